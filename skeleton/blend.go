@@ -1,0 +1,177 @@
+package skeleton
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// A Layer is clips that are blended together and laid over the layers below,
+// the lowest of which lies over the rest pose.
+//
+// A layer that overrides takes a weighted sum. Weights that total more than 1
+// are rescaled. What they lack of 1 comes from below, and so does the share of
+// a clip that does not key the channel. Each rotation is added on the side of
+// the sum so far, the one from below last, and the sum is normalised.
+//
+// An additive layer adds each clip's difference from its reference pose, in
+// order. Its weights are never rescaled.
+type Layer struct {
+	Additive bool
+	Weight   float32 // From 0 to 1. It scales the plays' weights, after any rescaling.
+	Mask     Mask    // Scales them again, joint by joint.
+	Plays    []Play
+}
+
+// A Play is a clip at one moment. Its clips are on the pose's skeleton; see [Clip.Bind].
+type Play struct {
+	Clip   *Clip
+	Time   float64 // In seconds. It is clamped to the clip, not looped.
+	Weight float32 // 0 or more.
+
+	// An additive layer takes the difference from Reference at ReferenceTime,
+	// by default the clip's own first frame. What Reference leaves unkeyed is at rest.
+	Reference     *Clip
+	ReferenceTime float64
+}
+
+// An Override pulls one joint towards a transform, after the clips and the
+// shape. Ragdolls and IK use it.
+type Override struct {
+	Joint  int
+	Local  Transform // In the parent's space.
+	Weight float32   // From 0 to 1.
+}
+
+// Apply returns the local transform that the override makes of another.
+func (o Override) Apply(local Transform) Transform {
+	keep := 1 - o.Weight
+	return Transform{
+		Translation: local.Translation.Mul(keep).Add(o.Local.Translation.Mul(o.Weight)),
+		Rotation:    unit(toQuat(addAligned(fromQuat(unit(o.Local.Rotation)).Mul(o.Weight), fromQuat(local.Rotation), keep))),
+		Scale:       local.Scale.Mul(keep).Add(o.Local.Scale.Mul(o.Weight)),
+	}
+}
+
+// A blender holds every channel of a skeleton in one list: three for each joint, then the morphs.
+type blender struct {
+	skeleton  *Skeleton
+	values    []mgl32.Vec4 // The result of the layers so far.
+	scratch   []mgl32.Vec4 // A layer's sums, or an additive play's reference.
+	weightSum []float32
+}
+
+func newBlender(s *Skeleton) blender {
+	count := 3*len(s.Joints) + len(s.Morphs)
+	return blender{s, make([]mgl32.Vec4, count), make([]mgl32.Vec4, count), make([]float32, count)}
+}
+
+// place returns a track's index in the list, and the joint whose mask weight it takes.
+func (b *blender) place(track *Track) (index, joint int) {
+	if track.Channel == MorphWeight {
+		return 3*len(b.skeleton.Joints) + track.Target, b.skeleton.Morphs[track.Target].Joint
+	}
+	return 3*track.Target + int(track.Channel), track.Target
+}
+
+func (b *blender) setRest(values []mgl32.Vec4) {
+	for j, joint := range b.skeleton.Joints {
+		values[3*j+int(Translation)] = joint.Rest.Translation.Vec4(0)
+		values[3*j+int(Rotation)] = fromQuat(unit(joint.Rest.Rotation))
+		values[3*j+int(Scale)] = joint.Rest.Scale.Vec4(0)
+	}
+	for m, morph := range b.skeleton.Morphs {
+		values[3*len(b.skeleton.Joints)+m] = mgl32.Vec4{morph.Rest}
+	}
+}
+
+func (b *blender) blend(layers []Layer, locals []Transform, weights []float32) {
+	b.setRest(b.values)
+	for i := range layers {
+		if layer := &layers[i]; layer.Additive {
+			b.add(layer)
+		} else {
+			b.override(layer)
+		}
+	}
+	for j := range locals {
+		v := b.values[3*j:]
+		locals[j] = Transform{v[Translation].Vec3(), toQuat(v[Rotation]), v[Scale].Vec3()}
+	}
+	for m := range weights {
+		weights[m] = b.values[3*len(locals)+m][0]
+	}
+}
+
+func (b *blender) override(layer *Layer) {
+	var total float32
+	for _, play := range layer.Plays {
+		total += play.Weight
+	}
+	sums := b.scratch
+	clear(sums)
+	clear(b.weightSum)
+	for _, play := range layer.Plays {
+		for t := range play.Clip.Tracks {
+			track := &play.Clip.Tracks[t]
+			i, joint := b.place(track)
+			weight := play.Weight / max(total, 1) * layer.Weight * layer.Mask.at(joint)
+			if weight == 0 {
+				continue
+			}
+			value := track.Sample(play.Clip.clamp(play.Time))
+			if track.Channel == Rotation {
+				sums[i] = addAligned(sums[i], value, weight)
+			} else {
+				sums[i] = sums[i].Add(value.Mul(weight))
+			}
+			b.weightSum[i] += weight
+		}
+	}
+	for i, weight := range b.weightSum {
+		switch {
+		case weight == 0:
+		case i < 3*len(b.skeleton.Joints) && Channel(i%3) == Rotation:
+			b.values[i] = fromQuat(unit(toQuat(addAligned(sums[i], b.values[i], 1-weight))))
+		default:
+			b.values[i] = sums[i].Add(b.values[i].Mul(1 - weight))
+		}
+	}
+}
+
+func (b *blender) add(layer *Layer) {
+	references := b.scratch
+	for _, play := range layer.Plays {
+		reference := play.Reference
+		if reference == nil {
+			reference = play.Clip
+		}
+		b.setRest(references)
+		for t := range reference.Tracks {
+			i, _ := b.place(&reference.Tracks[t])
+			references[i] = reference.Tracks[t].Sample(reference.clamp(play.ReferenceTime))
+		}
+		for t := range play.Clip.Tracks {
+			track := &play.Clip.Tracks[t]
+			i, joint := b.place(track)
+			weight := play.Weight * layer.Weight * layer.Mask.at(joint)
+			value := track.Sample(play.Clip.clamp(play.Time))
+			if track.Channel != Rotation {
+				b.values[i] = b.values[i].Add(value.Sub(references[i]).Mul(weight))
+				continue
+			}
+			difference := fromQuat(toQuat(references[i]).Conjugate().Mul(toQuat(value)))
+			if difference[3] < 0 {
+				weight = -weight
+			}
+			turn := difference.Mul(weight).Add(mgl32.Vec4{3: 1 - mgl32.Abs(weight)})
+			b.values[i] = fromQuat(unit(toQuat(b.values[i]).Mul(toQuat(turn))))
+		}
+	}
+}
+
+// addAligned adds a weighted rotation to a sum, choosing between q and -q the one on the sum's side.
+func addAligned(sum, q mgl32.Vec4, weight float32) mgl32.Vec4 {
+	if sum.Dot(q) < 0 {
+		weight = -weight
+	}
+	return sum.Add(q.Mul(weight))
+}
+
+func (c *Clip) clamp(time float64) float64 { return max(0, min(time, c.Duration)) }

@@ -1,0 +1,15 @@
+// Package skeleton holds Sinew's data, and defines what it means.
+//
+// A [Model] is a [Skeleton], the [Mesh] values that it moves and the [Clip]
+// values that move it. Package asset reads models from files; a game can also
+// fill in the structs itself, and [Model.Validate] says what is wrong with them.
+//
+// A [Pose] evaluates clips plainly and exactly: [Pose.Sample] for one clip,
+// [Pose.Blend] for layers of them, [Pose.Skin] for vertices. The GPU and SIMD
+// back ends are tested against it. Use it for tools and for a few characters,
+// and the service in package sinew for crowds.
+//
+// Conventions are glTF's: right-handed, +Y up, metres, seconds, column vectors.
+// The rest pose is the joints' own; the bind pose is the one in which skinning
+// changes nothing. Treat a model as read-only once a pose or a service has it.
+package skeleton
