@@ -1,0 +1,229 @@
+package skeleton
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Axes are the parts of a root joint's movement that count as root motion, in model space.
+type Axes uint8
+
+// The axes. A character on the ground takes AxisX | AxisZ | AxisYaw.
+const (
+	AxisX Axes = 1 << iota
+	AxisY
+	AxisZ
+	AxisYaw // Turning about +Y, around the root joint.
+)
+
+// InPlace returns a copy of a valid clip in which the root joint stays, on the
+// given axes, where it is at time 0. The copy shares all other tracks.
+//
+// The root's ancestors may be turned, evenly scaled and mirrored. They are
+// taken to keep still, so the root should be the highest joint that moves. A
+// root of -1 takes nothing out.
+func (c *Clip) InPlace(root int, axes Axes) *Clip {
+	inPlace := *c
+	inPlace.Tracks = slices.Clone(c.Tracks)
+	r := c.rootTracks(root, axes)
+	if r.translation != nil {
+		keep := r.toLocal.Mul3(mgl32.Diag3(axes.kept())).Mul3(r.toModel)
+		*inPlace.track(root, Translation) = r.mapTranslation(keep, r.translation.Sample(0).Vec3())
+	}
+	if r.rotation != nil {
+		*inPlace.track(root, Rotation), _ = r.splitYaw()
+	}
+	return &inPlace
+}
+
+// Motion returns what [Clip.InPlace] takes out: the matrix of Between(0, t)
+// times the in-place pose at t is the clip's pose at t. That is exact for
+// translation, and within 1e-4 radians for a root that tilts as it turns.
+func (c *Clip) Motion(root int, axes Axes) *Motion {
+	r := c.rootTracks(root, axes)
+	if c.Duration == 0 || r.translation == nil && r.rotation == nil {
+		return &Motion{}
+	}
+	m := &Motion{duration: c.Duration, origin: widen(r.origin), kept: widen(axes.kept())}
+	if r.translation != nil {
+		moved := r.mapTranslation(r.toModel, mgl32.Vec3{})
+		m.position = newCurve(&moved, c.Duration)
+	}
+	if r.rotation != nil {
+		if _, yaw := r.splitYaw(); slices.ContainsFunc(yaw.Values, func(v float32) bool { return v != 0 }) {
+			m.yaw = newCurve(&yaw, c.Duration)
+		}
+	}
+	end, yaw, pivot := m.at(c.Duration)
+	m.pass, m.passYaw = end.sub(pivot.turned(yaw)), yaw
+	return m
+}
+
+func (a Axes) kept() (kept mgl32.Vec3) {
+	for i := range kept {
+		if a&(AxisX<<i) == 0 {
+			kept[i] = 1
+		}
+	}
+	return kept
+}
+
+// rootTracks are the tracks that root motion comes from, and the space that they are in.
+type rootTracks struct {
+	translation, rotation *Track     // Nil where there is nothing to take out.
+	toModel, toLocal      mgl32.Mat3 // Between the root's parent and the model.
+	origin                mgl32.Vec3 // The root at time 0, in model space.
+}
+
+func (c *Clip) rootTracks(root int, axes Axes) rootTracks {
+	if axes == 0 || !within(root, c.Skeleton.Joints) {
+		return rootTracks{}
+	}
+	parent := mgl32.Ident4()
+	for _, joint := range c.Skeleton.Chain(nil, c.Skeleton.Joints[root].Parent) {
+		parent = parent.Mul4(c.firstLocal(joint).Matrix())
+	}
+	inverse, ok := Inverse(parent)
+	if !ok {
+		return rootTracks{}
+	}
+	r := rootTracks{
+		translation: c.track(root, Translation),
+		toModel:     parent.Mat3(),
+		toLocal:     inverse.Mat3(),
+		origin:      parent.Mul4x1(c.firstLocal(root).Translation.Vec4(1)).Vec3(),
+	}
+	if axes&AxisYaw != 0 {
+		r.rotation = c.track(root, Rotation)
+	}
+	return r
+}
+
+// track returns the clip's track for a channel of a joint, or nil.
+func (c *Clip) track(joint int, channel Channel) *Track {
+	for i := range c.Tracks {
+		if t := &c.Tracks[i]; t.Target == joint && t.Channel == channel {
+			return t
+		}
+	}
+	return nil
+}
+
+// firstLocal returns a joint's transform at time 0.
+func (c *Clip) firstLocal(joint int) Transform {
+	local := c.Skeleton.Joints[joint].Rest
+	if t := c.track(joint, Translation); t != nil {
+		local.Translation = t.Sample(0).Vec3()
+	}
+	if t := c.track(joint, Rotation); t != nil {
+		local.Rotation = toQuat(t.Sample(0))
+	}
+	if t := c.track(joint, Scale); t != nil {
+		local.Scale = t.Sample(0).Vec3()
+	}
+	return local
+}
+
+// mapTranslation returns the track of offset + m × (the translation since time 0).
+// That is linear, so mapping the keys maps everything between them.
+func (r *rootTracks) mapTranslation(m mgl32.Mat3, offset mgl32.Vec3) Track {
+	mapped := *r.translation
+	mapped.Values = make([]float32, 0, len(mapped.Values))
+	start := r.translation.Sample(0).Vec3()
+	for i := range len(r.translation.Values) / 3 {
+		v := r.translation.stored(i).Vec3()
+		if isTangent := mapped.Interpolation == CubicSpline && i%3 != 1; isTangent {
+			v = m.Mul3x1(v)
+		} else {
+			v = m.Mul3x1(v.Sub(start)).Add(offset)
+		}
+		mapped.Values = append(mapped.Values, v[:]...)
+	}
+	return mapped
+}
+
+// splitYaw returns the root's rotation without its yaw, and that yaw as the x of a translation.
+func (r *rootTracks) splitYaw() (rest, yaw Track) {
+	source := r.rotation
+	s := yawSplitter{source: source, undoStart: toQuat(source.Sample(0)).Conjugate(), up: localAxis(r.toModel, mgl32.Vec3{0, 1, 0})}
+	for key, time := range source.Times {
+		s.reach(time, toQuat(source.Key(key)), 0)
+	}
+	rest = Track{Target: source.Target, Channel: Rotation}
+	if source.Interpolation == Step {
+		rest.Interpolation, yaw.Interpolation = Step, Step
+	}
+	for _, key := range s.keys {
+		rest.Times = append(rest.Times, key.time)
+		rest.Values = append(rest.Values, key.rest.V[0], key.rest.V[1], key.rest.V[2], key.rest.W)
+		yaw.Values = append(yaw.Values, key.yaw, 0, 0)
+	}
+	yaw.Times = rest.Times
+	return rest, yaw
+}
+
+// localAxis returns the axis in a joint's space about which a turn looks like
+// the same turn about an axis in model space. A mirror reverses it.
+func localAxis(toModel mgl32.Mat3, axis mgl32.Vec3) mgl32.Vec3 {
+	x, y, z := widen(toModel.Col(0)), widen(toModel.Col(1)), widen(toModel.Col(2))
+	a := widen(axis)
+	local := vector{y.cross(z).dot(a), z.cross(x).dot(a), x.cross(y).dot(a)}
+	return local.times(1 / local.length()).narrow()
+}
+
+// A yawSplitter parts rotation keys into a yaw and the rest. The two do not
+// interpolate as their product does, so it adds keys until they agree.
+type yawSplitter struct {
+	source    *Track
+	undoStart mgl32.Quat
+	up        mgl32.Vec3
+	keys      []yawKey
+}
+
+type yawKey struct {
+	time, yaw float32
+	rest      mgl32.Quat
+}
+
+// reach adds a key, and as many before it as it needs.
+func (s *yawSplitter) reach(time float32, rotation mgl32.Quat, depth int) {
+	const deepest = 8
+	if len(s.keys) == 0 {
+		s.keys = append(s.keys, s.split(time, rotation, 0))
+		return
+	}
+	previous := s.keys[len(s.keys)-1]
+	key, middle := s.split(time, rotation, previous.yaw), (previous.time+time)/2
+	divisible := s.source.Interpolation != Step && depth < deepest && previous.time < middle && middle < time
+	if divisible && !s.agrees(previous, key) {
+		s.reach(middle, toQuat(s.source.Sample(float64(middle))), depth+1)
+		s.reach(time, rotation, depth+1)
+		return
+	}
+	s.keys = append(s.keys, key)
+}
+
+// split takes the twist about up since time 0, in the turn nearest to a previous yaw.
+func (s *yawSplitter) split(time float32, rotation mgl32.Quat, previous float32) yawKey {
+	turn := rotation.Mul(s.undoStart)
+	sin, cos := float64(turn.V.Dot(s.up)), float64(turn.W)
+	yaw := previous
+	if sin*sin+cos*cos > 0.25 { // Upside down, as in a somersault, the twist spins wildly and means nothing.
+		yaw += float32(math.Remainder(2*math.Atan2(sin, cos)-float64(previous), 2*math.Pi))
+	}
+	return yawKey{time, yaw, unit(mgl32.QuatRotate(-yaw, s.up).Mul(rotation))}
+}
+
+func (s *yawSplitter) agrees(from, to yawKey) bool {
+	const tolerance = 4e-5 // Half of an angle.
+	for _, f := range [...]float32{0.25, 0.5, 0.75} {
+		joined := mgl32.QuatRotate(from.yaw+f*(to.yaw-from.yaw), s.up).Mul(Slerp(from.rest, to.rest, f))
+		want := toQuat(s.source.Sample(float64(from.time) + float64(f*(to.time-from.time))))
+		if joined.Mul(want.Conjugate()).V.Len() > tolerance {
+			return false
+		}
+	}
+	return true
+}
