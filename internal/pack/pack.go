@@ -1,0 +1,190 @@
+package pack
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/skeleton"
+)
+
+// Pack packs a valid clip of the gauge's skeleton, and returns the error that it measured.
+//
+// Each track is allowed a share of the bounds. If the whole then breaks them,
+// as a long chain does where errors add up, the shares shrink, which raises the
+// rate or keeps more tracks exact. With no share at all, nothing is lost.
+func (g *Gauge) Pack(clip *skeleton.Clip) (Clip, Error) {
+	for _, share := range []float32{0.7, 0.45, 0.3, 0.1} {
+		p := g.plan(clip, share)
+		packed := p.write()
+		if measured := g.measure(packed, clip, p.probes()); g.allows(measured) {
+			return packed, measured
+		}
+	}
+	return g.plan(clip, 0).write(), Error{}
+}
+
+// A plan is the way that each track of a clip will be stored.
+type plan struct {
+	clip      *skeleton.Clip
+	intervals int
+	constants []constant
+	columns   []*column
+	exact     []*skeleton.Track
+}
+
+type constant struct {
+	track *skeleton.Track
+	value mgl32.Vec4
+}
+
+func (g *Gauge) plan(clip *skeleton.Clip, share float32) *plan {
+	base := plan{clip: clip}
+	var smooth []*skeleton.Track
+	for t := range clip.Tracks {
+		track := &clip.Tracks[t]
+		noise := share * g.tolerance(track) / 16
+		switch value, still := stillValue(clip, track, noise); {
+		case still:
+			base.constants = append(base.constants, constant{track, value})
+		case share == 0 || jumps(track):
+			base.exact = append(base.exact, track)
+		default:
+			smooth = append(smooth, track)
+		}
+	}
+	if len(smooth) == 0 {
+		return &base
+	}
+	at := func(intervals, mostMisfits int) *plan {
+		p := base
+		p.intervals, p.exact = intervals, slices.Clone(base.exact)
+		for _, track := range smooth {
+			var c *column
+			if affordable(track, intervals, len(smooth)) {
+				c = resample(track, clip.Duration, intervals, share*g.tolerance(track))
+			}
+			if c != nil {
+				p.columns = append(p.columns, c)
+			} else if p.exact = append(p.exact, track); len(p.exact)-len(base.exact) > mostMisfits {
+				return nil
+			}
+		}
+		return &p
+	}
+	return chooseRate(sourceIntervals(smooth, clip.Duration), len(smooth), at)
+}
+
+// chooseRate starts at the source's own rate. It halves that while every track
+// still fits, or else doubles it while that rescues enough tracks from the slow
+// path to be worth the memory. At gives nil where too many tracks do not fit.
+func chooseRate(intervals, tracks int, at func(intervals, mostMisfits int) *plan) *plan {
+	best := at(intervals, tracks)
+	for len(best.columns) == tracks && best.intervals%2 == 0 {
+		coarser := at(best.intervals/2, 0)
+		if coarser == nil {
+			break
+		}
+		best = coarser
+	}
+	for factor := 2; factor <= 8 && len(best.columns) < tracks; factor *= 2 {
+		worthwhile := max(1, len(best.columns)/8) * intervals * factor / best.intervals / 2
+		if misfits := tracks - len(best.columns) - worthwhile; misfits >= 0 {
+			if finer := at(intervals*factor, misfits); finer != nil {
+				best = finer
+			}
+		}
+	}
+	return best
+}
+
+// affordable keeps a clip within four times its source's size, plus 256 KiB.
+func affordable(track *skeleton.Track, intervals, tracks int) bool {
+	return 2*intervals <= 4*(len(track.Times)+len(track.Values))+(64<<10)/tracks
+}
+
+// stillValue returns the value of a track that moves by no more than noise. One
+// that near to the rest value becomes it, which lets a back end skip the track.
+func stillValue(clip *skeleton.Clip, track *skeleton.Track, noise float32) (value mgl32.Vec4, still bool) {
+	value = track.Sample(0)
+	for k := 0; k < len(track.Times) && clip.Duration > 0; k++ {
+		if difference(track.Channel, value, track.Key(k)) > noise && value != track.Key(k) {
+			return value, false
+		}
+		if track.Interpolation != skeleton.CubicSpline || k == 0 {
+			continue
+		}
+		from, to := float64(track.Times[k-1]), float64(track.Times[k])
+		for _, time := range []float64{(2*from + to) / 3, (from + 2*to) / 3} {
+			if difference(track.Channel, value, track.Sample(time)) > noise {
+				return value, false
+			}
+		}
+	}
+	if rest := restValue(clip.Skeleton, track); difference(track.Channel, rest, value) <= noise {
+		return rest, true
+	}
+	return value, true
+}
+
+func restValue(s *skeleton.Skeleton, track *skeleton.Track) mgl32.Vec4 {
+	if track.Channel == skeleton.MorphWeight {
+		return mgl32.Vec4{s.Morphs[track.Target].Rest}
+	}
+	return Channels(s.Joints[track.Target].Rest)[track.Channel]
+}
+
+// Channels returns a transform's values by channel, with its rotation of unit length.
+func Channels(t skeleton.Transform) [3]mgl32.Vec4 {
+	return [3]mgl32.Vec4{t.Translation.Vec4(0), t.Rotation.V.Vec4(t.Rotation.W).Normalize(), t.Scale.Vec4(0)}
+}
+
+// jumps reports whether a track has cuts, which no rate could follow.
+func jumps(track *skeleton.Track) bool {
+	for k := 1; k < len(track.Times); k++ {
+		if track.Times[k] == track.Times[k-1] && track.Key(k) != track.Key(k-1) {
+			return true
+		}
+	}
+	return track.Interpolation == skeleton.Step
+}
+
+// sourceIntervals returns the coarsest grid over the clip that has every key on
+// it. If there is none, it returns one about as fine as the keys, and 30 Hz at least.
+func sourceIntervals(tracks []*skeleton.Track, duration float64) int {
+	const most = 1 << 24
+	keys := 2
+	for _, track := range tracks {
+		keys = max(keys, len(track.Times))
+	}
+	atRate := func(rate float64) int { return int(max(1, min(math.Round(duration*rate), most))) }
+	grids := []int{keys - 1, keys, atRate(24), atRate(25), atRate(30), atRate(50), atRate(60), atRate(120)}
+	slices.Sort(grids)
+	for _, intervals := range slices.Compact(grids) {
+		offGrid := func(time float32) bool {
+			position := float64(time) / duration * float64(intervals)
+			return math.Abs(position-math.Round(position)) > 0.01
+		}
+		if !slices.ContainsFunc(tracks, func(t *skeleton.Track) bool { return slices.ContainsFunc(t.Times, offGrid) }) {
+			return intervals
+		}
+	}
+	return max(keys, atRate(30))
+}
+
+// probes returns the times at which to measure the whole: one in each interval, and each column's worst.
+func (p *plan) probes() []float64 {
+	times := []float64{0}
+	if len(p.columns) == 0 {
+		return times
+	}
+	for i := range p.intervals {
+		times = append(times, (float64(i)+float64(i%4)/4)/float64(p.intervals)*p.clip.Duration)
+	}
+	for _, c := range p.columns {
+		times = append(times, c.worstTime)
+	}
+	slices.Sort(times)
+	return slices.Compact(times)
+}
