@@ -1,0 +1,167 @@
+package command
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+)
+
+// A Queue collects items from many goroutines for one reader. The same writes
+// give the same order, however the goroutines ran. The zero value is ready; do
+// not copy it after use.
+type Queue[T any] struct {
+	mu    sync.Mutex
+	open  []*buffer[T] // In the order opened.
+	spare []*buffer[T]
+
+	reading sync.Mutex // Held by Wait, Drain and Reset, and guards what follows.
+	taken   []*buffer[T]
+	byKey   []*buffer[T]
+	places  []place
+	drained []T
+}
+
+// place says where an item lies among the buffers of one key.
+type place struct {
+	index            int
+	buffer, sequence int32
+}
+
+// Open registers a writer, which the caller must close. It may be called from
+// any goroutine; a writer opened while Drain runs belongs to the next Drain.
+//
+// The key names the caller and decides the order. Writers with one key are
+// merged by index, and ties go to the one opened first. That is repeatable if
+// one goroutine opens them all, or if their indices differ.
+func (q *Queue[T]) Open(key uint64) Writer[T] {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	var b *buffer[T]
+	if last := len(q.spare) - 1; last >= 0 {
+		b, q.spare = q.spare[last], q.spare[:last]
+	} else {
+		b = new(buffer[T])
+	}
+	q.open = append(q.open, b)
+	return b.begin(key)
+}
+
+// Wait returns when the writers opened so far are closed.
+func (q *Queue[T]) Wait() {
+	q.reading.Lock()
+	defer q.reading.Unlock()
+	q.mu.Lock()
+	open := q.open
+	q.mu.Unlock()
+	for _, b := range open {
+		b.wait()
+	}
+}
+
+// Drain waits for the writers opened so far and returns their items, sorted by
+// key, then index, then the order written. The caller may change the slice
+// until the next Drain, which reuses it. Items already in order take linear time.
+func (q *Queue[T]) Drain() []T {
+	q.reading.Lock()
+	defer q.reading.Unlock()
+	q.take()
+	clear(q.drained)
+	q.drained = q.drained[:0]
+	if len(q.taken) == 0 {
+		return q.drained
+	}
+	q.byKey = append(q.byKey[:0], q.taken...)
+	slices.SortStableFunc(q.byKey, func(a, b *buffer[T]) int { return cmp.Compare(a.key, b.key) })
+	for rest := q.byKey; len(rest) > 0; {
+		same := 1
+		for same < len(rest) && rest[same].key == rest[0].key {
+			same++
+		}
+		q.merge(rest[:same])
+		rest = rest[same:]
+	}
+	q.recycle()
+	return q.drained
+}
+
+// Reset waits for the writers opened so far, drops their items and frees the
+// queue's memory. The queue can be used again.
+func (q *Queue[T]) Reset() {
+	q.reading.Lock()
+	defer q.reading.Unlock()
+	q.take()
+	for _, b := range q.taken {
+		b.items, b.indices = nil, nil // A game may keep the handle.
+	}
+	q.taken, q.byKey, q.places, q.drained = nil, nil, nil, nil
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, b := range q.spare {
+		b.items, b.indices = nil, nil
+	}
+	q.spare = nil
+	q.open = slices.Clone(q.open)
+}
+
+// take moves the open buffers to taken, and waits for them.
+func (q *Queue[T]) take() {
+	q.mu.Lock()
+	q.taken = append(q.taken[:0], q.open...)
+	clear(q.open)
+	q.open = q.open[:0]
+	q.mu.Unlock()
+	for _, b := range q.taken {
+		b.wait()
+	}
+}
+
+// merge appends the items of buffers that share a key.
+func (q *Queue[T]) merge(buffers []*buffer[T]) {
+	if inOrder(buffers) {
+		for _, b := range buffers {
+			q.drained = append(q.drained, b.items...)
+		}
+		return
+	}
+	q.places = q.places[:0]
+	for i, b := range buffers {
+		for sequence, index := range b.indices {
+			q.places = append(q.places, place{index, int32(i), int32(sequence)})
+		}
+	}
+	slices.SortFunc(q.places, func(a, b place) int {
+		if a.index != b.index {
+			return cmp.Compare(a.index, b.index)
+		}
+		return cmp.Or(cmp.Compare(a.buffer, b.buffer), cmp.Compare(a.sequence, b.sequence))
+	})
+	for _, p := range q.places {
+		q.drained = append(q.drained, buffers[p.buffer].items[p.sequence])
+	}
+}
+
+func inOrder[T any](buffers []*buffer[T]) bool {
+	last := math.MinInt
+	for _, b := range buffers {
+		for _, index := range b.indices {
+			if index < last {
+				return false
+			}
+			last = index
+		}
+	}
+	return true
+}
+
+// recycle stacks the buffers so that next frame's writers, if opened in the
+// same order, each get the one that has already grown to their size.
+func (q *Queue[T]) recycle() {
+	for _, b := range q.taken {
+		b.empty()
+	}
+	slices.Reverse(q.taken)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.spare = append(q.spare, q.taken...)
+}

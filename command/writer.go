@@ -1,0 +1,92 @@
+package command
+
+import "sync"
+
+// A Writer adds items to a [Queue]. It is a small handle, safe to copy and to
+// use from several goroutines at once. Once it is closed it does nothing, even
+// when the queue has given its storage to another. The zero value is closed.
+type Writer[T any] struct {
+	buffer *buffer[T]
+	open   Dependency // Complete once the writer is closed, so it serves as the generation.
+}
+
+// buffer is the pooled storage behind a writer.
+type buffer[T any] struct {
+	key    uint64
+	signal Signal
+	open   Dependency
+
+	mu      sync.Mutex
+	after   Dependency // What CloseAfter was given.
+	items   []T
+	indices []int
+}
+
+// Write adds an item, and reports false if the writer is closed and the item dropped.
+//
+// Items come out by index, and those of one index in the order written. One
+// goroutine can pass 0 throughout. A parallel loop passes its loop index, so
+// that the order does not depend on which worker came first.
+func (w Writer[T]) Write(index int, item T) bool {
+	b := w.buffer
+	if b == nil {
+		return false
+	}
+	b.mu.Lock()
+	open := w.isOpen()
+	if open {
+		b.items = append(b.items, item)
+		b.indices = append(b.indices, index)
+	}
+	b.mu.Unlock()
+	return open
+}
+
+// isOpen needs the buffer's lock.
+func (w Writer[T]) isOpen() bool {
+	b := w.buffer
+	if b.signal.done(w.open.round) {
+		// After CloseAfter, the handle is good until the buffer is reopened.
+		return b.open == w.open && !b.after.Done()
+	}
+	return true
+}
+
+// Close completes the writer. The queue waits for every writer, so each must be
+// closed. Only the first call of Close or CloseAfter counts.
+func (w Writer[T]) Close() { w.CloseAfter(Dependency{}) }
+
+// CloseAfter leaves the writer open until work is complete, and returns at once.
+func (w Writer[T]) CloseAfter(work Dependency) {
+	b := w.buffer
+	if b == nil {
+		return
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !w.open.Done() {
+		b.after = work
+		b.signal.Complete()
+	}
+}
+
+func (b *buffer[T]) begin(key uint64) Writer[T] {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.key, b.open, b.after = key, b.signal.Begin(), Dependency{}
+	return Writer[T]{b, b.open}
+}
+
+// wait returns when the buffer takes no more writes, and none is under way.
+func (b *buffer[T]) wait() {
+	b.open.Wait()
+	b.after.Wait()
+	b.mu.Lock()
+	b.after = Dependency{}
+	b.mu.Unlock()
+}
+
+func (b *buffer[T]) empty() {
+	clear(b.items)
+	b.items, b.indices = b.items[:0], b.indices[:0]
+}
