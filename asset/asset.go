@@ -1,0 +1,123 @@
+// Package asset reads models from files: glTF 2.0 (.gltf, .glb, .vrm) and BVH.
+//
+//	model, err := asset.Load("Knight.glb")
+//
+// [Load], [LoadFS] and [LoadBytes] return the model alone. [Open], [OpenFS] and
+// [OpenBytes] return a [File], which also says what was repaired or left out.
+// The kind of a file comes from its content, never from its name.
+//
+// Every model that is returned passes [skeleton.Model.Validate]. Files need not
+// be trusted: a bad one gives an error that names the file, the place and the
+// cause, [Limits] bound the time and memory that one can take, and none can make
+// the package use the network, or read a device, a pipe or an absolute path.
+package asset
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/sinew/sinew/asset/internal/gltf"
+	"github.com/sinew/sinew/asset/internal/intake"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// A File is a model together with the document that it came from.
+type File struct {
+	Model    *skeleton.Model
+	Warnings []string // What was repaired or left out, each with its place in the file.
+
+	source *gltf.Source // Nil unless the file is glTF.
+}
+
+// Load reads a model from a path. The model is named after the file, and may
+// name files in neighbouring folders unless it is [Confined].
+func Load(path string, options ...Option) (*skeleton.Model, error) {
+	return modelOf(Open(path, options...))
+}
+
+// LoadFS reads a model from a file system, such as an embed.FS, and nothing from outside it.
+func LoadFS(fsys fs.FS, name string, options ...Option) (*skeleton.Model, error) {
+	return modelOf(OpenFS(fsys, name, options...))
+}
+
+// LoadBytes reads a model that needs no other file. The model does not refer to data.
+func LoadBytes(data []byte, options ...Option) (*skeleton.Model, error) {
+	return modelOf(fromBytes(data, options))
+}
+
+// Open is like [Load], but keeps the warnings and the source document.
+func Open(path string, options ...Option) (*File, error) {
+	s := newSettings(options)
+	var folder fs.FS = intake.Disk(filepath.Dir(path))
+	if s.confined {
+		root, err := os.OpenRoot(filepath.Dir(path))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		defer root.Close()
+		folder = root.FS()
+	}
+	file, err := fromFiles(&intake.Load{Limits: s.limits, Files: folder}, filepath.Base(path))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+// OpenFS is like [LoadFS], but keeps the warnings and the source document.
+func OpenFS(fsys fs.FS, name string, options ...Option) (*File, error) {
+	s := newSettings(options)
+	if fsys == nil {
+		return nil, fmt.Errorf("%s: the file system is nil", name)
+	}
+	var err error
+	base := name
+	if s.confined {
+		base = path.Base(name)
+		fsys, err = fs.Sub(fsys, path.Dir(name))
+	}
+	var file *File
+	if err == nil {
+		file, err = fromFiles(&intake.Load{Limits: s.limits, Files: fsys, Folder: path.Dir(base)}, base)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return file, nil
+}
+
+// OpenBytes is like [LoadBytes], but keeps the warnings and a copy of the source document.
+func OpenBytes(data []byte, options ...Option) (*File, error) {
+	if int64(len(data)) <= newSettings(options).limits.Bytes {
+		data = bytes.Clone(data)
+	}
+	return fromBytes(data, options)
+}
+
+func fromFiles(load *intake.Load, name string) (*File, error) {
+	data, err := load.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return decode(load, data, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+}
+
+func fromBytes(data []byte, options []Option) (*File, error) {
+	load := &intake.Load{Limits: newSettings(options).limits}
+	if err := load.AddBytes(int64(len(data))); err != nil {
+		return nil, err
+	}
+	return decode(load, data, "")
+}
+
+func modelOf(file *File, err error) (*skeleton.Model, error) {
+	if err != nil {
+		return nil, err
+	}
+	return file.Model, nil
+}

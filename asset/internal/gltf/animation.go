@@ -1,0 +1,215 @@
+package gltf
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/sinew/sinew/skeleton"
+)
+
+var (
+	channels = map[string]skeleton.Channel{
+		"translation": skeleton.Translation, "rotation": skeleton.Rotation, "scale": skeleton.Scale, "weights": skeleton.MorphWeight,
+	}
+	interpolations = map[string]skeleton.Interpolation{
+		"": skeleton.Linear, "LINEAR": skeleton.Linear, "STEP": skeleton.Step, "CUBICSPLINE": skeleton.CubicSpline,
+	}
+)
+
+// A timeline is the times of a sampler's keys, which many tracks may share.
+type timeline struct {
+	times []float32
+	order []int // Where the file has them out of order, each key's place in the file.
+}
+
+func (r *reader) readClips() error {
+	for i := range r.doc.Animations {
+		source := &r.doc.Animations[i]
+		place := label("animation", i, source.Name)
+		clip, err := r.readClip(source, place)
+		if err != nil {
+			return fmt.Errorf("%s: %w", place, err)
+		}
+		r.readEvents(clip, source.Extras, place)
+		r.model.Clips = append(r.model.Clips, clip)
+	}
+	return nil
+}
+
+func (r *reader) readClip(source *animation, place string) (*skeleton.Clip, error) {
+	clip := &skeleton.Clip{Name: source.Name, Skeleton: r.model.Skeleton, Tracks: make([]skeleton.Track, 0, len(source.Channels))}
+	type property struct {
+		node    ref
+		channel skeleton.Channel
+	}
+	last := make(map[property]int, len(source.Channels))
+	for i, c := range source.Channels {
+		if kind, known := channels[c.Target.Path]; known {
+			last[property{c.Target.Node, kind}] = i
+		}
+	}
+	for i, c := range source.Channels {
+		switch kind, known := channels[c.Target.Path]; {
+		case !c.Target.Node.set():
+		case !known:
+			r.Warnf("%s: channel %d animates %.40q, and is ignored", place, i, c.Target.Path)
+		case last[property{c.Target.Node, kind}] != i:
+			r.Warnf("%s: channel %d is ignored, since a later one also animates the %s of node %d", place, i, c.Target.Path, c.Target.Node.index())
+		default:
+			warn := func(format string, args ...any) {
+				r.Warnf("%s: channel %d: %s", place, i, fmt.Sprintf(format, args...))
+			}
+			if err := r.readChannel(clip, source.Samplers, c, warn); err != nil {
+				return nil, fmt.Errorf("channel %d: %w", i, err)
+			}
+		}
+	}
+	return clip, nil
+}
+
+// readChannel adds a channel's track to a clip, or its track for each morph.
+func (r *reader) readChannel(clip *skeleton.Clip, samplers []sampler, c channel, warn func(string, ...any)) error {
+	if _, err := item(r.doc.Nodes, c.Target.Node, "node"); err != nil {
+		return err
+	}
+	s, err := item(samplers, c.Sampler, "sampler")
+	if err != nil {
+		return err
+	}
+	line, err := once(r.times, r.doc.Accessors, s.Input, "input", r.readTimeline)
+	if err != nil {
+		return err
+	}
+	keys := len(line.times)
+	if keys == 0 {
+		warn("it has no keys, and is ignored")
+		return nil
+	}
+	clip.Duration = max(clip.Duration, float64(line.times[keys-1]))
+	track := skeleton.Track{Target: r.jointOf[c.Target.Node.index()], Channel: channels[c.Target.Path], Times: line.times}
+	if track.Target < 0 { // The node belongs to another scene.
+		return nil
+	}
+	var known bool
+	if track.Interpolation, known = interpolations[s.Interpolation]; !known {
+		warn("its interpolation %.20q is unknown, and is read as LINEAR", s.Interpolation)
+	}
+	targets := []int{track.Target}
+	if track.Channel == skeleton.MorphWeight {
+		if targets = r.morphsOf[track.Target]; len(targets) == 0 {
+			warn("node %d has no morph targets, so its weights are ignored", c.Target.Node.index())
+			return nil
+		}
+	}
+	if err := r.AddKeys(keys, len(targets)); err != nil {
+		return err
+	}
+	values, err := r.readValues(s.Output, &track, line, len(targets), warn)
+	if err != nil {
+		return err
+	}
+	for i, target := range targets {
+		track.Target, track.Values = target, column(values, i, len(targets))
+		clip.Tracks = append(clip.Tracks, track)
+	}
+	return nil
+}
+
+func (r *reader) readTimeline(index int, _ *accessor) (*timeline, error) {
+	times, err := r.floats(refTo(index), "SCALAR")
+	if err != nil {
+		return nil, err
+	}
+	if key := firstNonFinite(times); key >= 0 {
+		return nil, fmt.Errorf("the time of key %d is not finite (NaN or infinity)", key)
+	}
+	line := &timeline{times: times}
+	if !slices.IsSorted(times) {
+		r.Warnf("accessor %d: its key times are out of order, and have been sorted", index)
+		line.order = make([]int, len(times))
+		for key := range times {
+			line.order[key] = key
+		}
+		slices.SortFunc(line.order, func(a, b int) int { return cmp.Or(cmp.Compare(times[a], times[b]), a-b) })
+		slices.Sort(times)
+	}
+	return line, nil
+}
+
+// readValues returns the output for some tracks that share their keys, as the file interleaves it.
+func (r *reader) readValues(at ref, track *skeleton.Track, line *timeline, tracks int, warn func(string, ...any)) ([]float32, error) {
+	const trackSize = 64
+	if err := r.Reserve(tracks, trackSize); err != nil {
+		return nil, err
+	}
+	read, kind := r.floats, "VEC3"
+	switch track.Channel {
+	case skeleton.Rotation:
+		read, kind = r.fractions, "VEC4"
+	case skeleton.MorphWeight:
+		kind = "SCALAR"
+	}
+	values, err := read(at, kind)
+	if err != nil {
+		return nil, fmt.Errorf("output: %w", err)
+	}
+	keys, width := len(line.times), track.Channel.Width()
+	perKey := width * tracks
+	if track.Interpolation == skeleton.CubicSpline {
+		perKey *= 3
+	}
+	// Weights to spare cannot be dropped, since there is no telling which morphs they belong to.
+	if want := keys * perKey; len(values) < want || len(values) > want && track.Channel == skeleton.MorphWeight {
+		return nil, fmt.Errorf("its %d keys need %d output values, but accessor %d has %d", keys, want/width, at.index(), len(values)/width)
+	} else if len(values) > want {
+		warn("it has %d output values for %d keys; the rest are ignored", len(values)/width, keys)
+		values = values[:want]
+	}
+	if i := firstNonFinite(values); i >= 0 {
+		return nil, fmt.Errorf("output: accessor %d: key %d is not finite (NaN or infinity)", at.index(), i/perKey)
+	}
+	if line.order == nil {
+		return values, nil
+	}
+	sorted := make([]float32, 0, len(values))
+	for _, key := range line.order {
+		sorted = append(sorted, values[key*perKey:][:perKey]...)
+	}
+	return sorted, nil
+}
+
+// column returns one of several interleaved lists of numbers.
+func column(values []float32, index, columns int) []float32 {
+	if columns == 1 {
+		return values
+	}
+	own := make([]float32, len(values)/columns)
+	for i := range own {
+		own[i] = values[i*columns+index]
+	}
+	return own
+}
+
+// readEvents reads an animation's extras, where they are {"events": [{"name": "step", "time": 0.25}]}.
+func (r *reader) readEvents(clip *skeleton.Clip, extras json.RawMessage, place string) {
+	var known struct{ Events []json.RawMessage }
+	_ = json.Unmarshal(extras, &known) // Extras may be anything at all.
+	for i, text := range known.Events {
+		var event struct {
+			Name *string
+			Time *float64
+		}
+		if json.Unmarshal(text, &event) != nil || event.Name == nil || event.Time == nil {
+			r.Warnf(`%s: event %d is ignored, since it is not like {"name": "step", "time": 0.25}`, place, i)
+			continue
+		}
+		time := min(max(*event.Time, 0), clip.Duration)
+		if float32(time) != float32(*event.Time) {
+			r.Warnf("%s: event %.100q at %v s is outside the clip, and is moved to %.6g s", place, *event.Name, *event.Time, time)
+		}
+		clip.Events = append(clip.Events, skeleton.Event{Name: *event.Name, Time: time})
+	}
+	slices.SortStableFunc(clip.Events, func(a, b skeleton.Event) int { return cmp.Compare(a.Time, b.Time) })
+}

@@ -1,0 +1,194 @@
+package gltf
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"strconv"
+)
+
+// These are the parts of the schema that a model needs. They are our own
+// because real files write 6.0 for 6 and -1 for "none", which libraries refuse.
+
+type document struct {
+	Asset              struct{ Version, MinVersion version }
+	ExtensionsUsed     []string
+	ExtensionsRequired []string
+	Scene              ref
+	Scenes             []struct{ Nodes []ref }
+	Nodes              []node
+	Meshes             []mesh
+	Skins              []skin
+	Animations         []animation
+	Accessors          []accessor
+	BufferViews        []bufferView
+	Buffers            []buffer
+	Materials          []material
+	Textures           []texture
+	Images             []imageEntry
+	Samplers           []struct{ MagFilter, WrapS, WrapT natural }
+}
+
+type node struct {
+	Name                                 string
+	Children                             []ref
+	Mesh, Skin                           ref
+	Matrix, Translation, Rotation, Scale []float32
+	Weights                              []float32
+}
+
+type mesh struct {
+	Name       string
+	Primitives []primitive
+	Weights    []float32
+	Extras     json.RawMessage
+}
+
+type primitive struct {
+	Attributes        map[string]ref
+	Indices, Material ref
+	Mode              *natural
+	Targets           []map[string]ref
+	Extras            json.RawMessage
+}
+
+type skin struct {
+	Joints              []ref
+	InverseBindMatrices ref
+}
+
+type animation struct {
+	Name     string
+	Channels []channel
+	Samplers []sampler
+	Extras   json.RawMessage
+}
+
+type channel struct {
+	Sampler ref
+	Target  struct {
+		Node ref
+		Path string
+	}
+}
+
+type sampler struct {
+	Input, Output ref
+	Interpolation string
+}
+
+type accessor struct {
+	location
+	Count      natural
+	Type       string
+	Normalized bool
+	Sparse     *struct {
+		Count           natural
+		Indices, Values location
+	}
+}
+
+// A location is where an accessor's numbers lie, or those of a sparse part of it.
+type location struct {
+	BufferView                ref
+	ByteOffset, ComponentType natural
+}
+
+type bufferView struct {
+	span
+}
+
+// A span is a part of a buffer.
+type span struct {
+	Buffer                             ref
+	ByteOffset, ByteLength, ByteStride natural
+}
+
+type buffer struct {
+	URI        string
+	ByteLength natural
+}
+
+type material struct {
+	Name                 string
+	AlphaMode            string
+	AlphaCutoff          *float32
+	DoubleSided          bool
+	PBRMetallicRoughness struct {
+		BaseColorFactor  []float32
+		BaseColorTexture *textureInfo
+	}
+	Extensions struct {
+		Glossy *struct {
+			DiffuseFactor  []float32
+			DiffuseTexture *textureInfo
+		} `json:"KHR_materials_pbrSpecularGlossiness"`
+	}
+}
+
+type textureInfo struct {
+	Index      ref
+	TexCoord   natural
+	Extensions struct {
+		Transform *struct {
+			Offset, Scale []float32
+			Rotation      float32
+			TexCoord      *natural
+		} `json:"KHR_texture_transform"`
+	}
+}
+
+type texture struct {
+	Source, Sampler ref
+	Extensions      struct {
+		WebP struct{ Source ref } `json:"EXT_texture_webp"`
+	}
+}
+
+type imageEntry struct {
+	URI        string
+	BufferView ref
+}
+
+// A natural is a whole number that is not negative. One too large for any file
+// is held at the largest int32, so that the product of two fits an int64.
+type natural int
+
+func (n *natural) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
+	number, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || number < 0 || number != math.Trunc(number) {
+		return &json.UnmarshalTypeError{Value: string(text[:min(len(text), 24)]), Type: reflect.TypeFor[natural]()}
+	}
+	*n = natural(min(number, math.MaxInt32))
+	return nil
+}
+
+// A ref is an optional index into one of the document's lists. Its zero value is none.
+type ref uint32
+
+func refTo(index int) ref { return ref(index) + 1 }
+func (r ref) set() bool   { return r != 0 }
+func (r ref) index() int  { return int(r) - 1 }
+
+func (r *ref) UnmarshalJSON(text []byte) error {
+	if string(text) == "-1" || string(text) == "-1.0" || string(text) == "null" {
+		return nil
+	}
+	var index natural
+	err := index.UnmarshalJSON(text)
+	*r = refTo(int(index))
+	return err
+}
+
+// A version is text, though some files give a number.
+type version string
+
+func (v *version) UnmarshalJSON(text []byte) error {
+	if json.Unmarshal(text, (*string)(v)) != nil {
+		*v = version(text)
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package gltf
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/image/webp"
+
+	"github.com/sinew/sinew/asset/internal/intake"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// A picture is an image that is within the limits, and is decoded once the rest of the file has proved sound.
+type picture struct {
+	data     []byte
+	decode   func(io.Reader) (image.Image, error)
+	textures []*skeleton.Texture
+	err      error
+}
+
+// imageFormats are listed here, and not looked up in package image, so that a game's other decoders never see a model's bytes.
+var imageFormats = []struct {
+	magic  string
+	config func(io.Reader) (image.Config, error)
+	decode func(io.Reader) (image.Image, error)
+}{
+	{"\x89PNG", png.DecodeConfig, png.Decode},
+	{"\xff\xd8", jpeg.DecodeConfig, jpeg.Decode},
+	{"RIFF", webp.DecodeConfig, webp.Decode},
+}
+
+var wraps = map[natural]skeleton.Wrap{33071: skeleton.WrapClamp, 33648: skeleton.WrapMirror}
+
+func (r *reader) readTexture(_ int, source *texture) (*skeleton.Texture, error) {
+	const nearestFilter = 9728
+	at := cmp.Or(source.Source, source.Extensions.WebP.Source)
+	if !at.set() {
+		return nil, errors.New("it has no PNG, JPEG or WebP image")
+	}
+	p, err := once(r.pictures, r.doc.Images, at, "image", r.readPicture)
+	if err != nil {
+		return nil, err
+	}
+	t := &skeleton.Texture{}
+	if sampler, err := item(r.doc.Samplers, source.Sampler, "sampler"); err == nil {
+		t.WrapU, t.WrapV, t.Nearest = wraps[sampler.WrapS], wraps[sampler.WrapT], sampler.MagFilter == nearestFilter
+	}
+	p.textures = append(p.textures, t)
+	return t, nil
+}
+
+func (r *reader) readPicture(_ int, source *imageEntry) (*picture, error) {
+	p := &picture{}
+	if source.BufferView.set() || source.URI == "" {
+		p.data, _, p.err = r.view(source.BufferView)
+	} else {
+		p.data, p.err = r.ReadURI(source.URI)
+	}
+	if p.err == nil {
+		p.err = r.admit(p)
+	}
+	if errors.Is(p.err, intake.ErrLimit) {
+		return nil, p.err
+	}
+	return p, nil
+}
+
+// admit finds a picture's format, and holds its size to the limits.
+func (r *reader) admit(p *picture) error {
+	for _, format := range imageFormats {
+		if !bytes.HasPrefix(p.data, []byte(format.magic)) {
+			continue
+		}
+		if err := r.Reserve(len(p.data), 1); err != nil { // Many images may name the same bytes.
+			return err
+		}
+		config, err := format.config(bytes.NewReader(p.data))
+		if err != nil {
+			return fmt.Errorf("it is damaged: %w", err)
+		}
+		if config.Width == 0 || config.Height == 0 {
+			return errors.New("it has no pixels")
+		}
+		if err := intake.Within(max(config.Width, config.Height), r.Limits.ImageSize, "pixels on a side", "ImageSize"); err != nil {
+			return err
+		}
+		pixelSize := 4
+		if config.ColorModel == color.RGBA64Model || config.ColorModel == color.NRGBA64Model {
+			pixelSize = 8
+		}
+		p.decode = format.decode
+		return r.Reserve(config.Height, config.Width*pixelSize)
+	}
+	return errors.New("it is not PNG, JPEG or WebP")
+}
+
+// decodePictures gives each texture its image, and takes from the materials those that have none.
+func (r *reader) decodePictures() {
+	var group sync.WaitGroup
+	turns := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for _, p := range r.pictures {
+		if p.err == nil {
+			turns <- struct{}{}
+			group.Go(func() {
+				p.decodeImage()
+				<-turns
+			})
+		}
+	}
+	group.Wait()
+	for _, index := range slices.Sorted(maps.Keys(r.pictures)) {
+		if err := r.pictures[index].err; err != nil {
+			r.Warnf("image %d: %v; its materials have no texture", index, err)
+		}
+	}
+	for _, s := range r.materials {
+		if s.material.Texture != nil && s.material.Texture.Image == nil {
+			s.material.Texture = nil
+		}
+	}
+}
+
+func (p *picture) decodeImage() {
+	decoded, err := p.decode(bytes.NewReader(p.data))
+	if err != nil {
+		p.err = fmt.Errorf("it is damaged: %w", err)
+		return
+	}
+	for _, t := range p.textures {
+		t.Image = decoded
+	}
+}
