@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/sinew/sinew/asset/internal/bvh"
 	"github.com/sinew/sinew/asset/internal/gltf"
 	"github.com/sinew/sinew/asset/internal/intake"
 	"github.com/sinew/sinew/internal/jsonfile"
@@ -13,17 +14,15 @@ import (
 
 // decode reads a file of any kind, which it tells from the first bytes.
 func decode(load *intake.Load, data []byte, name string) (*File, error) {
-	binary := gltf.IsBinary(data)
-	if !binary {
-		data = jsonfile.UTF8(data)
-	}
-	start := bytes.TrimSpace(data)
-	start = start[:min(len(start), 1024)]
+	const enough = 4096
+	start := bytes.TrimSpace(jsonfile.UTF8(data[:min(len(data), enough)]))
 	var file File
 	var err error
 	switch {
-	case binary, bytes.HasPrefix(start, []byte("{")):
+	case gltf.IsBinary(data), bytes.HasPrefix(start, []byte("{")):
 		file.Model, file.source, err = gltf.Read(load, data)
+	case bvh.Is(start):
+		file.Model, err = bvh.Read(load, jsonfile.UTF8(data), name)
 	default:
 		err = explain(start)
 	}

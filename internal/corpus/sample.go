@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -60,6 +62,25 @@ func ResultOf(pose *skeleton.Pose) Result {
 		pose.Skin(&vertices, pose.Model().Meshes[mesh], primitive)
 		return vertices.Positions
 	}}
+}
+
+// Exact returns the sample's pose by the exact evaluation.
+func (s *Sample) Exact(t testing.TB, model *skeleton.Model) *skeleton.Pose {
+	t.Helper()
+	if s.Pose != nil {
+		pose, err := asset.LoadPoseBytes(s.Pose, model)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return pose
+	}
+	var clip *skeleton.Clip
+	if s.Clip >= 0 {
+		clip = model.Clips[s.Clip]
+	}
+	pose := skeleton.NewPose(model, 0)
+	pose.Sample(clip, s.Time)
+	return pose
 }
 
 // String names the sample.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"strings"
 
 	"github.com/sinew/sinew/asset/internal/intake"
@@ -43,7 +42,7 @@ func splitBinary(data []byte) (text, chunk []byte, err error) {
 			break
 		}
 		if isText {
-			text = jsonfile.UTF8(rest[:size])
+			text = rest[:size]
 		} else if isChunk {
 			chunk = rest[:size:size]
 		}
@@ -56,17 +55,14 @@ func splitBinary(data []byte) (text, chunk []byte, err error) {
 }
 
 func (r *reader) parse() error {
-	text := bytes.TrimRight(r.source.JSON, "\x00 \t\r\n\x1a")
+	text := bytes.TrimRight(jsonfile.UTF8(r.source.JSON), "\x00 \t\r\n\x1a")
 	r.source.JSON = text
 	if err := r.measure(text); err != nil {
 		return err
 	}
 	err := json.Unmarshal(text, &r.doc)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		if int(syntax.Offset) >= len(text) {
-			return fmt.Errorf("the JSON is cut short at line %d; export or copy the file again", jsonfile.Line(text, len(text)))
-		}
-		return fmt.Errorf("line %d: the JSON is damaged: %w", jsonfile.Line(text, int(syntax.Offset)-1), err)
+	if err := jsonfile.CheckSyntax(text, err); err != nil {
+		return err
 	}
 	if err != nil {
 		// glTF 1.0 has other types for nearly everything, so its version may not have been reached.
@@ -84,17 +80,13 @@ func describeMismatch(err error) error {
 	if !ok {
 		return err
 	}
-	want := map[reflect.Kind]string{
-		reflect.Int: "a whole number from 0", reflect.Float32: "a finite number", reflect.String: "text",
-		reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Struct: "an object", reflect.Map: "an object",
-	}[mismatch.Type.Kind()]
 	var path []string
 	for part := range strings.SplitSeq(mismatch.Field, ".") {
 		if part != "" && part != "location" && part != "span" { // Embedded types are no part of the file.
 			path = append(path, strings.ToLower(part[:1])+part[1:])
 		}
 	}
-	return fmt.Errorf("the JSON's %q must be %s, not %q", strings.Join(path, "."), want, mismatch.Value)
+	return fmt.Errorf("the JSON's %q must be %s, not %q", strings.Join(path, "."), jsonfile.Describe(mismatch.Type), mismatch.Value)
 }
 
 func (r *reader) checkVersion() error {

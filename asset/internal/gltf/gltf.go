@@ -38,7 +38,7 @@ type reader struct {
 	times     map[int]*timeline
 }
 
-// Read returns the model in a GLB, or in glTF's JSON as UTF-8. The source refers to data.
+// Read returns the model in a GLB, or in glTF's JSON. The source refers to data.
 func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
 	r := &reader{
 		Load:      load,

@@ -160,7 +160,7 @@ func (n *natural) UnmarshalJSON(text []byte) error {
 	}
 	number, err := strconv.ParseFloat(string(text), 64)
 	if err != nil || number < 0 || number != math.Trunc(number) {
-		return &json.UnmarshalTypeError{Value: string(text[:min(len(text), 24)]), Type: reflect.TypeFor[natural]()}
+		return &json.UnmarshalTypeError{Value: string(text[:min(len(text), 24)]), Type: reflect.TypeFor[uint]()}
 	}
 	*n = natural(min(number, math.MaxInt32))
 	return nil

@@ -1,0 +1,68 @@
+package jsonfile
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+)
+
+// numberList matches an indented list of numbers. No string can hold one, since a string has no line breaks.
+var numberList = regexp.MustCompile(`\[\n(\s*-?\d[^\n]*\n)+\s*\]`)
+
+// Encode returns a struct as a file that people can read, with its version first.
+func Encode(version int, value any) ([]byte, error) {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return nil, err
+	}
+	entries, ok := bytes.CutPrefix(body.Bytes(), []byte("{"))
+	if !ok {
+		return nil, fmt.Errorf("a %T is not a JSON object", value)
+	}
+	separator := ","
+	if entries[0] == '}' {
+		separator = "\n"
+	}
+	entries = numberList.ReplaceAllFunc(entries, func(list []byte) []byte {
+		return fmt.Appendf(nil, "[%s]", bytes.Join(bytes.Fields(list[1:len(list)-1]), []byte(" ")))
+	})
+	return fmt.Appendf(nil, "{\n  \"version\": %d%s%s", version, separator, entries), nil
+}
+
+// Write saves what [Encode] returns. An error leaves the old file as it was.
+func Write(path string, version int, value any) error {
+	data, err := Encode(version, value)
+	if err == nil {
+		err = replace(path, data)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+func replace(path string, data []byte) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return errors.New("it is not an ordinary file")
+	}
+	temporary := path + "." + rand.Text()[:8] + ".tmp"
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return errors.Unwrap(err) // Without the temporary name.
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		os.Remove(temporary)
+	}
+	return err
+}
