@@ -1,8 +1,11 @@
 package gltf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+
+	"github.com/sinew/sinew/asset/internal/meshopt"
 )
 
 // readBuffers fetches every buffer. Chunk is a GLB's own.
@@ -11,6 +14,7 @@ func (r *reader) readBuffers(chunk []byte) error {
 	for i, b := range r.doc.Buffers {
 		var err error
 		switch {
+		case b.Extensions.EXT.Fallback || b.Extensions.KHR.Fallback:
 		case b.URI != "":
 			r.source.Buffers[i], err = r.ReadURI(b.URI)
 		case i == 0:
@@ -23,16 +27,41 @@ func (r *reader) readBuffers(chunk []byte) error {
 	return nil
 }
 
-// view returns a buffer view's bytes, and its stride or 0.
+// A view is a buffer view's bytes, decompressed.
+type view struct {
+	data   []byte
+	stride int // Or 0, where elements lie side by side.
+}
+
 func (r *reader) view(at ref) (data []byte, stride int, err error) {
-	view, err := item(r.doc.BufferViews, at, "buffer view")
+	v, err := once(r.views, r.doc.BufferViews, at, "buffer view", r.readView)
 	if err != nil {
 		return nil, 0, err
 	}
-	if data, err = r.bytes(view.span); err != nil {
-		return nil, 0, fmt.Errorf("buffer view %d: %w", at.index(), err)
+	return v.data, v.stride, nil
+}
+
+func (r *reader) readView(_ int, source *bufferView) (v *view, err error) {
+	v = &view{stride: int(source.ByteStride)}
+	if compressed := cmp.Or(source.Extensions.KHR, source.Extensions.EXT); compressed != nil {
+		v.data, err = r.decompress(compressed)
+	} else {
+		v.data, err = r.bytes(source.span)
 	}
-	return data, int(view.ByteStride), nil
+	return v, err
+}
+
+func (r *reader) decompress(source *meshoptView) ([]byte, error) {
+	stream, err := r.bytes(source.span)
+	if err != nil {
+		return nil, err
+	}
+	count, stride := int(source.Count), int(source.ByteStride)
+	if err := r.Reserve(count, stride); err != nil {
+		return nil, err
+	}
+	data := make([]byte, count*stride)
+	return data, meshopt.Decode(data, count, stride, stream, source.Mode, source.Filter)
 }
 
 func (r *reader) bytes(s span) ([]byte, error) {

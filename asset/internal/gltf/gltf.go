@@ -36,6 +36,7 @@ type reader struct {
 	textures  map[int]*skeleton.Texture
 	pictures  map[int]*picture
 	times     map[int]*timeline
+	views     map[int]*view
 }
 
 // Read returns the model in a GLB, or in glTF's JSON. The source refers to data.
@@ -51,6 +52,7 @@ func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
 		textures:  map[int]*skeleton.Texture{},
 		pictures:  map[int]*picture{},
 		times:     map[int]*timeline{},
+		views:     map[int]*view{},
 	}
 	for _, step := range []func() error{r.readDocument, r.readScene, r.readClips} {
 		if err := step(); err != nil {
@@ -78,7 +80,10 @@ func (r *reader) readDocument() (err error) {
 }
 
 var (
-	understood = []string{"KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp", "KHR_materials_pbrSpecularGlossiness"}
+	understood = []string{
+		"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression",
+		"KHR_texture_transform", "EXT_texture_webp", "KHR_materials_pbrSpecularGlossiness",
+	}
 
 	// cosmetic are the beginnings of the names of extensions that move no vertex.
 	cosmetic = []string{

@@ -96,6 +96,16 @@ type location struct {
 
 type bufferView struct {
 	span
+	Extensions struct {
+		EXT *meshoptView `json:"EXT_meshopt_compression"`
+		KHR *meshoptView `json:"KHR_meshopt_compression"`
+	}
+}
+
+type meshoptView struct {
+	span
+	Count        natural
+	Mode, Filter string
 }
 
 // A span is a part of a buffer.
@@ -106,7 +116,10 @@ type span struct {
 
 type buffer struct {
 	URI        string
-	ByteLength natural
+	Extensions struct {
+		EXT struct{ Fallback bool } `json:"EXT_meshopt_compression"`
+		KHR struct{ Fallback bool } `json:"KHR_meshopt_compression"`
+	}
 }
 
 type material struct {
