@@ -1,0 +1,51 @@
+// Package frame is the contract between the service and a back end: the tables
+// that say what every character shows, and which parts of them changed.
+//
+// The service writes [Tables] and an [Evaluator] only reads them. The CPU back
+// end reads them in place; the GPU back end keeps a copy of each in a storage
+// buffer. An address is an index in one table, and 0 means none. Structs that
+// the kernels read have twins in wgsl/tables.wgsl.
+package frame
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// An Evaluator turns tables into palettes and vertices.
+type Evaluator interface {
+	// Name is "cpu" or "gpu".
+	Name() string
+	// Limit is the most bytes that one table, or one buffer of a page, may hold.
+	Limit() int
+	// Evaluate runs one frame. After an error it may be called again with the same changes.
+	Evaluate(t *Tables) (Report, error)
+	// Read returns parts of a page's output, which stay valid until the next Evaluate.
+	Read(page int, palettes, vertices Span) ([]mgl32.Vec4, []float32, error)
+	// Close releases all that the evaluator holds.
+	Close()
+}
+
+// A Report says what one frame cost. A time that was not measured is 0.
+type Report struct {
+	UploadedBytes int
+	Dispatches    int
+	Pose          time.Duration
+	Skin          time.Duration
+	Cull          time.Duration
+}
+
+// A Backend makes evaluators. Its method is unexported, so that the contract
+// can change without breaking a game; a public type becomes one by embedding [Opener].
+type Backend interface {
+	open() (Evaluator, error)
+}
+
+// An Opener is a function that is a [Backend].
+type Opener func() (Evaluator, error)
+
+func (o Opener) open() (Evaluator, error) { return o() }
+
+// Open returns a new evaluator of the back end.
+func Open(b Backend) (Evaluator, error) { return b.open() }

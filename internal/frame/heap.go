@@ -1,0 +1,146 @@
+package frame
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/sinew/sinew/internal/heap"
+)
+
+// ErrFull is wrapped by every error that means there is no room.
+var ErrFull = errors.New("out of memory")
+
+// ReleaseFrames is how many frames pass before a released range is used again:
+// two that may still be in flight, and one of history.
+const ReleaseFrames = 3
+
+// A Span is a range of a table. The zero span is none.
+type Span struct{ At, Len uint32 }
+
+// End returns the address after the span.
+func (s Span) End() uint32 { return s.At + s.Len }
+
+// Ranges hands out spans, growing up to a limit, and takes them back only once nothing can read them.
+type Ranges struct {
+	free     heap.Heap
+	released [ReleaseFrames][]Span // Those of this frame come first.
+}
+
+// minimumCapacity spares small tables many small steps.
+const minimumCapacity = 64
+
+func (r *Ranges) alloc(size, limit int) (Span, bool) {
+	if size == 0 {
+		return Span{}, true
+	}
+	at, ok := r.free.Alloc(size)
+	if !ok {
+		needed := r.free.End() + size
+		if needed > limit {
+			return Span{}, false
+		}
+		r.free.Resize(min(limit, max(needed, minimumCapacity, r.free.Capacity()*3/2)))
+		at, _ = r.free.Alloc(size)
+	}
+	return Span{uint32(at), uint32(size)}, true
+}
+
+// Release gives a span back, after [ReleaseFrames].
+func (r *Ranges) Release(span Span) {
+	if span.Len > 0 {
+		r.released[0] = append(r.released[0], span)
+	}
+}
+
+// undo gives back at once a span that nothing has seen.
+func (r *Ranges) undo(span Span) {
+	if span.Len > 0 {
+		r.free.Free(int(span.At), int(span.Len))
+	}
+}
+
+// Capacity returns the size of the buffer that the spans lie in.
+func (r *Ranges) Capacity() int { return r.free.Capacity() }
+
+// End returns the address after the last span.
+func (r *Ranges) End() int { return r.free.End() }
+
+func (r *Ranges) endFrame() {
+	oldest := r.released[ReleaseFrames-1]
+	for _, span := range oldest {
+		r.undo(span)
+	}
+	copy(r.released[1:], r.released[:])
+	r.released[0] = oldest[:0]
+	if end := r.free.End(); r.free.Capacity() > max(4*end, minimumCapacity) {
+		r.free.Resize(max(2*end, minimumCapacity))
+	}
+}
+
+// A Heap is a table whose spans are handed out. Element 0 is never among them, and stays zero.
+type Heap[T any] struct {
+	Table[T]
+	Ranges
+	name  string
+	limit *int // In bytes.
+}
+
+func (h *Heap[T]) init(name string, limit *int) {
+	h.name, h.limit = name, limit
+	h.alloc(1, minimumCapacity)
+	h.Resize(h.Capacity())
+}
+
+// Alloc returns a span of size elements, whose contents are left from their last use.
+func (h *Heap[T]) Alloc(size int) (Span, error) {
+	unit := int(unsafe.Sizeof(h.Data[0]))
+	span, ok := h.alloc(size, *h.limit/unit)
+	if !ok {
+		return Span{}, fmt.Errorf("%w: the %s heap holds %d bytes and has no room for %d more within its limit of %d",
+			ErrFull, h.name, h.Usage().Bytes, size*unit, *h.limit)
+	}
+	h.Resize(h.Capacity())
+	return span, nil
+}
+
+// Store copies data into a new span.
+func (h *Heap[T]) Store(data []T) (Span, error) {
+	span, err := h.Alloc(len(data))
+	copy(h.Edit(span), data)
+	return span, err
+}
+
+// Replace copies data over the start of a span, which it first exchanges for
+// another if it is too small, or releases if there is no data. An error changes nothing.
+func (h *Heap[T]) Replace(span *Span, data []T) error {
+	if len(data) > int(span.Len) || len(data) == 0 {
+		other, err := h.Alloc(len(data))
+		if err != nil {
+			return err
+		}
+		h.Release(*span)
+		*span = other
+	}
+	copy(h.Edit(Span{span.At, uint32(len(data))}), data)
+	return nil
+}
+
+// Usage says how full a heap is. Spans that are released but not yet free still count.
+type Usage struct {
+	Bytes       int
+	BufferBytes int
+	Count       int
+}
+
+// Usage leaves element 0 out.
+func (h *Heap[T]) Usage() Usage {
+	unit := int(unsafe.Sizeof(h.Data[0]))
+	return Usage{(h.free.Used() - 1) * unit, len(h.Data) * unit, h.free.Count() - 1}
+}
+
+func (h *Heap[T]) endFrame() {
+	h.forgetChanges()
+	h.Ranges.endFrame()
+	h.Resize(h.Capacity())
+}

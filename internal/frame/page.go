@@ -1,0 +1,215 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Page is the output of some characters, small enough for one binding of
+// each buffer. A back end holds the palettes and vertices; this says what lies where.
+type Page struct {
+	Palettes Ranges // In vectors.
+	Vertices Ranges // In floats.
+	Members  Table[uint32]
+	Jobs     Heap[Job]
+
+	// Draws is how the page's draw buffer starts each frame: for each rig ID the
+	// address of its parts' Draw values, then those. The buffer goes on to
+	// DrawWords, with room for the instances that each Draw points to.
+	Draws     Table[uint32]
+	DrawWords int
+	Groups    []Group
+
+	regroup bool
+}
+
+// A Job is one tile of vertices to skin. With no Part there is nothing to do.
+type Job struct{ Slot, Part, First uint32 }
+
+// A Group is a page's characters of one rig.
+type Group struct {
+	Rig      *Rig
+	Count    int
+	Capacity int    // The instances that each of its parts has room for.
+	Draws    uint32 // In the page's Draws.
+}
+
+// A Draw is the arguments of an indexed indirect draw of one part, and where its instances go.
+type Draw struct {
+	IndexCount    uint32
+	InstanceCount uint32
+	FirstIndex    uint32
+	BaseVertex    uint32
+	FirstInstance uint32
+	Instances     uint32 // In the draw buffer: a slot and a part's address for each.
+}
+
+// DrawSize is the number of words in a [Draw].
+const DrawSize = 6
+
+// A Seat is one character's room in a page.
+type Seat struct {
+	Page                    uint32
+	Member                  uint32 // Its place in the page's Members.
+	Palette, Vertices, Jobs Span
+}
+
+// Slots returns the slots of the page's characters. Members starts with their number.
+func (p *Page) Slots() []uint32 { return p.Members.Data[1:][:p.Members.Data[0]] }
+
+// OutputBytes returns the bytes of the pages that are in use, and of their buffers.
+func (t *Tables) OutputBytes() (used, buffers int) {
+	for _, p := range t.Pages {
+		used += 16*p.Palettes.free.Used() + 4*p.Vertices.free.Used()
+		buffers += 16*p.Palettes.Capacity() + 4*p.Vertices.Capacity()
+	}
+	return used, buffers
+}
+
+// Seat finds room for the record in a slot, in the first page that has it, and
+// keeps all pages within budget bytes. It changes neither the record nor, on an error, anything.
+func (t *Tables) Seat(slot uint32, rig *Rig, budget int) (Seat, error) {
+	palette, vertices := rig.outputSize(t.Options)
+	if used, _ := t.OutputBytes(); used+16*palette+4*vertices > budget {
+		return Seat{}, fmt.Errorf("%w: palettes and vertices take %d bytes, a character needs %d more, and the limit is %d",
+			ErrFull, used, 16*palette+4*vertices, budget)
+	}
+	for i := 0; i <= len(t.Pages); i++ {
+		pages := t.Pages
+		if i == len(pages) {
+			pages = append(pages, t.newPage())
+		}
+		if seat, ok := t.seatIn(pages[i], rig); ok {
+			t.Pages, seat.Page, seat.Member = pages, uint32(i), pages[i].join(slot, rig)
+			return seat, nil
+		}
+	}
+	return Seat{}, fmt.Errorf("%w: one character needs %d bytes of palette and %d of vertices, and a buffer holds %d",
+		ErrFull, 16*palette, 4*vertices, t.limit)
+}
+
+func (t *Tables) newPage() *Page {
+	p := &Page{}
+	p.Members.Resize(minimumCapacity)
+	p.Draws.Resize(1)
+	p.Jobs.init("job", &t.limit)
+	return p
+}
+
+func (t *Tables) seatIn(p *Page, rig *Rig) (seat Seat, ok bool) {
+	// Each instance takes 8 bytes, in lists that are at least a quarter full.
+	drawBytes := 4*len(t.Rigs) + len(rig.Parts)*(4*DrawSize+32)
+	for _, group := range p.Groups {
+		drawBytes += len(group.Rig.Parts) * (4*DrawSize + 32*group.Count)
+	}
+	if drawBytes > t.limit {
+		return seat, false
+	}
+	palette, vertices := rig.outputSize(t.Options)
+	tiles := 0
+	for i := 0; vertices > 0 && i < len(rig.Parts); i++ {
+		tiles += (int(rig.Parts[i].Count) + Tile - 1) / Tile
+	}
+	if seat.Vertices, ok = p.Vertices.alloc(vertices, t.limit/4); !ok {
+		return seat, false
+	}
+	if seat.Palette, ok = p.Palettes.alloc(palette, t.limit/16); ok {
+		var err error
+		if seat.Jobs, err = p.Jobs.Alloc(tiles); err == nil {
+			return seat, true
+		}
+	}
+	p.Vertices.undo(seat.Vertices)
+	p.Palettes.undo(seat.Palette)
+	return seat, false
+}
+
+func (p *Page) join(slot uint32, rig *Rig) (member uint32) {
+	member = p.Members.Data[0] + 1
+	if int(member) == len(p.Members.Data) {
+		p.Members.Resize(2 * int(member))
+	}
+	*p.Members.EditOne(0), *p.Members.EditOne(member) = member, slot
+	p.count(rig, 1)
+	return member
+}
+
+// Leave gives up a seat. The page's last member takes its place in Members; Leave returns that one's slot.
+func (t *Tables) Leave(seat Seat, rig *Rig) (moved uint32) {
+	p := t.Pages[seat.Page]
+	last := p.Members.Data[0]
+	moved = p.Members.Data[last]
+	*p.Members.EditOne(0), *p.Members.EditOne(seat.Member) = last-1, moved
+	p.count(rig, -1)
+	clear(p.Jobs.Edit(seat.Jobs))
+	p.Jobs.Release(seat.Jobs)
+	p.Palettes.Release(seat.Palette)
+	p.Vertices.Release(seat.Vertices)
+	return moved
+}
+
+// WriteJobs lists the tiles of the meshes that the record in a slot shows.
+func (t *Tables) WriteJobs(slot uint32, seat Seat) {
+	if seat.Jobs.Len == 0 {
+		return
+	}
+	record := &t.Records.Data[slot]
+	jobs := t.Pages[seat.Page].Jobs.Edit(seat.Jobs)
+	clear(jobs)
+	parts := t.Rigs[record.RigID].Parts
+	for i := range parts {
+		for first := uint32(0); first < parts[i].Count && t.Shows(record, parts[i].Mesh); first += Tile {
+			jobs[0], jobs = Job{slot, parts[i].Address, first}, jobs[1:]
+		}
+	}
+}
+
+func (p *Page) count(rig *Rig, change int) {
+	i := slices.IndexFunc(p.Groups, func(g Group) bool { return g.Rig == rig })
+	if i < 0 {
+		i, p.Groups = len(p.Groups), append(p.Groups, Group{Rig: rig})
+	}
+	g := &p.Groups[i]
+	if g.Count += change; g.Count > g.Capacity || 4*g.Count < g.Capacity {
+		g.Capacity, p.regroup = 2*g.Count, true
+	}
+	if g.Count == 0 {
+		p.Groups = slices.Delete(p.Groups, i, i+1)
+	}
+}
+
+// BeginFrame lays out the draws of each page whose groups have changed size.
+func (t *Tables) BeginFrame() {
+	for _, p := range t.Pages {
+		if p.regroup {
+			p.layOutDraws(len(t.Rigs))
+		}
+	}
+}
+
+func (p *Page) layOutDraws(rigs int) {
+	size := max(rigs, 1)
+	for i := range p.Groups {
+		p.Groups[i].Draws = uint32(size)
+		size += DrawSize * len(p.Groups[i].Rig.Parts)
+	}
+	p.Draws.Resize(size)
+	data := p.Draws.Edit(Span{0, uint32(size)})
+	for _, group := range p.Groups {
+		data[group.Rig.ID] = group.Draws
+		draws := Cast[Draw](data[group.Draws:])
+		for i, part := range group.Rig.Parts {
+			draws[i] = Draw{IndexCount: part.IndexCount, FirstIndex: 4 * (part.Base + part.Indices), Instances: uint32(size)}
+			size += 2 * group.Capacity
+		}
+	}
+	p.DrawWords, p.regroup = size, false
+}
+
+func (p *Page) endFrame() {
+	p.Palettes.endFrame()
+	p.Vertices.endFrame()
+	p.Jobs.endFrame()
+	p.Members.forgetChanges()
+	p.Draws.forgetChanges()
+}

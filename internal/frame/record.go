@@ -1,0 +1,132 @@
+package frame
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// A Record is one character. It changes only when the game changes something:
+// the passing of time is worked out from the frame's clock.
+type Record struct {
+	Rig           uint32 // In Index: a RigHeader.
+	RigID         uint32
+	Plays         uint32 // In Plays: layer by layer, oldest first.
+	PlayCount     uint32
+	Shape         uint32 // In Bones; see ShapeData.
+	Overrides     uint32 // In Bones: Override values, sorted by joint.
+	OverrideCount uint32
+	Given         uint32 // In Bones: a pose that stands in for all of the above; see AppendGiven.
+	Hidden        uint32 // In Index: a bit for each mesh.
+	Page          uint32
+	Palette       uint32 // In its page's palettes; RigHeader gives the layout.
+	Vertices      uint32 // In its page's vertices; Part gives the layout.
+	Every         uint32 // The frames between evaluations. With 0 there are none,
+	Forced        uint32 // except in this frame.
+	Fresh         uint32 // The frame in which history equals the present.
+	Value         uint32 // The game's own.
+}
+
+// Due reports whether the record in a slot is evaluated in a frame.
+func (r *Record) Due(slot, frame uint32) bool {
+	return r.Every == 1 || r.Forced == frame || r.Every != 0 && (frame+slot)%r.Every == 0
+}
+
+// TicksPerSecond is the clock's rate. It divides evenly by every usual frame rate.
+const TicksPerSecond = 705_600_000
+
+// A Play is one clip on one character.
+//
+// A play that is fading out has given up part of its Share of the layer, and as
+// much of its Weight. The other plays, which come after, scale their weights by
+// all that has been given up. So the total never jumps, however fades overlap.
+type Play struct {
+	// The phase is Offset + Rate × clock, in units of 2⁻⁶⁴ of a cycle. It wraps
+	// as the integers do, so it is as precise after a month as at the start.
+	Offset, Rate uint64
+	FadeEnd      uint64  // The clock at which the fade is over.
+	FadePerTick  float32 // 0 for a play that is not fading out.
+	Weight       float32
+	Share        float32
+	Flags        PlayFlags
+	Mask         uint32 // In Bones: a float for each joint, in whole Lanes.
+	Binding      uint32 // In Index: a BindingHeader. With none, the play only holds a share.
+}
+
+// PlayFlags say how a play is blended.
+type PlayFlags uint32
+
+// The flags of a play.
+const (
+	StartsLayer PlayFlags = 1 << iota
+	Additive
+	Reference // It is not blended, but is the reference pose of the additive play that follows.
+	PingPong  // A cycle is there and back.
+	Eased
+)
+
+// Phase returns where the play is in its clip.
+func (p *Play) Phase(clock uint64) uint32 {
+	cycle := p.Offset + p.Rate*clock
+	if p.Flags&PingPong != 0 {
+		cycle = cycle<<1 ^ uint64(int64(cycle)>>63)
+	}
+	return uint32(cycle >> 32)
+}
+
+// Remaining returns how much of a fading play is left, from 1 down to 0.
+func (p *Play) Remaining(clock uint64) float32 {
+	left := max(0, min(float32(int64(p.FadeEnd-clock))*p.FadePerTick, 1))
+	if p.Flags&Eased != 0 {
+		return left * left * (3 - 2*left)
+	}
+	return left
+}
+
+// Weigh returns the play's weight. Held is the share that the layer's fading
+// plays still hold; it starts at 0 and is passed from play to play.
+func (p *Play) Weigh(clock uint64, held *float32) float32 {
+	if p.FadePerTick == 0 {
+		return p.Weight * max(0, 1-*held)
+	}
+	left := p.Remaining(clock)
+	*held += p.Share * left
+	return p.Weight * left
+}
+
+// An Override is a [skeleton.Override] as Bones holds it.
+type Override struct {
+	Translation mgl32.Vec3
+	Weight      float32
+	Rotation    mgl32.Vec4
+	Scale       mgl32.Vec3
+	Joint       float32
+}
+
+// An Affine is the top three rows of a matrix.
+type Affine [3]mgl32.Vec4
+
+// NewAffine drops a matrix's last row.
+func NewAffine(m *mgl32.Mat4) Affine {
+	return Affine{{m[0], m[4], m[8], m[12]}, {m[1], m[5], m[9], m[13]}, {m[2], m[6], m[10], m[14]}}
+}
+
+// Matrix adds the last row.
+func (a *Affine) Matrix() mgl32.Mat4 {
+	return mgl32.Mat4FromRows(a[0], a[1], a[2], mgl32.Vec4{3: 1})
+}
+
+// Uniforms are all that a back end needs for a frame in which nothing changed.
+type Uniforms struct {
+	Clock   uint64
+	Frame   uint32
+	Options Options
+	Planes  [6]mgl32.Vec4 // A point p is in view where each plane's dot product with (p, 1) is not negative.
+}
+
+// Options are what a frame works out beside palettes.
+type Options uint32
+
+// The options.
+const (
+	Skinning Options = 1 << iota
+	History
+	Bounds
+	Culling // It needs Bounds.
+)

@@ -1,0 +1,305 @@
+package frame
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/skeleton"
+)
+
+const (
+	// Chunk is the number of joints that a workgroup composes at once.
+	Chunk = 64
+	// Lanes is the widest SIMD vector. Arrays by joint are padded to it.
+	Lanes = 16
+	// EntryQuad is how many palette entries fill whole cache lines. Palettes are padded to it.
+	EntryQuad = 4
+)
+
+// A RigHeader starts a rig in Index.
+type RigHeader struct {
+	Joints       uint32
+	Morphs       uint32
+	Links        uint32 // In Index: a Link for each joint.
+	Rounds       uint32 // Of pointer jumping, to reach the top of any chunk.
+	MorphJoints  uint32 // In Index.
+	Rest         uint32 // In Bones: each joint's translation, rotation and scale, then the morphs' floats.
+	EntryJoints  uint32 // In Index: the joint of each palette entry, in rising order.
+	ChunkEntries uint32 // In Index: each chunk's first entry, then the number of entries.
+	InverseBinds uint32 // In Bones: an Affine for each entry.
+	Boxes        uint32 // In Bones: SkinBox values, then the MorphReach values that they point to.
+	BoxCount     uint32
+	PartHeaders  uint32 // In Index.
+	PartCount    uint32
+
+	// A character's range of a page's palettes starts with the entries. These are offsets in it.
+	Weights  uint32 // The morphs' floats.
+	Extent   uint32 // The low corner of its bounds with 1 if they are in view, then the high corner.
+	Carried  uint32 // The matrices of joints that have children in later chunks.
+	Previous uint32 // With History: last frame's entries and weights, then its placement, then this frame's.
+}
+
+// A Link places a joint in its chunk.
+type Link struct {
+	Parent      uint32 // The parent's place in the same chunk, or Chunk.
+	ParentCarry uint32 // Where a parent in an earlier chunk left its matrix, counted from 1.
+	Carry       uint32 // Where this joint leaves its own.
+}
+
+// A PartHeader is one primitive of one mesh of a rig.
+type PartHeader struct {
+	Streams
+	Mesh    uint32
+	Palette uint32 // In Index: the palette entry of each of the geometry's joints.
+	Morphs  uint32 // In Index: the morph of each target.
+
+	// Offsets in a character's range of a page's vertices.
+	Output         uint32 // A position and a normal, 6 floats, for each vertex.
+	OutputTangents uint32
+	OutputPrevious uint32 // With History: laid out as Output is, but only the positions count.
+}
+
+// A Part is a [PartHeader] and what it was made from.
+type Part struct {
+	PartHeader
+	Address   uint32
+	Primitive int // Its index in the mesh.
+	Geometry  *Geometry
+}
+
+// An Entry is one matrix of a palette: a joint's, times an inverse bind.
+type Entry struct {
+	Joint       int
+	InverseBind mgl32.Mat4
+}
+
+// A Rig is a model in the tables.
+type Rig struct {
+	RigHeader
+	ID      uint32
+	Address uint32
+	Model   *skeleton.Model
+	Entries []Entry
+	Parts   []Part // Mesh by mesh.
+	// MeshEntries has, for each mesh, the entry of each joint of its skin, or the one entry of a rigid mesh.
+	MeshEntries [][]int
+	// JointEntries has the entry that is each joint's own matrix, if the rig was asked for those.
+	JointEntries []int
+
+	carries      int
+	vertexFloats int
+	historyTotal int // The vertex floats with History.
+	index, bones Span
+}
+
+// AddRig adds a valid model, without its clips. An error changes nothing.
+func (t *Tables) AddRig(model *skeleton.Model, everyJoint bool) (*Rig, error) {
+	r := &Rig{Model: model}
+	r.ID = register(&t.Rigs, r)
+	r.findEntries(everyJoint)
+	if err := t.storeRig(r); err != nil {
+		t.RemoveRig(r)
+		return nil, err
+	}
+	t.Revision++
+	return r, nil
+}
+
+// RemoveRig removes a rig that has no characters or bindings.
+func (t *Tables) RemoveRig(r *Rig) {
+	for _, part := range r.Parts {
+		t.removeGeometry(part.Geometry)
+	}
+	t.Index.Release(r.index)
+	t.Bones.Release(r.bones)
+	t.Rigs[r.ID] = nil
+	t.Revision++
+}
+
+func (r *Rig) findEntries(everyJoint bool) {
+	lists := make([][]Entry, len(r.Model.Meshes)+1)
+	for m, mesh := range r.Model.Meshes {
+		if mesh.Skin == nil {
+			lists[m] = []Entry{{mesh.Joint, mgl32.Ident4()}}
+			continue
+		}
+		for i, joint := range mesh.Skin.Joints {
+			lists[m] = append(lists[m], Entry{joint, mesh.Skin.InverseBinds[i]})
+		}
+	}
+	for joint := 0; everyJoint && joint < len(r.Model.Skeleton.Joints); joint++ {
+		lists[len(lists)-1] = append(lists[len(lists)-1], Entry{joint, mgl32.Ident4()})
+	}
+	places := map[Entry]int{}
+	for _, entry := range slices.Concat(lists...) {
+		if _, seen := places[entry]; !seen {
+			places[entry], r.Entries = 0, append(r.Entries, entry)
+		}
+	}
+	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return cmp.Compare(a.Joint, b.Joint) })
+	for i, entry := range r.Entries {
+		places[entry] = i
+	}
+	indices := make([][]int, len(lists))
+	for l, list := range lists {
+		for _, entry := range list {
+			indices[l] = append(indices[l], places[entry])
+		}
+	}
+	r.MeshEntries, r.JointEntries = indices[:len(lists)-1], indices[len(lists)-1]
+}
+
+func (t *Tables) storeRig(r *Rig) (err error) {
+	for m, mesh := range r.Model.Meshes {
+		for p, primitive := range mesh.Primitives {
+			g, err := t.addGeometry(geometryKey{primitive, mesh.Skin != nil})
+			if err != nil {
+				return err
+			}
+			r.Parts = append(r.Parts, Part{PartHeader: PartHeader{Streams: g.Streams, Mesh: uint32(m)}, Primitive: p, Geometry: g})
+		}
+	}
+	if r.bones, err = t.Bones.Store(r.layOutBones()); err != nil {
+		return err
+	}
+	r.Rest, r.InverseBinds, r.Boxes = r.Rest+r.bones.At, r.InverseBinds+r.bones.At, r.Boxes+r.bones.At
+	// The headers hold addresses, so they are laid out once for their size and again in place.
+	if r.index, err = t.Index.Alloc(len(r.layOutIndex())); err != nil {
+		return err
+	}
+	r.Address = r.index.At
+	copy(t.Index.Edit(r.index), r.layOutIndex())
+	return nil
+}
+
+func (r *Rig) layOutBones() (data []mgl32.Vec4) {
+	s := r.Model.Skeleton
+	for _, joint := range s.Joints {
+		rest := pack.Channels(joint.Rest)
+		data = append(data, rest[:]...)
+	}
+	weights := make([]float32, len(s.Morphs))
+	for m, morph := range s.Morphs {
+		weights[m] = morph.Rest
+	}
+	data = appendFloats(data, weights, 4)
+	r.InverseBinds = uint32(len(data))
+	for _, entry := range r.Entries {
+		rows := NewAffine(&entry.InverseBind)
+		data = append(data, rows[:]...)
+	}
+	r.Boxes = uint32(len(data))
+	return append(data, r.layOutBoxes()...)
+}
+
+func (r *Rig) layOutIndex() []uint32 {
+	s := r.Model.Skeleton
+	data := words(RigHeader{})
+	here := func() uint32 { return r.Address + uint32(len(data)) }
+	r.Joints, r.Morphs, r.Links = uint32(len(s.Joints)), uint32(len(s.Morphs)), here()
+	data = append(data, Cast[uint32](r.links())...)
+	r.MorphJoints = here()
+	for _, morph := range s.Morphs {
+		data = append(data, uint32(morph.Joint))
+	}
+	r.EntryJoints = here()
+	for _, entry := range r.Entries {
+		data = append(data, uint32(entry.Joint))
+	}
+	r.ChunkEntries = here()
+	for first := 0; first < len(s.Joints)+Chunk; first += Chunk {
+		entry, _ := slices.BinarySearchFunc(r.Entries, first, func(e Entry, joint int) int { return cmp.Compare(e.Joint, joint) })
+		data = append(data, uint32(entry))
+	}
+	for i := range r.Parts {
+		part := &r.Parts[i]
+		part.Palette = here()
+		for _, joint := range part.Geometry.Joints {
+			data = append(data, uint32(r.MeshEntries[part.Mesh][joint]))
+		}
+		part.Morphs = here()
+		for _, morph := range r.Model.Meshes[part.Mesh].Morphs {
+			data = append(data, uint32(morph))
+		}
+	}
+	r.layOutOutput()
+	r.PartHeaders, r.PartCount = here(), uint32(len(r.Parts))
+	for i := range r.Parts {
+		r.Parts[i].Address = here()
+		data = append(data, words(r.Parts[i].PartHeader)...)
+	}
+	copy(data, words(r.RigHeader))
+	return data
+}
+
+func (r *Rig) links() []Link {
+	joints := r.Model.Skeleton.Joints
+	links, depths := make([]Link, len(joints)), make([]uint, len(joints))
+	r.carries = 0
+	for j, joint := range joints {
+		links[j].Parent = Chunk
+		switch parent := joint.Parent; {
+		case parent < 0:
+		case parent/Chunk == j/Chunk:
+			links[j].Parent, depths[j] = uint32(parent%Chunk), depths[parent]+1
+		default:
+			if links[parent].Carry == 0 {
+				r.carries++
+				links[parent].Carry = uint32(r.carries)
+			}
+			links[j].ParentCarry = links[parent].Carry
+		}
+	}
+	r.Rounds = uint32(bits.Len(slices.Max(depths)))
+	return links
+}
+
+func (r *Rig) layOutOutput() {
+	r.Weights = uint32(3 * roundUp(len(r.Entries), EntryQuad))
+	r.Extent = r.Weights + uint32(Vectors(int(r.Morphs)))
+	r.Carried = r.Extent + 2
+	r.Previous = uint32(roundUp(int(r.Carried)+3*r.carries, 4))
+	size := 0
+	reserve := func(floats uint32) uint32 {
+		size += int(floats)
+		return uint32(size) - floats
+	}
+	const overrun = 4 // SIMD code writes each triple as four floats.
+	for i := range r.Parts {
+		part := &r.Parts[i]
+		part.Output = reserve(6*part.Stride + overrun)
+		if part.Tangents != 0 {
+			part.OutputTangents = reserve(4 * part.Stride)
+		}
+	}
+	r.vertexFloats = size
+	for i := range r.Parts {
+		r.Parts[i].OutputPrevious = reserve(6*r.Parts[i].Stride + overrun)
+	}
+	r.historyTotal = size
+}
+
+// outputSize returns what one character takes of a page: vectors of its
+// palettes and floats of its vertices, both in whole cache lines.
+func (r *Rig) outputSize(options Options) (palette, vertices int) {
+	palette, vertices = int(r.Previous), r.vertexFloats
+	if options&History != 0 {
+		palette, vertices = palette+roundUp(int(r.Extent)+6, 4), r.historyTotal
+	}
+	if options&Skinning == 0 {
+		vertices = 0
+	}
+	return palette, roundUp(vertices, 16)
+}
+
+// appendFloats appends floats as vectors, padded with zeros to a multiple of floats.
+func appendFloats(data []mgl32.Vec4, floats []float32, multiple int) []mgl32.Vec4 {
+	start := len(data)
+	data = append(data, make([]mgl32.Vec4, roundUp(len(floats), multiple)/4)...)
+	copy(Cast[float32](data[start:]), floats)
+	return data
+}

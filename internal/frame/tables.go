@@ -1,0 +1,123 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Tables are the state of a service, in the form that back ends read.
+type Tables struct {
+	Uniforms
+
+	Records    Heap[Record]
+	Placements Table[Affine] // By slot, as Records is.
+	Plays      Heap[Play]
+	Animation  Heap[uint32]     // Packed clips.
+	Index      Heap[uint32]     // Headers, joint maps and other integers.
+	Bones      Heap[mgl32.Vec4] // Rest poses, inverse binds, masks, shapes and other floats.
+	Meshes     Heap[[4]uint32]  // Geometry.
+	Pages      []*Page
+
+	// Rigs and Bindings are by ID, with nil in the gaps. Revision changes when either does.
+	Rigs     []*Rig
+	Bindings []*Binding
+	Revision int
+
+	// Evaluated is how many records are due in this frame.
+	Evaluated int
+
+	limit      int
+	geometries map[geometryKey]*Geometry
+}
+
+// NewTables returns empty tables, none of which will outgrow limit bytes.
+func NewTables(limit int) *Tables {
+	t := &Tables{limit: limit, geometries: map[geometryKey]*Geometry{}}
+	t.Frame = 1 // So that a zero record is not forced.
+	t.Records.init("record", &t.limit)
+	t.Plays.init("play", &t.limit)
+	t.Animation.init("animation", &t.limit)
+	t.Index.init("index", &t.limit)
+	t.Bones.init("bone", &t.limit)
+	t.Meshes.init("mesh", &t.limit)
+	t.Placements.Resize(len(t.Records.Data))
+	return t
+}
+
+// Sources returns the tables that a back end copies, in the order of their bindings in the kernels.
+func (t *Tables) Sources() [7]Source {
+	return [...]Source{&t.Records, &t.Placements, &t.Plays, &t.Animation, &t.Index, &t.Bones, &t.Meshes}
+}
+
+// Limit returns the most bytes that a table may hold.
+func (t *Tables) Limit() int { return t.limit }
+
+// SetLimit changes the limit, unless a table is over it already.
+func (t *Tables) SetLimit(limit int) error {
+	for _, source := range t.Sources() {
+		if size := len(source.Bytes()); size > limit {
+			return fmt.Errorf("%w: a table holds %d bytes, and the back end's limit is %d", ErrFull, size, limit)
+		}
+	}
+	t.limit = limit
+	return nil
+}
+
+// AddRecord returns the lowest free slot.
+func (t *Tables) AddRecord() (slot uint32, err error) {
+	span, err := t.Records.Alloc(1)
+	t.Placements.Resize(len(t.Records.Data))
+	return span.At, err
+}
+
+// RemoveRecord makes a slot the default record, and releases it.
+func (t *Tables) RemoveRecord(slot uint32) {
+	*t.Records.EditOne(slot) = Record{}
+	t.Records.Release(Span{slot, 1})
+}
+
+// EndFrame follows a frame that was evaluated. It forgets what changed, frees
+// what was released long enough ago, and shrinks what is mostly empty.
+func (t *Tables) EndFrame() {
+	t.Frame++
+	t.Records.endFrame()
+	t.Placements.forgetChanges()
+	t.Placements.Resize(len(t.Records.Data))
+	t.Plays.endFrame()
+	t.Animation.endFrame()
+	t.Index.endFrame()
+	t.Bones.endFrame()
+	t.Meshes.endFrame()
+	for _, page := range t.Pages {
+		page.endFrame()
+	}
+	for last := len(t.Pages) - 1; last >= 0 && t.Pages[last].Palettes.End() == 0; last-- {
+		t.Pages = slices.Delete(t.Pages, last, last+1)
+	}
+}
+
+// at returns the struct that lies at an address of Index.
+func at[T any](t *Tables, address uint32) *T {
+	return (*T)(unsafe.Pointer(&t.Index.Data[address]))
+}
+
+// words returns a struct of integers as Index holds it.
+func words[T any](value T) []uint32 { return Cast[uint32]([]T{value}) }
+
+// register puts a value in the first gap of a list, and returns its place.
+func register[T any](list *[]*T, value *T) uint32 {
+	id := slices.Index(*list, nil)
+	if id < 0 {
+		id, *list = len(*list), append(*list, nil)
+	}
+	(*list)[id] = value
+	return uint32(id)
+}
+
+// Vectors returns how many Vec4 hold a number of floats.
+func Vectors(floats int) int { return (floats + 3) / 4 }
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
