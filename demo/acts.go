@@ -13,12 +13,12 @@ const (
 // The stance that the clips on the spot start from.
 const (
 	standingSplay = 9
-	standingDrop  = -0.006
+	standingDrop  = -0.003
 )
 
 var (
-	standingFoot = vec{0.112, 0, -0.015}
-	relaxedArm   = armPose{shrug: -3, swing: -2, raise: 9.5, turn: -10, elbow: 17, twist: -6, flex: 5, curl: 0.26}
+	standingFoot = vec{0.112, 0, -0.022}
+	relaxedArm   = armPose{swing: -2, raise: 10.5, turn: -10, elbow: 17, twist: -6, flex: 5, curl: 0.26}
 )
 
 func (p poser) stand() {
@@ -33,7 +33,7 @@ func idle(p poser, time float32) {
 	sway := func(lag float32) float32 { return sine(phase-lag) + 0.09*sine(3*(phase-lag)) }
 	breath := sine(2 * phase)
 	look := curve{{0, 0}, {0.1, 0}, {0.24, 11}, {0.42, 12}, {0.6, -8}, {0.8, -9}, {0.96, 0}, {1, 0}}.looped(phase)
-	p.trunk(vec{0.026 * sway(0), standingDrop - 0.001*sway(0)*sway(0), 0.003 * breath},
+	p.trunk(vec{0.026 * sway(0), standingDrop - 0.0036*sway(0)*sway(0), 0.003 * breath},
 		euler(1, 2.5*sway(0), 2.6*sway(0)),
 		euler(-0.5-1.1*breath, 0.2*look, -1.2*sway(0.04)),
 		euler(0.7*sine(2*phase-0.15), look, 1.2*sway(0.1)))
@@ -56,7 +56,7 @@ func wave(p poser, time float32) {
 		return sine((time-0.42-lag)/0.46) * ease(0.3, 0.55, time) * ease(1.95, 1.65, time)
 	}
 	body, up := raised(0), raised(0.03)
-	p.trunk(vec{0.014 * body, standingDrop, 0},
+	p.trunk(vec{0.014 * body, standingDrop - 0.002*body, 0},
 		euler(1, 0, 1.2*body),
 		euler(-0.5-1.5*body, -5*body, -3.5*body+0.5*waving(0.05)),
 		euler(-2*raised(0.08), -2*body, 5*raised(0.08)))
@@ -68,10 +68,10 @@ func wave(p poser, time float32) {
 		shrug: mix(a.shrug, 12, up),
 		reach: 4 * up,
 		swing: mix(a.swing, 38, body),
-		raise: mix(a.raise, 68, up) + 3*waving(-0.03),
-		turn:  mix(a.turn, 48, up),
-		elbow: mix(a.elbow, 92, ease(0, 0.38, time)*ease(2.38, 1.9, time)) + 19*waving(0),
-		twist: mix(a.twist, -72, up),
+		raise: mix(a.raise, 72, up) + 3*waving(-0.03),
+		turn:  mix(a.turn, 42, up),
+		elbow: mix(a.elbow, 82, ease(0, 0.38, time)*ease(2.38, 1.9, time)) + 19*waving(0),
+		twist: mix(a.twist, -28, up),
 		flex:  mix(a.flex, -8, raised(0.1)) + 22*up*(1-up),
 		tilt:  17 * waving(0.06),
 		curl:  mix(a.curl, 0.02, raised(0.08)),
@@ -83,7 +83,7 @@ func wave(p poser, time float32) {
 func jump(p poser, time float32) {
 	const (
 		takeOff, touchDown = 0.55, 1.05
-		tiptoe, gravity    = 0.052, 9.81 // The hips' height at those times.
+		tiptoe, gravity    = 0.046, 9.81 // The hips' height at those times.
 		speed              = gravity * (touchDown - takeOff) / 2
 		moment             = 0.01
 	)
@@ -102,12 +102,12 @@ func jump(p poser, time float32) {
 
 	a := relaxedArm
 	a.swing = curve{{0, a.swing}, {0.3, -42}, {0.62, 118}, {0.78, 128}, {1.05, 52}, {1.24, 48}, {1.5, -6}, {1.6, a.swing}}.at(time)
-	a.raise = curve{{0, a.raise}, {0.3, 15}, {0.5, 12}, {0.8, 30}, {1.05, 36}, {1.3, 18}, {1.6, a.raise}}.at(time)
-	a.shrug = curve{{0, a.shrug}, {0.42, 0}, {0.72, 16}, {1.05, 6}, {1.26, -5}, {1.6, a.shrug}}.at(time)
-	a.elbow = curve{{0, a.elbow}, {0.12, 24}, {0.36, 12}, {0.56, 52}, {0.78, 24}, {1.05, 30}, {1.3, 46}, {1.6, a.elbow}}.at(time)
+	a.raise = curve{{0, a.raise}, {0.3, 15}, {0.5, 16}, {0.8, 32}, {1.05, 38}, {1.3, 18}, {1.6, a.raise}}.at(time)
+	a.shrug = curve{{0, a.shrug}, {0.42, 2}, {0.72, 16}, {1.05, 6}, {1.26, -3}, {1.6, a.shrug}}.at(time)
+	a.elbow = curve{{0, a.elbow}, {0.12, 24}, {0.36, 12}, {0.56, 42}, {0.78, 24}, {1.05, 30}, {1.3, 46}, {1.6, a.elbow}}.at(time)
 	a.curl = curve{{0, a.curl}, {0.36, 0.6}, {0.7, 0.08}, {1.1, 0.12}, {1.3, 0.4}, {1.6, a.curl}}.at(time)
 
-	tip := curve{{0.43, 0}, {takeOff, 42}, {0.63, 52}, {0.85, 34}, {0.98, 40}, {touchDown, 36}, {1.15, 0}}.at(time)
+	tip := curve{{0.43, 0}, {takeOff, 42}, {0.63, 52}, {0.85, 42}, {0.98, 44}, {touchDown, 40}, {1.15, 0}}.at(time)
 	f := planted(standingFoot, standingSplay, tip)
 	tuck := ease(takeOff+0.03, 0.82, time) * ease(touchDown, 0.82, time)
 	f.ankle = f.ankle.Add(vec{0, flight + 0.17*tuck, -0.07 * tuck})

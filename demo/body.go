@@ -114,18 +114,18 @@ func (m *modeller) torso() []loop {
 		{0.985, 0.154, 0.098, -0.11, 0, -0.005, shirtColor},
 		{0.966, 0.168, 0.11, -0.125, 0, -0.005, shirtColor},
 		{0.98, 0.168, 0.111, -0.124, 0, -0.005, shirtColor},
-		{1.07, 0.146, 0.107, -0.096, 0, 0, shirtColor},
-		{1.16, 0.15, 0.112, -0.1, 0, 0, shirtColor},
-		{1.235, 0.162, 0.123, -0.113, 0, 0, trimColor},
-		{1.275, 0.168, 0.128, -0.12, 0, 0, shirtColor},
-		{1.315, 0.17, 0.13, -0.124, 0, 0, shirtColor},
-		{1.385, 0.185, 0.112, -0.122, 0, 0, shirtColor},
-		{1.44, 0.178, 0.08, -0.104, 0.026, -0.004, shirtColor},
-		{1.478, 0.088, 0.058, -0.084, 0.014, -0.012, trimColor},
-		{1.491, 0.068, 0.052, -0.076, 0.012, -0.014, trimColor},
-		{1.486, 0.056, 0.042, -0.068, 0.01, -0.014, skinColor},
-		{1.53, 0.048, 0.038, -0.06, 0, -0.008, skinColor},
-		{1.62, 0.052, 0.05, -0.06, 0, 0, skinColor},
+		{1.07, 0.146, 0.108, -0.096, 0, 0, shirtColor},
+		{1.17, 0.146, 0.112, -0.1, 0, 0, shirtColor},
+		{1.25, 0.155, 0.122, -0.113, 0, 0, trimColor},
+		{1.285, 0.158, 0.125, -0.118, -0.004, 0, shirtColor},
+		{1.315, 0.158, 0.125, -0.121, -0.008, 0, shirtColor},
+		{1.378, 0.174, 0.11, -0.119, 0, 0, shirtColor},
+		{1.436, 0.168, 0.08, -0.102, 0.018, -0.004, shirtColor},
+		{1.478, 0.084, 0.058, -0.08, 0.012, -0.012, trimColor},
+		{1.492, 0.065, 0.052, -0.071, 0.011, -0.014, trimColor},
+		{1.486, 0.053, 0.042, -0.063, 0.01, -0.014, skinColor},
+		{1.525, 0.046, 0.039, -0.054, 0, -0.008, skinColor},
+		{1.62, 0.052, 0.05, -0.058, 0, 0, skinColor},
 	}
 	rows := make([]loop, len(sections))
 	for row, s := range sections {
@@ -172,8 +172,8 @@ func torsoShares(at vec) shares {
 	give(upperChest, ease(1.23, 1.38, height))
 	give(neck, ease(1.46, 1.54, height))
 	give(head, ease(1.51, 1.61, height))
-	give(shoulder, 0.9*ease(0.04, 0.17, out)*ease(1.26, 1.42, height))
-	give(upperArmTwist, 0.28*ease(0.11, 0.18, out)*ease(1.27, 1.37, height))
+	give(shoulder, 0.9*ease(0.04, 0.16, out)*ease(1.26, 1.42, height))
+	give(upperArmTwist, 0.3*ease(0.1, 0.17, out)*ease(1.27, 1.37, height))
 	give(thigh, 0.55*ease(0.97, 0.84, height)*ease(0, 0.07, out))
 	return weights
 }

@@ -58,10 +58,9 @@ func ease(from, to, x float32) float32 {
 	return f * f * (3 - 2*f)
 }
 
-func mix(a, b, f float32) float32    { return a + (b-a)*f }
-func mixVec(a, b vec, f float32) vec { return a.Add(b.Sub(a).Mul(f)) }
-func fraction(x float32) float32     { return x - float32(math.Floor(float64(x))) }
-func sqrt(x float32) float32         { return float32(math.Sqrt(float64(max(x, 0)))) }
+func mix(a, b, f float32) float32 { return a + (b-a)*f }
+func fraction(x float32) float32  { return x - float32(math.Floor(float64(x))) }
+func sqrt(x float32) float32      { return float32(math.Sqrt(float64(max(x, 0)))) }
 
 // sine and cosine take whole turns, as a loop's phase is.
 func sine(turns float32) float32   { return float32(math.Sin(2 * math.Pi * float64(turns))) }

@@ -25,10 +25,10 @@ type swingKey struct{ phase, ahead, height float32 }
 func walk() gait {
 	return gait{
 		name: "walk", duration: 1, stride: 1.35,
-		landing: vec{0.072, 0, 0.3}, splay: 6, liftOff: 0.6,
-		tip:   curve{{0, -20}, {0.11, 0}, {0.3, 0}, {0.5, 21}, {0.6, 52}, {0.66, 60}, {0.8, 16}, {0.95, -19}, {1, -20}},
-		swing: []swingKey{{0.68, -0.315, 0.215}, {0.8, -0.02, 0.14}, {0.93, 0.255, 0.118}},
-		bob:   curve{{0.03, -0.036}, {0.28, -0.005}, {0.53, -0.036}},
+		landing: vec{0.074, 0, 0.302}, splay: 6, liftOff: 34.0 / 60,
+		tip:   curve{{0, -20}, {7.0 / 60, 0}, {17.0 / 60, 0}, {0.42, 8}, {0.5, 22.5}, {0.567, 50}, {0.64, 62}, {0.8, 14}, {0.95, -18}, {1, -20}},
+		swing: []swingKey{{0.66, -0.325, 0.24}, {0.79, -0.04, 0.162}, {0.92, 0.243, 0.116}},
+		bob:   curve{{0.03, -0.037}, {0.26, -0.009}, {0.53, -0.037}},
 		trunk: func(p poser, phase, height float32) {
 			stride, stance := cosine(phase), sine(phase-0.04)
 			nod := sine(2 * (phase - 0.02))
@@ -40,8 +40,8 @@ func walk() gait {
 		arm: func(phase float32) armPose {
 			forward := func(lag float32) float32 { return -cosine(phase - lag) }
 			return armPose{
-				shrug: -3, reach: 3 * forward(0.02), swing: -3 + 19*forward(0.02), raise: 10 - forward(0), turn: -8,
-				elbow: 24 + 13*forward(0.08), twist: -6, flex: 4, tilt: 6 * forward(0.17), curl: 0.28,
+				reach: 3 * forward(0.02), swing: -5 + 18*forward(0.02), raise: 11 - forward(0), turn: -6,
+				elbow: 23 + 12*forward(0.08), twist: -6, flex: 4, tilt: 6 * forward(0.17), curl: 0.28,
 			}
 		},
 	}
@@ -50,9 +50,9 @@ func walk() gait {
 func run() gait {
 	return gait{
 		name: "run", duration: 0.6, stride: 2.16,
-		landing: vec{0.055, 0, 0.26}, splay: 4, liftOff: 1.0 / 3,
-		tip:   curve{{0, -10}, {1.0 / 18, 0}, {1.0 / 7.2, 0}, {1.0 / 3, 52}, {0.52, 105}, {0.68, 72}, {0.84, 10}, {0.95, -11}, {1, -10}},
-		swing: []swingKey{{0.43, -0.5, 0.32}, {0.56, -0.39, 0.47}, {0.7, -0.08, 0.41}, {0.84, 0.27, 0.25}, {0.93, 0.335, 0.15}},
+		landing: vec{0.06, 0, 0.26}, splay: 4, liftOff: 1.0 / 3,
+		tip:   curve{{0, -10}, {1.0 / 18, 0}, {5.0 / 36, 0}, {1.0 / 3, 56}, {0.52, 108}, {0.68, 72}, {0.84, 10}, {0.95, -11}, {1, -10}},
+		swing: []swingKey{{0.43, -0.5, 0.335}, {0.56, -0.39, 0.45}, {0.7, -0.08, 0.39}, {0.84, 0.25, 0.245}, {0.93, 0.315, 0.158}},
 		bob:   curve{{0.15, -0.088}, {0.41, -0.016}, {0.65, -0.088}},
 		trunk: func(p poser, phase, height float32) {
 			stance, impact := sine(phase+0.08), cosine(2*(phase-0.2))
@@ -64,8 +64,8 @@ func run() gait {
 		arm: func(phase float32) armPose {
 			forward := func(lag float32) float32 { return -cosine(phase + 0.1 - lag) }
 			return armPose{
-				shrug: -1, reach: 6 * forward(0), swing: -7 + 38*forward(0), raise: 14 - 3*forward(0), turn: -14 - 9*forward(0),
-				elbow: 88 + 16*forward(0.05), twist: -4, flex: 2, tilt: 7 * forward(0.14), curl: 0.8,
+				shrug: 1, reach: 6 * forward(0), swing: -10 + 37*forward(0), raise: 16 - 3*forward(0), turn: -8 - 4*forward(0),
+				elbow: 96 + 12*forward(0.05), twist: -4, flex: 2, tilt: 7 * forward(0.14), curl: 0.8,
 			}
 		},
 	}

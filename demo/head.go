@@ -15,12 +15,9 @@ const (
 )
 
 var (
-	hairColor   = mgl32.Vec4{0.13, 0.065, 0.035, 1}
-	blushColor  = mgl32.Vec4{0.9, 0.47, 0.38, 1}
-	eyeColor    = mgl32.Vec4{0.018, 0.012, 0.012, 1}
-	mouthColor  = mgl32.Vec4{0.16, 0.025, 0.025, 1}
-	tongueColor = mgl32.Vec4{0.75, 0.2, 0.19, 1}
-	whiteColor  = mgl32.Vec4{1, 1, 1, 1}
+	hairColor  = mgl32.Vec4{0.13, 0.065, 0.035, 1}
+	sheenColor = mgl32.Vec4{0.26, 0.13, 0.06, 1}
+	blushColor = mgl32.Vec4{0.9, 0.47, 0.38, 1}
 )
 
 // A sculptor makes the head with one expression. The head is a warped unit
@@ -54,10 +51,10 @@ func headMesh(r *rig) *skeleton.Mesh {
 func (s *sculptor) sculpt() *skeleton.Primitive {
 	s.skin()
 	s.hair()
-	s.blob(s.skull(front(0, -0.27), -0.002), vec{0.0135, 0.018, 0.0165}, pitch(-18), blend(skinColor, blushColor, 0.35))
+	s.nose()
 	s.mouth()
 	for _, side := range sides {
-		s.blob(s.skull(side.point(vec{0.98, -0.16, -0.1}), 0.003), vec{0.009, 0.027, 0.018}, side.turn(euler(-12, -28, -8)), skinColor)
+		s.ear(side)
 		s.eye(side)
 	}
 	return &s.Primitive
@@ -66,12 +63,12 @@ func (s *sculptor) sculpt() *skeleton.Primitive {
 // skull returns the point that is some height above the skin, in a direction from the head's centre.
 func (s *sculptor) skull(d vec, height float32) vec {
 	low, ahead := ease(0.1, -1.1, d[1]), ease(-0.5, 0.8, d[2])
-	at := vec{0.094 * d[0] * (1 - 0.1*low), 0.118 * d[1], 0.106 * d[2] * (1 - 0.22*low)}
-	at = at.Add(vec{0, -0.016 * low * ahead, 0.036 * low})
+	at := vec{0.099 * d[0] * (1 + 0.03*low), 0.122 * d[1], 0.11 * d[2] * (1 - 0.1*low)}
+	at = at.Add(vec{0, -0.011 * low * ahead, 0.024 * low})
 	at[2] -= 0.008 * ease(0.5, 1, d[2]) // A face is flatter than a ball.
 	at = at.Add(vec{0.003 * d[0], 0.003, 0.003}.Mul(s.smile * cheek(d)))
 	at = at.Add(vec{0, -0.016, -0.003}.Mul(s.jaw * ease(-0.4, -0.85, d[1]) * ahead))
-	return at.Add(d.Mul(height)).Add(vec{0, 1.662, 0.004})
+	return at.Add(d.Mul(height)).Add(vec{0, 1.652, 0.004})
 }
 
 // cheek is 1 on the ball of each cheek, and fades to 0 around it.
@@ -92,8 +89,7 @@ func blend(a, b mgl32.Vec4, f float32) mgl32.Vec4 { return a.Add(b.Sub(a).Mul(f)
 // A surface gives a position and a colour for turns round a centre and the fraction of the way out from it.
 type surface func(round, out float32) (vec, mgl32.Vec4)
 
-// disc adds a fan and rings of triangles, with the normals of another surface
-// if one is given. If closed, the last ring is one point, as the first is.
+// disc adds a fan and rings of triangles. If closed, the last ring is one point, as the first is.
 func (s *sculptor) disc(spokes, rings int, closed bool, shape surface) {
 	first, firstIndex := len(s.Positions), len(s.Indices)
 	vertex := func(spoke, ring int) uint32 {
@@ -133,7 +129,7 @@ func (s *sculptor) disc(spokes, rings int, closed bool, shape surface) {
 }
 
 func (s *sculptor) skin() {
-	s.disc(28, 18, true, func(round, out float32) (vec, mgl32.Vec4) {
+	s.disc(32, 20, true, func(round, out float32) (vec, mgl32.Vec4) {
 		// The vertices gather on the face, since hair hides the crown and the back.
 		d := globe(round-0.05*sine(round), out+0.1*sine(out/2))
 		return s.skull(d, 0), blend(skinColor, blushColor, 0.6*cheek(d))
@@ -144,72 +140,34 @@ func (s *sculptor) skin() {
 func (s *sculptor) hair() {
 	// How far down the hairline is, round from the forehead.
 	hairline := curve{
-		{0, 0.315}, {0.06, 0.3}, {0.125, 0.33}, {0.175, 0.44}, {0.215, 0.56}, {0.265, 0.48}, {0.33, 0.62}, {0.5, 0.72},
-		{0.67, 0.62}, {0.735, 0.48}, {0.785, 0.56}, {0.825, 0.45}, {0.88, 0.375}, {0.94, 0.345}, {1, 0.315},
+		{0, 0.315}, {0.06, 0.3}, {0.125, 0.33}, {0.175, 0.44}, {5.0 / 24, 0.55}, {0.27, 0.48}, {0.34, 0.63}, {0.5, 0.73},
+		{0.66, 0.63}, {0.73, 0.48}, {19.0 / 24, 0.55}, {0.825, 0.45}, {0.88, 0.375}, {0.94, 0.345}, {1, 0.315},
 	}
-	reach := curve{{0, 0}, {0.1, 0.14}, {0.7, 0.88}, {0.9, 1}, {1, 0.99}}
-	s.disc(40, 10, false, func(round, out float32) (vec, mgl32.Vec4) {
+	// Rings gather at the edge, and the last turns in under it.
+	reach := curve{{0, 0}, {0.07, 0.1}, {0.72, 0.88}, {0.93, 1}, {1, 0.985}}
+	s.disc(48, 14, false, func(round, out float32) (vec, mgl32.Vec4) {
 		d := globe(round, hairline.looped(round)*reach.at(out))
-		quiff := ease(0.8, 0, d.Sub(front(-0.18, 0.72)).Len())
-		height := (0.007 + 0.01*ease(-0.2, 0.7, d[1]) + 0.02*quiff) * mix(1, 0.6, ease(0.8, 0.9, out))
-		return s.skull(d, mix(height, -0.003, ease(0.9, 1, out))), hairColor
+		quiff := ease(0.85, 0, d.Sub(front(-0.2, 0.72)).Len())
+		locks := cosine(6*round+0.5*out) * ease(0, 0.6, out) * ease(-0.1, 0.6, d[1])
+		height := (0.007 + 0.009*ease(-0.2, 0.7, d[1]) + 0.021*quiff + 0.0028*locks) * mix(1, 0.6, ease(0.82, 0.93, out))
+		return s.skull(d, mix(height, -0.003, ease(0.93, 1, out))), blend(hairColor, sheenColor, ease(0, 1, d[1])*(0.6+0.4*locks))
 	})
 }
 
-func (s *sculptor) blob(centre, size vec, rotation quat, color mgl32.Vec4) {
-	s.disc(10, 6, true, func(round, out float32) (vec, mgl32.Vec4) {
+func (s *sculptor) nose() {
+	centre := s.skull(front(0, -0.26), -0.003)
+	s.disc(12, 8, true, func(round, out float32) (vec, mgl32.Vec4) {
 		d := globe(round, out)
-		return centre.Add(rotation.Rotate(vec{d[0] * size[0], d[1] * size[1], d[2] * size[2]})), color
+		at := vec{0.0155 * d[0] * (1 - 0.25*d[1]), 0.018 * d[1], 0.0175 * d[2] * (1 - 0.25*d[1])}
+		return centre.Add(at), blend(skinColor, blushColor, 0.5*ease(0, 1, d[2]))
 	})
 }
 
-// paint lays a unit circle on the face, a height above the skin, where place puts it.
-func (s *sculptor) paint(spokes, rings int, height float32, color mgl32.Vec4, place func(x, y float32) (float32, float32)) {
-	first := len(s.Positions)
-	var normals []vec
-	s.disc(spokes, rings, false, func(round, out float32) (vec, mgl32.Vec4) {
-		x, y := place(out*cosine(round), out*sine(round))
-		// A shut eye has no area to take a normal from, so all take the skin's.
-		at := s.skull(front(x, y), height)
-		normals = append(normals, s.skull(front(x+0.01, y), height).Sub(at).Cross(s.skull(front(x, y+0.01), height).Sub(at)).Normalize())
-		return at, color
-	})
-	copy(s.Normals[first:], normals)
-}
-
-func (s *sculptor) eye(side side) {
-	centre := 0.37 * side.sign()
-	onEye := func(x, y float32) (float32, float32) {
-		open := 0.128*y + 0.028*s.smile*(1-y)*(1-x*x)
-		shut := -0.06 + 0.05*x*x + 0.018*y
-		return centre + mix(0.105, 0.145, s.blink)*x, mix(open, shut, s.blink) - 0.02
-	}
-	s.paint(16, 2, 0.0008, eyeColor, onEye)
-	// The glint sinks beneath the lid as the eye shuts.
-	s.paint(8, 1, mix(0.0018, -0.0002, s.blink), whiteColor, func(x, y float32) (float32, float32) {
-		return onEye(0.3+0.3*x, 0.42+0.22*y)
-	})
-	s.paint(16, 1, 0.0014, hairColor, func(x, y float32) (float32, float32) {
-		outward := x * side.sign()
-		return 1.05*centre + 0.18*x, 0.255 + 0.03*y*(1-0.3*outward) - 0.04*x*x - 0.012*outward + 0.03*s.smile - 0.025*s.blink
-	})
-}
-
-func (s *sculptor) mouth() {
-	// From -1 on the lower lip to 1 on the upper.
-	onMouth := func(x, y float32) (float32, float32) {
-		line := -0.53 + mix(0.06, 0.085, s.smile)*x*x + 0.025*s.smile
-		return x * (0.27 + 0.09*s.smile - 0.04*s.jaw), line + 0.013*y - (0.05*s.smile+0.06*s.jaw)*(sqrt(1-x*x)-y)
-	}
-	s.paint(24, 2, 0.0008, mouthColor, onMouth)
-	// Teeth and tongue have no height until the lips part.
-	parted := 0.6*s.smile + 0.4*s.jaw
-	s.paint(16, 1, 0.0016, whiteColor, func(x, y float32) (float32, float32) {
-		x, top := onMouth(0.76*x, 0.92*sqrt(1-0.76*0.76*x*x))
-		return x, top - 0.014 + parted*(0.008+0.036*(y-1)*ease(0.6, -0.2, y)*1.2)
-	})
-	s.paint(12, 1, 0.0014, tongueColor, func(x, y float32) (float32, float32) {
-		x, bottom := onMouth(0.5*x, -0.85*sqrt(1-0.25*x*x))
-		return x, bottom + (0.012*s.smile+0.03*s.jaw)*(y+sqrt(1-x*x))
+// ear adds a flattened ball that is dented on one side, its top.
+func (s *sculptor) ear(side side) {
+	centre, facing := s.skull(side.point(vec{0.98, -0.17, -0.09}), 0.005), side.turn(euler(-10, -32, -6).Mul(roll(-90)))
+	s.disc(12, 8, true, func(round, out float32) (vec, mgl32.Vec4) {
+		d, dent := globe(round, out), ease(0.36, 0.08, out)
+		return centre.Add(facing.Rotate(vec{0.027 * d[0], 0.01*d[1] - 0.008*dent, 0.02 * d[2]})), blend(skinColor, blushColor, 0.8*dent)
 	})
 }

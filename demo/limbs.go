@@ -11,7 +11,7 @@ type section struct {
 	weights      shares
 }
 
-// extrude continues a loop of eight through the sections, and returns the last.
+// extrude continues a loop through the sections, and returns the last.
 func (m *modeller) extrude(end loop, sections []section) loop {
 	for _, s := range sections {
 		end = m.bridge(end, m.ring(s.joint, len(end), 0, s.centre, s.width, s.depth, s.weights), s.color)
@@ -22,15 +22,17 @@ func (m *modeller) extrude(end loop, sections []section) loop {
 func (m *modeller) arm(hole loop) {
 	sleeve := shares{upperArmTwist: 0.4, upperArm: 0.6}
 	m.hand(m.extrude(hole, []section{
-		{upperArm, vec{0.012, -0.05, 0}, 0.057, 0.062, shirtColor, shares{shoulder: 0.15, upperArmTwist: 0.85}},
-		{upperArm, vec{0.004, -0.11, 0}, 0.054, 0.058, shirtColor, shares{upperArmTwist: 0.7, upperArm: 0.3}},
-		{upperArm, vec{0, -0.152, 0}, 0.051, 0.055, shirtColor, sleeve},
-		{upperArm, vec{0, -0.172, 0}, 0.051, 0.055, trimColor, sleeve},
+		{upperArm, vec{0.003, -0.052, 0}, 0.052, 0.06, shirtColor, shares{shoulder: 0.15, upperArmTwist: 0.85}},
+		{upperArm, vec{0, -0.11, 0}, 0.051, 0.056, shirtColor, shares{upperArmTwist: 0.7, upperArm: 0.3}},
+		{upperArm, vec{0, -0.152, 0}, 0.049, 0.054, shirtColor, sleeve},
+		{upperArm, vec{0, -0.172, 0}, 0.049, 0.054, trimColor, sleeve},
 		{upperArm, vec{0, -0.165, 0}, 0.042, 0.047, trimColor, sleeve},
-		{upperArm, vec{0, -0.235, 0}, 0.039, 0.042, skinColor, shares{upperArm: 0.95, forearm: 0.05}},
-		{upperArm, vec{0, -upperArmLength, -0.003}, 0.036, 0.038, skinColor, shares{upperArm: 0.5, forearm: 0.5}},
-		{forearm, vec{0, -0.055, 0}, 0.04, 0.043, skinColor, shares{upperArm: 0.04, forearm: 0.81, forearmTwist: 0.15}},
-		{forearm, vec{0, -0.14, 0}, 0.031, 0.036, skinColor, shares{forearm: 0.25, forearmTwist: 0.75}},
+		{upperArm, vec{0, -0.21, 0.001}, 0.041, 0.045, skinColor, shares{upperArm: 1}},
+		{upperArm, vec{0, -0.258, -0.002}, 0.038, 0.041, skinColor, shares{upperArm: 0.95, forearm: 0.05}},
+		{upperArm, vec{0, -upperArmLength, -0.003}, 0.037, 0.04, skinColor, shares{upperArm: 0.5, forearm: 0.5}},
+		{forearm, vec{0, -0.027, -0.001}, 0.039, 0.041, skinColor, shares{upperArm: 0.05, forearm: 0.95}},
+		{forearm, vec{0, -0.075, 0}, 0.04, 0.043, skinColor, shares{forearm: 0.75, forearmTwist: 0.25}},
+		{forearm, vec{0, -0.15, 0}, 0.031, 0.036, skinColor, shares{forearm: 0.25, forearmTwist: 0.75}},
 		{forearm, vec{0, -0.215, 0}, 0.021, 0.028, skinColor, shares{forearmTwist: 0.85, hand: 0.15}},
 		{hand, vec{0, 0.004, 0}, 0.019, 0.026, skinColor, shares{forearmTwist: 0.35, hand: 0.65}},
 	}))
@@ -86,49 +88,52 @@ func (m *modeller) digit(index int, end loop) {
 }
 
 func (m *modeller) leg(hole loop) {
-	cuff := shares{shin: 1}
+	calf := shares{shin: 1}
 	m.closeBelow(m.extrude(hole, []section{
 		{thigh, vec{-0.001, -0.135, 0}, 0.082, 0.094, trouserColor, shares{hips: 0.1, thigh: 0.9}},
 		{thigh, vec{0, -0.25, 0.008}, 0.073, 0.083, trouserColor, shares{thigh: 1}},
-		{shin, vec{0, 0.06, 0}, 0.06, 0.066, trouserColor, shares{thigh: 0.92, shin: 0.08}},
-		{shin, vec{0, 0, 0.003}, 0.056, 0.062, trouserColor, shares{thigh: 0.5, shin: 0.5}},
-		{shin, vec{0, -0.06, -0.006}, 0.055, 0.059, trouserColor, shares{thigh: 0.08, shin: 0.92}},
-		{shin, vec{0.002, -0.15, -0.016}, 0.058, 0.065, trouserColor, cuff},
-		{shin, vec{0, -0.28, -0.013}, 0.045, 0.049, trouserColor, cuff},
-		{shin, vec{0, -0.345, -0.012}, 0.044, 0.047, trouserColor, cuff},
-		{shin, vec{0, -0.345, -0.012}, 0.031, 0.035, trouserColor, cuff},
-		{foot, vec{0, 0.03, 0}, 0.03, 0.035, soleColor, shares{shin: 0.6, foot: 0.4}},
-		{foot, vec{0, -0.03, 0}, 0.028, 0.035, soleColor, shares{foot: 1}},
+		{shin, vec{0, 0.105, -0.001}, 0.065, 0.072, trouserColor, shares{thigh: 1}},
+		{shin, vec{0, 0.04, 0}, 0.059, 0.064, trouserColor, shares{thigh: 0.93, shin: 0.07}},
+		{shin, vec{0, 0, 0.002}, 0.057, 0.063, trouserColor, shares{thigh: 0.5, shin: 0.5}},
+		{shin, vec{0, -0.042, -0.003}, 0.056, 0.06, trouserColor, shares{thigh: 0.07, shin: 0.93}},
+		{shin, vec{0.002, -0.135, -0.014}, 0.058, 0.065, trouserColor, calf},
+		{shin, vec{0, -0.28, -0.013}, 0.045, 0.049, trouserColor, calf},
+		{shin, vec{0, -0.345, -0.012}, 0.045, 0.049, trouserColor, calf},
+		{shin, vec{0, -0.362, -0.012}, 0.044, 0.048, trouserColor, calf},
+		{shin, vec{0, -0.35, -0.012}, 0.031, 0.035, trouserColor, calf},
+		{foot, vec{0, 0.015, 0}, 0.031, 0.037, soleColor, shares{shin: 0.5, foot: 0.5}},
+		{foot, vec{0, -0.04, 0}, 0.028, 0.035, soleColor, shares{foot: 1}},
 	}), soleColor)
 }
 
 // shoe adds a trainer as level outlines, from its collar down to its sole.
 func (m *modeller) shoe() {
 	// Half of an outline, from toe to heel: how far forward, and how wide.
-	outline := [...][2]float32{{1, 0}, {0.95, 0.72}, {0.72, 1.06}, {0.47, 0.92}, {0.2, 0.84}, {0.02, 0.66}, {0, 0}}
+	outline := [...][2]float32{{1, 0}, {0.97, 0.55}, {0.85, 0.92}, {0.68, 1.04}, {0.45, 0.88}, {0.2, 0.84}, {0.03, 0.64}, {0, 0}}
+	const half, around = len(outline) - 1, 2 * (len(outline) - 1)
 	var end loop
 	for _, s := range []struct {
 		height, back, front, width, frontRise float32
 		color                                 mgl32.Vec4
 	}{
-		{0.095, -0.044, 0.046, 0.036, 0.02, trimColor},
-		{0.104, -0.056, 0.06, 0.044, 0.022, trimColor},
-		{0.07, -0.063, 0.115, 0.048, 0.006, trimColor},
-		{0.048, -0.069, 0.198, 0.052, 0.014, trimColor},
-		{0.026, -0.07, 0.208, 0.053, 0.004, trimColor},
-		{0.024, -0.074, 0.214, 0.057, 0.004, soleColor},
-		{0, -0.07, 0.212, 0.057, 0, soleColor},
-		{0, -0.055, 0.2, 0.047, 0, soleColor},
+		{0.09, -0.046, 0.048, 0.036, 0.022, soleColor},
+		{0.088, -0.056, 0.06, 0.043, 0.02, soleColor},
+		{0.072, -0.06, 0.115, 0.046, 0, trimColor},
+		{0.05, -0.067, 0.19, 0.05, 0.006, trimColor},
+		{0.026, -0.069, 0.205, 0.053, 0.004, trimColor},
+		{0.022, -0.073, 0.211, 0.057, 0.004, soleColor},
+		{0, -0.07, 0.208, 0.057, 0, soleColor},
+		{0, -0.055, 0.196, 0.047, 0, soleColor},
 	} {
-		ring := make(loop, 12)
+		ring := make(loop, around)
 		for i := range ring {
-			o := outline[min(i, 12-i)]
-			if i > 6 {
+			o := outline[min(i, around-i)]
+			if i > half {
 				o[1] = -o[1]
 			}
 			ahead := mix(s.back, s.front, o[0])
-			bend := ease(ballAhead-0.07, ballAhead, ahead)
-			ring[i] = m.point(vec{legSpread + s.width*o[1], s.height + s.frontRise*o[0], ahead}, shares{foot: 1 - bend, toes: bend})
+			bend := ease(ballAhead-0.07, ballAhead, ahead+0.02-s.height)
+			ring[i] = m.point(vec{legSpread + s.width*o[1], s.height + s.frontRise*o[0]*o[0], ahead}, shares{foot: 1 - bend, toes: bend})
 		}
 		if end == nil {
 			m.face(s.color, ring...)
@@ -136,7 +141,7 @@ func (m *modeller) shoe() {
 		end = m.bridge(end, ring, s.color)
 	}
 	// The sole is closed in strips, so that it can bend.
-	for i := range 6 {
-		m.face(soleColor, end[i+1], end[i], end[(12-i)%12], end[11-i])
+	for i := range half {
+		m.face(soleColor, end[i+1], end[i], end[(around-i)%around], end[around-1-i])
 	}
 }

@@ -43,7 +43,34 @@ func (r *rig) record(name string, duration float64, act func(p poser, time float
 			tracks[j].Values = append(tracks[j].Values, q.V[0], q.V[1], q.V[2], q.W)
 		}
 	}
+	r.keepAboveGround(tracks)
 	return &skeleton.Clip{Name: name, Skeleton: r.skeleton, Duration: duration, Tracks: tracks}
+}
+
+// keepAboveGround raises the hips, by a few millimetres at most, around the
+// moments when a knee turns so fast that its foot arcs into the ground between
+// two keys. The tracks are those of record.
+func (r *rig) keepAboveGround(tracks []skeleton.Track) {
+	const unseen = 0.0005
+	shift := &tracks[root]
+	spans := len(shift.Times) - 1
+	lifts := make([]float32, spans)
+	for key := range spans {
+		between := float64(shift.Times[key]+shift.Times[key+1]) / 2
+		for _, s := range sides {
+			heel, ball := vec{0, -ankleHeight, -heelBack}, r.skeleton.Joints[toes].Rest.Translation
+			for j := s.joint(foot); j != root; j = r.skeleton.Joints[j].Parent {
+				q, offset := tracks[j].Sample(between), r.skeleton.Joints[j].Rest.Translation
+				rotation := quat{V: q.Vec3(), W: q[3]}
+				heel, ball = rotation.Rotate(heel).Add(offset), rotation.Rotate(ball).Add(offset)
+			}
+			dip := hipsHeight - shift.Sample(between)[1] - min(heel[1], ball[1]-ballHeight) - unseen
+			lifts[key], lifts[(key+1)%spans] = max(lifts[key], dip), max(lifts[(key+1)%spans], dip)
+		}
+	}
+	for key := range shift.Times {
+		shift.Values[3*key+1] += lifts[key%spans]
+	}
 }
 
 // trunk moves the hips from their place at rest, and turns the hips, the
@@ -72,7 +99,7 @@ type armPose struct {
 func (p poser) arm(s side, a armPose) {
 	set := func(joint int, q quat) { p.Locals[s.joint(joint)].Rotation = s.turn(q) }
 	set(shoulder, euler(0, -a.reach, a.shrug))
-	aim := pitch(-a.swing).Mul(roll(a.raise - a.shrug))
+	aim := euler(-a.swing, 0, -a.shrug).Mul(roll(a.raise))
 	set(upperArm, aim.Mul(yaw(a.turn)))
 	// The skin at the shoulder takes only half of the arm's twist from its rest pose.
 	fromRest := p.rig.skeleton.Joints[upperArm].Rest.Rotation.Conjugate().Mul(aim).Mul(yaw(a.turn))

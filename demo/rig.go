@@ -119,11 +119,11 @@ func newRig() *rig {
 	add(chest, "chest", spine, vec{0, 0.13, 0}, straight)
 	add(upperChest, "upper_chest", chest, vec{0, 0.14, -0.005}, straight)
 	add(neck, "neck", upperChest, vec{0, 0.165, -0.008}, straight)
-	add(head, "head", neck, vec{0, 0.095, 0.012}, straight)
+	add(head, "head", neck, vec{0, 0.085, 0.012}, straight)
 
 	// Limbs lie along their own -Y, so an arm with no rotation hangs straight down.
 	add(shoulder, "shoulder", upperChest, vec{0.03, 0.11, 0}, straight)
-	add(upperArm, "upper_arm", shoulder, vec{0.15, -0.03, -0.005}, roll(48))
+	add(upperArm, "upper_arm", shoulder, vec{0.143, -0.036, -0.005}, roll(48))
 	add(upperArmTwist, "upper_arm_twist", upperArm, vec{}, straight)
 	add(forearm, "forearm", upperArm, vec{0, -upperArmLength, 0}, pitch(-10))
 	add(forearmTwist, "forearm_twist", forearm, vec{0, -forearmLength / 2, 0}, straight)
