@@ -118,21 +118,21 @@ func (a *storedAttribute) suitsStorage() bool {
 
 // An order says which stored value, or entry, each point has.
 type order struct {
-	*traversal         // nil if the entries are in the order of the points.
-	count      int     // Of entries.
+	*traversal // nil if the entries are in the order of the points.
+	entryCount int
 	ofPoint    []int32 // nil along with the traversal.
 }
 
 func (d *decoder) orderOf(g *group) *order {
 	if d.surface == nil {
-		return &order{count: d.mesh.Points}
+		return &order{entryCount: d.mesh.Points}
 	}
 	surface := d.surface
 	if g.seams != nil {
 		surface = surface.cutAlong(g.seams)
 	}
 	t := traverse(surface, g.traversal)
-	o := &order{traversal: t, count: len(t.corners), ofPoint: make([]int32, d.mesh.Points)}
+	o := &order{traversal: t, entryCount: len(t.corners), ofPoint: make([]int32, d.mesh.Points)}
 	for c, point := range d.mesh.Indices {
 		o.ofPoint[point] = int32(t.entryAt(corner(c)))
 	}
@@ -186,7 +186,7 @@ func (d *decoder) blame(a *storedAttribute) error {
 
 func (d *decoder) readStored(a *storedAttribute, o *order) {
 	if a.storage == storedRaw {
-		a.Data = slices.Clone(d.bytes(o.count * a.stride()))
+		a.Data = slices.Clone(d.bytes(o.entryCount * a.stride()))
 		return
 	}
 	a.integers = d.readIntegers(a, o)

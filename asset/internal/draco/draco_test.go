@@ -5,8 +5,11 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"flag"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -72,5 +75,99 @@ func TestEncoderOutput(t *testing.T) {
 		} else if diff := cmp.Diff(f.Want, summarise(mesh)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", f.Name, diff)
 		}
+	}
+}
+
+func TestEveryTruncation(t *testing.T) {
+	for _, f := range loadFixtures(t) {
+		for size := range f.Stream {
+			if _, err := Decode(f.Stream[:size:size], roomy); !errors.Is(err, errShort) {
+				t.Fatalf("%s: %d of %d bytes gave %v, want %v", f.Name, size, len(f.Stream), err, errShort)
+			}
+		}
+	}
+}
+
+func TestLimitsAreExact(t *testing.T) {
+	for _, f := range loadFixtures(t) {
+		exact := Limits{Points: f.Want.Points, Faces: f.Want.Faces, Bytes: 12 * f.Want.Faces}
+		for _, a := range f.Want.Attributes {
+			exact.Bytes += f.Want.Points * a.Components * a.Type.Size()
+		}
+		if _, err := Decode(f.Stream, exact); err != nil {
+			t.Errorf("%s: %v", f.Name, err)
+		}
+		for _, limit := range []*int{&exact.Points, &exact.Faces, &exact.Bytes} {
+			if *limit == 0 {
+				continue
+			}
+			*limit--
+			if _, err := Decode(f.Stream, exact); !errors.Is(err, ErrLimit) {
+				t.Errorf("%s: %+v gave %v, want %v", f.Name, exact, err, ErrLimit)
+			}
+			*limit++
+		}
+	}
+}
+
+// checkPromises fails if src is accepted and the mesh is not what Mesh and Limits promise.
+func checkPromises(t *testing.T, src []byte) {
+	t.Helper()
+	limits := Limits{Points: 1 << 12, Faces: 1 << 12, Bytes: 1 << 18}
+	mesh, err := Decode(src, limits)
+	if err != nil {
+		return
+	}
+	if len(mesh.Indices)%3 != 0 || len(mesh.Indices) > 0 && int(slices.Max(mesh.Indices)) >= mesh.Points {
+		t.Fatalf("the indices are not triangles between %d points", mesh.Points)
+	}
+	size := 4 * len(mesh.Indices)
+	for _, a := range mesh.Attributes {
+		if len(a.Data) != mesh.Points*a.Components*a.Type.Size() {
+			t.Fatalf("id %d has %d bytes for %d points", a.ID, len(a.Data), mesh.Points)
+		}
+		size += len(a.Data)
+	}
+	if mesh.Points > limits.Points || len(mesh.Indices) > 3*limits.Faces || size > limits.Bytes {
+		t.Fatalf("%d points, %d indices and %d bytes are past %+v", mesh.Points, len(mesh.Indices), size, limits)
+	}
+}
+
+func TestDamagedStreams(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, f := range loadFixtures(t) {
+		for range 300 {
+			src := slices.Clone(f.Stream)
+			at := random.IntN(1 + random.IntN(len(src))) // The structure is mostly near the start.
+			src[at] ^= 1 << random.IntN(8)
+			checkPromises(t, src)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	for _, c := range loadFixtures(f) {
+		f.Add(c.Stream)
+	}
+	for _, c := range assembled {
+		f.Add([]byte(c.stream))
+	}
+	f.Fuzz(checkPromises)
+}
+
+func BenchmarkDecode(b *testing.B) {
+	for _, f := range loadFixtures(b) {
+		if f.Want.Faces < 1000 {
+			continue
+		}
+		b.Run(f.Name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := Decode(f.Stream, roomy); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*f.Want.Faces), "ns/face")
+		})
 	}
 }

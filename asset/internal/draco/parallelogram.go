@@ -37,7 +37,7 @@ func (p *prediction) readMultiParallelogram() predictor {
 		left int
 	}
 	for i := range creases {
-		if creases[i].left = p.reader.count(); creases[i].left > 0 {
+		if creases[i].left = p.count(); creases[i].left > 0 {
 			creases[i].flagDecoder = p.flagDecoder()
 		}
 	}

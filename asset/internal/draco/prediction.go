@@ -64,7 +64,7 @@ func (d *decoder) readIntegers(a *storedAttribute, o *order) []int32 {
 			d.fail(fmt.Errorf("prediction transform %d is not supported for this attribute", kind))
 		}
 	}
-	p.values = make([]int32, o.count*p.components)
+	p.values = make([]int32, o.entryCount*p.components)
 	d.corrections(p.values, p.components)
 	if scheme == predictNothing || wantTransform == wrapTransform {
 		for i, value := range p.values { // The sign is in the lowest bit.
@@ -116,7 +116,7 @@ func (p *prediction) run(scheme int8, kind uint8) {
 		t = o
 	}
 	guess := make([]int32, p.components)
-	for entry := 0; entry < p.order.count && p.err == nil; entry++ {
+	for entry := 0; entry < p.entryCount && p.err == nil; entry++ {
 		predict(guess, entry)
 		t.correct(p.value(entry), guess)
 	}
@@ -133,7 +133,10 @@ func (p *prediction) check(scheme int8, kind uint8) error {
 	case predictTexCoords:
 		suits = kind == wrapTransform && p.components == 2
 	case predictNormals:
-		suits = kind == octahedronTransform
+		if kind == wrapTransform { // Draco's encoder writes this, and its decoder returns noise.
+			return errors.New("integer normals are damaged at compression levels above 6; use a lower level or float normals")
+		}
+		suits = true
 	}
 	if !suits || p.traversal == nil {
 		return fmt.Errorf("prediction scheme %d is not supported for this attribute", scheme)

@@ -12,7 +12,7 @@ import (
 func (p *prediction) readTexCoords() predictor {
 	count := p.uint(4)
 	changes := p.flagDecoder()
-	if int64(count) > int64(p.order.count) {
+	if int64(count) > int64(p.entryCount) {
 		p.fail(errors.New("there are more orientation flags than values"))
 		return nil
 	}
