@@ -41,9 +41,7 @@ const exportAdvice = "import it into Blender or the tool that made it, and expor
 // strangers are the files that people mistake for a model that we read.
 var strangers = []struct{ pattern, advice string }{
 	{`^$`, "the file is empty; export or copy it again"},
-	{`^version https://git-lfs`, "this is a Git LFS pointer, not the model; install Git LFS and run `git lfs pull`"},
 	{`^Kaydara FBX|^; FBX|FBXHeaderExtension`, "this is an FBX file, which is not read; " + exportAdvice},
-	{`(?i)<!doctype html|<html|<head>`, "this is a web page (HTML), not the model; download the raw file that the page links to"},
 	{`<COLLADA`, "this is a COLLADA file, which is not read; " + exportAdvice},
 	{`^#usda|^PXR-USDC`, "this is a USD file, which is not read; " + exportAdvice},
 	{`^BLENDER`, "this is Blender's own file; export it from Blender as glTF 2.0 (.glb)"},
@@ -51,6 +49,9 @@ var strangers = []struct{ pattern, advice string }{
 }
 
 func explain(start []byte) error {
+	if err := intake.Placeholder(start); err != nil {
+		return err
+	}
 	for _, stranger := range strangers {
 		if regexp.MustCompile(stranger.pattern).Match(start) {
 			return errors.New(stranger.advice)

@@ -2,7 +2,6 @@ package bvh
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/sinew/sinew/asset/internal/intake"
 	"github.com/sinew/sinew/skeleton"
@@ -85,7 +84,7 @@ func (r *reader) readChannels(joint int) error {
 	for i := range r.channels[joint] {
 		word := r.keyword()
 		property, known := properties[word[min(1, len(word)):]]
-		if !known || !strings.Contains("XYZ", word[:1]) {
+		if !known || word[0] < 'X' || word[0] > 'Z' {
 			return r.unexpected("a channel such as Xposition or Zrotation")
 		}
 		r.channels[joint][i] = channel{property, int(word[0] - 'X')}

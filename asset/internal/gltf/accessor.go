@@ -105,8 +105,7 @@ func dense[N number](r *reader, at location, count, width int) ([]N, error) {
 	if !ok {
 		return nil, fmt.Errorf("its component type %d is unknown", at.ComponentType)
 	}
-	var data []byte
-	var stride int
+	data, stride := at.decoded, width*size
 	if at.BufferView.set() && count > 0 {
 		var err error
 		if data, stride, err = r.view(at.BufferView); err != nil {
@@ -127,9 +126,11 @@ func dense[N number](r *reader, at location, count, width int) ([]N, error) {
 		return nil, err
 	}
 	values := make([]N, count*width)
-	if stride == width*size {
+	switch {
+	case data == nil:
+	case stride == width*size:
 		convert(values, data, at.ComponentType)
-	} else if data != nil {
+	default:
 		for i := range count {
 			convert(values[i*width:][:width], data[i*stride:], at.ComponentType)
 		}

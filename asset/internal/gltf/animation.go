@@ -39,6 +39,10 @@ func (r *reader) readClips() error {
 }
 
 func (r *reader) readClip(source *animation, place string) (*skeleton.Clip, error) {
+	// Even an empty clip takes a word for each channel of the skeleton once it is packed.
+	if err := r.Reserve(3*len(r.model.Skeleton.Joints)+len(r.model.Skeleton.Morphs), 4); err != nil {
+		return nil, err
+	}
 	clip := &skeleton.Clip{Name: source.Name, Skeleton: r.model.Skeleton, Tracks: make([]skeleton.Track, 0, len(source.Channels))}
 	type property struct {
 		node    ref

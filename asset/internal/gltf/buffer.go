@@ -73,8 +73,7 @@ func (r *reader) bytes(s span) ([]byte, error) {
 	case *data == nil:
 		return nil, errors.New("its buffer has no data: the file is cut short, or the buffer lacks a URI")
 	case end > int64(len(*data)):
-		return nil, fmt.Errorf("it ends at byte %d, but buffer %d has %d; its file may be cut short, or a Git LFS pointer",
-			end, s.Buffer.index(), len(*data))
+		return nil, fmt.Errorf("it ends at byte %d, but buffer %d has %d; its file may be cut short", end, s.Buffer.index(), len(*data))
 	default:
 		return (*data)[s.ByteOffset:end:end], nil
 	}

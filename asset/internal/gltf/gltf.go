@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinew/sinew/asset/internal/draco"
 	"github.com/sinew/sinew/asset/internal/intake"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -30,29 +31,31 @@ type reader struct {
 	morphsOf map[int][]int // For each joint with a mesh, its morphs.
 
 	// What the file shares is read once, and kept by its index in the file.
-	meshes    map[int]*geometry
-	skins     map[int]*skeleton.Skin
-	materials map[int]*surface
-	textures  map[int]*skeleton.Texture
-	pictures  map[int]*picture
-	times     map[int]*timeline
-	views     map[int]*view
+	meshes      map[int]*geometry
+	skins       map[int]*skeleton.Skin
+	materials   map[int]*surface
+	textures    map[int]*skeleton.Texture
+	pictures    map[int]*picture
+	times       map[int]*timeline
+	views       map[int]*view
+	dracoMeshes map[int]*draco.Mesh
 }
 
 // Read returns the model in a GLB, or in glTF's JSON. The source refers to data.
 func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
 	r := &reader{
-		Load:      load,
-		source:    &Source{JSON: data, Binary: IsBinary(data)},
-		model:     &skeleton.Model{Skeleton: &skeleton.Skeleton{}},
-		morphsOf:  map[int][]int{},
-		meshes:    map[int]*geometry{},
-		skins:     map[int]*skeleton.Skin{},
-		materials: map[int]*surface{},
-		textures:  map[int]*skeleton.Texture{},
-		pictures:  map[int]*picture{},
-		times:     map[int]*timeline{},
-		views:     map[int]*view{},
+		Load:        load,
+		source:      &Source{JSON: data, Binary: IsBinary(data)},
+		model:       &skeleton.Model{Skeleton: &skeleton.Skeleton{}},
+		morphsOf:    map[int][]int{},
+		meshes:      map[int]*geometry{},
+		skins:       map[int]*skeleton.Skin{},
+		materials:   map[int]*surface{},
+		textures:    map[int]*skeleton.Texture{},
+		pictures:    map[int]*picture{},
+		times:       map[int]*timeline{},
+		views:       map[int]*view{},
+		dracoMeshes: map[int]*draco.Mesh{},
 	}
 	for _, step := range []func() error{r.readDocument, r.readScene, r.readClips} {
 		if err := step(); err != nil {
@@ -81,13 +84,13 @@ func (r *reader) readDocument() (err error) {
 
 var (
 	understood = []string{
-		"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression",
+		"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_draco_mesh_compression",
 		"KHR_texture_transform", "EXT_texture_webp", "KHR_materials_pbrSpecularGlossiness",
 	}
 
 	// cosmetic are the beginnings of the names of extensions that move no vertex.
 	cosmetic = []string{
-		"KHR_materials_", "KHR_texture_", "KHR_lights_", "KHR_technique", "KHR_blend", "KHR_xmp", "KHR_animation_pointer",
+		"KHR_materials_", "KHR_texture_", "KHR_lights_", "KHR_technique", "KHR_blend", "KHR_xmp", "KHR_node_", "KHR_animation_pointer",
 		"EXT_materials_", "EXT_texture_", "EXT_lights_", "MSFT_texture_", "MSFT_packing_", "ADOBE_materials_", "VRM",
 	}
 )

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/asset/internal/draco"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -19,7 +20,8 @@ const (
 type primitiveReader struct {
 	*reader
 	source   *primitive
-	place    string // For warnings.
+	draco    *draco.Mesh // Nil unless the primitive is compressed.
+	place    string      // For warnings.
 	vertices int
 	err      error
 }
@@ -40,6 +42,9 @@ func (r *reader) readPrimitive(source *primitive, targets int, place string) (*s
 		return p, nil
 	}
 	pr := &primitiveReader{reader: r, source: source, place: place}
+	if pr.draco, err = r.expandDraco(source); err != nil {
+		return nil, err
+	}
 	if pr.vertices, err = r.count(position); err != nil {
 		return nil, fmt.Errorf("POSITION: %w", err)
 	}
@@ -131,6 +136,11 @@ func (pr *primitiveReader) triangles() []uint32 {
 	case mode > fanMode:
 		pr.err = fmt.Errorf("its mode %d is unknown", mode)
 		return nil
+	case pr.draco != nil: // Draco gives a list, whatever the mode.
+		if pr.err = pr.Reserve(len(pr.draco.Indices), 4); pr.draco.Points != pr.vertices {
+			pr.err = fmt.Errorf("its Draco mesh has %d vertices, and its POSITION %d", pr.draco.Points, pr.vertices)
+		}
+		return pr.draco.Indices
 	}
 	indices, err := pr.indices()
 	if err == nil && mode != trianglesMode {

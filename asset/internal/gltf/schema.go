@@ -50,6 +50,12 @@ type primitive struct {
 	Mode              *natural
 	Targets           []map[string]ref
 	Extras            json.RawMessage
+	Extensions        struct {
+		Draco *struct {
+			BufferView ref
+			Attributes map[string]natural
+		} `json:"KHR_draco_mesh_compression"`
+	}
 }
 
 type skin struct {
@@ -92,6 +98,8 @@ type accessor struct {
 type location struct {
 	BufferView                ref
 	ByteOffset, ComponentType natural
+
+	decoded []byte // In place of a buffer view, what Draco gave.
 }
 
 type bufferView struct {

@@ -100,6 +100,9 @@ func (r *reader) bind(mesh *skeleton.Mesh, g *geometry, at ref) (err error) {
 	}
 	if g.fitsSkin == 0 || joints < g.fitsSkin {
 		for i, p := range g.primitives {
+			if err := r.Reserve(len(p.Joints), 1); err != nil { // A file can ask for this pass many times.
+				return err
+			}
 			repaired, err := fitJoints(p, joints)
 			if err != nil {
 				return fmt.Errorf("primitive %d: %w", i, err)

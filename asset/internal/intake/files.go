@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -26,6 +27,9 @@ func (d Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(filepath.J
 // ReadFile returns an ordinary file of Files.
 func (l *Load) ReadFile(name string) ([]byte, error) {
 	data, err := l.readFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fs.ErrNotExist // In the same words on every system.
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err // The caller names the file, as the user wrote it.
 	}
@@ -62,10 +66,26 @@ func (l *Load) ReadURI(uri string) ([]byte, error) {
 		return l.readData(uri)
 	}
 	data, err := l.readNeighbour(uri)
+	if err == nil {
+		err = Placeholder(data)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %.200q: %w", uri, err)
 	}
 	return data, nil
+}
+
+var webPage = regexp.MustCompile(`(?is)^\s*(<[?!].*)?<(!doctype html|html|head)\b`)
+
+// Placeholder returns an error for what a failed checkout or download leaves in a file's place.
+func Placeholder(data []byte) error {
+	switch start := data[:min(len(data), 1024)]; {
+	case bytes.HasPrefix(start, []byte("version https://git-lfs")):
+		return errors.New("this is a Git LFS pointer, not the file itself; install Git LFS and run `git lfs pull`")
+	case webPage.Match(start):
+		return errors.New("this is a web page (HTML), not the file itself; download the raw file that the page links to")
+	}
+	return nil
 }
 
 func (l *Load) readData(uri string) ([]byte, error) {
@@ -74,8 +94,10 @@ func (l *Load) readData(uri string) ([]byte, error) {
 		return nil, err
 	}
 	text, err := url.PathUnescape(text)
-	data := []byte(text)
-	if err == nil && strings.HasSuffix(strings.ToLower(header), ";base64") {
+	var data []byte
+	if !strings.HasSuffix(strings.ToLower(header), ";base64") {
+		data = []byte(text)
+	} else if err == nil {
 		data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\r\n"))
 	}
 	if err != nil {
