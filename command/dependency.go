@@ -61,24 +61,37 @@ func (g *group) wait(uint64) {
 // Go calls f on a goroutine of its own once after is complete, and returns a
 // dependency that is complete when f has returned.
 func Go(after Dependency, f func()) Dependency {
-	t, _ := spareTasks.Get().(*task)
-	if t == nil {
-		t = new(task)
-		t.start = t.run
-	}
+	t := newTask()
 	t.after, t.f = after, f
 	d := t.finished.Begin()
 	go t.start()
 	return d
 }
 
-var spareTasks sync.Pool
+// spareTasks is not a sync.Pool, which would allocate again after collections.
+var spareTasks struct {
+	sync.Mutex
+	first *task
+}
 
 type task struct {
 	after    Dependency
 	f        func()
 	finished Signal
 	start    func() // run, bound once so that the go statement allocates nothing.
+	next     *task  // Among the spares.
+}
+
+func newTask() *task {
+	spareTasks.Lock()
+	defer spareTasks.Unlock()
+	t := spareTasks.first
+	if t == nil {
+		t = new(task)
+		t.start = t.run
+	}
+	spareTasks.first = t.next
+	return t
 }
 
 func (t *task) run() {
@@ -89,8 +102,10 @@ func (t *task) run() {
 
 func (t *task) finish() {
 	t.after, t.f = Dependency{}, nil
+	spareTasks.Lock()
+	defer spareTasks.Unlock()
+	t.next, spareTasks.first = spareTasks.first, t
 	t.finished.Complete()
-	spareTasks.Put(t)
 }
 
 // A Signal makes dependencies that are completed by hand, one after another and
