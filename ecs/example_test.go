@@ -1,0 +1,66 @@
+package ecs_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/go-gl/mathgl/mgl32"
+	ark "github.com/mlange-42/ark/ecs"
+
+	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/ecs"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// A game's system moves a cart, and the lamp on it follows.
+func Example() {
+	type Velocity struct{ mgl32.Vec3 }
+
+	world := ark.NewWorld()
+	ground, pole := skeleton.Identity(), skeleton.Identity()
+	pole.Translation = mgl32.Vec3{0, 2, 0}
+	cart := ark.NewMap2[ecs.Transform, Velocity](&world).NewEntity(&ground, &Velocity{mgl32.Vec3{4, 0, 0}})
+	lamp := ark.NewMap2[ecs.Transform, ecs.Parent](&world).NewEntity(&pole, &ecs.Parent{Entity: cart})
+
+	movers := ark.NewFilter2[ecs.Transform, Velocity](&world)
+	access := ecs.Access{Reads: []ark.Comp{ark.C[Velocity]()}, Writes: []ark.Comp{ark.C[ecs.Transform]()}}
+	move := ecs.Func(access, func(frame ecs.Frame) error {
+		query := movers.Query()
+		for query.Next() {
+			local, velocity := query.Get()
+			local.Translation = local.Translation.Add(velocity.Mul(float32(frame.Delta)))
+		}
+		return nil
+	})
+
+	pool := command.NewPool(0)
+	defer pool.Close()
+	scheduler := ecs.NewScheduler(&world, pool)
+	if err := errors.Join(
+		scheduler.Add(ecs.Logic, move),
+		scheduler.Add(ecs.PreRender, ecs.NewTransformSystem(&world)),
+		scheduler.Update(0.25),
+	); err != nil {
+		log.Print(err)
+	}
+	fmt.Println(ecs.NewLookup[ecs.WorldMatrix](&world).Get(lamp).Col(3).Vec3())
+	// Output: [1 2 0]
+}
+
+func ExampleBarrier() {
+	type Health struct{ Points int }
+
+	world := ark.NewWorld()
+	barrier := ecs.NewBarrier(&world)
+
+	commands := barrier.Open(0)
+	recruit := commands.Create(0)
+	ecs.Set(recruit, Health{100})
+	ecs.Set(recruit, ecs.Created{})
+	recruit.Then(func(entity ark.Entity) { fmt.Println(*ecs.NewLookup[Health](&world).Get(entity)) })
+	commands.Close()
+
+	barrier.Play()
+	// Output: {100}
+}
