@@ -1,0 +1,37 @@
+// Command generate writes the assembly of package kernel. Each kernel is
+// written once, against a [machine], and generated for AVX2 and for AVX-512.
+// The Go twins in package kernel say more plainly what each computes.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+
+	"github.com/sinew/sinew/internal/cpu/kernel"
+)
+
+func main() {
+	build.ConstraintExpr("!purego")
+	for _, m := range []*machine{{name: "AVX2", width: 8}, {name: "AVX512", width: 16}} {
+		m.function("sample", m.sample)
+		m.function("settle", m.settle)
+		m.function("add", m.addDifference)
+		m.function("normalize", m.normalize)
+		m.function("shape", m.shape)
+
+		m.function("gather", m.gather)
+		m.function("composeR", func() { m.compose(kernel.ComposeRotations) })
+		m.function("composeTR", func() { m.compose(kernel.ComposeTranslations) })
+		m.function("composeTRS", func() { m.compose(kernel.ComposeScales) })
+		m.function("emit", func() { m.emit(build.VMOVAPS) })
+		m.function("stream", func() { m.emit(func(ops ...value) { build.VMOVNTPS(ops[0], ops[1]) }) })
+
+		m.function("skin", func() { m.skin(0) })
+		m.function("skinTangents", func() { m.skin(kernel.WithTangents) })
+		m.function("skinUneven", func() { m.skin(kernel.WithNormalMatrices) })
+		m.function("skinUnevenTangents", func() { m.skin(kernel.WithNormalMatrices + kernel.WithTangents) })
+	}
+	build.TEXT("fence", build.NOSPLIT, "func()")
+	build.SFENCE()
+	build.RET()
+	build.Generate()
+}

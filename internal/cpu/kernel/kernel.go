@@ -1,0 +1,195 @@
+// Package kernel holds the CPU back end's inner loops, once in portable Go and
+// once in assembly for each vector width, which generate/ writes.
+//
+// A vector has Width lanes. Sampling and blending put a group of Width joints
+// in them, so that keys load as they are stored. The hierarchy is serial within
+// one character, so a block of Width characters is then transposed to put one
+// character in each lane. A last transpose writes whole cache lines of palette.
+//
+// Jobs hold pointers and offsets in bytes, and the kernels check nothing.
+package kernel
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+//go:generate go run -C generate -tags purego . -out ../kernels_amd64.s
+
+// MaxWidth is the most lanes that a vector has.
+const MaxWidth = 16
+
+// A Set is every kernel for one instruction set.
+type Set struct {
+	Name  string
+	Width int
+
+	// Sample adds one play to Sums, and its difference from Below to the translations and scales of Pose.
+	Sample func(*BlendJob)
+	// Settle tops Sums up from Below into the rotations of Pose, not normalised, and clears Sums.
+	Settle func(*BlendJob)
+	// Add turns the rotations of Pose by the difference between Sums and Below, and clears Sums.
+	Add func(*BlendJob)
+	// Normalize gives the rotations of Pose unit length.
+	Normalize func(*BlendJob)
+	// Shape applies a shape's proportions.
+	Shape func(*ShapeJob)
+
+	// Gather transposes Rows vectors from each character's pose into Locals.
+	Gather func(*BlockJob)
+	// Compose runs Steps. Its index is the last channel that it reads from Locals.
+	Compose [3]func(*BlockJob)
+	// Emit multiplies Entries and writes them to each character's palette.
+	Emit func(*BlockJob)
+	// Stream is Emit for more output than the cache holds. Fence must follow, before anything reads it.
+	Stream func(*BlockJob)
+	Fence  func()
+
+	// Skin is indexed by a sum of WithTangents and WithNormalMatrices.
+	Skin [4]func(*SkinJob)
+}
+
+// Available returns the sets that this machine can run, fastest first.
+func Available() []*Set { return append(accelerated(), &portable) }
+
+// Choose returns the set that SINEW_SIMD names or, if that is empty, the fastest.
+func Choose() (*Set, error) {
+	wanted := os.Getenv("SINEW_SIMD")
+	var names []string
+	for _, set := range Available() {
+		if wanted == "" || wanted == set.Name {
+			return set, nil
+		}
+		names = append(names, set.Name)
+	}
+	return nil, fmt.Errorf("SINEW_SIMD is %q, but this machine runs only %s", wanted, strings.Join(names, ", "))
+}
+
+// A pose is the rotations of every group, at 4 vectors each, then the
+// translations and the scales at 3. Sums has a rotation and its total weight for each group.
+const (
+	RotationRows = 4
+	VectorRows   = 3
+	SumRows      = 5
+)
+
+// An Op samples one channel of one group, from up to Width adjacent columns.
+type Op struct {
+	Lanes  *float32 // LaneRows vectors.
+	Column int32    // In a row of the clip.
+	Joint  int32    // In the mask.
+	Target int32    // In Sums for a rotation, else in Pose and Below.
+}
+
+// The vectors of Op.Lanes. A lane's value is its bias plus its scale times what its column holds.
+const (
+	LaneColumn = iota // An integer, counted from Op.Column.
+	LaneScale
+	LaneKeyed // 1 or 0.
+	LaneBias  // And the three after it.
+	LaneRows  = LaneBias + 4
+)
+
+// A Program samples one clip for one rig.
+type Program struct {
+	Rotations, Vectors []Op
+	RowBytes           int
+	SecondBytes        int // From a column's first word to its second.
+}
+
+// A BlendJob is the state of one character's blend.
+type BlendJob struct {
+	Pose, Below, Sums *float32
+	Groups            int
+
+	Program *Program
+	Row     *uint32
+	Ahead   *uint32  // A row that will be sampled soon, to prefetch.
+	Mask    *float32 // A weight for each joint.
+	Weight  float32
+	Series  [2][3]float32 // The slerp series of this row's key and the next's. Each starts with its linear weight.
+}
+
+// A ShapeJob applies the arrays of a shape to the first groups of a pose.
+type ShapeJob struct {
+	Translations, Scales *float32
+	Moved, Scaled        int // In groups.
+	Planes               *float32
+	PlaneBytes           int
+}
+
+// Locals has, for each joint of a group, a vector for each of these rows.
+const (
+	LocalRotation    = 0
+	LocalTranslation = 4
+	LocalScale       = 7
+	LocalRows        = 10
+)
+
+// The variants of Compose.
+const (
+	ComposeRotations    = iota // Translations come from the steps, and scales are 1.
+	ComposeTranslations        // Scales are 1.
+	ComposeScales
+)
+
+// MatrixRows is the number of vectors in a matrix of Worlds.
+const MatrixRows = 12
+
+// A Step composes one joint with its parent.
+type Step struct {
+	Local         int32 // In Locals.
+	Parent, World int32 // In Worlds.
+	Translation   [3]float32
+}
+
+// An Entry is one matrix of a palette.
+type Entry struct {
+	World       int32
+	InverseBind [MatrixRows]float32
+}
+
+// EntryQuad is how many entries are written at once.
+const EntryQuad = 4
+
+// A BlockJob is the state of one block's walk down the hierarchy.
+type BlockJob struct {
+	Lanes int // The characters in the block. Assembly runs every lane regardless.
+
+	Poses     *float32 // The first vector to gather, in the first character's pose.
+	PoseBytes int      // From one character's pose to the next.
+	Rows      int
+	FirstRow  int // In Locals.
+
+	Locals, Worlds *float32
+	Steps          []Step
+
+	Entries  []Entry  // In whole quads.
+	Scratch  *float32 // The vectors of one quad.
+	Palettes [MaxWidth]*float32
+	Offset   int // In each palette, which is aligned to a cache line.
+}
+
+// The variants of Skin.
+const (
+	WithTangents       = 1 << iota
+	WithNormalMatrices // Some joint scales unevenly.
+)
+
+// A Columns is a matrix as skinning reads it. The last number is -1 where it mirrors, else 1.
+type Columns [4][4]float32
+
+// A SkinJob skins vertices, which have four floats in each source array.
+type SkinJob struct {
+	Count                        int // A multiple of 4.
+	Positions, Normals, Tangents *float32
+	Influences                   *uint32 // Four joints for each vertex; then their weights; then the next set.
+	ArrayBytes                   int     // From each of those arrays to the next.
+	Sets                         int
+
+	Matrices, NormalMatrices *Columns
+
+	Output         *float32 // Six floats for each vertex. One float more may be overwritten.
+	OutputTangents *float32
+}

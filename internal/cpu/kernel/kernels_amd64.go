@@ -1,0 +1,65 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+func accelerated() (sets []*Set) {
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
+		sets = append(sets, &avx512)
+	}
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		sets = append(sets, &avx2)
+	}
+	return sets
+}
+
+var avx2 = Set{
+	Name: "avx2", Width: 8,
+	Sample: sampleAVX2, Settle: settleAVX2, Add: addAVX2, Normalize: normalizeAVX2, Shape: shapeAVX2,
+	Gather: gatherAVX2, Emit: emitAVX2, Stream: streamAVX2, Fence: fence,
+	Compose: [...]func(*BlockJob){composeRAVX2, composeTRAVX2, composeTRSAVX2},
+	Skin:    [...]func(*SkinJob){skinAVX2, skinTangentsAVX2, skinUnevenAVX2, skinUnevenTangentsAVX2},
+}
+
+var avx512 = Set{
+	Name: "avx512", Width: 16,
+	Sample: sampleAVX512, Settle: settleAVX512, Add: addAVX512, Normalize: normalizeAVX512, Shape: shapeAVX512,
+	Gather: gatherAVX512, Emit: emitAVX512, Stream: streamAVX512, Fence: fence,
+	Compose: [...]func(*BlockJob){composeRAVX512, composeTRAVX512, composeTRSAVX512},
+	Skin:    [...]func(*SkinJob){skinAVX512, skinTangentsAVX512, skinUnevenAVX512, skinUnevenTangentsAVX512},
+}
+
+func fence()
+
+func sampleAVX2(job *BlendJob)
+func settleAVX2(job *BlendJob)
+func addAVX2(job *BlendJob)
+func normalizeAVX2(job *BlendJob)
+func shapeAVX2(job *ShapeJob)
+func gatherAVX2(job *BlockJob)
+func composeRAVX2(job *BlockJob)
+func composeTRAVX2(job *BlockJob)
+func composeTRSAVX2(job *BlockJob)
+func emitAVX2(job *BlockJob)
+func streamAVX2(job *BlockJob)
+func skinAVX2(job *SkinJob)
+func skinTangentsAVX2(job *SkinJob)
+func skinUnevenAVX2(job *SkinJob)
+func skinUnevenTangentsAVX2(job *SkinJob)
+
+func sampleAVX512(job *BlendJob)
+func settleAVX512(job *BlendJob)
+func addAVX512(job *BlendJob)
+func normalizeAVX512(job *BlendJob)
+func shapeAVX512(job *ShapeJob)
+func gatherAVX512(job *BlockJob)
+func composeRAVX512(job *BlockJob)
+func composeTRAVX512(job *BlockJob)
+func composeTRSAVX512(job *BlockJob)
+func emitAVX512(job *BlockJob)
+func streamAVX512(job *BlockJob)
+func skinAVX512(job *SkinJob)
+func skinTangentsAVX512(job *SkinJob)
+func skinUnevenAVX512(job *SkinJob)
+func skinUnevenTangentsAVX512(job *SkinJob)

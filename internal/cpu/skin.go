@@ -1,0 +1,143 @@
+package cpu
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/cpu/kernel"
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// A skinner is a worker's memory for skinning.
+type skinner struct {
+	matrices, normalMatrices []kernel.Columns
+	morphed                  [3][frame.Tile]mgl32.Vec4 // Positions, normals and tangents.
+	skinJob                  kernel.SkinJob
+}
+
+func (s *skinner) fit(joints int) {
+	s.matrices = frame.Cast[kernel.Columns](resized(frame.Cast[float32](s.matrices), 16*joints))
+	s.normalMatrices = frame.Cast[kernel.Columns](resized(frame.Cast[float32](s.normalMatrices), 16*joints))
+	s.skinJob.Matrices, s.skinJob.NormalMatrices = &s.matrices[0], &s.normalMatrices[0]
+}
+
+func (w *worker) skinCharacter(slot uint32) {
+	t := w.tables
+	record, history := &t.Records.Data[slot], t.Options&frame.History != 0
+	if !record.Due(slot, t.Frame) && (!history || !record.Due(slot, t.Frame-1)) {
+		return
+	}
+	rig, output := t.Rigs[record.RigID], w.output(record)
+	for i := range rig.Parts {
+		part := &rig.Parts[i]
+		if part.Count == 0 || !t.Shows(record, part.Mesh) {
+			continue
+		}
+		vertices := w.pages[record.Page].vertices[record.Vertices:]
+		var tangents []float32
+		if part.Tangents != 0 {
+			tangents = vertices[part.OutputTangents:]
+		}
+		w.skinPart(rig, part, output, vertices[part.Output:], tangents)
+		if history {
+			w.skinPart(rig, part, output[rig.Previous:], vertices[part.OutputPrevious:], nil)
+		}
+	}
+}
+
+// skinPart skins runs of tiles straight from the geometry, and morphs the others into scratch first.
+func (w *worker) skinPart(rig *frame.Rig, part *frame.Part, pose []mgl32.Vec4, output, tangents []float32) {
+	t, job := w.tables, &w.skinJob
+	variant := w.loadMatrices(frame.Cast[frame.Affine](pose), t.Index.Data[part.Palette:][:len(part.Geometry.Joints)])
+	if tangents != nil {
+		variant += kernel.WithTangents
+	}
+	geometry := t.Meshes.Data[part.Base:]
+	floats := frame.Cast[mgl32.Vec4](geometry)
+	job.ArrayBytes, job.Sets = 16*int(part.Stride), int(part.Sets)
+	run := func(first, end uint32, sources [3][]mgl32.Vec4) {
+		if first == end {
+			return
+		}
+		job.Count, job.Influences, job.Output = int(end-first), &geometry[part.Influences+first][0], &output[6*first]
+		job.Positions, job.Normals, job.Tangents = &sources[0][0][0], &sources[1][0][0], &sources[2][0][0]
+		if tangents != nil {
+			job.OutputTangents = &tangents[4*first]
+		}
+		w.kernels.Skin[variant](job)
+	}
+	unmorphed := func(first uint32) [3][]mgl32.Vec4 {
+		return [3][]mgl32.Vec4{floats[first:], floats[part.Normals+first:], floats[part.Tangents+first:]}
+	}
+	done := uint32(0)
+	for first := uint32(0); part.Tiles != 0 && first < part.Count; first += frame.Tile {
+		if sources := unmorphed(first); w.morphTile(part, first, frame.Cast[float32](pose[rig.Weights:]), &sources) {
+			run(done, first, unmorphed(done))
+			done = min(first+frame.Tile, part.Stride)
+			run(first, done, sources)
+		}
+	}
+	run(done, part.Stride, unmorphed(done))
+}
+
+// morphTile points sources to morphed copies, and reports whether any target with weight moves the tile.
+func (w *worker) morphTile(part *frame.Part, first uint32, weights []float32, sources *[3][]mgl32.Vec4) (moved bool) {
+	geometry, morphs := w.tables.Meshes.Data[part.Base:], w.tables.Index.Data[part.Morphs:]
+	tile, count := geometry[part.Tiles+first/frame.Tile], min(frame.Tile, part.Count-first)
+	for _, deltas := range frame.Cast[frame.Deltas](geometry[tile[0]:][:tile[1]]) {
+		weight := weights[morphs[deltas.Target]]
+		for s, offset := range [...]uint32{deltas.Positions, deltas.Normals, deltas.Tangents} {
+			if weight == 0 || offset == 0 {
+				continue
+			}
+			from, to := sources[s][:count], w.morphed[s][:count]
+			for v, delta := range frame.Cast[mgl32.Vec4](geometry[offset:][:count]) {
+				a, b := &from[v], &to[v]
+				b[0], b[1], b[2], b[3] = a[0]+weight*delta[0], a[1]+weight*delta[1], a[2]+weight*delta[2], a[3]
+			}
+			sources[s], moved = w.morphed[s][:], true
+		}
+	}
+	return moved
+}
+
+// loadMatrices turns some entries of a palette into columns, and returns the variant of the kernel that they need.
+func (s *skinner) loadMatrices(palette []frame.Affine, entries []uint32) (variant int) {
+	for i, entry := range entries {
+		m, c := &palette[entry], &s.matrices[i]
+		x0, x1, x2, y0, y1, y2, z0, z1, z2 := m[0][0], m[1][0], m[2][0], m[0][1], m[1][1], m[2][1], m[0][2], m[1][2], m[2][2]
+		c[0][0], c[0][1], c[0][2], c[1][0], c[1][1], c[1][2], c[2][0], c[2][1], c[2][2] = x0, x1, x2, y0, y1, y2, z0, z1, z2
+		c[3][0], c[3][1], c[3][2], c[3][3] = m[0][3], m[1][3], m[2][3], 1
+		if x0*(y1*z2-y2*z1)+x1*(y2*z0-y0*z2)+x2*(y0*z1-y1*z0) < 0 {
+			c[3][3] = -1
+		}
+		// Where the axes are square and of one length to a part in 3,000, normals can share the matrix.
+		xx, yy, zz := x0*x0+x1*x1+x2*x2, y0*y0+y1*y1+y2*y2, z0*z0+z1*z1+z2*z2
+		xy, xz, yz := x0*y0+x1*y1+x2*y2, x0*z0+x1*z1+x2*z2, y0*z0+y1*z1+y2*z2
+		if (xx-yy)*(xx-yy)+(xx-zz)*(xx-zz)+4*(xy*xy+xz*xz+yz*yz) > 4e-7*xx*xx {
+			variant = kernel.WithNormalMatrices
+		}
+	}
+	for i := 0; variant != 0 && i < len(entries); i++ {
+		s.normalMatrices[i] = normalMatrix(&s.matrices[i])
+	}
+	return variant
+}
+
+// normalMatrix returns a matrix's cofactors, sized like the matrix, as package skeleton defines.
+func normalMatrix(m *kernel.Columns) (normal kernel.Columns) {
+	axes := (*[3]mgl32.Vec4)(unsafe.Pointer(m))
+	size := float32(math.Sqrt(float64(axes[0].LenSqr() + axes[1].LenSqr() + axes[2].LenSqr())))
+	if size == 0 {
+		return normal
+	}
+	x, y, z := axes[0].Vec3().Mul(1/size), axes[1].Vec3().Mul(1/size), axes[2].Vec3().Mul(1/size)
+	a, b, c := y.Cross(z), z.Cross(x), x.Cross(y)
+	if area := float32(math.Sqrt(float64(a.LenSqr() + b.LenSqr() + c.LenSqr()))); area > 0 {
+		k := m[3][3] * size / area
+		normal[0], normal[1], normal[2] = a.Mul(k).Vec4(0), b.Mul(k).Vec4(0), c.Mul(k).Vec4(0)
+	}
+	return normal
+}

@@ -1,0 +1,183 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/cpu/kernel"
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// A worker is the scratch memory of one goroutine.
+type worker struct {
+	*Evaluator
+
+	// The block being posed.
+	rig     *rigPlan
+	reach   reach
+	samples []sample
+	lanes   [kernel.MaxWidth]lane
+
+	poses     []float32 // One for each lane.
+	below     []float32 // The layers below the one being blended.
+	sums      []float32 // All zeros between layers.
+	reference referencePose
+	discard   []float32 // The palette of a lane with no character.
+	hierarchy []float32 // The locals, scratch and worlds of blockJob.
+
+	skinner
+	blendJob kernel.BlendJob
+	shapeJob kernel.ShapeJob
+	blockJob kernel.BlockJob
+
+	_ [64]byte // Keeps the next worker's writes off this one's cache line.
+}
+
+// A lane is one character of a block.
+type lane struct {
+	record     *frame.Record
+	endSamples int
+}
+
+// unmasked is the mask of a play that has none.
+var unmasked = slices.Repeat([]float32{1}, skeleton.MaxJoints)
+
+// fit makes room for the largest rig.
+func (w *worker) fit() {
+	width := w.kernels.Width
+	pose, groups, worlds, palette, joints := 1, 1, 1, 1, 1
+	for _, rig := range w.plans.rigs {
+		if rig == nil {
+			continue
+		}
+		pose, groups = max(pose, len(rig.rest)), max(groups, rig.groups)
+		worlds, palette = max(worlds, rig.worlds), max(palette, int(rig.Weights))
+		for _, part := range rig.Parts {
+			joints = max(joints, len(part.Geometry.Joints))
+		}
+	}
+	w.poses, w.below = resized(w.poses, width*pose), resized(w.below, pose)
+	w.reference = referencePose{pose: resized(w.reference.pose, pose)}
+	w.sums, w.discard = resized(w.sums, groups*kernel.SumRows*width), resized(w.discard, 4*palette)
+	w.blendJob.Sums = &w.sums[0]
+	w.skinner.fit(joints)
+
+	locals, scratch := width*kernel.LocalRows*width, kernel.EntryQuad*kernel.MatrixRows*width
+	w.hierarchy = resized(w.hierarchy, locals+scratch+worlds*kernel.MatrixRows*width)
+	w.blockJob.Locals, w.blockJob.Scratch, w.blockJob.Worlds = &w.hierarchy[0], &w.hierarchy[locals], &w.hierarchy[locals+scratch]
+	for diagonal := range 3 {
+		copy(w.hierarchy[locals+scratch+5*diagonal*width:], unmasked[:width])
+	}
+}
+
+func (w *worker) poseBlocks(blocks []block) {
+	for _, b := range blocks {
+		w.rig = b.rig
+		w.resolve(b.slots)
+		first, size := 0, len(b.rig.rest)
+		for l, lane := range w.lanes[:len(b.slots)] {
+			w.blend(w.poses[l*size:][:size], lane.record, first, lane.endSamples)
+			first = lane.endSamples
+		}
+		w.compose(len(b.slots))
+	}
+	if w.stream {
+		w.kernels.Fence()
+	}
+}
+
+// compose turns the block's poses into palettes.
+func (w *worker) compose(lanes int) {
+	rig, k, job := w.rig, w.kernels, &w.blockJob
+	given := false
+	for l := range k.Width {
+		job.Palettes[l] = &w.discard[0]
+		if l >= lanes {
+			continue
+		}
+		if record := w.lanes[l].record; record.Given == 0 {
+			job.Palettes[l] = &w.output(record)[0][0]
+		} else {
+			given = true
+		}
+	}
+	job.Lanes, job.PoseBytes = lanes, 4*len(rig.rest)
+	emit := k.Emit
+	if w.stream && lanes == k.Width {
+		emit = k.Stream
+	}
+	for group := range rig.stages {
+		stage := &rig.stages[group]
+		if len(stage.steps) == 0 {
+			continue
+		}
+		variant := kernel.ComposeRotations
+		w.gather(skeleton.Rotation, group, kernel.LocalRotation)
+		if group < w.reach.moved {
+			variant = kernel.ComposeTranslations
+			w.gather(skeleton.Translation, group, kernel.LocalTranslation)
+		}
+		if group < w.reach.scaled {
+			variant = kernel.ComposeScales
+			w.gather(skeleton.Scale, group, kernel.LocalScale)
+		}
+		job.Steps, job.Entries, job.Offset = stage.steps, stage.entries, 4*kernel.MatrixRows*stage.firstEntry
+		k.Compose[variant](job)
+		emit(job)
+	}
+	for l := 0; given && l < lanes; l++ {
+		if record := w.lanes[l].record; record.Given != 0 {
+			w.bindGiven(record)
+		}
+	}
+}
+
+func (w *worker) gather(channel skeleton.Channel, group, firstRow int) {
+	job := &w.blockJob
+	job.Rows, job.FirstRow = channelRows[channel], firstRow
+	job.Poses = &w.poses[w.rig.planes[channel]+group*job.Rows*w.rig.width]
+	w.kernels.Gather(job)
+}
+
+// bindGiven writes the palette of a pose that the game worked out itself.
+func (w *worker) bindGiven(record *frame.Record) {
+	matrices, weights := w.tables.Given(w.rig.Rig, record.Given)
+	output := w.output(record)
+	palette := frame.Cast[frame.Affine](output)
+	for i, entry := range w.rig.Entries {
+		product := matrices[entry.Joint].Matrix().Mul4(entry.InverseBind)
+		palette[i] = frame.NewAffine(&product)
+	}
+	copy(frame.Cast[float32](output[w.rig.Weights:]), weights)
+}
+
+// rememberPose keeps a character's palette, weights and placement as last frame's.
+func (w *worker) rememberPose(slot uint32) {
+	record := &w.tables.Records.Data[slot]
+	rig, output := w.tables.Rigs[record.RigID], w.output(record)
+	placements := output[rig.Previous+rig.Extent:]
+	copy(output[rig.Previous:], output[:rig.Extent])
+	copy(placements[:3], placements[3:6])
+	copy(placements[3:6], w.tables.Placements.Data[slot][:])
+}
+
+// refreshHistory makes history equal the present, where there is none to keep.
+func (w *worker) refreshHistory(slot uint32) {
+	if w.tables.Records.Data[slot].Fresh == w.tables.Frame {
+		w.rememberPose(slot)
+	}
+}
+
+func (w *worker) encloseCharacter(slot uint32) {
+	t := w.tables
+	record := &t.Records.Data[slot]
+	rig, output := t.Rigs[record.RigID], w.output(record)
+	box := t.Enclose(slot, frame.Cast[frame.Affine](output), frame.Cast[float32](output[rig.Weights:]))
+	var inView float32
+	if !box.Empty() && (t.Options&frame.Culling == 0 || box.InView(&t.Planes)) {
+		inView = 1
+	}
+	*(*[2]mgl32.Vec4)(output[rig.Extent:]) = [2]mgl32.Vec4{box.Low.Vec4(inView), box.High.Vec4(0)}
+}
