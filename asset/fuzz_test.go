@@ -25,8 +25,9 @@ func exercise(t *testing.T, data []byte) {
 
 // FuzzGLTF varies the JSON and the buffer apart, so that a change in the length of one leaves the GLB whole.
 func FuzzGLTF(f *testing.F) {
-	d := textured(pngImage(2))
-	f.Add(d.marshal(object{}), d.buffer)
+	for _, d := range seeds() {
+		f.Add(d.marshal(object{}), d.buffer)
+	}
 	paths, _ := filepath.Glob(filepath.Join(corpus.Testdata(f), "cases", "*", "*.gltf"))
 	for _, path := range paths {
 		var root object
