@@ -1,0 +1,62 @@
+package area
+
+import ark "github.com/mlange-42/ark/ecs"
+
+// A record is what the system remembers of an area. It lies outside the world,
+// so that marking an area does not move it.
+type record struct {
+	listedBy ark.Entity // The owner whose list has the area, at slot.
+	slot     int
+	preview  ark.Entity // The last that Edit made of it.
+
+	low, high [2]float32 // Its box in the index.
+	indexed   bool
+	checked   bool // Apply has just found its outline sound.
+}
+
+// record returns an area's record, which is good until the next call.
+func (s *System) record(area ark.Entity) *record {
+	if id := int(area.ID()); id >= len(s.records) {
+		s.records = append(s.records, make([]record, id+1-len(s.records))...)
+	}
+	return &s.records[area.ID()]
+}
+
+// relist moves an area to the list of the owner that it names now.
+func (s *System) relist(area ark.Entity) {
+	var owner ark.Entity
+	if o := s.owners.Get(area); o != nil && s.world.Alive(o.Entity) {
+		owner = o.Entity
+	}
+	if s.record(area).listedBy == owner {
+		return
+	}
+	s.unlist(area)
+	if owner.IsZero() {
+		return
+	}
+	if !s.lists.Has(owner) {
+		s.addList.AddFn(owner, nil)
+	}
+	list, r := s.lists.Get(owner), s.record(area)
+	r.listedBy, r.slot = owner, len(list.areas)
+	list.areas = append(list.areas, area)
+}
+
+func (s *System) unlist(area ark.Entity) {
+	r := s.record(area)
+	if list := s.lists.Get(r.listedBy); r.slot < len(list.All()) && list.areas[r.slot] == area {
+		last := len(list.areas) - 1
+		s.records[list.areas[last].ID()].slot = r.slot
+		list.areas[r.slot] = list.areas[last]
+		list.areas = list.areas[:last]
+	}
+	r.listedBy = ark.Entity{}
+}
+
+// forget is called for whatever stops being an area.
+func (s *System) forget(area ark.Entity) {
+	s.unlist(area)
+	s.unindex(area)
+	*s.record(area) = record{}
+}

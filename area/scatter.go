@@ -1,0 +1,84 @@
+package area
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+const (
+	// dartsPerCell is the number of tries for each square of the spacing. It
+	// fills about nine tenths of the places that endless tries would.
+	dartsPerCell = 32
+	mostCells    = 1 << 20
+)
+
+// Scatter appends evenly spaced points on the area to dst. Seen from above, no
+// two are nearer than spacing, and a wide area gets 0.6 to 0.7 per spacing squared.
+// The same outline, spacing and seed give the same points. They come in random
+// order, so the first few of them are spread over the whole area too.
+func (g *Geometry) Scatter(dst []mgl32.Vec3, spacing float32, seed uint64) ([]mgl32.Vec3, error) {
+	if !(spacing > 0) {
+		return dst, fmt.Errorf("area: the spacing of a scatter must be positive, not %v", spacing)
+	}
+	if len(g.Indices) == 0 {
+		return dst, nil
+	}
+	// The diagonal stands in for the surface of an area narrower than the spacing.
+	step := float64(spacing)
+	low, high := flat(g.Min), flat(g.Max)
+	cells := float64(g.Surface)/(step*step) + math.Hypot(high.u-low.u, high.v-low.v)/step + 1
+	if !(cells <= mostCells) {
+		return dst, fmt.Errorf("area: a spacing of %v m is too fine for %v square metres: the limit is %d squares of the spacing",
+			spacing, g.Surface, mostCells)
+	}
+
+	upTo, total := make([]float64, len(g.Indices)/3), 0.0
+	for i := range upTo {
+		total += g.triangle(i).surface()
+		upTo[i] = total
+	}
+	random := rand.New(rand.NewPCG(seed, 0))
+	taken := board{origin: low, spacing: step, cells: make(map[[2]int32]point, int(cells))}
+	for range int(cells * dartsPerCell) {
+		i, _ := slices.BinarySearch(upTo, random.Float64()*total)
+		toB, toC := random.Float64(), random.Float64()
+		if toB+toC > 1 {
+			toB, toC = 1-toB, 1-toC
+		}
+		// Rounding to float32 can put a point on the edge just outside.
+		if dart := g.triangle(i).at(toB, toC); taken.free(flat(dart)) && g.Contains(dart) {
+			taken.cells[taken.cell(flat(dart))] = flat(dart)
+			dst = append(dst, dart)
+		}
+	}
+	return dst, nil
+}
+
+// A board is a sparse grid whose cells are too small to hold two points.
+type board struct {
+	origin  point
+	spacing float64
+	cells   map[[2]int32]point
+}
+
+func (b *board) cell(p point) [2]int32 {
+	size := b.spacing / math.Sqrt2
+	return [2]int32{int32((p.u - b.origin.u) / size), int32((p.v - b.origin.v) / size)}
+}
+
+func (b *board) free(p point) bool {
+	cell := b.cell(p)
+	nearestFirst := [...]int32{0, -1, 1, -2, 2}
+	for _, du := range nearestFirst {
+		for _, dv := range nearestFirst {
+			if q, ok := b.cells[[2]int32{cell[0] + du, cell[1] + dv}]; ok && math.Hypot(p.u-q.u, p.v-q.v) < b.spacing {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,194 @@
+package area
+
+import (
+	"sync/atomic"
+
+	"github.com/go-gl/mathgl/mgl32"
+	ark "github.com/mlange-42/ark/ecs"
+	"github.com/tidwall/rtree"
+
+	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/ecs"
+	"github.com/sinew/sinew/icon"
+)
+
+// grain is the number of areas that a worker takes at a time.
+const grain = 128
+
+// System keeps a world's areas. Add it to [ecs.PreRender], before the icon system.
+type System struct {
+	world     *ark.World
+	barrier   *ecs.Barrier
+	icons     *icon.System
+	faultKind icon.Kind
+	verdict   atomic.Int32
+	records   []record // By entity ID.
+	index     rtree.RTreeGN[float32, ark.Entity]
+
+	areas      ecs.Lookup[Area]
+	geometries ecs.Lookup[Geometry]
+	caches     ecs.Lookup[LocalNodes]
+	faults     ecs.Lookup[Fault]
+	lists      ecs.Lookup[SubAreas]
+	owners     ecs.Lookup[ecs.Owner]
+	temps      ecs.Lookup[ecs.Temp]
+	deleted    ecs.Lookup[ecs.Deleted]
+	matrices   ecs.Lookup[ecs.WorldMatrix]
+	iconLists  ecs.Lookup[icon.List]
+
+	addList     *ark.Map[SubAreas]
+	addGeometry *ark.Map[Geometry]
+	addCache    *ark.Map[LocalNodes]
+	addOwner    *ark.Map[ecs.Owner]
+	newArea     *ark.Map2[Area, ecs.Temp]
+
+	fresh, updated, previews *ark.Filter1[Area]
+
+	// This frame's work, and its jobs, bound once.
+	work               []ark.Entity
+	outlines           []*outline // By worker.
+	notices            icon.Buffer
+	applyJob, buildJob func(worker, from, to int)
+}
+
+// NewSystem returns the area system of a world, which should have only one. It
+// puts the icons of areas at their interior, and marks faults with icons of
+// faultKind. With nil icons, a fault shows only as a [Fault].
+func NewSystem(world *ark.World, icons *icon.System, faultKind icon.Kind) *System {
+	live := func() *ark.Filter1[Area] { return ark.NewFilter1[Area](world).Without(ark.C[ecs.Deleted]()) }
+	s := &System{
+		world:       world,
+		barrier:     ecs.NewBarrier(world),
+		icons:       icons,
+		faultKind:   faultKind,
+		areas:       ecs.NewLookup[Area](world),
+		geometries:  ecs.NewLookup[Geometry](world),
+		caches:      ecs.NewLookup[LocalNodes](world),
+		faults:      ecs.NewLookup[Fault](world),
+		lists:       ecs.NewLookup[SubAreas](world),
+		owners:      ecs.NewLookup[ecs.Owner](world),
+		temps:       ecs.NewLookup[ecs.Temp](world),
+		deleted:     ecs.NewLookup[ecs.Deleted](world),
+		matrices:    ecs.NewLookup[ecs.WorldMatrix](world),
+		iconLists:   ecs.NewLookup[icon.List](world),
+		addList:     ark.NewMap[SubAreas](world),
+		addGeometry: ark.NewMap[Geometry](world),
+		addCache:    ark.NewMap[LocalNodes](world),
+		addOwner:    ark.NewMap[ecs.Owner](world),
+		newArea:     ark.NewMap2[Area, ecs.Temp](world),
+		fresh:       live().Without(ark.C[Geometry]()),
+		updated:     live().With(ark.C[Geometry](), ark.C[ecs.Updated]()),
+		previews:    live().With(ark.C[ecs.Temp]()),
+	}
+	s.applyJob, s.buildJob = s.applyPiece, s.buildPiece
+	ark.Observe(ark.OnRemoveEntity).For(ark.C[Area]()).Do(s.forget).Register(world)
+	ark.Observe(ark.OnRemoveComponents).For(ark.C[Area]()).Do(s.forget).Register(world)
+	if icons != nil {
+		icons.AddResolver(s.interior)
+	}
+	return s
+}
+
+// Access is exclusive: the system changes areas and their owners.
+func (*System) Access() ecs.Access { return ecs.Access{Exclusive: true} }
+
+// Update applies or cancels the previews, if the tool has asked. Then it brings
+// owners' lists, geometry and the index up to date with new and updated areas.
+// It cannot fail: what is wrong with a preview is reported as its [Fault].
+func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
+	if s.icons != nil {
+		s.notices = s.icons.Open(noticeKey)
+		defer s.notices.Close()
+	}
+	for len(s.outlines) < frame.Pool.Workers() {
+		s.outlines = append(s.outlines, new(outline))
+	}
+	switch s.verdict.Swap(undecided) {
+	case applying:
+		s.apply(frame.Pool)
+	case cancelling:
+		s.cancel()
+	}
+	s.follow(frame.Pool)
+	return command.Dependency{}, nil
+}
+
+// gather fills work with the areas that pass the filters.
+func (s *System) gather(filters ...*ark.Filter1[Area]) {
+	s.work = s.work[:0]
+	for _, filter := range filters {
+		query := filter.Query()
+		for query.Next() {
+			s.work = append(s.work, query.Entity())
+		}
+	}
+}
+
+func (s *System) follow(pool *command.Pool) {
+	if s.gather(s.updated, s.fresh); len(s.work) == 0 {
+		return
+	}
+	s.addGeometry.AddBatchFn(s.fresh.Batch(), nil)
+	for _, area := range s.work {
+		s.relist(area)
+	}
+	pool.For(len(s.work), grain, s.buildJob)
+	for _, area := range s.work {
+		s.reindex(area)
+	}
+	s.barrier.Play()
+}
+
+func (s *System) buildPiece(worker, from, to int) {
+	o, commands := s.outlines[worker], s.barrier.Open(uint64(from))
+	defer commands.Close()
+	for _, area := range s.work[from:to] { // Apart, so that the waits for memory overlap.
+		g := s.geometries.Get(area)
+		g.Vertices = append(g.Vertices[:0], s.areas.Get(area).Nodes...)
+	}
+	for _, area := range s.work[from:to] {
+		g, r := s.geometries.Get(area), &s.records[area.ID()]
+		var fault Fault
+		if o.load(g.Vertices); !r.checked {
+			fault = o.check()
+		}
+		r.checked = false
+		if fault.Reason == sound {
+			g.build(o)
+		} else {
+			*g = Geometry{Vertices: g.Vertices, Indices: g.Indices[:0]}
+		}
+		if s.faults.Has(area) {
+			s.report(commands, area, s.judge(area, fault))
+		}
+		if s.iconLists.Has(area) {
+			s.notices.Update(area)
+		}
+	}
+}
+
+// noticeKey is the key of the system's icon buffer: last, after the game's.
+const noticeKey = 1<<64 - 1
+
+// report gives a preview its fault and error icon, or takes them away.
+func (s *System) report(commands ecs.Commands, preview ark.Entity, fault Fault) {
+	if fault.Reason != sound {
+		ecs.Set(commands.Edit(0, preview), fault)
+		s.notices.Add(preview, icon.Icon{
+			Kind:     s.faultKind,
+			Priority: icon.Error,
+			Location: fault.At,
+			Flags:    icon.CustomLocation | icon.AsTemp,
+		})
+	} else if s.faults.Has(preview) {
+		ecs.Remove[Fault](commands.Edit(0, preview))
+		s.notices.Remove(preview, s.faultKind, ark.Entity{})
+	}
+}
+
+func (s *System) interior(entity ark.Entity) (mgl32.Vec3, bool) {
+	if g := s.geometries.Get(entity); g != nil {
+		return g.Interior()
+	}
+	return mgl32.Vec3{}, false
+}

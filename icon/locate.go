@@ -1,0 +1,184 @@
+package icon
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
+	ark "github.com/mlange-42/ark/ecs"
+
+	"github.com/sinew/sinew/ecs"
+)
+
+// Links sends an entity's icons to what it is connected to, inside or riding.
+// The first field that names a live entity is followed, and then that one's links.
+type Links struct{ Connected, Building, Transport, Vehicle ark.Entity }
+
+// Bounds is a box in the space of the entity's [ecs.WorldMatrix]. Icons sit at its top.
+type Bounds struct{ Min, Max mgl32.Vec3 }
+
+// Destroyed lowers an entity's icons to a quarter of the height of its [Bounds].
+type Destroyed struct {
+	// Cleared says that the rubble has gone too, which lowers them to its origin.
+	Cleared bool
+}
+
+// Node is a junction of a network, such as roads, in world space.
+type Node struct {
+	Position mgl32.Vec3
+	Surface  float32 // How far the surface lies above Position.
+}
+
+// Curve is an edge of a network: a cubic Bézier curve in world space. Icons sit
+// at the middle of its parameter range.
+type Curve struct {
+	Points  [4]mgl32.Vec3
+	Surface float32 // How far the surface lies above the curve.
+}
+
+// Position is a plain location in world space.
+type Position struct{ mgl32.Vec3 }
+
+// Route puts an entity's icons at its first waypoint that has a location. For
+// another, make that the icon's target and set [AtTarget].
+type Route struct{ Waypoints []ark.Entity }
+
+// A Resolver returns the world location of the live entities that it knows, and
+// false for others. It may read the world. Resolvers are called one at a time,
+// but from any worker.
+type Resolver func(ark.Entity) (location mgl32.Vec3, ok bool)
+
+// AddResolver teaches the system a kind of location. Resolvers are asked before
+// the built-in rules, the last added first.
+func (s *System) AddResolver(resolver Resolver) {
+	if resolver != nil {
+		s.locator.resolvers = append(s.locator.resolvers, resolver)
+	}
+}
+
+type locator struct {
+	world     *ark.World
+	resolvers []Resolver
+	resolving sync.Mutex
+
+	links     ecs.Lookup[Links]
+	matrices  ecs.Lookup[ecs.WorldMatrix]
+	bounds    ecs.Lookup[Bounds]
+	destroyed ecs.Lookup[Destroyed]
+	nodes     ecs.Lookup[Node]
+	curves    ecs.Lookup[Curve]
+	positions ecs.Lookup[Position]
+	routes    ecs.Lookup[Route]
+}
+
+func newLocator(world *ark.World) *locator {
+	return &locator{
+		world:     world,
+		links:     ecs.NewLookup[Links](world),
+		matrices:  ecs.NewLookup[ecs.WorldMatrix](world),
+		bounds:    ecs.NewLookup[Bounds](world),
+		destroyed: ecs.NewLookup[Destroyed](world),
+		nodes:     ecs.NewLookup[Node](world),
+		curves:    ecs.NewLookup[Curve](world),
+		positions: ecs.NewLookup[Position](world),
+		routes:    ecs.NewLookup[Route](world),
+	}
+}
+
+// A walker is one worker's way through links and routes.
+type walker struct {
+	*locator
+	visited []ark.Entity
+}
+
+func (w *walker) locate(entity ark.Entity) (mgl32.Vec3, bool) {
+	w.visited = w.visited[:0]
+	return w.visit(entity)
+}
+
+// visit prefers the far end of the links, and falls back along them.
+func (w *walker) visit(entity ark.Entity) (mgl32.Vec3, bool) {
+	if !w.world.Alive(entity) || slices.Contains(w.visited, entity) {
+		return mgl32.Vec3{}, false
+	}
+	w.visited = append(w.visited, entity)
+	if location, ok := w.visit(w.linked(entity)); ok {
+		return location, true
+	}
+	if location, ok := w.own(entity); ok && finite(location) {
+		return location, true
+	}
+	if route := w.routes.Get(entity); route != nil {
+		for _, waypoint := range route.Waypoints {
+			if location, ok := w.visit(waypoint); ok {
+				return location, true
+			}
+		}
+	}
+	return mgl32.Vec3{}, false
+}
+
+func (l *locator) linked(entity ark.Entity) ark.Entity {
+	if links := l.links.Get(entity); links != nil {
+		for _, next := range [...]ark.Entity{links.Connected, links.Building, links.Transport, links.Vehicle} {
+			if l.world.Alive(next) {
+				return next
+			}
+		}
+	}
+	return ark.Entity{}
+}
+
+// own returns the location that an entity's own components give it.
+func (l *locator) own(entity ark.Entity) (mgl32.Vec3, bool) {
+	if location, ok := l.resolve(entity); ok {
+		return location, true
+	}
+	if matrix := l.matrices.Get(entity); matrix != nil {
+		return raised(matrix.Col(3).Vec3(), l.height(entity, &matrix.Mat4)), true
+	}
+	if node := l.nodes.Get(entity); node != nil {
+		return raised(node.Position, node.Surface), true
+	}
+	if curve := l.curves.Get(entity); curve != nil {
+		p := &curve.Points
+		return raised(mgl32.CubicBezierCurve3D(0.5, p[0], p[1], p[2], p[3]), curve.Surface), true
+	}
+	if position := l.positions.Get(entity); position != nil {
+		return position.Vec3, true
+	}
+	return mgl32.Vec3{}, false
+}
+
+func (l *locator) resolve(entity ark.Entity) (mgl32.Vec3, bool) {
+	l.resolving.Lock()
+	defer l.resolving.Unlock()
+	for _, resolver := range slices.Backward(l.resolvers) {
+		if location, ok := resolver(entity); ok {
+			return location, true
+		}
+	}
+	return mgl32.Vec3{}, false
+}
+
+// height returns how far the highest corner of the bounds lies above the origin.
+func (l *locator) height(entity ark.Entity, matrix *mgl32.Mat4) (height float32) {
+	const rubble = 0.25
+	bounds, destroyed := l.bounds.Get(entity), l.destroyed.Get(entity)
+	if bounds == nil || destroyed != nil && destroyed.Cleared {
+		return 0
+	}
+	for axis := range 3 {
+		up := matrix.At(1, axis)
+		height += max(up*bounds.Min[axis], up*bounds.Max[axis])
+	}
+	if destroyed != nil {
+		return min(height, height*rubble)
+	}
+	return height
+}
+
+func raised(v mgl32.Vec3, by float32) mgl32.Vec3 { return mgl32.Vec3{v[0], v[1] + by, v[2]} }
+
+// finite relies on 0 times an infinity or a NaN being NaN.
+func finite(v mgl32.Vec3) bool { return v.Mul(0) == mgl32.Vec3{} }
