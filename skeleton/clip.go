@@ -97,9 +97,7 @@ func (t *Track) hermite(key int, f float32) mgl32.Vec4 {
 
 func (t *Track) stored(index int) (value mgl32.Vec4) {
 	width := t.Channel.Width()
-	for i, number := range t.Values[index*width:][:width] {
-		value[i] = number
-	}
+	copy(value[:], t.Values[index*width:][:width])
 	return value
 }
 

@@ -24,19 +24,27 @@ type Binding struct {
 	Span Span // In Index.
 }
 
-// Bind adds a binding of a clip in Animation. Match goes from the rig's skeleton to the clip's.
-func (t *Tables) Bind(rig *Rig, clip uint32, match skeleton.Match) (*Binding, error) {
-	span, err := t.Index.Alloc(bindingWords + len(match.Joints) + len(match.Morphs))
+// Bind adds a binding of a clip in Animation, which was packed for a skeleton whose names match the rig's.
+func (t *Tables) Bind(rig *Rig, clip uint32, packedFor *skeleton.Skeleton) (*Binding, error) {
+	span, err := t.Index.Alloc(bindingWords + int(rig.Joints+rig.Morphs))
 	if err != nil {
 		return nil, err
 	}
 	b := &Binding{Rig: rig, Span: span}
 	b.BindingHeader = BindingHeader{ID: register(&t.Bindings, b), Clip: clip}
-	data := append(t.Index.Edit(span)[:0], words(b.BindingHeader)...)
-	for _, targets := range [][]int{match.Joints, match.Morphs} {
-		for _, target := range targets {
-			data = append(data, uint32(target))
+	data := t.Index.Edit(span)
+	targets := data[copy(data, words(b.BindingHeader)):]
+	for i := range targets {
+		targets[i] = NoTarget
+	}
+	match := packedFor.Match(rig.Model.Skeleton)
+	for _, list := range [][]int{match.Joints, match.Morphs} {
+		for own, target := range list {
+			if target >= 0 {
+				targets[target] = uint32(own)
+			}
 		}
+		targets = targets[min(int(rig.Joints), len(targets)):]
 	}
 	t.Revision++
 	return b, nil

@@ -27,10 +27,14 @@ type Ranges struct {
 	released [ReleaseFrames][]Span // Those of this frame come first.
 }
 
-// minimumCapacity spares small tables many small steps.
-const minimumCapacity = 64
+const (
+	minimumCapacity = 64
+	// What is full grows by one part in this many. Tables stay lean, since they
+	// are the cost of a character; pages take longer steps, since they are slow to copy.
+	tableGrowth, pageGrowth = 8, 2
+)
 
-func (r *Ranges) alloc(size, limit int) (Span, bool) {
+func (r *Ranges) alloc(size, limit, growth int) (Span, bool) {
 	if size == 0 {
 		return Span{}, true
 	}
@@ -40,7 +44,7 @@ func (r *Ranges) alloc(size, limit int) (Span, bool) {
 		if needed > limit {
 			return Span{}, false
 		}
-		r.free.Resize(min(limit, max(needed, minimumCapacity, r.free.Capacity()*3/2)))
+		r.free.Resize(min(limit, max(needed, r.Capacity()+max(r.Capacity()/growth, minimumCapacity))))
 		at, _ = r.free.Alloc(size)
 	}
 	return Span{uint32(at), uint32(size)}, true
@@ -88,14 +92,14 @@ type Heap[T any] struct {
 
 func (h *Heap[T]) init(name string, limit *int) {
 	h.name, h.limit = name, limit
-	h.alloc(1, minimumCapacity)
+	h.alloc(1, minimumCapacity, tableGrowth)
 	h.Resize(h.Capacity())
 }
 
 // Alloc returns a span of size elements, whose contents are left from their last use.
 func (h *Heap[T]) Alloc(size int) (Span, error) {
 	unit := int(unsafe.Sizeof(h.Data[0]))
-	span, ok := h.alloc(size, *h.limit/unit)
+	span, ok := h.alloc(size, *h.limit/unit, tableGrowth)
 	if !ok {
 		return Span{}, fmt.Errorf("%w: the %s heap holds %d bytes and has no room for %d more within its limit of %d",
 			ErrFull, h.name, h.Usage().Bytes, size*unit, *h.limit)

@@ -58,34 +58,36 @@ type Seat struct {
 func (p *Page) Slots() []uint32 { return p.Members.Data[1:][:p.Members.Data[0]] }
 
 // OutputBytes returns the bytes of the pages that are in use, and of their buffers.
-func (t *Tables) OutputBytes() (used, buffers int) {
+func (t *Tables) OutputBytes() (used, buffers int64) {
 	for _, p := range t.Pages {
-		used += 16*p.Palettes.free.Used() + 4*p.Vertices.free.Used()
-		buffers += 16*p.Palettes.Capacity() + 4*p.Vertices.Capacity()
+		used += int64(16*p.Palettes.free.Used() + 4*p.Vertices.free.Used())
+		buffers += int64(16*p.Palettes.Capacity() + 4*p.Vertices.Capacity())
 	}
 	return used, buffers
 }
 
-// Seat finds room for the record in a slot, in the first page that has it, and
-// keeps all pages within budget bytes. It changes neither the record nor, on an error, anything.
-func (t *Tables) Seat(slot uint32, rig *Rig, budget int) (Seat, error) {
-	palette, vertices := rig.outputSize(t.Options)
-	if used, _ := t.OutputBytes(); used+16*palette+4*vertices > budget {
-		return Seat{}, fmt.Errorf("%w: palettes and vertices take %d bytes, a character needs %d more, and the limit is %d",
-			ErrFull, used, 16*palette+4*vertices, budget)
+// SeatBytes returns what one character of a rig takes of the pages, or an error if no page within limit could hold it.
+func (r *Rig) SeatBytes(options Options, limit int) (int, error) {
+	palette, vertices := r.outputSize(options)
+	if 16*palette > limit || 4*vertices > limit {
+		return 0, fmt.Errorf("%w: one character needs %d bytes of palette and %d of vertices, and a buffer holds %d",
+			ErrFull, 16*palette, 4*vertices, limit)
 	}
-	for i := 0; i <= len(t.Pages); i++ {
-		pages := t.Pages
-		if i == len(pages) {
-			pages = append(pages, t.newPage())
+	return 16*palette + 4*vertices, nil
+}
+
+// Seat finds room for the record in a slot, in the first page that has it or a
+// new one. SeatBytes must have allowed the rig. The record is left to the caller.
+func (t *Tables) Seat(slot uint32, rig *Rig) Seat {
+	for i := 0; ; i++ {
+		if i == len(t.Pages) {
+			t.Pages = append(t.Pages, t.newPage())
 		}
-		if seat, ok := t.seatIn(pages[i], rig); ok {
-			t.Pages, seat.Page, seat.Member = pages, uint32(i), pages[i].join(slot, rig)
-			return seat, nil
+		if seat, ok := t.seatIn(t.Pages[i], rig); ok {
+			seat.Page, seat.Member = uint32(i), t.Pages[i].join(slot, rig)
+			return seat
 		}
 	}
-	return Seat{}, fmt.Errorf("%w: one character needs %d bytes of palette and %d of vertices, and a buffer holds %d",
-		ErrFull, 16*palette, 4*vertices, t.limit)
 }
 
 func (t *Tables) newPage() *Page {
@@ -102,7 +104,7 @@ func (t *Tables) seatIn(p *Page, rig *Rig) (seat Seat, ok bool) {
 	for _, group := range p.Groups {
 		drawBytes += len(group.Rig.Parts) * (4*DrawSize + 32*group.Count)
 	}
-	if drawBytes > t.limit {
+	if drawBytes > t.limit && len(p.Groups) > 0 {
 		return seat, false
 	}
 	palette, vertices := rig.outputSize(t.Options)
@@ -110,10 +112,10 @@ func (t *Tables) seatIn(p *Page, rig *Rig) (seat Seat, ok bool) {
 	for i := 0; vertices > 0 && i < len(rig.Parts); i++ {
 		tiles += (int(rig.Parts[i].Count) + Tile - 1) / Tile
 	}
-	if seat.Vertices, ok = p.Vertices.alloc(vertices, t.limit/4); !ok {
+	if seat.Vertices, ok = p.Vertices.alloc(vertices, t.limit/4, pageGrowth); !ok {
 		return seat, false
 	}
-	if seat.Palette, ok = p.Palettes.alloc(palette, t.limit/16); ok {
+	if seat.Palette, ok = p.Palettes.alloc(palette, t.limit/16, pageGrowth); ok {
 		var err error
 		if seat.Jobs, err = p.Jobs.Alloc(tiles); err == nil {
 			return seat, true

@@ -56,6 +56,19 @@ func (q *Query) Matrix(joint int) mgl32.Mat4 {
 	return matrix
 }
 
+// AppendMatrices appends every joint's matrix in model space.
+func (q *Query) AppendMatrices(matrices []mgl32.Mat4) []mgl32.Mat4 {
+	first := len(matrices)
+	for j, joint := range q.Rig.Model.Skeleton.Joints {
+		matrix := q.Local(j).Matrix()
+		if joint.Parent >= 0 {
+			matrix = matrices[first+joint.Parent].Mul4(matrix)
+		}
+		matrices = append(matrices, matrix)
+	}
+	return matrices
+}
+
 // Weight returns a morph's weight.
 func (q *Query) Weight(morph int) float32 {
 	m := q.Rig.Model.Skeleton.Morphs[morph]

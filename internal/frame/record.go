@@ -31,6 +31,9 @@ func (r *Record) Due(slot, frame uint32) bool {
 // TicksPerSecond is the clock's rate. It divides evenly by every usual frame rate.
 const TicksPerSecond = 705_600_000
 
+// Never is a clock that is never reached.
+const Never = 1<<63 - 1
+
 // A Play is one clip on one character.
 //
 // A play that is fading out has given up part of its Share of the layer, and as
@@ -88,6 +91,15 @@ func (p *Play) Weigh(clock uint64, held *float32) float32 {
 	left := p.Remaining(clock)
 	*held += p.Share * left
 	return p.Weight * left
+}
+
+// Freeze makes the play stay as it is at a clock.
+func (p *Play) Freeze(clock uint64) {
+	p.Offset, p.Rate = p.Offset+p.Rate*clock, 0
+	if p.FadePerTick != 0 {
+		left := p.Remaining(clock)
+		p.Weight, p.Share, p.FadeEnd, p.FadePerTick = p.Weight*left, p.Share*left, Never, 1
+	}
 }
 
 // An Override is a [skeleton.Override] as Bones holds it.

@@ -36,7 +36,8 @@ type Tables struct {
 // NewTables returns empty tables, none of which will outgrow limit bytes.
 func NewTables(limit int) *Tables {
 	t := &Tables{limit: limit, geometries: map[geometryKey]*Geometry{}}
-	t.Frame = 1 // So that a zero record is not forced.
+	t.Frame = 1       // So that a zero record is not forced.
+	t.Clock = 1 << 62 // So that a restored character has a past.
 	t.Records.init("record", &t.limit)
 	t.Plays.init("play", &t.limit)
 	t.Animation.init("animation", &t.limit)
@@ -121,3 +122,16 @@ func register[T any](list *[]*T, value *T) uint32 {
 func Vectors(floats int) int { return (floats + 3) / 4 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
+
+// Place sets a slot's placement, unless it holds a number that is not finite.
+func (t *Tables) Place(slot uint32, m *mgl32.Mat4) bool {
+	sum := ((m[0] + m[1]) + (m[2] + m[4])) + ((m[5] + m[6]) + (m[8] + m[9])) + ((m[10] + m[12]) + (m[13] + m[14]))
+	if sum*0 != 0 {
+		return false
+	}
+	a := t.Placements.EditOne(slot)
+	a[0][0], a[0][1], a[0][2], a[0][3] = m[0], m[4], m[8], m[12]
+	a[1][0], a[1][1], a[1][2], a[1][3] = m[1], m[5], m[9], m[13]
+	a[2][0], a[2][1], a[2][2], a[2][3] = m[2], m[6], m[10], m[14]
+	return true
+}

@@ -1,0 +1,248 @@
+package sinew
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// A character is what the game has asked for. Its record is what is drawn, and
+// follows when the character is next due; see publish.go.
+type character struct {
+	rig    *Rig // Nil in a free slot.
+	plays  []play
+	extras *extras
+
+	wake      uint64 // When its timer is set for, or 0.
+	seat      frame.Seat
+	published frame.Span // In Plays.
+	slot, id  uint32
+	rate      uint8
+	state     state
+}
+
+// extras hold what most characters of a crowd do without.
+type extras struct {
+	layers []layerState
+
+	shape, shownShape *stored
+	overrides         []frame.Override
+	given             []mgl32.Vec4
+	overridesAt       frame.Span
+	givenAt           frame.Span
+	hiddenAt          frame.Span
+
+	frozenAt uint64
+	prop     PropID
+	held     Character // The prop's own model.
+	mount    mount
+}
+
+func (c *character) extra() *extras {
+	if c.extras == nil {
+		c.extras = &extras{}
+	}
+	return c.extras
+}
+
+func (c *character) handle() Character {
+	s := c.rig.service
+	return Character{s, c.id, s.handles.seats[c.id].generation}
+}
+
+// record returns the character's record, to change it.
+func (c *character) record() *frame.Record { return c.rig.service.tables.Records.EditOne(c.slot) }
+
+// Spawn adds a character at the origin, in the rig's rest pose.
+func (s *Service) Spawn(rig *Rig) (Character, error) {
+	h := s.handles.reserve(s)
+	if err := s.spawn(h, rig); err != nil {
+		return Character{}, fmt.Errorf("sinew: Spawn: %w", err)
+	}
+	return h, nil
+}
+
+func (s *Service) spawn(h Character, rig *Rig) error {
+	slot, err := s.addRecord(rig)
+	if err != nil {
+		s.handles.release(h)
+		return err
+	}
+	if !s.handles.assign(h, slot) {
+		s.tables.RemoveRecord(slot)
+		return ErrStale
+	}
+	s.fitCharacters()
+	c := &s.characters[slot]
+	*c = character{rig: rig, slot: slot, id: h.id, rate: 1}
+	rig.characters++
+	*s.tables.Placements.EditOne(slot) = frame.Affine{{0: 1}, {1: 1}, {2: 1}}
+	c.sit()
+	return nil
+}
+
+func (s *Service) addRecord(rig *Rig) (slot uint32, err error) {
+	switch {
+	case s.evaluator == nil:
+		return 0, ErrClosed
+	case rig == nil || rig.service != s:
+		return 0, fmt.Errorf("the rig: %w", ErrStale)
+	}
+	if err := s.checkSeats(rig.tables, 1); err != nil {
+		return 0, err
+	}
+	return s.tables.AddRecord()
+}
+
+// fitCharacters keeps a character for each record.
+func (s *Service) fitCharacters() {
+	if size := len(s.tables.Records.Data); size != len(s.characters) {
+		resized := make([]character, size)
+		copy(resized, s.characters)
+		s.characters = resized
+	}
+}
+
+// Remove removes the character and its prop's model. Others that are attached to it stay where they are.
+func (h Character) Remove() {
+	c := h.find("Remove")
+	if c == nil {
+		return
+	}
+	s := h.service
+	c.strip()
+	c.leave()
+	c.rig.characters--
+	s.tables.RemoveRecord(c.slot)
+	s.handles.release(h)
+	*c = character{}
+}
+
+// strip takes from a character all that depends on its rig's joints, meshes and clips.
+func (c *character) strip() {
+	c.dropPlays(func(*play) bool { return true })
+	if e := c.extras; e != nil {
+		if e.held.Alive() {
+			e.held.Remove()
+		}
+		for i := range e.layers {
+			swap(&e.layers[i].mask, nil)
+		}
+		swap(&e.shape, nil)
+		e.overrides, e.given, e.prop, e.held = nil, nil, NoProp, Character{}
+		_ = c.setHidden(nil) // Releasing cannot fail.
+	}
+	_ = c.publish()
+}
+
+// Rig returns the character's rig, or nil if the handle is stale.
+func (h Character) Rig() *Rig {
+	if c := h.find("Rig"); c != nil {
+		return c.rig
+	}
+	return nil
+}
+
+var errNotFinite = errors.New("a number is NaN or infinite")
+
+func finite(numbers []float32) bool {
+	return !slices.ContainsFunc(numbers, func(x float32) bool { return !(x >= -math.MaxFloat32 && x <= math.MaxFloat32) })
+}
+
+// Place moves the character. The matrix goes from its model's space to the world.
+func (h Character) Place(placement mgl32.Mat4) {
+	if c := h.find("Place"); c != nil && !h.service.tables.Place(c.slot, &placement) {
+		h.service.report("Place", errNotFinite)
+	}
+}
+
+// Place moves many characters, each to the placement at its own index, at little more than the cost of a copy.
+func (s *Service) Place(characters []Character, placements []mgl32.Mat4) {
+	if len(characters) != len(placements) {
+		s.report("Place", fmt.Errorf("there are %d characters and %d placements", len(characters), len(placements)))
+		return
+	}
+	for i, h := range characters {
+		switch slot := s.handles.slot(h); {
+		case slot == 0 || h.service != s:
+			s.report("Place", ErrStale)
+		case !s.tables.Place(slot, &placements[i]):
+			s.report("Place", errNotFinite)
+		}
+	}
+}
+
+// Teleport is Place for a jump that should leave no motion vectors.
+func (h Character) Teleport(placement mgl32.Mat4) {
+	switch c := h.find("Teleport"); {
+	case c == nil:
+	case h.service.tables.Place(c.slot, &placement):
+		c.record().Fresh = h.service.tables.Frame
+	default:
+		h.service.report("Teleport", errNotFinite)
+	}
+}
+
+// Placement returns where the character was last placed.
+func (h Character) Placement() mgl32.Mat4 {
+	if c := h.find("Placement"); c != nil {
+		return h.service.tables.Placements.Data[c.slot].Matrix()
+	}
+	return mgl32.Ident4()
+}
+
+// SetValue gives the character a number of the game's own, such as a colour or an index, for its vertex shader.
+func (h Character) SetValue(value uint32) {
+	if c := h.find("SetValue"); c != nil {
+		c.record().Value = value
+	}
+}
+
+// Show shows or hides one of the rig's meshes, from the next Update on. A hidden mesh costs no skinning, drawing or bounds.
+func (h Character) Show(mesh int, visible bool) {
+	c := h.find("Show")
+	if c == nil {
+		return
+	}
+	err := c.rig.checkMesh(mesh)
+	if err == nil && c.shows(mesh) != visible {
+		hidden := make([]uint32, (len(c.rig.Model().Meshes)+31)/32)
+		at := c.extra().hiddenAt
+		copy(hidden, h.service.tables.Index.Data[at.At:at.End()])
+		hidden[mesh/32] ^= 1 << (mesh % 32)
+		err = c.setHidden(hidden)
+	}
+	h.service.report("Show", err)
+}
+
+// Shows reports whether one of the rig's meshes is visible.
+func (h Character) Shows(mesh int) bool {
+	c := h.find("Shows")
+	if c == nil {
+		return false
+	}
+	err := c.rig.checkMesh(mesh)
+	h.service.report("Shows", err)
+	return err == nil && c.shows(mesh)
+}
+
+func (c *character) shows(mesh int) bool {
+	t := c.rig.service.tables
+	return t.Shows(&t.Records.Data[c.slot], uint32(mesh))
+}
+
+func (c *character) setHidden(bits []uint32) error {
+	t, e := c.rig.service.tables, c.extra()
+	if err := t.Index.Replace(&e.hiddenAt, bits); err != nil {
+		return err
+	}
+	c.record().Hidden = e.hiddenAt.At
+	t.WriteJobs(c.slot, c.seat)
+	c.touch(redraw)
+	return nil
+}

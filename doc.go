@@ -1,0 +1,34 @@
+// Package sinew animates characters, from one hero to a crowd of 100,000. A
+// game says what plays, and a back end samples, blends and skins it: WGSL
+// kernels on a GPU, or SIMD code on the CPU, which needs no cgo.
+//
+//	svc, err := sinew.New(sinew.Config{}) // or Backend: gpu, from package wgpu
+//	rig, err := svc.Add(model)            // from package asset or demo
+//	run, err := rig.Clip("run")
+//	hero, err := svc.Spawn(rig)
+//	hero.Play(run, sinew.Fade(0.2))
+//	for running {
+//		err = svc.Update(dt)
+//	}
+//
+// # Tasks
+//
+//   - Play, fade and blend: [Character.Play], [Character.Blend], [Character.Stop], [Character.Seek]
+//   - Layers and masks: [On], [Rig.AddLayer], [Character.SetMask]
+//   - Ragdolls and IK: [Character.Override], [Forecast], [Service.Upload]
+//   - Looks: [Character.SetShape], [Character.Show], [Character.SetProp], [Character.Attach]
+//   - Ask without waiting for the GPU: [Character.Joint], [Character.Bounds]
+//   - Get palettes and vertices: [Character.Read], or the batches of package wgpu
+//   - Share and stream clips: [Rig.AddClips], [Rig.AddStream], [Service.Want]
+//   - Large crowds: [Service.Place], [Character.SetRate], [Service.SetView], [Output]
+//   - Write from many goroutines: [Service.Writer]
+//   - Save and reload: [Character.Snapshot], [Rig.Replace], [Service.Reset]
+//
+// # Errors and goroutines
+//
+// Calls that create something return an error. A bad call on a [Character]
+// changes nothing, and the next [Service.Update] reports it. Nothing panics.
+//
+// One goroutine at a time calls a service, its rigs and its characters. Calls
+// that only ask may run together, and a [Writer] may be used from anywhere.
+package sinew

@@ -1,0 +1,213 @@
+package sinew
+
+import (
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// resumeFade is the shortest fade from a pose that was held while a clip loaded: 0.15 s.
+const resumeFade = frame.TicksPerSecond * 15 / 100
+
+// rescale returns what the weights of a layer's current clips are multiplied by.
+func (c *character) rescale(layer Layer) float32 {
+	var total float32
+	for i := range c.plays {
+		if p := &c.plays[i]; p.layer == layer && !p.fading() {
+			total += p.weight
+		}
+	}
+	if total <= 1 || c.rig.layer(layer).mode == Additive {
+		return 1
+	}
+	return 1 / total
+}
+
+// weigh visits each play with its weight in its layer, until visit returns false.
+func (c *character) weigh(clock uint64, visit func(p *play, weight float32) bool) {
+	var held, scale float32
+	for i := range c.plays {
+		p := &c.plays[i]
+		if i == 0 || p.layer != c.plays[i-1].layer {
+			held, scale = 0, c.rescale(p.layer)
+		}
+		if ramp := p.ramp(scale); !visit(p, ramp.Weigh(clock, &held)) {
+			return
+		}
+	}
+}
+
+// retire drops the plays that have faded out.
+func (c *character) retire(clock uint64) {
+	state := c.state
+	c.state |= listed // Nothing that is drawn changes, so this is no reason to publish.
+	c.dropPlays(func(p *play) bool { return p.fading() && p.fadeEnd <= clock })
+	c.state = state
+}
+
+// replaceLayer empties a layer, with the fade of the settings. While a clip that
+// is to follow is not ready, the pose that is held for it stays, even through a cut.
+func (c *character) replaceLayer(o *settings, ready bool) {
+	if o.fade > 0 {
+		c.fadeOut(o)
+	}
+	c.dropPlays(func(p *play) bool { return p.layer == o.layer && (!p.fading() || o.fade == 0 && ready) })
+}
+
+// fadeOut adds a copy of each of a layer's current clips that fades out from
+// the weight that it has now. Plays that are fading already keep their own ramps.
+func (c *character) fadeOut(o *settings) {
+	clock := c.rig.service.tables.Clock
+	c.retire(clock)
+	var copies [MaxBlend]play
+	count, share := 0, float32(1)
+	c.weigh(clock, func(p *play, weight float32) bool {
+		switch ramp := p.ramp(1); {
+		case p.layer != o.layer:
+		case p.fading():
+			share -= p.share * ramp.Remaining(clock)
+		case weight > 0:
+			copies[count] = *p
+			copies[count].weight = weight
+			count++
+		}
+		return true
+	})
+	if share <= 0 {
+		return
+	}
+	// The first copy holds the share of them all. With no clips, an empty play holds it for the layers below.
+	copies[0].layer, copies[0].share = o.layer, share
+	for _, p := range copies[:max(count, 1)] {
+		p.fadeEnd, p.fadePerTick, p.eased = clock+o.fade, 1/float32(o.fade), o.eased
+		c.insert(p)
+	}
+}
+
+// await reports whether a clip and the settings' reference are resident. If not,
+// it makes the layer hold its pose, by a fade that starts only when they are.
+func (c *character) await(clip *Clip, o *settings) (ready bool) {
+	s := c.rig.service
+	ready = s.library.request(clip)
+	if o.reference != nil {
+		ready = s.library.request(o.reference) && ready
+	}
+	if ready || c.holds(o.layer) {
+		return ready
+	}
+	clock := s.tables.Clock
+	c.fadeOut(&settings{layer: o.layer, fade: 1})
+	for i := range c.plays {
+		if p := &c.plays[i]; p.layer == o.layer && p.fading() {
+			ramp := p.ramp(1)
+			ramp.Freeze(clock)
+			p.playhead = playhead{offset: p.cycle(clock), until: frame.Never, mode: p.mode}
+			p.weight, p.share, p.eased = ramp.Weight, ramp.Share, o.eased
+			p.fadeEnd, p.fadePerTick = frame.Never, 1/float32(max(o.fade, resumeFade))
+		}
+	}
+	c.startWaiting()
+	return false
+}
+
+func (c *character) startWaiting() {
+	if c.state&waiting == 0 {
+		c.state |= waiting
+		c.rig.service.library.waiting = append(c.rig.service.library.waiting, c.handle())
+	}
+	c.touch(changed)
+}
+
+func (p *play) held() bool { return p.fading() && p.fadeEnd == frame.Never }
+
+func (c *character) holds(layer Layer) bool {
+	for i := range c.plays {
+		if c.plays[i].layer == layer && c.plays[i].held() {
+			return true
+		}
+	}
+	return false
+}
+
+// resume starts the fade of each layer whose clips have arrived, and reports whether that was all of them.
+func (c *character) resume() (all bool) {
+	var blocked uint32
+	for i := range c.plays {
+		if !c.resident(&c.plays[i]) {
+			blocked |= 1 << c.plays[i].layer
+		}
+	}
+	for i := range c.plays {
+		if p := &c.plays[i]; p.held() && blocked&(1<<p.layer) == 0 {
+			p.fadeEnd = c.rig.service.tables.Clock + uint64(1/p.fadePerTick)
+			c.touch(changed)
+		}
+	}
+	if blocked == 0 {
+		c.state &^= waiting
+		c.touch(changed)
+	}
+	return blocked == 0
+}
+
+func (c *character) resident(p *play) bool {
+	return (p.shown == 0 || c.rig.clips[p.shown].binding != nil) && (p.reference == 0 || c.rig.clips[p.reference].binding != nil)
+}
+
+// encode appends the plays as a back end reads them at a clock, and returns when that next changes.
+func (c *character) encode(plays []frame.Play, clock uint64) (_ []frame.Play, next uint64) {
+	next = frame.Never
+	var starts, flags frame.PlayFlags
+	var scale float32
+	var state layerState
+	for i := range c.plays {
+		p := &c.plays[i]
+		if i == 0 || p.layer != c.plays[i-1].layer {
+			starts, flags, scale, state = frame.StartsLayer, 0, c.rescale(p.layer), c.layerState(p.layer)
+			if c.rig.layer(p.layer).mode == Additive {
+				flags = frame.Additive
+			}
+		}
+		out := p.ramp(scale)
+		if out.Weight *= state.weight; !c.resident(p) {
+			out.Weight = 0
+		}
+		if state.weight == 0 || out.Weight == 0 && out.Share == 0 {
+			continue
+		}
+		if p.fading() {
+			next = min(next, p.fadeEnd)
+		}
+		if out.Weight != 0 {
+			out.Binding, out.Mask = c.rig.clips[p.shown].binding.Span.At, state.mask.address()
+			next = min(next, p.encodeClock(&out, clock))
+			if flags == frame.Additive {
+				plays, starts = append(plays, c.encodeReference(p, starts)), 0
+			}
+		}
+		out.Flags, starts = out.Flags|flags|starts, 0
+		plays = append(plays, out)
+	}
+	return plays, next
+}
+
+// encodeClock sets a play's clock, and returns when its clip will end.
+func (p *playhead) encodeClock(out *frame.Play, clock uint64) (until uint64) {
+	if p.ended(clock) {
+		out.Offset = p.cycle(clock)
+		return frame.Never
+	}
+	if out.Offset, out.Rate = p.offset, p.rate; p.mode == pingPong {
+		out.Flags |= frame.PingPong
+	}
+	return p.until
+}
+
+func (c *character) encodeReference(p *play, starts frame.PlayFlags) frame.Play {
+	clip := p.reference
+	if clip == 0 {
+		clip = p.shown
+	}
+	return frame.Play{
+		Offset: uint64(p.referencePhase) << 32, Binding: c.rig.clips[clip].binding.Span.At,
+		Flags: frame.Additive | frame.Reference | starts,
+	}
+}

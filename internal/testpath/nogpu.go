@@ -1,0 +1,14 @@
+package testpath
+
+import (
+	"testing"
+
+	"github.com/sinew/sinew"
+)
+
+// Backend skips the test, since this build has no GPU back end.
+func Backend(t testing.TB) sinew.Backend {
+	t.Helper()
+	noGPU(t, "this build has no cgo, or no WebGPU library for its platform")
+	return nil
+}

@@ -1,0 +1,137 @@
+package sinew
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// An Option adjusts a call that plays, changes or stops a clip. Each call says which it takes.
+type Option struct {
+	kind   optionKind
+	number float64
+	clip   *Clip
+}
+
+type optionKind uint16
+
+const (
+	layerOption optionKind = 1 << iota
+	fadeOption
+	easedOption
+	timeOption
+	speedOption
+	weightOption
+	modeOption
+	referenceOption
+
+	fadeOptions = fadeOption | easedOption
+	playOptions = layerOption | timeOption | speedOption | modeOption | referenceOption
+)
+
+// On chooses the layer. The default is [Body].
+func On(layer Layer) Option { return Option{kind: layerOption, number: float64(layer)} }
+
+// Fade cross-fades from what the layer shows now, evenly over some seconds.
+// The default is a cut. A fade may interrupt another, and the pose does not jump.
+func Fade(seconds float64) Option { return Option{kind: fadeOption, number: seconds} }
+
+// EasedFade is a [Fade] that starts and ends gently.
+func EasedFade(seconds float64) Option { return Option{kind: easedOption, number: seconds} }
+
+// At sets the clip's time in seconds. Outside the clip, a loop wraps and [Once] is clamped.
+func At(seconds float64) Option { return Option{kind: timeOption, number: seconds} }
+
+// Speed sets how fast the clip plays: 1 by default, 0 to pause, and below that backwards.
+func Speed(factor float64) Option { return Option{kind: speedOption, number: factor} }
+
+// Weight sets the clip's weight in its layer, which is 1 by default.
+func Weight(weight float32) Option { return Option{kind: weightOption, number: float64(weight)} }
+
+// Loop starts the clip again when it ends, which is the default.
+func Loop() Option { return Option{kind: modeOption, number: float64(loop)} }
+
+// Once holds the clip's end when it is reached. Played backwards, it starts at the end.
+func Once() Option { return Option{kind: modeOption, number: float64(once)} }
+
+// PingPong plays the clip there and back.
+func PingPong() Option { return Option{kind: modeOption, number: float64(pingPong)} }
+
+// Reference chooses the pose that an additive layer takes the difference from.
+// The default is the clip's own first frame.
+func Reference(clip *Clip, seconds float64) Option {
+	return Option{kind: referenceOption, number: seconds, clip: clip}
+}
+
+// settings are a call's options, checked.
+type settings struct {
+	given         optionKind
+	layer         Layer
+	mode          mode
+	eased         bool
+	fade          uint64
+	weight        float32
+	speed         float32
+	time          float64
+	reference     *Clip
+	referenceTime float64
+}
+
+// gather reads options. It needs no rig, so that a writer can do it on any goroutine.
+func (o *settings) gather(options []Option, allowed optionKind) error {
+	*o = settings{weight: 1, speed: 1}
+	for i := range options {
+		option := &options[i]
+		if option.kind&allowed == 0 {
+			return fmt.Errorf("option %d does not apply to this call", i+1)
+		}
+		if err := o.set(option); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *settings) gatherBlend(weight float32, options []Option) error {
+	if err := o.gather(options, playOptions); err != nil {
+		return err
+	}
+	option := Weight(weight)
+	return o.set(&option)
+}
+
+func (o *settings) set(option *Option) (err error) {
+	o.given |= option.kind
+	switch number := option.number; option.kind {
+	case layerOption:
+		o.layer = Layer(number)
+	case modeOption:
+		o.mode = mode(number)
+	case fadeOption, easedOption:
+		o.eased = option.kind == easedOption
+		o.fade, err = ticks("the fade", number)
+	case timeOption:
+		o.time, err = number, checkFinite("time", number)
+	case speedOption:
+		o.speed, err = float32(number), checkFinite("speed", number)
+	case weightOption:
+		if o.weight = float32(number); !(number >= 0 && number <= maxWeight) {
+			err = fmt.Errorf("the weight is %v, but must be from 0 to %v", number, maxWeight)
+		}
+	case referenceOption:
+		if o.reference, o.referenceTime, err = option.clip, number, checkFinite("reference's time", number); option.clip == nil {
+			err = errors.New("the reference clip is nil")
+		}
+	}
+	return err
+}
+
+// maxWeight keeps sums of weights, and their squares, finite.
+const maxWeight = 1e6
+
+func checkFinite(name string, number float64) error {
+	if !(math.Abs(number) <= math.MaxFloat32) {
+		return fmt.Errorf("the %s is %v, but must be finite", name, number)
+	}
+	return nil
+}

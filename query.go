@@ -1,0 +1,141 @@
+package sinew
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// Joint returns a joint's matrix in the world: the pose that the last Update
+// drew, at the character's placement. It is worked out on the host, at the cost
+// of that joint's chain, so it never waits for the GPU.
+func (h Character) Joint(joint int) mgl32.Mat4 {
+	c := h.find("Joint")
+	if c == nil {
+		return mgl32.Ident4()
+	}
+	if err := c.rig.checkJoint(joint); err != nil {
+		h.service.report("Joint", err)
+		return mgl32.Ident4()
+	}
+	return c.joint(joint, h.service.tables.Frame-1)
+}
+
+// joint returns a joint's matrix in the last frame, or in the one being prepared.
+func (c *character) joint(joint int, number uint32) mgl32.Mat4 {
+	t := c.rig.service.tables
+	record, placement := &t.Records.Data[c.slot], t.Placements.Data[c.slot].Matrix()
+	if record.Given != 0 {
+		matrices, _ := t.Given(c.rig.tables, record.Given)
+		return placement.Mul4(matrices[joint].Matrix())
+	}
+	if record.Shape != 0 && record.PlayCount+record.OverrideCount == 0 {
+		return placement.Mul4(c.extras.shownShape.rest()[joint])
+	}
+	query := c.drawn(number)
+	return placement.Mul4(query.Matrix(joint))
+}
+
+// drawn returns a query of the pose that the character shows in a frame.
+func (c *character) drawn(number uint32) frame.Query {
+	s := c.rig.service
+	t := s.tables
+	record := &t.Records.Data[c.slot]
+	return frame.Query{
+		Tables: t, Rig: c.rig.tables, Clock: s.drawnAt(c.slot, number),
+		Plays: t.Plays.Data[record.Plays:][:record.PlayCount], Shape: record.Shape, Overrides: t.Overrides(record),
+	}
+}
+
+// A Box is aligned with the world's axes. One about nothing has Min above Max.
+type Box struct{ Min, Max mgl32.Vec3 }
+
+type boundsScratch struct {
+	matrices []mgl32.Mat4
+	palette  []frame.Affine
+	weights  []float32
+}
+
+var boundsScratches = sync.Pool{New: func() any { return new(boundsScratch) }}
+
+// Bounds returns a box that holds every visible vertex that the last Update
+// drew, morphs included. It is worked out on the host, at the cost of every joint.
+func (h Character) Bounds() Box {
+	box := frame.EmptyBox()
+	if c := h.find("Bounds"); c != nil {
+		box = c.bounds()
+	}
+	return Box{box.Low, box.High}
+}
+
+func (c *character) bounds() frame.Box {
+	t, rig := c.rig.service.tables, c.rig.tables
+	b, _ := boundsScratches.Get().(*boundsScratch)
+	defer boundsScratches.Put(b)
+	b.matrices, b.palette, b.weights = b.matrices[:0], b.palette[:0], b.weights[:0]
+	if given := t.Records.Data[c.slot].Given; given != 0 {
+		matrices, weights := t.Given(rig, given)
+		for j := range matrices {
+			b.matrices = append(b.matrices, matrices[j].Matrix())
+		}
+		b.weights = append(b.weights, weights...)
+	} else {
+		query := c.drawn(t.Frame - 1)
+		b.matrices = query.AppendMatrices(b.matrices)
+		for m := range int(rig.Morphs) {
+			b.weights = append(b.weights, query.Weight(m))
+		}
+	}
+	for _, entry := range rig.Entries {
+		product := b.matrices[entry.Joint].Mul4(entry.InverseBind)
+		b.palette = append(b.palette, frame.NewAffine(&product))
+	}
+	box := t.Enclose(c.slot, b.palette, b.weights)
+	if box.Empty() {
+		return box
+	}
+	// A back end rounds in its own way.
+	margin := 1e-4*box.High.Sub(box.Low).Len() + 1e-6*box.High.Len()
+	pad := mgl32.Vec3{margin, margin, margin}
+	return frame.Box{Low: box.Low.Sub(pad), High: box.High.Add(pad)}
+}
+
+// A Forecast gives the joints that a character's clips and shape will make at
+// the next Update, before any override. IK starts from it, and so never from
+// its own last result. The zero value is ready, and each goroutine needs its own.
+type Forecast struct {
+	query frame.Query
+}
+
+// Set looks at a character as it will be dt seconds on. The forecast holds
+// until the character or its rig is changed, or the service is updated.
+func (f *Forecast) Set(h Character, dt float64) error {
+	f.query.Rig = nil
+	c, err := h.get()
+	if err != nil {
+		return fmt.Errorf("sinew: Forecast: %w", err)
+	}
+	step, err := ticks("dt", dt)
+	if err != nil {
+		return fmt.Errorf("sinew: Forecast: %w", err)
+	}
+	t := h.service.tables
+	plays, _ := c.encode(f.query.Plays[:0], t.Clock+step)
+	f.query = frame.Query{Tables: t, Rig: c.rig.tables, Plays: plays, Clock: t.Clock + step}
+	if c.extras != nil {
+		f.query.Shape = c.extras.shape.address()
+	}
+	return nil
+}
+
+// Local returns a joint's transform in its parent's space, or the identity if there is no such joint.
+func (f *Forecast) Local(joint int) skeleton.Transform {
+	if f.query.Rig == nil || joint < 0 || joint >= int(f.query.Rig.Joints) {
+		return skeleton.Identity()
+	}
+	return f.query.Local(joint)
+}

@@ -1,0 +1,171 @@
+package sinew
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sinew/sinew/skeleton"
+)
+
+// Replace gives the rig a new model under its living characters, as when an
+// artist saves a file. By name they keep their clips, times, fades, masks, shapes,
+// visible meshes and attachments, and lose what the new model lacks.
+//
+// A [Clip] stays valid if the model has one of its name, or if it was added
+// separately. Indices of joints and meshes must be looked up again. An error changes nothing.
+func (r *Rig) Replace(model *skeleton.Model) error {
+	s := r.service
+	if s == nil {
+		return fmt.Errorf("sinew: Replace: the rig: %w", ErrStale)
+	}
+	next, err := s.addBody(model, r.everyJoint)
+	if err != nil {
+		return fmt.Errorf("sinew: Replace: %w", err)
+	}
+	kept, sources, added := r.matchClips(model)
+	var bounds []*bound
+	if err = s.checkSeats(next.tables, r.characters); err == nil {
+		err = r.checkClipCount(len(added))
+	}
+	if err == nil {
+		bounds, err = s.bind(next, append(sources, sourcesOf(added)...))
+	}
+	if err != nil {
+		s.tables.RemoveRig(next.tables)
+		return fmt.Errorf("sinew: Replace: %w", err)
+	}
+	old := r.body
+	r.rebuild(func(members []Character) {
+		for _, clip := range r.clips {
+			if clip != nil && !slices.Contains(kept, clip) {
+				clip.discard()
+			}
+		}
+		r.rebind(kept, bounds)
+		r.adopt(bounds[len(kept):], true)
+		for _, h := range members {
+			h.find("Replace").leave()
+		}
+		r.body = next
+		for _, h := range members {
+			h.find("Replace").sit()
+		}
+		r.remount(old)
+	})
+	s.tables.RemoveRig(old.tables)
+	return nil
+}
+
+// matchClips returns the clips that outlive a change of model with their new sources, and the model's other clips.
+func (r *Rig) matchClips(model *skeleton.Model) (kept []*Clip, sources []source, added []*skeleton.Clip) {
+	added = slices.Clone(model.Clips)
+	for _, clip := range r.clips {
+		switch {
+		case clip == nil:
+		case clip.base != nil:
+			if at := slices.Index(kept, clip.base); at >= 0 {
+				kept, sources = append(kept, clip), append(sources, sources[at].with(clip.cut))
+			}
+		case !clip.own:
+			kept, sources = append(kept, clip), append(sources, clip.source)
+		default:
+			if at := slices.IndexFunc(added, func(c *skeleton.Clip) bool { return c.Name == clip.name }); at >= 0 {
+				kept, sources = append(kept, clip), append(sources, source{clip: added[at]})
+				added = slices.Delete(added, at, at+1)
+			}
+		}
+	}
+	return kept, sources, added
+}
+
+// remount moves what is attached to the rig's characters to the joints of the same names, or detaches it.
+func (r *Rig) remount(old body) {
+	match := old.tables.Model.Skeleton.Match(r.Model().Skeleton)
+	for _, h := range r.service.attached {
+		if c, err := h.get(); err == nil && c.parent() != nil && c.parent().rig == r {
+			if c.extras.mount.joint = match.Joints[c.extras.mount.joint]; c.extras.mount.joint < 0 {
+				h.Detach()
+			}
+		}
+	}
+}
+
+// Replace gives the clip new keys. Characters that play it keep their time. An error changes nothing.
+func (c *Clip) Replace(keys *skeleton.Clip) (skeleton.Mismatch, error) {
+	if !c.alive() {
+		return skeleton.Mismatch{}, fmt.Errorf("sinew: Replace: the clip: %w", ErrStale)
+	}
+	if c.base != nil {
+		c = c.base
+	}
+	r := c.rig
+	mismatch, err := compare(r.Model().Skeleton, keys)
+	if err != nil {
+		return mismatch, fmt.Errorf("sinew: Replace: %w", err)
+	}
+	clips := append(r.formsOf(c), c)
+	var sources []source
+	for _, clip := range clips {
+		sources = append(sources, source{clip: keys, cut: clip.cut})
+	}
+	bounds, err := r.service.bind(r.body, sources)
+	if err != nil {
+		return mismatch, fmt.Errorf("sinew: Replace: %w", err)
+	}
+	r.rebuild(func([]Character) { r.rebind(clips, bounds) })
+	return mismatch, nil
+}
+
+// Remove takes the clip and its in-place forms from the rig. Characters stop playing it.
+func (c *Clip) Remove() {
+	if !c.alive() {
+		return
+	}
+	c.rig.rebuild(func([]Character) {
+		for _, clip := range append(c.rig.formsOf(c), c) {
+			clip.discard()
+		}
+	})
+}
+
+func (c *Clip) discard() {
+	r := c.rig
+	r.service.library.unbind(r.service.tables, c.bound)
+	r.clips[c.index], c.rig = nil, nil
+}
+
+func (r *Rig) rebind(clips []*Clip, bounds []*bound) {
+	for i, clip := range clips {
+		r.service.library.unbind(r.service.tables, clip.bound)
+		clip.bound = bounds[i]
+	}
+}
+
+// rebuild makes a change to the rig while its characters are put away by name, as a saved game puts them.
+func (r *Rig) rebuild(change func(members []Character)) {
+	members := r.members()
+	saved := make([]savedCharacter, len(members))
+	carried := make([]extras, len(members))
+	for i, h := range members {
+		c := h.find("Replace")
+		saved[i], carried[i] = c.save(), *c.extra()
+		c.extras.held = Character{} // Its model lives on.
+		c.strip()
+	}
+	tables := r.tables
+	change(members)
+	// Removed clips leave gaps, which can be closed now that no play holds an index.
+	r.clips = append(r.clips[:1], slices.DeleteFunc(r.clips[1:], func(c *Clip) bool { return c == nil })...)
+	for i, clip := range r.clips[1:] {
+		clip.index = uint16(i + 1)
+	}
+	for i, h := range members {
+		c := h.find("Replace")
+		c.extras.prop, c.extras.held = carried[i].prop, carried[i].held
+		if r.tables.Joints == tables.Joints && r.tables.Morphs == tables.Morphs {
+			c.extras.given = carried[i].given
+		}
+		resolved, _ := r.resolve(&saved[i]) // What is gone is left out.
+		r.service.report("Replace", c.restore(resolved))
+	}
+}

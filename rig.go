@@ -1,0 +1,174 @@
+package sinew
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/names"
+	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// A Rig is a model that a service can spawn characters of, with the clips and layers that they can play.
+type Rig struct {
+	service *Service // Nil once removed.
+	body
+	clips         []*Clip // By index. The first is nil, as are those that were removed.
+	layers        [Corrective + 1]layerInfo
+	masks, shapes map[string]*stored
+	props         map[PropID]propModel
+	everyJoint    bool
+	characters    int
+}
+
+// A body is all of a rig that comes from its model's skeleton and meshes.
+type body struct {
+	tables     *frame.Rig
+	gauge      func() *pack.Gauge
+	jointNames func() []string // For each joint, a text that finds it alone.
+}
+
+// A RigOption adjusts [Service.Add].
+type RigOption func(*Rig)
+
+// EveryJoint puts every joint's own matrix in the palette, for [Drawn.Joint]. By
+// default it has only what the meshes need, and a rig with no meshes has none.
+func EveryJoint() RigOption { return func(r *Rig) { r.everyJoint = true } }
+
+// Add makes a rig of a model, which must not change from now on. Without a clip
+// budget, its clips are packed before Add returns. Rigs that have the same
+// clips or primitives share them.
+func (s *Service) Add(model *skeleton.Model, options ...RigOption) (*Rig, error) {
+	r := &Rig{service: s, clips: []*Clip{nil}, masks: map[string]*stored{}, shapes: map[string]*stored{}, props: map[PropID]propModel{}}
+	r.layers[Body].name, r.layers[Face].name, r.layers[Corrective].name = "body", "face", "corrective"
+	for _, option := range options {
+		if option != nil {
+			option(r)
+		}
+	}
+	var err error
+	if r.body, err = s.addBody(model, r.everyJoint); err != nil {
+		return nil, fmt.Errorf("sinew: Add: %w", err)
+	}
+	s.rigs = append(s.rigs, r)
+	if _, err = r.addClips(sourcesOf(model.Clips), true); err != nil {
+		r.Remove()
+		return nil, fmt.Errorf("sinew: Add: model %q: %w", model.Name, err)
+	}
+	return r, nil
+}
+
+func (s *Service) addBody(model *skeleton.Model, everyJoint bool) (body, error) {
+	if s.evaluator == nil {
+		return body{}, ErrClosed
+	}
+	if err := model.Validate(); err != nil {
+		return body{}, err
+	}
+	tables, err := s.tables.AddRig(model, everyJoint)
+	tolerance := s.config.Tolerance
+	return body{
+		tables: tables,
+		gauge:  sync.OnceValue(func() *pack.Gauge { return pack.NewGauge(model, tolerance) }),
+		jointNames: sync.OnceValue(func() []string {
+			all := make([]string, len(model.Skeleton.Joints))
+			for j := range all {
+				all[j] = model.Skeleton.UniqueName(j)
+			}
+			return all
+		}),
+	}, err
+}
+
+// Remove removes the rig, its characters, and the clips and meshes that no other rig has.
+func (r *Rig) Remove() {
+	s := r.service
+	if s == nil {
+		return
+	}
+	for _, h := range r.members() {
+		if h.Alive() { // Removing one character may have removed another, as its prop.
+			h.Remove()
+		}
+	}
+	for _, clip := range r.clips {
+		if clip != nil {
+			s.library.unbind(s.tables, clip.bound)
+		}
+	}
+	s.tables.RemoveRig(r.tables)
+	s.rigs = slices.DeleteFunc(s.rigs, func(other *Rig) bool { return other == r })
+	*r = Rig{}
+}
+
+func (r *Rig) members() []Character {
+	members := make([]Character, 0, r.characters)
+	for slot := 0; len(members) < r.characters; slot++ {
+		if c := &r.service.characters[slot]; c.rig == r {
+			members = append(members, c.handle())
+		}
+	}
+	return members
+}
+
+// Model returns the rig's model, or nil if the rig was removed.
+func (r *Rig) Model() *skeleton.Model {
+	if r.service == nil {
+		return nil
+	}
+	return r.tables.Model
+}
+
+// Joint returns a joint's index in the skeleton, as [skeleton.Skeleton.Find] does.
+func (r *Rig) Joint(name string) (int, error) {
+	if r.service == nil {
+		return -1, fmt.Errorf("the rig: %w", ErrStale)
+	}
+	return r.Model().Skeleton.Find(name)
+}
+
+// Mesh returns a mesh's index in the model. A miss names the nearest meshes.
+func (r *Rig) Mesh(name string) (int, error) {
+	if r.service == nil {
+		return -1, fmt.Errorf("the rig: %w", ErrStale)
+	}
+	return names.Find("mesh", name, r.meshNames())
+}
+
+func (r *Rig) meshNames() (all []string) {
+	for _, mesh := range r.Model().Meshes {
+		all = append(all, mesh.Name)
+	}
+	return all
+}
+
+// PaletteIndices returns where [Drawn.Palette] has each joint of a mesh's skin,
+// or the one matrix of a rigid mesh. It is for a game that skins vertices of its own.
+func (r *Rig) PaletteIndices(mesh int) []int {
+	if r.checkMesh(mesh) != nil {
+		return nil
+	}
+	return slices.Clone(r.tables.MeshEntries[mesh])
+}
+
+func (r *Rig) checkJoint(joint int) error {
+	if r.service == nil {
+		return fmt.Errorf("the rig: %w", ErrStale)
+	}
+	if joint < 0 || joint >= int(r.tables.Joints) {
+		return fmt.Errorf("there is no joint %d: the rig has %d", joint, r.tables.Joints)
+	}
+	return nil
+}
+
+func (r *Rig) checkMesh(mesh int) error {
+	if r.service == nil {
+		return fmt.Errorf("the rig: %w", ErrStale)
+	}
+	if mesh < 0 || mesh >= len(r.tables.MeshEntries) {
+		return fmt.Errorf("there is no mesh %d: the rig has %d", mesh, len(r.tables.MeshEntries))
+	}
+	return nil
+}

@@ -1,0 +1,214 @@
+package sinew
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/pack"
+)
+
+// A Config sets a service up. The zero value runs on the CPU, on every core.
+type Config struct {
+	// Backend evaluates the characters; see package wgpu. Nil means the CPU.
+	Backend Backend
+	// Workers is how many goroutines the CPU back end and the packing of clips use. 0 means GOMAXPROCS.
+	Workers int
+	// Output says what a frame works out beside the palettes.
+	Output Output
+	// OutputLimit is the most bytes that palettes and vertices may take. 0 means 4 GiB.
+	OutputLimit int64
+	// Tolerance is how far packing may move a joint or a vertex, as a share of
+	// the model's extent. 0 means 2e-4, which is 0.4 mm on a person.
+	Tolerance float32
+	// ClipBudget is how many bytes of packed clips stay resident; see [Service.Want].
+	// Clips that characters play are loaded even if they exceed it. 0 keeps every clip.
+	ClipBudget int
+	// LoadsPerFrame is how many clips may start loading in a frame, or be loading at once. 0 means 4.
+	LoadsPerFrame int
+}
+
+// Errors to test for with [errors.Is].
+var (
+	// ErrStale means that a character, rig or clip was removed, or never was of this service.
+	ErrStale = errors.New("the handle is stale or empty")
+	// ErrFull means that a heap, or the output, has reached its limit.
+	ErrFull = frame.ErrFull
+	// ErrClosed means that the service is closed.
+	ErrClosed = errors.New("the service is closed")
+)
+
+// A Service owns rigs and characters, and brings them up to date once a frame.
+type Service struct {
+	config    Config
+	tables    *frame.Tables
+	evaluator frame.Evaluator // Nil once closed.
+
+	handles    handles
+	characters []character // By slot.
+	rigs       []*Rig
+	props      []string // By PropID, less 1.
+	library    library
+	inbox      inbox
+	schedule   schedule
+	attached   []Character
+	faults     faults
+	lastFrame  FrameStats
+	encoded    []frame.Play // Scratch.
+}
+
+// New returns a service, which the caller must close.
+func New(config Config) (*Service, error) {
+	if config.Workers < 0 || config.OutputLimit < 0 || config.ClipBudget < 0 || config.LoadsPerFrame < 0 ||
+		!(config.Tolerance >= 0 && config.Tolerance <= 1) {
+		return nil, errors.New("sinew: no number of a Config may be negative, nor its Tolerance above 1")
+	}
+	if config.OutputLimit == 0 {
+		config.OutputLimit = 4 << 30
+	}
+	if config.Tolerance == 0 {
+		config.Tolerance = pack.DefaultTolerance
+	}
+	if config.LoadsPerFrame == 0 {
+		config.LoadsPerFrame = 4
+	}
+	s := &Service{config: config}
+	if err := s.start(); err != nil {
+		return nil, fmt.Errorf("sinew: %w", err)
+	}
+	return s, nil
+}
+
+func (s *Service) start() (err error) {
+	if s.evaluator, err = s.open(s.config.Backend); err != nil {
+		return err
+	}
+	s.tables = frame.NewTables(s.evaluator.Limit())
+	s.tables.Options = s.config.Output.options()
+	return nil
+}
+
+// Update applies what writers have written, moves the clock on by dt seconds
+// and evaluates the frame. It waits for open writers, but never for the GPU.
+//
+// The error lists the bad calls and failed loads since the last Update. They do
+// not stop the frame; only a bad dt or a failure of the back end does.
+func (s *Service) Update(dt float64) error {
+	s.applyOrders(s.inbox.take())
+	defer s.inbox.reopen()
+	if s.evaluator == nil {
+		return fmt.Errorf("sinew: Update: %w", ErrClosed)
+	}
+	start := time.Now()
+	step, err := ticks("dt", dt)
+	if err == nil {
+		err = s.evaluate(step)
+	}
+	s.lastFrame.Time = time.Since(start)
+	s.report("Update", err)
+	return s.faults.take()
+}
+
+func (s *Service) evaluate(step uint64) error {
+	t := s.tables
+	s.streamClips()
+	t.Clock += step
+	s.publishChanges()
+	s.placeAttached()
+	t.BeginFrame()
+	report, err := s.evaluator.Evaluate(t)
+	if err != nil {
+		return err
+	}
+	s.lastFrame = FrameStats{
+		Evaluated: t.Evaluated, UploadedBytes: report.UploadedBytes, Dispatches: report.Dispatches,
+		Pose: report.Pose, Skin: report.Skin, Cull: report.Cull,
+	}
+	s.schedule.forced = 0
+	t.EndFrame()
+	s.fitCharacters()
+	return nil
+}
+
+// Reset removes every character, rig and clip, and drops what writers have
+// written, so that a saved game loads into a clean service. Prop IDs stay.
+func (s *Service) Reset() error {
+	s.inbox.take()
+	defer s.inbox.reopen()
+	if s.evaluator == nil {
+		return fmt.Errorf("sinew: Reset: %w", ErrClosed)
+	}
+	s.stop()
+	if err := s.start(); err != nil {
+		return fmt.Errorf("sinew: Reset: %w", err)
+	}
+	return nil
+}
+
+// Close waits for writers and loaders, and releases everything. The back end
+// stays the caller's to close, afterwards. Closing twice does nothing.
+func (s *Service) Close() {
+	s.inbox.take()
+	defer s.inbox.reopen()
+	if s.evaluator != nil {
+		s.stop()
+	}
+}
+
+func (s *Service) stop() {
+	s.library.clear()
+	s.inbox.free()
+	s.handles.releaseAll()
+	for _, rig := range s.rigs {
+		*rig = Rig{}
+	}
+	s.evaluator.Close()
+	s.evaluator, s.tables = nil, frame.NewTables(0)
+	s.characters, s.rigs, s.attached, s.schedule, s.lastFrame = nil, nil, nil, schedule{}, FrameStats{}
+	_ = s.faults.take()
+}
+
+// longestTime keeps every sum of times far from overflowing the clock. It is about 30 years.
+const longestTime = 1e9
+
+func ticks(name string, seconds float64) (uint64, error) {
+	if !(seconds >= 0 && seconds <= longestTime) {
+		return 0, fmt.Errorf("%s is %v, but must be a time in seconds that is finite and not negative", name, seconds)
+	}
+	return uint64(math.Round(seconds * frame.TicksPerSecond)), nil
+}
+
+// faults are the errors that wait for the next Update. Queries may add to them from many goroutines.
+type faults struct {
+	mu    sync.Mutex
+	list  []error
+	count int
+}
+
+// report keeps an error, if there is one, for the next Update.
+func (s *Service) report(call string, err error) {
+	const most = 8
+	if err == nil || s == nil {
+		return
+	}
+	f := &s.faults
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.count++; f.count <= most {
+		f.list = append(f.list, fmt.Errorf("sinew: %s: %w", call, err))
+	}
+}
+
+func (f *faults) take() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	list := f.list
+	if f.count > len(list) {
+		list = append(list, fmt.Errorf("sinew: and %d errors more", f.count-len(list)))
+	}
+	f.list, f.count = nil, 0
+	return errors.Join(list...)
+}
