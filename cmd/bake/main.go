@@ -1,0 +1,29 @@
+// Bake works on models offline: it changes rest poses, moves clips from one
+// character to another, and finds faults in rigs and clips.
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/sinew/sinew/internal/cli"
+)
+
+func main() { cli.Main(newRootCommand()) }
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "bake",
+		Short: "Change rest poses, retarget clips and check models",
+		Long: `Bake changes rest poses, retargets clips and checks models.
+
+It reads glTF (.glb, .gltf, .vrm) and BVH, and writes glTF. The word "demo" in
+place of a file is the built-in character. It exits with 1 for a bad file or a
+failed check, and with 2 for a bad command line.`,
+		Example: `  bake info Knight.glb
+  bake rest Knight.glb --tpose -o Knight-T.glb
+  bake retarget Knight.glb walk.bvh run.glb -o Knight-moving.glb
+  bake check models/ --strict`,
+	}
+	root.AddCommand()
+	return root
+}
