@@ -22,10 +22,10 @@ type Queue[T any] struct {
 	drained []T
 }
 
-// place says where an item lies among the buffers of one key.
+// place says where a run lies among the buffers of one key.
 type place struct {
-	index            int
-	buffer, sequence int32
+	index       int
+	buffer, run int32
 }
 
 // Open registers a writer, which the caller must close. It may be called from
@@ -66,11 +66,8 @@ func (q *Queue[T]) Drain() []T {
 	q.reading.Lock()
 	defer q.reading.Unlock()
 	q.take()
-	clear(q.drained)
-	q.drained = q.drained[:0]
-	if len(q.taken) == 0 {
-		return q.drained
-	}
+	old := q.drained
+	q.drained = old[:0]
 	q.byKey = append(q.byKey[:0], q.taken...)
 	slices.SortStableFunc(q.byKey, func(a, b *buffer[T]) int { return cmp.Compare(a.key, b.key) })
 	for rest := q.byKey; len(rest) > 0; {
@@ -81,6 +78,7 @@ func (q *Queue[T]) Drain() []T {
 		q.merge(rest[:same])
 		rest = rest[same:]
 	}
+	clear(old[min(len(q.drained), len(old)):]) // What was not overwritten must not keep memory alive.
 	q.recycle()
 	return q.drained
 }
@@ -92,13 +90,13 @@ func (q *Queue[T]) Reset() {
 	defer q.reading.Unlock()
 	q.take()
 	for _, b := range q.taken {
-		b.items, b.indices = nil, nil // A game may keep the handle.
+		b.items, b.runs = nil, nil // A game may keep the handle.
 	}
 	q.taken, q.byKey, q.places, q.drained = nil, nil, nil, nil
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, b := range q.spare {
-		b.items, b.indices = nil, nil
+		b.items, b.runs = nil, nil
 	}
 	q.spare = nil
 	q.open = slices.Clone(q.open)
@@ -126,29 +124,29 @@ func (q *Queue[T]) merge(buffers []*buffer[T]) {
 	}
 	q.places = q.places[:0]
 	for i, b := range buffers {
-		for sequence, index := range b.indices {
-			q.places = append(q.places, place{index, int32(i), int32(sequence)})
+		for j, r := range b.runs {
+			q.places = append(q.places, place{r.index, int32(i), int32(j)})
 		}
 	}
 	slices.SortFunc(q.places, func(a, b place) int {
 		if a.index != b.index {
 			return cmp.Compare(a.index, b.index)
 		}
-		return cmp.Or(cmp.Compare(a.buffer, b.buffer), cmp.Compare(a.sequence, b.sequence))
+		return cmp.Or(cmp.Compare(a.buffer, b.buffer), cmp.Compare(a.run, b.run))
 	})
 	for _, p := range q.places {
-		q.drained = append(q.drained, buffers[p.buffer].items[p.sequence])
+		q.drained = append(q.drained, buffers[p.buffer].run(int(p.run))...)
 	}
 }
 
 func inOrder[T any](buffers []*buffer[T]) bool {
 	last := math.MinInt
 	for _, b := range buffers {
-		for _, index := range b.indices {
-			if index < last {
+		for _, r := range b.runs {
+			if r.index < last {
 				return false
 			}
-			last = index
+			last = r.index
 		}
 	}
 	return true

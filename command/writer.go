@@ -16,11 +16,14 @@ type buffer[T any] struct {
 	signal Signal
 	open   Dependency
 
-	mu      sync.Mutex
-	after   Dependency // What CloseAfter was given.
-	items   []T
-	indices []int
+	mu    sync.Mutex
+	after Dependency // What CloseAfter was given.
+	items []T
+	runs  []run
 }
+
+// A run is the items, from start to the next run's, that were written at one index.
+type run struct{ index, start int }
 
 // Write adds an item, and reports false if the writer is closed and the item dropped.
 //
@@ -35,8 +38,10 @@ func (w Writer[T]) Write(index int, item T) bool {
 	b.mu.Lock()
 	open := w.isOpen()
 	if open {
+		if last := len(b.runs) - 1; last < 0 || b.runs[last].index != index {
+			b.runs = append(b.runs, run{index, len(b.items)})
+		}
 		b.items = append(b.items, item)
-		b.indices = append(b.indices, index)
 	}
 	b.mu.Unlock()
 	return open
@@ -86,7 +91,14 @@ func (b *buffer[T]) wait() {
 	b.mu.Unlock()
 }
 
+func (b *buffer[T]) run(i int) []T {
+	if i+1 < len(b.runs) {
+		return b.items[b.runs[i].start:b.runs[i+1].start]
+	}
+	return b.items[b.runs[i].start:]
+}
+
 func (b *buffer[T]) empty() {
 	clear(b.items)
-	b.items, b.indices = b.items[:0], b.indices[:0]
+	b.items, b.runs = b.items[:0], b.runs[:0]
 }
