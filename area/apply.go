@@ -37,7 +37,10 @@ func (s *System) cancel() {
 
 func (s *System) apply(pool *command.Pool) {
 	s.gather(s.previews)
-	slices.Reverse(s.work) // Ark fills a gap in a table with its last row, so leave none.
+	if len(s.work) == 0 {
+		return
+	}
+	slices.Reverse(s.work) // Ark fills a gap in a table with its last row, so take from the end.
 	for _, preview := range s.work {
 		s.patchOwner(preview)
 		s.relist(preview)
@@ -55,13 +58,15 @@ func (s *System) apply(pool *command.Pool) {
 	s.barrier.Play()
 
 	pool.For(len(s.work), grain, s.applyJob)
-	// Two previews may have one original, so the copies are made in order.
+	// Two previews may have one original, so the copies are not made in parallel.
 	for _, preview := range s.work {
 		if s.record(preview).checked {
 			s.copyToOriginal(preview)
 		}
 	}
 	s.barrier.Play()
+	// The previews left with no fault are the updates, and ark marks whole tables quickly.
+	s.addDeleted.AddBatchFn(s.faultless.Batch(), nil)
 }
 
 // patchOwner passes a new area from a temporary owner, which is about to go, to
@@ -100,14 +105,13 @@ func (s *System) applyPiece(worker, from, to int) {
 			continue
 		}
 		s.records[preview.ID()].checked = true
-		edit := commands.Edit(0, preview)
 		if original := s.temps.Get(preview).Original; original.IsZero() {
+			edit := commands.Edit(0, preview)
 			ecs.Remove[ecs.Temp](edit)
 			ecs.Set(edit, ecs.Applied{})
 			ecs.Set(edit, ecs.Created{})
 			ecs.Set(edit, ecs.Updated{})
 		} else {
-			ecs.Set(edit, ecs.Deleted{})
 			ecs.Remove[ecs.Hidden](commands.Edit(0, original))
 			ecs.Set(commands.Edit(0, original), ecs.Updated{})
 		}

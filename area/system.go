@@ -38,11 +38,12 @@ type System struct {
 
 	addList     *ark.Map[SubAreas]
 	addGeometry *ark.Map[Geometry]
+	addDeleted  *ark.Map[ecs.Deleted]
 	addCache    *ark.Map[LocalNodes]
 	addOwner    *ark.Map[ecs.Owner]
 	newArea     *ark.Map2[Area, ecs.Temp]
 
-	fresh, updated, previews *ark.Filter1[Area]
+	fresh, updated, previews, faultless *ark.Filter1[Area]
 
 	// This frame's work, and its jobs, bound once.
 	work               []ark.Entity
@@ -73,11 +74,13 @@ func NewSystem(world *ark.World, icons *icon.System, faultKind icon.Kind) *Syste
 		iconLists:   ecs.NewLookup[icon.List](world),
 		addList:     ark.NewMap[SubAreas](world),
 		addGeometry: ark.NewMap[Geometry](world),
+		addDeleted:  ark.NewMap[ecs.Deleted](world),
 		addCache:    ark.NewMap[LocalNodes](world),
 		addOwner:    ark.NewMap[ecs.Owner](world),
 		newArea:     ark.NewMap2[Area, ecs.Temp](world),
 		fresh:       live().Without(ark.C[Geometry]()),
 		updated:     live().With(ark.C[Geometry](), ark.C[ecs.Updated]()),
+		faultless:   live().With(ark.C[ecs.Temp]()).Without(ark.C[Fault]()),
 		previews:    live().With(ark.C[ecs.Temp]()),
 	}
 	s.applyJob, s.buildJob = s.applyPiece, s.buildPiece

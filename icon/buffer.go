@@ -24,6 +24,7 @@ const (
 	remove
 	removeAll
 	update
+	struck
 )
 
 // An order is a recorded command.

@@ -55,17 +55,14 @@ type marks struct{ temp, hidden, deleted bool }
 // playOwners fetches all that it needs in short loops first. Orders and icons
 // lie all over memory, and only there can the processor overlap the waits.
 func (p *player) playOwners(from, to int) {
-	first := p.starts[from]
-	ranks := p.byOwner.items[first:p.starts[to]]
-	p.piece = resized(p.piece, len(ranks))
-	for i, r := range ranks {
-		p.piece[i] = p.orders[r.index]
-	}
-	p.turns, p.entities = p.turns[:0], p.entities[:0]
+	p.piece, p.turns, p.entities = p.piece[:0], p.turns[:0], p.entities[:0]
 	for i := from; i < to; i++ {
-		script := p.piece[p.starts[i]-first : p.starts[i+1]-first]
-		if owner := script[0].owner; !p.deleted.Has(owner) {
-			p.turns = append(p.turns, turn{owner, script, p.lists.Get(owner).All()})
+		start := len(p.piece)
+		for _, r := range p.byOwner.items[p.starts[i]:p.starts[i+1]] {
+			p.piece = append(p.piece, leadingRun(p.orders[r.index:])...)
+		}
+		if owner := p.piece[start].owner; !p.deleted.Has(owner) {
+			p.turns = append(p.turns, turn{owner, p.piece[start:], p.lists.Get(owner).All()})
 		}
 	}
 	for i := range p.turns {
@@ -87,6 +84,14 @@ func (p *player) playOwners(from, to int) {
 		p.play(before[:count], stored[:count])
 		before, stored = before[count:], stored[count:]
 	}
+}
+
+func leadingRun(orders []order) []order {
+	count := 1
+	for count < len(orders) && orders[count].owner == orders[0].owner {
+		count++
+	}
+	return orders[:count]
 }
 
 func (p *player) play(before []draft, stored []stored) {

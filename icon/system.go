@@ -36,7 +36,7 @@ type System struct {
 	// This frame's playback.
 	orders  []order
 	byOwner ranking
-	starts  []int // Where each owner's orders start in byOwner, and where the last end.
+	starts  []int // Where each owner's runs start in byOwner, and where the last end.
 	players []*player
 	playJob func(worker, from, to int)
 	enlist  func(ark.Entity)
@@ -146,27 +146,26 @@ func (s *System) deleteOrphans(commands ecs.Commands) {
 	s.orphans = s.orphans[:0]
 }
 
-// sortByOwner ranks the sound orders of live owners, among whom an ID is unique.
+// sortByOwner ranks each run of orders for one live owner, and strikes out faulty
+// orders. Among live entities, an ID is unique.
 func (s *System) sortByOwner() (err error) {
-	config := s.config.Get()
+	kinds := s.config.Get().Kinds
 	s.byOwner.reset()
+	var previous ark.Entity
 	for i := range s.orders {
 		o := &s.orders[i]
-		if !s.world.Alive(o.owner) {
+		if o.owner != previous && s.world.Alive(o.owner) {
+			s.byOwner.add(o.owner.ID(), i)
+		}
+		previous = o.owner
+		if o.verb != add && o.verb != remove {
 			continue
 		}
-		if o.verb == add || o.verb == remove {
-			if int(o.icon.Kind) >= len(config.Kinds) {
-				err = o.firstFault(err, "the configuration has no template for it")
-				continue
-			}
-			o.icon.Flags |= config.Kinds[o.icon.Kind].Flags
-			if o.icon.Flags&CustomLocation != 0 && !finite(o.icon.Location) {
-				err = o.firstFault(err, "its custom location is not finite")
-				continue
-			}
+		if int(o.icon.Kind) >= len(kinds) {
+			err = o.strike(err, "the configuration has no template for it")
+		} else if o.icon.Flags |= kinds[o.icon.Kind].Flags; o.icon.Flags&CustomLocation != 0 && !finite(o.icon.Location) {
+			err = o.strike(err, "its custom location is not finite")
 		}
-		s.byOwner.add(o.owner.ID(), i)
 	}
 	s.byOwner.sort()
 	s.starts = s.starts[:0]
@@ -179,7 +178,9 @@ func (s *System) sortByOwner() (err error) {
 	return err
 }
 
-func (o *order) firstFault(earlier error, cause string) error {
+// strike cancels an order, and returns the frame's first error.
+func (o *order) strike(earlier error, cause string) error {
+	o.verb = struck
 	if earlier != nil {
 		return earlier
 	}
