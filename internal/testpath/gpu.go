@@ -1,0 +1,61 @@
+//go:build cgo && (!linux || amd64)
+
+package testpath
+
+import (
+	"errors"
+	"sync"
+	"testing"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/wgpu"
+)
+
+// spare holds GPUs between tests, since compiling the kernels takes longer than most tests do.
+var spare struct {
+	sync.Mutex
+	gpus []*wgpu.GPU
+}
+
+// Backend is [GPU], in a form that builds without cgo too.
+func Backend(t testing.TB) sinew.Backend {
+	t.Helper()
+	return GPU(t)
+}
+
+// GPU lends a GPU for as long as a test lasts, or skips the test if there is none.
+func GPU(t testing.TB) *wgpu.GPU {
+	t.Helper()
+	spare.Lock()
+	defer spare.Unlock()
+	if len(spare.gpus) == 0 {
+		spare.gpus = append(spare.gpus, open(t))
+	}
+	gpu := spare.gpus[0]
+	spare.gpus = spare.gpus[1:]
+	t.Cleanup(func() {
+		spare.Lock()
+		defer spare.Unlock()
+		spare.gpus = append(spare.gpus, gpu)
+	})
+	return gpu
+}
+
+// NewGPU opens a GPU with options, which is closed with the test.
+func NewGPU(t testing.TB, options ...wgpu.Option) *wgpu.GPU {
+	t.Helper()
+	gpu := open(t, options...)
+	t.Cleanup(gpu.Close)
+	return gpu
+}
+
+func open(t testing.TB, options ...wgpu.Option) *wgpu.GPU {
+	t.Helper()
+	gpu, err := wgpu.Open(options...)
+	if errors.Is(err, wgpu.ErrNoAdapter) {
+		noGPU(t, err)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return gpu
+}

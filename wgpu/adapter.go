@@ -1,0 +1,104 @@
+package wgpu
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
+
+	"github.com/sinew/sinew/internal/names"
+)
+
+// ErrNoAdapter is wrapped by the error of [Open] when no adapter suits.
+var ErrNoAdapter = errors.New("no GPU adapter")
+
+// An Adapter describes one GPU under one API.
+type Adapter struct {
+	Name     string
+	API      string // "vulkan", "metal" or "dx12".
+	Driver   string
+	Software bool // It runs on the CPU, and more slowly than the CPU back end.
+}
+
+// String returns the adapter's name and API.
+func (a Adapter) String() string { return fmt.Sprintf("%s (%s)", a.Name, a.API) }
+
+var apiNames = map[webgpu.BackendType]string{
+	webgpu.BackendType_Vulkan: "vulkan", webgpu.BackendType_Metal: "metal", webgpu.BackendType_D3D12: "dx12",
+}
+
+// Adapters lists this machine's adapters, best first.
+func Adapters() (list []Adapter) {
+	instance := newInstance()
+	defer instance.Release()
+	for _, adapter := range adaptersOf(instance) {
+		list = append(list, describe(adapter))
+		adapter.Release()
+	}
+	return list
+}
+
+const apis = webgpu.InstanceBackend_Vulkan | webgpu.InstanceBackend_Metal | webgpu.InstanceBackend_DX12
+
+func newInstance() *webgpu.Instance {
+	if os.Getenv("WGPU_LOG_LEVEL") == "" {
+		webgpu.SetLogLevel(webgpu.LogLevel_Off)
+	}
+	if runtime.GOOS == "linux" && os.Getenv("XDG_RUNTIME_DIR") == "" {
+		// Mesa's device selection complains on standard error without it, as it does on every server.
+		_ = os.Setenv("XDG_RUNTIME_DIR", os.TempDir())
+		defer os.Unsetenv("XDG_RUNTIME_DIR")
+	}
+	instance := webgpu.CreateInstance(&webgpu.InstanceDescriptor{Backends: apis})
+	for _, adapter := range adaptersOf(instance) {
+		adapter.Release()
+	}
+	return instance
+}
+
+func adaptersOf(instance *webgpu.Instance) []*webgpu.Adapter {
+	preference := []webgpu.AdapterType{webgpu.AdapterType_DiscreteGPU, webgpu.AdapterType_IntegratedGPU, webgpu.AdapterType_Unknown, webgpu.AdapterType_CPU}
+	rank := func(a *webgpu.Adapter) int { return slices.Index(preference, a.GetProperties().AdapterType) }
+	adapters := instance.EnumerateAdapters(&webgpu.InstanceEnumerateAdapterOptons{Backends: apis})
+	slices.SortStableFunc(adapters, func(a, b *webgpu.Adapter) int { return cmp.Compare(rank(a), rank(b)) })
+	return adapters
+}
+
+func describe(adapter *webgpu.Adapter) Adapter {
+	p := adapter.GetProperties()
+	return Adapter{p.Name, apiNames[p.BackendType], p.DriverDescription, p.AdapterType == webgpu.AdapterType_CPU}
+}
+
+// chooseAdapter returns the best adapter that the settings, or else the environment, allow.
+func chooseAdapter(instance *webgpu.Instance, s settings) (chosen *webgpu.Adapter, err error) {
+	api := strings.ToLower(cmp.Or(s.api, os.Getenv("SINEW_API")))
+	name := strings.ToLower(cmp.Or(s.adapter, os.Getenv("SINEW_ADAPTER")))
+	if known := []string{"vulkan", "metal", "dx12"}; api != "" && !slices.Contains(known, api) {
+		return nil, names.Missing("API", api, known)
+	}
+	var passedOver []string
+	for _, adapter := range adaptersOf(instance) {
+		a := describe(adapter)
+		if chosen == nil && (api == "" || a.API == api) && strings.Contains(strings.ToLower(a.Name), name) && (!s.hardware || !a.Software) {
+			chosen = adapter
+			continue
+		}
+		passedOver = append(passedOver, a.String())
+		adapter.Release()
+	}
+	switch {
+	case chosen != nil:
+		return chosen, nil
+	case len(passedOver) > 0:
+		return nil, fmt.Errorf("%w is of the kind asked for; this machine has %s", ErrNoAdapter, names.Quoted(passedOver))
+	case runtime.GOOS == "linux":
+		return nil, fmt.Errorf("%w was found: install the Vulkan loader and a driver "+
+			"(on Debian or Ubuntu: apt-get install libvulkan1 mesa-vulkan-drivers), or use the CPU back end", ErrNoAdapter)
+	}
+	return nil, fmt.Errorf("%w was found: install a graphics driver with DX12, Vulkan or Metal, or use the CPU back end", ErrNoAdapter)
+}

@@ -1,0 +1,131 @@
+package wgpu
+
+import (
+	"errors"
+	"fmt"
+
+	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
+
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// smallestBuffer holds one element of any table. Binding an empty buffer is an error.
+const smallestBuffer = 256
+
+// A buffer is a storage buffer that keeps its contents when its size changes.
+type buffer struct {
+	*webgpu.Buffer
+	size int
+}
+
+func (g *GPU) createBuffer(label string, size int, usage webgpu.BufferUsage) (created *webgpu.Buffer, err error) {
+	if ranOutOfMemory(g.device, func() {
+		created, err = g.device.CreateBuffer(&webgpu.BufferDescriptor{Label: label, Size: uint64(size), Usage: usage})
+	}) {
+		if created != nil {
+			created.Release()
+		}
+		return nil, fmt.Errorf("%w: the device has no room for %d bytes of %s", frame.ErrFull, size, label)
+	}
+	return created, err
+}
+
+// fit gives a buffer a size, and moves the generation on if that replaces it.
+func (g *GPU) fit(b *buffer, which binding, size int) error {
+	if size = max(size, smallestBuffer); size == b.size {
+		return nil
+	}
+	if size > g.limit {
+		return fmt.Errorf("%w: the %s need %d bytes, and a buffer holds %d", frame.ErrFull, bindings[which].label, size, g.limit)
+	}
+	created, err := g.createBuffer(bindings[which].label, size, bindings[which].usage|webgpu.BufferUsage_CopyDst|webgpu.BufferUsage_CopySrc)
+	if err != nil {
+		return err
+	}
+	if b.Buffer != nil {
+		// Writes run before the commands of their submission, so the copy goes in one of its own.
+		if _, err := g.submit(func(encoder *webgpu.CommandEncoder) error {
+			return encoder.CopyBufferToBuffer(b.Buffer, 0, created, 0, uint64(min(size, b.size)))
+		}); err != nil {
+			created.Release()
+			return err
+		}
+	}
+	b.release()
+	*b = buffer{created, size}
+	g.generation++
+	return nil
+}
+
+// release does not destroy, since a game may still have commands that use the buffer.
+func (b *buffer) release() {
+	if b.Buffer != nil {
+		b.Release()
+	}
+	*b = buffer{}
+}
+
+// mirror makes a buffer equal a table, and returns the bytes that it uploaded.
+func (g *GPU) mirror(b *buffer, which binding, table frame.Source) (uploaded int, err error) {
+	data, fresh := table.Bytes(), b.Buffer == nil
+	if err := g.fit(b, which, len(data)); err != nil {
+		return 0, err
+	}
+	if fresh {
+		return len(data), g.write(b, 0, data)
+	}
+	for from, to := table.NextChange(0); from < to && err == nil; from, to = table.NextChange(to) {
+		uploaded, err = uploaded+to-from, g.write(b, from, data[from:to])
+	}
+	return uploaded, err
+}
+
+func (g *GPU) write(b *buffer, offset int, data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
+	return g.queue.WriteBuffer(b.Buffer, uint64(offset), data)
+}
+
+// ReadBuffer waits for the device and returns part of a buffer, which needs
+// CopySrc usage. Offset and size are multiples of 4.
+func (g *GPU) ReadBuffer(source *webgpu.Buffer, offset, size int) ([]byte, error) {
+	g.Lock()
+	defer g.Unlock()
+	data, err := g.read(source, offset, size)
+	if err != nil {
+		return nil, fmt.Errorf("wgpu: ReadBuffer: %w", err)
+	}
+	return data, nil
+}
+
+func (g *GPU) read(source *webgpu.Buffer, offset, size int) ([]byte, error) {
+	switch {
+	case g.device == nil:
+		return nil, errClosed
+	case source == nil || offset < 0 || size < 0 || offset%4 != 0 || size%4 != 0 || uint64(offset)+uint64(size) > source.GetSize():
+		return nil, fmt.Errorf("%d bytes from %d on are not whole words within the buffer", size, offset)
+	case size == 0:
+		return nil, nil
+	}
+	staging, err := g.createBuffer("read-back", size, webgpu.BufferUsage_MapRead|webgpu.BufferUsage_CopyDst)
+	if err != nil {
+		return nil, err
+	}
+	defer staging.Release()
+	if _, err := g.submit(func(encoder *webgpu.CommandEncoder) error {
+		return encoder.CopyBufferToBuffer(source, uint64(offset), staging, 0, uint64(size))
+	}); err != nil {
+		return nil, err
+	}
+	m := startMapping(staging, uint64(size))
+	for !m.done() {
+		g.device.Poll(true, nil)
+	}
+	if !m.finish() {
+		return nil, errors.New("the device could not map a buffer, and may be lost")
+	}
+	data := frame.Cast[byte](make([]uint32, size/4)) // Aligned for any number.
+	copy(data, staging.GetMappedRange(0, uint(size)))
+	return data, staging.Unmap()
+}

@@ -1,0 +1,217 @@
+package wgpu
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
+
+	"github.com/sinew/sinew/internal/cpu"
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// An evaluator is one service's use of a GPU.
+type evaluator struct {
+	gpu     *GPU
+	host    *cpu.Evaluator // If not nil, it does the work, and the GPU only lists the draws.
+	buffers [palettesBinding]buffer
+	pages   []*page
+	timer   *timer // Nil without timestamps.
+
+	uniforms   frame.Uniforms
+	dispatches []dispatch
+	pending    bool // They have not been recorded yet.
+	inFlight   [frame.ReleaseFrames - 1]webgpu.WrappedSubmissionIndex
+
+	batches []Batch
+}
+
+func (g *GPU) start(host *cpu.Evaluator) (frame.Evaluator, error) {
+	g.Lock()
+	defer g.Unlock()
+	switch {
+	case g.device == nil:
+		return nil, errClosed
+	case g.current != nil:
+		return nil, errors.New("another service uses this GPU; give this one wgpu.Share(gpu.Device(), wgpu.WithLock(gpu))")
+	}
+	e := &evaluator{gpu: g, host: host}
+	if host == nil && g.device.HasFeature(webgpu.FeatureName_TimestampQuery) {
+		var err error
+		if e.timer, err = g.newTimer(); err != nil {
+			return nil, err
+		}
+	}
+	g.current = e
+	return e, nil
+}
+
+func (e *evaluator) Name() string {
+	if e.host != nil {
+		return e.host.Name()
+	}
+	return "gpu"
+}
+
+func (e *evaluator) Limit() int {
+	if e.host != nil {
+		return min(e.host.Limit(), e.gpu.limit)
+	}
+	return e.gpu.limit
+}
+
+func (e *evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
+	if e.host != nil {
+		if report, err = e.host.Evaluate(t); err != nil {
+			return report, err
+		}
+	}
+	e.gpu.Lock()
+	defer e.gpu.Unlock()
+	if e.gpu.current != e {
+		return report, errClosed
+	}
+	if err := e.flush(); err != nil {
+		return report, err
+	}
+	e.keepPace()
+	if e.timer != nil {
+		report.Pose, report.Skin, report.Cull = e.timer.collect()
+	}
+	e.batches = e.batches[:0] // An error must leave none that point to released buffers.
+	if report.UploadedBytes, err = e.upload(t); err != nil {
+		return report, err
+	}
+	if err := errors.Join(e.planDispatches(t), e.listBatches()); err != nil {
+		return report, err
+	}
+	report.Dispatches, e.pending = len(e.dispatches), true
+	if e.gpu.manual {
+		return report, nil
+	}
+	return report, e.flush()
+}
+
+// keepPace frees what finished frames held. It waits only if the device is more
+// than two frames behind, as it can be in a loop that presents nothing.
+func (e *evaluator) keepPace() {
+	if oldest := &e.inFlight[0]; oldest.Queue != nil {
+		e.gpu.device.Poll(true, oldest)
+	} else {
+		e.gpu.device.Poll(false, nil)
+	}
+}
+
+func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
+	g := e.gpu
+	e.uniforms = t.Uniforms
+	uniforms := frame.Cast[byte](unsafe.Slice(&e.uniforms, 1))
+	if err := g.fit(&e.buffers[uniformsBinding], uniformsBinding, len(uniforms)); err != nil {
+		return 0, err
+	}
+	if uploaded, err = e.mirrorPages(t.Pages); err != nil {
+		return uploaded, err
+	}
+	for i, table := range t.Sources() {
+		bytes, err := g.mirror(&e.buffers[firstTable+binding(i)], firstTable+binding(i), table)
+		if uploaded += bytes; err != nil {
+			return uploaded, err
+		}
+	}
+	for i := 0; e.host != nil && i < len(e.pages); i++ {
+		p := e.pages[i]
+		palettes, vertices, _ := e.host.Read(i, frame.Span{Len: uint32(p.source.Palettes.End())}, frame.Span{Len: uint32(p.source.Vertices.End())})
+		uploaded += 16*len(palettes) + 4*len(vertices)
+		if err := errors.Join(
+			g.write(&p.buffers[palettesBinding], 0, frame.Cast[byte](palettes)),
+			g.write(&p.buffers[verticesBinding], 0, frame.Cast[byte](vertices)),
+		); err != nil {
+			return uploaded, err
+		}
+	}
+	return uploaded + len(uniforms), g.write(&e.buffers[uniformsBinding], 0, uniforms)
+}
+
+// flush submits the frame's passes, unless they have been recorded already.
+func (e *evaluator) flush() error {
+	if !e.pending {
+		return nil
+	}
+	index, err := e.gpu.submit(e.record)
+	if err == nil {
+		copy(e.inFlight[:], e.inFlight[1:])
+		e.inFlight[len(e.inFlight)-1] = webgpu.WrappedSubmissionIndex{Queue: e.gpu.queue, SubmissionIndex: index}
+	}
+	return err
+}
+
+// Record records the last Update's passes into a game's own encoder, for a GPU
+// that was opened with [RecordManually]. Hold the lock, and submit the encoder
+// before the next Update. A frame that is not recorded is submitted by that Update.
+func (g *GPU) Record(encoder *webgpu.CommandEncoder) error {
+	switch {
+	case encoder == nil:
+		return errors.New("wgpu: Record: the encoder is nil")
+	case !g.manual:
+		return errors.New("wgpu: Record needs a GPU that was opened with RecordManually")
+	case g.current == nil || !g.current.pending:
+		return nil
+	}
+	if err := g.current.record(encoder); err != nil {
+		return fmt.Errorf("wgpu: Record: %w", err)
+	}
+	return nil
+}
+
+func (e *evaluator) Read(page int, palettes, vertices frame.Span) ([]mgl32.Vec4, []float32, error) {
+	if e.host != nil {
+		return e.host.Read(page, palettes, vertices)
+	}
+	g := e.gpu
+	g.Lock()
+	defer g.Unlock()
+	if g.current != e {
+		return nil, nil, errClosed
+	}
+	if page >= len(e.pages) {
+		return nil, nil, errors.New("the last Update failed before it reached this character")
+	}
+	if err := e.flush(); err != nil {
+		return nil, nil, err
+	}
+	buffers := &e.pages[page].buffers
+	vectors, err := g.read(buffers[palettesBinding].Buffer, 16*int(palettes.At), 16*int(palettes.Len))
+	if err != nil {
+		return nil, nil, err
+	}
+	floats, err := g.read(buffers[verticesBinding].Buffer, 4*int(vertices.At), 4*int(vertices.Len))
+	return frame.Cast[mgl32.Vec4](vectors), frame.Cast[float32](floats), err
+}
+
+func (e *evaluator) Close() {
+	if e.host != nil {
+		e.host.Close()
+	}
+	e.gpu.Lock()
+	defer e.gpu.Unlock()
+	if e.gpu.current == e {
+		e.release()
+	}
+}
+
+func (e *evaluator) release() {
+	// Writes that are still queued would be submitted after their buffers were gone.
+	e.gpu.queue.Submit()
+	e.gpu.wait()
+	e.releasePages(0)
+	for i := range e.buffers {
+		e.buffers[i].release()
+	}
+	if e.timer != nil {
+		e.timer.release()
+	}
+	e.gpu.device.Poll(false, nil)
+	e.gpu.current, e.batches, e.dispatches = nil, nil, nil
+}

@@ -1,0 +1,123 @@
+package wgpu
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+
+	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
+
+	"github.com/sinew/sinew/wgsl"
+)
+
+// A binding is a buffer's number in the shaders.
+type binding int
+
+// The seven after uniforms are those of frame.Tables.Sources.
+const (
+	uniformsBinding binding = 0
+	firstTable      binding = 1
+	meshesBinding   binding = 7
+)
+
+// Each page has one buffer for each of these.
+const (
+	palettesBinding binding = 8 + iota
+	verticesBinding
+	membersBinding
+	jobsBinding
+	drawsBinding
+	emptyDrawsBinding // No shader binds it: it is copied over the draws.
+	bindingCount
+)
+
+const storage = webgpu.BufferUsage_Storage
+
+var bindings = [bindingCount]struct {
+	label string
+	usage webgpu.BufferUsage
+}{
+	{"uniforms", webgpu.BufferUsage_Uniform},
+	{"records", storage}, {"placements", storage}, {"plays", storage}, {"clips", storage},
+	{"indices", storage}, {"bones", storage}, {"meshes", storage | webgpu.BufferUsage_Index},
+	{"palettes", storage}, {"vertices", storage}, {"members", storage}, {"jobs", storage},
+	{"draws", storage | webgpu.BufferUsage_Vertex | webgpu.BufferUsage_Indirect}, {"empty draws", 0},
+}
+
+// A layout is the bindings that one shader declares.
+type layout struct {
+	*webgpu.BindGroupLayout
+	bindings []binding
+}
+
+var declaration = regexp.MustCompile(`@binding\((\d+)\) var<(.*?)>`)
+
+var bindingTypes = map[string]webgpu.BufferBindingType{
+	"uniform":             webgpu.BufferBindingType_Uniform,
+	"storage, read":       webgpu.BufferBindingType_ReadOnlyStorage,
+	"storage, read_write": webgpu.BufferBindingType_Storage,
+}
+
+// newLayout reads the bindings from a shader's source, so that they are stated once.
+func (g *GPU) newLayout(source string, stages webgpu.ShaderStage) (l *layout, err error) {
+	l = &layout{}
+	var entries []webgpu.BindGroupLayoutEntry
+	for _, match := range declaration.FindAllStringSubmatch(source, -1) {
+		number, _ := strconv.Atoi(match[1]) // The pattern allows only digits.
+		l.bindings = append(l.bindings, binding(number))
+		entries = append(entries, webgpu.BindGroupLayoutEntry{
+			Binding: uint32(number), Visibility: stages, Buffer: webgpu.BufferBindingLayout{Type: bindingTypes[match[2]]},
+		})
+	}
+	l.BindGroupLayout, err = g.device.CreateBindGroupLayout(&webgpu.BindGroupLayoutDescriptor{Label: "Sinew", Entries: entries})
+	return l, err
+}
+
+func (g *GPU) newDrawLayout() (*layout, error) {
+	return g.newLayout(wgsl.Snippet(0), webgpu.ShaderStage_Vertex|webgpu.ShaderStage_Compute)
+}
+
+// A kernel is a compute pipeline.
+type kernel struct {
+	*layout
+	pipeline *webgpu.ComputePipeline
+}
+
+func (g *GPU) kernel(name string) (*kernel, error) {
+	if k := g.kernels[name]; k != nil {
+		return k, nil
+	}
+	source := wgsl.Kernels()[name]
+	l, err := g.newLayout(source, webgpu.ShaderStage_Compute)
+	if err != nil {
+		return nil, err
+	}
+	pipeline, err := g.compile(name, source, l)
+	if err != nil {
+		l.Release()
+		return nil, fmt.Errorf("compiling the %s kernel: %w", name, err)
+	}
+	g.kernels[name] = &kernel{l, pipeline}
+	return g.kernels[name], nil
+}
+
+func (g *GPU) compile(name, source string, l *layout) (*webgpu.ComputePipeline, error) {
+	module, err := g.device.CreateShaderModule(&webgpu.ShaderModuleDescriptor{Label: name, WGSLDescriptor: &webgpu.ShaderModuleWGSLDescriptor{Code: source}})
+	if err != nil {
+		return nil, err
+	}
+	defer module.Release()
+	groups, err := g.device.CreatePipelineLayout(&webgpu.PipelineLayoutDescriptor{BindGroupLayouts: []*webgpu.BindGroupLayout{l.BindGroupLayout}})
+	if err != nil {
+		return nil, err
+	}
+	defer groups.Release()
+	return g.device.CreateComputePipeline(&webgpu.ComputePipelineDescriptor{
+		Label: name, Layout: groups, Compute: webgpu.ProgrammableStageDescriptor{Module: module, EntryPoint: "main"},
+	})
+}
+
+func (k *kernel) release() {
+	k.pipeline.Release()
+	k.Release()
+}

@@ -1,0 +1,147 @@
+// The tables that every shader reads. Each struct has a twin in internal/frame,
+// which documents its fields. An address is an index in one table; 0 means none.
+
+struct Uniforms {
+    clock: vec2u,
+    frame: u32,
+    options: u32,
+    planes: array<vec4f, 6>,
+}
+
+const SKINNING = 1u;
+const HISTORY = 2u;
+const BOUNDS = 4u;
+const CULLING = 8u;
+
+struct Record {
+    rig: u32,
+    rig_id: u32,
+    plays: u32,
+    play_count: u32,
+    shape: u32,
+    overrides: u32,
+    override_count: u32,
+    given: u32,
+    hidden: u32,
+    page: u32,
+    palette: u32,
+    vertices: u32,
+    every: u32,
+    forced: u32,
+    fresh: u32,
+    value: u32,
+}
+
+struct RigHeader {
+    joints: u32,
+    morphs: u32,
+    links: u32,
+    rounds: u32,
+    morph_joints: u32,
+    rest: u32,
+    entry_joints: u32,
+    chunk_entries: u32,
+    inverse_binds: u32,
+    boxes: u32,
+    box_count: u32,
+    part_headers: u32,
+    part_count: u32,
+    weights: u32,
+    extent: u32,
+    carried: u32,
+    previous: u32,
+}
+
+struct PartHeader {
+    base: u32,
+    count: u32,
+    stride: u32,
+    normals: u32,
+    tangents: u32,
+    colors: u32,
+    influences: u32,
+    sets: u32,
+    tiles: u32,
+    indices: u32,
+    index_count: u32,
+    mesh: u32,
+    palette: u32,
+    morphs: u32,
+    output: u32,
+    output_tangents: u32,
+    output_previous: u32,
+}
+
+const PART_HEADER_WORDS = 17u;
+
+// The top three rows of a matrix.
+struct Affine {
+    x: vec4f,
+    y: vec4f,
+    z: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> uniforms: Uniforms;
+@group(0) @binding(1) var<storage, read> record_table: array<Record>;
+@group(0) @binding(5) var<storage, read> index_heap: array<u32>;
+
+fn load_rig(at: u32) -> RigHeader {
+    return RigHeader(
+        index_heap[at + 0u], index_heap[at + 1u], index_heap[at + 2u], index_heap[at + 3u],
+        index_heap[at + 4u], index_heap[at + 5u], index_heap[at + 6u], index_heap[at + 7u],
+        index_heap[at + 8u], index_heap[at + 9u], index_heap[at + 10u], index_heap[at + 11u],
+        index_heap[at + 12u], index_heap[at + 13u], index_heap[at + 14u], index_heap[at + 15u],
+        index_heap[at + 16u],
+    );
+}
+
+fn load_part(at: u32) -> PartHeader {
+    return PartHeader(
+        index_heap[at + 0u], index_heap[at + 1u], index_heap[at + 2u], index_heap[at + 3u],
+        index_heap[at + 4u], index_heap[at + 5u], index_heap[at + 6u], index_heap[at + 7u],
+        index_heap[at + 8u], index_heap[at + 9u], index_heap[at + 10u], index_heap[at + 11u],
+        index_heap[at + 12u], index_heap[at + 13u], index_heap[at + 14u], index_heap[at + 15u],
+        index_heap[at + 16u],
+    );
+}
+
+fn has_option(option: u32) -> bool {
+    return (uniforms.options & option) != 0u;
+}
+
+// Reports whether the record in a slot is evaluated in a frame.
+fn is_due(record: Record, slot: u32, frame: u32) -> bool {
+    return record.forced == frame || (record.every != 0u && (frame + slot) % record.every == 0u);
+}
+
+fn shows_mesh(record: Record, mesh: u32) -> bool {
+    return record.hidden == 0u || ((index_heap[record.hidden + mesh / 32u] >> (mesh % 32u)) & 1u) == 0u;
+}
+
+// Large dispatches have two dimensions. This returns a workgroup's place in the whole.
+fn flat_index(id: vec3u, count: vec3u) -> u32 {
+    return id.y * count.x + id.x;
+}
+
+// Multiplies a point, whose w is 1, or a direction, whose w is 0.
+fn apply_affine(m: Affine, v: vec4f) -> vec3f {
+    return vec3f(dot(m.x, v), dot(m.y, v), dot(m.z, v));
+}
+
+// Returns one row of the product a × b, given that row of a.
+fn product_row(row: vec4f, b: Affine) -> vec4f {
+    return row.x * b.x + row.y * b.y + row.z * b.z + vec4f(0.0, 0.0, 0.0, row.w);
+}
+
+fn product(a: Affine, b: Affine) -> Affine {
+    return Affine(product_row(a.x, b), product_row(a.y, b), product_row(a.z, b));
+}
+
+// Each shader declares page_palettes for itself, since some write it.
+fn load_matrix(at: u32) -> Affine {
+    return Affine(page_palettes[at], page_palettes[at + 1u], page_palettes[at + 2u]);
+}
+
+fn load_weight(at: u32, morph: u32) -> f32 {
+    return page_palettes[at + morph / 4u][morph % 4u];
+}
