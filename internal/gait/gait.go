@@ -1,0 +1,244 @@
+package gait
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/skeleton"
+)
+
+// Distances are shares of the leg's length, and speeds are leg lengths a second.
+const (
+	rate        = 60
+	mostSteps   = 20_000
+	nearGround  = 0.03  // A foot below this may be bearing weight.
+	onGround    = 0.005 // One below this is, or else is being dragged.
+	stillSpeed  = 0.15  // A foot slower than this stays put,
+	stillShare  = 0.25  // as does one slower than this share of the body's speed.
+	inPlace     = 0.25  // A body that ends nearer than this to its start has not travelled.
+	briefestGap = 0.04  // Seconds between two contacts. A contact lasts half that or more.
+)
+
+// A Gait is how one clip meets the ground. Velocities are level, in model space, per second.
+type Gait struct {
+	Travel   mgl32.Vec3 // The hips' mean velocity.
+	Ground   mgl32.Vec3 // The velocity of the treadmill under a walk in place, else 0.
+	Contacts []Span     // When a foot bears on the ground, in order of Start.
+	Slides   []Span     // The parts of the contacts in which it does not stay put.
+}
+
+// A Span is a stretch of time for one foot. In a clip that loops, one that
+// runs over the end is given once, with an End past the clip's duration.
+type Span struct {
+	Foot       int // Index in Legs.Feet.
+	Start, End float64
+	Distance   float32 // How far the foot moves over the ground.
+}
+
+// Velocity returns the body's velocity over the ground, whether the clip has root motion or walks in place.
+func (g Gait) Velocity() mgl32.Vec3 { return g.Travel.Sub(g.Ground) }
+
+// Speed returns the length of [Gait.Velocity].
+func (g Gait) Speed() float32 { return g.Velocity().Len() }
+
+// A step is one foot between two samples.
+type step struct {
+	clearance float32
+	slip      float32 // The speed over the ground of the stillest of its points that are down; negative if none is.
+}
+
+// A recording is the feet's points, sample by sample.
+type recording struct {
+	*Legs
+	interval float64
+	steps    int
+	hips     [2]mgl32.Vec3  // At the start and at the end.
+	paths    [][]mgl32.Vec3 // For each point. Y is the height above where it is when standing.
+}
+
+// Analyse works out the gait of one of the model's clips.
+func (l *Legs) Analyse(clip *skeleton.Clip) Gait {
+	var g Gait
+	if clip.Duration <= 0 {
+		return g
+	}
+	r := l.record(clip)
+	moved := level(r.hips[1].Sub(r.hips[0]))
+	g.Travel = moved.Mul(float32(1 / clip.Duration))
+	if moved.Len() < inPlace*l.Length {
+		g.Ground = r.treadmill()
+	}
+	still := max(stillSpeed*l.Length, stillShare*g.Speed())
+	feet := make([][]step, len(l.Feet))
+	least := slices.Repeat([]float32{math.MaxFloat32}, r.steps) // The slip of the stillest foot.
+	for foot := range feet {
+		feet[foot] = r.follow(foot, g.Ground)
+		for i, s := range feet[foot] {
+			if s.slip >= 0 {
+				least[i] = min(least[i], s.slip)
+			}
+		}
+	}
+	for foot, steps := range feet {
+		// A swinging foot passes close to the ground too, but only while a stiller one holds the body up.
+		bears := func(i int) bool {
+			return steps[i].slip >= 0 && (steps[i].slip < still || least[i] >= still && steps[i].slip < least[i]+still || r.dragged(steps, i, still))
+		}
+		g.Contacts = append(g.Contacts, r.spans(foot, steps, bears)...)
+		g.Slides = append(g.Slides, r.spans(foot, steps, func(i int) bool { return steps[i].slip >= still && bears(i) })...)
+	}
+	byStart := func(a, b Span) int { return cmp.Compare(a.Start, b.Start) }
+	slices.SortStableFunc(g.Contacts, byStart)
+	slices.SortStableFunc(g.Slides, byStart)
+	return g
+}
+
+func (l *Legs) record(clip *skeleton.Clip) *recording {
+	r := &recording{Legs: l, steps: int(min(math.Ceil(clip.Duration*rate), mostSteps)), paths: make([][]mgl32.Vec3, len(l.points))}
+	r.interval = clip.Duration / float64(r.steps)
+	pose := skeleton.NewPose(l.model, 0)
+	lowest := slices.Repeat([]float32{math.MaxFloat32}, r.steps+1)
+	for i := range lowest {
+		pose.Sample(clip, float64(i)*r.interval)
+		r.hips[min(i, 1)] = pose.Matrices[l.Hips].Col(3).Vec3()
+		for p, point := range l.points {
+			at := pose.Matrices[point.joint].Col(3).Vec3()
+			at[1] -= point.height
+			r.paths[p], lowest[i] = append(r.paths[p], at), min(lowest[i], at[1])
+		}
+	}
+	if !l.standing {
+		r.lower(Floor(lowest, l.Length))
+	}
+	return r
+}
+
+// lower puts a capture's floor at 0. Its rest pose says little about how a foot
+// stands, so each point that comes near the floor is judged by its own lows.
+func (r *recording) lower(floor float32) {
+	heights := make([]float32, r.steps+1)
+	for _, path := range r.paths {
+		for i := range path {
+			heights[i] = path[i][1]
+		}
+		own := min(Floor(heights, r.Length), floor+2*nearGround*r.Length)
+		for i := range path {
+			path[i][1] -= own
+		}
+	}
+}
+
+// Floor returns the height of the ground under a capture, given its lowest point in each of one or more frames.
+func Floor(lowest []float32, legLength float32) float32 {
+	sorted := slices.Sorted(slices.Values(lowest))
+	down, _ := slices.BinarySearch(sorted, sorted[len(sorted)/20]+2*nearGround*legLength)
+	return sorted[down/2]
+}
+
+// down returns a point's velocity over one step, and whether it is on the ground then.
+func (r *recording) down(point, i int) (mgl32.Vec3, bool) {
+	from, to := r.paths[point][i], r.paths[point][i+1]
+	velocity, height := to.Sub(from).Mul(float32(1/r.interval)), (from[1]+to[1])/2/r.Length
+	const underwater = -0.25
+	return level(velocity), height < nearGround && height > underwater
+}
+
+// treadmill returns the median velocity of the lowest point while that is down.
+func (r *recording) treadmill() mgl32.Vec3 {
+	var xs, zs []float32
+	for i := range r.steps {
+		lowest := 0
+		for p, path := range r.paths {
+			if path[i][1]+path[i+1][1] < r.paths[lowest][i][1]+r.paths[lowest][i+1][1] {
+				lowest = p
+			}
+		}
+		if velocity, ok := r.down(lowest, i); ok {
+			xs, zs = append(xs, velocity[0]), append(zs, velocity[2])
+		}
+	}
+	if len(xs) == 0 {
+		return mgl32.Vec3{}
+	}
+	slices.Sort(xs)
+	slices.Sort(zs)
+	ground := mgl32.Vec3{xs[len(xs)/2], 0, zs[len(zs)/2]}
+	if ground.Len() < stillSpeed*r.Length {
+		return mgl32.Vec3{}
+	}
+	return ground
+}
+
+func (r *recording) follow(foot int, ground mgl32.Vec3) []step {
+	steps := slices.Repeat([]step{{clearance: math.MaxFloat32, slip: -1}}, r.steps)
+	for p, point := range r.points {
+		for i := 0; point.foot == foot && i < r.steps; i++ {
+			s := &steps[i]
+			s.clearance = min(s.clearance, r.paths[p][i][1])
+			if velocity, ok := r.down(p, i); ok {
+				if slip := slipOver(ground, velocity); s.slip < 0 || slip < s.slip {
+					s.slip = slip
+				}
+			}
+		}
+	}
+	return steps
+}
+
+// slipOver returns a point's speed over the ground. A treadmill's own speed is
+// only inferred, and walks are keyed unevenly, so it may run slower or faster.
+func slipOver(ground, velocity mgl32.Vec3) float32 {
+	const slowest, fastest = 0.5, 2
+	if size := ground.LenSqr(); size > 0 {
+		ground = ground.Mul(mgl32.Clamp(velocity.Dot(ground)/size, slowest, fastest))
+	}
+	return velocity.Sub(ground).Len()
+}
+
+// dragged reports whether a moving foot stays on the ground until it stops, and has since it started.
+func (r *recording) dragged(steps []step, at int, still float32) bool {
+	for _, way := range []int{-1, 1} {
+		for i := at; i >= 0 && i < len(steps) && (i-at)*way < rate; i += way {
+			if steps[i].slip < 0 || steps[i].clearance > onGround*r.Length {
+				return false
+			}
+			if steps[i].slip < still {
+				break
+			}
+		}
+	}
+	return true
+}
+
+// spans returns the runs of steps that pass a test, bridging and dropping those that are too brief.
+func (r *recording) spans(foot int, steps []step, test func(int) bool) (spans []Span) {
+	for i, s := range steps {
+		if !test(i) {
+			continue
+		}
+		start := float64(i) * r.interval
+		if len(spans) == 0 || start-spans[len(spans)-1].End > briefestGap {
+			spans = append(spans, Span{Foot: foot, Start: start})
+		}
+		last := &spans[len(spans)-1]
+		last.End, last.Distance = float64(i+1)*r.interval, last.Distance+s.slip*float32(r.interval)
+	}
+	duration := float64(r.steps) * r.interval
+	if n := len(spans) - 1; n > 0 && spans[0].Start+duration-spans[n].End <= briefestGap && r.loops() {
+		spans[n].End, spans[n].Distance = duration+spans[0].End, spans[n].Distance+spans[0].Distance
+		spans = spans[1:]
+	}
+	return slices.DeleteFunc(spans, func(s Span) bool { return s.End-s.Start < min(briefestGap/2, duration) })
+}
+
+// loops reports whether the feet end where they start, beneath the hips.
+func (r *recording) loops() bool {
+	return !slices.ContainsFunc(r.paths, func(path []mgl32.Vec3) bool {
+		return path[r.steps].Sub(r.hips[1]).Sub(path[0].Sub(r.hips[0])).Len() > nearGround*r.Length
+	})
+}
+
+func level(v mgl32.Vec3) mgl32.Vec3 { return mgl32.Vec3{v[0], 0, v[2]} }

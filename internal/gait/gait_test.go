@@ -1,0 +1,82 @@
+package gait_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/internal/gait"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// analyse returns the gait of one of the built-in character's clips, with its root's travel multiplied.
+func analyse(t *testing.T, name string, travel float32) gait.Gait {
+	t.Helper()
+	model := demo.Character()
+	clip, err := model.Clip(name)
+	legs, ok := gait.FindLegs(model)
+	if err != nil || !ok {
+		t.Fatal(err, ok)
+	}
+	for _, track := range clip.Tracks {
+		for i := 0; track.Target == 0 && track.Channel == skeleton.Translation && i < len(track.Values); i++ {
+			track.Values[i] *= travel
+		}
+	}
+	return legs.Analyse(clip)
+}
+
+func TestLegs(t *testing.T) {
+	model := demo.Character()
+	legs, _ := gait.FindLegs(model)
+	var got []string
+	for _, j := range append(legs.Feet, legs.Hips) {
+		got = append(got, model.Skeleton.Joints[j].Name)
+	}
+	if want := []string{"foot.l", "foot.r", "hips"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	model.Skeleton.Joints, model.Meshes, model.Clips = model.Skeleton.Joints[:5], nil, nil
+	if _, ok := gait.FindLegs(model); ok {
+		t.Error("a spine has legs")
+	}
+}
+
+func TestSpeedIsTheSameInPlace(t *testing.T) {
+	for name, speed := range map[string]float32{"walk": 1.35, "run": 3.6, "idle": 0, "jump": 0} {
+		for _, travel := range []float32{1, 0} {
+			g := analyse(t, name, travel)
+			if g.Velocity().Sub(mgl32.Vec3{0, 0, speed}).Len() > 0.05*speed+1e-4 || len(g.Slides) > 0 {
+				t.Errorf("%s with %v of its travel: velocity %v, want %v; slides %v", name, travel, g.Velocity(), speed, g.Slides)
+			}
+		}
+	}
+}
+
+func TestContactsStartAtTheFootsteps(t *testing.T) {
+	for name, duration := range map[string]float64{"walk": 1, "run": 0.6} {
+		contacts := analyse(t, name, 1).Contacts
+		if len(contacts) != 2 {
+			t.Fatalf("%s: contacts %v, want one for each foot", name, contacts)
+		}
+		for _, c := range contacts {
+			if late := math.Remainder(c.Start-float64(c.Foot)*duration/2, duration); math.Abs(late) > 0.07 {
+				t.Errorf("%s: foot %d lands %.2f s after its event", name, c.Foot, late)
+			}
+		}
+	}
+}
+
+func TestTooMuchTravelSlides(t *testing.T) {
+	var total float32
+	for _, slide := range analyse(t, "walk", 2).Slides {
+		total += slide.Distance
+	}
+	// Some foot is always down, and two are for part of the time.
+	if total < 1.35*0.9 || total > 1.35*1.4 {
+		t.Errorf("the feet slide %v m, want the 1.35 m that were added, or a little more", total)
+	}
+}
