@@ -24,13 +24,19 @@ const (
 	weightOption
 	modeOption
 	referenceOption
+	instanceOption
 
 	fadeOptions = fadeOption | easedOption
-	playOptions = layerOption | timeOption | speedOption | modeOption | referenceOption
+	whichPlay   = layerOption | instanceOption
+	playOptions = whichPlay | timeOption | speedOption | modeOption | referenceOption
 )
 
 // On chooses the layer. The default is [Body].
 func On(layer Layer) Option { return Option{kind: layerOption, number: float64(layer)} }
+
+// Instance tells apart the plays of one clip in one layer, for a blend that has
+// it more than once, such as a walk forwards and backwards. The default is 0.
+func Instance(number uint8) Option { return Option{kind: instanceOption, number: float64(number)} }
 
 // Fade cross-fades from what the layer shows now, evenly over some seconds.
 // The default is a cut. A fade may interrupt another, and the pose does not jump.
@@ -67,6 +73,7 @@ func Reference(clip *Clip, seconds float64) Option {
 type settings struct {
 	given         optionKind
 	layer         Layer
+	instance      uint8
 	mode          mode
 	eased         bool
 	fade          uint64
@@ -105,6 +112,8 @@ func (o *settings) set(option *Option) (err error) {
 	switch number := option.number; option.kind {
 	case layerOption:
 		o.layer = Layer(number)
+	case instanceOption:
+		o.instance = uint8(number)
 	case modeOption:
 		o.mode = mode(number)
 	case fadeOption, easedOption:

@@ -25,6 +25,7 @@ type play struct {
 	shown          uint16 // Its variant for the character's prop.
 	reference      uint16
 	layer          Layer
+	instance       uint8
 	eased          bool
 }
 
@@ -55,24 +56,24 @@ func (h Character) Blend(clip *Clip, weight float32, options ...Option) {
 	}
 }
 
-// Seek moves a playing clip to a time, as [At] does. It takes [On].
+// Seek moves a playing clip to a time, as [At] does. It takes [On] and [Instance].
 func (h Character) Seek(clip *Clip, seconds float64, options ...Option) {
 	h.adjust("Seek", clip, At(seconds), options)
 }
 
-// SetSpeed changes a playing clip's [Speed], and keeps its pose. It takes [On].
+// SetSpeed changes a playing clip's [Speed], and keeps its pose. It takes [On] and [Instance].
 func (h Character) SetSpeed(clip *Clip, factor float64, options ...Option) {
 	h.adjust("SetSpeed", clip, Speed(factor), options)
 }
 
 func (h Character) adjust(call string, clip *Clip, change Option, options []Option) {
 	var o settings
-	c := h.prepare(call, clip, &o, options, layerOption)
+	c := h.prepare(call, clip, &o, options, whichPlay)
 	if c == nil {
 		return
 	}
 	err := o.set(&change)
-	if err == nil && c.current(o.layer, clip) == nil {
+	if err == nil && c.current(clip, &o) == nil {
 		err = fmt.Errorf("clip %q is not playing on layer %q", clip.name, c.rig.layer(o.layer).name)
 	}
 	if err == nil {
@@ -81,11 +82,11 @@ func (h Character) adjust(call string, clip *Clip, change Option, options []Opti
 	h.service.report(call, err)
 }
 
-// Drop takes one clip out of a layer's blend, at once. It takes [On].
+// Drop takes one clip out of a layer's blend, at once. It takes [On] and [Instance].
 func (h Character) Drop(clip *Clip, options ...Option) {
 	var o settings
-	if c := h.prepare("Drop", clip, &o, options, layerOption); c != nil {
-		c.dropPlays(func(p *play) bool { return p.layer == o.layer && p.clip == clip.index && !p.fading() })
+	if c := h.prepare("Drop", clip, &o, options, whichPlay); c != nil {
+		c.dropPlays(func(p *play) bool { return p.is(clip, &o) })
 	}
 }
 
@@ -134,10 +135,14 @@ func (h Character) check(call string, clip *Clip, o *settings) *character {
 	return c
 }
 
-// current returns the play of a clip that is not fading out, or nil.
-func (c *character) current(layer Layer, clip *Clip) *play {
+// is reports whether a call is about this play. None is about one that is fading out.
+func (p *play) is(clip *Clip, o *settings) bool {
+	return p.clip == clip.index && p.layer == o.layer && p.instance == o.instance && !p.fading()
+}
+
+func (c *character) current(clip *Clip, o *settings) *play {
 	for i := range c.plays {
-		if p := &c.plays[i]; p.clip == clip.index && p.layer == layer && !p.fading() {
+		if p := &c.plays[i]; p.is(clip, o) {
 			return p
 		}
 	}
@@ -155,7 +160,7 @@ func (c *character) blending(layer Layer) (count int) {
 
 func (c *character) play(clip *Clip, o *settings) {
 	clock := c.rig.service.tables.Clock
-	if p := c.current(o.layer, clip); p != nil && o.given&timeOption == 0 && !p.ended(clock) && c.blending(o.layer) == 1 {
+	if p := c.current(clip, o); p != nil && o.given&timeOption == 0 && !p.ended(clock) && c.blending(o.layer) == 1 {
 		o.given |= speedOption | weightOption | modeOption
 	} else {
 		c.replaceLayer(o, c.await(c.variant(clip), o))
@@ -165,17 +170,17 @@ func (c *character) play(clip *Clip, o *settings) {
 
 func (c *character) blend(clip *Clip, o *settings) error {
 	clock := c.rig.service.tables.Clock
-	p := c.current(o.layer, clip)
+	p := c.current(clip, o)
 	if p == nil && c.blending(o.layer) == MaxBlend {
 		return fmt.Errorf("layer %q already blends %d clips, which is the limit", c.rig.layer(o.layer).name, MaxBlend)
 	}
 	shown := c.variant(clip)
 	if p == nil || o.reference != nil {
 		c.await(shown, o)
-		p = c.current(o.layer, clip) // Waiting moves plays.
+		p = c.current(clip, o) // Waiting moves plays.
 	}
 	if p == nil {
-		p = c.insert(play{clip: clip.index, shown: shown.index, layer: o.layer})
+		p = c.insert(play{clip: clip.index, shown: shown.index, layer: o.layer, instance: o.instance})
 		if o.given&timeOption == 0 && o.mode == once && o.speed < 0 {
 			o.time = shown.duration
 		}
@@ -251,13 +256,14 @@ func (c *character) dropPlays(unwanted func(*play) bool) {
 
 // A Playback describes one clip that a character plays.
 type Playback struct {
-	Clip   *Clip
-	Layer  Layer
-	Time   float64 // In seconds, within the clip.
-	Speed  float64
-	Weight float32 // Its part in the layer now, after fades and rescaling.
-	Fading bool    // It is on its way out.
-	Ended  bool    // It played once, and holds its end.
+	Clip     *Clip
+	Layer    Layer
+	Instance uint8
+	Time     float64 // In seconds, within the clip.
+	Speed    float64
+	Weight   float32 // Its part in the layer now, after fades and rescaling.
+	Fading   bool    // It is on its way out.
+	Ended    bool    // It played once, and holds its end.
 }
 
 // Playing lists the character's clips, layer by layer and oldest first. Times
@@ -274,7 +280,7 @@ func (h Character) Playing() iter.Seq[Playback] {
 				return true
 			}
 			time := p.time(clock, c.rig.clips[p.shown].duration)
-			return yield(Playback{c.rig.clips[p.clip], p.layer, time, float64(p.speed), weight, p.fading(), p.ended(clock)})
+			return yield(Playback{c.rig.clips[p.clip], p.layer, p.instance, time, float64(p.speed), weight, p.fading(), p.ended(clock)})
 		})
 	}
 }

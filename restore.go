@@ -120,7 +120,7 @@ func (v *resolver) addPlay(saved *savedPlay) {
 		return
 	}
 	p := play{layer: layer, weight: saved.Weight, clip: v.clip(saved.Clip), shown: v.clip(saved.Shown), reference: v.clip(saved.Reference)}
-	p.speed, p.mode = saved.Speed, mode(slices.Index(modeNames, saved.Mode))
+	p.instance, p.speed, p.mode = saved.Instance, saved.Speed, mode(slices.Index(modeNames, saved.Mode))
 	if p.reference != 0 {
 		p.referencePhase = saved.ReferencePhase
 	}

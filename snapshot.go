@@ -73,6 +73,7 @@ type savedLayer struct {
 type savedPlay struct {
 	Layer          string     `json:"layer"`
 	Clip           *savedName `json:"clip,omitempty"`
+	Instance       uint8      `json:"instance,omitempty"`
 	Shown          *savedName `json:"shown,omitempty"`
 	Reference      *savedName `json:"reference,omitempty"`
 	ReferencePhase uint32     `json:"referencePhase,omitempty"`
@@ -231,7 +232,7 @@ func (c *character) savePlay(p *play, clock uint64) savedPlay {
 	r := c.rig
 	saved := savedPlay{
 		Layer: r.layer(p.layer).name, Clip: r.saveClip(p.clip), Reference: r.saveClip(p.reference), ReferencePhase: p.referencePhase,
-		Mode: modeNames[p.mode], Cycle: float64(p.cycle(clock)) / (1 << 64), Speed: p.speed, Weight: p.weight,
+		Instance: p.instance, Mode: modeNames[p.mode], Cycle: float64(p.cycle(clock)) / (1 << 64), Speed: p.speed, Weight: p.weight,
 	}
 	if p.shown != p.clip {
 		saved.Shown = r.saveClip(p.shown)

@@ -46,22 +46,25 @@ func Adapters() (list []Adapter) {
 const apis = webgpu.InstanceBackend_Vulkan | webgpu.InstanceBackend_Metal | webgpu.InstanceBackend_DX12
 
 func newInstance() *webgpu.Instance {
+	defer hush()()
 	if os.Getenv("WGPU_LOG_LEVEL") == "" {
 		webgpu.SetLogLevel(webgpu.LogLevel_Off)
 	}
-	if runtime.GOOS == "linux" && os.Getenv("XDG_RUNTIME_DIR") == "" {
-		// Mesa's device selection complains on standard error without it, as it does on every server.
-		_ = os.Setenv("XDG_RUNTIME_DIR", os.TempDir())
-		defer os.Unsetenv("XDG_RUNTIME_DIR")
+	return webgpu.CreateInstance(&webgpu.InstanceDescriptor{Backends: apis})
+}
+
+// hush sets XDG_RUNTIME_DIR until restore is called, if it is unset, as it is on
+// most servers. Mesa would complain on standard error whenever it lists devices.
+func hush() (restore func()) {
+	const name = "XDG_RUNTIME_DIR"
+	if runtime.GOOS != "linux" || os.Getenv(name) != "" || os.Setenv(name, os.DevNull) != nil {
+		return func() {}
 	}
-	instance := webgpu.CreateInstance(&webgpu.InstanceDescriptor{Backends: apis})
-	for _, adapter := range adaptersOf(instance) {
-		adapter.Release()
-	}
-	return instance
+	return func() { _ = os.Unsetenv(name) }
 }
 
 func adaptersOf(instance *webgpu.Instance) []*webgpu.Adapter {
+	defer hush()()
 	preference := []webgpu.AdapterType{webgpu.AdapterType_DiscreteGPU, webgpu.AdapterType_IntegratedGPU, webgpu.AdapterType_Unknown, webgpu.AdapterType_CPU}
 	rank := func(a *webgpu.Adapter) int { return slices.Index(preference, a.GetProperties().AdapterType) }
 	adapters := instance.EnumerateAdapters(&webgpu.InstanceEnumerateAdapterOptons{Backends: apis})
