@@ -3,13 +3,17 @@ module github.com/sinew/sinew
 go 1.26.0
 
 require (
+	github.com/fsnotify/fsnotify v1.10.1 // indirect
+	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587 // indirect
 	github.com/go-gl/mathgl v1.0.0 // indirect
 	github.com/google/go-cmp v0.7.0 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/inkyblackness/imgui-go/v4 v4.7.0 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/mlange-42/ark v0.6.4 // indirect
 	github.com/qmuntal/gltf v0.28.0 // indirect
 	github.com/rajveermalviya/go-webgpu/wgpu v0.17.1 // indirect
+	github.com/rajveermalviya/go-webgpu/wgpuext/glfw v0.1.1 // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
 	github.com/schollz/progressbar/v3 v3.19.1 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect

@@ -1,0 +1,43 @@
+package render_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/render"
+	"github.com/sinew/sinew/wgpu"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Panic(err)
+	}
+	return value
+}
+
+// This draws one character off screen.
+func Example() {
+	gpu := must(wgpu.Open())
+	defer gpu.Close()
+	svc := must(sinew.New(sinew.Config{Backend: gpu})) // or gpu.OnCPU(0)
+	defer svc.Close()
+	renderer := must(render.New(gpu))
+	defer renderer.Close()
+
+	rig := must(svc.Add(demo.Character()))
+	hero := must(svc.Spawn(rig))
+	hero.Play(must(rig.Clip("wave")), sinew.At(1))
+	if err := svc.Update(0); err != nil {
+		log.Panic(err)
+	}
+	picture := must(renderer.Image(render.NewScene(hero.Bounds(), 4.0/3), 640, 480))
+	fmt.Println(picture.Bounds()) // Save it with image/png.
+}
+
+func ExampleCamera_Framing() {
+	box := sinew.Box{Min: [3]float32{-100, 0, -100}, Max: [3]float32{100, 1800, 100}} // In millimetres.
+	fmt.Println(render.Camera{}.Framing(box, 16.0/9).Target)
+	// Output: [0 900 0]
+}

@@ -1,0 +1,115 @@
+package render
+
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
+
+	"github.com/sinew/sinew/skeleton"
+)
+
+// materials keeps what the last picture used on the device.
+type materials struct {
+	layout   *webgpu.BindGroupLayout
+	bindings map[*skeleton.Material]*kept[binding]
+	textures map[*skeleton.Texture]*kept[texture]
+}
+
+type kept[T any] struct {
+	value T
+	used  bool
+}
+
+// A materialUniform is the twin of Material in character.wgsl.
+type materialUniform struct {
+	Color                          mgl32.Vec4
+	Cutoff, Opaque, DoubleSided, _ float32
+}
+
+var (
+	whiteTexture  = &skeleton.Texture{Image: &image.Gray{Pix: []uint8{255}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}}
+	whiteMaterial = &skeleton.Material{Color: mgl32.Vec4{1, 1, 1, 1}}
+
+	addressModes = map[skeleton.Wrap]webgpu.AddressMode{
+		skeleton.WrapRepeat: webgpu.AddressMode_Repeat,
+		skeleton.WrapClamp:  webgpu.AddressMode_ClampToEdge,
+		skeleton.WrapMirror: webgpu.AddressMode_MirrorRepeat,
+	}
+)
+
+func materialOf(p *skeleton.Primitive) *skeleton.Material {
+	if p.Material == nil {
+		return whiteMaterial
+	}
+	return p.Material
+}
+
+// keepMaterial makes a material's binding, or keeps it for one more picture.
+func (r *Renderer) keepMaterial(m *skeleton.Material) error {
+	source := m.Texture
+	if source == nil || source.Image == nil || source.Image.Bounds().Empty() {
+		source = whiteTexture
+	}
+	if r.materials.textures[source] == nil {
+		uploaded, err := uploadImage(r.device, r.queue, source.Image, r.largest)
+		if err != nil {
+			return err
+		}
+		r.materials.textures[source] = &kept[texture]{value: uploaded}
+	}
+	r.materials.textures[source].used = true
+	if r.materials.bindings[m] == nil {
+		b, err := r.bindMaterial(m, source)
+		if err != nil {
+			return err
+		}
+		r.materials.bindings[m] = &kept[binding]{value: b}
+	}
+	r.materials.bindings[m].used = true
+	return nil
+}
+
+func (r *Renderer) bindMaterial(m *skeleton.Material, source *skeleton.Texture) (binding, error) {
+	d := webgpu.SamplerDescriptor{
+		AddressModeU: addressModes[source.WrapU], AddressModeV: addressModes[source.WrapV],
+		MagFilter: webgpu.FilterMode_Linear, MinFilter: webgpu.FilterMode_Linear, MipmapFilter: webgpu.MipmapFilterMode_Linear,
+		LodMaxClamp: 32, MaxAnisotrophy: 1,
+	}
+	if source.Nearest {
+		d.MagFilter = webgpu.FilterMode_Nearest
+	}
+	sampler, err := r.device.CreateSampler(&d)
+	if err != nil {
+		return binding{}, err
+	}
+	defer sampler.Release()
+
+	u := materialUniform{Color: m.Color, Opaque: 1}
+	switch m.Alpha {
+	case skeleton.AlphaMask:
+		u.Cutoff = m.AlphaCutoff
+	case skeleton.AlphaBlend:
+		u.Opaque = 0
+	}
+	if m.DoubleSided {
+		u.DoubleSided = 1
+	}
+	return newBinding(r.device, r.materials.layout, webgpu.ToBytes([]materialUniform{u}), r.materials.textures[source].value.view, sampler)
+}
+
+// sweep releases what was not kept since the last sweep. Hidden and culled meshes have batches, and so stay.
+func (m *materials) sweep() {
+	sweep(m.bindings, func(b *binding) { b.release() })
+	sweep(m.textures, (*texture).release)
+}
+
+func sweep[K comparable, T any](cache map[K]*kept[T], release func(*T)) {
+	for key, k := range cache {
+		if !k.used {
+			release(&k.value)
+			delete(cache, key)
+		}
+		k.used = false
+	}
+}

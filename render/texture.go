@@ -1,0 +1,112 @@
+package render
+
+import (
+	"image"
+	"image/draw"
+	"math"
+	"sync"
+
+	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
+)
+
+// A texture is a texture and a view of all of it.
+type texture struct {
+	*webgpu.Texture
+	view *webgpu.TextureView
+}
+
+// newTexture fills in what the descriptor leaves at 0.
+func newTexture(device *webgpu.Device, width, height int, d webgpu.TextureDescriptor) (t texture, err error) {
+	d.Dimension, d.MipLevelCount, d.SampleCount = webgpu.TextureDimension_2D, max(d.MipLevelCount, 1), max(d.SampleCount, 1)
+	d.Size = webgpu.Extent3D{Width: uint32(width), Height: uint32(height), DepthOrArrayLayers: max(d.Size.DepthOrArrayLayers, 1)}
+	if t.Texture, err = device.CreateTexture(&d); err != nil {
+		return texture{}, err
+	}
+	if t.view, err = t.CreateView(nil); err != nil {
+		t.Release()
+		return texture{}, err
+	}
+	return t, nil
+}
+
+func (t *texture) release() {
+	if t.Texture != nil {
+		t.view.Release()
+		t.Release()
+	}
+	*t = texture{}
+}
+
+// uploadImage makes a texture with mipmaps, leaving out those that are over the device's limit.
+func uploadImage(device *webgpu.Device, queue *webgpu.Queue, source image.Image, limit int) (texture, error) {
+	level := image.NewNRGBA(image.Rectangle{Max: source.Bounds().Size()})
+	draw.Draw(level, level.Rect, source, source.Bounds().Min, draw.Src)
+	var levels []*image.NRGBA
+	for ; ; level = halve(level) {
+		longest := max(level.Rect.Dx(), level.Rect.Dy())
+		if longest <= limit {
+			levels = append(levels, level)
+		}
+		if longest == 1 {
+			break
+		}
+	}
+	t, err := newTexture(device, levels[0].Rect.Dx(), levels[0].Rect.Dy(), webgpu.TextureDescriptor{
+		Format: webgpu.TextureFormat_RGBA8UnormSrgb, MipLevelCount: uint32(len(levels)),
+		Usage: webgpu.TextureUsage_TextureBinding | webgpu.TextureUsage_CopyDst,
+	})
+	for i := 0; i < len(levels) && err == nil; i++ {
+		size := webgpu.Extent3D{Width: uint32(levels[i].Rect.Dx()), Height: uint32(levels[i].Rect.Dy()), DepthOrArrayLayers: 1}
+		err = queue.WriteTexture(&webgpu.ImageCopyTexture{Texture: t.Texture, MipLevel: uint32(i)}, levels[i].Pix,
+			&webgpu.TextureDataLayout{BytesPerRow: uint32(levels[i].Stride), RowsPerImage: size.Height}, &size)
+	}
+	if err != nil {
+		t.release()
+	}
+	return t, err
+}
+
+// srgbTables convert between sRGB bytes and 14-bit linear light.
+type srgbTables struct {
+	decode [256]uint32
+	encode [1 << 14]uint8
+}
+
+var srgb = sync.OnceValue(func() *srgbTables {
+	t := new(srgbTables)
+	for i := range t.decode {
+		c := float64(i) / 255
+		light := c / 12.92
+		if c > 0.04045 {
+			light = math.Pow((c+0.055)/1.055, 2.4)
+		}
+		t.decode[i] = uint32(math.Round(light * float64(len(t.encode)-1)))
+	}
+	code := 0
+	for light := range t.encode {
+		for code < 255 && 2*uint32(light) > t.decode[code]+t.decode[code+1] {
+			code++
+		}
+		t.encode[light] = uint8(code)
+	}
+	return t
+})
+
+// halve averages light, not sRGB codes, and by alpha, so that the colour of clear texels does not bleed.
+func halve(from *image.NRGBA) *image.NRGBA {
+	t, width, height := srgb(), from.Rect.Dx(), from.Rect.Dy()
+	to := image.NewNRGBA(image.Rect(0, 0, max(width/2, 1), max(height/2, 1)))
+	for y := range to.Rect.Dy() {
+		for x := range to.Rect.Dx() {
+			var sum [4]uint32
+			for i := range 4 {
+				texel := from.Pix[from.PixOffset(min(2*x+i&1, width-1), min(2*y+i>>1, height-1)):]
+				weight := uint32(texel[3]) + 1
+				sum = [4]uint32{sum[0] + weight*t.decode[texel[0]], sum[1] + weight*t.decode[texel[1]], sum[2] + weight*t.decode[texel[2]], sum[3] + weight}
+			}
+			texel := to.Pix[to.PixOffset(x, y):]
+			texel[0], texel[1], texel[2], texel[3] = t.encode[sum[0]/sum[3]], t.encode[sum[1]/sum[3]], t.encode[sum[2]/sum[3]], uint8((sum[3]-2)/4)
+		}
+	}
+	return to
+}
