@@ -1,0 +1,149 @@
+package bake
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/gait"
+	"github.com/sinew/sinew/skeleton"
+)
+
+func (k *checker) checkClips() {
+	legs, walks := gait.FindLegs(k.model)
+	_, slides := k.rules["foot-slide"]
+	for c, clip := range k.model.Clips {
+		first := len(k.findings)
+		k.checkConstants(c)
+		k.checkSeam(c)
+		k.checkPops(c)
+		if walks && slides {
+			for _, slide := range legs.Analyse(clip).Slides {
+				k.report(Finding{ID: "foot-slide", Clip: c, Joint: legs.Feet[slide.Foot], Time: slide.Start, Size: float64(100 * slide.Distance / k.levers.size)},
+					"it slides %.3g units in %.2f s", slide.Distance, slide.End-slide.Start)
+			}
+		}
+		slices.SortStableFunc(k.findings[first:], func(a, b Finding) int { return cmp.Compare(a.Time, b.Time) })
+	}
+}
+
+// checkConstants allows for two keys, which is how a glTF holds a value for a clip's length.
+func (k *checker) checkConstants(c int) {
+	f, keys := Finding{ID: "constant-track", Clip: c}, 0
+	for _, track := range k.model.Clips[c].Tracks {
+		if len(track.Times) > 2 && holdsStill(&track) && !k.sharesKeys(k.model.Clips[c], &track) {
+			if f.Size++; keys == 0 {
+				f.Joint = k.levers.joint(propertyOf(&track))
+			}
+			keys += len(track.Times) - 1
+		}
+	}
+	k.report(f, "tracks that never change hold %d needless keys", keys)
+}
+
+// sharesKeys reports whether a morph's track has its keys for the sake of another's, since glTF keys a mesh's morphs together.
+func (k *checker) sharesKeys(clip *skeleton.Clip, track *skeleton.Track) bool {
+	return !movesJoint(*track) && slices.ContainsFunc(clip.Tracks, func(other skeleton.Track) bool {
+		return !movesJoint(other) && k.levers.joint(propertyOf(&other)) == k.levers.joint(propertyOf(track)) && !holdsStill(&other)
+	})
+}
+
+var (
+	loopName   = regexp.MustCompile(`(?i:loop|cycle|idle|walk|jog|sprint|gallop|swim|crawl|strafe)|(^|[^A-Za-z])(?i:run|trot)|Run`)
+	oneWayName = regexp.MustCompile(`(^|[^A-Za-z])(?i:to|start|stop|end|enter|exit|once)([^a-z]|$)|[a-z](To|Start|Stop|End|Enter|Exit)([^a-z]|$)`)
+)
+
+// checkSeam takes a clip to loop if its name says so, or if it comes most of the way back to its first pose.
+func (k *checker) checkSeam(c int) {
+	const nearlyBack = 0.1
+	clip, l := k.model.Clips[c], k.levers
+	w := worst{Finding: Finding{ID: "loop-seam", Clip: c, Time: clip.Duration}}
+	var gaps, ranges float64
+	for _, track := range clip.Tracks {
+		p, start := propertyOf(&track), track.Sample(0)
+		gap := l.change(p, start, k.withoutTravel(p, start, track.Sample(clip.Duration)))
+		var furthest float32
+		for key := range track.Times {
+			furthest = max(furthest, l.change(p, start, k.withoutTravel(p, start, track.Key(key))))
+		}
+		gaps, ranges = gaps+l.percent(p, gap), ranges+l.percent(p, furthest)
+		w.offer(k, l.joint(p), l.percent(p, gap), "it ends "+l.describe(p, gap)+" from where it starts")
+	}
+	if !oneWayName.MatchString(clip.Name) && (loopName.MatchString(clip.Name) || gaps < nearlyBack*ranges) {
+		w.report(k, "tracks")
+	}
+}
+
+// withoutTravel takes out of a joint's last value the root motion that a loop carries over: a long way over the ground, or a wide turn.
+func (k *checker) withoutTravel(p property, start, end mgl32.Vec4) mgl32.Vec4 {
+	const longWay, wideTurn = 0.1, 0.35 // Of the model's size; in radians.
+	if p.channel == skeleton.MorphWeight {
+		return end
+	}
+	parent := parentMatrix(k.levers.rest, p.target)
+	toParent, ok := skeleton.Inverse(parent)
+	if !ok {
+		return end
+	}
+	up := toParent.Mat3().Mul3x1(axisY)
+	switch p.channel {
+	case skeleton.Translation:
+		moved := parent.Mat3().Mul3x1(end.Sub(start).Vec3())
+		// A joint that hangs from the root, such as an IK foot, travels with the body.
+		above := k.model.Skeleton.Joints[p.target].Parent
+		if (mgl32.Vec2{moved[0], moved[2]}).Len() > longWay*k.levers.size && (above < 0 || k.levers.carries[above]) {
+			return start.Add(up.Mul(moved[1]).Vec4(0))
+		}
+	case skeleton.Rotation:
+		turn := quatOf(end).Mul(quatOf(start).Conjugate())
+		up = up.Normalize()
+		if yaw := (mgl32.Quat{W: turn.W, V: up.Mul(turn.V.Dot(up))}).Normalize(); k.levers.carries[p.target] && angleBetween(yaw, mgl32.QuatIdent()) > wideTurn {
+			return valueOf(skeleton.Transform{Rotation: yaw.Conjugate().Mul(quatOf(end))}, skeleton.Rotation)
+		}
+	}
+	return end
+}
+
+// checkPops looks for a step between keys that is far faster than those about it. STEP tracks are meant to jump.
+func (k *checker) checkPops(c int) {
+	const (
+		oneFrame = 0.05 // Seconds, at the most.
+		sudden   = 6    // Times the speed about it.
+	)
+	type pop struct {
+		time   float64
+		p      property
+		change float32
+	}
+	var pops []pop
+	var speeds []float32
+	for _, track := range k.model.Clips[c].Tracks {
+		p := propertyOf(&track)
+		speeds = speeds[:0]
+		interval := func(i int) float32 { return max(track.Times[i+1]-track.Times[i], 1e-6) }
+		for i := 0; i+1 < len(track.Times) && track.Interpolation != skeleton.Step; i++ {
+			speeds = append(speeds, k.levers.change(p, track.Key(i), track.Key(i+1))/interval(i))
+		}
+		for i, speed := range speeds {
+			if interval(i) > oneFrame || len(speeds) < 2 || !k.exceeds("pop", k.levers.percent(p, speed*interval(i))) {
+				continue
+			}
+			// The fastest neighbour may be the way back from a spike.
+			about := slices.Concat(speeds[max(0, i-2):i], speeds[i+1:min(i+3, len(speeds))])
+			if slices.Sort(about); speed > sudden*about[max(0, len(about)-2)] {
+				pops = append(pops, pop{float64(track.Times[i]), p, speed * interval(i)})
+			}
+		}
+	}
+	slices.SortStableFunc(pops, func(a, b pop) int { return cmp.Compare(a.time, b.time) })
+	for len(pops) > 0 {
+		w := worst{Finding: Finding{ID: "pop", Clip: c, Time: pops[0].time}}
+		for ; len(pops) > 0 && pops[0].time <= w.Time+oneFrame; pops = pops[1:] {
+			p, change := pops[0].p, pops[0].change
+			w.offer(k, k.levers.joint(p), k.levers.percent(p, change), "it jumps "+k.levers.describe(p, change)+" between two keys")
+		}
+		w.report(k, "jumps")
+	}
+}

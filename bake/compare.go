@@ -1,0 +1,125 @@
+package bake
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/skeleton"
+)
+
+// A comparison says how the skeleton of some clips differs from a character's. Its joints are the clips'.
+type comparison struct {
+	from, to *skeleton.Pose // At rest.
+	match    skeleton.Match
+	size     float32 // The character's.
+
+	keyed      []bool  // It has a track, or the file has no clips at all.
+	travels    []bool  // Clips move it, so where it rests says nothing about the rig.
+	missing    []int   // Keyed, with no namesake.
+	reparented []int   // It hangs from another joint, or from a space of another size or direction.
+	scale      float32 // The median length of the character's bones over the clips'.
+}
+
+func compare(character, clips *skeleton.Model) *comparison {
+	joints := clips.Skeleton.Joints
+	c := &comparison{from: restPose(clips), to: restPose(character), match: clips.Skeleton.Match(character.Skeleton), scale: 1}
+	c.size = sizeOf(c.to)
+	c.keyed, c.travels = slices.Repeat([]bool{len(clips.Clips) == 0}, len(joints)), make([]bool, len(joints))
+	unit := sizeOf(c.from) / 100
+	for _, clip := range clips.Clips {
+		for _, track := range clip.Tracks {
+			if track.Channel == skeleton.MorphWeight {
+				continue
+			}
+			c.keyed[track.Target] = true
+			for key := 0; track.Channel == skeleton.Translation && key < len(track.Times) && !c.travels[track.Target]; key++ {
+				c.travels[track.Target] = track.Key(key).Sub(track.Key(0)).Len()*scaleOf(parentMatrix(c.from, track.Target)) > unit
+			}
+		}
+	}
+	for _, mesh := range clips.Meshes {
+		c.keyed[mesh.Joint] = c.keyed[mesh.Joint] && len(clips.Clips) > 0
+	}
+	var ratios []float32
+	for j, joint := range joints {
+		switch own := c.match.Joints[j]; {
+		case !c.keyed[j]:
+		case own < 0:
+			c.missing = append(c.missing, j)
+		case !c.sameParent(j):
+			c.reparented = append(c.reparented, j)
+		case !c.travels[j] && joint.Rest.Translation.Len()*scaleOf(parentMatrix(c.from, j)) > unit:
+			ratios = append(ratios, c.to.Locals[own].Translation.Len()/joint.Rest.Translation.Len())
+		}
+	}
+	if slices.Sort(ratios); len(ratios) > 0 && ratios[len(ratios)/2] > 0 {
+		c.scale = ratios[len(ratios)/2]
+	}
+	return c
+}
+
+// sameParent allows the nodes above a rig to have other names, if they come to the same.
+func (c *comparison) sameParent(joint int) bool {
+	own := c.match.Joints[joint]
+	parent, ownParent := c.from.Model().Skeleton.Joints[joint].Parent, c.to.Model().Skeleton.Joints[own].Parent
+	if parent >= 0 && c.match.Joints[parent] >= 0 {
+		return c.match.Joints[parent] == ownParent
+	}
+	inverse, ok := skeleton.Inverse(parentMatrix(c.to, own))
+	return ok && (ownParent < 0 || !slices.Contains(c.match.Joints, ownParent)) &&
+		isIdentity(inverse.Mul4(parentMatrix(c.from, joint)).Mat3().Mat4(), 1e-3)
+}
+
+// shared lists the matched joints that clips move, or that lie above or just below one.
+func (c *comparison) shared() (shared []int) {
+	joints := c.from.Model().Skeleton.Joints
+	above := slices.Clone(c.keyed)
+	for j, joint := range slices.Backward(joints) {
+		if above[j] && joint.Parent >= 0 {
+			above[joint.Parent] = true
+		}
+	}
+	for j, joint := range joints {
+		if c.match.Joints[j] >= 0 && (above[j] || joint.Parent >= 0 && c.keyed[joint.Parent]) {
+			shared = append(shared, j)
+		}
+	}
+	return shared
+}
+
+// shift returns how far a shared joint rests from where its namesake does in its
+// parent, as a share of the character's size, once its own offset is scaled.
+func (c *comparison) shift(joint int, scale float32) float32 {
+	own := c.match.Joints[joint]
+	if c.travels[joint] {
+		return 0
+	}
+	return c.from.Locals[joint].Translation.Mul(scale).Sub(c.to.Locals[own].Translation).Len() * scaleOf(parentMatrix(c.to, own)) / c.size
+}
+
+// resized returns how far a shared joint's rest scale is from its namesake's, as a share of it.
+func (c *comparison) resized(joint int) float32 {
+	a, b := c.from.Locals[joint].Scale, c.to.Locals[c.match.Joints[joint]].Scale
+	return a.Sub(b).Len() / max(a.Len(), b.Len(), mgl32.MinNormal)
+}
+
+// sameRig reports whether the matched joints are the same bones, though they may rest in another pose.
+func (c *comparison) sameRig() bool {
+	const tolerance, rolled = 1e-3, 0.02
+	joints, shared := c.from.Model().Skeleton.Joints, c.shared()
+	// A bone that faces another way, with all below it in the same places, has another roll.
+	hasChild, displaced := make([]bool, len(joints)), make([]bool, len(joints))
+	for _, j := range slices.Backward(shared) {
+		from, to := c.from.Matrices[j], c.to.Matrices[c.match.Joints[j]]
+		displaced[j] = displaced[j] || position(from).Sub(position(to)).Len() > tolerance*c.size
+		turned := angleBetween(skeleton.Decompose(from).Rotation, skeleton.Decompose(to).Rotation) > rolled
+		if c.shift(j, 1) > tolerance || c.resized(j) > tolerance || turned && hasChild[j] && !displaced[j] {
+			return false
+		}
+		if parent := joints[j].Parent; parent >= 0 {
+			hasChild[parent], displaced[parent] = true, displaced[parent] || displaced[j]
+		}
+	}
+	return len(c.reparented) == 0
+}

@@ -1,0 +1,13 @@
+// Package bake works on models offline.
+//
+//   - [Rest] makes a pose a model's rest and bind pose, [Static] freezes its
+//     meshes in one, and [Bind] puts its joints back at the bind pose.
+//     [HumanPose] gives a T or an A pose, and [MeasureDrift] says what rebinding cost.
+//   - [Retarget] moves clips from one character to another, and [AddClips] adds them to it.
+//   - [Check] finds faults in a rig and its clips.
+//
+// Models must be valid. None is changed: a result is a new model, which shares
+// what it can with the old. Package asset saves it over the document that the
+// old one came from. Everything comes from the exact evaluation in package
+// skeleton, so the same input gives the same result, with or without a GPU.
+package bake

@@ -1,0 +1,90 @@
+package humanoid
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A name is a joint's name taken apart.
+type name struct {
+	side   Side
+	word   string // The longest known word that it ends in, once sides, numbers and filler are gone.
+	helper bool   // It is an IK handle, a twist joint or the like, whatever else it says.
+	number string // What follows the last word.
+}
+
+var (
+	// tokens splits "LHipJoint", "upper_arm.L" and "Bip01 L UpperArm" into words and numbers.
+	tokens   = regexp.MustCompile(`[A-Z][a-z]+|[a-z]+|[A-Z]+|\d+`)
+	capitals = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
+	sideWord = regexp.MustCompile(`(?i)(left|right)`)
+
+	filler  = strings.Fields("joint jnt bone bind bn skin def deform sh proximal intermediate distal fk x")
+	helpers = strings.Fields("ik pole ctrl twist roll tweak mch end nub tip top site target slot socket share")
+
+	fingerWords = [Fingers][]string{{"thumb", "thumbmetacarpal"}, {"index", "indexfinger"}, {"middle", "mid", "middlefinger"},
+		{"ring", "ringfinger"}, {"pinky", "little", "pinkie", "littlefinger", "pinkyfinger"}}
+
+	// partWords are ranked. A weak word counts only where no joint has a stronger:
+	// "shoulder" is the upper arm of a rig that goes on with "elbow", and Mixamo's "leg" is a shin.
+	partWords = [firstFinger][]string{
+		UpperLeg: {"thigh thighbend upleg upperleg legupper femur", "leg", "hip"},
+		LowerLeg: {"shin calf lowerleg lowleg leglower knee tibia", "leg"},
+		Foot:     {"foot", "ankle", "leg"},
+		Toes:     {"toe toes toebase ball", "foot leg"},
+		Shoulder: {"clavicle collar collarbone shoulder"},
+		UpperArm: {"upperarm uparm armupper humerus shldr shldrbend", "arm", "shoulder"},
+		LowerArm: {"forearm lowerarm lowarm armlower elbow radius forearmbend", "arm"},
+		Hand:     {"hand", "wrist", "arm palm"},
+	}
+
+	vocabulary = slices.Concat(
+		strings.Fields("root hips pelvis spine neck lowerneck upperneck necklower neckupper head finger middlehand"),
+		slices.Concat(fingerWords[:]...),
+		strings.Fields(strings.Join(slices.Concat(partWords[:]...), " ")),
+	)
+)
+
+func parse(text string) name {
+	text = text[strings.LastIndexAny(text, ":|")+1:]
+	text = sideWord.ReplaceAllString(capitals.ReplaceAllString(text, "$1 $2"), " $1 ")
+	n := name{side: middle}
+	var words []string
+	for _, token := range tokens.FindAllString(text, -1) {
+		token = strings.ToLower(token)
+		if (token[0] == 'l' || token[0] == 'r') && slices.Contains(vocabulary, token[1:]) { // As in "lfemur".
+			n.side, token = map[byte]Side{'l': Left, 'r': Right}[token[0]], token[1:]
+		}
+		switch {
+		case token == "l" || token == "left":
+			n.side = Left
+		case token == "r" || token == "right":
+			n.side = Right
+		case token[0] <= '9':
+			n.number = token
+		case !slices.Contains(filler, token):
+			words, n.number = append(words, token), ""
+		}
+	}
+	for start := range words {
+		if word := strings.Join(words[start:], ""); slices.Contains(vocabulary, word) {
+			n.word = word
+			n.helper = start > 0 && slices.Contains(helpers, words[start-1])
+			break
+		}
+	}
+	return n
+}
+
+// finger returns which finger a joint belongs to, or -1. Biped numbers them: "Finger0" to "Finger42".
+func (n name) finger() int {
+	if n.word == "finger" && n.number != "" && n.number[0] < '0'+Fingers {
+		return int(n.number[0] - '0')
+	}
+	return slices.IndexFunc(fingerWords[:], func(words []string) bool { return slices.Contains(words, n.word) })
+}
+
+func (n name) is(words string) bool {
+	return !n.helper && slices.Contains(strings.Fields(words), n.word)
+}
