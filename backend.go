@@ -89,18 +89,8 @@ func (s *Service) moveTo(backend Backend) error {
 
 // SetOutput changes what a frame works out, from the next Update on. An error changes nothing.
 func (s *Service) SetOutput(output Output) error {
-	if s.evaluator == nil {
-		return fmt.Errorf("sinew: SetOutput: %w", ErrClosed)
-	}
-	t := s.tables
-	if err := s.checkRoom(output.options(), t.Limit()); err != nil {
+	if err := s.setOptions(output, s.tables.Options&frame.Culling != 0); err != nil {
 		return fmt.Errorf("sinew: SetOutput: %w", err)
-	}
-	changed := t.Options ^ output.options()
-	s.config.Output = output
-	s.setCulling(t.Options&frame.Culling != 0)
-	if changed&(frame.Skinning|frame.History) != 0 {
-		s.reseatAll()
 	}
 	return nil
 }
@@ -119,16 +109,30 @@ func (s *Service) SetView(viewProjection mgl32.Mat4) {
 		row := viewProjection.Row(axis)
 		s.tables.Planes[2*axis], s.tables.Planes[2*axis+1] = w.Add(row), w.Sub(row)
 	}
-	s.setCulling(true)
+	s.report("SetView", s.setOptions(s.config.Output, true))
 }
 
 // ClearView stops culling.
-func (s *Service) ClearView() { s.setCulling(false) }
+func (s *Service) ClearView() { s.report("ClearView", s.setOptions(s.config.Output, false)) }
 
-func (s *Service) setCulling(on bool) {
-	if s.tables.Options = s.config.Output.options(); on {
-		s.tables.Options |= frame.Bounds | frame.Culling
+func (s *Service) setOptions(output Output, culling bool) error {
+	if s.evaluator == nil {
+		return ErrClosed
 	}
+	t, options := s.tables, output.options()
+	if culling {
+		options |= frame.Bounds | frame.Culling
+	}
+	moved := options.Layout() != t.Options.Layout()
+	if moved {
+		if err := s.checkRoom(options, t.Limit()); err != nil {
+			return err
+		}
+	}
+	if s.config.Output, t.Options = output, options; moved {
+		s.reseatAll()
+	}
+	return nil
 }
 
 // checkRoom returns an error unless every character would fit with these options and this limit on a buffer.

@@ -66,7 +66,7 @@ func (h Character) Read() (Drawn, error) {
 	}
 	if d.history {
 		d.PreviousPalette = frame.Cast[[3]mgl32.Vec4](output[rig.Previous:])[:len(rig.Entries)]
-		d.PreviousPlacement = (*frame.Affine)(output[rig.Previous+rig.Extent:]).Matrix()
+		d.PreviousPlacement = (*frame.Affine)(output[rig.Previous+rig.Carried:]).Matrix()
 	}
 	if s.tables.Options&frame.Bounds != 0 {
 		low, high := output[rig.Extent], output[rig.Extent+1]

@@ -44,7 +44,7 @@ func (g *GPU) fit(b *buffer, which binding, size int) error {
 	}
 	if b.Buffer != nil {
 		// Writes run before the commands of their submission, so the copy goes in one of its own.
-		if _, err := g.submit(func(encoder *webgpu.CommandEncoder) error {
+		if err := g.submit(func(encoder *webgpu.CommandEncoder) error {
 			return encoder.CopyBufferToBuffer(b.Buffer, 0, created, 0, uint64(min(size, b.size)))
 		}); err != nil {
 			created.Release()
@@ -113,16 +113,12 @@ func (g *GPU) read(source *webgpu.Buffer, offset, size int) ([]byte, error) {
 		return nil, err
 	}
 	defer staging.Release()
-	if _, err := g.submit(func(encoder *webgpu.CommandEncoder) error {
+	if err := g.submit(func(encoder *webgpu.CommandEncoder) error {
 		return encoder.CopyBufferToBuffer(source, uint64(offset), staging, 0, uint64(size))
 	}); err != nil {
 		return nil, err
 	}
-	m := startMapping(staging, uint64(size))
-	for !m.done() {
-		g.device.Poll(true, nil)
-	}
-	if !m.finish() {
+	if mapping := requestMapping(staging, uint64(size)); !mapping.finish(g.device) {
 		return nil, errors.New("the device could not map a buffer, and may be lost")
 	}
 	data := frame.Cast[byte](make([]uint32, size/4)) // Aligned for any number.

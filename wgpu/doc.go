@@ -14,5 +14,6 @@
 // The WebGPU binding is not safe for concurrent use. Hold [GPU.Lock] around every
 // call to it, but not around calls to the service or to methods here that do
 // not say so. Never call the binding's Buffer.MapAsync or Queue.OnSubmittedWorkDone,
-// which crash when the garbage collector runs: use [GPU.ReadBuffer] and [GPU.Wait].
+// which crash when the garbage collector runs, nor its Device.Poll(true), which
+// crashes if the work takes over five seconds: use [GPU.ReadBuffer] and [GPU.Wait].
 package wgpu

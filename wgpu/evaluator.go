@@ -23,7 +23,7 @@ type evaluator struct {
 	uniforms   frame.Uniforms
 	dispatches []dispatch
 	pending    bool // They have not been recorded yet.
-	inFlight   [frame.ReleaseFrames - 1]webgpu.WrappedSubmissionIndex
+	inFlight   [frame.ReleaseFrames - 1]request
 
 	batches []Batch
 }
@@ -97,11 +97,10 @@ func (e *evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 // keepPace frees what finished frames held. It waits only if the device is more
 // than two frames behind, as it can be in a loop that presents nothing.
 func (e *evaluator) keepPace() {
-	if oldest := &e.inFlight[0]; oldest.Queue != nil {
-		e.gpu.device.Poll(true, oldest)
-	} else {
-		e.gpu.device.Poll(false, nil)
-	}
+	e.gpu.device.Poll(false, nil)
+	e.inFlight[0].finish(e.gpu.device)
+	copy(e.inFlight[:], e.inFlight[1:])
+	e.inFlight[len(e.inFlight)-1] = requestSubmitted(e.gpu.queue)
 }
 
 func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
@@ -139,12 +138,7 @@ func (e *evaluator) flush() error {
 	if !e.pending {
 		return nil
 	}
-	index, err := e.gpu.submit(e.record)
-	if err == nil {
-		copy(e.inFlight[:], e.inFlight[1:])
-		e.inFlight[len(e.inFlight)-1] = webgpu.WrappedSubmissionIndex{Queue: e.gpu.queue, SubmissionIndex: index}
-	}
-	return err
+	return e.gpu.submit(e.record)
 }
 
 // Record records the last Update's passes into a game's own encoder, for a GPU
@@ -205,6 +199,9 @@ func (e *evaluator) release() {
 	// Writes that are still queued would be submitted after their buffers were gone.
 	e.gpu.queue.Submit()
 	e.gpu.wait()
+	for i := range e.inFlight {
+		e.inFlight[i].finish(e.gpu.device)
+	}
 	e.releasePages(0)
 	for i := range e.buffers {
 		e.buffers[i].release()

@@ -181,9 +181,8 @@ func (g *GPU) Wait() {
 }
 
 func (g *GPU) wait() {
-	for !g.device.Poll(true, nil) { // It gives up every five seconds.
-		continue
-	}
+	submitted := requestSubmitted(g.queue)
+	submitted.finish(g.device)
 }
 
 // Close releases everything. A service that still uses the GPU gets errors from then on.
@@ -211,19 +210,20 @@ func (g *GPU) Close() {
 }
 
 // submit records some commands and submits them.
-func (g *GPU) submit(record func(*webgpu.CommandEncoder) error) (webgpu.SubmissionIndex, error) {
+func (g *GPU) submit(record func(*webgpu.CommandEncoder) error) error {
 	encoder, err := g.device.CreateCommandEncoder(nil)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer encoder.Release()
 	if err := record(encoder); err != nil {
-		return 0, err
+		return err
 	}
 	commands, err := encoder.Finish(nil)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer commands.Release()
-	return g.queue.Submit(commands), nil
+	g.queue.Submit(commands)
+	return nil
 }

@@ -1,13 +1,14 @@
 package wgpu
 
-// The binding's MapAsync leaves C with a pointer that the collector frees, and
-// its CreateBuffer aborts when memory runs out. These call the library that it links.
+// The binding's MapAsync and OnSubmittedWorkDone leave C with a pointer that the collector
+// frees, and its CreateBuffer aborts when memory runs out. These call the library that it links.
 
 /*
 #include <stdint.h>
 #include <stdlib.h>
 
 extern void wgpuBufferMapAsync(void *buffer, uint32_t mode, size_t offset, size_t size, void (*done)(uint32_t, void *), void *cell);
+extern void wgpuQueueOnSubmittedWorkDone(void *queue, void (*done)(uint32_t, void *), void *cell);
 extern void wgpuDevicePushErrorScope(void *device, uint32_t filter);
 extern void wgpuDevicePopErrorScope(void *device, void (*done)(uint32_t, const char *, void *), void *cell);
 
@@ -21,6 +22,11 @@ static void map_for_reading(void *buffer, size_t size, int32_t *cell) {
 	wgpuBufferMapAsync(buffer, map_mode_read, 0, size, note_status, cell);
 }
 
+static void watch_queue(void *queue, int32_t *cell) {
+	*cell = -1;
+	wgpuQueueOnSubmittedWorkDone(queue, note_status, cell);
+}
+
 static void watch_memory(void *device) { wgpuDevicePushErrorScope(device, filter_out_of_memory); }
 
 static int32_t ran_out_of_memory(void *device) {
@@ -32,6 +38,8 @@ static int32_t ran_out_of_memory(void *device) {
 import "C"
 
 import (
+	"runtime"
+	"time"
 	"unsafe"
 
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
@@ -42,24 +50,41 @@ func field[T any](object *T, index int) unsafe.Pointer {
 	return *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(object), index*int(unsafe.Sizeof(object))))
 }
 
-// A mapping is a request to read a buffer. Its status is in C memory, which the library writes when it likes.
-type mapping struct{ status *C.int32_t }
+// A request is something that the device will finish. Its status is in C memory, which the library writes when polled.
+type request struct{ status *C.int32_t }
 
-// startMapping needs a buffer with MapRead usage that is not mapped already.
-func startMapping(buffer *webgpu.Buffer, size uint64) mapping {
-	m := mapping{(*C.int32_t)(C.malloc(4))}
-	C.map_for_reading(field(buffer, 1), C.size_t(size), m.status)
-	return m
+// requestMapping needs a buffer with MapRead usage that is not mapped already.
+func requestMapping(buffer *webgpu.Buffer, size uint64) request {
+	r := request{(*C.int32_t)(C.malloc(4))}
+	C.map_for_reading(field(buffer, 1), C.size_t(size), r.status)
+	return r
 }
 
-func (m mapping) done() bool { return *m.status >= 0 }
+// requestSubmitted is done when all that has been submitted so far is.
+func requestSubmitted(queue *webgpu.Queue) request {
+	r := request{(*C.int32_t)(C.malloc(4))}
+	C.watch_queue(field(queue, 1), r.status)
+	return r
+}
 
-// finish follows done, and reports whether the buffer is mapped.
-func (m *mapping) finish() bool {
-	mapped := *m.status == 0
-	C.free(unsafe.Pointer(m.status))
-	m.status = nil
-	return mapped
+// done is true of the zero request.
+func (r request) done() bool { return r.status == nil || *r.status >= 0 }
+
+// finish waits for the request, and reports whether it succeeded.
+//
+// It never makes a blocking poll. That gives up after five seconds and then
+// frees what the device is still using, which crashes the driver.
+func (r *request) finish(device *webgpu.Device) (ok bool) {
+	const spin, nap = 2 * time.Millisecond, 200 * time.Microsecond
+	for start := time.Now(); !r.done(); runtime.Gosched() {
+		if device.Poll(false, nil); !r.done() && time.Since(start) > spin {
+			time.Sleep(nap)
+		}
+	}
+	ok = r.status != nil && *r.status == 0
+	C.free(unsafe.Pointer(r.status))
+	r.status = nil
+	return ok
 }
 
 // ranOutOfMemory calls create, and reports whether the device had no memory for it.

@@ -21,7 +21,7 @@ type timer struct {
 	queries           *webgpu.QuerySet
 	resolved, staging *webgpu.Buffer
 	state             timerState
-	mapping           mapping
+	mapping           request
 	times             [stageCount]time.Duration
 }
 
@@ -62,7 +62,7 @@ func (t *timer) calibrate() error {
 	best := func() (best reading, err error) {
 		for i := range 3 {
 			before := time.Now()
-			if _, err := t.gpu.submit(func(encoder *webgpu.CommandEncoder) error {
+			if err := t.gpu.submit(func(encoder *webgpu.CommandEncoder) error {
 				return errors.Join(t.stamp(encoder, 0), encoder.ResolveQuerySet(t.queries, 0, 1, t.resolved, 0))
 			}); err != nil {
 				return best, err
@@ -112,9 +112,9 @@ func (t *timer) finish(encoder *webgpu.CommandEncoder) error {
 func (t *timer) collect() (pose, skin, cull time.Duration) {
 	switch {
 	case t.state == recorded:
-		t.state, t.mapping = reading, startMapping(t.staging, uint64(stampBytes))
+		t.state, t.mapping = reading, requestMapping(t.staging, uint64(stampBytes))
 	case t.state == reading && t.mapping.done():
-		if t.state = idle; t.mapping.finish() {
+		if t.state = idle; t.mapping.finish(t.gpu.device) {
 			ticks := frame.Cast[int64](t.staging.GetMappedRange(0, uint(stampBytes)))
 			for s := range t.times {
 				t.times[s] = time.Duration(float64(max(0, ticks[s+1]-ticks[s])) * t.gpu.tickPeriod)
@@ -126,10 +126,7 @@ func (t *timer) collect() (pose, skin, cull time.Duration) {
 }
 
 func (t *timer) release() {
-	for t.state == reading {
-		t.gpu.device.Poll(true, nil)
-		t.collect()
-	}
+	t.mapping.finish(t.gpu.device)
 	for _, b := range []*webgpu.Buffer{t.resolved, t.staging} {
 		if b != nil {
 			b.Release()

@@ -49,12 +49,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
 // Keeps the palette, weights and placement as last frame's.
 fn remember(record: Record, rig: RigHeader, slot: u32, lane: u32) {
     let previous = record.palette + rig.previous;
-    for (var i = lane; i < rig.extent; i += CHUNK) {
+    for (var i = lane; i < rig.carried; i += CHUNK) {
         page_palettes[previous + i] = page_palettes[record.palette + i];
     }
     if lane == 0u {
-        store_matrix(previous + rig.extent, load_matrix(previous + rig.extent + 3u));
-        store_matrix(previous + rig.extent + 3u, placement_table[slot]);
+        store_matrix(previous + rig.carried, load_matrix(previous + rig.carried + 3u));
+        store_matrix(previous + rig.carried + 3u, placement_table[slot]);
     }
 }
 

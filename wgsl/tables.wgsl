@@ -47,8 +47,8 @@ struct RigHeader {
     part_headers: u32,
     part_count: u32,
     weights: u32,
-    extent: u32,
     carried: u32,
+    extent: u32,
     previous: u32,
 }
 

@@ -73,7 +73,7 @@ fn position_before(record: Record, rig: RigHeader, part: PartHeader, vertex: u32
     } else {
         before = deform(rig, part, pose_at, vertex).position;
     }
-    return apply_affine(load_matrix(pose_at + rig.extent), vec4f(before, 1.0));
+    return apply_affine(load_matrix(pose_at + rig.carried), vec4f(before, 1.0));
 }
 
 fn unit_or_zero(v: vec3f) -> vec3f {

@@ -104,7 +104,7 @@ func (w *worker) blend(pose []float32, record *frame.Record, first, end int) {
 		w.applyOverrides(pose, w.tables.Overrides(record))
 	}
 	if rig.Morphs != 0 {
-		copy(frame.Cast[float32](w.output(record)[rig.Weights:rig.Extent]), pose[rig.planes[skeleton.MorphWeight]:][:rig.Morphs])
+		copy(frame.Cast[float32](w.output(record)[rig.Weights:rig.Carried]), pose[rig.planes[skeleton.MorphWeight]:][:rig.Morphs])
 	}
 }
 

@@ -157,8 +157,8 @@ func (w *worker) bindGiven(record *frame.Record) {
 func (w *worker) rememberPose(slot uint32) {
 	record := &w.tables.Records.Data[slot]
 	rig, output := w.tables.Rigs[record.RigID], w.output(record)
-	placements := output[rig.Previous+rig.Extent:]
-	copy(output[rig.Previous:], output[:rig.Extent])
+	placements := output[rig.Previous+rig.Carried:]
+	copy(output[rig.Previous:], output[:rig.Carried])
 	copy(placements[:3], placements[3:6])
 	copy(placements[3:6], w.tables.Placements.Data[slot][:])
 }

@@ -142,3 +142,11 @@ const (
 	Bounds
 	Culling // It needs Bounds.
 )
+
+// Layout returns the options that decide how much of a page a character takes.
+func (o Options) Layout() Options {
+	if o&History != 0 {
+		o |= Bounds
+	}
+	return o &^ Culling
+}

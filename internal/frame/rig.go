@@ -38,8 +38,8 @@ type RigHeader struct {
 
 	// A character's range of a page's palettes starts with the entries. These are offsets in it.
 	Weights  uint32 // The morphs' floats.
-	Extent   uint32 // The low corner of its bounds with 1 if they are in view, then the high corner.
 	Carried  uint32 // The matrices of joints that have children in later chunks.
+	Extent   uint32 // With Bounds: their low corner, with 1 if they are in view, then the high corner.
 	Previous uint32 // With History: last frame's entries and weights, then its placement, then this frame's.
 }
 
@@ -260,9 +260,9 @@ func (r *Rig) links() []Link {
 
 func (r *Rig) layOutOutput() {
 	r.Weights = uint32(3 * roundUp(len(r.Entries), EntryQuad))
-	r.Extent = r.Weights + uint32(Vectors(int(r.Morphs)))
-	r.Carried = r.Extent + 2
-	r.Previous = uint32(roundUp(int(r.Carried)+3*r.carries, 4))
+	r.Carried = r.Weights + uint32(Vectors(int(r.Morphs)))
+	r.Extent = r.Carried + uint32(3*r.carries)
+	r.Previous = r.Extent + 2
 	size := 0
 	reserve := func(floats uint32) uint32 {
 		size += int(floats)
@@ -286,14 +286,16 @@ func (r *Rig) layOutOutput() {
 // outputSize returns what one character takes of a page: vectors of its
 // palettes and floats of its vertices, both in whole cache lines.
 func (r *Rig) outputSize(options Options) (palette, vertices int) {
-	palette, vertices = int(r.Previous), r.vertexFloats
-	if options&History != 0 {
-		palette, vertices = palette+roundUp(int(r.Extent)+6, 4), r.historyTotal
+	switch palette, vertices = max(int(r.Extent), 1), r.vertexFloats; {
+	case options&History != 0:
+		palette, vertices = int(r.Previous+r.Carried)+6, r.historyTotal
+	case options&Bounds != 0:
+		palette = int(r.Previous)
 	}
 	if options&Skinning == 0 {
 		vertices = 0
 	}
-	return palette, roundUp(vertices, 16)
+	return roundUp(palette, 4), roundUp(vertices, 16)
 }
 
 // appendFloats appends floats as vectors, padded with zeros to a multiple of floats.

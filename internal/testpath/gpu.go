@@ -18,9 +18,10 @@ var spare struct {
 }
 
 // Backend is [GPU], in a form that builds without cgo too.
-func Backend(t testing.TB) sinew.Backend {
+func Backend(t testing.TB) (backend sinew.Backend, adapter string, wait func()) {
 	t.Helper()
-	return GPU(t)
+	gpu := GPU(t)
+	return gpu, gpu.Adapter().String(), gpu.Wait
 }
 
 // GPU lends a GPU for as long as a test lasts, or skips the test if there is none.

@@ -9,8 +9,8 @@ import (
 )
 
 // Backend skips the test, since this build has no GPU back end.
-func Backend(t testing.TB) sinew.Backend {
+func Backend(t testing.TB) (backend sinew.Backend, adapter string, wait func()) {
 	t.Helper()
 	noGPU(t, "this build has no cgo, or no WebGPU library for its platform")
-	return nil
+	return nil, "", nil
 }

@@ -30,10 +30,10 @@ func Each(t *testing.T, test func(t *testing.T, start func(sinew.Config) *sinew.
 // Start returns a service on one path, which is closed with the test.
 func Start(t testing.TB, path string, config sinew.Config) *sinew.Service {
 	t.Helper()
-	if path == "gpu" {
-		config.Backend = Backend(t)
-	} else {
+	if path != "gpu" {
 		t.Setenv("SINEW_SIMD", path)
+	} else if config.Backend == nil {
+		config.Backend, _, _ = Backend(t)
 	}
 	svc, err := sinew.New(config)
 	if err != nil {
