@@ -1,6 +1,6 @@
 // The sky and the ground, drawn wherever nothing else is.
 
-const FLOOR = vec3f(0.215, 0.245, 0.295);
+const FLOOR = vec3f(0.112, 0.133, 0.172);
 
 struct Screen {
     @builtin(position) pixel: vec4f,
@@ -28,11 +28,11 @@ fn backdrop_fragment(in: Screen) -> @location(0) vec4f {
     let position = origin + direction * way;
     let per_pixel = max(fwidth(position.xz), vec2f(1e-20));
 
-    var c = mix(HAZE, vec3f(0.17, 0.27, 0.46), 1.0 - exp(-3.5 * abs(direction.y)));
+    var c = mix(HAZE, vec3f(0.06, 0.1, 0.19), 1.0 - exp(-3.5 * abs(direction.y)));
     if direction.y < -1e-5 && (way > 0.0 || is_orthographic()) {
         let spacing = pow(10.0, floor(log2(view.scale * 0.9) * 0.30103));
         let lines = max(0.5 * grid(position.xz, per_pixel, spacing), grid(position.xz, per_pixel, 10.0 * spacing));
-        let light = mix(vec3f(0.42, 0.47, 0.57), vec3f(1.0), sunlight(position, vec3f(0.0, 1.0, 0.0), in.pixel.xy));
+        let light = mix(vec3f(0.36, 0.4, 0.48), vec3f(1.0), sunlight(position, vec3f(0.0, 1.0, 0.0), in.pixel.xy));
         c = hazed(FLOOR * (1.0 + 0.36 * lines) * light, position);
     } else if is_orthographic() && origin.y < view.ground {
         c = FLOOR;

@@ -76,7 +76,7 @@ fn character_fragment(in: Point, @builtin(front_facing) anticlockwise: bool) -> 
     let sky = mix(vec3f(0.17, 0.16, 0.16), vec3f(0.36, 0.41, 0.5), 0.5 + 0.5 * normal.y) + vec3f(0.12, 0.11, 0.1) * towards_eye;
     let near_ground = mix(0.65, 1.0, saturate(abs(in.position.y - view.ground) / (0.3 * view.scale)));
     let gloss = 0.07 * sun * pow(saturate(dot(normal, normalize(view.sun + to_eye))), 28.0);
-    let rim = 0.16 * pow(1.0 - towards_eye, 4.0) * saturate(0.6 + normal.y);
+    let rim = 0.3 * pow(1.0 - towards_eye, 4.0) * saturate(0.6 + normal.y);
     let c = tinted(base.rgb, in.tint) * (sky * near_ground + vec3f(0.92, 0.83, 0.7) * sun) + gloss + rim * HAZE;
     return vec4f(for_target(hazed(softened(c), in.position)), select(base.a, 1.0, material.is_opaque != 0.0));
 }

@@ -55,13 +55,18 @@ func newView(s *Scene, target Target) view {
 	}
 
 	centre, half := measure(s.Bounds)
-	whole := 1.1*half.Len() + 0.1*v.Scale
+	whole := roundUp(half.Len() + 0.1*v.Scale)
 	v.Shadows[0], v.Radii[0] = shadowMatrix(v.Sun, centre, whole, centre, whole), whole
-	if near := 0.55 * v.Reach; near < 0.6*whole && whole > 2*v.Scale {
+	if near := roundUp(0.5 * v.Reach); near < 0.6*whole && whole > 2*v.Scale {
 		focus := v.Focus.Sub(direction.Mul(0.2 * v.Reach))
 		v.Shadows[1], v.Radii[1] = shadowMatrix(v.Sun, focus, near, centre, whole), near
 	}
 	return v
+}
+
+// roundUp grows a radius by up to a fifth, so that a shadow map's texels stay put while its bounds breathe.
+func roundUp(radius float32) float32 {
+	return float32(math.Exp2(math.Ceil(4*math.Log2(float64(radius))) / 4))
 }
 
 // shadowMatrix looks from the sun at one sphere, with a depth that falls from 1 to 0 across another.

@@ -20,7 +20,7 @@ struct View {
 @group(0) @binding(1) var shadow_maps: texture_depth_2d_array;
 @group(0) @binding(2) var shadow_sampler: sampler_comparison;
 
-const HAZE = vec3f(0.47, 0.53, 0.62);
+const HAZE = vec3f(0.235, 0.285, 0.375);
 
 fn is_orthographic() -> bool {
     return all(view.directions[0] == vec3f());

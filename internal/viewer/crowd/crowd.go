@@ -72,18 +72,21 @@ func (t *Troupe) Gather(count int, clip *sinew.Clip, ground float32) (*Crowd, er
 	} else if t.acts != nil {
 		return t.parade(count)
 	}
-	columns := int(math.Ceil(math.Sqrt(1.15 * float64(count))))
-	rows := (count + columns - 1) / columns
-	spots, random := make([]mgl32.Vec3, count), rand.New(rand.NewPCG(4, 4))
-	for i := range spots {
-		row := i / columns
-		x, z := float32(i%columns)-float32(columns-1)/2+0.5*float32(row%2), float32(rows-1)/2-float32(row)
-		spots[i] = mgl32.Vec3{x + 0.12*random.Float32(), 0, z + 0.12*random.Float32()}.Mul(t.Spacing())
-		spots[i][1] = ground
+	// The rows widen as the camera's view does.
+	spots, random := make([]mgl32.Vec3, 0, count), rand.New(rand.NewPCG(4, 4))
+	for row := 0; len(spots) < count; row++ {
+		columns := min(frontRow(count)+row, count-len(spots))
+		for column := range columns {
+			x, z := float32(column)-float32(columns-1)/2, -float32(row)
+			spot := mgl32.Vec3{x + 0.2*random.Float32() - 0.1, 0, z + 0.2*random.Float32()}.Mul(t.Spacing())
+			spots = append(spots, mgl32.Vec3{spot.X(), ground, spot.Z()})
+		}
 	}
 	random.Shuffle(count, func(i, j int) { spots[i], spots[j] = spots[j], spots[i] })
 	return t.At(spots, clips, ground, 1)
 }
+
+func frontRow(count int) int { return int(math.Ceil(0.45 * math.Sqrt(float64(count)))) }
 
 // parade puts one who waves in the middle of rings that turn in both directions, so that nobody collides.
 func (t *Troupe) parade(count int) (*Crowd, error) {
@@ -100,10 +103,10 @@ func (t *Troupe) parade(count int) (*Crowd, error) {
 		if ring%6 == 5 {
 			g = run
 		}
-		speed := g.speed * (0.9 + 0.2*random.Float64())
+		speed, start := g.speed*(0.9+0.2*random.Float64()), random.Float64()
 		places := min(int(2*math.Pi*radius/(gap*math.Sqrt(g.speed/walk.speed))), count-len(c.Characters))
 		for i := range places {
-			w := walker{radius: radius + 0.2*random.Float64(), angle: 2 * math.Pi * (float64(i) + 0.35*random.Float64()) / float64(places)}
+			w := walker{radius: radius + 0.2*random.Float64(), angle: 2 * math.Pi * (start + float64(i) + 0.35*random.Float64()) / float64(places)}
 			if w.Member, err = t.Spawn(random.Uint64(), g.clip); err != nil {
 				break
 			}
@@ -157,14 +160,25 @@ func (c *Crowd) Move(seconds float64) {
 // Camera returns a view of the crowd: all of one that stands, and from among one that walks.
 func (c *Crowd) Camera(aspect float32) render.Camera {
 	if len(c.walkers) == 0 {
-		camera := render.Camera{Pitch: 0.55}.Framing(c.Box, aspect)
-		// Perspective makes the front rows the larger, so the middle of the picture is nearer than the middle of the crowd.
-		camera.Target[2] += 0.2 * (c.Box.Max.Z() - c.Box.Min.Z()) / 2
-		camera.Distance *= 0.94
-		return camera
+		return c.overRows(aspect)
 	}
 	radius := c.Box.Max.X()
-	return render.Camera{Target: mgl32.Vec3{0, 0.9, 0.2 * min(radius, 20)}, Pitch: 0.33, FieldOfView: 0.62, Distance: 7 + 0.55*min(radius, 30)}
+	return render.Camera{Target: mgl32.Vec3{0, 0.9, 0.3 * min(radius, 20)}, Pitch: 0.3, FieldOfView: 0.62, Distance: 7.5 + 0.4*min(radius, 30)}
+}
+
+// overRows puts the front row across the bottom of the picture, or frames a crowd too small to fill it.
+func (c *Crowd) overRows(aspect float32) render.Camera {
+	camera := render.Camera{Pitch: 0.44, FieldOfView: 0.62}
+	if len(c.Characters) < 60 {
+		return camera.Framing(c.Box, aspect)
+	}
+	_, towardsCorner := camera.Ray(1, -0.88, min(aspect, 16.0/9))
+	right, _, back := camera.Axes()
+	half := float32(frontRow(len(c.Characters))+3) / 2 * c.troupe.Spacing()
+	eye := mgl32.Vec3{0, c.Box.Min.Y(), 0}.Add(right.Mul(half)).Sub(towardsCorner.Mul(half / towardsCorner.X()))
+	camera.Distance = (eye.Y() - c.Box.Min.Y()) / back.Y()
+	camera.Target = eye.Sub(back.Mul(camera.Distance))
+	return camera
 }
 
 // Remove removes the characters. A nil crowd has none.

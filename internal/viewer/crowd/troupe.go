@@ -137,7 +137,7 @@ func (t *Troupe) Spawn(seed uint64, clip *sinew.Clip) (m Member, err error) {
 		m.Play(clip, somewhereIn(clip))
 	}
 	if a := t.acts; a != nil {
-		m.SetValue(render.Tint(dyes[random.IntN(len(dyes))], random.Float32()*random.Float32()))
+		m.SetValue(render.Tint(dyes[random.IntN(len(dyes))], max(1.25*random.Float32()-0.25, 0)))
 		m.Play(a.blink, sinew.On(sinew.Face), somewhereIn(a.blink))
 		if random.IntN(4) == 0 {
 			m.SetMask(a.gesture, a.upperBody)
