@@ -1,0 +1,226 @@
+package animator
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// An Animator drives one character by a graph. The graph's layers are its own:
+// a game that plays clips too should do so on others.
+type Animator struct {
+	// A crowd's serial passes read only these, so they share a cache line.
+	claimed    bool
+	changed    bool // A parameter has, since the last update.
+	rootMotion RootMotion
+	inPose     bool // The service has the clips with their root motion.
+	travel     skeleton.Travel
+	err        error
+	orders     []order
+
+	graph     *Graph
+	character sinew.Character
+	speed     float64
+	values    []float64 // By parameter. A trigger that a layer has used in this update is negative.
+	machines  []machine // By layer.
+	events    []Event
+	used      bool // A trigger has been.
+}
+
+// New returns an animator at the start of a graph, for a character of the graph's
+// rig. It stops what the graph's layers were playing, and sets their masks.
+func New(graph *Graph, character sinew.Character) (*Animator, error) {
+	switch {
+	case graph == nil || graph.rig == nil:
+		return nil, errors.New("animator: New: the graph did not come from Compile or Load")
+	case !character.Alive():
+		return nil, fmt.Errorf("animator: New: the character: %w", sinew.ErrStale)
+	case character.Rig() != graph.rig:
+		return nil, errors.New("animator: New: the character is not of the graph's rig")
+	}
+	a := graph.start(character)
+	for _, l := range graph.layers {
+		character.Stop(sinew.On(l.id))
+		character.SetMask(l.id, l.mask)
+		character.SetLayerWeight(l.id, 1)
+	}
+	return a, nil
+}
+
+func (g *Graph) start(character sinew.Character) *Animator {
+	a := &Animator{
+		graph: g, character: character, speed: 1, changed: true,
+		values: make([]float64, len(g.parameters)), machines: make([]machine, len(g.layers)),
+	}
+	for i, p := range g.parameters {
+		a.values[i] = p.initial
+	}
+	for i, l := range g.layers {
+		a.machines[i] = machine{layer: l, state: l.start, fresh: true, toldWeight: 1}
+		a.machines[i].tracks = make([]track, 0, l.mostParts)
+	}
+	return a
+}
+
+// Character returns the character that the animator drives.
+func (a *Animator) Character() sinew.Character { return a.character }
+
+// Update moves the animator on by dt seconds, tells the service, and moves the
+// character if its root motion is [Applied]. Call it once before each of the
+// service's updates, with the same dt.
+func (a *Animator) Update(dt float64) error {
+	a.Evaluate(dt)
+	if a.rootMotion == Applied && a.travel != (skeleton.Travel{}) {
+		a.character.Place(carry(a.character.Placement(), a.travel))
+	}
+	return a.Publish()
+}
+
+// Claim reserves the animator until its next Publish, and reports false if it is
+// reserved already. A loop that gathers a crowd finds one listed twice by this,
+// before two workers race for it.
+func (a *Animator) Claim() bool {
+	was := a.claimed
+	a.claimed = true
+	return !was
+}
+
+// longestStep is the service's.
+const longestStep = 1e9
+
+// Evaluate is the first half of Update. It only asks things of the service, so
+// different animators may be evaluated at the same time. It moves no character.
+func (a *Animator) Evaluate(dt float64) {
+	a.events, a.travel = a.events[:0], skeleton.Travel{}
+	switch {
+	case !(dt >= 0 && dt <= longestStep):
+		a.report("Update", fmt.Errorf("dt is %v, but must be finite and not negative; to play backwards, use SetSpeed", dt))
+		return
+	case !a.character.Alive():
+		a.report("Update", fmt.Errorf("the character: %w", sinew.ErrStale))
+		return
+	}
+	if inPose := a.rootMotion == InPose; inPose != a.inPose {
+		for i := range a.machines {
+			a.machines[i].withdraw(a)
+		}
+		a.inPose = inPose
+	}
+	var travel skeleton.Travel
+	for i := range a.machines {
+		m := &a.machines[i]
+		s := step{Animator: a, dt: dt, weight: m.weight(a)}
+		if !a.inPose {
+			s.rootShare = s.weight * m.layer.rootShare
+		}
+		m.run(&s)
+		m.tell(a, dt)
+		travel = s.over(travel, m.layer.additive)
+	}
+	if travel.Translation != (skeleton.Travel{}).Translation {
+		travel.Translation = travel.Translation.Mul(a.character.Stride())
+	}
+	a.travel, a.changed = travel, a.used
+	for i := 0; a.used && i < len(a.values); i++ {
+		if a.graph.parameters[i].kind == Trigger {
+			a.values[i] = max(0, a.values[i])
+		}
+	}
+	a.used = false
+}
+
+// Publish is the second half of Update: it makes the calls on the character that
+// Evaluate has worked out. It returns the first bad call since the last time.
+func (a *Animator) Publish() error {
+	for i := range a.orders {
+		a.orders[i].carryOut(a.character)
+	}
+	err := a.err
+	a.orders, a.err, a.claimed = a.orders[:0], nil, false
+	return err
+}
+
+func (a *Animator) report(call string, err error) {
+	if err != nil && a.err == nil {
+		a.err = fmt.Errorf("animator: %s: %w", call, err)
+	}
+}
+
+// SetSpeed multiplies the rate of every state: 1 by default, 0 to pause, and below
+// that backwards. Fades, and the states that they leave, go on as they began.
+func (a *Animator) SetSpeed(factor float64) {
+	if err := checkNumber(factor); err != nil {
+		a.report("SetSpeed", err)
+		return
+	}
+	a.speed = factor
+}
+
+// A Status says where one layer of an animator is.
+type Status struct {
+	State string
+	// Time is in seconds at the state's own pace, and counts every loop.
+	Time float64
+	// Phase is the same in cycles, or for [ByFeet] in strides.
+	Phase float64
+	// Fading is how many seconds are left of the transition into the state.
+	Fading float64
+	Ended  bool // It has played once, and holds its end.
+}
+
+// Status returns where a layer is. It is the zero value for a layer that the graph lacks.
+func (a *Animator) Status(layer sinew.Layer) Status {
+	m := a.machine("Status", layer)
+	if m == nil {
+		return Status{}
+	}
+	ended := m.state.style.once && m.progress >= 1-slack && (m.phase <= slack || m.phase >= 1-slack)
+	return Status{m.state.name, m.phase * m.length(a), m.phase, m.fading, ended}
+}
+
+// Enter makes a layer fade to a state over some seconds, whatever its transitions
+// say. Like Seek and AdvanceTo, it takes effect at the start of the next update.
+func (a *Animator) Enter(layer sinew.Layer, state string, fade float64) {
+	m := a.machine("Enter", layer)
+	if m == nil {
+		return
+	}
+	to, err := m.layer.state(state)
+	if err == nil && !(fade >= 0 && fade <= longestFade) {
+		err = fmt.Errorf("the fade is %v, but must be from 0 to %v", fade, longestFade)
+	}
+	if a.report("Enter", err); err == nil {
+		m.ask(request{enter: to, seconds: fade})
+	}
+}
+
+// Seek jumps to a time of a layer's state, as [Status] gives it. Nothing on the way counts.
+func (a *Animator) Seek(layer sinew.Layer, seconds float64) {
+	a.goTo("Seek", layer, request{seconds: seconds})
+}
+
+// AdvanceTo plays a layer's state to a time at once, forwards or backwards, with
+// the events and the root motion on the way. To drive a state by hand, pause it and call this.
+func (a *Animator) AdvanceTo(layer sinew.Layer, seconds float64) {
+	a.goTo("AdvanceTo", layer, request{seconds: seconds, advance: true})
+}
+
+func (a *Animator) goTo(call string, layer sinew.Layer, r request) {
+	if m := a.machine(call, layer); m != nil && math.Abs(r.seconds) <= largest {
+		m.ask(r)
+	}
+	a.report(call, checkNumber(r.seconds))
+}
+
+func (a *Animator) machine(call string, layer sinew.Layer) *machine {
+	for i := range a.machines {
+		if a.machines[i].layer.id == layer {
+			return &a.machines[i]
+		}
+	}
+	a.report(call, fmt.Errorf("the graph does not have layer %d of the rig", layer))
+	return nil
+}

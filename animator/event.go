@@ -1,0 +1,109 @@
+package animator
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/sinew/sinew"
+)
+
+// An Event is a marked moment of a clip that an update went past.
+type Event struct {
+	Name string
+	Clip *sinew.Clip
+	// Age is how many seconds before the end of the update it happened.
+	Age float64
+	// Weight is how much the clips that have the event showed, from 0 to 1, masks aside.
+	Weight float32
+	Layer  sinew.Layer
+}
+
+// Events returns those of the last update, layer by layer and oldest first. The next update reuses the slice.
+//
+// An event fires once for each pass, in either direction and for any size of
+// step. Where clips in step have one of the same name at about the same phase,
+// as a walk and a run have footsteps, it fires once for them all.
+func (a *Animator) Events() []Event { return a.events }
+
+// mostPasses bounds how often one event fires in one slice of a step.
+const mostPasses = 4096
+
+// fire adds the events on the way to a position. One at either end of the clip
+// fires in the pass that it belongs to: on arriving at that end, or on leaving the other.
+func (t *track) fire(s *step, l *layer, to, seconds float64, fresh bool) {
+	from, backwards := t.position, to < t.position
+	if backwards {
+		from, to = -from, -to
+	}
+	start := from + slack
+	if fresh && math.Abs(from-math.Round(from)) > 2*slack { // An event right where a state starts has not fired yet.
+		start = from - slack
+	}
+	for i := range t.part.cues {
+		cue := &t.part.cues[i]
+		at := cue.at
+		if backwards {
+			at = 1 - at
+		}
+		if at < 2*slack {
+			at = 2 * slack
+		}
+		pass, last := math.Floor(start-at)+1, math.Floor(to+slack-at)
+		for count := 0; pass <= last && count < mostPasses; pass, count = pass+1, count+1 {
+			// Until they are settled, ages count back from the end of the slice. They are not clamped, to keep their order.
+			age := seconds * (to - (pass + at)) / (to - from)
+			s.events = append(s.events, Event{Name: cue.name, Clip: t.part.clip, Age: age, Layer: l.id})
+		}
+	}
+}
+
+// An echo is the last event of its name, which other clips of the voice should not repeat.
+type echo struct {
+	name     string
+	clip     *sinew.Clip
+	odometer float64
+}
+
+// echoLength is how far apart in phase two clips' events can be, and be one.
+const echoLength = 0.3
+
+// settle finishes the events, from the first on, that a voice's tracks have fired in a slice.
+func (v *voice) settle(s *step, first int, change, seconds float64, share float32) {
+	v.odometer += math.Abs(change)
+	if first < len(s.events) {
+		v.sift(s, first, math.Abs(change), seconds, share)
+	}
+}
+
+func (v *voice) sift(s *step, first int, played, seconds float64, share float32) {
+	slices.SortStableFunc(s.events[first:], oldestFirst)
+	kept := s.events[:first]
+	for _, event := range s.events[first:] {
+		if v.repeats(echo{event.Name, event.Clip, v.odometer - played*event.Age/seconds}) {
+			continue
+		}
+		for i := range v.tracks {
+			if v.tracks[i].part.has(event.Name) {
+				event.Weight += v.tracks[i].weight * share * s.weight
+			}
+		}
+		event.Age = max(0, clamp(event.Age, 0, seconds)+s.dt-s.elapsed-seconds)
+		kept = append(kept, event)
+	}
+	s.events = kept
+}
+
+func oldestFirst(a, b Event) int { return cmp.Compare(b.Age, a.Age) }
+
+// repeats reports whether another clip has just fired an event, and otherwise notes that this one has.
+func (v *voice) repeats(e echo) bool {
+	v.echoes = slices.DeleteFunc(v.echoes, func(old echo) bool {
+		return e.odometer-old.odometer >= echoLength || old.name == e.name && old.clip == e.clip
+	})
+	if slices.ContainsFunc(v.echoes, func(old echo) bool { return old.name == e.name }) {
+		return true
+	}
+	v.echoes = append(v.echoes, e)
+	return false
+}

@@ -1,0 +1,210 @@
+package animator
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sinew/sinew/skeleton"
+)
+
+// A machine is an animator's place in one layer.
+type machine struct {
+	voice // The state's clips, and after a transition in step the old state's too.
+	layer *layer
+	state *state
+	phase float64
+	// progress is the phase that has been played, in whichever direction, and
+	// checked how far exit times have been looked for.
+	progress, checked float64
+	fading            float64 // Seconds.
+	history           *history
+	toldWeight        float32
+	fresh             bool // The state has not moved yet.
+	asked             bool // The history has requests.
+}
+
+// A step is one layer's share of one update.
+type step struct {
+	*Animator
+	dt, elapsed float64
+	weight      float32 // The layer's,
+	rootShare   float32 // and that at the root joint. With 0, travel is not needed.
+
+	travel skeleton.Travel
+	// How much of the root's position and rotation the layer's clips gave, over the step.
+	positionShare, rotationShare float32
+}
+
+const (
+	// slack, in cycles, lets steps whose sum is a moment reach it despite rounding.
+	slack = 1e-7
+	// longestSlice, in seconds, is how long weights that are changing count as constant.
+	longestSlice = 0.02
+	// mostSlices bounds the work of a step. The last takes all the time that is left.
+	mostSlices = 4096
+)
+
+func (m *machine) weight(a *Animator) float32 {
+	if m.layer.weightBy == none {
+		return 1
+	}
+	return float32(clamp(a.values[m.layer.weightBy], 0, 1))
+}
+
+// run plays a step in slices, within each of which rates and weights are constant.
+// So a long step goes through the same states, by the same path, as many short ones.
+func (m *machine) run(s *step) {
+	if s.changed {
+		m.reweigh(s.Animator)
+	}
+	if m.asked {
+		m.answer(s)
+	}
+	first := len(s.events)
+	for count := 1; ; count++ {
+		if t := m.choose(s.Animator); t != nil {
+			m.enter(s, t)
+		}
+		left := s.dt - s.elapsed
+		seconds := left
+		if count < mostSlices {
+			seconds = m.steadyFor(left)
+		}
+		m.mix(seconds / 2)
+		rate := m.pace(s.Animator)
+		if m.fresh && rate < 0 {
+			m.startBackwards()
+			rate = m.pace(s.Animator)
+		}
+		if count < mostSlices {
+			seconds = m.cutShort(s.Animator, seconds, rate)
+		}
+		m.play(s, rate*seconds, seconds)
+		if seconds == left {
+			break
+		}
+	}
+	if len(s.events) > first+1 { // Those of the fades and of the state are each in order already.
+		slices.SortStableFunc(s.events[first:], oldestFirst)
+	}
+}
+
+// steadyFor returns for how many of some seconds the weights, and the curve of a turning blend, are near enough constant.
+func (m *machine) steadyFor(seconds float64) float64 {
+	if m.state.turns && len(m.tracks) > 1 {
+		seconds = min(seconds, longestSlice)
+	}
+	if m.fading > 0 {
+		seconds = min(seconds, longestSlice, m.fading)
+	}
+	for i := range m.fades() {
+		seconds = min(seconds, longestSlice, m.history.fades[i].left)
+	}
+	return seconds
+}
+
+// cutShort ends a slice at the next foot marker, or at the next exit that will be taken.
+func (m *machine) cutShort(a *Animator, seconds, rate float64) float64 {
+	cycles := m.untilExit(a)
+	if m.state.style.byFeet {
+		step := stepAt(m.phase, rate)
+		if rate > 0 {
+			step++
+		}
+		cycles = min(cycles, math.Abs(step/2-m.phase))
+	}
+	if cycles+slack < math.Abs(rate)*seconds {
+		return cycles / math.Abs(rate)
+	}
+	return seconds
+}
+
+// stepAt returns the half of a stride that a phase is about to play.
+func stepAt(phase, direction float64) float64 {
+	return math.Floor(2*phase + math.Copysign(slack, direction))
+}
+
+func (m *machine) startBackwards() {
+	if m.phase = -m.progress; m.state.style.once {
+		m.phase++
+	}
+	m.jump(m.phase)
+}
+
+// play moves the state on by some phase, and the fades by some seconds.
+func (m *machine) play(s *step, change, seconds float64) {
+	var blend blend
+	share := 1 - m.playFades(s, &blend, seconds)
+	m.phase = m.state.style.limit(m.phase + change)
+	m.progress += math.Abs(change)
+	m.checked = max(m.checked, m.progress-3*slack) // An exit that the slice went past was not open.
+	first := len(s.events)
+	for i := range m.tracks {
+		t := &m.tracks[i]
+		to := t.part.positionAt(m.phase)
+		if t.part.free {
+			to = t.part.limit(t.position + t.rate*seconds)
+		}
+		t.move(s, m.layer, &blend, to, seconds, share, m.fresh)
+	}
+	m.fresh = m.fresh && change == 0
+	m.settle(s, first, change, seconds, share)
+	s.add(&blend, seconds)
+	s.elapsed += seconds
+	if m.fading > 0 {
+		m.mix(seconds)
+		if m.fading -= seconds; m.fading < instant {
+			m.endTransition(s.Animator)
+		}
+	}
+}
+
+// jump sets the phase with nothing played on the way.
+func (m *machine) jump(phase float64) {
+	m.phase = m.state.style.limit(phase)
+	for i := range m.tracks {
+		m.tracks[i].position = m.tracks[i].part.positionAt(m.phase)
+	}
+}
+
+// answer carries out what the game has asked for since the last update.
+func (m *machine) answer(s *step) {
+	for _, r := range m.history.requests {
+		if r.enter != nil {
+			m.enter(s, &transition{to: r.enter, duration: r.seconds})
+			continue
+		}
+		length := m.length(s.Animator)
+		phase := m.state.style.limit(r.seconds / length)
+		if r.advance {
+			m.advance(s, phase-m.phase, length)
+			continue
+		}
+		m.jump(phase)
+		m.progress, m.checked, m.fresh, m.echoes = math.Abs(phase), math.Abs(phase), false, m.echoes[:0]
+	}
+	m.history.requests, m.asked = m.history.requests[:0], false
+}
+
+// advance plays some phase in no time. Length is the seconds that a unit of it would take.
+func (m *machine) advance(s *step, change, length float64) {
+	var blend blend
+	share, first := 1-m.held(0), len(s.events)
+	m.phase += change
+	m.progress += math.Abs(change)
+	for i := range m.tracks {
+		t := &m.tracks[i]
+		to := t.part.positionAt(m.phase)
+		if t.part.free {
+			to = t.part.limit(t.position + change*length/t.part.length)
+		}
+		t.move(s, m.layer, &blend, to, 1, share, m.fresh)
+	}
+	m.fresh = m.fresh && change == 0
+	// The move was given one second, so that its events could be put in order.
+	m.settle(s, first, change, 1, share)
+	for i := first; i < len(s.events); i++ {
+		s.events[i].Age = s.dt
+	}
+	s.add(&blend, 0)
+}

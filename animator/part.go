@@ -1,0 +1,84 @@
+package animator
+
+import (
+	"math"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// A part is a clip as states of one style play it. Its positions are in cycles,
+// and count every pass. A cycle of ping-pong is there and back.
+type part struct {
+	style
+	name          string           // As the definition has it.
+	clip, inPlace *sinew.Clip      // They are the same if there is nothing to take out.
+	motion        *skeleton.Motion // Nil then.
+	length        float64          // Of a cycle, in seconds. A clip of no length has 1.
+	cues          []cue
+
+	// markers are the positions at which the two feet bear the body by turns, and then
+	// the first one's again. Phase is counted in strides if there are any, else in cycles.
+	markers []float64
+	strides float64 // In a cycle.
+	ground  vec2    // The ground covered in one unit of phase, along X and Z.
+	free    bool    // It keeps in step with no other.
+
+	keysPosition, keysRotation bool // Of the root joint.
+	turns                      bool
+}
+
+// A cue is an event's place in a cycle, from 0 to 1.
+type cue struct {
+	name string
+	at   float64
+}
+
+// positionAt returns the position that is in step with a state's phase.
+func (p *part) positionAt(phase float64) float64 {
+	if p.markers == nil {
+		return phase
+	}
+	step := math.Floor(2 * phase)
+	cycle, i := p.marker(step)
+	return cycle + p.markers[i] + (2*phase-step)*(p.markers[i+1]-p.markers[i])
+}
+
+// marker returns the cycle, and the index in it, of the marker that starts a step.
+func (p *part) marker(step float64) (cycle float64, index int) {
+	cycle = math.Floor(step / (2 * p.strides))
+	return cycle, int(clamp(step-cycle*2*p.strides, 0, float64(len(p.markers)-2)))
+}
+
+// slope returns the cycles for each unit of phase, during a step.
+func (p *part) slope(step float64) float64 {
+	if p.markers == nil {
+		return 1
+	}
+	_, i := p.marker(step)
+	return 2 * (p.markers[i+1] - p.markers[i])
+}
+
+// limit keeps a position within a clip that plays once.
+func (s *style) limit(position float64) float64 {
+	if s.once {
+		return clamp(position, 0, 1)
+	}
+	return position
+}
+
+func (p *part) travel(from, to float64) skeleton.Travel {
+	if p.pingPong {
+		from, to = math.Abs(math.Remainder(from, 1)), math.Abs(math.Remainder(to, 1))
+	}
+	return p.motion.Between(from*p.length, to*p.length)
+}
+
+func (p *part) has(event string) bool {
+	for i := range p.cues {
+		if p.cues[i].name == event {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,235 @@
+package animator
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// A Constraint is a [*TwoBone], an [*Aim] or a [*Feet]. The game may change its fields between frames.
+type Constraint interface {
+	solve(*Stack) error
+}
+
+// A Stack is the constraints of one character, with or without an animator. They
+// are solved in order, on the host, from the pose that the clips are about to
+// give. The result reaches the back end as overrides of the joints that moved,
+// which replace any of the game's own on those joints.
+type Stack struct {
+	// Constraints may be changed between frames. One that is taken out lets its joints go.
+	Constraints []Constraint
+
+	character sinew.Character
+	claimed   bool
+	err       error
+
+	group          []*Stack // While it is being solved.
+	posed          bool     // The rest is of the frame that was last solved.
+	forecast       sinew.Forecast
+	skeleton       *skeleton.Skeleton
+	world, toModel mgl32.Mat4
+	joints         []posedJoint // Only those that have been asked for.
+	index          []uint16     // For each joint of the skeleton, 1 more than its index in joints, or 0.
+	edits          int
+
+	held      []int // The joints that the service has overrides for.
+	overrides []skeleton.Override
+	chain     []skeleton.IKJoint
+	turns     []mgl32.Quat
+	footholds []foothold
+}
+
+type posedJoint struct {
+	skeleton.IKJoint
+	joint int
+	edits int // The stack's, when the matrix was worked out.
+	moved bool
+}
+
+// NewStack returns a stack for a character.
+func NewStack(character sinew.Character, constraints ...Constraint) *Stack {
+	return &Stack{Constraints: constraints, character: character}
+}
+
+// Character returns the character that the stack constrains.
+func (s *Stack) Character() sinew.Character { return s.character }
+
+// Update solves the stack alone and publishes it. Call it after the character's
+// clips and placement are set, and before the service's Update with the same dt.
+func (s *Stack) Update(dt float64) error {
+	Solve(dt, s)
+	return s.Publish()
+}
+
+// Solve solves stacks in order. A [Target] on a character of the group is where
+// that will be in this frame, with its constraints if its stack came earlier.
+//
+// It only asks things of the service, so groups that share no stack may be solved at the same time.
+func Solve(dt float64, group ...*Stack) {
+	for _, s := range group {
+		s.err = s.begin(dt)
+	}
+	for _, s := range group {
+		s.group = append(s.group[:0], group...)
+		for i := 0; s.posed && i < len(s.Constraints); i++ {
+			err := errNil
+			if constraint := s.Constraints[i]; constraint != nil {
+				err = constraint.solve(s)
+			}
+			if err != nil && s.err == nil {
+				s.err = fmt.Errorf("constraint %d (%T): %w", i, s.Constraints[i], err)
+			}
+		}
+		clear(s.group)
+	}
+}
+
+var errNil = errors.New("it is nil")
+
+func (s *Stack) begin(dt float64) error {
+	for i := range s.joints {
+		s.index[s.joints[i].joint] = 0
+	}
+	s.joints, s.posed = s.joints[:0], false
+	if err := s.forecast.Set(s.character, dt); err != nil {
+		return err
+	}
+	if current := s.character.Rig().Model().Skeleton; current != s.skeleton {
+		if s.skeleton != nil { // The rig was replaced, and the overrides followed their joints.
+			match := s.skeleton.Match(current)
+			for i, joint := range s.held {
+				s.held[i] = match.Joints[joint]
+			}
+			s.held = slices.DeleteFunc(s.held, func(joint int) bool { return joint < 0 })
+		}
+		s.skeleton, s.index = current, make([]uint16, len(current.Joints))
+	}
+	s.world = s.character.Placement()
+	s.toModel, s.posed = skeleton.Inverse(s.world) // A character of no size has nothing to solve.
+	return nil
+}
+
+// Claim is like [Animator.Claim].
+func (s *Stack) Claim() bool {
+	was := s.claimed
+	s.claimed = true
+	return !was
+}
+
+// Publish gives the character the overrides that [Solve] worked out. It returns
+// the first constraint at fault, which was skipped.
+func (s *Stack) Publish() error {
+	s.overrides = s.overrides[:0]
+	for _, joint := range s.held {
+		if s.index[joint] == 0 || !s.joints[s.index[joint]-1].moved {
+			s.overrides = append(s.overrides, skeleton.Override{Joint: joint})
+		}
+	}
+	s.held = s.held[:0]
+	for i := range s.joints {
+		if j := &s.joints[i]; j.moved {
+			s.overrides, s.held = append(s.overrides, skeleton.Override{Joint: j.joint, Local: j.Local, Weight: 1}), append(s.held, j.joint)
+		}
+	}
+	if len(s.overrides) > 0 && s.character.Alive() {
+		s.character.Override(s.overrides...)
+	}
+	err := s.err
+	if s.err, s.claimed = nil, false; err != nil {
+		return fmt.Errorf("animator: Stack: %w", err)
+	}
+	return nil
+}
+
+// joint returns a joint as the constraints so far have left it. The pointer holds until the next call.
+func (s *Stack) joint(joint int) *posedJoint {
+	if s.index[joint] == 0 {
+		s.joints = append(s.joints, posedJoint{IKJoint: skeleton.IKJoint{Local: s.forecast.Local(joint)}, joint: joint, edits: s.edits - 1})
+		s.index[joint] = uint16(len(s.joints))
+	}
+	at := s.index[joint] - 1
+	if s.joints[at].edits != s.edits {
+		matrix := s.joints[at].Local.Matrix()
+		if parent := s.skeleton.Joints[joint].Parent; parent >= 0 {
+			matrix = s.joint(parent).Matrix.Mul4(matrix)
+		}
+		s.joints[at].Matrix, s.joints[at].edits = matrix, s.edits
+	}
+	return &s.joints[at]
+}
+
+func (s *Stack) position(joint int) mgl32.Vec3 { return s.joint(joint).Matrix.Col(3).Vec3() }
+
+// edit returns a joint's transform, to change it. The joint must have been asked for.
+func (s *Stack) edit(joint int) *skeleton.Transform {
+	j := &s.joints[s.index[joint]-1]
+	j.moved = true
+	s.edits++
+	return &j.Local
+}
+
+// checkChain reports joints that the rig lacks, or that do not each hang from the one before.
+func (s *Stack) checkChain(chain ...int) error {
+	for i, joint := range chain {
+		if joint < 0 || joint >= len(s.index) {
+			return fmt.Errorf("the rig has no joint %d", joint)
+		}
+		if i == 0 {
+			continue
+		}
+		above := s.skeleton.Joints[joint].Parent
+		for above > chain[i-1] {
+			above = s.skeleton.Joints[above].Parent
+		}
+		if above != chain[i-1] {
+			return fmt.Errorf("joint %q does not hang from %q", s.skeleton.UniqueName(joint), s.skeleton.UniqueName(chain[i-1]))
+		}
+	}
+	return nil
+}
+
+// A Target is a point in the world, or one that follows a character's joint.
+type Target struct {
+	Point mgl32.Vec3 // In the world, or with a Character in the space of its Joint.
+	// Character is followed in the same frame if its stack is solved in the same
+	// group, and otherwise as it was last drawn. While it is stale, the constraint does nothing.
+	Character sinew.Character
+	Joint     int
+}
+
+// locate returns a target in model space, if it is anywhere.
+func (s *Stack) locate(target Target) (point mgl32.Vec3, found bool, err error) {
+	at := target.Point.Vec4(1)
+	switch h := target.Character; {
+	case !finite(at[:]...):
+		return point, false, fmt.Errorf("the point %v is not finite", target.Point)
+	case h == sinew.Character{}:
+	case !h.Alive():
+		return point, false, nil
+	case target.Joint < 0 || target.Joint >= len(h.Rig().Model().Skeleton.Joints):
+		return point, false, fmt.Errorf("the target's rig has no joint %d", target.Joint)
+	default:
+		if i := slices.IndexFunc(s.group, func(other *Stack) bool { return other.character == h && other.posed }); i >= 0 {
+			at = s.group[i].world.Mul4x1(s.group[i].joint(target.Joint).Matrix.Mul4x1(at))
+		} else {
+			at = h.Joint(target.Joint).Mul4x1(at)
+		}
+	}
+	return s.toModel.Mul4x1(at).Vec3(), true, nil
+}
+
+func finite(numbers ...float32) bool {
+	return !slices.ContainsFunc(numbers, func(x float32) bool { return x*0 != 0 })
+}
+
+func checkWeight(weight float32) error {
+	if !(weight >= 0 && weight <= 1) {
+		return fmt.Errorf("the weight is %v, but must be from 0 to 1", weight)
+	}
+	return nil
+}

@@ -1,0 +1,191 @@
+package animator
+
+import (
+	"math"
+	"slices"
+)
+
+// A voice is clips that play together.
+type voice struct {
+	tracks   []track
+	odometer float64 // The phase that it has played, for as long as it has existed.
+	echoes   []echo
+}
+
+// A track is a part that is playing.
+type track struct {
+	part           *part
+	position, rate float64 // In cycles, and cycles a second.
+	weight         float32
+	// Through a transition in step, the weight goes from what it was to what the state gives it.
+	was, given float32
+
+	// What the service has. With toldWeight below 0, it does not have the clip.
+	toldWeight             float32
+	toldPosition, toldRate float64
+}
+
+// move takes a track to a position over some seconds. Share is its voice's weight in the layer.
+func (t *track) move(s *step, l *layer, b *blend, to, seconds float64, share float32, fresh bool) {
+	if s.rootShare > 0 {
+		b.add(t.part, t.position, to, t.weight*share)
+	}
+	if len(t.part.cues) > 0 && to != t.position && s.weight > 0 {
+		t.fire(s, l, to, seconds, fresh)
+	}
+	t.position = to
+}
+
+// reweigh gives the tracks the weights of the state's blend space.
+func (m *machine) reweigh(a *Animator) {
+	shares := m.state.space.weigh(a.values)
+	for i := range m.tracks {
+		m.tracks[i].given = 0
+		for j := range shares {
+			if shares[j].part == m.tracks[i].part {
+				m.tracks[i].given += shares[j].weight
+				shares[j].weight = 0
+			}
+		}
+	}
+	m.prune(a)
+	for _, share := range shares {
+		if share.weight > 0 {
+			m.track(share.part).given += share.weight
+		}
+	}
+	for i := range m.tracks {
+		m.tracks[i].weight = m.tracks[i].given
+	}
+	m.mix(0)
+}
+
+// track returns a part's track, which it starts if there is none.
+func (m *machine) track(p *part) *track {
+	for i := range m.tracks {
+		if m.tracks[i].part == p {
+			return &m.tracks[i]
+		}
+	}
+	added := track{part: p, position: p.positionAt(m.phase), toldWeight: -1}
+	if p.free && !m.fresh {
+		added.position = 0
+	}
+	m.tracks = append(m.tracks, added)
+	return &m.tracks[len(m.tracks)-1]
+}
+
+// prune drops the tracks that have no weight to come.
+func (m *machine) prune(a *Animator) {
+	for i := len(m.tracks) - 1; i >= 0; i-- {
+		if t := &m.tracks[i]; t.given == 0 && t.was == 0 {
+			t.withdraw(a, m.layer)
+			m.tracks = slices.Delete(m.tracks, i, i+1)
+		}
+	}
+}
+
+// mix sets the weights of a transition in step to what they will be some seconds on.
+func (m *machine) mix(ahead float64) {
+	if m.fading == 0 || !m.history.inStep {
+		return
+	}
+	old := m.history.remaining(m.fading - ahead)
+	for i := range m.tracks {
+		t := &m.tracks[i]
+		t.weight = old*t.was + (1-old)*t.given
+	}
+}
+
+// fastestMatch is the most that matching a speed may hurry clips.
+const fastestMatch = 10
+
+// tempo returns how much faster than their own pace the state plays its clips, before any matching.
+func (m *machine) tempo(a *Animator) float64 {
+	tempo := m.state.speed
+	if m.state.speedBy != none {
+		tempo *= a.values[m.state.speedBy]
+	}
+	return m.easeIn(tempo, func(h *history) float64 { return h.tempo })
+}
+
+// match returns how much faster again they must play for the feet to keep up with the character.
+func (m *machine) match(a *Animator) float64 {
+	match := 1.0
+	if m.state.matchSpeed != none {
+		var ground vec2
+		for i := range m.tracks {
+			if t := &m.tracks[i]; !t.part.free {
+				ground = ground.add(t.part.ground.times(float64(t.weight)))
+			}
+		}
+		if covered := ground.length() * float64(a.character.Stride()); covered > 0 {
+			match = min(math.Abs(a.values[m.state.matchSpeed])*m.length(a)/covered, fastestMatch)
+		}
+	}
+	return m.easeIn(match, func(h *history) float64 { return h.match })
+}
+
+// easeIn takes a rate from the old state's to the new one's, through a transition in step.
+func (m *machine) easeIn(rate float64, old func(*history) float64) float64 {
+	if m.fading == 0 || !m.history.inStep {
+		return rate
+	}
+	return rate + float64(m.history.remaining(m.fading))*(old(m.history)-rate)
+}
+
+// length returns the seconds that a unit of phase takes at the clips' own pace.
+func (m *machine) length(a *Animator) float64 {
+	if len(m.tracks) == 0 { // Before the first update, or in an empty state.
+		var length float64
+		for _, share := range m.state.space.weigh(a.values) {
+			if share.weight > 0 {
+				length += float64(share.weight) * share.part.length / share.part.strides
+			}
+		}
+		if length == 0 {
+			return 1
+		}
+		return length
+	}
+	return m.mean(func(p *part) float64 { return p.length / p.strides })
+}
+
+// mean weighs a length over the tracks that are in step, or if none is, over the others.
+func (v *voice) mean(length func(*part) float64) float64 {
+	var sum, weight, freeSum, freeWeight float64
+	for i := range v.tracks {
+		if t, w := &v.tracks[i], float64(v.tracks[i].weight); t.part.free {
+			freeSum, freeWeight = freeSum+w*t.part.length, freeWeight+w
+		} else {
+			sum, weight = sum+w*length(t.part), weight+w
+		}
+	}
+	switch {
+	case weight > 0:
+		return sum / weight
+	case freeWeight > 0:
+		return freeSum / freeWeight
+	}
+	return 1
+}
+
+// fastest is the highest rate, in cycles a second.
+const fastest = 1e6
+
+// pace sets the rate of each track, and returns that of the phase. Each step of a
+// blend takes the mean of its clips' times for it, so a clip alone plays as it was made.
+func (m *machine) pace(a *Animator) float64 {
+	tempo := a.speed * m.tempo(a)
+	step := stepAt(m.phase, tempo)
+	length := m.mean(func(p *part) float64 { return p.length * p.slope(step) })
+	rate := clamp(tempo*m.match(a)/length, -fastest, fastest)
+	for i := range m.tracks {
+		if t := &m.tracks[i]; t.part.free {
+			t.rate = clamp(tempo/t.part.length, -fastest, fastest)
+		} else {
+			t.rate = rate * t.part.slope(step)
+		}
+	}
+	return rate
+}
