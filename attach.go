@@ -86,8 +86,8 @@ func (c *character) follow() bool {
 	if m := &c.extras.mount; m.placed != t.Frame {
 		m.placed = t.Frame
 		parent.follow()
-		placement := parent.joint(m.joint, t.Frame).Mul4(m.offset)
-		if placement != t.Placements.Data[c.slot].Matrix() {
+		placement := parent.placement().Mul4(parent.joint(m.joint, t.Frame)).Mul4(m.offset)
+		if placement != c.placement() {
 			t.Place(c.slot, &placement)
 		}
 		if t.Records.Data[parent.slot].Fresh == t.Frame {

@@ -191,7 +191,7 @@ func (h Character) Teleport(placement mgl32.Mat4) {
 // Placement returns where the character was last placed.
 func (h Character) Placement() mgl32.Mat4 {
 	if c := h.find("Placement"); c != nil {
-		return h.service.tables.Placements.Data[c.slot].Matrix()
+		return c.placement()
 	}
 	return mgl32.Ident4()
 }

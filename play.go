@@ -257,9 +257,10 @@ func (c *character) dropPlays(unwanted func(*play) bool) {
 // A Playback describes one clip that a character plays.
 type Playback struct {
 	Clip     *Clip
+	Shown    *Clip // Clip, or its variant for the prop.
 	Layer    Layer
 	Instance uint8
-	Time     float64 // In seconds, within the clip.
+	Time     float64 // In seconds, within the clip that is shown.
 	Speed    float64
 	Weight   float32 // Its part in the layer now, after fades and rescaling.
 	Fading   bool    // It is on its way out.
@@ -280,7 +281,7 @@ func (h Character) Playing() iter.Seq[Playback] {
 				return true
 			}
 			time := p.time(clock, c.rig.clips[p.shown].duration)
-			return yield(Playback{c.rig.clips[p.clip], p.layer, p.instance, time, float64(p.speed), weight, p.fading(), p.ended(clock)})
+			return yield(Playback{c.rig.clips[p.clip], c.rig.clips[p.shown], p.layer, p.instance, time, float64(p.speed), weight, p.fading(), p.ended(clock)})
 		})
 	}
 }

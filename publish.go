@@ -77,11 +77,11 @@ func (s *Service) publishChanges() {
 			continue // It was removed.
 		}
 		c := &s.characters[slot]
-		if c.state&(redraw|retake) == 0 && c.rate > 1 && (t.Frame+slot)%uint32(c.rate) != 0 {
+		follows := c.follows(t.Frame)
+		if !follows && c.rate != Frozen {
 			later = append(later, slot)
 			continue
 		}
-		follows := c.rate != Frozen || c.state&retake != 0
 		if follows {
 			s.report("Update", c.publish())
 		}
@@ -97,6 +97,14 @@ func (s *Service) publishChanges() {
 			t.Evaluated += counts[(every-int(t.Frame%uint32(every)))%every]
 		}
 	}
+}
+
+// follows reports whether the character's record catches up with it in a frame.
+func (c *character) follows(frame uint32) bool {
+	if c.rate == Frozen {
+		return c.state&retake != 0
+	}
+	return c.rate == 1 || c.state&(redraw|retake) != 0 || (frame+c.slot)%uint32(c.rate) == 0
 }
 
 // force makes a record due in this frame. One that is already stays unchanged, and so is not uploaded.

@@ -22,22 +22,26 @@ func (h Character) Joint(joint int) mgl32.Mat4 {
 		h.service.report("Joint", err)
 		return mgl32.Ident4()
 	}
-	return c.joint(joint, h.service.tables.Frame-1)
+	return c.placement().Mul4(c.joint(joint, h.service.tables.Frame-1))
 }
 
-// joint returns a joint's matrix in the last frame, or in the one being prepared.
+func (c *character) placement() mgl32.Mat4 {
+	return c.rig.service.tables.Placements.Data[c.slot].Matrix()
+}
+
+// joint returns a joint's matrix in model space, in the last frame or in the one being prepared.
 func (c *character) joint(joint int, number uint32) mgl32.Mat4 {
 	t := c.rig.service.tables
-	record, placement := &t.Records.Data[c.slot], t.Placements.Data[c.slot].Matrix()
+	record := &t.Records.Data[c.slot]
 	if record.Given != 0 {
 		matrices, _ := t.Given(c.rig.tables, record.Given)
-		return placement.Mul4(matrices[joint].Matrix())
+		return matrices[joint].Matrix()
 	}
 	if record.Shape != 0 && record.PlayCount+record.OverrideCount == 0 {
-		return placement.Mul4(c.extras.shownShape.rest()[joint])
+		return c.extras.shownShape.rest()[joint]
 	}
 	query := c.drawn(number)
-	return placement.Mul4(query.Matrix(joint))
+	return query.Matrix(joint)
 }
 
 // drawn returns a query of the pose that the character shows in a frame.
@@ -104,17 +108,17 @@ func (c *character) bounds() frame.Box {
 	return frame.Box{Low: box.Low.Sub(pad), High: box.High.Add(pad)}
 }
 
-// A Forecast gives the joints that a character's clips and shape will make at
-// the next Update, before any override. IK starts from it, and so never from
-// its own last result. The zero value is ready, and each goroutine needs its own.
+// A Forecast gives a character's joints as they will be at the next Update. The
+// zero value is ready, and each goroutine needs its own.
 type Forecast struct {
-	query frame.Query
+	character *character
+	query     frame.Query
 }
 
 // Set looks at a character as it will be dt seconds on. The forecast holds
 // until the character or its rig is changed, or the service is updated.
 func (f *Forecast) Set(h Character, dt float64) error {
-	f.query.Rig = nil
+	f.character = nil
 	c, err := h.get()
 	if err != nil {
 		return fmt.Errorf("sinew: Forecast: %w", err)
@@ -125,17 +129,41 @@ func (f *Forecast) Set(h Character, dt float64) error {
 	}
 	t := h.service.tables
 	plays, _ := c.encode(f.query.Plays[:0], t.Clock+step)
-	f.query = frame.Query{Tables: t, Rig: c.rig.tables, Plays: plays, Clock: t.Clock + step}
+	f.character, f.query = c, frame.Query{Tables: t, Rig: c.rig.tables, Plays: plays, Clock: t.Clock + step}
 	if c.extras != nil {
 		f.query.Shape = c.extras.shape.address()
 	}
 	return nil
 }
 
-// Local returns a joint's transform in its parent's space, or the identity if there is no such joint.
+// Local returns the transform that the clips and the shape give a joint, in its
+// parent's space, or the identity if there is no such joint. It leaves overrides
+// out, so IK that starts from it never starts from its own last result.
 func (f *Forecast) Local(joint int) skeleton.Transform {
-	if f.query.Rig == nil || joint < 0 || joint >= int(f.query.Rig.Joints) {
+	if f.character == nil || f.character.rig.checkJoint(joint) != nil {
 		return skeleton.Identity()
 	}
 	return f.query.Local(joint)
+}
+
+// Joint returns the matrix that the next Update will draw a joint with, in model
+// space: overrides, an uploaded pose and the update rate all count.
+func (f *Forecast) Joint(joint int) mgl32.Mat4 {
+	c := f.character
+	switch {
+	case c == nil || c.rig.checkJoint(joint) != nil:
+		return mgl32.Ident4()
+	case !c.follows(f.query.Tables.Frame):
+		return c.joint(joint, f.query.Tables.Frame-1)
+	case c.extras == nil:
+		return f.query.Matrix(joint)
+	case c.extras.given != nil:
+		return frame.Cast[frame.Affine](c.extras.given)[joint].Matrix()
+	}
+	query := f.query
+	if query.Overrides = c.extras.overrides; c.rate == Frozen {
+		query.Clock = c.poseClock()
+		query.Plays, _ = c.encode(nil, query.Clock)
+	}
+	return query.Matrix(joint)
 }

@@ -61,7 +61,7 @@ func (h Character) Read() (Drawn, error) {
 	}
 	d := Drawn{
 		Palette: frame.Cast[[3]mgl32.Vec4](output)[:len(rig.Entries)], Weights: frame.Cast[float32](output[rig.Weights:])[:rig.Morphs],
-		Placement: s.tables.Placements.Data[c.slot].Matrix(), InView: true,
+		Placement: c.placement(), InView: true,
 		rig: rig, vertices: vertices, history: s.tables.Options&frame.History != 0,
 	}
 	if d.history {

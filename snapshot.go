@@ -172,7 +172,7 @@ func (h Character) restore(snapshot *Snapshot) error {
 
 func (c *character) save() savedCharacter {
 	r, t := c.rig, c.rig.service.tables
-	saved := savedCharacter{Placement: t.Placements.Data[c.slot].Matrix(), Value: t.Records.Data[c.slot].Value, Rate: c.rate}
+	saved := savedCharacter{Placement: c.placement(), Value: t.Records.Data[c.slot].Value, Rate: c.rate}
 	for i := range c.plays {
 		if p := &c.plays[i]; !p.fading() || p.fadeEnd > c.poseClock() {
 			saved.Plays = append(saved.Plays, c.savePlay(p, c.poseClock()))

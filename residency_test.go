@@ -1,0 +1,92 @@
+package sinew_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/skeleton"
+)
+
+func TestCharacterHoldsItsPoseUntilTheClipArrives(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		arrive := make(chan struct{})
+		late := must(s.rig.AddStream(&sinew.Stream{Name: "late", Duration: 1, Load: func() (*skeleton.Clip, error) {
+			<-arrive
+			return addClip(newArm(), "late", slide(10, 11)), nil
+		}}))
+		s.hero.Play(s.clip("slide"))
+		s.step(0.25, 0.25)
+		s.hero.Play(late, sinew.Fade(0.4))
+		s.step(0.1, 0.25)
+		s.step(0.2, 0.25)
+		if plays := slices.Collect(s.hero.Playing()); plays[len(plays)-1].Time < 0.2999 {
+			s.Errorf("its time did not run: %+v", plays)
+		}
+		close(arrive)
+		s.svc.WaitForClips()
+		s.step(0, 0.25)
+		s.step(0.2, (0.25+10.5)/2)
+		s.step(0.3, 10.8)
+	})
+}
+
+func TestFailedLoadIsReported(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		s.hero.Play(s.clip("x2"))
+		for says, load := range map[string]func() (*skeleton.Clip, error){
+			`loading clip "bad": no disk`: func() (*skeleton.Clip, error) { return nil, errors.New("no disk") },
+			"the clip is nil":             func() (*skeleton.Clip, error) { return nil, nil },
+			"its stream says 2 s":         func() (*skeleton.Clip, error) { return addClip(newArm(), ""), nil },
+		} {
+			s.hero.Play(must(s.rig.AddStream(&sinew.Stream{Name: "bad", Duration: 2, Load: load})))
+			s.svc.WaitForClips()
+			s.refuses(says)
+			s.step(1, 2)
+		}
+		s.hero.Play(s.clip("x3"))
+		s.step(0, 3)
+	})
+}
+
+func TestBudgetKeepsWhatIsWantedMost(t *testing.T) {
+	measure := newStage(t, must(sinew.New(sinew.Config{})))
+	each := int(measure.svc.Stats().Animation.Bytes) / len(measure.rig.Clips())
+	measure.svc.Close()
+	onEachStage(t, sinew.Config{ClipBudget: 7 * each / 2, LoadsPerFrame: 2}, func(s *stage) {
+		frame := func(priorities map[string]float32, want ...string) {
+			s.Helper()
+			for name, priority := range priorities {
+				s.svc.Want(s.clip(name), priority)
+			}
+			s.svc.WaitForClips()
+			update(s, s.svc, 1)
+			var got []string
+			for _, clip := range s.rig.Clips() {
+				if clip.Resident() {
+					got = append(got, clip.Name())
+				}
+			}
+			if !slices.Equal(got, want) {
+				s.Fatalf("%v are resident, want %v", got, want)
+			}
+		}
+		frame(nil)
+		for x := range 6 {
+			s.svc.Want(s.clip(fmt.Sprint("x", x)), 1)
+		}
+		if update(s, s.svc, 0); s.svc.Stats().LoadingClips != 2 {
+			s.Errorf("%d loads started in a frame, want 2", s.svc.Stats().LoadingClips)
+		}
+		frame(map[string]float32{"x1": 1, "x2": 5, "x3": 4, "x4": 3, "x5": 2}, "x2", "x3", "x4")
+		s.hero.Play(s.clip("x4"))
+		frame(map[string]float32{"x6": 9, "x7": 9, "x8": 8}, "x4", "x6", "x7")
+		s.expect(s.hero, 4)
+		for range 40 {
+			s.step(0, 4)
+		}
+		frame(nil, "x4")
+	})
+}

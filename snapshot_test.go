@@ -1,0 +1,98 @@
+package sinew_test
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/skeleton"
+)
+
+func reverseClips(m *skeleton.Model) { slices.Reverse(m.Clips) }
+
+func TestSnapshotGoesOnInAnotherService(t *testing.T) {
+	source := newStage(t, must(sinew.New(sinew.Config{})))
+	defer source.svc.Close()
+	h := source.hero
+	h.Place(mgl32.Translate3D(100, 0, 0))
+	h.Play(source.clip("x4"))
+	h.Play(source.clip("slide"), sinew.EasedFade(1), sinew.PingPong(), sinew.Speed(3))
+	h.Blend(must(source.clip("x2").InPlace(hand, skeleton.AxisX)), 0.5)
+	h.Play(source.clip("x3"), sinew.On(must(source.rig.AddLayer("add", sinew.Additive))), sinew.Reference(source.clip("x1"), 0), sinew.Fade(2))
+	h.SetMask(1, skeleton.Mask{0, 0.5})
+	h.SetShape(&skeleton.Shape{Proportions: map[string]skeleton.Proportion{"shoulder": {Length: 2}}})
+	h.Override(skeleton.Override{Joint: hand, Local: skeleton.Identity(), Weight: 0.25})
+	h.SetProp(source.svc.PropID("cane"))
+	h.Show(0, false)
+	update(t, source.svc, 0.4)
+	snapshot := must(h.Snapshot())
+	snapshot.Extras["mood"] = json.RawMessage(`"calm"`)
+	saved := must(json.Marshal(snapshot))
+	var path []float32
+	for range 8 {
+		path = append(path, h.Joint(hand)[12])
+		update(t, source.svc, 0.25)
+	}
+
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		var loaded sinew.Snapshot
+		if err := json.Unmarshal(saved, &loaded); err != nil {
+			s.Fatal(err)
+		}
+		s.hero.Play(s.clip("x9"))
+		wantError(s, s.hero.Restore(&loaded), `no layer is named "add"`)
+		s.step(5, 9)
+		must(s.rig.AddLayer("other", sinew.Override))
+		must(s.rig.AddLayer("add", sinew.Additive))
+		s.svc.PropID("umbrella")
+		if err := s.hero.Restore(&loaded); err != nil {
+			s.Fatal(err)
+		}
+		for i, want := range path {
+			s.step(0.25*float64(min(i, 1)), want)
+		}
+		if prop, _ := s.hero.Prop(); prop != s.svc.PropID("cane") || s.hero.Shows(0) || string(loaded.Extras["mood"]) != `"calm"` {
+			s.Errorf("the prop, the hidden mesh or the extras were lost from %s", saved)
+		}
+	}, reverseClips)
+}
+
+// The file is as the first version wrote it, and every later one must read it.
+func TestSnapshotOfVersion1(t *testing.T) {
+	data := must(os.ReadFile("testdata/snapshot-v1.json"))
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		var snapshot sinew.Snapshot
+		wantError(s, snapshot.UnmarshalJSON([]byte(strings.Replace(string(data), `"version": 1`, `"version": 2`, 1))), "version")
+		if err := snapshot.UnmarshalJSON(data); err != nil {
+			s.Fatal(err)
+		}
+		if err := s.hero.Restore(&snapshot); err != nil {
+			s.Fatal(err)
+		}
+		s.step(0, 10+(4+0.25)/2)
+		s.step(0.5, 10.75)
+	})
+}
+
+func FuzzSnapshot(f *testing.F) {
+	f.Add(must(os.ReadFile("testdata/snapshot-v1.json")))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var snapshot sinew.Snapshot
+		if snapshot.UnmarshalJSON(data) != nil {
+			return
+		}
+		s := newStage(t, must(sinew.New(sinew.Config{Workers: 1})))
+		defer s.svc.Close()
+		if s.hero.Restore(&snapshot) == nil {
+			update(t, s.svc, 0.1)
+			must(s.hero.Snapshot())
+		}
+		s.rig.Remove()
+		wantEmpty(t, s.svc)
+	})
+}
