@@ -1,10 +1,11 @@
-// Package asset reads models from files: glTF 2.0 (.gltf, .glb, .vrm) and BVH.
+// Package asset reads models from files, glTF 2.0 (.gltf, .glb, .vrm) and BVH, and writes them as glTF.
 //
 //	model, err := asset.Load("Knight.glb")
 //
 // [Load], [LoadFS] and [LoadBytes] return the model alone. [Open], [OpenFS] and
 // [OpenBytes] return a [File], which also says what was repaired or left out.
-// The kind of a file comes from its content, never from its name.
+// The kind of a file comes from its content, never from its name. [File.Save]
+// writes a changed model, and keeps all else that its file held.
 //
 // Every model that is returned passes [skeleton.Model.Validate]. Files need not
 // be trusted: a bad one gives an error that names the file, the place and the
@@ -32,7 +33,11 @@ type File struct {
 	Warnings []string // What was repaired or left out, each with its place in the file.
 
 	source *gltf.Source // Nil unless the file is glTF.
+	visit  visit        // Nil unless the file was opened.
 }
+
+// A visit calls use with a new load, which reaches the files beside a model until use returns.
+type visit func(use func(*intake.Load) error) error
 
 // Load reads a model from a path. The model is named after the file, and may
 // name files in neighbouring folders unless it is [Confined].
@@ -53,16 +58,17 @@ func LoadBytes(data []byte, options ...Option) (*skeleton.Model, error) {
 // Open is like [Load], but keeps the warnings and the source document.
 func Open(path string, options ...Option) (*File, error) {
 	s := newSettings(options)
-	var folder fs.FS = intake.Disk(filepath.Dir(path))
-	if s.confined {
+	file, err := fromFiles(filepath.Base(path), func(use func(*intake.Load) error) error {
+		if !s.confined {
+			return use(&intake.Load{Limits: s.limits, Files: intake.Disk(filepath.Dir(path))})
+		}
 		root, err := os.OpenRoot(filepath.Dir(path))
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return err
 		}
 		defer root.Close()
-		folder = root.FS()
-	}
-	file, err := fromFiles(&intake.Load{Limits: s.limits, Files: folder}, filepath.Base(path))
+		return use(&intake.Load{Limits: s.limits, Files: root.FS()})
+	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -83,7 +89,9 @@ func OpenFS(fsys fs.FS, name string, options ...Option) (*File, error) {
 	}
 	var file *File
 	if err == nil {
-		file, err = fromFiles(&intake.Load{Limits: s.limits, Files: fsys, Folder: path.Dir(base)}, base)
+		file, err = fromFiles(base, func(use func(*intake.Load) error) error {
+			return use(&intake.Load{Limits: s.limits, Files: fsys, Folder: path.Dir(base)})
+		})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -99,12 +107,18 @@ func OpenBytes(data []byte, options ...Option) (*File, error) {
 	return fromBytes(data, options)
 }
 
-func fromFiles(load *intake.Load, name string) (*File, error) {
-	data, err := load.ReadFile(name)
-	if err != nil {
-		return nil, err
+func fromFiles(name string, visit visit) (file *File, err error) {
+	err = visit(func(load *intake.Load) error {
+		data, err := load.ReadFile(name)
+		if err == nil {
+			file, err = decode(load, data, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+		}
+		return err
+	})
+	if err == nil {
+		file.visit = visit
 	}
-	return decode(load, data, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+	return file, err
 }
 
 func fromBytes(data []byte, options []Option) (*File, error) {
@@ -112,7 +126,15 @@ func fromBytes(data []byte, options []Option) (*File, error) {
 	if err := load.AddBytes(int64(len(data))); err != nil {
 		return nil, err
 	}
-	return decode(load, data, "")
+	file, err := decode(load, data, "")
+	if err == nil {
+		file.visit = withoutFiles(load.Limits)
+	}
+	return file, err
+}
+
+func withoutFiles(limits intake.Limits) visit {
+	return func(use func(*intake.Load) error) error { return use(&intake.Load{Limits: limits}) }
 }
 
 func modelOf(file *File, err error) (*skeleton.Model, error) {

@@ -2,12 +2,11 @@ package jsonfile
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
 	"regexp"
+
+	"github.com/sinew/sinew/internal/atomicfile"
 )
 
 // numberList matches an indented list of numbers. No string can hold one, since a string has no line breaks.
@@ -40,29 +39,10 @@ func Encode(version int, value any) ([]byte, error) {
 func Write(path string, version int, value any) error {
 	data, err := Encode(version, value)
 	if err == nil {
-		err = replace(path, data)
+		err = atomicfile.Write(path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
-}
-
-func replace(path string, data []byte) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return errors.New("it is not an ordinary file")
-	}
-	temporary := path + "." + rand.Text()[:8] + ".tmp"
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return errors.Unwrap(err) // Without the temporary name.
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		os.Remove(temporary)
-	}
-	return err
 }

@@ -1,4 +1,4 @@
-// Package gltf reads glTF 2.0, as text or as GLB, into a model.
+// Package gltf reads glTF 2.0, as text or as GLB, into a model, and writes a model over the document that it came from.
 package gltf
 
 import (
@@ -18,6 +18,7 @@ type Source struct {
 	JSON    []byte   // UTF-8, with no byte-order mark or padding.
 	Binary  bool     // Whether the file was a GLB.
 	Buffers [][]byte // One for each of the document's; nil for the fallback of compressed data.
+	Outside []string // The buffers' files that lie outside the model's folder.
 }
 
 // A reader turns one document into one model.
@@ -43,9 +44,20 @@ type reader struct {
 
 // Read returns the model in a GLB, or in glTF's JSON. The source refers to data.
 func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
-	r := &reader{
+	r := newReader(load, &Source{JSON: data, Binary: IsBinary(data)})
+	for _, step := range []func() error{r.readDocument, r.readScene, r.readClips} {
+		if err := step(); err != nil {
+			return nil, nil, err
+		}
+	}
+	r.decodePictures()
+	return r.model, r.source, nil
+}
+
+func newReader(load *intake.Load, source *Source) *reader {
+	return &reader{
 		Load:        load,
-		source:      &Source{JSON: data, Binary: IsBinary(data)},
+		source:      source,
 		model:       &skeleton.Model{Skeleton: &skeleton.Skeleton{}},
 		morphsOf:    map[int][]int{},
 		meshes:      map[int]*geometry{},
@@ -57,13 +69,6 @@ func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
 		views:       map[int]*view{},
 		dracoMeshes: map[int]*draco.Mesh{},
 	}
-	for _, step := range []func() error{r.readDocument, r.readScene, r.readClips} {
-		if err := step(); err != nil {
-			return nil, nil, err
-		}
-	}
-	r.decodePictures()
-	return r.model, r.source, nil
 }
 
 func (r *reader) readDocument() (err error) {
@@ -79,7 +84,9 @@ func (r *reader) readDocument() (err error) {
 	if err := r.checkExtensions(); err != nil {
 		return err
 	}
-	return r.readBuffers(chunk)
+	err = r.readBuffers(chunk)
+	r.source.Outside = slices.Clone(r.Outside)
+	return err
 }
 
 var (

@@ -66,10 +66,11 @@ func widen(plane []uint8, from, to, span float64) {
 	}
 }
 
+const nearestFilter = 9728
+
 var wraps = map[natural]skeleton.Wrap{33071: skeleton.WrapClamp, 33648: skeleton.WrapMirror}
 
 func (r *reader) readTexture(_ int, source *texture) (*skeleton.Texture, error) {
-	const nearestFilter = 9728
 	at := cmp.Or(source.Source, source.Extensions.WebP.Source)
 	if !at.set() {
 		return nil, errors.New("it has no PNG, JPEG or WebP image")

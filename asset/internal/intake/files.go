@@ -128,13 +128,37 @@ func (l *Load) readNeighbour(uri string) (data []byte, err error) {
 			return nil, errors.New("it lies outside the folder that the model may read")
 		}
 		if data, err = l.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
-			data, err = l.ReadFile(l.matchCase(name))
+			name = l.matchCase(name)
+			data, err = l.ReadFile(name)
+		}
+		if err == nil && l.isOutside(name) {
+			l.Outside = append(l.Outside, uri)
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
 	return data, err
+}
+
+// isOutside reports whether a path, or a symbolic link in it, leads out of the model's folder.
+func (l *Load) isOutside(name string) bool {
+	folder := l.Folder
+	if disk, ok := l.Files.(Disk); ok {
+		folder, name = resolve(string(disk)), resolve(filepath.Join(string(disk), name))
+	}
+	relative, err := filepath.Rel(folder, name)
+	return err != nil || !filepath.IsLocal(relative)
+}
+
+func resolve(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
 }
 
 // matchCase respells a path as it is on disk, for a model made where letter case does not count.

@@ -32,6 +32,8 @@ type Load struct {
 	Files  fs.FS
 	Folder string
 
+	Outside []string // The files that have been read from outside that folder.
+
 	bytes, decoded, keys, vertices int64
 	listings                       map[string]map[string]string
 }

@@ -1,0 +1,178 @@
+package gltf
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/sinew/sinew/skeleton"
+)
+
+var (
+	pathNames          = [...]string{"translation", "rotation", "scale", "weights"}
+	interpolationNames = [...]string{"LINEAR", "STEP", "CUBICSPLINE"}
+)
+
+// A target is what one of glTF's channels animates.
+type target struct {
+	node    int
+	channel skeleton.Channel
+}
+
+// writeClips takes each clip for the first animation of its name that is still free, or else for a new one.
+func (w *writer) writeClips() error {
+	var animations []any
+	olds := slices.Clone(w.old.model.Clips)
+	var oldNodes, oldMeshNodes []int
+	for _, joint := range w.old.model.Skeleton.Joints {
+		oldNodes = append(oldNodes, joint.Node)
+	}
+	for _, mesh := range w.old.model.Meshes {
+		oldMeshNodes = append(oldMeshNodes, oldNodes[mesh.Joint])
+	}
+	for _, clip := range w.model.Clips {
+		at := slices.IndexFunc(olds, func(old *skeleton.Clip) bool { return old != nil && old.Name == clip.Name })
+		o, old, source := entry(w.root, "animations", at), &skeleton.Clip{}, &animation{}
+		if at >= 0 {
+			old, source, olds[at] = olds[at], &w.old.doc.Animations[at], nil
+		} else {
+			setName(o, clip.Name)
+		}
+		now := byTarget(w.model, clip, w.nodeOf, w.meshNodes)
+		if clip.Duration > old.Duration || lastKey(clip) < lastKey(old) {
+			holdToEnd(now, float32(clip.Duration))
+		}
+		w.writeChannels(o, source, byTarget(w.old.model, old, oldNodes, oldMeshNodes), now)
+		if !slices.Equal(clip.Events, old.Events) {
+			writeEvents(o, clip.Events)
+		}
+		if len(list(o, "channels")) == 0 && len(source.Channels)+len(old.Tracks) > 0 || len(now) == 0 && at < 0 {
+			w.Warnf("the clip %q moves nothing, which glTF forbids, and is left out", clip.Name)
+			continue
+		}
+		animations = append(animations, o)
+	}
+	setList(w.root, "animations", animations)
+	return nil
+}
+
+// byTarget returns a clip's tracks for each of glTF's channels. That keys all of
+// a mesh's morphs or none, so those that the clip leaves alone are held at rest.
+func byTarget(model *skeleton.Model, clip *skeleton.Clip, nodes, meshNodes []int) map[target][]skeleton.Track {
+	tracks, morphs := map[target][]skeleton.Track{}, map[int]skeleton.Track{}
+	for _, track := range clip.Tracks {
+		if track.Channel == skeleton.MorphWeight {
+			morphs[track.Target] = track
+		} else {
+			tracks[target{nodes[track.Target], track.Channel}] = []skeleton.Track{track}
+		}
+	}
+	for i, mesh := range model.Meshes {
+		if meshNodes[i] < 0 || !slices.ContainsFunc(mesh.Morphs, func(m int) bool { return morphs[m].Times != nil }) {
+			continue
+		}
+		at := target{meshNodes[i], skeleton.MorphWeight}
+		for _, m := range mesh.Morphs {
+			track, keyed := morphs[m]
+			if !keyed {
+				track = skeleton.Track{Channel: skeleton.MorphWeight, Times: []float32{0}, Values: []float32{model.Skeleton.Morphs[m].Rest}}
+			}
+			tracks[at] = append(tracks[at], track)
+		}
+	}
+	return tracks
+}
+
+func sortedTargets(tracks map[target][]skeleton.Track) []target {
+	return slices.SortedFunc(maps.Keys(tracks), func(a, b target) int { return cmp.Or(a.node-b.node, int(a.channel)-int(b.channel)) })
+}
+
+func lastKey(clip *skeleton.Clip) (last float32) {
+	for _, track := range clip.Tracks {
+		last = max(last, track.Times[len(track.Times)-1])
+	}
+	return last
+}
+
+// holdToEnd gives the shortest track a key at a clip's end if none has one, since that is all that says how long an animation is.
+func holdToEnd(tracks map[target][]skeleton.Track, end float32) {
+	var shortest *skeleton.Track
+	for _, at := range sortedTargets(tracks) {
+		for i, track := range tracks[at] {
+			if track.Times[len(track.Times)-1] >= end {
+				return
+			}
+			if shortest == nil || len(track.Times) < len(shortest.Times) {
+				shortest = &tracks[at][i]
+			}
+		}
+	}
+	if shortest != nil {
+		*shortest = heldUntil(*shortest, end)
+	}
+}
+
+func sameKeys(a, b skeleton.Track) bool {
+	return a.Interpolation == b.Interpolation && slices.Equal(a.Times, b.Times) && slices.Equal(a.Values, b.Values)
+}
+
+// writeChannels leaves alone the channels that have not changed, and those that a model knows nothing of.
+func (w *writer) writeChannels(o object, source *animation, old, now map[target][]skeleton.Track) {
+	sweep := watch(o, "samplers", "channels/*/sampler")
+	var kept []any
+	written := map[target]bool{}
+	for i, c := range source.Channels {
+		kind, known := channels[c.Target.Path]
+		at, channel := target{c.Target.Node.index(), kind}, entry(o, "channels", i)
+		switch {
+		case !known || slices.EqualFunc(old[at], now[at], sameKeys):
+		case now[at] == nil || written[at]:
+			continue
+		default:
+			sampler := deepCopy(entry(o, "samplers", c.Sampler.index())).(object)
+			channel["sampler"] = push(o, "samplers", w.writeSampler(sampler, now[at]))
+		}
+		kept, written[at] = append(kept, channel), written[at] || known
+	}
+	for _, at := range sortedTargets(now) {
+		if written[at] {
+			continue
+		}
+		if node := w.node(at.node); node["matrix"] != nil && at.channel != skeleton.MorphWeight { // An animated node may not have one.
+			rest := w.model.Skeleton.Joints[now[at][0].Target].Rest
+			setTransform(node, rest, rest)
+		}
+		kept = append(kept, object{
+			"sampler": push(o, "samplers", w.writeSampler(object{}, now[at])),
+			"target":  object{"node": at.node, "path": pathNames[at.channel]},
+		})
+	}
+	setList(o, "channels", kept)
+	sweep()
+}
+
+func (w *writer) writeSampler(sampler object, tracks []skeleton.Track) object {
+	tracks = onCommonKeys(tracks)
+	first := tracks[0]
+	values := make([]float32, 0, len(tracks)*len(first.Values))
+	for i := range first.Values {
+		for _, track := range tracks {
+			values = append(values, track.Values[i])
+		}
+	}
+	kind := [...]string{"VEC3", "VEC4", "VEC3", "SCALAR"}[first.Channel]
+	if first.Channel == skeleton.Rotation {
+		normaliseRotations(values, first.Interpolation)
+	}
+	sampler["input"] = addAccessor(w, increasing(first.Times), layout{kind: "SCALAR", component: float32Type, bounded: true})
+	sampler["output"] = addAccessor(w, values, layout{kind: kind, component: float32Type})
+	sampler["interpolation"] = interpolationNames[first.Interpolation]
+	return sampler
+}
+
+func writeEvents(o object, events []skeleton.Event) {
+	dropChild(o, "extras", "events")
+	for _, event := range events {
+		push(child(o, "extras"), "events", object{"name": event.Name, "time": event.Time})
+	}
+}
