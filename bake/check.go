@@ -33,7 +33,7 @@ type Rule struct {
 func Rules() []Rule {
 	return []Rule{
 		{"loop-seam", Warning, "%", 0.5, "a looping clip does not end as it starts"},
-		{"pop", Warning, "%", 3, "a joint or a morph jumps between two keys"},
+		{"pop", Warning, "%", 5, "a joint or a morph jumps between two keys"},
 		{"foot-slide", Warning, "%", 5, "a foot that bears weight moves over the ground"},
 		{"constant-track", Warning, "tracks", 0, "tracks have several keys, all the same"},
 		{"unweighted-vertex", Error, "vertices", 0, "vertices of a skinned mesh have no weights"},

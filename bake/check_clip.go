@@ -57,7 +57,7 @@ var (
 
 // checkSeam takes a clip to loop if its name says so, or if it comes most of the way back to its first pose.
 func (k *checker) checkSeam(c int) {
-	const nearlyBack = 0.1
+	const nearlyBack, plainlyApart = 0.1, 10 // Of the way that it went; in percent.
 	clip, l := k.model.Clips[c], k.levers
 	w := worst{Finding: Finding{ID: "loop-seam", Clip: c, Time: clip.Duration}}
 	var gaps, ranges float64
@@ -71,7 +71,7 @@ func (k *checker) checkSeam(c int) {
 		gaps, ranges = gaps+l.percent(p, gap), ranges+l.percent(p, furthest)
 		w.offer(k, l.joint(p), l.percent(p, gap), "it ends "+l.describe(p, gap)+" from where it starts")
 	}
-	if !oneWayName.MatchString(clip.Name) && (loopName.MatchString(clip.Name) || gaps < nearlyBack*ranges) {
+	if !oneWayName.MatchString(clip.Name) && (loopName.MatchString(clip.Name) || gaps < nearlyBack*ranges && w.Size < plainlyApart) {
 		w.report(k, "tracks")
 	}
 }
@@ -106,36 +106,46 @@ func (k *checker) withoutTravel(p property, start, end mgl32.Vec4) mgl32.Vec4 {
 	return end
 }
 
-// checkPops looks for a step between keys that is far faster than those about it. STEP tracks are meant to jump.
-func (k *checker) checkPops(c int) {
-	const (
-		oneFrame = 0.05 // Seconds, at the most.
-		sudden   = 6    // Times the speed about it.
-	)
-	type pop struct {
-		time   float64
-		p      property
-		change float32
-	}
-	var pops []pop
+// A pop is one track's jump.
+type pop struct {
+	time   float64
+	p      property
+	change float32
+}
+
+// popsOf returns the steps between keys that are far faster than those about
+// them, alone or as the way out to a stray key and back. STEP tracks are meant to jump.
+func (k *checker) popsOf(track *skeleton.Track) (pops []pop) {
+	const sudden = 4 // Times the speed about it.
+	p := propertyOf(track)
+	change := func(from, to int) float32 { return k.levers.change(p, track.Key(from), track.Key(to)) }
 	var speeds []float32
+	for i := 0; i+1 < len(track.Times) && track.Interpolation != skeleton.Step; i++ {
+		speeds = append(speeds, change(i, i+1)/max(track.Times[i+1]-track.Times[i], 1e-6))
+	}
+	for i := 0; i < len(speeds); i++ {
+		if track.Times[i+1]-track.Times[i] > oneFrame || !k.exceeds("pop", k.levers.percent(p, change(i, i+1))) {
+			continue
+		}
+		end := i + 1
+		if end < len(speeds) && track.Times[end+1]-track.Times[end] <= oneFrame && 2*change(i, i+2) < change(i, i+1) {
+			end++
+		}
+		about := slices.Concat(speeds[max(0, i-2):i], speeds[end:min(end+2, len(speeds))])
+		if len(about) > 0 && speeds[i] > sudden*slices.Max(about) {
+			pops, i = append(pops, pop{float64(track.Times[i]), p, change(i, i+1)}), end-1
+		}
+	}
+	return pops
+}
+
+// oneFrame is the most seconds between two keys that can be called a frame.
+const oneFrame = 0.07
+
+func (k *checker) checkPops(c int) {
+	var pops []pop
 	for _, track := range k.model.Clips[c].Tracks {
-		p := propertyOf(&track)
-		speeds = speeds[:0]
-		interval := func(i int) float32 { return max(track.Times[i+1]-track.Times[i], 1e-6) }
-		for i := 0; i+1 < len(track.Times) && track.Interpolation != skeleton.Step; i++ {
-			speeds = append(speeds, k.levers.change(p, track.Key(i), track.Key(i+1))/interval(i))
-		}
-		for i, speed := range speeds {
-			if interval(i) > oneFrame || len(speeds) < 2 || !k.exceeds("pop", k.levers.percent(p, speed*interval(i))) {
-				continue
-			}
-			// The fastest neighbour may be the way back from a spike.
-			about := slices.Concat(speeds[max(0, i-2):i], speeds[i+1:min(i+3, len(speeds))])
-			if slices.Sort(about); speed > sudden*about[max(0, len(about)-2)] {
-				pops = append(pops, pop{float64(track.Times[i]), p, speed * interval(i)})
-			}
-		}
+		pops = append(pops, k.popsOf(&track)...)
 	}
 	slices.SortStableFunc(pops, func(a, b pop) int { return cmp.Compare(a.time, b.time) })
 	for len(pops) > 0 {

@@ -142,7 +142,7 @@ func Floor(lowest []float32, legLength float32) float32 {
 func (r *recording) down(point, i int) (mgl32.Vec3, bool) {
 	from, to := r.paths[point][i], r.paths[point][i+1]
 	velocity, height := to.Sub(from).Mul(float32(1/r.interval)), (from[1]+to[1])/2/r.Length
-	const underwater = -0.25
+	const underwater = -0.12
 	return level(velocity), height < nearGround && height > underwater
 }
 

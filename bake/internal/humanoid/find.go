@@ -120,6 +120,11 @@ func (f *finder) findLimb(side Side, upper, lower, end Part) {
 		return
 	}
 	f.Rig[side.Of(lower)] = f.first(partWords[lower], func(j int) bool { return f.below(j, above) })
+	for j := above; j < len(f.names) && f.names[above].is("hip shoulder"); j++ { // Of "LHipJoint" and "LeftHip", the second is the thigh.
+		if f.names[j].is("hip shoulder") && f.below(f.Rig[side.Of(lower)], j) {
+			f.Rig[side.Of(upper)] = j
+		}
+	}
 	joint := f.first(partWords[end], func(j int) bool {
 		return f.below(j, f.Rig[side.Of(lower)]) && (f.names[j].word != "palm" || f.names[j].number == "")
 	})

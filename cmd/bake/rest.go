@@ -1,0 +1,238 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinew/sinew/asset"
+	"github.com/sinew/sinew/bake"
+	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/skeleton"
+)
+
+type restFlags struct {
+	output                     outputFlags
+	clip                       *cli.ClipFlags
+	time                       float64
+	pose, shape, joints        string
+	tPose, aPose, bind, static bool
+}
+
+type restReport struct {
+	outcome
+	Output string     `json:"output,omitempty"`
+	Drift  *restDrift `json:"drift,omitempty"`
+}
+
+type restDrift struct {
+	bake.Drift
+	ClipName  string `json:"clipName"`
+	JointName string `json:"jointName"`
+}
+
+func newRestCommand() *cobra.Command {
+	var f restFlags
+	command := &cobra.Command{
+		Use:   "rest FILE... -o OUT.glb",
+		Short: "Make a pose a model's rest and bind pose",
+		Long: `Rest makes a pose the model's rest and bind pose: by default, the nodes' own.
+Vertices, morph targets and inverse binds are rewritten, and every clip still
+puts every joint where it was. Vertices that several joints share do move a
+little in other poses, and the report says how far.
+
+With several files or a folder, -o is a folder.`,
+		Example: `  bake rest Knight.glb --tpose -o Knight-T.glb
+  bake rest Knight.glb --clip Idle --time 0.5 -o Knight-idle.glb
+  bake rest demo --shape tall.json -o tall.glb
+  bake rest Knight.glb --clip Cheer --time 1 --static -o statue.glb
+  bake rest models/ --bind -o bound/`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	flags := command.Flags()
+	f.clip = cli.AddClipFlags(command)
+	f.output.add(command, "the .glb or .gltf `file` to write, or a folder")
+	flags.Float64Var(&f.time, "time", 0, "the time in the clip, in `seconds`")
+	flags.StringVar(&f.pose, "pose", "", "the pose in this JSON `file`")
+	flags.BoolVar(&f.tPose, "tpose", false, "a humanoid's T pose")
+	flags.BoolVar(&f.aPose, "apose", false, "a humanoid's A pose, with the arms 45° down")
+	flags.StringVar(&f.joints, "map", "", "for --tpose and --apose, take the joints from the target of this joint map `file`")
+	flags.StringVar(&f.shape, "shape", "", "bake in the morphs and proportions of this JSON `file`")
+	flags.BoolVar(&f.bind, "bind", false, "put the nodes back at the bind pose instead, which changes no vertex")
+	flags.BoolVar(&f.static, "static", false, "write the posed meshes with no skin and no clips")
+	command.MarkFlagsMutuallyExclusive("clip", "clip-index", "pose", "tpose", "apose", "bind")
+	command.MarkFlagsMutuallyExclusive("bind", "shape")
+	command.MarkFlagsMutuallyExclusive("bind", "static")
+	runWithConsole(command, func(w *console, args []string) error {
+		switch {
+		case flags.Changed("time") && !f.clip.Given():
+			return cli.Usagef("--time needs --clip or --clip-index")
+		case !(f.time >= 0) || math.IsInf(f.time, 0):
+			return cli.Usagef("--time must be a number from 0")
+		case f.joints != "" && !f.tPose && !f.aPose:
+			return cli.Usagef("--map needs --tpose or --apose")
+		}
+		return f.run(command.Context(), w, args)
+	})
+	return command
+}
+
+func (f *restFlags) run(ctx context.Context, w *console, args []string) error {
+	inputs := gather(args, f.output.path)
+	outputs, toFolder, err := f.outputs(args, inputs)
+	if err != nil {
+		return err
+	}
+	reports := make([]restReport, len(inputs))
+	err = inParallel(ctx, len(inputs), func(i int) {
+		report, err := &reports[i], inputs[i].err
+		if report.File = inputs[i].path; err == nil {
+			err = f.bakeFile(report, outputs[i], toFolder)
+		}
+		if err != nil {
+			report.Error = err.Error()
+		}
+	})
+	if err != nil {
+		return err
+	}
+	sound := true
+	for _, report := range reports {
+		if !report.tell(w) {
+			sound = false
+			continue
+		}
+		w.printf("%s -> %s\n", report.File, report.Output)
+		if d := report.Drift; d != nil && d.Percent < 0.005 {
+			w.printf("  no vertex moves in any clip\n")
+		} else if d != nil {
+			w.printf("  in the clips, vertices move by up to %.3g (%.2f%% of the model's size): near %q, in %q at %.2f s\n",
+				d.Distance, d.Percent, d.JointName, d.ClipName, d.Time)
+		}
+	}
+	return w.finish(reports, sound)
+}
+
+// outputs returns where each input goes. That depends on the command line and on files' names, and never on what is in them.
+func (f *restFlags) outputs(args []string, inputs []input) (outputs []string, toFolder bool, err error) {
+	out := f.output.path
+	toFolder = out != "" && (len(args) > 1 || isFolder(args[0]) || isFolder(out) || os.IsPathSeparator(out[len(out)-1]))
+	if !toFolder {
+		outputs, err = []string{out}, checkModelName(out)
+	} else if isModelName(out) && !isFolder(out) {
+		err = cli.Usagef("with several files or a folder, -o must be a folder, and is %q", out)
+	}
+	read, writer := []string{f.pose, f.shape, f.joints}, map[string]string{}
+	for i, in := range inputs {
+		if read = append(read, in.path); !toFolder {
+			continue
+		}
+		if !isModelName(in.name) {
+			in.name = strings.TrimSuffix(in.name, filepath.Ext(in.name)) + ".glb"
+		}
+		outputs = append(outputs, filepath.Join(out, in.name))
+		key := strings.ToLower(outputs[i]) // As some file systems have it.
+		if other, taken := writer[key]; taken && in.err == nil {
+			inputs[i].err = fmt.Errorf("%s: %s is already the output for %s", in.path, outputs[i], other)
+		} else if in.err == nil {
+			writer[key] = in.path
+		}
+	}
+	for _, output := range outputs {
+		if _, missing := os.Stat(output); err == nil && missing == nil {
+			err = f.output.spare(output, read...)
+		}
+	}
+	return outputs, toFolder, err
+}
+
+func (f *restFlags) bakeFile(report *restReport, output string, makeFolder bool) error {
+	file, err := cli.Open(report.File, io.Discard)
+	if err != nil {
+		return err
+	}
+	report.Warnings = file.Warnings
+	model, err := f.bake(file.Model, report)
+	if err != nil {
+		return fmt.Errorf("%s: %w", report.File, err)
+	}
+	if makeFolder {
+		if err := os.MkdirAll(filepath.Dir(output), 0o777); err != nil {
+			return err
+		}
+	}
+	warnings, err := file.Save(output, model)
+	if report.Warnings = slices.Concat(report.Warnings, warnings); err == nil {
+		report.Output = output
+	}
+	return err
+}
+
+func (f *restFlags) bake(model *skeleton.Model, report *restReport) (*skeleton.Model, error) {
+	if f.bind {
+		return bake.Bind(model)
+	}
+	pose, err := f.choosePose(model, report)
+	if err != nil {
+		return nil, err
+	}
+	var shape *skeleton.Shape
+	if f.shape != "" {
+		if shape, err = asset.LoadShape(f.shape, model.Skeleton); err != nil {
+			return nil, err
+		}
+	}
+	if f.static {
+		if len(model.Clips) > 0 {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("a static model has no clips, so it loses %d", len(model.Clips)))
+		}
+		return bake.Static(pose, shape)
+	}
+	baked, err := bake.Rest(pose, shape)
+	if err != nil || len(model.Clips) == 0 {
+		return baked, err
+	}
+	drift, err := bake.MeasureDrift(model, shape, baked)
+	if report.Drift = (&restDrift{Drift: drift}); drift.Clip >= 0 {
+		report.Drift.ClipName, report.Drift.JointName = clipName(model, drift.Clip), model.Skeleton.UniqueName(drift.Joint)
+	}
+	return baked, err
+}
+
+func clipName(model *skeleton.Model, index int) string {
+	return cmp.Or(model.Clips[index].Name, fmt.Sprint("#", index))
+}
+
+func (f *restFlags) choosePose(model *skeleton.Model, report *restReport) (*skeleton.Pose, error) {
+	if f.pose != "" {
+		return asset.LoadPose(f.pose, model)
+	}
+	if f.tPose || f.aPose {
+		joints, err := loadJointMap(f.joints)
+		if err != nil {
+			return nil, err
+		}
+		if f.aPose {
+			return bake.HumanPose(model, bake.APose, joints)
+		}
+		return bake.HumanPose(model, bake.TPose, joints)
+	}
+	clip, err := f.clip.Choose(model)
+	if err != nil {
+		return nil, err
+	}
+	if clip != nil && float32(f.time) > float32(clip.Duration) {
+		report.Warnings = append(report.Warnings, fmt.Sprintf("the clip ends at %.4g s, so its last pose is used", clip.Duration))
+	}
+	pose := skeleton.NewPose(model, 0)
+	pose.Sample(clip, f.time)
+	return pose, nil
+}
