@@ -49,6 +49,11 @@ func (m *Motion) Between(from, to float64) Travel {
 		return Travel{}
 	}
 	first, last := math.Floor(from/m.duration), math.Floor(to/m.duration)
+	if len(m.yaw.pieces) == 0 { // Most clips do not turn, and a crowd asks for this twice a character.
+		moved := m.position.at(to - last*m.duration).sub(m.position.at(from - first*m.duration))
+		moved = moved.sub(moved.scaled(m.kept)).add(m.pass.times(last - first))
+		return Travel{Translation: moved.narrow()}
+	}
 	start, startYaw, startPivot := m.at(from - first*m.duration)
 	end, endYaw, endPivot := m.at(to - last*m.duration)
 	if first != last {
@@ -64,8 +69,7 @@ func (m *Motion) Between(from, to float64) Travel {
 // at returns the root's position and yaw in the clip, and its position in the in-place clip.
 func (m *Motion) at(time float64) (position vector, yaw float64, inPlace vector) {
 	moved := m.position.at(time)
-	kept := vector{moved.x * m.kept.x, moved.y * m.kept.y, moved.z * m.kept.z}
-	return m.origin.add(moved), m.yaw.at(time).x, m.origin.add(kept)
+	return m.origin.add(moved), m.yaw.at(time).x, m.origin.add(moved.scaled(m.kept))
 }
 
 // loops returns the travel of a whole number of passes, backwards if it is
@@ -88,6 +92,7 @@ func (v vector) narrow() mgl32.Vec3     { return mgl32.Vec3{float32(v.x), float3
 func (v vector) add(w vector) vector    { return vector{v.x + w.x, v.y + w.y, v.z + w.z} }
 func (v vector) sub(w vector) vector    { return vector{v.x - w.x, v.y - w.y, v.z - w.z} }
 func (v vector) times(k float64) vector { return vector{k * v.x, k * v.y, k * v.z} }
+func (v vector) scaled(w vector) vector { return vector{v.x * w.x, v.y * w.y, v.z * w.z} }
 func (v vector) dot(w vector) float64   { return v.x*w.x + v.y*w.y + v.z*w.z }
 func (v vector) length() float64        { return math.Sqrt(v.dot(v)) }
 

@@ -8,6 +8,8 @@
 package frame
 
 import (
+	"fmt"
+	"reflect"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -48,4 +50,9 @@ type Opener func() (Evaluator, error)
 func (o Opener) open() (Evaluator, error) { return o() }
 
 // Open returns a new evaluator of the back end.
-func Open(b Backend) (Evaluator, error) { return b.open() }
+func Open(b Backend) (Evaluator, error) {
+	if value := reflect.ValueOf(b); value.IsZero() || value.Kind() == reflect.Pointer && value.Elem().IsZero() {
+		return nil, fmt.Errorf("a nil or zero %T is not a back end; for the CPU, leave the Backend itself nil", b)
+	}
+	return b.open()
+}

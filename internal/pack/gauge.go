@@ -157,17 +157,19 @@ func (g *Gauge) measure(packed Clip, source *skeleton.Clip, times []float64) (wo
 		}
 		got.Compose()
 		want.Compose()
-		var morphed float32
+		var morphed, stretched float32 // Morphs have errors of their own, and move the skin further from its joints.
 		for m, travel := range g.travel {
 			morphed += mgl32.Abs(got.Weights[m]-want.Weights[m]) * travel
+			stretched += mgl32.Abs(want.Weights[m]) * travel
 		}
 		for j := range want.Matrices {
 			off := got.Matrices[j].Sub(want.Matrices[j])
-			turned := longestAxis(off)
-			worst.Distance = max(worst.Distance, off.Col(3).Len()+turned*g.skin[j]+morphed)
-			if turned > 0 {
-				worst.Basis = max(worst.Basis, turned/longestAxis(want.Matrices[j]))
+			distance := off.Col(3).Len() + morphed
+			if turned := longestAxis(off); turned > 0 {
+				basis := turned / longestAxis(want.Matrices[j])
+				distance, worst.Basis = distance+turned*g.skin[j]+basis*stretched, max(worst.Basis, basis)
 			}
+			worst.Distance = max(worst.Distance, distance)
 		}
 	}
 	worst.Share = worst.Distance / g.extent

@@ -1,0 +1,119 @@
+package wgsl
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/skeleton"
+)
+
+var source = join("tables", "clock", "sample", "blend", "pose", "deform", "skin", "bounds", "list")
+
+// A member is a field of a struct, in a form that both languages can give.
+type member struct {
+	name         string
+	offset, size int
+	float        bool
+}
+
+// The size and alignment of each type, from the WGSL specification.
+var layouts = map[string][2]int{"u32": {4, 4}, "f32": {4, 4}, "vec2u": {8, 8}, "vec4f": {16, 16}, "array<vec4f, 6>": {96, 16}}
+
+func wgslMembers(t *testing.T, name string) (members []member, size int) {
+	body := regexp.MustCompile(`(?s)struct ` + name + ` \{(.*?)\}`).FindStringSubmatch(source)
+	if body == nil {
+		t.Fatalf("there is no struct %s", name)
+	}
+	widest := 1
+	for _, field := range regexp.MustCompile(`(?m)(\w+): (.*),$`).FindAllStringSubmatch(body[1], -1) {
+		layout := layouts[field[2]]
+		size = (size + layout[1] - 1) / layout[1] * layout[1]
+		members = append(members, member{strings.ReplaceAll(field[1], "_", ""), size, layout[0], strings.Contains(field[2], "f")})
+		size, widest = size+layout[0], max(widest, layout[1])
+	}
+	return members, (size + widest - 1) / widest * widest
+}
+
+func goMembers(of reflect.Type, base int) (members []member) {
+	for field := range of.Fields() {
+		element := field.Type
+		for element.Kind() == reflect.Array {
+			element = element.Elem()
+		}
+		if offset := base + int(field.Offset); field.Anonymous {
+			members = append(members, goMembers(field.Type, offset)...)
+		} else {
+			members = append(members, member{strings.ToLower(field.Name), offset, int(field.Type.Size()), element.Kind() == reflect.Float32})
+		}
+	}
+	return members
+}
+
+func TestStructsMatchGo(t *testing.T) {
+	for _, value := range []any{
+		frame.Uniforms{}, frame.Record{}, frame.Play{}, frame.RigHeader{}, frame.PartHeader{},
+		frame.BindingHeader{}, frame.Link{}, frame.Job{}, frame.Draw{}, pack.Header{},
+	} {
+		of := reflect.TypeOf(value)
+		if got, size := wgslMembers(t, of.Name()); !slices.Equal(got, goMembers(of, 0)) || size != int(of.Size()) {
+			t.Errorf("%s is %d bytes in WGSL and %d in Go:\n%v\n%v", of.Name(), size, of.Size(), got, goMembers(of, 0))
+		}
+	}
+}
+
+// Headers in a heap of words are loaded field by field.
+func TestLoadersReadEveryWordInOrder(t *testing.T) {
+	for _, name := range []string{"RigHeader", "PartHeader", "Header"} {
+		members, _ := wgslMembers(t, name)
+		call := regexp.MustCompile(`(?s)return ` + name + `\((.*?);`).FindString(source)
+		offsets := regexp.MustCompile(`at \+ (\d+)u`).FindAllStringSubmatch(call, -1)
+		for i := range max(len(members), len(offsets)) {
+			if len(offsets) != len(members) || offsets[i][1] != strconv.Itoa(i) {
+				t.Fatalf("%s has %d words, but is loaded by %s", name, len(members), call)
+			}
+		}
+	}
+}
+
+func TestConstantsMatchGo(t *testing.T) {
+	words := func(value any) int { return int(reflect.TypeOf(value).Size() / 4) }
+	for name, value := range map[string]any{
+		"SKINNING": frame.Skinning, "HISTORY": frame.History, "BOUNDS": frame.Bounds, "CULLING": frame.Culling,
+		"STARTS_LAYER": frame.StartsLayer, "ADDITIVE": frame.Additive, "REFERENCE": frame.Reference, "PING_PONG": frame.PingPong, "EASED": frame.Eased,
+		"TRANSLATION": skeleton.Translation, "ROTATION": skeleton.Rotation, "SCALE": skeleton.Scale, "MORPH_WEIGHT": skeleton.MorphWeight,
+		"UNKEYED": pack.Unkeyed, "CONSTANT": pack.Constant, "SAMPLED": pack.Sampled, "STEP": skeleton.Step, "CUBIC_SPLINE": skeleton.CubicSpline,
+		"CHUNK": frame.Chunk, "LANES": frame.Lanes, "TILE": frame.Tile, "SHAPE_PLANES": frame.ShapePlanes, "ROTATION_UNIT": int64(1 / pack.RotationScale),
+		"HEADER_WORDS": words(pack.Header{}), "PART_HEADER_WORDS": words(frame.PartHeader{}),
+		"BINDING_HEADER_WORDS": words(frame.BindingHeader{}), "DRAW_WORDS": words(frame.Draw{}),
+	} {
+		if want := fmt.Sprintf(`const %s = %d(u|\.0);`, name, value); !regexp.MustCompile(want).MatchString(source) {
+			t.Errorf("the shaders lack %s", want)
+		}
+	}
+}
+
+func TestShadersFitDefaultLimits(t *testing.T) {
+	for name, kernel := range Kernels() {
+		if count := strings.Count(kernel, "var<storage"); count > 8 || count == 0 {
+			t.Errorf("%s binds %d storage buffers", name, count)
+		}
+	}
+	if count := strings.Count(Snippet(0), "var<storage"); count != 6 {
+		t.Errorf("the snippet binds %d storage buffers, and promises 6", count)
+	}
+}
+
+func TestSnippetLeavesOtherNamesToTheGame(t *testing.T) {
+	for _, match := range declaration.FindAllStringSubmatch(Snippet(2), -1) {
+		if !strings.HasPrefix(strings.ToLower(match[1]), "sinew") || strings.Contains(match[0], "@group(0)") {
+			t.Errorf("the snippet declares %s", match[0])
+		}
+	}
+}
