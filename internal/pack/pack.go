@@ -173,14 +173,15 @@ func sourceIntervals(tracks []*skeleton.Track, duration float64) int {
 	return max(keys, atRate(30))
 }
 
-// probes returns the times at which to measure the whole: one in each interval, and each column's worst.
+// probes returns the times at which to measure the whole: a few dozen or one in each interval, and each column's worst.
 func (p *plan) probes() []float64 {
 	times := []float64{0}
 	if len(p.columns) == 0 {
 		return times
 	}
-	for i := range p.intervals {
-		times = append(times, (float64(i)+float64(i%4)/4)/float64(p.intervals)*p.clip.Duration)
+	spans := max(p.intervals, 32)
+	for i := range spans {
+		times = append(times, (float64(i)+float64(i%4)/4)/float64(spans)*p.clip.Duration)
 	}
 	for _, c := range p.columns {
 		times = append(times, c.worstTime)
