@@ -12,22 +12,22 @@ import (
 // An Animator drives one character by a graph. The graph's layers are its own:
 // a game that plays clips too should do so on others.
 type Animator struct {
-	// A crowd's serial passes read only these, so they share a cache line.
-	claimed    bool
-	changed    bool // A parameter has, since the last update.
-	rootMotion RootMotion
-	inPose     bool // The service has the clips with their root motion.
-	travel     skeleton.Travel
-	err        error
-	orders     []order
-
 	graph     *Graph
 	character sinew.Character
-	speed     float64
 	values    []float64 // By parameter. A trigger that a layer has used in this update is negative.
 	machines  []machine // By layer.
 	events    []Event
-	used      bool // A trigger has been.
+	orders    []order
+	err       error
+	speed     float64
+	travel    skeleton.Travel
+	stride    float32
+
+	rootMotion RootMotion
+	inPose     bool // The service has the clips with their root motion.
+	changed    bool // A parameter, the speed or the stride has, since the last update.
+	used       bool // A trigger has been, in this one.
+	claimed    bool
 }
 
 // New returns an animator at the start of a graph, for a character of the graph's
@@ -51,17 +51,22 @@ func New(graph *Graph, character sinew.Character) (*Animator, error) {
 }
 
 func (g *Graph) start(character sinew.Character) *Animator {
-	a := &Animator{
-		graph: g, character: character, speed: 1, changed: true,
-		values: make([]float64, len(g.parameters)), machines: make([]machine, len(g.layers)),
+	// A large crowd waits on memory, so what a simple graph needs lies in one block.
+	block := new(struct {
+		Animator
+		machines [1]machine
+		tracks   [2]track
+		values   [2]float64
+	})
+	a := &block.Animator
+	*a = Animator{graph: g, character: character, speed: 1, stride: 1, changed: true, values: block.values[:0], machines: block.machines[:0]}
+	for _, p := range g.parameters {
+		a.values = append(a.values, p.initial)
 	}
-	for i, p := range g.parameters {
-		a.values[i] = p.initial
+	for _, l := range g.layers {
+		a.machines = append(a.machines, machine{layer: l, state: l.start, fresh: true, toldWeight: 1})
 	}
-	for i, l := range g.layers {
-		a.machines[i] = machine{layer: l, state: l.start, fresh: true, toldWeight: 1}
-		a.machines[i].tracks = make([]track, 0, l.mostParts)
-	}
+	a.machines[0].tracks = block.tracks[:0]
 	return a
 }
 
@@ -93,15 +98,17 @@ const longestStep = 1e9
 
 // Evaluate is the first half of Update. It only asks things of the service, so
 // different animators may be evaluated at the same time. It moves no character.
-func (a *Animator) Evaluate(dt float64) {
+//
+// It reports whether Publish has anything to do, other than to end a claim.
+func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	a.events, a.travel = a.events[:0], skeleton.Travel{}
 	switch {
 	case !(dt >= 0 && dt <= longestStep):
 		a.report("Update", fmt.Errorf("dt is %v, but must be finite and not negative; to play backwards, use SetSpeed", dt))
-		return
+		return true
 	case !a.character.Alive():
 		a.report("Update", fmt.Errorf("the character: %w", sinew.ErrStale))
-		return
+		return true
 	}
 	if inPose := a.rootMotion == InPose; inPose != a.inPose {
 		for i := range a.machines {
@@ -109,7 +116,10 @@ func (a *Animator) Evaluate(dt float64) {
 		}
 		a.inPose = inPose
 	}
-	var travel skeleton.Travel
+	if stride := a.character.Stride(); stride != a.stride {
+		a.stride, a.changed = stride, true
+	}
+	var travel travel
 	for i := range a.machines {
 		m := &a.machines[i]
 		s := step{Animator: a, dt: dt, weight: m.weight(a)}
@@ -120,16 +130,14 @@ func (a *Animator) Evaluate(dt float64) {
 		m.tell(a, dt)
 		travel = s.over(travel, m.layer.additive)
 	}
-	if travel.Translation != (skeleton.Travel{}).Translation {
-		travel.Translation = travel.Translation.Mul(a.character.Stride())
-	}
-	a.travel, a.changed = travel, a.used
+	a.travel, a.changed = travel.scaled(float64(a.stride)).narrow(), a.used
 	for i := 0; a.used && i < len(a.values); i++ {
 		if a.graph.parameters[i].kind == Trigger {
 			a.values[i] = max(0, a.values[i])
 		}
 	}
 	a.used = false
+	return len(a.orders) > 0 || a.err != nil
 }
 
 // Publish is the second half of Update: it makes the calls on the character that
@@ -156,7 +164,7 @@ func (a *Animator) SetSpeed(factor float64) {
 		a.report("SetSpeed", err)
 		return
 	}
-	a.speed = factor
+	a.speed, a.changed = factor, a.changed || factor != a.speed
 }
 
 // A Status says where one layer of an animator is.

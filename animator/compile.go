@@ -207,7 +207,6 @@ func (c *compiler) addState(at place, l *layer, d *State) {
 		moves = moves || s.matchSpeed != none && c.measure(p.part).length() > 0
 	}
 	c.require(at.at("matchSpeed"), moves || s.matchSpeed == none, "none of its clips covers any ground, so no speed can be matched")
-	l.mostParts = max(l.mostParts, min(len(s.space.points), len(d.Blend)+1))
 }
 
 func (c *compiler) styleOf(at place, l *layer, d *State) style {

@@ -112,6 +112,7 @@ func (c *compiler) part(name string, s style) *part {
 	if s.byFeet {
 		p.markers = markersOf(c.contacts(source))
 		p.free, p.strides = p.markers == nil, float64(max(1, len(p.markers)/2))
+		p.perStep = 0.5 / p.strides
 	}
 	c.parts = append(c.parts, p)
 	return p

@@ -58,6 +58,20 @@ func (t *track) fire(s *step, l *layer, to, seconds float64, fresh bool) {
 	}
 }
 
+// untilEvent returns some seconds in which the track will fire nothing.
+func (t *track) untilEvent() float64 {
+	cycles := math.MaxFloat64
+	for i := range t.part.cues {
+		ahead := t.part.cues[i].at - t.position
+		if t.rate < 0 {
+			ahead = -ahead
+		}
+		ahead += 4 * slack // One that is only just behind may be yet to fire.
+		cycles = lesser(cycles, ahead-math.Floor(ahead)-8*slack)
+	}
+	return cycles / math.Abs(t.rate)
+}
+
 // An echo is the last event of its name, which other clips of the voice should not repeat.
 type echo struct {
 	name     string

@@ -41,7 +41,6 @@ type layer struct {
 	states    []*state
 	start     *state
 	fromAny   []*transition
-	mostParts int // That one of its states plays together.
 }
 
 type state struct {

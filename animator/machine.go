@@ -3,8 +3,6 @@ package animator
 import (
 	"math"
 	"slices"
-
-	"github.com/sinew/sinew/skeleton"
 )
 
 // A machine is an animator's place in one layer.
@@ -17,6 +15,7 @@ type machine struct {
 	// checked how far exit times have been looked for.
 	progress, checked float64
 	fading            float64 // Seconds.
+	calm, rate        float64 // For so many seconds the phase only runs on, at that rate.
 	history           *history
 	toldWeight        float32
 	fresh             bool // The state has not moved yet.
@@ -30,7 +29,7 @@ type step struct {
 	weight      float32 // The layer's,
 	rootShare   float32 // and that at the root joint. With 0, travel is not needed.
 
-	travel skeleton.Travel
+	travel travel
 	// How much of the root's position and rotation the layer's clips gave, over the step.
 	positionShare, rotationShare float32
 }
@@ -54,6 +53,10 @@ func (m *machine) weight(a *Animator) float32 {
 // run plays a step in slices, within each of which rates and weights are constant.
 // So a long step goes through the same states, by the same path, as many short ones.
 func (m *machine) run(s *step) {
+	if !s.changed && !m.asked && s.dt < m.calm && m.steadyFor(s.dt) == s.dt {
+		m.cruise(s)
+		return
+	}
 	if s.changed {
 		m.reweigh(s.Animator)
 	}
@@ -62,7 +65,8 @@ func (m *machine) run(s *step) {
 	}
 	first := len(s.events)
 	for count := 1; ; count++ {
-		if t := m.choose(s.Animator); t != nil {
+		t := m.choose(s.Animator)
+		if m.checked = m.progress; t != nil {
 			m.enter(s, t)
 		}
 		left := s.dt - s.elapsed
@@ -76,8 +80,8 @@ func (m *machine) run(s *step) {
 			m.startBackwards()
 			rate = m.pace(s.Animator)
 		}
-		if count < mostSlices {
-			seconds = m.cutShort(s.Animator, seconds, rate)
+		if until := m.untilChange(s.Animator, rate); until+slack < math.Abs(rate)*seconds && count < mostSlices {
+			seconds = until / math.Abs(rate)
 		}
 		m.play(s, rate*seconds, seconds)
 		if seconds == left {
@@ -87,6 +91,43 @@ func (m *machine) run(s *step) {
 	if len(s.events) > first+1 { // Those of the fades and of the state are each in order already.
 		slices.SortStableFunc(s.events[first:], oldestFirst)
 	}
+	if m.calm = 0; !s.changed { // A parameter that has changed is likely to again.
+		m.lookAhead(s.Animator)
+	}
+}
+
+// lookAhead finds for how long there will be no event, marker or transition, unless the game steps in.
+func (m *machine) lookAhead(a *Animator) {
+	const longest = 4 // Seconds, which bounds the rounding of many cruising steps.
+	if m.fresh || m.fading > 0 || len(m.fades()) > 0 || m.choose(a) != nil {
+		return
+	}
+	m.rate = m.pace(a)
+	m.calm = longest
+	if speed := math.Abs(m.rate); speed > 0 {
+		m.calm = lesser(m.calm, (m.untilChange(a, m.rate)-4*slack)/speed)
+	}
+	for i := range m.tracks {
+		m.calm = lesser(m.calm, m.tracks[i].untilEvent())
+	}
+}
+
+// cruise plays a step within the calm, which is most steps of most animators.
+func (m *machine) cruise(s *step) {
+	var blend blend
+	change := m.rate * s.dt
+	m.phase, m.calm = m.state.style.limit(m.phase+change), m.calm-s.dt
+	m.progress += math.Abs(change)
+	m.odometer += math.Abs(change)
+	m.checked = m.progress
+	for i := range m.tracks {
+		t := &m.tracks[i]
+		from := t.position
+		if t.position = t.part.limit(from + t.rate*s.dt); s.rootShare > 0 {
+			blend.add(t.part, from, t.position, t.weight)
+		}
+	}
+	s.add(&blend, s.dt)
 }
 
 // steadyFor returns for how many of some seconds the weights, and the curve of a turning blend, are near enough constant.
@@ -103,20 +144,25 @@ func (m *machine) steadyFor(seconds float64) float64 {
 	return seconds
 }
 
-// cutShort ends a slice at the next foot marker, or at the next exit that will be taken.
-func (m *machine) cutShort(a *Animator, seconds, rate float64) float64 {
-	cycles := m.untilExit(a)
+// untilChange returns the phase to be played before the next foot marker, or the next exit that will be taken.
+func (m *machine) untilChange(a *Animator, direction float64) float64 {
+	phase := m.untilExit(a)
 	if m.state.style.byFeet {
-		step := stepAt(m.phase, rate)
-		if rate > 0 {
+		step := stepAt(m.phase, direction)
+		if direction > 0 {
 			step++
 		}
-		cycles = min(cycles, math.Abs(step/2-m.phase))
+		phase = lesser(phase, math.Abs(step/2-m.phase))
 	}
-	if cycles+slack < math.Abs(rate)*seconds {
-		return cycles / math.Abs(rate)
+	return phase
+}
+
+// lesser is min without its care for NaN and -0, which is slow.
+func lesser(a, b float64) float64 {
+	if b < a {
+		return b
 	}
-	return seconds
+	return a
 }
 
 // stepAt returns the half of a stride that a phase is about to play.

@@ -21,6 +21,7 @@ type part struct {
 	// the first one's again. Phase is counted in strides if there are any, else in cycles.
 	markers []float64
 	strides float64 // In a cycle.
+	perStep float64 // Cycles, on average, in half a stride.
 	ground  vec2    // The ground covered in one unit of phase, along X and Z.
 	free    bool    // It keeps in step with no other.
 
@@ -46,7 +47,7 @@ func (p *part) positionAt(phase float64) float64 {
 
 // marker returns the cycle, and the index in it, of the marker that starts a step.
 func (p *part) marker(step float64) (cycle float64, index int) {
-	cycle = math.Floor(step / (2 * p.strides))
+	cycle = math.Floor((step + 0.5) * p.perStep)
 	return cycle, int(clamp(step-cycle*2*p.strides, 0, float64(len(p.markers)-2)))
 }
 
@@ -67,11 +68,12 @@ func (s *style) limit(position float64) float64 {
 	return position
 }
 
-func (p *part) travel(from, to float64) skeleton.Travel {
+func (p *part) travel(from, to float64) travel {
 	if p.pingPong {
 		from, to = math.Abs(math.Remainder(from, 1)), math.Abs(math.Remainder(to, 1))
 	}
-	return p.motion.Between(from*p.length, to*p.length)
+	t := p.motion.Between(from*p.length, to*p.length)
+	return travel{float64(t.Translation[0]), float64(t.Translation[1]), float64(t.Translation[2]), float64(t.Yaw)}
 }
 
 func (p *part) has(event string) bool {

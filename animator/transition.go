@@ -85,7 +85,6 @@ func (m *machine) choose(a *Animator) (chosen *transition) {
 	if chosen == nil && interruption != BySource && interruption != Never {
 		chosen = m.first(a, m.state.transitions, m.due)
 	}
-	m.checked = m.progress
 	return chosen
 }
 

@@ -34,34 +34,52 @@ func (a *Animator) RootMotion() RootMotion { return a.rootMotion }
 // Travel returns the root motion of the last update, with the character's stride allowed for.
 func (a *Animator) Travel() skeleton.Travel { return a.travel }
 
+// A travel is a [skeleton.Travel] in fields, which stay in registers where an array does not.
+type travel struct{ x, y, z, yaw float64 }
+
+func (t travel) narrow() skeleton.Travel {
+	return skeleton.Travel{Translation: mgl32.Vec3{float32(t.x), float32(t.y), float32(t.z)}, Yaw: float32(t.yaw)}
+}
+
+func (t travel) scaled(k float64) travel { return travel{k * t.x, k * t.y, k * t.z, t.yaw} }
+
+func (t travel) then(next travel) travel {
+	if t.yaw != 0 {
+		sin, cos := math.Sincos(t.yaw)
+		next.x, next.z = cos*next.x+sin*next.z, cos*next.z-sin*next.x
+	}
+	return travel{t.x + next.x, t.y + next.y, t.z + next.z, t.yaw + next.yaw}
+}
+
 // A twist is a travel as a steady velocity and rate of turn, times its duration.
 // Travels are weighed in this form, in which an arc's halves add up to the arc.
-type twist struct{ x, y, z, yaw float64 }
+type twist travel
 
-func twistOf(t skeleton.Travel) twist {
-	w := twist{float64(t.Translation[0]), float64(t.Translation[1]), float64(t.Translation[2]), float64(t.Yaw)}
-	if along, across, ok := chord(w.yaw); ok {
+func (t travel) twist() twist {
+	if t.yaw != 0 {
+		along, across := chord(t.yaw)
 		size := along*along + across*across
-		w.x, w.z = (along*w.x-across*w.z)/size, (along*w.z+across*w.x)/size
+		t.x, t.z = (along*t.x-across*t.z)/size, (along*t.z+across*t.x)/size
 	}
-	return w
+	return twist(t)
 }
 
-func (w twist) travel() skeleton.Travel {
-	if along, across, ok := chord(w.yaw); ok {
+func (w twist) travel() travel {
+	if w.yaw != 0 {
+		along, across := chord(w.yaw)
 		w.x, w.z = along*w.x+across*w.z, along*w.z-across*w.x
 	}
-	return skeleton.Travel{Translation: mgl32.Vec3{float32(w.x), float32(w.y), float32(w.z)}, Yaw: float32(w.yaw)}
+	return travel(w)
 }
 
-// chord returns where an arc of length 1 that turns by yaw ends. It reports
-// false for no turn, and for one so near a full circle that the chord says nothing.
-func chord(yaw float64) (along, across float64, ok bool) {
-	if yaw == 0 || math.Abs(yaw) > 1.5*math.Pi {
-		return 0, 0, false
+// chord returns where an arc of length 1 that turns by yaw ends. Near a full
+// circle the chord says nothing of the arc, which is then taken to be straight.
+func chord(yaw float64) (along, across float64) {
+	if math.Abs(yaw) > 1.5*math.Pi {
+		return 1, 0
 	}
 	sin, cos := math.Sincos(yaw / 2)
-	return 2 * sin * cos / yaw, 2 * sin * sin / yaw, true
+	return 2 * sin * cos / yaw, 2 * sin * sin / yaw
 }
 
 func (w twist) plus(other twist, position, rotation float32) twist {
@@ -72,8 +90,8 @@ func (w twist) plus(other twist, position, rotation float32) twist {
 // A blend weighs the travel of a layer's tracks over one slice.
 type blend struct {
 	sum                twist
-	alone              skeleton.Travel // Of a track that has all the weight, which needs no twist.
-	position, rotation float32         // The weight of the tracks that key each.
+	alone              travel  // Of a track that has all the weight, which needs no twist.
+	position, rotation float32 // The weight of the tracks that key each.
 }
 
 func (b *blend) add(p *part, from, to float64, weight float32) {
@@ -88,20 +106,13 @@ func (b *blend) add(p *part, from, to float64, weight float32) {
 	case weight == 1:
 		b.alone = p.travel(from, to)
 	default:
-		b.sum = b.sum.plus(twistOf(p.travel(from, to)), weight, weight)
+		b.sum = b.sum.plus(p.travel(from, to).twist(), weight, weight)
 	}
 }
 
 // add appends a slice to the step.
 func (s *step) add(b *blend, seconds float64) {
-	travel := b.alone
-	if travel == (skeleton.Travel{}) {
-		travel = b.sum.travel()
-	}
-	if s.travel != (skeleton.Travel{}) {
-		travel = s.travel.Then(travel)
-	}
-	s.travel = travel
+	s.travel = s.travel.then(b.sum.travel().then(b.alone))
 	if seconds >= s.dt {
 		s.positionShare, s.rotationShare = b.position, b.rotation
 	} else {
@@ -111,18 +122,18 @@ func (s *step) add(b *blend, seconds float64) {
 }
 
 // over lays the step's travel over that of the layers below, as the pose is.
-func (s *step) over(below skeleton.Travel, additive bool) skeleton.Travel {
+func (s *step) over(below travel, additive bool) travel {
 	position, rotation := 1-s.rootShare*s.positionShare, 1-s.rootShare*s.rotationShare
 	if additive {
 		position, rotation = 1, 1
 	}
 	switch {
-	case s.rootShare == 1 && (below == skeleton.Travel{} || position < 1e-6 && (rotation < 1e-6 || below.Yaw == 0)):
+	case s.rootShare == 1 && (below == travel{} || position < 1e-6 && (rotation < 1e-6 || below.yaw == 0)):
 		return s.travel
-	case s.travel == skeleton.Travel{} && position == 1 && rotation == 1:
+	case s.travel == travel{} && position == 1 && rotation == 1:
 		return below
 	}
-	return twist{}.plus(twistOf(below), position, rotation).plus(twistOf(s.travel), s.rootShare, s.rootShare).travel()
+	return twist{}.plus(below.twist(), position, rotation).plus(s.travel.twist(), s.rootShare, s.rootShare).travel()
 }
 
 // carry returns a placement after some travel. It turns in float64, since the

@@ -119,7 +119,7 @@ func (m *machine) match(a *Animator) float64 {
 				ground = ground.add(t.part.ground.times(float64(t.weight)))
 			}
 		}
-		if covered := ground.length() * float64(a.character.Stride()); covered > 0 {
+		if covered := ground.length() * float64(a.stride); covered > 0 {
 			match = min(math.Abs(a.values[m.state.matchSpeed])*m.length(a)/covered, fastestMatch)
 		}
 	}

@@ -5,7 +5,9 @@
 //     [Access], and those that do not conflict run together.
 //   - Workers record structural changes in [Commands], and a [Barrier] plays
 //     them back in a repeatable order.
-//   - [TransformSystem] turns each [Transform] into a [WorldMatrix], through parents.
+//   - [AnimationSystem] runs each [Animator], with its root motion, and solves [Constraints].
+//   - [TransformSystem] turns each [Transform] into a [WorldMatrix], through parents and joints.
+//   - [CharacterSystem] sends each [Character] and [Pose] to the service, and updates it.
 //   - [CleanUpSystem] ends the frame: it destroys what is [Deleted], and clears
 //     [Created], [Updated] and [Applied].
 //

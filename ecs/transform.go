@@ -23,20 +23,21 @@ type WorldMatrix struct{ mgl32.Mat4 }
 // While the parent is dead or has none, the entity is a root.
 type Parent struct{ Entity ark.Entity }
 
-// TransformSystem composes world matrices through parents, to any depth, and
-// adds [WorldMatrix] where it is missing. It belongs first in [PreRender].
+// TransformSystem composes world matrices through parents and their joints, to any
+// depth, and adds [WorldMatrix] where it is missing. It belongs first in [PreRender].
 type TransformSystem struct {
-	unplaced *ark.Filter1[Transform]
-	roots    *ark.Filter2[Transform, WorldMatrix]
-	children *ark.Filter3[Transform, WorldMatrix, Parent]
-	addWorld *ark.Map[WorldMatrix]
-	worlds   Lookup[WorldMatrix]
-	localJob func(worker, from, to int)
+	unplaced  *ark.Filter1[Transform]
+	roots     *ark.Filter2[Transform, WorldMatrix]
+	children  *ark.Filter3[Transform, WorldMatrix, Parent]
+	addWorld  *ark.Map[WorldMatrix]
+	hierarchy hierarchy
+	localJob  func(worker, from, to int)
 
 	placements []placement
 	links      []link
 	linkOf     []int32 // By entity ID. Stale entries are told by their entity.
 	chain      []*link
+	faults     faults
 }
 
 type placement struct {
@@ -54,11 +55,11 @@ type link struct {
 // NewTransformSystem returns a transform system for the world.
 func NewTransformSystem(world *ark.World) *TransformSystem {
 	s := &TransformSystem{
-		unplaced: ark.NewFilter1[Transform](world).Without(ark.C[WorldMatrix]()),
-		roots:    ark.NewFilter2[Transform, WorldMatrix](world).Without(ark.C[Parent]()),
-		children: ark.NewFilter3[Transform, WorldMatrix, Parent](world),
-		addWorld: ark.NewMap[WorldMatrix](world),
-		worlds:   NewLookup[WorldMatrix](world),
+		unplaced:  ark.NewFilter1[Transform](world).Without(ark.C[WorldMatrix]()),
+		roots:     ark.NewFilter2[Transform, WorldMatrix](world).Without(ark.C[Parent]()),
+		children:  ark.NewFilter3[Transform, WorldMatrix, Parent](world),
+		addWorld:  ark.NewMap[WorldMatrix](world),
+		hierarchy: newHierarchy(world),
 	}
 	s.localJob = func(_, from, to int) {
 		for _, p := range s.placements[from:to] {
@@ -72,19 +73,19 @@ func NewTransformSystem(world *ark.World) *TransformSystem {
 func (*TransformSystem) Access() Access { return Access{Exclusive: true} }
 
 // Update writes every world matrix. Parents that form a cycle are an error, and
-// one entity of the cycle is placed as a root.
+// one entity of the cycle is placed as a root. A missing joint is an error too,
+// and its child is placed as if it had no [ParentJoint].
 func (s *TransformSystem) Update(frame Frame) (command.Dependency, error) {
 	const grain = 2048
 	s.addWorld.AddBatchFn(s.unplaced.Batch(), nil)
 	s.gather()
 	frame.Pool.For(len(s.placements), grain, s.localJob)
-	var err error
 	for i := range s.links {
-		if cycle := s.compose(&s.links[i]); cycle != nil && err == nil {
-			err = fmt.Errorf("ecs: entity %d is its own ancestor, through its parent %d", cycle.child.ID(), cycle.parent.ID())
+		if cycle := s.compose(&s.links[i], frame.Delta); cycle != nil {
+			s.faults.add(cycle.child, fmt.Errorf("it is its own ancestor, through its parent %d", cycle.parent.ID()))
 		}
 	}
-	return command.Dependency{}, err
+	return command.Dependency{}, s.faults.take()
 }
 
 func (s *TransformSystem) gather() {
@@ -109,7 +110,7 @@ func (s *TransformSystem) gather() {
 
 // compose turns the local matrices of a child and its ancestors into world
 // matrices, from the top down. It returns the link at which it cut a cycle, if any.
-func (s *TransformSystem) compose(l *link) (cycle *link) {
+func (s *TransformSystem) compose(l *link, dt float64) (cycle *link) {
 	s.chain = s.chain[:0]
 	for ; l != nil && !l.visited; l = s.linkFor(l.parent) {
 		l.visited, l.composing = true, true
@@ -120,7 +121,10 @@ func (s *TransformSystem) compose(l *link) (cycle *link) {
 	}
 	for _, l := range slices.Backward(s.chain) {
 		l.composing = false
-		if above := s.worlds.Get(l.parent); above != nil && l != cycle {
+		if above := s.hierarchy.worlds.Get(l.parent); above != nil && l != cycle {
+			if err := s.hierarchy.throughJoint(&l.world.Mat4, l.child, l.parent, dt); err != nil {
+				s.faults.add(l.child, err)
+			}
 			l.world.Mat4 = above.Mul4(l.world.Mat4)
 		}
 	}

@@ -17,6 +17,13 @@ type Links struct{ Connected, Building, Transport, Vehicle ark.Entity }
 // Bounds is a box in the space of the entity's [ecs.WorldMatrix]. Icons sit at its top.
 type Bounds struct{ Min, Max mgl32.Vec3 }
 
+// Joint puts the icons of an entity with an [ecs.Character] at one of its joints, such
+// as the head, as the service last drew it. So run the icon system after the character system.
+type Joint struct {
+	Index  int
+	Offset mgl32.Vec3 // In the joint's space.
+}
+
 // Destroyed lowers an entity's icons to a quarter of the height of its [Bounds].
 type Destroyed struct {
 	// Cleared says that the rubble has gone too, which lowers them to its origin.
@@ -61,27 +68,31 @@ type locator struct {
 	resolvers []Resolver
 	resolving sync.Mutex
 
-	links     ecs.Lookup[Links]
-	matrices  ecs.Lookup[ecs.WorldMatrix]
-	bounds    ecs.Lookup[Bounds]
-	destroyed ecs.Lookup[Destroyed]
-	nodes     ecs.Lookup[Node]
-	curves    ecs.Lookup[Curve]
-	positions ecs.Lookup[Position]
-	routes    ecs.Lookup[Route]
+	links      ecs.Lookup[Links]
+	joints     ecs.Lookup[Joint]
+	characters ecs.Lookup[ecs.Character]
+	matrices   ecs.Lookup[ecs.WorldMatrix]
+	bounds     ecs.Lookup[Bounds]
+	destroyed  ecs.Lookup[Destroyed]
+	nodes      ecs.Lookup[Node]
+	curves     ecs.Lookup[Curve]
+	positions  ecs.Lookup[Position]
+	routes     ecs.Lookup[Route]
 }
 
 func newLocator(world *ark.World) *locator {
 	return &locator{
-		world:     world,
-		links:     ecs.NewLookup[Links](world),
-		matrices:  ecs.NewLookup[ecs.WorldMatrix](world),
-		bounds:    ecs.NewLookup[Bounds](world),
-		destroyed: ecs.NewLookup[Destroyed](world),
-		nodes:     ecs.NewLookup[Node](world),
-		curves:    ecs.NewLookup[Curve](world),
-		positions: ecs.NewLookup[Position](world),
-		routes:    ecs.NewLookup[Route](world),
+		world:      world,
+		links:      ecs.NewLookup[Links](world),
+		joints:     ecs.NewLookup[Joint](world),
+		characters: ecs.NewLookup[ecs.Character](world),
+		matrices:   ecs.NewLookup[ecs.WorldMatrix](world),
+		bounds:     ecs.NewLookup[Bounds](world),
+		destroyed:  ecs.NewLookup[Destroyed](world),
+		nodes:      ecs.NewLookup[Node](world),
+		curves:     ecs.NewLookup[Curve](world),
+		positions:  ecs.NewLookup[Position](world),
+		routes:     ecs.NewLookup[Route](world),
 	}
 }
 
@@ -134,6 +145,9 @@ func (l *locator) own(entity ark.Entity) (mgl32.Vec3, bool) {
 	if location, ok := l.resolve(entity); ok {
 		return location, true
 	}
+	if location, ok := l.atJoint(entity); ok {
+		return location, true
+	}
 	if matrix := l.matrices.Get(entity); matrix != nil {
 		return raised(matrix.Col(3).Vec3(), l.height(entity, &matrix.Mat4)), true
 	}
@@ -159,6 +173,18 @@ func (l *locator) resolve(entity ark.Entity) (mgl32.Vec3, bool) {
 		}
 	}
 	return mgl32.Vec3{}, false
+}
+
+func (l *locator) atJoint(entity ark.Entity) (mgl32.Vec3, bool) {
+	joint := l.joints.Get(entity)
+	if joint == nil {
+		return mgl32.Vec3{}, false
+	}
+	character := l.characters.Get(entity)
+	if character == nil || !character.Alive() || joint.Index < 0 || joint.Index >= len(character.Rig().Model().Skeleton.Joints) {
+		return mgl32.Vec3{}, false
+	}
+	return character.Joint(joint.Index).Mul4x1(joint.Offset.Vec4(1)).Vec3(), true
 }
 
 // height returns how far the highest corner of the bounds lies above the origin.

@@ -7,8 +7,10 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	ark "github.com/mlange-42/ark/ecs"
 
+	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/ecs"
 	"github.com/sinew/sinew/icon"
+	"github.com/sinew/sinew/skeleton"
 )
 
 func TestLocations(t *testing.T) {
@@ -89,4 +91,36 @@ func TestResolversComeFirstLastAddedFirst(t *testing.T) {
 		got := s.add(owner, icon.Icon{})
 		s.expect(got.Location[0] == want, "resolved", got)
 	}
+}
+
+func TestIconFollowsAnAnimatedJoint(t *testing.T) {
+	s := newScene(t, nil)
+	// The joint is 2 m up, and goes along X at 1 m/s.
+	rest := skeleton.Identity()
+	bones := &skeleton.Skeleton{Joints: []skeleton.Joint{{Name: "head", Parent: -1, Rest: rest}}}
+	slide := &skeleton.Clip{Name: "slide", Skeleton: bones, Duration: 4, Tracks: []skeleton.Track{
+		{Channel: skeleton.Translation, Times: []float32{0, 4}, Values: []float32{0, 2, 0, 4, 2, 0}},
+	}}
+	svc, err := sinew.New(sinew.Config{})
+	s.must(err)
+	defer svc.Close()
+	rig, err := svc.Add(&skeleton.Model{Skeleton: bones, Clips: []*skeleton.Clip{slide}})
+	s.must(err)
+	character, err := svc.Spawn(rig)
+	s.must(err)
+	character.Play(rig.Clips()[0])
+	s.must(s.scheduler.Add(ecs.LateUpdate, ecs.NewCharacterSystem(s.world, svc)))
+
+	owner := with(s, with(s, with(s, none, ecs.WorldMatrix{Mat4: mgl32.Translate3D(0, 0, 7)}), character), icon.Joint{Offset: mgl32.Vec3{0, 0.5, 0}})
+	near := func(want mgl32.Vec3, what string) {
+		t.Helper()
+		s.expect(s.only(owner).Location.Sub(want).Len() < 1e-3, what, s.only(owner))
+	}
+	s.add(owner, icon.Icon{})
+	near(mgl32.Vec3{step, 2.5, 7}, "in the first frame")
+	s.frame(func(b icon.Buffer) { b.Update(owner) })
+	near(mgl32.Vec3{2 * step, 2.5, 7}, "in the second")
+	get[icon.Joint](s, owner).Index = 1
+	s.frame(func(b icon.Buffer) { b.Update(owner) })
+	near(mgl32.Vec3{0, 0, 7}, "with no such joint")
 }

@@ -1,0 +1,225 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	ark "github.com/mlange-42/ark/ecs"
+
+	"github.com/sinew/sinew/animator"
+	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// Animator is the component that [AnimationSystem] runs. Each entity needs an animator of its own.
+type Animator struct {
+	*animator.Animator
+	// Moved is this frame's root motion, whether it was applied or only reported.
+	// It is zero on an entity with no [Transform].
+	Moved skeleton.Travel
+}
+
+// DefaultParallelThreshold is about where a second core starts to pay for being woken.
+const DefaultParallelThreshold = 512
+
+// AnimationSystem runs every [Animator], moves its entity's [Transform] by root
+// motion, and then solves the [Constraints]. It belongs in the [Animation] phase.
+type AnimationSystem struct {
+	// ParallelThreshold is the fewest animators that are spread over the workers.
+	// A constraint stack costs more, and counts as 32.
+	ParallelThreshold int
+	// ConstraintScheduler may be nil, which solves each stack alone, straight after the animators.
+	ConstraintScheduler ConstraintScheduler
+
+	placed      *ark.Filter2[Animator, Transform]
+	unplaced    *ark.Filter1[Animator]
+	evaluateJob func(worker, from, to int)
+	constraints constraints
+
+	tasks   []task
+	seats   []seat // For each task.
+	checked bool   // No two tasks share an animator. Finding that out is a pass over them all.
+	delta   float64
+	faults  faults
+	stats   AnimationStats
+}
+
+// A task is all that a worker sees: an animator, and nothing of the world.
+type task struct {
+	animator             *animator.Animator
+	travel               skeleton.Travel
+	applied, unpublished bool
+}
+
+// A seat is where an animator's results go.
+type seat struct {
+	entity    ark.Entity
+	component *Animator
+	transform *Transform // Or nil.
+}
+
+// AnimationStats count what the animation system's last update did.
+type AnimationStats struct {
+	Animators int // Evaluated.
+	Stacks    int // Found, whether solved then or later in the frame.
+}
+
+// NewAnimationSystem returns an animation system for the world.
+func NewAnimationSystem(world *ark.World) *AnimationSystem {
+	s := &AnimationSystem{
+		ParallelThreshold: DefaultParallelThreshold,
+		placed:            ark.NewFilter2[Animator, Transform](world),
+		unplaced:          ark.NewFilter1[Animator](world).Without(ark.C[Transform]()),
+	}
+	s.constraints.init(world)
+	s.evaluateJob = func(_, from, to int) {
+		for i := from; i < to; i++ {
+			t := &s.tasks[i]
+			t.unpublished = t.animator.Evaluate(s.delta)
+			t.travel, t.applied = t.animator.Travel(), t.animator.RootMotion() == animator.Applied
+		}
+	}
+	return s
+}
+
+// Access includes writing [Character], which stands for calls on the service.
+func (*AnimationSystem) Access() Access {
+	return Access{
+		Reads:  []ark.Comp{ark.C[Parent](), ark.C[ParentJoint](), ark.C[WorldMatrix](), ark.C[Pose]()},
+		Writes: []ark.Comp{ark.C[Animator](), ark.C[Constraints](), ark.C[Transform](), ark.C[Character]()},
+	}
+}
+
+// Stats returns the counts of the last update.
+func (s *AnimationSystem) Stats() AnimationStats { return s.stats }
+
+// Update gathers the animators, evaluates them on the workers and publishes the
+// results. An entity's fault is reported, and does not stop the others.
+func (s *AnimationSystem) Update(frame Frame) (command.Dependency, error) {
+	const grain = 128
+	s.gather()
+	claimed := !s.checked
+	if claimed {
+		s.claim()
+	}
+	s.delta = frame.Delta
+	s.poolFor(len(s.tasks), frame).For(len(s.tasks), grain, s.evaluateJob)
+	s.publish(claimed)
+	s.stats = AnimationStats{len(s.tasks), s.constraints.gather(s.ConstraintScheduler, &s.faults)}
+	s.solve(&s.constraints.early, frame)
+	return command.Dependency{}, s.faults.take()
+}
+
+func (s *AnimationSystem) poolFor(work int, frame Frame) *command.Pool {
+	if work < s.ParallelThreshold {
+		return nil
+	}
+	return frame.Pool
+}
+
+func (s *AnimationSystem) gather() {
+	s.seats = s.seats[:0]
+	placed := s.placed.Query()
+	for placed.Next() {
+		component, transform := placed.Get()
+		s.add(placed.Entity(), component, transform)
+	}
+	unplaced := s.unplaced.Query()
+	for unplaced.Next() {
+		s.add(unplaced.Entity(), unplaced.Get(), nil)
+	}
+	s.tasks = slices.Delete(s.tasks, len(s.seats), len(s.tasks))
+}
+
+func (s *AnimationSystem) add(entity ark.Entity, component *Animator, transform *Transform) {
+	switch i := len(s.seats); {
+	case i == len(s.tasks):
+		s.tasks, s.checked = append(s.tasks, task{animator: component.Animator}), false
+	case s.tasks[i].animator != component.Animator:
+		s.tasks[i].animator, s.checked = component.Animator, false
+	}
+	s.seats = append(s.seats, seat{entity, component, transform})
+}
+
+// claim drops the tasks whose animator is nil, or is an earlier task's too.
+func (s *AnimationSystem) claim() {
+	kept := 0
+	for i, seat := range s.seats {
+		switch a := s.tasks[i].animator; {
+		case a == nil:
+			s.faults.add(seat.entity, errors.New("its Animator is nil"))
+		case !a.Claim():
+			s.faults.add(seat.entity, errors.New("its animator is on another entity too, and each needs its own"))
+		default:
+			s.tasks[kept], s.seats[kept] = s.tasks[i], seat
+			kept++
+			continue
+		}
+		seat.component.Moved = skeleton.Travel{}
+	}
+	s.tasks, s.seats, s.checked = slices.Delete(s.tasks, kept, len(s.tasks)), s.seats[:kept], true
+}
+
+func (s *AnimationSystem) publish(claimed bool) {
+	for i := range s.tasks {
+		task, seat := &s.tasks[i], &s.seats[i]
+		if task.unpublished || claimed {
+			if err := task.animator.Publish(); err != nil {
+				s.faults.add(seat.entity, err)
+			}
+		}
+		if seat.transform == nil {
+			seat.component.Moved = skeleton.Travel{}
+		} else if seat.component.Moved = task.travel; task.applied {
+			move(seat.transform, &task.travel)
+		}
+	}
+}
+
+// move makes a transform's matrix what it was, times the travel's.
+func move(t *Transform, by *skeleton.Travel) {
+	x, y, z := by.Translation[0]*t.Scale[0], by.Translation[1]*t.Scale[1], by.Translation[2]*t.Scale[2]
+	// This is Quat.Rotate for a rotation of any length, in numbers that stay in registers.
+	qx, qy, qz, qw := t.Rotation.V[0], t.Rotation.V[1], t.Rotation.V[2], t.Rotation.W
+	size := qx*qx + qy*qy + qz*qz + qw*qw
+	if size == 0 {
+		return
+	}
+	k := 2 / size
+	cx, cy, cz := k*(qy*z-qz*y), k*(qz*x-qx*z), k*(qx*y-qy*x)
+	t.Translation[0] += x + qw*cx + qy*cz - qz*cy
+	t.Translation[1] += y + qw*cy + qz*cx - qx*cz
+	t.Translation[2] += z + qw*cz + qx*cy - qy*cx
+	if by.Yaw != 0 {
+		sin, cos := math.Sincos(float64(by.Yaw) / 2)
+		if t.Scale[0]*t.Scale[2] < 0 { // A mirror turns the other way.
+			sin = -sin
+		}
+		t.Rotation = t.Rotation.Mul(mgl32.Quat{W: float32(cos), V: mgl32.Vec3{0, float32(sin), 0}}).Normalize()
+	}
+}
+
+// faults are the first few errors of a system's update, and a count of the rest.
+type faults struct {
+	list  []error
+	count int
+}
+
+func (f *faults) add(entity ark.Entity, err error) {
+	const most = 8
+	if f.count++; f.count <= most {
+		f.list = append(f.list, fmt.Errorf("ecs: entity %d: %w", entity.ID(), err))
+	}
+}
+
+func (f *faults) take() error {
+	if f.count > len(f.list) {
+		f.list = append(f.list, fmt.Errorf("ecs: and %d errors more", f.count-len(f.list)))
+	}
+	err := errors.Join(f.list...)
+	*f = faults{}
+	return err
+}

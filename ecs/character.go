@@ -1,0 +1,83 @@
+package ecs
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	ark "github.com/mlange-42/ark/ecs"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// Character is the component that draws an entity, at its [WorldMatrix]. Removing
+// the entity removes the character. Removing only the component gives it back to the game.
+//
+// A system that calls the service, or changes a character, declares that it writes this.
+type Character = sinew.Character
+
+// Pose is the component for a pose that the game works out itself. It is shown
+// on the character whose slot it has, in each frame in which it is Updated.
+type Pose = skeleton.Pose
+
+// CharacterSystem sends placements and updated poses to a service, removes the
+// characters of removed entities, and calls the service's Update. It belongs in
+// [PreRender], after the transform system. A world should have only one.
+type CharacterSystem struct {
+	service  *sinew.Service
+	placed   *ark.Filter2[Character, WorldMatrix]
+	posed    *ark.Filter1[Pose]
+	released []Character
+}
+
+// NewCharacterSystem returns the character system of a world and a service.
+func NewCharacterSystem(world *ark.World, service *sinew.Service) *CharacterSystem {
+	s := &CharacterSystem{service: service, placed: ark.NewFilter2[Character, WorldMatrix](world), posed: ark.NewFilter1[Pose](world)}
+	ark.Observe1[Character](ark.OnRemoveEntity).Do(func(_ ark.Entity, character *Character) {
+		s.released = append(s.released, *character)
+	}).Register(world)
+	return s
+}
+
+// Access is exclusive, so that the back end is called from the game's own goroutine.
+func (*CharacterSystem) Access() Access { return Access{Exclusive: true} }
+
+// Update returns the error of the service's Update.
+func (s *CharacterSystem) Update(frame Frame) (command.Dependency, error) {
+	if s.service == nil {
+		return command.Dependency{}, errors.New("ecs: the character system has no service")
+	}
+	s.released = slices.DeleteFunc(s.released, release)
+	placed := s.placed.Query()
+	for placed.Next() {
+		character, world := placed.Get()
+		placeCharacter(*character, &world.Mat4)
+	}
+	posed := s.posed.Query()
+	for posed.Next() {
+		if pose := posed.Get(); pose.Slot() != 0 {
+			s.service.Upload(pose)
+		}
+	}
+	err := s.service.Update(frame.Delta)
+	// Those that a writer spawned have only now come to life.
+	s.released = slices.DeleteFunc(s.released, release)[:0]
+	return command.Dependency{}, err
+}
+
+func release(character Character) bool {
+	alive := character.Alive()
+	if alive {
+		character.Remove()
+	}
+	return alive
+}
+
+// placeCharacter leaves a character that has not moved alone, so that it is not uploaded.
+func placeCharacter(character Character, matrix *mgl32.Mat4) {
+	if character.Alive() && character.Placement() != *matrix {
+		character.Place(*matrix)
+	}
+}
