@@ -1,6 +1,7 @@
 package bake
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -55,10 +56,9 @@ func (b *body) stance() stance {
 		}
 		return s
 	}
-	for j, weight := range b.footJoints() {
-		if weight > 0 {
-			s.sole = append(s.sole, solePoint{joint: j})
-		}
+	inFoot := b.footJoints()
+	for _, j := range slices.Sorted(maps.Keys(inFoot)) {
+		s.sole = append(s.sole, solePoint{joint: j})
 	}
 	var floor float32
 	if !b.standing() {
@@ -71,18 +71,30 @@ func (b *body) stance() stance {
 	return s
 }
 
-// footJoints marks the feet and all that hangs from them.
-func (b *body) footJoints() skeleton.Mask {
-	s := b.neutral.Model().Skeleton
-	return s.NewMask().SetBranch(s, b.rig[humanoid.Left.Of(humanoid.Foot)], 1).SetBranch(s, b.rig[humanoid.Right.Of(humanoid.Foot)], 1)
+// footJoints gives the sides of the feet, and of all that hangs from them.
+func (b *body) footJoints() map[int]humanoid.Side {
+	sides := map[int]humanoid.Side{}
+	for _, side := range humanoid.Sides {
+		sides[b.rig[side.Of(humanoid.Foot)]] = side
+	}
+	for j, joint := range b.neutral.Model().Skeleton.Joints {
+		if side, ok := sides[joint.Parent]; ok {
+			sides[j] = side
+		}
+	}
+	return sides
 }
 
 // meshSole returns the outermost vertices of each joint of the feet, since one of those is lowest however it turns.
 func (b *body) meshSole() (sole []solePoint) {
-	inFoot := b.footJoints()
-	vertices := make([][]mgl32.Vec3, len(inFoot))
+	inFoot, up := b.footJoints(), b.frame.Rotate(axisY)
+	ankle := b.middle(b.neutral, humanoid.Foot).Dot(up)
+	vertices := make([][]mgl32.Vec3, len(b.boneOf))
 	eachVertex(b.neutral, func(mesh *skeleton.Mesh, p *skeleton.Primitive, vertex int, at mgl32.Vec3) {
-		if j := mainJoint(mesh, p, vertex); inFoot[j] > 0 {
+		j := mainJoint(mesh, p, vertex)
+		// A stubby foot may be partly the shin's.
+		shin := j == b.rig[humanoid.Left.Of(humanoid.LowerLeg)] || j == b.rig[humanoid.Right.Of(humanoid.LowerLeg)]
+		if _, ok := inFoot[j]; ok || shin && at.Dot(up) < ankle+b.leg/10 {
 			vertices[j] = append(vertices[j], at)
 		}
 	})

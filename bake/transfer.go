@@ -17,6 +17,7 @@ type transfer struct {
 	onto     stance  // The target's.
 	scale    float32 // From the source's lengths to the target's.
 	drivers  []driver
+	feet     map[int]humanoid.Side // The target's.
 
 	source, target *skeleton.Pose
 	given, taken   []mgl32.Quat // Each bone's rotation from its T pose, in the source and in the target.
@@ -33,7 +34,8 @@ type driver struct {
 
 // newTransfer also drives the target's other joints, such as a tail's, from their namesakes in the source.
 func newTransfer(to, from *body, namesakes skeleton.Match, moving []bool) *transfer {
-	t := &transfer{to: to, from: from, onto: to.stance(), scale: to.leg / from.leg, source: from.neutral.Clone(0), target: to.neutral.Clone(0)}
+	t := &transfer{to: to, from: from, onto: to.stance(), feet: to.footJoints(),
+		scale: to.leg / from.leg, source: from.neutral.Clone(0), target: to.neutral.Clone(0)}
 	for _, bone := range to.bones {
 		same := from.bone(bone.role)
 		t.drivers = append(t.drivers, driver{first: same, second: same, relative: bone.role.InFinger()})
@@ -111,7 +113,42 @@ func (t *transfer) pose(stands *stance) {
 		t.taken[i], t.turns[i] = taken, to.frame.Mul(taken).Mul(fromNeutral).Normalize()
 	}
 	t.matrices = to.arrange(t.matrices, t.turns)
+	to.apply(t.target, t.matrices)
+	for _, side := range humanoid.Sides {
+		t.levelFoot(side, stands)
+	}
+	t.matrices = to.arrange(t.matrices, t.turns)
 	t.place(stands)
+}
+
+// levelFoot tips a foot back towards level where it would reach into the ground.
+// A foot that is long for its leg would otherwise lift the body off the other one.
+func (t *transfer) levelFoot(side humanoid.Side, stands *stance) {
+	const slack, gain, most = 0.02, 1.5, 0.8 // Of the leg's length; since a tipped foot rises less than its arc; in radians.
+	to, role := t.to, side.Of(humanoid.Foot)
+	up, ankle := to.frame.Rotate(axisY), to.at(t.target, role)
+	raised := max(0, t.scale*(t.from.at(t.source, role).Dot(stands.world.Rotate(axisY))-stands.ankle))
+	var sunk, length float32
+	for _, point := range t.onto.sole {
+		if own, inFoot := t.feet[point.joint]; inFoot && own == side {
+			offset := point.at(t.target).Sub(ankle)
+			sunk, length = max(sunk, point.height-t.onto.ankle-raised-offset.Dot(up)-slack*to.leg), max(length, offset.Len())
+		}
+	}
+	if sunk == 0 || length == 0 {
+		return
+	}
+	foot := to.bone(role)
+	upright := mgl32.Clamp(2*t.taken[to.bone(humanoid.Hips)].Rotate(axisY)[1], 0, 1) // A body that lies down stands on neither foot.
+	level := swing(t.taken[foot].Rotate(axisY), axisY)
+	tilt := angleBetween(level, mgl32.QuatIdent())
+	share := min(1, upright*min(gain*sunk/length, most)/max(tilt, 1e-6))
+	for i, bone := range to.bones {
+		if i == foot || bone.parent == foot {
+			flat := to.frame.Mul(level).Mul(t.taken[foot]).Mul(to.frame.Conjugate()).Mul(t.onto.toT[i])
+			t.turns[i] = skeleton.Slerp(t.turns[i], flat, share)
+		}
+	}
 }
 
 // place moves the root and the hips, by the legs' length, and then puts the feet as near the ground as the source's are.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -150,7 +152,11 @@ func (w *writer) writeSkin(o object, skin *skeleton.Skin) {
 		o["joints"] = nodes
 		delete(o, "skeleton") // It may no longer be above them all.
 	}
-	o["inverseBindMatrices"] = addAccessor(w, flatten(skin.InverseBinds), layout{kind: "MAT4", component: float32Type})
+	binds := slices.Clone(skin.InverseBinds)
+	for i := range binds {
+		binds[i].SetRow(3, mgl32.Vec4{0, 0, 0, 1}) // Inverting leaves rounding errors there, which glTF forbids.
+	}
+	o["inverseBindMatrices"] = addAccessor(w, flatten(binds), layout{kind: "MAT4", component: float32Type})
 }
 
 func (w *writer) writeGeometry(o object, from ref, old, mesh *skeleton.Mesh) error {

@@ -2,6 +2,7 @@ package humanoid
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sinew/sinew/skeleton"
 )
@@ -65,8 +66,9 @@ func newFinder(model *skeleton.Model) *finder {
 		}
 	}
 	var others []int
+	prefix := commonPrefix(joints)
 	for j, joint := range joints {
-		switch f.names = append(f.names, parse(joint.Name)); {
+		switch f.names = append(f.names, parse(strings.TrimPrefix(joint.Name, prefix))); {
 		case holder[j]:
 			f.names[j] = name{side: middle}
 		case f.deforms[j]:
@@ -138,6 +140,12 @@ func (f *finder) findExtremities(side Side) {
 	foot, arm := f.Rig[side.Of(Foot)], f.Rig[side.Of(UpperArm)]
 	f.Rig[side.Of(Toes)] = f.first(partWords[Toes], func(j int) bool { return f.below(j, foot) })
 	f.Rig[side.Of(Shoulder)] = f.first(partWords[Shoulder], func(j int) bool { return f.names[j].side == side && f.below(arm, j) })
+	if f.Rig[side.Of(Shoulder)] < 0 && arm >= 0 && f.skeleton.Joints[arm].Parent >= 0 { // Rigify's may lie beside the arm, and not above it.
+		parent := f.skeleton.Joints[arm].Parent
+		f.Rig[side.Of(Shoulder)] = f.first(partWords[Shoulder], func(j int) bool {
+			return f.names[j].side == side && f.skeleton.Joints[j].Parent == parent && f.names[parent].is("root")
+		})
+	}
 	for finger := range Fingers {
 		above := f.Rig[side.Of(LowerArm)]
 		if hand := f.Rig[side.Of(Hand)]; hand >= 0 {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sinew/sinew/skeleton"
 )
 
 // A name is a joint's name taken apart.
@@ -45,6 +47,25 @@ var (
 		strings.Fields(strings.Join(slices.Concat(partWords[:]...), " ")),
 	)
 )
+
+// commonPrefix returns the longest text that most joints' names start with, and that so says nothing about any of them.
+func commonPrefix(joints []skeleton.Joint) (longest string) {
+	all := make([]string, len(joints))
+	for j, joint := range joints {
+		all[j] = joint.Name
+	}
+	slices.Sort(all)
+	for i, last := range all[len(all)*2/3:] {
+		n := 0
+		for n < min(len(all[i]), len(last)) && all[i][n] == last[n] {
+			n++
+		}
+		if n > len(longest) {
+			longest = last[:n]
+		}
+	}
+	return longest
+}
 
 func parse(text string) name {
 	text = text[strings.LastIndexAny(text, ":|")+1:]
