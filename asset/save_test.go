@@ -69,8 +69,8 @@ func editedCase(t *testing.T, name string, edit func(tree map[string]any, folder
 	return file, readTree(t, path)
 }
 
-func nth(tree any, key string, index int) map[string]any {
-	return tree.(map[string]any)[key].([]any)[index].(map[string]any)
+func firstOf(tree any, key string) map[string]any {
+	return tree.(map[string]any)[key].([]any)[0].(map[string]any)
 }
 
 func TestSavingChangesNoResult(t *testing.T) {
@@ -95,9 +95,9 @@ func TestSaveKeepsWhatItDoesNotKnow(t *testing.T) {
 			tree["extensionsUsed"], tree["extensions"] = []any{extension}, map[string]any{extension: map[string]any{"accessor": 0}}
 			tree["cameras"], tree["extras"] = []any{map[string]any{"type": "perspective", "perspective": map[string]any{"yfov": 1, "znear": 1}}}, note
 			for _, key := range []string{"nodes", "meshes", "skins", "animations"} {
-				nth(tree, key, 0)["extras"] = note
+				firstOf(tree, key)["extras"] = note
 			}
-			primitive := nth(nth(tree, "meshes", 0), "primitives", 0)
+			primitive := firstOf(firstOf(tree, "meshes"), "primitives")
 			primitive["extras"] = note
 			primitive["attributes"].(map[string]any)["_HEAT"] = primitive["attributes"].(map[string]any)["WEIGHTS_0"]
 		})
@@ -115,8 +115,8 @@ func TestSaveKeepsWhatItDoesNotKnow(t *testing.T) {
 				t.Errorf("%s: %s", key, diff)
 			}
 		}
-		primitive := nth(nth(after, "meshes", 0), "primitives", 0)
-		for i, part := range []map[string]any{nth(after, "meshes", 0), nth(after, "skins", 0), nth(after, "animations", 0), primitive} {
+		primitive := firstOf(firstOf(after, "meshes"), "primitives")
+		for i, part := range []map[string]any{firstOf(after, "meshes"), firstOf(after, "skins"), firstOf(after, "animations"), primitive} {
 			if !cmp.Equal(part["extras"], any(note)) {
 				t.Errorf("part %d has the extras %v", i, part["extras"])
 			}
@@ -125,7 +125,7 @@ func TestSaveKeepsWhatItDoesNotKnow(t *testing.T) {
 			t.Error("an attribute is lost")
 		}
 		// An unknown extension may name the old positions by their index. Otherwise they must go.
-		if kept := cmp.Equal(nth(before, "accessors", 0), nth(after, "accessors", 0)); kept != (extension == "ACME_physics") {
+		if kept := cmp.Equal(firstOf(before, "accessors"), firstOf(after, "accessors")); kept != (extension == "ACME_physics") {
 			t.Errorf("with %s, accessor 0 is kept: %v", extension, kept)
 		}
 	}
@@ -152,7 +152,7 @@ func TestSaveEmbedsImagesAndNothingElse(t *testing.T) {
 			t.Errorf("want three warnings, one with %s; got\n%s", want, warnings)
 		}
 	}
-	_, text, _ := strings.Cut(nth(readTree(t, path), "buffers", 0)["uri"].(string), ",")
+	_, text, _ := strings.Cut(firstOf(readTree(t, path), "buffers")["uri"].(string), ",")
 	buffer, err := base64.StdEncoding.DecodeString(text)
 	if err != nil || bytes.Count(buffer, picture.Bytes()) != 2 || bytes.Contains(buffer, []byte("diary")) {
 		t.Errorf("the buffer must hold two pictures and no diary; %v", err)

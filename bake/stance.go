@@ -85,16 +85,15 @@ func (b *body) footJoints() map[int]humanoid.Side {
 	return sides
 }
 
-// meshSole returns the outermost vertices of each joint of the feet, since one of those is lowest however it turns.
+// meshSole returns the outermost vertices of each joint of the feet, since one of those is
+// lowest however it turns, and those of the shins, since a body may kneel.
 func (b *body) meshSole() (sole []solePoint) {
-	inFoot, up := b.footJoints(), b.frame.Rotate(axisY)
-	ankle := b.middle(b.neutral, humanoid.Foot).Dot(up)
+	inFoot := b.footJoints()
 	vertices := make([][]mgl32.Vec3, len(b.boneOf))
 	eachVertex(b.neutral, func(mesh *skeleton.Mesh, p *skeleton.Primitive, vertex int, at mgl32.Vec3) {
 		j := mainJoint(mesh, p, vertex)
-		// A stubby foot may be partly the shin's.
 		shin := j == b.rig[humanoid.Left.Of(humanoid.LowerLeg)] || j == b.rig[humanoid.Right.Of(humanoid.LowerLeg)]
-		if _, ok := inFoot[j]; ok || shin && at.Dot(up) < ankle+b.leg/10 {
+		if _, ok := inFoot[j]; ok || shin {
 			vertices[j] = append(vertices[j], at)
 		}
 	})

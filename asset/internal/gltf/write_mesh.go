@@ -67,13 +67,14 @@ func (w *writer) writeMeshes() error {
 		old, node := unclaimed[mesh.Joint], w.nodeOf[mesh.Joint]
 		delete(unclaimed, mesh.Joint)
 		var source struct{ Mesh, Skin ref }
-		if old != nil {
+		switch {
+		case old != nil:
 			source.Mesh, source.Skin = w.old.doc.Nodes[node].Mesh, w.old.doc.Nodes[node].Skin
-		} else if !slices.ContainsFunc(mesh.Primitives, isDrawn) {
+		case !slices.ContainsFunc(mesh.Primitives, isDrawn):
 			w.Warnf("the mesh %q has no triangles, and is left out", mesh.Name)
 			w.meshNodes = append(w.meshNodes, -1)
 			continue
-		} else {
+		default:
 			node = w.nodeForMesh(mesh, inSkin[mesh.Joint])
 		}
 		w.meshNodes = append(w.meshNodes, node)
