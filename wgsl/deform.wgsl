@@ -1,6 +1,7 @@
 // Morphing and skinning of one vertex, for the skin kernel and for vertex shaders alike.
 
 const TILE = 64u;
+const JOINT_STEP = 8u;
 
 @group(0) @binding(7) var<storage, read> mesh_heap: array<vec4u>;
 @group(0) @binding(8) var<storage, read> page_palettes: array<vec4f>;
@@ -62,9 +63,9 @@ fn morph_vertex(part: PartHeader, weights_at: u32, vertex: u32) -> Surface {
     return s;
 }
 
-// Returns the matrix of one of a part's joints, from the palette at an address.
+// Returns the matrix of an influence's joint, from the palette at an address.
 fn part_matrix(part: PartHeader, pose_at: u32, joint: u32) -> Affine {
-    return load_matrix(pose_at + 3u * index_heap[part.palette + joint]);
+    return load_matrix(pose_at + 3u * index_heap[part.palette + joint / JOINT_STEP]);
 }
 
 // Returns a vertex in model space, for the palette and weights at an address.

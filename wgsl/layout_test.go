@@ -89,7 +89,7 @@ func TestConstantsMatchGo(t *testing.T) {
 		"STARTS_LAYER": frame.StartsLayer, "ADDITIVE": frame.Additive, "REFERENCE": frame.Reference, "PING_PONG": frame.PingPong, "EASED": frame.Eased,
 		"TRANSLATION": skeleton.Translation, "ROTATION": skeleton.Rotation, "SCALE": skeleton.Scale, "MORPH_WEIGHT": skeleton.MorphWeight,
 		"UNKEYED": pack.Unkeyed, "CONSTANT": pack.Constant, "SAMPLED": pack.Sampled, "STEP": skeleton.Step, "CUBIC_SPLINE": skeleton.CubicSpline,
-		"CHUNK": frame.Chunk, "LANES": frame.Lanes, "TILE": frame.Tile, "SHAPE_PLANES": frame.ShapePlanes, "ROTATION_UNIT": int64(1 / pack.RotationScale),
+		"CHUNK": frame.Chunk, "LANES": frame.Lanes, "TILE": frame.Tile, "JOINT_STEP": frame.JointStep, "SHAPE_PLANES": frame.ShapePlanes, "ROTATION_UNIT": int64(1 / pack.RotationScale),
 		"HEADER_WORDS": words(pack.Header{}), "PART_HEADER_WORDS": words(frame.PartHeader{}),
 		"BINDING_HEADER_WORDS": words(frame.BindingHeader{}), "DRAW_WORDS": words(frame.Draw{}),
 	} {

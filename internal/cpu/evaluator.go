@@ -148,7 +148,7 @@ func (e *Evaluator) findBlocks() {
 			e.blocks = append(e.blocks, block{rig, rig.due[first:min(first+e.kernels.Width, len(rig.due))]})
 		}
 	}
-	e.stream = bytes > cacheBytes*len(e.workers)
+	e.stream = e.kernels.Stream != nil && bytes > cacheBytes*len(e.workers)
 }
 
 // Read implements [frame.Evaluator], with no copy.

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/hugepage"
 )
 
 // A page is the memory of a [frame.Page].
@@ -43,7 +44,7 @@ func resized(old []float32, size int) []float32 {
 	if len(old) == size {
 		return old
 	}
-	padded := make([]float32, size+line/4)
+	padded := hugepage.Make[float32](size + line/4)
 	floats := padded[-uintptr(unsafe.Pointer(&padded[0]))%line/4:][:size:size]
 	copy(floats, old)
 	return floats

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
@@ -59,6 +60,7 @@ type rigPlan struct {
 	rest          []float32 // A pose, in whole cache lines.
 	reach         reach     // The least, which takes in every rest scale that is not 1.
 	stages        []stage   // One for each group.
+	solo          stage     // All of the hierarchy, for a character that is alone.
 	worlds        int       // The matrices that are kept at once.
 	dense         []float32 // The lanes that most rotation ops have, kept once so that they stay in the cache.
 
@@ -100,11 +102,13 @@ func planRig(rig *frame.Rig, width int) *rigPlan {
 		if j < len(s.Joints) {
 			rest = s.Joints[j].Rest
 		}
+		if one := skeleton.Identity().Scale; same(rest.Scale.Vec4(0), one.Vec4(0)) {
+			rest.Scale = one
+		} else {
+			r.reach.include(reach{scaled: r.groupsFor(j + 1)})
+		}
 		for channel, value := range pack.Channels(rest) {
 			r.store(r.rest, skeleton.Channel(channel), j, value)
-			if skeleton.Channel(channel) == skeleton.Scale && !same(value, pack.Channels(skeleton.Identity())[channel]) {
-				r.reach.include(reach{scaled: r.groupsFor(j + 1)})
-			}
 		}
 	}
 	for m, morph := range s.Morphs {
@@ -120,10 +124,10 @@ func (r *rigPlan) planStages() {
 	joints := r.Model.Skeleton.Joints
 	r.stages = make([]stage, r.groups)
 	entries := slices.Clone(r.Entries)
-	for len(entries)%kernel.EntryQuad != 0 {
+	for len(entries)%frame.EntryQuad != 0 {
 		entries = append(entries, entries[len(entries)-1])
 	}
-	emittedIn := func(entry int) int { return entries[entry|(kernel.EntryQuad-1)].Joint / r.width }
+	emittedIn := func(entry int) int { return entries[entry|(frame.EntryQuad-1)].Joint / r.width }
 	lastUse := slices.Repeat([]int{-1}, len(joints))
 	for i, entry := range entries {
 		lastUse[entry.Joint] = emittedIn(i)
@@ -137,11 +141,11 @@ func (r *rigPlan) planStages() {
 	matrixBytes := kernel.MatrixRows * 4 * r.width
 	busyUntil := []int{r.groups} // The first matrix is the identity, the parent of every root.
 	world := make([]int32, len(joints))
-	for j, joint := range joints {
+	for _, j := range r.order() {
 		if lastUse[j] < 0 {
 			continue
 		}
-		group := j / r.width
+		joint, group := joints[j], j/r.width
 		free := slices.IndexFunc(busyUntil, func(stage int) bool { return stage < group })
 		if free < 0 {
 			free, busyUntil = len(busyUntil), append(busyUntil, 0)
@@ -152,6 +156,7 @@ func (r *rigPlan) planStages() {
 			step.Parent = world[joint.Parent]
 		}
 		r.stages[group].steps = append(r.stages[group].steps, step)
+		r.solo.steps = append(r.solo.steps, kernel.Step{Parent: soloMatrix(joint.Parent), World: soloMatrix(j)})
 	}
 	r.worlds = len(busyUntil)
 	for i, entry := range entries {
@@ -160,6 +165,23 @@ func (r *rigPlan) planStages() {
 			stage.firstEntry = i
 		}
 		rows := frame.NewAffine(&entry.InverseBind)
-		stage.entries = append(stage.entries, kernel.Entry{World: world[entry.Joint], InverseBind: [12]float32(frame.Cast[float32](rows[:]))})
+		inverseBind := [kernel.MatrixRows]float32(frame.Cast[float32](rows[:]))
+		stage.entries = append(stage.entries, kernel.Entry{World: world[entry.Joint], InverseBind: inverseBind})
+		r.solo.entries = append(r.solo.entries, kernel.Entry{World: soloMatrix(entry.Joint), InverseBind: inverseBind})
 	}
+}
+
+func soloMatrix(joint int) int32 { return int32(4 * kernel.MatrixRows * (joint + 1)) }
+
+// order returns the joints group by group, and in each by depth, so that a step seldom waits for the one before.
+func (r *rigPlan) order() []int {
+	joints := r.Model.Skeleton.Joints
+	order, depths := make([]int, len(joints)), make([]int, len(joints))
+	for j, joint := range joints {
+		if order[j] = j; joint.Parent >= j/r.width*r.width {
+			depths[j] = depths[joint.Parent] + 1
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(a/r.width-b/r.width, depths[a]-depths[b]) })
+	return order
 }

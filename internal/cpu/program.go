@@ -15,12 +15,19 @@ import (
 // A clipPlan samples one clip for one rig. The joint map, the constants and the
 // keyed bits all become lanes of ops, so a shared library is sampled as fast as a rig's own clips.
 type clipPlan struct {
-	overRest kernel.Program // Without the ops that only restate the rest pose.
-	header   pack.Header
-	reach    reach
-	binding  *frame.Binding
-	scalars  []scalarTrack
-	whole    kernel.Program
+	header pack.Header
+	keys   int // Where the clip starts in Animation.
+	reach  reach
+
+	// A sheet has an op for each group's rotations. One is enough, unless the clip's skeleton is in another order.
+	sheets [][]kernel.Op
+	// The vectors that move come first, then group by group those that restate the rest pose.
+	// Those matter only where a layer below has left it: within[n] are needed if n groups have.
+	vectors []kernel.Op
+	within  []int
+
+	exactRotations, scalars []scalarTrack
+	binding                 *frame.Binding
 }
 
 // A scalarTrack is a morph or a track with exact keys, which the kernels leave to Go.
@@ -33,18 +40,34 @@ type scalarTrack struct {
 
 func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
 	clip := pack.Clip(t.Animation.Data[binding.Clip:])
-	p := &clipPlan{binding: binding, header: *clip.Header()}
-	p.overRest = kernel.Program{RowBytes: 4 * int(p.header.RowWords), SecondBytes: 4 * int(p.header.Columns)}
-	p.whole = p.overRest
-	for channel := range skeleton.MorphWeight {
-		for group := range rig.groups {
+	p := &clipPlan{binding: binding, header: *clip.Header(), keys: int(binding.Clip), sheets: [][]kernel.Op{make([]kernel.Op, rig.groups)}}
+	var still []kernel.Op
+	for group := range rig.groups {
+		p.within = append(p.within, len(still))
+		for channel := range skeleton.MorphWeight {
 			tracks := make([]pack.Track, rig.width)
 			for l := range min(rig.width, int(rig.Joints)-group*rig.width) {
 				_, tracks[l] = t.Track(rig.Rig, binding.Span.At, channel, group*rig.width+l)
 			}
-			p.planGroup(rig, clip, channel, group, tracks)
+			switch ops, moves := p.planGroup(rig, clip, channel, group, tracks); {
+			case channel == skeleton.Rotation:
+				p.addRotations(ops, group)
+			case !moves:
+				still = append(still, ops...)
+			case channel == skeleton.Scale:
+				p.reach.include(reach{scaled: group + 1})
+				fallthrough
+			default:
+				p.reach.include(reach{moved: group + 1})
+				p.vectors = append(p.vectors, ops...)
+			}
 		}
 	}
+	p.within = append(p.within, len(still))
+	for n := range p.within {
+		p.within[n] += len(p.vectors)
+	}
+	p.vectors = append(p.vectors, still...)
 	for m, morph := range rig.Model.Skeleton.Morphs {
 		if _, track := t.Track(rig.Rig, binding.Span.At, skeleton.MorphWeight, m); track.Kind() != pack.Unkeyed {
 			p.scalars = append(p.scalars, scalarTrack{track, skeleton.MorphWeight, m, morph.Joint})
@@ -53,49 +76,46 @@ func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
 	return p
 }
 
-// planGroup adds an op for each window of columns that a group's tracks lie in. The first also takes the constants.
-func (p *clipPlan) planGroup(rig *rigPlan, clip pack.Clip, channel skeleton.Channel, group int, tracks []pack.Track) {
-	first, moves := group*rig.width, false
-	for l, track := range tracks {
-		switch track.Kind() {
-		case pack.Exact:
-			p.scalars = append(p.scalars, scalarTrack{track, channel, first + l, first + l})
-			tracks[l], moves = pack.Track(pack.Unkeyed), true
-		case pack.Sampled:
-			moves = true
-		case pack.Constant:
-			moves = moves || !same(clip.Sample(track, channel, 0), rig.load(rig.rest, channel, first+l))
+func (p *clipPlan) addRotations(ops []kernel.Op, group int) {
+	for sheet, op := range ops {
+		if sheet == len(p.sheets) {
+			p.sheets = append(p.sheets, make([]kernel.Op, len(p.sheets[0])))
 		}
-	}
-	if moves && channel == skeleton.Translation {
-		p.reach.include(reach{moved: group + 1})
-	} else if moves && channel == skeleton.Scale {
-		p.reach.include(reach{scaled: group + 1})
-	}
-	for slices.ContainsFunc(tracks, func(t pack.Track) bool { return t.Kind() != pack.Unkeyed }) {
-		column, lanes := takeWindow(clip, channel, tracks)
-		op := kernel.Op{Column: int32(4 * column), Joint: int32(4 * first), Target: int32(4 * rig.index(channel, first))}
-		if channel == skeleton.Rotation {
-			op.Target, lanes = int32(4*kernel.SumRows*first), rig.share(lanes)
-		}
-		op.Lanes = &lanes[0]
-		addOp(&p.whole, channel, op)
-		if moves {
-			addOp(&p.overRest, channel, op)
-		}
+		p.sheets[sheet][group] = op
 	}
 }
 
-func addOp(program *kernel.Program, channel skeleton.Channel, op kernel.Op) {
-	if channel == skeleton.Rotation {
-		program.Rotations = append(program.Rotations, op)
-	} else {
-		program.Vectors = append(program.Vectors, op)
+// planGroup returns an op for each window of columns that a group's tracks lie
+// in, of which the first also takes the constants, and whether any leaves the rest pose.
+func (p *clipPlan) planGroup(rig *rigPlan, clip pack.Clip, channel skeleton.Channel, group int, tracks []pack.Track) (ops []kernel.Op, moves bool) {
+	first, constants := group*rig.width, make([]mgl32.Vec4, rig.width)
+	for l, track := range tracks {
+		switch exact := (scalarTrack{track, channel, first + l, first + l}); {
+		case track.Kind() == pack.Exact && channel == skeleton.Rotation:
+			p.exactRotations, tracks[l] = append(p.exactRotations, exact), pack.Track(pack.Unkeyed)
+		case track.Kind() == pack.Exact:
+			p.scalars, tracks[l], moves = append(p.scalars, exact), pack.Track(pack.Unkeyed), true
+		case track.Kind() == pack.Sampled:
+			moves = true
+		case track.Kind() == pack.Constant:
+			// One that is near the rest value becomes it, so that skipping it changes no bit.
+			if constants[l] = rig.load(rig.rest, channel, first+l); !same(clip.Sample(track, channel, 0), constants[l]) {
+				constants[l], moves = clip.Sample(track, channel, 0), true
+			}
+		}
 	}
+	for slices.ContainsFunc(tracks, func(t pack.Track) bool { return t.Kind() != pack.Unkeyed }) {
+		column, lanes := takeWindow(clip, channel, tracks, constants)
+		if channel == skeleton.Rotation {
+			lanes = rig.share(lanes)
+		}
+		ops = append(ops, kernel.Op{Lanes: &lanes[0], Column: int32(4 * column), Joint: int32(4 * first), Target: int32(4 * rig.index(channel, first))})
+	}
+	return ops, moves
 }
 
 // takeWindow returns the lanes of the tracks that one load can reach, and marks those unkeyed.
-func takeWindow(clip pack.Clip, channel skeleton.Channel, tracks []pack.Track) (column int, lanes []float32) {
+func takeWindow(clip pack.Clip, channel skeleton.Channel, tracks []pack.Track, constants []mgl32.Vec4) (column int, lanes []float32) {
 	width := len(tracks)
 	column = int(clip.Header().Columns)
 	for _, track := range tracks {
@@ -108,7 +128,7 @@ func takeWindow(clip pack.Clip, channel skeleton.Channel, tracks []pack.Track) (
 		var bias mgl32.Vec4
 		switch {
 		case track.Kind() == pack.Constant:
-			bias = clip.Sample(track, channel, 0)
+			bias = constants[l]
 		case track.Kind() == pack.Sampled && track.Place() < column+width:
 			r := pack.Range{Scale: pack.RotationScale}
 			if channel != skeleton.Rotation {

@@ -14,13 +14,13 @@ import (
 type skinner struct {
 	matrices, normalMatrices []kernel.Columns
 	morphed                  [3][frame.Tile]mgl32.Vec4 // Positions, normals and tangents.
-	skinJob                  kernel.SkinJob
+	job                      kernel.SkinJob
 }
 
 func (s *skinner) fit(joints int) {
 	s.matrices = frame.Cast[kernel.Columns](resized(frame.Cast[float32](s.matrices), 16*joints))
 	s.normalMatrices = frame.Cast[kernel.Columns](resized(frame.Cast[float32](s.normalMatrices), 16*joints))
-	s.skinJob.Matrices, s.skinJob.NormalMatrices = &s.matrices[0], &s.normalMatrices[0]
+	s.job.Matrices, s.job.NormalMatrices = &s.matrices[0], &s.normalMatrices[0]
 }
 
 func (w *worker) skinCharacter(slot uint32) {
@@ -49,14 +49,14 @@ func (w *worker) skinCharacter(slot uint32) {
 
 // skinPart skins runs of tiles straight from the geometry, and morphs the others into scratch first.
 func (w *worker) skinPart(rig *frame.Rig, part *frame.Part, pose []mgl32.Vec4, output, tangents []float32) {
-	t, job := w.tables, &w.skinJob
-	variant := w.loadMatrices(frame.Cast[frame.Affine](pose), t.Index.Data[part.Palette:][:len(part.Geometry.Joints)])
+	t, job := w.tables, &w.skinner.job
+	variant := w.skinner.loadMatrices(frame.Cast[frame.Affine](pose), t.Index.Data[part.Palette:][:len(part.Geometry.Joints)])
 	if tangents != nil {
 		variant += kernel.WithTangents
 	}
 	geometry := t.Meshes.Data[part.Base:]
 	floats := frame.Cast[mgl32.Vec4](geometry)
-	job.ArrayBytes, job.Sets = 16*int(part.Stride), int(part.Sets)
+	job.ArrayBytes, job.MoreSets = 16*int(part.Stride), int(part.Sets)-1
 	run := func(first, end uint32, sources [3][]mgl32.Vec4) {
 		if first == end {
 			return
@@ -92,12 +92,12 @@ func (w *worker) morphTile(part *frame.Part, first uint32, weights []float32, so
 			if weight == 0 || offset == 0 {
 				continue
 			}
-			from, to := sources[s][:count], w.morphed[s][:count]
+			from, to := sources[s][:count], w.skinner.morphed[s][:count]
 			for v, delta := range frame.Cast[mgl32.Vec4](geometry[offset:][:count]) {
 				a, b := &from[v], &to[v]
 				b[0], b[1], b[2], b[3] = a[0]+weight*delta[0], a[1]+weight*delta[1], a[2]+weight*delta[2], a[3]
 			}
-			sources[s], moved = w.morphed[s][:], true
+			sources[s], moved = w.skinner.morphed[s][:], true
 		}
 	}
 	return moved

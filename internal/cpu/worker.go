@@ -17,28 +17,32 @@ type worker struct {
 	// The block being posed.
 	rig     *rigPlan
 	reach   reach
-	samples []sample
-	lanes   [kernel.MaxWidth]lane
+	lanes   [frame.Lanes]lane
+	layers  []layer
+	samples []kernel.Sample
+	notes   []note
 
-	poses     []float32 // One for each lane.
-	below     []float32 // The layers below the one being blended.
-	sums      []float32 // All zeros between layers.
-	reference referencePose
-	discard   []float32 // The palette of a lane with no character.
-	hierarchy []float32 // The locals, scratch and worlds of blockJob.
+	poses      []float32 // One for each lane.
+	below      []float32 // The layers below the one being blended.
+	exact      exactRotations
+	references references
+	discard    []float32 // The palette of a lane with no character.
+	hierarchy  []float32 // The locals and worlds of blockJob.
+	matrices   []float32 // Those of soloJob.
 
-	skinner
+	skinner  skinner
 	blendJob kernel.BlendJob
 	shapeJob kernel.ShapeJob
 	blockJob kernel.BlockJob
+	soloJob  kernel.SoloJob
 
 	_ [64]byte // Keeps the next worker's writes off this one's cache line.
 }
 
 // A lane is one character of a block.
 type lane struct {
-	record     *frame.Record
-	endSamples int
+	record    *frame.Record
+	endLayers int
 }
 
 // unmasked is the mask of a play that has none.
@@ -59,51 +63,66 @@ func (w *worker) fit() {
 		}
 	}
 	w.poses, w.below = resized(w.poses, width*pose), resized(w.below, pose)
-	w.reference = referencePose{pose: resized(w.reference.pose, pose)}
-	w.sums, w.discard = resized(w.sums, groups*kernel.SumRows*width), resized(w.discard, 4*palette)
-	w.blendJob.Sums = &w.sums[0]
+	w.references, w.discard = references{}, resized(w.discard, 4*palette)
 	w.skinner.fit(joints)
 
-	locals, scratch := width*kernel.LocalRows*width, kernel.EntryQuad*kernel.MatrixRows*width
-	w.hierarchy = resized(w.hierarchy, locals+scratch+worlds*kernel.MatrixRows*width)
-	w.blockJob.Locals, w.blockJob.Scratch, w.blockJob.Worlds = &w.hierarchy[0], &w.hierarchy[locals], &w.hierarchy[locals+scratch]
+	locals := width * kernel.LocalRows * width
+	w.hierarchy, w.matrices = resized(w.hierarchy, locals+worlds*kernel.MatrixRows*width), resized(w.matrices, (1+groups*width)*kernel.MatrixRows)
+	w.blockJob.Locals, w.blockJob.Worlds, w.soloJob.Matrices = &w.hierarchy[0], &w.hierarchy[locals], &w.matrices[0]
 	for diagonal := range 3 {
-		copy(w.hierarchy[locals+scratch+5*diagonal*width:], unmasked[:width])
+		copy(w.hierarchy[locals+5*diagonal*width:], unmasked[:width])
+		w.matrices[5*diagonal] = 1
 	}
 }
 
 func (w *worker) poseBlocks(blocks []block) {
+	w.blendJob.Keys = &w.tables.Animation.Data[0]
 	for _, b := range blocks {
 		w.rig = b.rig
 		w.resolve(b.slots)
+		alone := len(b.slots) <= w.kernels.MostSolo
+		if alone {
+			w.reach = reach{b.rig.groups, b.rig.groups}
+		}
 		first, size := 0, len(b.rig.rest)
 		for l, lane := range w.lanes[:len(b.slots)] {
-			w.blend(w.poses[l*size:][:size], lane.record, first, lane.endSamples)
-			first = lane.endSamples
+			switch {
+			case lane.record.Given != 0:
+				w.bindGiven(lane.record)
+			case alone:
+				w.blend(w.poses[:size], lane.record, w.layers[first:lane.endLayers])
+				w.composeAlone(lane.record)
+			default:
+				w.blend(w.poses[l*size:][:size], lane.record, w.layers[first:lane.endLayers])
+			}
+			first = lane.endLayers
 		}
-		w.compose(len(b.slots))
+		if !alone {
+			w.compose(len(b.slots))
+		}
 	}
 	if w.stream {
 		w.kernels.Fence()
 	}
 }
 
+// composeAlone turns the first pose into a palette.
+func (w *worker) composeAlone(record *frame.Record) {
+	rig, job := w.rig, &w.soloJob
+	job.Rotations, job.Translations, job.Scales = &w.poses[0], &w.poses[rig.planes[skeleton.Translation]], &w.poses[rig.planes[skeleton.Scale]]
+	job.Groups, job.Steps, job.Entries, job.Palette = rig.groups, rig.solo.steps, rig.solo.entries, &w.output(record)[0][0]
+	w.kernels.Solo(job)
+}
+
 // compose turns the block's poses into palettes.
 func (w *worker) compose(lanes int) {
 	rig, k, job := w.rig, w.kernels, &w.blockJob
-	given := false
 	for l := range k.Width {
-		job.Palettes[l] = &w.discard[0]
-		if l >= lanes {
-			continue
-		}
-		if record := w.lanes[l].record; record.Given == 0 {
-			job.Palettes[l] = &w.output(record)[0][0]
-		} else {
-			given = true
+		if job.Palettes[l] = &w.discard[0]; l < lanes && w.lanes[l].record.Given == 0 {
+			job.Palettes[l] = &w.output(w.lanes[l].record)[0][0]
 		}
 	}
-	job.Lanes, job.PoseBytes = lanes, 4*len(rig.rest)
+	job.PoseBytes = 4 * len(rig.rest)
 	emit := k.Emit
 	if w.stream && lanes == k.Width {
 		emit = k.Stream
@@ -126,11 +145,6 @@ func (w *worker) compose(lanes int) {
 		job.Steps, job.Entries, job.Offset = stage.steps, stage.entries, 4*kernel.MatrixRows*stage.firstEntry
 		k.Compose[variant](job)
 		emit(job)
-	}
-	for l := 0; given && l < lanes; l++ {
-		if record := w.lanes[l].record; record.Given != 0 {
-			w.bindGiven(record)
-		}
 	}
 }
 

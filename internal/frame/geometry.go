@@ -12,6 +12,9 @@ import (
 // Tile is the number of vertices that are morphed together, and that one workgroup skins.
 const Tile = 64
 
+// JointStep multiplies an influence's joint, so that SIMD code can index matrices with no shift.
+const JointStep = 8
+
 // Streams are the arrays of a geometry, which have a vector for each vertex.
 // All but Base are offsets from Base, and 0 means none.
 type Streams struct {
@@ -21,7 +24,7 @@ type Streams struct {
 	Normals    uint32 // With v in the fourth number. Zeros if the primitive has none.
 	Tangents   uint32
 	Colors     uint32
-	Influences uint32 // For each set, an array of four joints and one of four weights.
+	Influences uint32 // For each set, an array of four joints, times JointStep, and one of four weights.
 	Sets       uint32
 	Tiles      uint32 // For each tile, the offset and count of the Deltas that move it.
 	Indices    uint32
@@ -133,7 +136,7 @@ func (g *Geometry) addInfluences(data *vectors) {
 			}
 			g.boxes[joint].Add(Box{position, position})
 			at := g.Influences + uint32(i/4)*2*g.Stride + uint32(v)
-			(*data)[at][i%4] = uint32(joint)
+			(*data)[at][i%4] = uint32(joint * JointStep)
 			(*data)[at+g.Stride][i%4] = math.Float32bits(influence.Weight)
 		}
 	}

@@ -3,6 +3,8 @@ package frame
 import (
 	"math/bits"
 	"unsafe"
+
+	"github.com/sinew/sinew/internal/hugepage"
 )
 
 // mergeBytes is the longest run of unchanged bytes that is uploaded rather than start another range.
@@ -54,7 +56,7 @@ func (t *Table[T]) Resize(size int) {
 	if size == len(t.Data) {
 		return
 	}
-	data, changed := make([]T, size), make([]uint64, (size+63)/64)
+	data, changed := hugepage.Make[T](size), make([]uint64, (size+63)/64)
 	copy(data, t.Data)
 	copy(changed, t.changed)
 	t.Data, t.changed, t.last = data, changed, min(t.last, len(changed))

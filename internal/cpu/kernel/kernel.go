@@ -5,6 +5,8 @@
 // in them, so that keys load as they are stored. The hierarchy is serial within
 // one character, so a block of Width characters is then transposed to put one
 // character in each lane. A last transpose writes whole cache lines of palette.
+// Too few characters to fill the lanes go one by one instead, a row of a matrix
+// at a time, by the same operations in the same order and so to the same bits.
 //
 // Jobs hold pointers and offsets in bytes, and the kernels check nothing.
 package kernel
@@ -13,28 +15,30 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/sinew/sinew/internal/frame"
 )
 
 //go:generate go run -C generate -tags purego . -out ../kernels_amd64.s
-
-// MaxWidth is the most lanes that a vector has.
-const MaxWidth = 16
 
 // A Set is every kernel for one instruction set.
 type Set struct {
 	Name  string
 	Width int
 
-	// Sample adds one play to Sums, and its difference from Below to the translations and scales of Pose.
-	Sample func(*BlendJob)
-	// Settle tops Sums up from Below into the rotations of Pose, not normalised, and clears Sums.
-	Settle func(*BlendJob)
-	// Add turns the rotations of Pose by the difference between Sums and Below, and clears Sums.
+	// Blend lays a layer's samples over Below.
+	Blend func(*BlendJob)
+	// Add adds the difference between one play's samples and Below to Pose.
 	Add func(*BlendJob)
 	// Normalize gives the rotations of Pose unit length.
 	Normalize func(*BlendJob)
 	// Shape applies a shape's proportions.
 	Shape func(*ShapeJob)
+
+	// Solo turns one character's pose into its palette.
+	Solo func(*SoloJob)
+	// MostSolo is the largest block that Solo is faster for. If that is Width, the kernels for blocks are nil.
+	MostSolo int
 
 	// Gather transposes Rows vectors from each character's pose into Locals.
 	Gather func(*BlockJob)
@@ -67,19 +71,18 @@ func Choose() (*Set, error) {
 }
 
 // A pose is the rotations of every group, at 4 vectors each, then the
-// translations and the scales at 3. Sums has a rotation and its total weight for each group.
+// translations and the scales at 3.
 const (
 	RotationRows = 4
 	VectorRows   = 3
-	SumRows      = 5
 )
 
 // An Op samples one channel of one group, from up to Width adjacent columns.
 type Op struct {
-	Lanes  *float32 // LaneRows vectors.
+	Lanes  *float32 // LaneRows vectors, or nil if there is nothing to sample.
 	Column int32    // In a row of the clip.
-	Joint  int32    // In the mask.
-	Target int32    // In Sums for a rotation, else in Pose and Below.
+	Joint  int32    // For a vector: in the mask,
+	Target int32    // and in Pose and Below.
 }
 
 // The vectors of Op.Lanes. A lane's value is its bias plus its scale times what its column holds.
@@ -91,24 +94,30 @@ const (
 	LaneRows  = LaneBias + 4
 )
 
-// A Program samples one clip for one rig.
-type Program struct {
-	Rotations, Vectors []Op
-	RowBytes           int
-	SecondBytes        int // From a column's first word to its second.
+// A Sample is one clip at one time.
+type Sample struct {
+	Rotations *Op // One for each group.
+	Vectors   []Op
+
+	Row         int32 // In Keys.
+	RowBytes    int32
+	SecondBytes int32 // From a column's first word to its second.
+	Weight      float32
+	Series      [2][3]float32 // The slerp series of this row's key and the next's. Each starts with its linear weight.
 }
 
-// A BlendJob is the state of one character's blend.
-type BlendJob struct {
-	Pose, Below, Sums *float32
-	Groups            int
+// LookAhead is how many samples ahead keys are prefetched. That many must follow a job's own in memory.
+const LookAhead = 4
 
-	Program *Program
-	Row     *uint32
-	Ahead   *uint32  // A row that will be sampled soon, to prefetch.
-	Mask    *float32 // A weight for each joint.
-	Weight  float32
-	Series  [2][3]float32 // The slerp series of this row's key and the next's. Each starts with its linear weight.
+// A BlendJob is one layer of one character. Translations and scales get their
+// weighted differences from Below added. Rotations are left without unit length.
+type BlendJob struct {
+	Samples        []Sample
+	Keys           *uint32
+	Mask           *float32 // A weight for each joint.
+	Pose, Below    *float32
+	BelowRotations *float32 // It may be Pose.
+	Groups         int
 }
 
 // A ShapeJob applies the arrays of a shape to the first groups of a pose.
@@ -124,7 +133,8 @@ const (
 	LocalRotation    = 0
 	LocalTranslation = 4
 	LocalScale       = 7
-	LocalRows        = 10
+	LocalFactor      = 10 // Scratch for Compose.
+	LocalRows        = 11
 )
 
 // The variants of Compose.
@@ -150,13 +160,8 @@ type Entry struct {
 	InverseBind [MatrixRows]float32
 }
 
-// EntryQuad is how many entries are written at once.
-const EntryQuad = 4
-
 // A BlockJob is the state of one block's walk down the hierarchy.
 type BlockJob struct {
-	Lanes int // The characters in the block. Assembly runs every lane regardless.
-
 	Poses     *float32 // The first vector to gather, in the first character's pose.
 	PoseBytes int      // From one character's pose to the next.
 	Rows      int
@@ -165,10 +170,20 @@ type BlockJob struct {
 	Locals, Worlds *float32
 	Steps          []Step
 
-	Entries  []Entry  // In whole quads.
-	Scratch  *float32 // The vectors of one quad.
-	Palettes [MaxWidth]*float32
+	Entries  []Entry // A multiple of frame.EntryQuad.
+	Palettes [frame.Lanes]*float32
 	Offset   int // In each palette, which is aligned to a cache line.
+}
+
+// A SoloJob walks one character's hierarchy. Its matrices are 12 floats each, row by row.
+type SoloJob struct {
+	Rotations, Translations, Scales *float32
+	Groups                          int
+
+	Matrices *float32 // The identity, then one for each joint of each group. They go from local to model space in place.
+	Steps    []Step
+	Entries  []Entry
+	Palette  *float32
 }
 
 // The variants of Skin.
@@ -184,9 +199,9 @@ type Columns [4][4]float32
 type SkinJob struct {
 	Count                        int // A multiple of 4.
 	Positions, Normals, Tangents *float32
-	Influences                   *uint32 // Four joints for each vertex; then their weights; then the next set.
+	Influences                   *uint32 // Four joints for each vertex, times frame.JointStep; then their weights; then the next set.
 	ArrayBytes                   int     // From each of those arrays to the next.
-	Sets                         int
+	MoreSets                     int     // After the first.
 
 	Matrices, NormalMatrices *Columns
 

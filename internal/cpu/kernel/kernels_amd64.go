@@ -5,7 +5,7 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 func accelerated() (sets []*Set) {
-	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL {
 		sets = append(sets, &avx512)
 	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
@@ -16,7 +16,8 @@ func accelerated() (sets []*Set) {
 
 var avx2 = Set{
 	Name: "avx2", Width: 8,
-	Sample: sampleAVX2, Settle: settleAVX2, Add: addAVX2, Normalize: normalizeAVX2, Shape: shapeAVX2,
+	Blend: blendAVX2, Add: addAVX2, Normalize: normalizeAVX2, Shape: shapeAVX2,
+	Solo: soloAVX2, MostSolo: 3,
 	Gather: gatherAVX2, Emit: emitAVX2, Stream: streamAVX2, Fence: fence,
 	Compose: [...]func(*BlockJob){composeRAVX2, composeTRAVX2, composeTRSAVX2},
 	Skin:    [...]func(*SkinJob){skinAVX2, skinTangentsAVX2, skinUnevenAVX2, skinUnevenTangentsAVX2},
@@ -24,7 +25,8 @@ var avx2 = Set{
 
 var avx512 = Set{
 	Name: "avx512", Width: 16,
-	Sample: sampleAVX512, Settle: settleAVX512, Add: addAVX512, Normalize: normalizeAVX512, Shape: shapeAVX512,
+	Blend: blendAVX512, Add: addAVX512, Normalize: normalizeAVX512, Shape: shapeAVX512,
+	Solo: soloAVX512, MostSolo: 4,
 	Gather: gatherAVX512, Emit: emitAVX512, Stream: streamAVX512, Fence: fence,
 	Compose: [...]func(*BlockJob){composeRAVX512, composeTRAVX512, composeTRSAVX512},
 	Skin:    [...]func(*SkinJob){skinAVX512, skinTangentsAVX512, skinUnevenAVX512, skinUnevenTangentsAVX512},
@@ -32,11 +34,11 @@ var avx512 = Set{
 
 func fence()
 
-func sampleAVX2(job *BlendJob)
-func settleAVX2(job *BlendJob)
+func blendAVX2(job *BlendJob)
 func addAVX2(job *BlendJob)
 func normalizeAVX2(job *BlendJob)
 func shapeAVX2(job *ShapeJob)
+func soloAVX2(job *SoloJob)
 func gatherAVX2(job *BlockJob)
 func composeRAVX2(job *BlockJob)
 func composeTRAVX2(job *BlockJob)
@@ -48,11 +50,11 @@ func skinTangentsAVX2(job *SkinJob)
 func skinUnevenAVX2(job *SkinJob)
 func skinUnevenTangentsAVX2(job *SkinJob)
 
-func sampleAVX512(job *BlendJob)
-func settleAVX512(job *BlendJob)
+func blendAVX512(job *BlendJob)
 func addAVX512(job *BlendJob)
 func normalizeAVX512(job *BlendJob)
 func shapeAVX512(job *ShapeJob)
+func soloAVX512(job *SoloJob)
 func gatherAVX512(job *BlockJob)
 func composeRAVX512(job *BlockJob)
 func composeTRAVX512(job *BlockJob)

@@ -2,20 +2,15 @@ package kernel
 
 import "unsafe"
 
-// width is AVX2's, so that the two can be compared on the same jobs.
+// Scalar code has no lanes to fill, so any width would do.
 const width = 8
 
 type vector = [width]float32
 
 var portable = Set{
 	Name: "go", Width: width,
-	Sample: sample, Settle: settle, Add: add, Normalize: normalize, Shape: shape,
-	Gather: gather, Emit: emit, Stream: emit, Fence: func() {},
-	Compose: [...]func(*BlockJob){
-		func(job *BlockJob) { compose(job, ComposeRotations) },
-		func(job *BlockJob) { compose(job, ComposeTranslations) },
-		func(job *BlockJob) { compose(job, ComposeScales) },
-	},
+	Blend: blend, Add: add, Normalize: normalize, Shape: shape,
+	Solo: solo, MostSolo: width,
 	Skin: [...]func(*SkinJob){
 		func(job *SkinJob) { skin(job, 0) },
 		func(job *SkinJob) { skin(job, WithTangents) },

@@ -1,5 +1,7 @@
 package kernel
 
+import "github.com/sinew/sinew/internal/frame"
+
 func skin(job *SkinJob, variant int) {
 	normalMatrices := job.Matrices
 	if variant&WithNormalMatrices != 0 {
@@ -8,13 +10,13 @@ func skin(job *SkinJob, variant int) {
 	for v := range job.Count {
 		p, n := nth[[4]float32](job.Positions, v), nth[[4]float32](job.Normals, v)
 		var px, py, pz, nx, ny, nz, tx, ty, tz, side float32
-		for set := range job.Sets {
+		for set := range 1 + job.MoreSets {
 			joints := at[[4]uint32](job.Influences, 16*v+2*set*job.ArrayBytes)
 			for i, weight := range at[[4]float32](joints, job.ArrayBytes) {
 				if weight == 0 {
 					break // They come last.
 				}
-				m := nth[Columns](job.Matrices, int(joints[i]))
+				m := nth[Columns](job.Matrices, int(joints[i]/frame.JointStep))
 				px += weight * (m[0][0]*p[0] + m[1][0]*p[1] + m[2][0]*p[2] + m[3][0])
 				py += weight * (m[0][1]*p[0] + m[1][1]*p[1] + m[2][1]*p[2] + m[3][1])
 				pz += weight * (m[0][2]*p[0] + m[1][2]*p[1] + m[2][2]*p[2] + m[3][2])
@@ -22,7 +24,7 @@ func skin(job *SkinJob, variant int) {
 					x, y, z := m.turn(nth[[4]float32](job.Tangents, v))
 					tx, ty, tz, side = tx+weight*x, ty+weight*y, tz+weight*z, side+weight*m[3][3]
 				}
-				x, y, z := nth[Columns](normalMatrices, int(joints[i])).turn(n)
+				x, y, z := nth[Columns](normalMatrices, int(joints[i]/frame.JointStep)).turn(n)
 				nx, ny, nz = nx+weight*x, ny+weight*y, nz+weight*z
 			}
 		}

@@ -11,51 +11,67 @@ import (
 
 func (m *machine) blendField(name string) operand.Mem { return field[kernel.BlendJob](m.job, name) }
 
-// A sampler holds what every op of one play uses.
+// layer sums each group's rotations over the samples, in registers, and stores
+// what finish makes of them. Then it adds the samples' translations and scales.
+func (m *machine) layer(finish func(sum []value, total, mask value, pose, below reg.Register) []value) {
+	group := load64(operand.U32(0))
+	// place returns this group's part of an array that has some bytes for each.
+	place := func(array operand.Op, bytes int) reg.Register {
+		r := build.GP64()
+		build.IMUL3Q(operand.U32(bytes), group, r)
+		build.ADDQ(array, r)
+		return r
+	}
+	m.repeat(load64(m.blendField("Groups")), 1, func() {
+		sum, total := []value{m.zero(), m.zero(), m.zero(), m.zero()}, m.zero()
+		each[kernel.Sample](m, m.blendField("Samples"), 1, func(sample reg.Register) {
+			op := place(field[kernel.Sample](sample, "Rotations"), sizeOf[kernel.Op]())
+			s := sampler{m, sample, op, load64(field[kernel.Op](op, "Lanes"))}
+			m.unlessZero(s.lanes, func() { s.addRotations(sum, total) })
+		})
+		pose, below := place(m.blendField("Pose"), kernel.RotationRows*m.bytes()), place(m.blendField("BelowRotations"), kernel.RotationRows*m.bytes())
+		for c, v := range finish(sum, total, m.load(m.row(place(m.blendField("Mask"), m.bytes()), 0)), pose, below) {
+			m.store(m.row(pose, c), v)
+		}
+		build.INCQ(group)
+	})
+	each[kernel.Sample](m, m.blendField("Samples"), 1, func(sample reg.Register) {
+		each[kernel.Op](m, field[kernel.Sample](sample, "Vectors"), 1, func(op reg.Register) {
+			sampler{m, sample, op, load64(field[kernel.Op](op, "Lanes"))}.addVectors()
+		})
+	})
+}
+
+// A sampler is one op of one sample.
 type sampler struct {
 	*machine
-	words  [4]reg.Register // Both words of this row's first column, then of the next row's.
-	ahead  reg.Register    // From those to the same words of the row to prefetch.
-	weight func() value
-	series [2][3]func() value
+	sample, op, lanes reg.Register
 }
 
-func (m *machine) sample() {
-	program := load64(m.blendField("Program"))
-	s := sampler{machine: m, weight: m.invariant(m.blendField("Weight")), ahead: load64(m.blendField("Ahead"))}
-	build.SUBQ(m.blendField("Row"), s.ahead)
-	for i := range s.words {
-		s.words[i] = load64(m.blendField("Row"))
-		if i&1 != 0 {
-			build.ADDQ(field[kernel.Program](program, "SecondBytes"), s.words[i])
-		}
-		if i&2 != 0 {
-			build.ADDQ(field[kernel.Program](program, "RowBytes"), s.words[i])
-		}
-	}
-	for i := range 6 {
-		s.series[i/3][i%3] = m.invariant(m.blendField("Series").Offset(4 * i))
-	}
-	each[kernel.Op](m, field[kernel.Program](program, "Rotations"), 1, s.rotations)
-	each[kernel.Op](m, field[kernel.Program](program, "Vectors"), 1, s.vectors)
+func (s sampler) field(name string) operand.Mem { return field[kernel.Sample](s.sample, name) }
+
+// series returns the place of one term of the slerp series of one key.
+func (s sampler) series(key, term int) operand.Mem {
+	return s.field("Series").Offset(4 * (3*key + term))
 }
 
-// keys returns the op's four words, each moved to its joint's lane.
-func (s *sampler) keys(op, lanes reg.Register) (words [4]value) {
-	column, order := load32(field[kernel.Op](op, "Column")), s.load(s.row(lanes, kernel.LaneColumn))
-	for i, base := range s.words {
-		words[i] = s.apply(build.VPERMD, operand.Mem{Base: base, Index: column, Scale: 1}, order)
+// keys returns both words of this row's columns, then of the next row's, each moved to its joint's lane.
+func (s sampler) keys() (words []value) {
+	column := plus(s.blendField("Keys"), field[kernel.Op](s.op, "Column"))
+	second, next := load32(s.field("SecondBytes")), load32(s.field("RowBytes"))
+	places := func(row operand.Mem) []operand.Mem {
+		here, after := plus(column, row), build.GP64()
+		build.LEAQ(operand.Mem{Base: here, Index: next, Scale: 1}, after)
+		return []operand.Mem{{Base: here}, {Base: here, Index: second, Scale: 1}, {Base: after}, {Base: after, Index: second, Scale: 1}}
 	}
-	build.ADDQ(s.ahead, column)
-	for _, base := range s.words {
-		build.PREFETCHT0(operand.Mem{Base: base, Index: column, Scale: 1})
+	order := s.load(s.row(s.lanes, kernel.LaneColumn))
+	for _, place := range places(s.field("Row")) {
+		words = append(words, s.apply(build.VPERMD, place, order))
+	}
+	for _, place := range places(s.field("Row").Offset(kernel.LookAhead * sizeOf[kernel.Sample]())) {
+		build.PREFETCHT0(place)
 	}
 	return words
-}
-
-func (s *sampler) laneWeights(op, lanes reg.Register) value {
-	mask := plus(s.blendField("Mask"), field[kernel.Op](op, "Joint"))
-	return s.mul(s.mul(s.weight(), s.row(lanes, kernel.LaneKeyed)), s.row(mask, 0))
 }
 
 func (m *machine) read(word value) value { return m.apply(build.VCVTDQ2PS, word) }
@@ -64,91 +80,75 @@ func (m *machine) shiftLeft(word value, bits uint8) value {
 	return m.apply(build.VPSLLD, operand.U8(bits), word)
 }
 
-func (s *sampler) rotations(op reg.Register) {
-	lanes := load64(field[kernel.Op](op, "Lanes"))
-	var numbers []value
-	for _, word := range s.keys(op, lanes) {
-		numbers = append(numbers, s.read(word), s.read(s.shiftLeft(word, 16)))
-	}
-	keys := [2][]value{numbers[:4], numbers[4:]}
-	gap := s.subProduct(s.load(s.number(1)), s.dot(keys[0], keys[1]), s.number(pack.RotationScale*pack.RotationScale))
+func (s sampler) addRotations(sum []value, total value) {
+	words := s.keys()
+	// The keys' dot product is taken from their 16-bit halves, so that it need not wait for the conversions.
+	const unit = pack.RotationScale * (1 << 16)
+	dot := s.apply(build.VPADDD, s.apply(build.VPMADDWD, words[0], words[2]), s.apply(build.VPMADDWD, words[1], words[3]))
+	gap := s.subProduct(s.load(s.number(1)), s.read(dot), s.number(unit*unit))
 	var shares [2]value
-	for k, series := range s.series {
-		slerp := s.addProduct(series[0](), gap, s.addProduct(series[1](), gap, series[2]()))
-		shares[k] = s.mul(slerp, s.row(lanes, kernel.LaneScale))
+	for k := range shares {
+		slerp := s.addProduct(s.splat(s.series(k, 0)), gap, s.addTimes(s.splat(s.series(k, 1)), gap, s.series(k, 2)))
+		shares[k] = s.mul(slerp, s.row(s.lanes, kernel.LaneScale))
 	}
 	q := make([]value, 4)
 	for c := range q {
-		q[c] = s.load(s.row(lanes, kernel.LaneBias+c))
-		s.addProduct(s.addProduct(q[c], shares[0], keys[0][c]), shares[1], keys[1][c])
+		q[c] = s.load(s.row(s.lanes, kernel.LaneBias+c))
+		for k, share := range shares {
+			word := words[2*k+c/2]
+			if c%2 == 1 {
+				word = s.shiftLeft(word, 16)
+			}
+			s.addProduct(q[c], share, s.read(word))
+		}
 	}
-
-	sums := plus(s.blendField("Sums"), field[kernel.Op](op, "Target"))
-	weight, sum := s.laneWeights(op, lanes), s.loadAll(s.rows(sums, 0, 4))
-	s.store(s.row(sums, 4), s.add(weight, s.row(sums, 4)))
-	weight = s.flip(weight, s.signOf(s.dot(sum, q)))
+	weight := s.mul(s.splat(s.field("Weight")), s.row(s.lanes, kernel.LaneKeyed))
+	build.VADDPS(weight, total, total)
+	weight = s.flip(weight, s.signOf(s.dot4(sum, q)))
 	for c := range q {
-		s.store(s.row(sums, c), s.addProduct(sum[c], weight, q[c]))
+		s.addProduct(sum[c], weight, q[c])
 	}
 }
 
-func (s *sampler) vectors(op reg.Register) {
+func (s sampler) addVectors() {
 	const shift = 32 - pack.LowBits
-	lanes := load64(field[kernel.Op](op, "Lanes"))
-	words := s.keys(op, lanes)
-	v := s.loadAll(s.rows(lanes, kernel.LaneBias, 3))
-	for k, series := range s.series {
+	words := s.keys()
+	v := s.loadAll(s.rows(s.lanes, kernel.LaneBias, 3))
+	scale := s.load(s.row(s.lanes, kernel.LaneScale))
+	for k := range 2 {
 		x, y := words[2*k], words[2*k+1]
 		z := s.apply(build.VORPS, s.shiftLeft(x, shift), s.apply(build.VPSRLD, operand.U8(pack.LowBits), s.shiftLeft(y, shift)))
-		share := s.mul(series[0](), s.row(lanes, kernel.LaneScale))
+		share := s.times(scale, s.series(k, 0))
 		for c, word := range []value{x, y, z} {
 			s.addProduct(v[c], share, s.read(word))
 		}
 	}
-	target := field[kernel.Op](op, "Target")
-	weight, pose, below := s.laneWeights(op, lanes), plus(s.blendField("Pose"), target), plus(s.blendField("Below"), target)
+	mask, target := plus(s.blendField("Mask"), field[kernel.Op](s.op, "Joint")), field[kernel.Op](s.op, "Target")
+	weight := s.mul(s.mul(s.splat(s.field("Weight")), s.row(s.lanes, kernel.LaneKeyed)), s.row(mask, 0))
+	pose, below := plus(s.blendField("Pose"), target), plus(s.blendField("Below"), target)
 	for c := range v {
 		s.store(s.row(pose, c), s.addProduct(s.load(s.row(pose, c)), weight, s.sub(v[c], s.row(below, c))))
 	}
 }
 
-// finishGroups stores, as each group's rotation, what finish makes of that group's places. It clears the sums.
-func (m *machine) finishGroups(finish func(pose, below, sums []value) []value) {
-	pose, below, sums := load64(m.blendField("Pose")), load64(m.blendField("Below")), load64(m.blendField("Sums"))
-	zero := m.zero()
-	m.repeat(load64(m.blendField("Groups")), 1, func() {
-		places := m.rows(sums, 0, kernel.SumRows)
-		for c, v := range finish(m.rows(pose, 0, 4), m.rows(below, 0, 4), places) {
-			m.store(m.row(pose, c), v)
-		}
-		for _, place := range places {
-			m.store(place, zero)
-		}
-		advance(pose, kernel.RotationRows*m.bytes())
-		advance(below, kernel.RotationRows*m.bytes())
-		advance(sums, kernel.SumRows*m.bytes())
-	})
+// settle tops the masked sum up with the rotation from below.
+func (m *machine) settle(sum []value, total, mask value, _, below reg.Register) []value {
+	q := m.loadAll(m.rows(below, 0, 4))
+	rest := m.flip(m.subProduct(m.load(m.number(1)), total, mask), m.signOf(m.dot4(sum, q)))
+	for c := range q {
+		q[c] = m.addProduct(m.mul(sum[c], mask), rest, q[c])
+	}
+	return q
 }
 
-func (m *machine) settle() {
-	m.finishGroups(func(_, below, sums []value) []value {
-		below, sum := m.loadAll(below), m.loadAll(sums[:4])
-		rest := m.flip(m.sub(m.load(m.number(1)), sums[4]), m.signOf(m.dot(sum, below)))
-		for c := range sum {
-			m.addProduct(sum[c], rest, below[c])
-		}
-		return sum
-	})
-}
-
-func (m *machine) addDifference() {
-	m.finishGroups(func(pose, below, sums []value) []value {
-		difference := m.multiply(m.loadAll(below), m.loadAll(sums[:4]), true)
-		signs := m.signOf(difference[3])
-		turn := mapped(difference, func(v value) value { return m.flip(v, signs) })
-		turn[3] = m.add(m.sub(turn[3], sums[4]), m.number(1))
-		return m.multiply(m.loadAll(pose), turn, false)
-	})
+// addDifference turns the pose by the masked difference between the sum and the reference below.
+func (m *machine) addDifference(sum []value, total, mask value, pose, below reg.Register) []value {
+	rest := m.subProduct(m.load(m.number(1)), total, mask)
+	difference := m.multiply(m.loadAll(m.rows(below, 0, 4)), sum, true)
+	mask = m.flip(mask, m.signOf(difference[3]))
+	turn := mapped(difference, func(v value) value { return m.mul(v, mask) })
+	turn[3] = m.add(turn[3], rest)
+	return m.multiply(m.loadAll(m.rows(pose, 0, 4)), turn, false)
 }
 
 // multiply returns the product of two quaternions, or of the first's conjugate and the second.
@@ -174,7 +174,7 @@ func (m *machine) normalize() {
 	pose := load64(m.blendField("Pose"))
 	m.repeat(load64(m.blendField("Groups")), 1, func() {
 		q := m.loadAll(m.rows(pose, 0, 4))
-		square := m.dot(q, q)
+		square := m.dot4(q, q)
 		k := m.apply(estimate, square)
 		// One step of Newton's method makes the estimate as good as a division.
 		refined := m.mul(k, m.subProduct(m.load(m.number(1.5)), m.mul(square, m.number(0.5)), m.mul(k, k)))

@@ -6,6 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
+	"github.com/sinew/sinew/internal/frame"
 )
 
 func (m *machine) blockField(name string) operand.Mem { return field[kernel.BlockJob](m.job, name) }
@@ -16,10 +17,12 @@ func (m *machine) gather() {
 	build.ADDQ(m.blockField("Locals"), locals)
 	m.repeat(load64(m.blockField("Rows")), 1, func() {
 		character := load64(poses)
-		m.transpose(func(int) value {
-			v := m.load(m.row(character, 0))
-			build.ADDQ(stride, character)
-			return v
+		m.transpose(func(int) (four [4]value) {
+			for i := range four {
+				four[i] = m.load(m.row(character, 0))
+				build.ADDQ(stride, character)
+			}
+			return four
 		}, func(joint int, v value) {
 			m.store(m.row(locals, joint*kernel.LocalRows), v)
 		})
@@ -30,44 +33,49 @@ func (m *machine) gather() {
 
 func (m *machine) compose(variant int) {
 	locals, worlds := load64(m.blockField("Locals")), load64(m.blockField("Worlds"))
+	// The divisions go first, by themselves, so that no step waits for its own.
+	each[kernel.Step](m, m.blockField("Steps"), 1, func(step reg.Register) {
+		local := plus(locals, field[kernel.Step](step, "Local"))
+		m.store(m.row(local, kernel.LocalFactor), m.factor(m.loadAll(m.rows(local, kernel.LocalRotation, 4))))
+	})
 	each[kernel.Step](m, m.blockField("Steps"), 1, func(step reg.Register) {
 		local := plus(locals, field[kernel.Step](step, "Local"))
 		parent, world := plus(worlds, field[kernel.Step](step, "Parent")), plus(worlds, field[kernel.Step](step, "World"))
 
-		translation := make([]value, 3)
-		for a := range translation {
-			if variant == kernel.ComposeRotations {
-				translation[a] = m.splat(field[kernel.Step](step, "Translation").Offset(4 * a))
-			} else {
-				translation[a] = m.load(m.row(local, kernel.LocalTranslation+a))
-			}
+		columns := m.rotationMatrix(m.loadAll(m.rows(local, kernel.LocalRotation, 4)), m.load(m.row(local, kernel.LocalFactor)))
+		if variant == kernel.ComposeScales {
+			m.scale(columns, m.rows(local, kernel.LocalScale, 3))
 		}
-		for r := range 3 {
-			sum := m.load(m.row(parent, 4*r+3))
-			for a, t := range translation {
-				m.addProduct(sum, t, m.row(parent, 4*r+a))
-			}
-			m.store(m.row(world, 4*r+3), sum)
-		}
-
-		columns := m.rotationMatrix(m.loadAll(m.rows(local, kernel.LocalRotation, 4)))
 		for r := range 3 {
 			row := m.loadAll(m.rows(parent, 4*r, 3))
 			for c, column := range columns {
-				product := m.dot(row, column)
-				if variant == kernel.ComposeScales {
-					product = m.mul(product, m.row(local, kernel.LocalScale+c))
-				}
-				m.store(m.row(world, 4*r+c), product)
+				m.store(m.row(world, 4*r+c), m.dot(row, column))
 			}
+			moved := m.load(m.row(parent, 4*r+3))
+			for a := range row {
+				if variant == kernel.ComposeRotations {
+					m.addTimes(moved, row[a], field[kernel.Step](step, "Translation").Offset(4*a))
+				} else {
+					m.addProduct(moved, row[a], m.row(local, kernel.LocalTranslation+a))
+				}
+			}
+			m.store(m.row(world, 4*r+3), moved)
 		}
 	})
 }
 
-// rotationMatrix returns the columns of a quaternion's matrix. Dividing by the
-// squared length here is the blend's normalisation, with no square root.
-func (m *machine) rotationMatrix(q []value) [3][]value {
-	k := m.div(m.load(m.number(2)), m.dot(q, q))
+// factor returns 2 over a quaternion's squared length. That is the blend's normalisation, with no square root.
+func (m *machine) factor(q []value) value { return m.div(m.load(m.number(2)), m.dot4(q, q)) }
+
+func (m *machine) scale(columns [3][]value, scales []value) {
+	for c := range columns {
+		scale := m.load(scales[c])
+		copy(columns[c], mapped(columns[c], func(v value) value { return m.mul(v, scale) }))
+	}
+}
+
+// rotationMatrix returns the columns of the matrix of a quaternion, whose factor is k.
+func (m *machine) rotationMatrix(q []value, k value) [3][]value {
 	scaled := mapped(q[:3], func(v value) value { return m.mul(v, k) })
 	columns := [3][]value{make([]value, 3), make([]value, 3), make([]value, 3)}
 	for a := range 3 {
@@ -83,43 +91,36 @@ func (m *machine) rotationMatrix(q []value) [3][]value {
 	return columns
 }
 
+// emit works each row out as the transpose needs it, so that the multiplications and the shuffles overlap.
 func (m *machine) emit(store func(...operand.Op)) {
-	worlds, scratch, offset := load64(m.blockField("Worlds")), load64(m.blockField("Scratch")), load64(m.blockField("Offset"))
-	each[kernel.Entry](m, m.blockField("Entries"), kernel.EntryQuad, func(quad reg.Register) {
-		for e := range kernel.EntryQuad {
-			entry := func(name string) operand.Mem {
-				return field[kernel.Entry](quad, name).Offset(e * sizeOf[kernel.Entry]())
-			}
-			m.bind(m.rows(scratch, e*kernel.MatrixRows, kernel.MatrixRows), plus(worlds, entry("World")), entry("InverseBind"))
-		}
-		square := load64(scratch)
-		m.repeat(load64(operand.U32(kernel.EntryQuad*kernel.MatrixRows/m.width)), 1, func() {
-			m.transpose(func(row int) value { return m.load(m.row(square, row)) }, func(lane int, v value) {
-				store(v, operand.Mem{Base: load64(m.blockField("Palettes").Offset(8 * lane)), Index: offset, Scale: 1})
+	worlds, offset := load64(m.blockField("Worlds")), load64(m.blockField("Offset"))
+	each[kernel.Entry](m, m.blockField("Entries"), frame.EntryQuad, func(quad reg.Register) {
+		for square := range frame.EntryQuad * kernel.MatrixRows / m.width {
+			m.transpose(func(first int) [4]value {
+				first += square * m.width
+				entry := first / kernel.MatrixRows * sizeOf[kernel.Entry]()
+				world := plus(worlds, field[kernel.Entry](quad, "World").Offset(entry))
+				return m.bindRow(m.rows(world, first%kernel.MatrixRows, 4), field[kernel.Entry](quad, "InverseBind").Offset(entry))
+			}, func(lane int, v value) {
+				store(v, operand.Mem{Base: load64(m.blockField("Palettes").Offset(8 * lane)), Index: offset, Scale: 1, Disp: square * m.bytes()})
 			})
-			advance(square, m.width*m.bytes())
-			advance(offset, m.bytes())
-		})
+		}
+		advance(offset, frame.EntryQuad*kernel.MatrixRows*4)
 	})
 }
 
-// bind stores a world matrix times an inverse bind, which is the same in every lane.
-func (m *machine) bind(product []value, world reg.Register, inverseBind operand.Mem) {
-	var rows [3][]value
-	for r := range rows {
-		rows[r] = m.loadAll(m.rows(world, 4*r, 3))
-	}
-	for c := range 4 {
-		column := make([]value, 3)
-		for k := range column {
-			column[k] = m.splat(inverseBind.Offset(4 * (4*k + c)))
-		}
-		for r, row := range rows {
-			sum := m.dot(row, column)
-			if c == 3 {
-				sum = m.add(sum, m.row(world, 4*r+3))
+// bindRow returns a row of a world matrix times an inverse bind, which is the same in every lane.
+func (m *machine) bindRow(places []value, inverseBind operand.Mem) (product [4]value) {
+	row := m.loadAll(places)
+	product[3] = row[3]
+	for k, v := range row[:3] {
+		for c := range product {
+			if number := inverseBind.Offset(4 * (4*k + c)); product[c] == nil {
+				product[c] = m.times(v, number)
+			} else {
+				m.addTimes(product[c], v, number)
 			}
-			m.store(product[4*r+c], sum)
 		}
 	}
+	return product
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -69,14 +70,21 @@ func advance(pointer reg.Register, bytes int) { build.ADDQ(operand.U32(bytes), p
 
 // repeat runs body count times, which may be none, taking step from count each time.
 func (m *machine) repeat(count reg.Register, step int, body func()) {
+	m.unlessZero(count, func() {
+		again := fmt.Sprint("again", m.labels)
+		build.Label(again)
+		body()
+		build.SUBQ(operand.U8(step), count)
+		build.JNZ(operand.LabelRef(again))
+	})
+}
+
+func (m *machine) unlessZero(r reg.Register, body func()) {
 	m.labels++
-	again, done := fmt.Sprint("again", m.labels), fmt.Sprint("done", m.labels)
-	build.TESTQ(count, count)
+	done := fmt.Sprint("done", m.labels)
+	build.TESTQ(r, r)
 	build.JZ(operand.LabelRef(done))
-	build.Label(again)
 	body()
-	build.SUBQ(operand.U8(step), count)
-	build.JNZ(operand.LabelRef(again))
 	build.Label(done)
 }
 
@@ -104,10 +112,13 @@ func (m *machine) rows(base reg.Register, first, count int) []value {
 }
 
 func (m *machine) vector() reg.VecVirtual {
-	if m.wide() {
+	switch m.width {
+	case 16:
 		return build.ZMM()
+	case 8:
+		return build.YMM()
 	}
-	return build.YMM()
+	return build.XMM()
 }
 
 // apply runs an instruction into a new register.
@@ -157,6 +168,9 @@ func (m *machine) dot(a, b []value) value {
 	return sum
 }
 
+// dot4 is the dot product of two quaternions, in two halves that do not wait for each other.
+func (m *machine) dot4(a, b []value) value { return m.add(m.dot(a[:2], b[:2]), m.dot(a[2:], b[2:])) }
+
 // signOf returns the sign bits of v, and flip negates the lanes in which they are set.
 func (m *machine) signOf(v value) value      { return m.apply(build.VANDPS, m.bits(1<<31), v) }
 func (m *machine) flip(v, signs value) value { return m.apply(build.VXORPS, signs, v) }
@@ -167,27 +181,39 @@ func (m *machine) zero() value {
 	return v
 }
 
-// invariant returns a function that gives a scalar in every lane of a register
-// that may be overwritten. AVX-512 has the registers to keep it; AVX2 loads it again.
-func (m *machine) invariant(scalar operand.Mem) func() value {
+// times multiplies by one float in memory, and addTimes adds that product to sum in place.
+// AVX-512 can broadcast it within the instruction.
+func (m *machine) times(v value, scalar operand.Mem) value {
 	if m.wide() {
-		kept := m.splat(scalar)
-		return func() value { return m.load(kept) }
+		return m.apply(build.VMULPS_BCST, scalar, v)
 	}
-	return func() value { return m.splat(scalar) }
+	return m.mul(v, m.splat(scalar))
 }
 
-var constants = map[[4]uint32]operand.Mem{}
+func (m *machine) addTimes(sum, v value, scalar operand.Mem) value {
+	if !m.wide() {
+		return m.addProduct(sum, v, m.splat(scalar))
+	}
+	build.VFMADD231PS_BCST(scalar, v, sum)
+	return sum
+}
 
-// pattern returns the place of a constant vector that repeats four words.
-func (m *machine) pattern(words [4]uint32) operand.Mem {
+var constants = map[[16]uint32]operand.Mem{}
+
+// constant returns the place of a vector.
+func (m *machine) constant(words [16]uint32) operand.Mem {
 	if _, made := constants[words]; !made {
 		constants[words] = build.GLOBL(fmt.Sprint("constant", len(constants)), build.RODATA|build.NOPTR)
 		for i := range 8 {
-			build.DATA(8*i, operand.U64(uint64(words[2*i%4])|uint64(words[2*i%4+1])<<32))
+			build.DATA(8*i, operand.U64(uint64(words[2*i])|uint64(words[2*i+1])<<32))
 		}
 	}
 	return constants[words]
+}
+
+// pattern returns the place of a vector that has the same words in each quarter.
+func (m *machine) pattern(words [4]uint32) operand.Mem {
+	return m.constant([16]uint32(slices.Repeat(words[:], 4)))
 }
 
 func (m *machine) bits(word uint32) operand.Mem { return m.pattern([4]uint32{word, word, word, word}) }

@@ -12,12 +12,12 @@ import (
 func main() {
 	build.ConstraintExpr("!purego")
 	for _, m := range []*machine{{name: "AVX2", width: 8}, {name: "AVX512", width: 16}} {
-		m.function("sample", m.sample)
-		m.function("settle", m.settle)
-		m.function("add", m.addDifference)
+		m.function("blend", func() { m.layer(m.settle) })
+		m.function("add", func() { m.layer(m.addDifference) })
 		m.function("normalize", m.normalize)
 		m.function("shape", m.shape)
 
+		m.function("solo", m.solo)
 		m.function("gather", m.gather)
 		m.function("composeR", func() { m.compose(kernel.ComposeRotations) })
 		m.function("composeTR", func() { m.compose(kernel.ComposeTranslations) })

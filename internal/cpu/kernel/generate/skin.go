@@ -6,54 +6,54 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
+	"github.com/sinew/sinew/internal/frame"
 )
 
 func (m *machine) skinField(name string) operand.Mem { return field[kernel.SkinJob](m.job, name) }
 
+// A skinner holds the pointers of a job. Each array is indexed by offset.
+type skinner struct {
+	*machine
+	offset, joints, weights reg.Register
+}
+
 // skin takes one vertex in each quarter of a vector.
 func (m *machine) skin(variant int) {
-	output, offset := load64(m.skinField("Output")), load64(operand.U32(0))
-	source := func(name string) operand.Mem {
-		return operand.Mem{Base: load64(m.skinField(name)), Index: offset, Scale: 1}
-	}
+	s := skinner{m, load64(operand.U32(0)), load64(m.skinField("Influences")), load64(m.skinField("ArrayBytes"))}
+	build.ADDQ(s.joints, s.weights)
+	output, positions, normals, matrices := load64(m.skinField("Output")), load64(m.skinField("Positions")), load64(m.skinField("Normals")), load64(m.skinField("Matrices"))
 	m.repeat(load64(m.skinField("Count")), m.quarters(), func() {
-		columns := m.blendMatrices("Matrices", offset)
-		position := m.add(m.turn(columns, m.load(source("Positions"))), columns[3])
+		columns := s.blendMatrices(matrices)
+		position := m.add(m.turn(columns, m.load(s.in(positions))), columns[3])
 		if variant&kernel.WithTangents != 0 {
 			// The matrices' fourth row is 0 but for their last number, the side that they turn the bitangent to.
-			tangent := m.load(source("Tangents"))
-			side := m.apply(build.VANDPS, m.pattern([4]uint32{3: 1<<32 - 1}), m.flip(tangent, m.signOf(columns[3])))
-			turned := m.apply(build.VANDPS, m.pattern([4]uint32{1<<32 - 1, 1<<32 - 1, 1<<32 - 1}), m.turn(columns, tangent))
-			m.store(source("OutputTangents"), m.apply(build.VORPS, side, turned))
+			tangent := m.load(s.in(load64(m.skinField("Tangents"))))
+			side := m.keep(m.flip(tangent, m.signOf(columns[3])), 3)
+			m.store(s.in(load64(m.skinField("OutputTangents"))), m.apply(build.VORPS, side, m.keep(m.turn(columns, tangent), 0, 1, 2)))
 		}
 		if variant&kernel.WithNormalMatrices != 0 {
-			columns = m.blendMatrices("NormalMatrices", offset)
+			columns = s.blendMatrices(load64(m.skinField("NormalMatrices")))
 		}
-		normal := m.turn(columns, m.load(source("Normals")))
-		// Each store of four floats overwrites the spare one of the store before.
-		for q := range m.quarters() {
-			m.storeQuarter(operand.Mem{Base: output, Disp: 24 * q}, position, q)
-			m.storeQuarter(operand.Mem{Base: output, Disp: 24*q + 12}, normal, q)
-		}
+		m.storeTriples(output, position, m.turn(columns, m.load(s.in(normals))))
 		advance(output, 24*m.quarters())
-		advance(offset, m.bytes())
+		advance(s.offset, m.bytes())
 	})
 }
 
+func (s skinner) in(array reg.Register) operand.Mem {
+	return operand.Mem{Base: array, Index: s.offset, Scale: 1}
+}
+
 // blendMatrices returns the four columns of each vertex's weighted sum of matrices.
-func (m *machine) blendMatrices(table string, offset reg.Register) []value {
-	matrices, joints, arrayBytes := load64(m.skinField(table)), load64(m.skinField("Influences")), load64(m.skinField("ArrayBytes"))
-	build.ADDQ(offset, joints)
-	pieces := sizeOf[kernel.Columns]() / m.bytes()
-	sums := make([][]value, pieces) // By piece of the matrix, then by vertex.
-	addSet := func() {
-		for v := range m.quarters() {
-			for i := range 4 {
-				matrix := load32(operand.Mem{Base: joints, Disp: 16*v + 4*i})
-				build.SHLQ(operand.U8(6), matrix)
-				weight := m.splat(operand.Mem{Base: joints, Index: arrayBytes, Scale: 1, Disp: 16*v + 4*i})
+func (s skinner) blendMatrices(matrices reg.Register) []value {
+	m := s.machine
+	sums := make([][]value, sizeOf[kernel.Columns]()/m.bytes()) // By piece of the matrix, then by vertex.
+	addSet := func(joints, weights reg.Register) {
+		for i := range 4 {
+			for v := range m.quarters() {
+				joint, weight := load32(s.in(joints).Offset(16*v+4*i)), m.splat(s.in(weights).Offset(16*v+4*i))
 				for p := range sums {
-					piece := operand.Mem{Base: matrices, Index: matrix, Scale: 1, Disp: p * m.bytes()}
+					piece := operand.Mem{Base: matrices, Index: joint, Scale: uint8(sizeOf[kernel.Columns]() / frame.JointStep), Disp: p * m.bytes()}
 					if v == len(sums[p]) {
 						sums[p] = append(sums[p], m.mul(weight, piece))
 					} else {
@@ -63,12 +63,14 @@ func (m *machine) blendMatrices(table string, offset reg.Register) []value {
 			}
 		}
 	}
-	addSet()
-	more := load64(m.skinField("Sets"))
-	build.DECQ(more)
+	addSet(s.joints, s.weights)
+	more, weights := load64(m.skinField("MoreSets")), load64(s.weights)
 	m.repeat(more, 1, func() {
-		build.LEAQ(operand.Mem{Base: joints, Index: arrayBytes, Scale: 2}, joints)
-		addSet()
+		joints := load64(m.skinField("ArrayBytes"))
+		build.ADDQ(weights, joints)
+		build.MOVQ(joints, weights)
+		build.ADDQ(m.skinField("ArrayBytes"), weights)
+		addSet(joints, weights)
 	})
 	var columns []value
 	for _, piece := range sums {
@@ -79,11 +81,42 @@ func (m *machine) blendMatrices(table string, offset reg.Register) []value {
 
 // turn multiplies the first three numbers of each quarter by that quarter's first three columns.
 func (m *machine) turn(columns []value, v value) value {
-	axes := make([]value, 3)
-	for a := range axes {
-		axes[a] = m.apply(build.VSHUFPS, operand.U8(0x55*a), v, v)
+	return m.dot([]value{m.spread(v, 0), m.spread(v, 1), m.spread(v, 2)}, columns)
+}
+
+// spread fills each quarter with one of its numbers.
+func (m *machine) spread(v value, number int) value {
+	return m.apply(build.VSHUFPS, operand.U8(0x55*number), v, v)
+}
+
+// keep clears all but some numbers of each quarter.
+func (m *machine) keep(v value, numbers ...int) value {
+	var mask [4]uint32
+	for _, n := range numbers {
+		mask[n] = 1<<32 - 1
 	}
-	return m.dot(axes, columns)
+	return m.apply(build.VANDPS, m.pattern(mask), v)
+}
+
+// storeTriples stores the first three numbers of each quarter of a, each followed by those of b.
+func (m *machine) storeTriples(output reg.Register, a, b value) {
+	if !m.wide() {
+		// Each store of four floats overwrites the spare one of the store before.
+		for q := range m.quarters() {
+			m.storeQuarter(operand.Mem{Base: output, Disp: 24 * q}, a, q)
+			m.storeQuarter(operand.Mem{Base: output, Disp: 24*q + 12}, b, q)
+		}
+		return
+	}
+	var order [2][16]uint32
+	for i := range 24 {
+		order[i/16][i%16] = uint32(i%6/3*16 + i/6*4 + i%3)
+	}
+	for i, sources := range order {
+		picked := m.load(m.constant(sources))
+		build.VPERMI2PS(b, a, picked)
+		m.store(m.row(output, i), []value{picked, picked.AsY()}[i])
+	}
 }
 
 func (m *machine) storeQuarter(to operand.Mem, v value, quarter int) {

@@ -8,11 +8,11 @@ import (
 // A quarter is four floats: the unit that most shuffles cannot cross.
 func (m *machine) quarters() int { return m.width / 4 }
 
-// transpose gives put each column of the square whose rows get returns.
-func (m *machine) transpose(get func(row int) value, put func(column int, v value)) {
+// transpose gives put each column of the square whose rows get returns, four at a time.
+func (m *machine) transpose(get func(first int) [4]value, put func(column int, v value)) {
 	byQuarter := make([][]value, 4)
 	for first := 0; first < m.width; first += 4 {
-		for c, v := range m.transposeWithinQuarters(get(first), get(first+1), get(first+2), get(first+3)) {
+		for c, v := range m.transposeWithinQuarters(get(first)) {
 			byQuarter[c] = append(byQuarter[c], v)
 		}
 	}
@@ -24,7 +24,8 @@ func (m *machine) transpose(get func(row int) value, put func(column int, v valu
 }
 
 // transposeWithinQuarters transposes each 4×4 square that the same quarter of four vectors makes.
-func (m *machine) transposeWithinQuarters(a, b, c, d value) [4]value {
+func (m *machine) transposeWithinQuarters(v [4]value) [4]value {
+	a, b, c, d := v[0], v[1], v[2], v[3]
 	lowAB, highAB := m.apply(build.VUNPCKLPS, b, a), m.apply(build.VUNPCKHPS, b, a)
 	lowCD, highCD := m.apply(build.VUNPCKLPS, d, c), m.apply(build.VUNPCKHPS, d, c)
 	return [4]value{
