@@ -57,6 +57,8 @@ func (g *Graph) start(character sinew.Character) *Animator {
 		machines [1]machine
 		tracks   [2]track
 		values   [2]float64
+		echoes   [1]echo
+		events   [1]Event
 	})
 	a := &block.Animator
 	*a = Animator{graph: g, character: character, speed: 1, stride: 1, changed: true, values: block.values[:0], machines: block.machines[:0]}
@@ -66,7 +68,7 @@ func (g *Graph) start(character sinew.Character) *Animator {
 	for _, l := range g.layers {
 		a.machines = append(a.machines, machine{layer: l, state: l.start, fresh: true, toldWeight: 1})
 	}
-	a.machines[0].tracks = block.tracks[:0]
+	a.events, a.machines[0].tracks, a.machines[0].echoes = block.events[:0], block.tracks[:0], block.echoes[:0]
 	return a
 }
 

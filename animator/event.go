@@ -26,8 +26,8 @@ type Event struct {
 // as a walk and a run have footsteps, it fires once for them all.
 func (a *Animator) Events() []Event { return a.events }
 
-// mostPasses bounds how often one event fires in one slice of a step.
-const mostPasses = 4096
+// mostEvents bounds those of one layer in one update, which only an absurd speed or step reaches.
+const mostEvents = 1 << 16
 
 // fire adds the events on the way to a position. One at either end of the clip
 // fires in the pass that it belongs to: on arriving at that end, or on leaving the other.
@@ -50,7 +50,7 @@ func (t *track) fire(s *step, l *layer, to, seconds float64, fresh bool) {
 			at = 2 * slack
 		}
 		pass, last := math.Floor(start-at)+1, math.Floor(to+slack-at)
-		for count := 0; pass <= last && count < mostPasses; pass, count = pass+1, count+1 {
+		for ; pass <= last && s.fired < mostEvents; pass, s.fired = pass+1, s.fired+1 {
 			// Until they are settled, ages count back from the end of the slice. They are not clamped, to keep their order.
 			age := seconds * (to - (pass + at)) / (to - from)
 			s.events = append(s.events, Event{Name: cue.name, Clip: t.part.clip, Age: age, Layer: l.id})

@@ -17,6 +17,11 @@ type Feet struct {
 	Pelvis int
 	Legs   []Limb // Each hangs from the pelvis, and has an ankle as its Tip.
 
+	// Toes, unless nil, has for each leg the joint at the ball of its foot. While
+	// the clips have that on the floor it is pinned to its place in the world, which
+	// takes out the sliding and sinking that blends leave. Only this depends on earlier frames.
+	Toes []int
+
 	// Ground returns the height and the normal of the ground at or near a point of
 	// the world, or false if there is none. The stacks of a crowd call it at the same time.
 	Ground func(point mgl32.Vec3) (height float32, normal mgl32.Vec3, ok bool)
@@ -30,10 +35,11 @@ type Feet struct {
 
 // A foothold is where an ankle should be, in model space.
 type foothold struct {
-	ankle mgl32.Vec3
-	axes  mgl32.Mat4
-	rise  float32 // The ground's, over the clips' floor.
-	limit float32 // The most that the pelvis can rise with the ankle still in reach.
+	ankle  mgl32.Vec3
+	axes   mgl32.Mat4
+	length float32 // The leg's.
+	rise   float32 // The ground's, over the clips' floor.
+	limit  float32 // The most that the pelvis can rise with the ankle still in reach.
 }
 
 func (c *Feet) check(s *Stack) error {
@@ -44,10 +50,15 @@ func (c *Feet) check(s *Stack) error {
 		return errors.New("it needs a Ground function and at least one leg")
 	case !(c.MaxStep >= 0 && c.MaxTilt >= 0):
 		return errors.New("MaxStep and MaxTilt must be numbers from 0")
+	case c.Toes != nil && len(c.Toes) != len(c.Legs):
+		return errors.New("it needs one of Toes for each of Legs, or none")
 	}
 	err := checkWeight(c.Weight)
 	for i := range c.Legs {
 		err = cmp.Or(err, s.checkChain(c.Pelvis, c.Legs[i].Upper), c.Legs[i].check(s))
+		if c.Toes != nil {
+			err = cmp.Or(err, s.checkChain(c.Legs[i].Tip, c.Toes[i]))
+		}
 	}
 	return err
 }
@@ -59,7 +70,12 @@ func (c *Feet) solve(s *Stack) error {
 	s.footholds = s.footholds[:0]
 	lowest, highest, limit := float32(math.MaxFloat32), float32(-math.MaxFloat32), float32(math.MaxFloat32)
 	for i := range c.Legs {
-		hold, err := c.foothold(s, &c.Legs[i])
+		hold, err := c.foothold(s, &c.Legs[i], mgl32.Vec3{})
+		if err == nil && c.Toes != nil {
+			if shift := s.pin(c.Legs[i].Tip, c.Toes[i], &hold); shift != (mgl32.Vec3{}) {
+				hold, err = c.foothold(s, &c.Legs[i], shift.Mul(c.Weight))
+			}
+		}
 		if err != nil {
 			return err
 		}
@@ -75,10 +91,15 @@ func (c *Feet) solve(s *Stack) error {
 	return nil
 }
 
-func (c *Feet) foothold(s *Stack, leg *Limb) (foothold, error) {
+// foothold fits a foot to the ground, after a shift.
+func (c *Feet) foothold(s *Stack, leg *Limb, shift mgl32.Vec3) (foothold, error) {
 	hip, knee, ankle := s.position(leg.Upper), s.position(leg.Lower), s.position(leg.Tip)
 	length, up := knee.Sub(hip).Len()+ankle.Sub(knee).Len(), mgl32.Vec3{0, 1, 0}
-	hold := foothold{ankle: ankle, axes: s.joint(leg.Tip).Matrix}
+	// A knee that is pulled quite straight snaps, so it straightens that far only where the clip has it so.
+	const straightest = 0.98
+	reach := max(straightest*length, ankle.Sub(hip).Len())
+	ankle = ankle.Add(shift)
+	hold := foothold{ankle: ankle, axes: s.joint(leg.Tip).Matrix, length: length}
 	under := s.world.Mul4x1(mgl32.Vec4{ankle[0], 0, ankle[2], 1})
 	if height, normal, ok := c.Ground(under.Vec3()); ok {
 		if !finite(height, normal[0], normal[1], normal[2]) {
@@ -92,9 +113,7 @@ func (c *Feet) foothold(s *Stack, leg *Limb) (foothold, error) {
 		hold.ankle = mgl32.Vec3{ankle[0], hold.rise, ankle[2]}.Add(tilt.Rotate(up.Mul(ankle[1])))
 		hold.axes = tilt.Mat4().Mul4(hold.axes)
 	}
-	// A knee that is pulled quite straight snaps, so it straightens that far only where the clip has it so.
-	const straightest = 0.98
-	reach, span := max(straightest*length, ankle.Sub(hip).Len()), hold.ankle.Sub(hip)
+	span := hold.ankle.Sub(hip)
 	hold.limit = span[1] + float32(math.Sqrt(float64(max(0, reach*reach-span[0]*span[0]-span[2]*span[2]))))
 	return hold, nil
 }

@@ -29,6 +29,7 @@ type step struct {
 	weight      float32 // The layer's,
 	rootShare   float32 // and that at the root joint. With 0, travel is not needed.
 
+	fired  int
 	travel travel
 	// How much of the root's position and rotation the layer's clips gave, over the step.
 	positionShare, rotationShare float32

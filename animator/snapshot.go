@@ -297,7 +297,7 @@ func (r *resolver) voice(saved *savedVoice) voice {
 		r.within(-farthest, farthest, t.Position)
 		r.within(-fastest*10, fastest*10, t.Rate)
 		r.within(0, 1.001, float64(t.Weight), float64(t.Was))
-		v.tracks = append(v.tracks, track{part: r.parts[i], position: t.Position, rate: t.Rate, weight: t.Weight, was: t.Was, toldWeight: -1})
+		v.tracks = append(v.tracks, track{part: r.parts[i], position: r.parts[i].limit(t.Position), rate: t.Rate, weight: t.Weight, was: t.Was, toldWeight: -1})
 	}
 	for _, e := range saved.Echoes {
 		if i := slices.IndexFunc(r.parts, func(p *part) bool { return p.name == e.Clip }); i >= 0 {

@@ -30,6 +30,8 @@ type Stack struct {
 
 	group          []*Stack // While it is being solved.
 	posed          bool     // The rest is of the frame that was last solved.
+	frame          int
+	dt             float64
 	forecast       sinew.Forecast
 	skeleton       *skeleton.Skeleton
 	world, toModel mgl32.Mat4
@@ -42,6 +44,7 @@ type Stack struct {
 	chain     []skeleton.IKJoint
 	turns     []mgl32.Quat
 	footholds []foothold
+	pins      []pin
 }
 
 type posedJoint struct {
@@ -95,7 +98,7 @@ func (s *Stack) begin(dt float64) error {
 	for i := range s.joints {
 		s.index[s.joints[i].joint] = 0
 	}
-	s.joints, s.posed = s.joints[:0], false
+	s.joints, s.posed, s.frame, s.dt = s.joints[:0], false, s.frame+1, dt
 	if err := s.forecast.Set(s.character, dt); err != nil {
 		return err
 	}
@@ -107,7 +110,7 @@ func (s *Stack) begin(dt float64) error {
 			}
 			s.held = slices.DeleteFunc(s.held, func(joint int) bool { return joint < 0 })
 		}
-		s.skeleton, s.index = current, make([]uint16, len(current.Joints))
+		s.skeleton, s.index, s.pins = current, make([]uint16, len(current.Joints)), nil
 	}
 	s.world = s.character.Placement()
 	s.toModel, s.posed = skeleton.Inverse(s.world) // A character of no size has nothing to solve.

@@ -221,3 +221,21 @@ func TestAFaultyConstraintIsSkippedAndReported(t *testing.T) {
 		t.Errorf("with no character, got %v", err)
 	}
 }
+
+func TestAPlantedToeIsPinned(t *testing.T) {
+	s := sceneOf(t, newService(t), keep(demo.Character(), "idle"), single(animator.State{}))
+	feet := s.feet(func(vec) (float32, vec, bool) { return 0, vec{0, 1, 0}, true })
+	feet.Toes = []int{must(s.rig.Joint("toes.l")), must(s.rig.Joint("toes.r"))}
+	stack := animator.NewStack(s.hero, feet)
+	s.solve(stack, 0.1)
+	start := s.at(feet.Toes[0])
+	const quarterLeg = 0.83 / 4
+	for _, c := range []struct {
+		name       string
+		body, foot float32
+	}{{"nudged", 0.1, 0}, {"dragged", 0.5, 0.5 - quarterLeg}, {"stepping back", 0.4, 0.5 - quarterLeg}, {"teleported", 9, 9}} {
+		s.hero.Place(mgl32.Translate3D(0, 0, c.body))
+		s.solve(stack, 0.1)
+		s.nearPoint(c.name+", the toe", s.at(feet.Toes[0]), start.Add(vec{0, 0, c.foot}), mm)
+	}
+}

@@ -76,10 +76,14 @@ func NewAnimationSystem(world *ark.World) *AnimationSystem {
 	}
 	s.constraints.init(world)
 	s.evaluateJob = func(_, from, to int) {
-		for i := from; i < to; i++ {
-			t := &s.tasks[i]
+		tasks := s.tasks[from:to]
+		for i := range tasks { // In a loop of their own, these reads fetch many animators from memory at once.
+			tasks[i].applied = tasks[i].animator.RootMotion() == animator.Applied
+		}
+		for i := range tasks {
+			t := &tasks[i]
 			t.unpublished = t.animator.Evaluate(s.delta)
-			t.travel, t.applied = t.animator.Travel(), t.animator.RootMotion() == animator.Applied
+			t.travel = t.animator.Travel()
 		}
 	}
 	return s

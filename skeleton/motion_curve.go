@@ -6,7 +6,7 @@ import "math"
 // a table. The zero value is 0 at all times.
 type curve struct {
 	pieces    []piece
-	cells     []int32 // For each equal cell of the clip's time, the piece that it starts in.
+	cells     []int32 // For each equal cell of the clip's time, the piece that it starts in. Few have two.
 	perSecond float64 // Cells.
 	cubic     bool
 }
@@ -20,7 +20,7 @@ type piece struct {
 
 func newCurve(t *Track, duration float64) curve {
 	last := len(t.Times) - 1
-	c := curve{pieces: make([]piece, 0, last+2), cells: make([]int32, 2*last+1), cubic: t.Interpolation == CubicSpline}
+	c := curve{pieces: make([]piece, 0, last+2), cells: make([]int32, 8*last+1), cubic: t.Interpolation == CubicSpline}
 	c.pieces = append(c.pieces, piece{end: t.Times[0], terms: [4]vector{widen(t.Key(0).Vec3())}})
 	for key := range last {
 		if p := newPiece(t, key); finite(float32(p.rate)) { // A cut takes no time.
