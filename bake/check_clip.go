@@ -29,11 +29,17 @@ func (k *checker) checkClips() {
 	}
 }
 
-// checkConstants allows for two keys, which is how a glTF holds a value for a clip's length.
 func (k *checker) checkConstants(c int) {
-	f, keys := Finding{ID: "constant-track", Clip: c}, 0
-	for _, track := range k.model.Clips[c].Tracks {
-		if len(track.Times) > 2 && holdsStill(&track) && !k.sharesKeys(k.model.Clips[c], &track) {
+	clip, f, keys := k.model.Clips[c], Finding{ID: "constant-track", Clip: c}, 0
+	reachesEnd := func(track skeleton.Track) bool { return track.Times[len(track.Times)-1] >= float32(clip.Duration) }
+	// Only its last key says how long a glTF's clip is, so one track may have to hold out until then.
+	timed := slices.ContainsFunc(clip.Tracks, func(track skeleton.Track) bool { return reachesEnd(track) && !holdsStill(&track) })
+	for _, track := range clip.Tracks {
+		switch {
+		case len(track.Times) == 1 || !holdsStill(&track) || k.sharesKeys(clip, &track):
+		case !timed && len(track.Times) == 2 && reachesEnd(track):
+			timed = true
+		default:
 			if f.Size++; keys == 0 {
 				f.Joint = k.levers.joint(propertyOf(&track))
 			}

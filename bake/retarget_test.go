@@ -122,7 +122,18 @@ func TestRollsUnitsAndAxesChangeNothing(t *testing.T) {
 			}
 		}
 	}
-	for name, pair := range map[string][2]*skeleton.Model{"rolled": {rolled(demo.Character()), original}, "Z up, in cm": {demo.Character(), zUp}} {
+	sunken := rolled(demo.Character())
+	for _, mesh := range sunken.Meshes {
+		for i, bind := range mesh.Skin.InverseBinds {
+			mesh.Skin.InverseBinds[i] = bind.Mul4(mgl32.Translate3D(0, 1, 0))
+		}
+		for v := range mesh.Primitives[0].Positions {
+			mesh.Primitives[0].Positions[v][1]--
+		}
+	}
+	for name, pair := range map[string][2]*skeleton.Model{
+		"modelled about its hips": {sunken, original}, "rolled": {rolled(demo.Character()), original}, "Z up, in cm": {demo.Character(), zUp},
+	} {
 		for _, clip := range []string{"wave", "jump"} {
 			got := sample(pair[0], retargetOne(t, pair[0], pair[1], clip, bake.ByRole), 0.7)
 			if off := furthest(vertices(got).Positions, vertices(sample(original, must(original.Clip(clip)), 0.7)).Positions); off > 0.002 {

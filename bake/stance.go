@@ -51,6 +51,10 @@ func (b *body) stance() stance {
 	s.ankle = b.middle(b.neutral, humanoid.Foot).Dot(up)
 	if len(s.sole) > 0 {
 		floor := s.clearance(b.neutral)
+		// A mesh may be modelled about its hips, and only stood up by its nodes.
+		if atRest := s.clearance(restPose(b.neutral.Model())); mgl32.Abs(floor) > b.leg/10 && mgl32.Abs(atRest) < b.leg/10 {
+			floor, s.ankle = atRest, s.ankle+atRest-floor
+		}
 		for i := range s.sole {
 			s.sole[i].height = floor
 		}

@@ -40,7 +40,7 @@ func (r *revisions) apply(w *writer, listKey, nodeKey string) error {
 			return err
 		}
 		index := change.from
-		if users[index] -= len(change.nodes); index >= 0 && users[index] == 0 {
+		if users[index] -= len(change.nodes); index >= 0 && index < w.count(listKey) && users[index] == 0 {
 			list(w.root, listKey)[index] = copied
 		} else {
 			index = push(w.root, listKey, copied)
