@@ -77,13 +77,19 @@ func (c *Clip) setVariant(prop PropID, variant *Clip) error {
 	return nil
 }
 
-func (c *character) variant(clip *Clip) *Clip {
-	if c.extras != nil && c.extras.prop != NoProp {
-		if variant := clip.variants[c.extras.prop]; variant.alive() {
-			return variant
-		}
+// Variant returns the clip that is shown for this one with a prop, which is itself if it has no variant.
+func (c *Clip) Variant(prop PropID) *Clip {
+	if prop != NoProp && c.alive() && c.variants[prop].alive() {
+		return c.variants[prop]
 	}
-	return clip
+	return c
+}
+
+func (c *character) variant(clip *Clip) *Clip {
+	if c.extras == nil {
+		return clip
+	}
+	return clip.Variant(c.extras.prop)
 }
 
 type propModel struct {
