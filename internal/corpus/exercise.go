@@ -1,34 +1,24 @@
 package corpus
 
 import (
+	"errors"
 	"testing"
 
-	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/skeleton"
 )
 
-// Exercise does with a model what a game would: it poses it, skins it, and packs
-// and samples its clips. Fuzz targets pass it what they accept, to find a file
-// that loads but then panics or hangs.
+// Exercise does with a model what a game would: it poses and skins it exactly, and
+// has a service pack its clips and play them on a few characters. Fuzz targets
+// pass it what they accept, to find a file that loads but then panics or hangs.
 func Exercise(t testing.TB, model *skeleton.Model) {
 	t.Helper()
 	if err := model.Validate(); err != nil {
 		t.Fatalf("the model is not valid: %v", err)
 	}
 	pose := skeleton.NewPose(model, 0)
-	gauge := pack.NewGauge(model, pack.DefaultTolerance)
 	for _, clip := range model.Clips {
-		packed, _ := gauge.Pack(clip)
-		for _, time := range []float64{0, clip.Duration, clip.Duration / 3} {
-			pose.Sample(clip, time)
-			for _, track := range clip.Tracks {
-				stored := packed.Track(track.Channel, track.Target)
-				if stored.Kind() == pack.Unkeyed {
-					t.Fatalf("clip %q lost the %v of %d in packing", clip.Name, track.Channel, track.Target)
-				}
-				packed.Sample(stored, track.Channel, pack.Phase(time, clip.Duration))
-			}
-		}
+		pose.Sample(clip, clip.Duration/3)
 	}
 	result := ResultOf(pose)
 	for m, mesh := range model.Meshes {
@@ -38,4 +28,32 @@ func Exercise(t testing.TB, model *skeleton.Model) {
 			}
 		}
 	}
+	if err := play(model); err != nil && !errors.Is(err, sinew.ErrFull) {
+		t.Fatal(err)
+	}
+}
+
+func play(model *skeleton.Model) error {
+	svc, err := sinew.New(sinew.Config{Workers: 1, OutputLimit: 256 << 20, Output: sinew.Output{Bounds: true}})
+	if err != nil {
+		return err
+	}
+	defer svc.Close()
+	rig, err := svc.Add(model)
+	if err != nil {
+		return err
+	}
+	var crowd [5]sinew.Character // Enough to share SIMD lanes.
+	for i := range crowd {
+		if crowd[i], err = svc.Spawn(rig); err != nil {
+			return err
+		}
+	}
+	for _, clip := range rig.Clips() {
+		for i, character := range crowd {
+			character.Play(clip, sinew.Once(), sinew.At(clip.Duration()*float64(i)/4), sinew.Fade(0.02))
+		}
+		err = errors.Join(err, svc.Update(0.01))
+	}
+	return errors.Join(err, svc.Update(0.01))
 }
