@@ -19,6 +19,7 @@ const (
 	stillSpeed  = 0.15  // A foot slower than this stays put,
 	stillShare  = 0.25  // as does one slower than this share of the body's speed.
 	inPlace     = 0.25  // A body that ends nearer than this to its start has not travelled.
+	longCreep   = 0.05  // A foot that gets this far while seeming to stay put has slid.
 	briefestGap = 0.04  // Seconds between two contacts. A contact lasts half that or more.
 )
 
@@ -47,7 +48,8 @@ func (g Gait) Speed() float32 { return g.Velocity().Len() }
 // A step is one foot between two samples.
 type step struct {
 	clearance float32
-	slip      float32 // The speed over the ground of the stillest of its points that are down; negative if none is.
+	slip      float32    // The speed over the ground of the stillest of its points that are down; negative if none is.
+	velocity  mgl32.Vec3 // That point's.
 }
 
 // A recording is the feet's points, sample by sample.
@@ -89,6 +91,9 @@ func (l *Legs) Analyse(clip *skeleton.Clip) Gait {
 		}
 		g.Contacts = append(g.Contacts, r.spans(foot, steps, bears)...)
 		g.Slides = append(g.Slides, r.spans(foot, steps, func(i int) bool { return steps[i].slip >= still && bears(i) })...)
+		if g.Ground == (mgl32.Vec3{}) {
+			g.Slides = append(g.Slides, r.creeps(foot, steps, still)...)
+		}
 	}
 	byStart := func(a, b Span) int { return cmp.Compare(a.Start, b.Start) }
 	slices.SortStableFunc(g.Contacts, byStart)
@@ -180,7 +185,7 @@ func (r *recording) follow(foot int, ground mgl32.Vec3) []step {
 			s.clearance = min(s.clearance, r.paths[p][i][1])
 			if velocity, ok := r.down(p, i); ok {
 				if slip := slipOver(ground, velocity); s.slip < 0 || slip < s.slip {
-					s.slip = slip
+					s.slip, s.velocity = slip, velocity
 				}
 			}
 		}
@@ -232,6 +237,23 @@ func (r *recording) spans(foot int, steps []step, test func(int) bool) (spans []
 		spans = spans[1:]
 	}
 	return slices.DeleteFunc(spans, func(s Span) bool { return s.End-s.Start < min(briefestGap/2, duration) })
+}
+
+// creeps returns the slides that are too slow to notice from one step to the next. Jitter cancels out.
+func (r *recording) creeps(foot int, steps []step, still float32) []Span {
+	isStill := func(i int) bool { return steps[i].slip >= 0 && steps[i].slip < still }
+	spans := r.spans(foot, steps, isStill)
+	for s, span := range spans {
+		var moved mgl32.Vec3
+		spans[s].Distance = 0
+		for i := int(math.Round(span.Start / r.interval)); i < int(math.Round(span.End/r.interval)); i++ {
+			if isStill(i % r.steps) {
+				moved = moved.Add(steps[i%r.steps].velocity.Mul(float32(r.interval)))
+				spans[s].Distance = max(spans[s].Distance, moved.Len())
+			}
+		}
+	}
+	return slices.DeleteFunc(spans, func(s Span) bool { return s.Distance < longCreep*r.Length })
 }
 
 // loops reports whether the feet end where they start, beneath the hips.

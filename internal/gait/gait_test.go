@@ -80,3 +80,19 @@ func TestTooMuchTravelSlides(t *testing.T) {
 		t.Errorf("the feet slide %v m, want the 1.35 m that were added, or a little more", total)
 	}
 }
+
+func TestOneFootMovesWhileTheOtherStands(t *testing.T) {
+	for _, seconds := range []float32{0.5, 4} {
+		model := demo.Character()
+		thigh, _ := model.Skeleton.Find("thigh.r")
+		from := model.Skeleton.Joints[thigh].Rest.Translation
+		to := from.Add(mgl32.Vec3{0, 0, 0.3})
+		legs, _ := gait.FindLegs(model)
+		slides := legs.Analyse(&skeleton.Clip{Skeleton: model.Skeleton, Duration: 4, Tracks: []skeleton.Track{
+			{Target: thigh, Channel: skeleton.Translation, Times: []float32{0, seconds}, Values: append(from[:], to[:]...)},
+		}}).Slides
+		if len(slides) != 1 || slides[0].Foot != 1 || mgl32.Abs(slides[0].Distance-0.3) > 0.01 {
+			t.Errorf("0.3 m in %v s: got %v", seconds, slides)
+		}
+	}
+}
