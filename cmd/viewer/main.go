@@ -1,117 +1,85 @@
-// Viewer shows animated models.
+// Viewer shows animated models in a window, or writes pictures of them with no display.
 package main
 
 import (
-	"bytes"
 	"fmt"
-	"image/png"
-	"time"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sinew/sinew"
-	"github.com/sinew/sinew/internal/atomicfile"
 	"github.com/sinew/sinew/internal/cli"
-	"github.com/sinew/sinew/internal/viewer/crowd"
-	"github.com/sinew/sinew/render"
+	"github.com/sinew/sinew/internal/viewer"
+	"github.com/sinew/sinew/internal/viewer/session"
 )
 
-func main() {
-	var out, size, clipName string
-	var count int
-	var seconds float64
-	root := &cobra.Command{Use: "viewer [FILE] --screenshot OUT.png", Short: "Show animated models", Args: cobra.MaximumNArgs(1)}
-	root.Flags().StringVar(&out, "screenshot", "", "write a picture to this `file`")
-	root.Flags().StringVar(&size, "size", "1280x720", "the picture's size")
-	root.Flags().StringVar(&clipName, "clip", "", "the clip with this `name`")
-	root.Flags().IntVar(&count, "crowd", 0, "show this many characters")
-	root.Flags().Float64Var(&seconds, "time", 0, "the time in `seconds`")
-	backends := cli.AddBackendFlags(root)
-	root.RunE = func(cmd *cobra.Command, args []string) error {
-		var width, height int
-		if _, err := fmt.Sscanf(size, "%dx%d", &width, &height); err != nil || out == "" {
-			return cli.Usagef("give --screenshot OUT.png, and any --size as WIDTHxHEIGHT")
-		}
-		path := append(args, cli.Demo)[0]
-		file, err := cli.Open(path, cmd.ErrOrStderr())
-		if err != nil {
-			return err
-		}
-		gpu, backend, err := backends.OpenToDraw()
-		if err != nil {
-			return err
-		}
-		defer gpu.Close()
-		svc, err := sinew.New(sinew.Config{Backend: backend})
-		if err != nil {
-			return err
-		}
-		defer svc.Close()
-		renderer, err := render.New(gpu)
-		if err != nil {
-			return err
-		}
-		defer renderer.Close()
-		rig, err := svc.Add(file.Model)
-		if err != nil {
-			return err
-		}
-		var clip *sinew.Clip
-		if clipName != "" {
-			if clip, err = rig.Clip(clipName); err != nil {
-				return err
-			}
-		}
-		hero, err := svc.Spawn(rig)
-		if err != nil {
-			return err
-		}
-		if clips := append([]*sinew.Clip{clip}, rig.Clips()...); count == 0 && clip != nil {
-			hero.Play(clip, sinew.At(seconds), sinew.Once())
-		} else if count == 0 && len(clips) > 1 {
-			hero.Play(clips[1], sinew.At(seconds), sinew.Once())
-		}
-		if err := svc.Update(0); err != nil {
-			return err
-		}
-		aspect := float32(width) / float32(height)
-		scene := render.NewScene(hero.Bounds(), aspect)
-		if count > 0 {
-			troupe, err := crowd.NewTroupe(svc, rig, hero.Bounds(), path == cli.Demo)
-			if err != nil {
-				return err
-			}
-			hero.Remove()
-			c, err := troupe.Gather(count, clip, scene.Ground)
-			if err != nil {
-				return err
-			}
-			c.Move(seconds)
-			scene.Bounds, scene.Camera = c.Box, c.Camera(aspect)
-			if err := svc.Update(seconds); err != nil {
-				return err
-			}
-		}
-		best := time.Hour
-		for range 3 {
-			gpu.Wait()
-			start := time.Now()
-			if err := svc.Update(0); err != nil {
-				return err
-			}
-			gpu.Wait()
-			best = min(best, time.Since(start))
-		}
-		fmt.Fprintf(cmd.OutOrStdout(), "%s back end, %v (software: %t): %v per character\n", svc.Stats().Backend, gpu.Adapter(), gpu.Adapter().Software, best/time.Duration(max(count, 1)))
-		picture, err := renderer.Image(scene, width, height)
-		if err != nil {
-			return err
-		}
-		var data bytes.Buffer
-		if err := png.Encode(&data, picture); err != nil {
-			return err
-		}
-		return atomicfile.Write(out, data.Bytes())
+func init() { runtime.LockOSThread() } // A window belongs to the main thread.
+
+func main() { cli.Main(newCommand()) }
+
+func newCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "viewer [FILE...]",
+		Short: "Look at animated models",
+		Long: `Look at animated models, in a window or as pictures.
+
+A FILE is a glTF or BVH file, a folder of them, a saved scene, an animator graph, or
+"demo" for the built-in character, which is the default. The first model with meshes
+is the character, and the clips of the others play on it.
+
+With --screenshot, --gif or --sheet, no window opens and no display is needed.`,
+		Example: `  viewer Knight.glb
+  viewer Knight.glb exports/ --hide '*Shield*'
+  viewer --crowd 1000 --screenshot crowd.png
+  viewer demo --clip run --in-place --overlay trails --gif run.gif`,
+		ValidArgsFunction: cli.CompleteModels,
 	}
-	cli.Main(root)
+	o := addOptions(command)
+	command.RunE = func(command *cobra.Command, files []string) error {
+		if err := o.check(files); err != nil {
+			return err
+		}
+		if len(files) == 0 {
+			files = []string{cli.Demo}
+		}
+		if o.wantsPictures() {
+			return withSession(o, nil, func(s *session.Session) error { return writePictures(command, s, files, o) })
+		}
+		return showWindow(command, files, o)
+	}
+	return command
+}
+
+func withSession(o *options, wake func(), use func(*session.Session) error) error {
+	gpu, backend, err := o.backend.OpenToDraw()
+	if err != nil {
+		return fmt.Errorf("the viewer draws with WebGPU, whichever back end animates: %w", err)
+	}
+	defer gpu.Close()
+	s, err := session.New(gpu, backend, wake)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return use(s)
+}
+
+func showWindow(command *cobra.Command, files []string, o *options) error {
+	window, err := viewer.Open(o.size.or(1360, 860), o.scale)
+	if err != nil {
+		return fmt.Errorf("%w; --screenshot OUT.png writes a picture without one", err)
+	}
+	defer window.Close()
+	return withSession(o, window.Wake, func(s *session.Session) error {
+		s.Checks, s.Overlays = true, []string{session.Findings}
+		s.Report(s.Watch())
+		s.Open(files, true, func() error {
+			const bearable = 24 // For an adapter that draws on the CPU.
+			if o.start.Crowd > bearable && s.GPU.Adapter().Software {
+				s.Notice.Text = fmt.Sprintf("This machine draws in software, so the crowd starts at %d, not %d. The Crowd tab has more.", bearable, o.start.Crowd)
+				o.start.Crowd = bearable
+			}
+			return s.Begin(o.start)
+		})
+		return window.Run(command.Context(), s)
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/viewer/library"
 	"github.com/sinew/sinew/render"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -25,47 +26,35 @@ type Crowd struct {
 
 // A walker goes round the origin.
 type walker struct {
-	Member
+	member
 	radius, angle float64
 	turn          float64 // In radians a second.
 }
 
 // At stands a character on each spot, facing about +Z. They take the clips in turn.
-// Ground is the height, in the model's space, that is to be at the spot's.
-func (t *Troupe) At(spots []mgl32.Vec3, clips []*sinew.Clip, ground float32, seed uint64) (*Crowd, error) {
-	c, random := &Crowd{troupe: t, Box: t.Box}, rand.New(rand.NewPCG(seed, 3))
+func (t *Troupe) At(spots []mgl32.Vec3, clips []*sinew.Clip, seed uint64) (*Crowd, error) {
+	c, random := &Crowd{troupe: t, Box: library.EmptyBox}, rand.New(rand.NewPCG(seed, 3))
 	for i, spot := range spots {
 		var clip *sinew.Clip
 		if len(clips) > 0 {
 			clip = clips[i%len(clips)]
 		}
-		m, err := t.Spawn(random.Uint64(), clip)
+		m, err := t.spawn(random.Uint64(), clip)
 		if err != nil {
 			c.Remove()
 			return nil, err
 		}
-		spot[1] -= ground * m.size.Y()
-		m.Place(m.Stand(spot, 0.35*random.NormFloat64()))
+		spot[1] -= t.ground * m.size.Y()
+		m.Place(m.stand(spot, 0.35*random.NormFloat64()))
 		c.Characters = append(c.Characters, m.Character)
-		if i == 0 {
-			c.Box = sinew.Box{Min: spot, Max: spot}
-		}
-		c.Box = Grow(Grow(c.Box, spot.Add(t.Box.Min)), spot.Add(t.Box.Max))
+		c.Box = library.Grow(c.Box, spot.Add(t.box.Min), spot.Add(t.box.Max))
 	}
 	return c, nil
 }
 
-// Grow returns a box that also holds a point.
-func Grow(box sinew.Box, point mgl32.Vec3) sinew.Box {
-	for axis, v := range point {
-		box.Min[axis], box.Max[axis] = min(box.Min[axis], v), max(box.Max[axis], v)
-	}
-	return box
-}
-
-// Gather spawns a crowd about the origin. With no clip chosen, the built-in
+// Gather spawns a crowd about the origin, which it leaves free. With no clip chosen, the built-in
 // character's walks in rings, and any other stands in rows and plays all its clips.
-func (t *Troupe) Gather(count int, clip *sinew.Clip, ground float32) (*Crowd, error) {
+func (t *Troupe) Gather(count int, clip *sinew.Clip) (*Crowd, error) {
 	clips := t.Clips()
 	if clip != nil {
 		clips = []*sinew.Clip{clip}
@@ -75,20 +64,23 @@ func (t *Troupe) Gather(count int, clip *sinew.Clip, ground float32) (*Crowd, er
 	// The rows widen as the camera's view does.
 	spots, random := make([]mgl32.Vec3, 0, count), rand.New(rand.NewPCG(4, 4))
 	for row := 0; len(spots) < count; row++ {
-		columns := min(frontRow(count)+row, count-len(spots))
+		columns := frontRow(count) + row
 		for column := range columns {
 			x, z := float32(column)-float32(columns-1)/2, -float32(row)
-			spot := mgl32.Vec3{x + 0.2*random.Float32() - 0.1, 0, z + 0.2*random.Float32()}.Mul(t.Spacing())
-			spots = append(spots, mgl32.Vec3{spot.X(), ground, spot.Z()})
+			if x == 0 && z == 0 || len(spots) == count {
+				continue
+			}
+			spot := mgl32.Vec3{x + 0.2*random.Float32() - 0.1, 0, z + 0.2*random.Float32()}.Mul(Spacing(t.box))
+			spots = append(spots, mgl32.Vec3{spot.X(), t.ground, spot.Z()})
 		}
 	}
 	random.Shuffle(count, func(i, j int) { spots[i], spots[j] = spots[j], spots[i] })
-	return t.At(spots, clips, ground, 1)
+	return t.At(spots, clips, 1)
 }
 
-func frontRow(count int) int { return int(math.Ceil(0.45 * math.Sqrt(float64(count)))) }
+func frontRow(count int) int { return int(math.Ceil(0.45*math.Sqrt(float64(count)))) | 1 }
 
-// parade puts one who waves in the middle of rings that turn in both directions, so that nobody collides.
+// parade walks in rings that turn in both directions, so that nobody collides.
 func (t *Troupe) parade(count int) (*Crowd, error) {
 	const lane, gap = 1.15, 1.55 // In metres, between rings and along them.
 	walk, walkErr := t.newGait("walk")
@@ -96,7 +88,8 @@ func (t *Troupe) parade(count int) (*Crowd, error) {
 	if err := errors.Join(walkErr, runErr); err != nil {
 		return nil, err
 	}
-	c, err := t.At([]mgl32.Vec3{{}}, []*sinew.Clip{t.acts.wave}, 0, 1)
+	c := &Crowd{troupe: t}
+	var err error
 	random := rand.New(rand.NewPCG(5, 5))
 	for ring := 1; err == nil && len(c.Characters) < count; ring++ {
 		radius, g := 0.8+lane*float64(ring), walk
@@ -107,7 +100,7 @@ func (t *Troupe) parade(count int) (*Crowd, error) {
 		places := min(int(2*math.Pi*radius/(gap*math.Sqrt(g.speed/walk.speed))), count-len(c.Characters))
 		for i := range places {
 			w := walker{radius: radius + 0.2*random.Float64(), angle: 2 * math.Pi * (start + float64(i) + 0.35*random.Float64()) / float64(places)}
-			if w.Member, err = t.Spawn(random.Uint64(), g.clip); err != nil {
+			if w.member, err = t.spawn(random.Uint64(), g.clip); err != nil {
 				break
 			}
 			w.turn = speed / radius * float64(1-ring%2*2)
@@ -116,7 +109,7 @@ func (t *Troupe) parade(count int) (*Crowd, error) {
 			c.Characters, c.walkers = append(c.Characters, w.Character), append(c.walkers, w)
 		}
 		reach := float32(radius + lane/2)
-		c.Box = sinew.Box{Min: mgl32.Vec3{-reach, 0, -reach}, Max: mgl32.Vec3{reach, 1.2 * t.Box.Max.Y(), reach}}
+		c.Box = sinew.Box{Min: mgl32.Vec3{-reach, 0, -reach}, Max: mgl32.Vec3{reach, 1.2 * t.box.Max.Y(), reach}}
 	}
 	if err != nil {
 		c.Remove()
@@ -140,7 +133,7 @@ func (t *Troupe) newGait(name string) (g gait, err error) {
 		return g, err
 	}
 	g.speed = float64(keys.Motion(t.root, skeleton.AxisX|skeleton.AxisZ).Between(0, keys.Duration).Translation.Len()) / keys.Duration
-	g.onTheSpot, err = t.inPlace(g.clip)
+	g.onTheSpot, err = t.InPlace(g.clip)
 	return g, err
 }
 
@@ -152,9 +145,9 @@ func (c *Crowd) Move(seconds float64) {
 		w.angle += w.turn * seconds
 		sin, cos := math.Sincos(w.angle)
 		position := mgl32.Vec3{float32(w.radius * sin), 0, float32(w.radius * cos)}
-		c.placements = append(c.placements, w.Stand(position, w.angle+math.Copysign(math.Pi/2, w.turn)))
+		c.placements = append(c.placements, w.stand(position, w.angle+math.Copysign(math.Pi/2, w.turn)))
 	}
-	c.troupe.svc.Place(c.Characters[len(c.Characters)-len(c.walkers):], c.placements)
+	c.troupe.svc.Place(c.Characters[:len(c.walkers)], c.placements)
 }
 
 // Camera returns a view of the crowd: all of one that stands, and from among one that walks.
@@ -170,11 +163,11 @@ func (c *Crowd) Camera(aspect float32) render.Camera {
 func (c *Crowd) overRows(aspect float32) render.Camera {
 	camera := render.Camera{Pitch: 0.44, FieldOfView: 0.62}
 	if len(c.Characters) < 60 {
-		return camera.Framing(c.Box, aspect)
+		return camera.Framing(library.Grow(c.Box, c.troupe.box.Min, c.troupe.box.Max), aspect)
 	}
 	_, towardsCorner := camera.Ray(1, -0.88, min(aspect, 16.0/9))
 	right, _, back := camera.Axes()
-	half := float32(frontRow(len(c.Characters))+3) / 2 * c.troupe.Spacing()
+	half := float32(frontRow(len(c.Characters))+3) / 2 * Spacing(c.troupe.box)
 	eye := mgl32.Vec3{0, c.Box.Min.Y(), 0}.Add(right.Mul(half)).Sub(towardsCorner.Mul(half / towardsCorner.X()))
 	camera.Distance = (eye.Y() - c.Box.Min.Y()) / back.Y()
 	camera.Target = eye.Sub(back.Mul(camera.Distance))

@@ -12,15 +12,15 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/viewer/library"
 	"github.com/sinew/sinew/render"
 	"github.com/sinew/sinew/skeleton"
 )
 
 // A Troupe spawns varied characters of one rig.
 type Troupe struct {
-	// Box is about one character at rest.
-	Box sinew.Box
-
+	box    sinew.Box // About one character at rest.
+	ground float32   // The height, in the model's space, that it stands on.
 	svc    *sinew.Service
 	rig    *sinew.Rig
 	root   int // -1 if no clip travels.
@@ -38,15 +38,14 @@ type acts struct {
 // builds is how many shapes a troupe has. Characters whose shapes are equal share their memory.
 const builds = 32
 
-// NewTroupe returns a rig's troupe, whose characters at rest fill a box.
-func NewTroupe(svc *sinew.Service, rig *sinew.Rig, box sinew.Box, builtIn bool) (*Troupe, error) {
-	t := &Troupe{Box: box, svc: svc, rig: rig}
-	t.root, _ = rig.Model().GuessRoot()
+// NewTroupe returns the troupe of a rig that was made of a library.
+func NewTroupe(svc *sinew.Service, rig *sinew.Rig, l *library.Library) (*Troupe, error) {
+	t := &Troupe{box: l.Box, ground: l.Ground, svc: svc, rig: rig, root: l.Root}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range builds {
-		t.shapes = append(t.shapes, newShape(rig.Model().Skeleton, builtIn, random))
+		t.shapes = append(t.shapes, newShape(rig.Model().Skeleton, l.BuiltIn, random))
 	}
-	if !builtIn {
+	if !l.BuiltIn {
 		return t, nil
 	}
 	t.acts = &acts{}
@@ -93,20 +92,20 @@ var dyes = []color.NRGBA{
 	{255, 255, 255, 255}, {150, 196, 108, 255}, {238, 150, 176, 255}, {84, 104, 140, 255}, {130, 204, 236, 255},
 }
 
-// Spacing returns how far apart characters have room to move.
-func (t *Troupe) Spacing() float32 {
-	size := t.Box.Max.Sub(t.Box.Min)
-	return max(0.75*size.Y(), 0.9*size.X(), 1.1*size.Z())
+// Spacing returns how far apart characters that fill a box at rest have room to move.
+func Spacing(box sinew.Box) float32 {
+	size := box.Max.Sub(box.Min)
+	return max(0.75*size.Y(), 0.9*size.X(), 1.1*size.Z(), 1e-6)
 }
 
-// A Member is one character of a troupe.
-type Member struct {
+// A member is one character of a troupe.
+type member struct {
 	sinew.Character
 	size mgl32.Vec3
 }
 
-// Stand returns the placement at a position, turned from +Z towards +X.
-func (m Member) Stand(position mgl32.Vec3, yaw float64) mgl32.Mat4 {
+// stand returns the placement at a position, turned from +Z towards +X.
+func (m member) stand(position mgl32.Vec3, yaw float64) mgl32.Mat4 {
 	sin, cos := math.Sincos(yaw)
 	s, c := float32(sin), float32(cos)
 	return mgl32.Mat4{
@@ -117,15 +116,15 @@ func (m Member) Stand(position mgl32.Vec3, yaw float64) mgl32.Mat4 {
 	}
 }
 
-// Spawn adds a character that plays a clip on the spot, or nil to stay at rest. The seed decides all else about it.
-func (t *Troupe) Spawn(seed uint64, clip *sinew.Clip) (m Member, err error) {
+// spawn adds a character that plays a clip on the spot, or nil to stay at rest. The seed decides all else about it.
+func (t *Troupe) spawn(seed uint64, clip *sinew.Clip) (m member, err error) {
 	if clip != nil {
-		if clip, err = t.inPlace(clip); err != nil {
-			return Member{}, err
+		if clip, err = t.InPlace(clip); err != nil {
+			return member{}, err
 		}
 	}
 	if m.Character, err = t.svc.Spawn(t.rig); err != nil {
-		return Member{}, err
+		return member{}, err
 	}
 	random := rand.New(rand.NewPCG(seed, 2))
 	somewhereIn := func(c *sinew.Clip) sinew.Option { return sinew.At(random.Float64() * c.Duration()) }
@@ -147,7 +146,8 @@ func (t *Troupe) Spawn(seed uint64, clip *sinew.Clip) (m Member, err error) {
 	return m, nil
 }
 
-func (t *Troupe) inPlace(clip *sinew.Clip) (*sinew.Clip, error) {
+// InPlace returns the form of a clip that does not travel over the ground.
+func (t *Troupe) InPlace(clip *sinew.Clip) (*sinew.Clip, error) {
 	if t.root < 0 {
 		return clip, nil
 	}
@@ -159,4 +159,23 @@ func (t *Troupe) Clips() []*sinew.Clip {
 	return slices.DeleteFunc(slices.Clone(t.rig.Clips()), func(c *sinew.Clip) bool {
 		return c.Duration() == 0 || t.acts != nil && (c.Name() == "blink" || c.Name() == "smile")
 	})
+}
+
+// Ready asks for what characters that play some clips will need, and reports whether it is all resident.
+func (t *Troupe) Ready(clips []*sinew.Clip) bool {
+	ready := true
+	want := func(clip *sinew.Clip) {
+		t.svc.Want(clip, 0)
+		ready = ready && clip.Resident()
+	}
+	for _, clip := range clips {
+		if inPlace, err := t.InPlace(clip); err == nil { // Spawning reports the error.
+			want(inPlace)
+		}
+	}
+	if t.acts != nil {
+		want(t.acts.wave)
+		want(t.acts.blink)
+	}
+	return ready
 }

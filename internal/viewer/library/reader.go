@@ -1,0 +1,190 @@
+package library
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sinew/sinew/asset"
+	"github.com/sinew/sinew/bake"
+	"github.com/sinew/sinew/demo"
+)
+
+// BuiltIn is the path that stands for the built-in character.
+const BuiltIn = "demo"
+
+// IsModel reports whether a file's name is that of a model.
+func IsModel(path string) bool {
+	return slices.Contains([]string{".glb", ".gltf", ".vrm", ".bvh"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// A Reader remembers the last good version of each file. The zero value is ready, for any number of goroutines.
+type Reader struct {
+	mutex sync.Mutex
+	files map[string]version
+}
+
+type version struct {
+	path     string
+	file     *asset.File
+	modified time.Time
+	size     int64
+}
+
+// read returns a file. If that has gone bad it returns both the last good version and the error.
+func (r *Reader) read(path string) (version, error) {
+	last, now := r.files[path], version{path: path}
+	if path == BuiltIn {
+		if last.file == nil {
+			last = version{path: path, file: &asset.File{Model: demo.Character()}}
+			r.files[path] = last
+		}
+		return last, nil
+	}
+	if info, err := os.Stat(path); err == nil {
+		now.modified, now.size = info.ModTime(), info.Size()
+		if last.file != nil && now.modified.Equal(last.modified) && now.size == last.size && !hasCompanions(path) {
+			return last, nil
+		}
+	}
+	var err error
+	if now.file, err = asset.Open(path); err != nil {
+		return last, err
+	}
+	r.files[path] = now
+	return now, nil
+}
+
+// hasCompanions reports whether a model usually keeps its data in other files.
+func hasCompanions(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gltf") }
+
+// Affects reports whether a change to a file matters to the library of some paths.
+func Affects(changed string, paths []string) bool {
+	folder := filepath.Dir(changed)
+	companion := slices.Contains([]string{".bin", ".png", ".jpg", ".jpeg", ".webp"}, strings.ToLower(filepath.Ext(changed)))
+	return slices.ContainsFunc(paths, func(path string) bool {
+		return path == changed || path == folder && (IsModel(changed) || companion) || companion && hasCompanions(path) && filepath.Dir(path) == folder
+	})
+}
+
+// Forget drops the files that are not among some paths or in their folders.
+func (r *Reader) Forget(except []string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for path := range r.files {
+		if !slices.Contains(except, path) && !slices.Contains(except, filepath.Dir(path)) {
+			delete(r.files, path)
+		}
+	}
+}
+
+// Read returns the library of one or more files and folders. The character is the first
+// model with meshes, or else the first, and the clips of the others are put on it.
+// A bad file is one of the library's problems, unless there is no good one.
+func (r *Reader) Read(paths []string) (*Library, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.files == nil {
+		r.files = map[string]version{}
+	}
+	l := &Library{Paths: paths}
+	var versions []version
+	for _, path := range l.expand() {
+		v, err := r.read(path)
+		if err != nil {
+			l.Problems = append(l.Problems, err)
+		}
+		if v.file != nil {
+			versions = append(versions, v)
+			l.warn(path, v.file.Warnings)
+		}
+	}
+	if len(versions) == 0 {
+		return nil, errors.Join(l.Problems...)
+	}
+	first := max(slices.IndexFunc(versions, func(v version) bool { return len(v.file.Model.Meshes) > 0 }), 0)
+	l.File, l.Path = versions[first].file, versions[first].path
+	l.Model, l.BuiltIn = l.File.Model, l.Path == BuiltIn
+	l.Origins = slices.Repeat([]Origin{{Path: l.Path}}, len(l.Model.Clips))
+	for _, v := range slices.Delete(versions, first, first+1) {
+		l.adopt(v)
+	}
+	l.survey()
+	return l, nil
+}
+
+// expand lists the files, each once.
+func (l *Library) expand() (files []string) {
+	for _, path := range l.Paths {
+		found := []string{path}
+		if info, err := os.Stat(path); path != BuiltIn && err == nil && info.IsDir() {
+			if found, err = modelsIn(path); err != nil {
+				l.Problems = append(l.Problems, err)
+			}
+		}
+		for _, file := range found {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+func modelsIn(folder string) (files []string, err error) {
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		if !entry.IsDir() && IsModel(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
+			files = append(files, filepath.Join(folder, entry.Name()))
+		}
+	}
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("%s: the folder has no .glb, .gltf, .vrm or .bvh file", folder)
+	}
+	return files, err
+}
+
+func (l *Library) warn(path string, warnings []string) {
+	for _, warning := range warnings {
+		l.Warnings = append(l.Warnings, filepath.Base(path)+": "+warning)
+	}
+}
+
+// adopt puts a file's clips on the character.
+func (l *Library) adopt(v version) {
+	if len(v.file.Model.Clips) == 0 {
+		l.warn(v.path, []string{"it has no clips to add to " + filepath.Base(l.Path)})
+		return
+	}
+	moved, err := bake.Retarget(l.File.Model, v.file.Model, bake.RetargetOptions{})
+	if err != nil {
+		l.Problems = append(l.Problems, fmt.Errorf("%s does not fit %s: %w", v.path, filepath.Base(l.Path), err))
+		return
+	}
+	l.warn(v.path, moved.Warnings)
+	l.Model = bake.AddClips(l.Model, moved.Clips, v.path)
+	for range moved.Clips {
+		l.Origins = append(l.Origins, Origin{v.path, moved.Method != bake.Merged})
+	}
+}
+
+// ReadOnto returns the library that opening more files makes of an open one. Files
+// with only clips are added to its character if they fit that; others replace it.
+func (r *Reader) ReadOnto(open *Library, paths []string) (*Library, error) {
+	alone, err := r.Read(paths)
+	if err != nil || !alone.Bare() || open.Bare() {
+		return alone, err
+	}
+	all := slices.DeleteFunc(slices.Clone(open.Paths), func(path string) bool { return slices.Contains(paths, path) })
+	joined, err := r.Read(append(all, paths...))
+	if err == nil && slices.ContainsFunc(joined.Origins, func(o Origin) bool { return o.Path == alone.Path }) {
+		return joined, nil
+	}
+	alone.Warnings = append(alone.Warnings, fmt.Sprintf("%s does not fit %s, so it plays as a bare skeleton", filepath.Base(alone.Path), filepath.Base(open.Path)))
+	return alone, nil
+}

@@ -1,0 +1,146 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	ark "github.com/mlange-42/ark/ecs"
+
+	"github.com/sinew/sinew/area"
+	"github.com/sinew/sinew/ecs"
+	"github.com/sinew/sinew/icon"
+)
+
+// A Zone is a polygon on the ground, and the characters that fill it.
+type Zone struct {
+	Nodes   []mgl32.Vec3 `json:"nodes"`
+	Model   string       `json:"model,omitempty"` // Empty for the open character.
+	Clips   []string     `json:"clips,omitempty"` // None means all.
+	Density float32      `json:"density"`         // At 1, each has just room to move.
+	Seed    uint32       `json:"seed,omitempty"`
+}
+
+// MinDensity is the least that a zone may have.
+const MinDensity = 0.02
+
+func (z *Zone) clone() *Zone {
+	c := *z
+	c.Nodes, c.Clips = slices.Clone(z.Nodes), slices.Clone(z.Clips)
+	return &c
+}
+
+// A board is the world of areas and icons.
+type board struct {
+	world     *ark.World
+	scheduler *ecs.Scheduler
+	areas     *area.System
+	icons     *icon.System
+	geometry  ecs.Lookup[area.Geometry]
+	faults    ecs.Lookup[area.Fault]
+
+	zones          map[int]*Zone // By a number that lasts through undo and redo. Each is replaced, never changed.
+	entities       map[int]ark.Entity
+	lastID         int
+	draft          *Draft
+	undone, done   []change
+	saved          []Zone
+	findingOwners  map[int]ark.Entity // By index in Session.Findings.
+	findingsShown  *cast              // Whose findings those are.
+	iconAnimations *ark.Filter1[icon.Animation]
+	animating      bool
+}
+
+// A change takes one zone from a state to another. Nil is no zone.
+type change struct {
+	id            int
+	before, after *Zone
+}
+
+func newBoard(zones []Zone) (*board, error) {
+	world := ark.NewWorld()
+	ark.AddResource(&world, &icon.Config{
+		Kinds:  make([]icon.Template, iconKinds),
+		Layers: []icon.Style{icon.DefaultLayer: {Appear: 0.18, Resolve: 0.18, ClusterRadius: 26}},
+	})
+	b := &board{
+		world: &world, scheduler: ecs.NewScheduler(&world, nil), icons: icon.NewSystem(&world),
+		geometry: ecs.NewLookup[area.Geometry](&world), faults: ecs.NewLookup[area.Fault](&world), iconAnimations: ark.NewFilter1[icon.Animation](&world),
+		zones: map[int]*Zone{}, entities: map[int]ark.Entity{}, findingOwners: map[int]ark.Entity{},
+	}
+	b.areas = area.NewSystem(&world, b.icons, FaultIcon)
+	if err := b.scheduler.Add(ecs.PreRender, b.areas, b.icons); err != nil {
+		return nil, err
+	}
+	for i := range zones {
+		b.lastID++
+		if err := b.perform(b.lastID, zones[i].clone()); err != nil {
+			return nil, fmt.Errorf("zones[%d]: %w", i, err)
+		}
+	}
+	b.saved = b.list()
+	return b, nil
+}
+
+func (b *board) ids() []int { return slices.Sorted(maps.Keys(b.zones)) }
+
+func (b *board) list() (zones []Zone) {
+	for _, id := range b.ids() {
+		zones = append(zones, *b.zones[id])
+	}
+	return zones
+}
+
+// preview makes the temp that would take a zone to a state.
+func (b *board) preview(id int, to *Zone) (ark.Entity, error) {
+	original, exists := b.entities[id]
+	switch {
+	case to == nil:
+		return b.areas.Erase(original)
+	case !exists:
+		return b.areas.Draw(to.Nodes, ark.Entity{})
+	}
+	preview, err := b.areas.Edit(original)
+	if err == nil {
+		err = b.areas.Reshape(preview, to.Nodes)
+	}
+	return preview, err
+}
+
+// apply applies the preview of a zone's new state. One that is refused stays a preview.
+func (b *board) apply(id int, to *Zone, preview ark.Entity) error {
+	b.areas.Apply()
+	if err := b.scheduler.Update(0); err != nil {
+		return err
+	}
+	if fault := b.faults.Get(preview); fault != nil {
+		return errors.New(fault.Reason.String())
+	}
+	if to == nil {
+		delete(b.zones, id)
+		delete(b.entities, id)
+		return nil
+	}
+	if b.zones[id] == nil {
+		b.entities[id] = preview
+	}
+	b.zones[id] = to
+	return nil
+}
+
+// perform previews a state and applies it.
+func (b *board) perform(id int, to *Zone) error {
+	preview, err := b.preview(id, to)
+	if err != nil {
+		return err
+	}
+	return b.apply(id, to, preview)
+}
+
+func (b *board) cancel() error {
+	b.draft = nil
+	b.areas.Cancel()
+	return b.scheduler.Update(0)
+}

@@ -1,0 +1,161 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	ark "github.com/mlange-42/ark/ecs"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/viewer/crowd"
+	"github.com/sinew/sinew/internal/viewer/library"
+)
+
+// crowds are the characters that run freely, beside the takes.
+type crowds struct {
+	groups map[int]*group // By the number of their zone.
+	hidden []string       // The meshes that they hide.
+	ahead  float64        // Seconds to skip, once the gathering is there.
+}
+
+// gathering is the key of the crowd about the origin. Zones count from 1.
+const gathering = 0
+
+// A group is a crowd, and what it was made from.
+type group struct {
+	*crowd.Crowd
+	cast  *cast
+	order any
+}
+
+type gatheringOrder struct {
+	count int
+	clip  string
+}
+
+func (c *crowds) drop(unwanted func(*group) bool) {
+	for id, g := range c.groups {
+		if unwanted(g) {
+			g.Remove()
+			delete(c.groups, id)
+		}
+	}
+}
+
+// move moves those who walk, and returns how far the service's clock is to go.
+func (c *crowds) move(dt float64) float64 {
+	if g := c.groups[gathering]; g != nil {
+		dt, c.ahead = dt+c.ahead, 0
+		g.Move(dt)
+	}
+	return dt
+}
+
+func (c *crowds) box() sinew.Box {
+	box := library.EmptyBox
+	for _, g := range c.groups {
+		box = library.Join(box, g.Box)
+	}
+	return box
+}
+
+// Population returns how many characters there are.
+func (s *Session) Population() int {
+	count := len(s.activeTakes())
+	for _, g := range s.crowds.groups {
+		count += len(g.Characters)
+	}
+	return count
+}
+
+// ZonePopulation returns how many characters an applied zone has.
+func (s *Session) ZonePopulation(id int) int {
+	if g := s.crowds.groups[id]; g != nil {
+		return len(g.Characters)
+	}
+	return 0
+}
+
+// Gather makes the character one of a crowd, and takes the crowd's own view.
+func (s *Session) Gather(count int) { s.Crowd, s.framing.crowd = count, count > 1 }
+
+// populate spawns the crowds that are missing, each when its clips are ready, and removes those that are out of date.
+func (s *Session) populate() (err error) {
+	c, order := &s.crowds, gatheringOrder{s.Crowd, s.CrowdClip}
+	current := map[any]bool{order: true}
+	for _, zone := range s.board.zones {
+		current[zone] = true
+	}
+	c.drop(func(g *group) bool { return !current[g.order] })
+
+	changed := !slices.Equal(c.hidden, s.Hidden)
+	need := func(id int, order any, of *cast, names []string, spawn func([]*sinew.Clip) (*crowd.Crowd, error)) {
+		if of == nil || c.groups[id] != nil {
+			return
+		}
+		clips := of.clips(names...)
+		if !of.troupe.Ready(clips) {
+			s.waiting = true
+			return
+		}
+		made, spawnErr := spawn(clips)
+		if spawnErr != nil { // An empty crowd stands in, so that it is not tried in every frame.
+			made, _ = of.troupe.At(nil, nil, 0)
+		}
+		c.groups[id], changed, err = &group{made, of, order}, true, errors.Join(err, spawnErr)
+	}
+	if s.Crowd > 1 {
+		need(gathering, order, s.cast, []string{s.CrowdClip}, func([]*sinew.Clip) (*crowd.Crowd, error) {
+			return s.cast.troupe.Gather(s.Crowd-1, s.cast.packed[s.cast.keys(s.CrowdClip, false)])
+		})
+	}
+	for _, id := range s.board.ids() {
+		zone := s.board.zones[id]
+		of := s.guest(zone.Model)
+		need(id, zone, of, zone.Clips, func(clips []*sinew.Clip) (*crowd.Crowd, error) {
+			spots, err := s.spots(zone, s.board.entities[id])
+			if err != nil {
+				return nil, fmt.Errorf("zone %d: %w", id, err)
+			}
+			return of.troupe.At(spots, clips, uint64(zone.Seed))
+		})
+	}
+
+	for _, g := range c.groups {
+		for i := 0; changed && g.cast == s.cast && i < len(g.Characters); i++ {
+			s.showMeshes(g.Characters[i])
+		}
+	}
+	c.hidden = slices.Clone(s.Hidden)
+	return err
+}
+
+// spots returns where a zone's characters stand, given its area or its preview.
+func (s *Session) spots(zone *Zone, area ark.Entity) ([]mgl32.Vec3, error) {
+	const most = 20_000
+	of, geometry := s.guest(zone.Model), s.board.geometry.Get(area)
+	if of == nil || geometry == nil || geometry.Surface == 0 {
+		return nil, nil
+	}
+	spacing := crowd.Spacing(of.Box) / float32(math.Sqrt(float64(zone.Density)))
+	if count := 0.65 * geometry.Surface / (spacing * spacing); count > most {
+		return nil, fmt.Errorf("it would hold about %.0f characters, and the limit is %d: make it smaller or less dense", count, most)
+	}
+	return geometry.Scatter(nil, spacing, uint64(zone.Seed))
+}
+
+// DraftSpots returns where the draft's characters would stand.
+func (s *Session) DraftSpots() ([]mgl32.Vec3, error) {
+	d, cache := s.Draft(), &s.scratch.draft
+	if d == nil {
+		return nil, nil
+	}
+	if key := fmt.Sprint(d.Zone, s.guest(d.Model) != nil); key != cache.key {
+		cache.spots, cache.err = s.spots(&d.Zone, d.preview)
+		cache.key = key
+	}
+	return cache.spots, cache.err
+}

@@ -1,0 +1,126 @@
+package session
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/animator"
+	"github.com/sinew/sinew/internal/jsonfile"
+)
+
+// A graph is an animator that drives the first take in place of the timeline.
+type graph struct {
+	*animator.Animator
+	definition animator.Definition
+	handles    []animator.Handle // One for each parameter.
+	layers     []sinew.Layer
+	events     []string // The last few.
+}
+
+// RunGraph starts the animator graph in a file. An error leaves any other running.
+func (s *Session) RunGraph(path string) error {
+	path = absolute(path)
+	compiled, err := animator.Load(path, s.cast.rig)
+	if err != nil {
+		return err
+	}
+	g := &graph{}
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(jsonfile.UTF8(data), &g.definition)
+	}
+	if err != nil {
+		return err
+	}
+	for _, p := range g.definition.Parameters {
+		handle, err := compiled.Parameter(p.Name)
+		if err != nil {
+			return err
+		}
+		g.handles = append(g.handles, handle)
+		if _, set := s.Parameters[p.Name]; !set && p.Type != animator.Trigger {
+			s.Parameters[p.Name] = number(p.Default)
+		}
+	}
+	for _, l := range g.definition.Layers {
+		layer, err := s.cast.rig.Layer(cmp.Or(l.Name, "body"))
+		if err != nil {
+			return err
+		}
+		g.layers = append(g.layers, layer)
+	}
+	t, err := s.newTake(0)
+	if err != nil {
+		return err
+	}
+	if g.Animator, err = animator.New(compiled, t.Character); err != nil {
+		t.Remove()
+		return err
+	}
+	s.dropTake(0)
+	if s.Graph != path {
+		s.Paused, s.Pose, s.Follow = false, Animated, true
+	}
+	s.takes[0], s.graph, s.Graph, s.stale = t, g, path, true
+	s.watch()
+	return nil
+}
+
+func number(value any) float32 {
+	if value == true {
+		return 1
+	}
+	n, _ := value.(float64)
+	return float32(n)
+}
+
+// StopGraph gives the character back to the timeline.
+func (s *Session) StopGraph() {
+	if s.graph != nil {
+		s.dropTake(0)
+	}
+	s.graph, s.Graph = nil, ""
+}
+
+func (s *Session) driveGraph(dt float64) error {
+	g := s.graph
+	for i, p := range g.definition.Parameters {
+		switch value := s.Parameters[p.Name]; p.Type {
+		case animator.Trigger:
+		case animator.Bool:
+			g.SetBool(g.handles[i], value != 0)
+		case animator.Int:
+			g.SetInt(g.handles[i], int(value))
+		default:
+			g.SetFloat(g.handles[i], float64(value))
+		}
+	}
+	if g.SetRootMotion(animator.Applied); s.InPlace {
+		g.SetRootMotion(animator.Reported)
+	}
+	err := g.Update(dt)
+	s.svc.WaitForClips() // A transition should show as it will in a game, with its clips there.
+	for _, event := range g.Events() {
+		g.events = append(g.events[max(len(g.events)-3, 0):], event.Name)
+	}
+	return err
+}
+
+// Fire sets the trigger that is the graph's parameter of an index.
+func (s *Session) Fire(parameter int) {
+	s.graph.Fire(s.graph.handles[parameter])
+	s.stale = true
+}
+
+// GraphStatus returns the running graph's definition, or nil, with where each of its layers is and its last events.
+func (s *Session) GraphStatus() (definition *animator.Definition, layers []animator.Status, events []string) {
+	if s.graph == nil {
+		return nil, nil, nil
+	}
+	for _, layer := range s.graph.layers {
+		layers = append(layers, s.graph.Status(layer))
+	}
+	return &s.graph.definition, layers, s.graph.events
+}

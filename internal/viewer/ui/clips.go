@@ -1,0 +1,64 @@
+package ui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/inkyblackness/imgui-go/v4"
+)
+
+func (u *UI) clipsPanel() {
+	s, l := u.s, u.s.Library
+	if len(l.ClipNames) == 0 {
+		dim("No clips. Open or drop a glTF or BVH file to play its clips on this character.")
+		return
+	}
+	searchBox(fmt.Sprintf("Search %d clips", len(l.ClipNames)), &u.panels.clipSearch)
+	found := search(l.ClipNames, u.panels.clipSearch)
+	imgui.BeginChild("list")
+	defer imgui.EndChild()
+	imgui.Dummy(xy(0, 0))
+	if u.panels.shownClip != s.Clip {
+		u.panels.shownClip = s.Clip
+		scrollTo(imgui.CursorPosY() + float32(slices.Index(found, l.Clip(s.Clip)))*imgui.TextLineHeightWithSpacing())
+	}
+	rows(len(found), func(i int) {
+		name, origin := l.ClipNames[found[i]], l.Origins[found[i]]
+		detail, about := fmt.Sprintf("%.2f s", l.Model.Clips[found[i]].Duration), "From "
+		if origin.Retargeted {
+			detail, about = "retargeted", "Retargeted from "
+		}
+		if name == s.Compare {
+			detail = "second take"
+		}
+		if row(name, detail, name == s.Clip) {
+			s.Play(name)
+		}
+		if origin.Path != l.Path {
+			tip(name + "\n" + about + filepath.Base(origin.Path))
+		}
+		if imgui.BeginPopupContextItemV("menu", imgui.PopupFlagsMouseButtonRight) {
+			u.clipMenu(name)
+			imgui.EndPopup()
+		}
+	})
+}
+
+func (u *UI) clipMenu(name string) {
+	if imgui.MenuItem("Show beside this take") {
+		u.s.Compare, u.panels.show = name, "Blend"
+		u.s.Frame()
+	}
+	if imgui.MenuItem("Cross-fade to it") {
+		u.s.FadeTo(name)
+		u.panels.show = "Blend"
+	}
+}
+
+// scrollTo brings a line of the current window into sight, if it is not.
+func scrollTo(y float32) {
+	if y < imgui.ScrollY() || y > imgui.ScrollY()+imgui.WindowHeight()-imgui.TextLineHeightWithSpacing() {
+		imgui.SetScrollY(max(y-imgui.WindowHeight()/2, 0))
+	}
+}

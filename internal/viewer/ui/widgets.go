@@ -1,0 +1,200 @@
+package ui
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+	"strings"
+
+	"github.com/inkyblackness/imgui-go/v4"
+)
+
+// ImGui reads "##" in a label as markup, so names from files are drawn as text and never made labels.
+
+func point(p image.Point) imgui.Vec2 { return imgui.Vec2{X: float32(p.X), Y: float32(p.Y)} }
+
+func xy(x, y float32) imgui.Vec2 { return imgui.Vec2{X: x, Y: y} }
+
+func textWidth(text string) float32 { return imgui.CalcTextSize(text, false, 0).X }
+
+// beginPanel starts a window that fills an area. End it with imgui.End.
+func beginPanel(name string, area image.Rectangle, flags imgui.WindowFlags) {
+	imgui.SetNextWindowPos(point(area.Min))
+	imgui.SetNextWindowSize(point(area.Size()))
+	imgui.BeginV(name, nil, flags|imgui.WindowFlagsNoDecoration|imgui.WindowFlagsNoMove|imgui.WindowFlagsNoScrollWithMouse|imgui.WindowFlagsNoBringToFrontOnFocus)
+}
+
+// colored shows text that wraps.
+func colored(c color.NRGBA, text string) {
+	imgui.PushStyleColor(imgui.StyleColorText, vector(c))
+	imgui.PushTextWrapPos()
+	imgui.Text(text)
+	imgui.PopTextWrapPos()
+	imgui.PopStyleColor()
+}
+
+func dim(text string) { colored(dimColor, text) }
+
+func (u *UI) title(text string) {
+	imgui.PushFont(u.fonts.heading)
+	colored(textColor, text)
+	imgui.PopFont()
+}
+
+// heading starts a part of a panel.
+func (u *UI) heading(text string) {
+	if imgui.CursorPosY() > 1 {
+		imgui.Dummy(xy(0, 1))
+		imgui.Separator()
+	}
+	u.title(text)
+}
+
+func tip(text string) {
+	if imgui.IsItemHovered() {
+		showTip(text)
+	}
+}
+
+func showTip(text string) {
+	imgui.BeginTooltip()
+	imgui.PushTextWrapPosV(380)
+	imgui.Text(text)
+	imgui.PopTextWrapPos()
+	imgui.EndTooltip()
+}
+
+func primaryButton(label string) bool { return toggle(label, true) }
+
+// toggle is a button that is lit while it is on.
+func toggle(label string, on bool) bool {
+	if on {
+		imgui.PushStyleColor(imgui.StyleColorButton, vector(accentColor))
+		imgui.PushStyleColor(imgui.StyleColorButtonHovered, vector(color.NRGBA{74, 128, 210, 255}))
+		defer imgui.PopStyleColorV(2)
+	}
+	return imgui.Button(label)
+}
+
+// label names the next widget, which takes the rest of the line.
+func label(text string) {
+	const width = 78
+	imgui.AlignTextToFramePadding()
+	imgui.PushStyleColor(imgui.StyleColorText, vector(dimColor))
+	imgui.Text(shortened(text, width-4))
+	imgui.PopStyleColor()
+	if textWidth(text) > width-4 {
+		tip(text)
+	}
+	imgui.SameLineV(width, 0)
+	imgui.SetNextItemWidth(-1)
+}
+
+// shortened drops the start of a text that is too wide, since names in a rig share their prefixes.
+func shortened(text string, width float32) string {
+	if textWidth(text) <= width {
+		return text
+	}
+	letters := []rune(text)
+	letters = letters[max(len(letters)-100, 0):]
+	for len(letters) > 1 && textWidth("…"+string(letters)) > width {
+		letters = letters[1:]
+	}
+	return "…" + string(letters)
+}
+
+func slider(name string, value *float32, low, high float32, format string) bool {
+	label(name)
+	imgui.PushID(name)
+	defer imgui.PopID()
+	return imgui.SliderFloatV("", value, low, high, format, imgui.SliderFlagsAlwaysClamp)
+}
+
+// checkbox takes a name from a file.
+func checkbox(name string, on *bool) bool {
+	imgui.PushID(name)
+	defer imgui.PopID()
+	changed := imgui.Checkbox("", on)
+	imgui.SameLine()
+	if imgui.Text(name); imgui.IsItemClicked() {
+		*on, changed = !*on, true
+	}
+	return changed
+}
+
+// fact shows a name on the left and its value on the right.
+func fact(name, value string) {
+	dim(name)
+	imgui.SameLineV(max(imgui.WindowContentRegionMax().X-textWidth(value), textWidth(name)+8), 0)
+	imgui.Text(value)
+}
+
+// rows shows those of a long list that are in sight, each with its own ID.
+func rows(count int, each func(i int)) {
+	var clipper imgui.ListClipper
+	for clipper.Begin(count); clipper.Step(); {
+		for i := clipper.DisplayStart; i < clipper.DisplayEnd; i++ {
+			imgui.PushIDInt(i)
+			each(i)
+			imgui.PopID()
+		}
+	}
+}
+
+// row is a line of a list, with a detail on its right. It reports a click.
+func row(name, detail string, selected bool) bool {
+	at, width := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X-6
+	clicked := imgui.SelectableV("", selected, 0, imgui.Vec2{})
+	list := imgui.WindowDrawList()
+	list.AddText(xy(at.X+6, at.Y), packed(textColor), shortened(name, width-textWidth(detail)-12))
+	list.AddText(xy(at.X+width-textWidth(detail), at.Y), packed(dimColor), detail)
+	return clicked
+}
+
+// search returns the indices of the names that have every word of a query, in any letter case.
+func search(names []string, query string) (found []int) {
+	words := strings.Fields(strings.ToLower(query))
+	for i, name := range names {
+		name, match := strings.ToLower(name), true
+		for _, word := range words {
+			match = match && strings.Contains(name, word)
+		}
+		if match {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func searchBox(hint string, query *string) {
+	imgui.SetNextItemWidth(-1)
+	imgui.InputTextWithHint("##search", hint, query)
+}
+
+// choose is a labelled list of names to pick from. Unless it is empty, none is offered too, as the name "".
+func (u *UI) choose(name string, chosen *string, names []string, none string) (changed bool) {
+	label(name)
+	imgui.PushID(name)
+	defer imgui.PopID()
+	at, width, list := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.WindowDrawList()
+	if imgui.BeginComboV("", "", imgui.ComboFlagsHeightLarge) {
+		if imgui.IsWindowAppearing() {
+			u.panels.comboSearch = ""
+		}
+		if len(names) > 12 {
+			searchBox("Search", &u.panels.comboSearch)
+		}
+		if none != "" && row(none, "", *chosen == "") {
+			*chosen, changed = "", true
+		}
+		found := search(names, u.panels.comboSearch)
+		rows(len(found), func(i int) {
+			if row(names[found[i]], "", names[found[i]] == *chosen) {
+				*chosen, changed = names[found[i]], true
+			}
+		})
+		imgui.EndCombo()
+	}
+	list.AddText(at.Plus(imgui.CurrentStyle().FramePadding()), packed(textColor), shortened(cmp.Or(*chosen, none), width-40))
+	return changed
+}
