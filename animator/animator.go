@@ -23,6 +23,8 @@ type Animator struct {
 	travel    skeleton.Travel
 	stride    float32
 
+	prop       sinew.PropID
+	newProp    bool
 	rootMotion RootMotion
 	inPose     bool // The service has the clips with their root motion.
 	changed    bool // A parameter, the speed or the stride has, since the last update.
@@ -121,6 +123,8 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	if stride := a.character.Stride(); stride != a.stride {
 		a.stride, a.changed = stride, true
 	}
+	prop, _ := a.character.Prop()
+	a.prop, a.newProp = prop, prop != a.prop
 	var travel travel
 	for i := range a.machines {
 		m := &a.machines[i]
@@ -146,7 +150,7 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 // Evaluate has worked out. It returns the first bad call since the last time.
 func (a *Animator) Publish() error {
 	for i := range a.orders {
-		a.orders[i].carryOut(a.character)
+		a.orders[i].carryOut(a.character, a.prop)
 	}
 	err := a.err
 	a.orders, a.err, a.claimed = a.orders[:0], nil, false

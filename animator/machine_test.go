@@ -158,22 +158,30 @@ func TestSpeedsMultiply(t *testing.T) {
 	s.near("the pose", s.dial(), 0.5, mm)
 }
 
-func TestASteadyAnimatorUploadsNothingMore(t *testing.T) {
+func TestAPropsVariantKeepsThePhase(t *testing.T) {
+	s := newScene(t, single(animator.State{Clip: "ramp"}))
+	umbrella := s.svc.PropID("umbrella")
+	if err := must(s.rig.Clip("ramp")).SetVariant(umbrella, must(s.rig.Clip("quick"))); err != nil {
+		t.Fatal(err)
+	}
+	for i, prop := range []sinew.PropID{sinew.NoProp, umbrella, sinew.NoProp} {
+		s.hero.SetProp(prop)
+		s.run(0.3, 3)
+		s.near("the pose", s.dial(), 0.3*float64(i+1), mm)
+	}
+}
+
+func TestASteadyAnimatorTellsTheServiceNothing(t *testing.T) {
 	s := newScene(t, single(line("ramp", "quick")))
 	s.set("x", 0.3)
 	s.run(1, 60)
-	before := s.svc.Stats().Frame
-	for play := range s.hero.Playing() {
-		s.hero.Blend(play.Clip, 0.125) // An animator that spoke again would undo this.
-		break
+	for frame := range 3600 {
+		if s.Evaluate(1.0 / 60) {
+			t.Fatalf("in frame %d it has something to publish", frame)
+		}
 	}
-	s.run(60, 3600)
-	for play := range s.hero.Playing() {
-		s.near("the weight", float64(play.Weight), 0.125, 0)
-		break
-	}
-	if after := s.svc.Stats().Frame; after.UploadedBytes != before.UploadedBytes {
-		t.Errorf("a frame uploads %d bytes, and did %d", after.UploadedBytes, before.UploadedBytes)
+	if s.set("x", 0.4); !s.Evaluate(1.0 / 60) {
+		t.Error("it has nothing to publish of a new weight")
 	}
 }
 

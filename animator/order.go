@@ -27,7 +27,7 @@ const (
 	weighLayer
 )
 
-func (o *order) carryOut(character sinew.Character) {
+func (o *order) carryOut(character sinew.Character, prop sinew.PropID) {
 	on := sinew.On(o.layer)
 	switch {
 	case o.kind == weighLayer:
@@ -41,7 +41,11 @@ func (o *order) carryOut(character sinew.Character) {
 	case o.kind == weighClip:
 		character.Blend(o.clip(), o.weight, on)
 	default:
-		options := [...]sinew.Option{on, sinew.At(o.seconds), sinew.Speed(float64(o.speed)), sinew.Loop(), sinew.Reference(o.part.reference, 0)}
+		stretch := 1.0 // A prop's variant is played at the same phase, whatever its length.
+		if shown := o.clip().Variant(prop); shown != o.clip() && o.clip().Duration() > 0 {
+			stretch = shown.Duration() / o.clip().Duration()
+		}
+		options := [...]sinew.Option{on, sinew.At(stretch * o.seconds), sinew.Speed(stretch * float64(o.speed)), sinew.Loop(), sinew.Reference(o.part.reference, 0)}
 		if o.part.once {
 			options[3] = sinew.Once()
 		} else if o.part.pingPong {
@@ -75,7 +79,7 @@ func (m *machine) tell(a *Animator, dt float64) {
 		t := &m.tracks[i]
 		t.toldPosition = t.part.limit(t.toldPosition + t.toldRate*ticked)
 		switch {
-		case t.toldWeight < 0 || math.Abs(t.toldPosition-t.position)*t.part.length > mostDrift:
+		case t.toldWeight < 0 || a.newProp || math.Abs(t.toldPosition-t.position)*t.part.length > mostDrift:
 			t.retime(a, m.layer, ticked)
 		case t.weight != t.toldWeight:
 			a.orders = append(a.orders, order{kind: weighClip, layer: m.layer.id, part: t.part, inPose: a.inPose, weight: t.weight})

@@ -175,6 +175,7 @@ func (a *Animator) Restore(snapshot *sinew.Snapshot) error {
 		return err
 	}
 	*a = *restored
+	a.prop, _ = a.character.Prop()
 	// The service keeps its fades. The rest is told afresh, in case the graph has changed.
 	for _, play := range slices.Collect(a.character.Playing()) {
 		if !play.Fading && slices.ContainsFunc(a.graph.layers, func(l *layer) bool { return l.id == play.Layer }) {
