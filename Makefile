@@ -1,0 +1,24 @@
+.PHONY: run test bench soak
+
+# A crowd of the built-in character: in a window where there is a display, and else in a picture.
+run:
+	@scripts/install run
+ifeq ($(shell uname -s)$(DISPLAY),Linux)
+	go run ./cmd/viewer --crowd 300 --screenshot crowd.png
+else
+	go run ./cmd/viewer --crowd 300
+endif
+
+# Every test. With no GPU adapter, not even a software one, this fails where plain go test would skip.
+test:
+	@scripts/install run test
+	SINEW_REQUIRE_GPU=1 go test ./...
+
+bench:
+	@scripts/install run
+	go test ./bench -run '^$$' -bench . -cpu 1 -timeout 1h
+
+# The long form of the leak test: 100,000 frames on each back end.
+soak:
+	@scripts/install run
+	SINEW_REQUIRE_GPU=1 go test . -run Soak -v -timeout 2h -soak-frames 100000
