@@ -103,10 +103,13 @@ func (s *Session) stepExport() error {
 		s.CancelExport()
 		s.write(e.path, func() error {
 			data, err := e.encode(e.frames)
-			if err != nil {
-				return err
+			if err == nil {
+				err = atomicfile.Write(e.path, data)
 			}
-			return atomicfile.Write(e.path, data)
+			if err != nil {
+				return fmt.Errorf("cannot write %s: %w", e.path, err)
+			}
+			return nil
 		})
 	}
 	return nil

@@ -30,8 +30,9 @@ func (s *Session) check() {
 }
 
 // Concerns reports whether a finding is about what is on show: the rig, or the chosen clip.
+// Constant tracks only take room, and there is nothing of them to see.
 func (s *Session) Concerns(f bake.Finding) bool {
-	return f.Clip < 0 || s.graph == nil && s.Library.ClipNames[f.Clip] == s.Clip
+	return f.ID != "constant-track" && (f.Clip < 0 || s.graph == nil && s.Library.ClipNames[f.Clip] == s.Clip)
 }
 
 // GoTo pauses at a finding's clip and time, and selects its joint.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/inkyblackness/imgui-go/v4"
 
 	"github.com/sinew/sinew/internal/viewer/session"
@@ -43,7 +44,7 @@ func (u *UI) curveButtons() {
 	}
 }
 
-// drawCurves plots the selected joint's tracks as the file has them, all to one scale.
+// drawCurves plots the selected joint's tracks, all to one scale.
 func (u *UI) drawCurves(list imgui.DrawList, r ruler) {
 	_, channel := u.channels()
 	tracks := slices.DeleteFunc(u.s.Curves(), func(t skeleton.Track) bool { return t.Channel != channel })
@@ -58,19 +59,15 @@ func (u *UI) drawCurves(list imgui.DrawList, r ruler) {
 	}
 
 	end := u.s.Keys().Duration
-	steps := max(int(r.x(end)-r.from.X)/2, 1)
+	steps := max(int(r.x(end)-r.from.X)/4, 1)
 	var curves [][]float32
 	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
 	for _, track := range tracks {
-		for component := range channel.Width() {
-			curve := make([]float32, steps+1)
-			for i := range curve {
-				curve[i] = track.Sample(end * float64(i) / float64(steps))[component]
-			}
+		for _, curve := range plot(&track, end, steps) {
 			curves, low, high = append(curves, curve), min(low, slices.Min(curve)), max(high, slices.Max(curve))
 		}
 	}
-	if high-low < 1e-5 {
+	if high-low < 1e-4 {
 		low, high = low-1, high+1
 	}
 	at := func(curve []float32, i int) imgui.Vec2 {
@@ -82,6 +79,31 @@ func (u *UI) drawCurves(list imgui.DrawList, r ruler) {
 			list.AddLineV(at(curve, i), at(curve, i+1), c, 1.4)
 		}
 	}
-	list.AddText(xy(r.from.X+4, top-4), packed(dimColor), fmt.Sprintf("%.3g", high))
-	list.AddText(xy(r.from.X+4, bottom-11), packed(dimColor), fmt.Sprintf("%.3g", low))
+	format := "%.3f"
+	if channel == skeleton.Rotation {
+		format = "%.1f°"
+	}
+	for _, level := range [][2]float32{{top - 4, high}, {bottom - 11, low}} {
+		corner, text := xy(r.from.X+4, level[0]), fmt.Sprintf(format, rounded(level[1], 3))
+		list.AddRectFilled(corner, corner.Plus(imgui.CalcTextSize(text, false, 0)), packed(faded(wellColor, 0.8)))
+		list.AddText(corner, packed(dimColor), text)
+	}
+}
+
+// plot samples each number of a track evenly. A rotation's are degrees, which run on past a half turn.
+func plot(track *skeleton.Track, end float64, steps int) [][]float32 {
+	curves := make([][]float32, min(track.Channel.Width(), 3))
+	for i := range steps + 1 {
+		value := track.Sample(end * float64(i) / float64(steps))
+		if track.Channel == skeleton.Rotation {
+			value = eulerDegrees(mgl32.Quat{W: value.W(), V: value.Vec3()}).Vec4(0)
+		}
+		for axis, curve := range curves {
+			if track.Channel == skeleton.Rotation && i > 0 {
+				value[axis] = curve[i-1] + float32(math.Remainder(float64(value[axis]-curve[i-1]), 360))
+			}
+			curves[axis] = append(curve, value[axis])
+		}
+	}
+	return curves
 }

@@ -53,8 +53,9 @@ func (u *UI) Send(e Event) { u.input.queue = append(u.input.queue, e) }
 // input is a queue, since ImGui sees only each frame's state and would miss a quick click.
 type input struct {
 	queue  []Event
-	frames int // That ImGui still needs, to settle.
-	others []Event
+	frames int     // That ImGui still needs, to settle.
+	paused int     // Frames for which events wait.
+	others []Event // Those that are not for ImGui.
 }
 
 // imguiKeys are those that its widgets use. Each has its index here as its code.
@@ -103,6 +104,9 @@ func (in *input) busy() bool { return len(in.queue) > 0 || in.frames > 0 }
 
 func (in *input) linger() { in.frames = max(in.frames, 1) }
 
+// awaitFocus keeps what is typed next for a field that is about to take the keyboard, which takes ImGui some frames.
+func (in *input) awaitFocus() { in.paused, in.frames = 3, 4 }
+
 // feed gives ImGui events up to the first that needs a frame to itself, and returns the keys that were pressed.
 // A key is down for one frame only: the system repeats it, at a pace that a slow frame does not change.
 func (in *input) feed(io imgui.IO) (chords []string) {
@@ -113,6 +117,10 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 		}
 	}
 	in.frames = max(in.frames-1, 0)
+	if in.paused > 0 {
+		in.paused--
+		return nil
+	}
 	for typed := false; len(in.queue) > 0; {
 		key, isKey := in.queue[0].(Key)
 		code := slices.Index(imguiKeys, key.Name)

@@ -114,6 +114,7 @@ func (u *UI) pickerDialog() bool {
 	imgui.SetNextItemWidth(-1)
 	if p.focus {
 		imgui.SetKeyboardFocusHere()
+		u.input.awaitFocus()
 		p.focus = false
 	}
 	accepted = imgui.InputTextWithHintV("##path", "A name or a whole path", &p.typed, imgui.InputTextFlagsEnterReturnsTrue|imgui.InputTextFlagsAutoSelectAll, nil) || accepted

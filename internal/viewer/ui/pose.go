@@ -41,16 +41,19 @@ func (u *UI) transform(space string, t skeleton.Transform) {
 		}
 	}
 	numbers := func(name string, v mgl32.Vec3, decimals int) {
-		line(name, func(axis int) string {
-			unit := math.Pow10(decimals)
-			return fmt.Sprintf("%.*f", decimals, math.Round(float64(v[axis])*unit)/unit+0) // Adding 0 turns -0 into 0.
-		})
+		line(name, func(axis int) string { return fmt.Sprintf("%.*f", decimals, rounded(v[axis], decimals)) })
 	}
 	line(space, func(axis int) string { return "XYZ"[axis : axis+1] })
 	numbers("  Position", t.Translation, 4)
 	numbers("  Rotation", eulerDegrees(t.Rotation), 2)
 	tip(fmt.Sprintf("Degrees about X, then Y, then Z.\nAs a quaternion: %.5f", t.Rotation.V.Vec4(t.Rotation.W)))
 	numbers("  Scale", t.Scale, 4)
+}
+
+// rounded never returns -0.
+func rounded(value float32, decimals int) float64 {
+	unit := math.Pow10(decimals)
+	return cmp.Or(math.Round(float64(value)*unit)/unit, 0)
 }
 
 // eulerDegrees returns the turns about X, then Y, then Z that make a rotation.

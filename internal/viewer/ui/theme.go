@@ -50,9 +50,9 @@ func applyTheme() {
 		},
 		textColor:                {imgui.StyleColorText},
 		dimColor:                 {imgui.StyleColorTextDisabled},
-		accentColor:              {imgui.StyleColorButtonActive, imgui.StyleColorHeaderActive, imgui.StyleColorSliderGrab, imgui.StyleColorTextSelectedBg},
-		faded(accentColor, 0.6):  {imgui.StyleColorHeader},
-		accentTextColor:          {imgui.StyleColorCheckMark, imgui.StyleColorSliderGrabActive, imgui.StyleColorPlotLines},
+		accentColor:              {imgui.StyleColorButtonActive, imgui.StyleColorHeaderActive, imgui.StyleColorSliderGrabActive, imgui.StyleColorTextSelectedBg},
+		faded(accentColor, 0.6):  {imgui.StyleColorHeader, imgui.StyleColorSliderGrab},
+		accentTextColor:          {imgui.StyleColorCheckMark, imgui.StyleColorPlotLines},
 		faded(wellColor, 0.6):    {imgui.StyleColorModalWindowDarkening},
 		faded(controlColor, 0.0): {imgui.StyleColorScrollbarBg},
 	} {

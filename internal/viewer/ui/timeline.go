@@ -122,7 +122,7 @@ func (u *UI) drawMarks(list imgui.DrawList, r ruler, hovered bool) (onFinding bo
 	s, y := u.s, r.from.Y+(numbersEnd+marksEnd)/2+1
 	last := float32(math.Inf(-1))
 	for _, time := range s.KeyTimes() {
-		if x := r.x(float64(time)); x-last >= 4 {
+		if x := r.x(float64(time)); x-last >= 7 {
 			list.AddCircleFilledV(xy(x, y), 3, packed(dimColor), 4)
 			last = x
 		}

@@ -58,7 +58,7 @@ const (
 
 // NewLayout divides a window.
 func NewLayout(size image.Point) Layout {
-	left, right := min(250, size.X*22/100), size.X-min(300, size.X*27/100)
+	left, right := min(256, size.X*22/100), size.X-min(300, size.X*27/100)
 	bottom := max(size.Y-min(190, size.Y*27/100), menuHeight+toolbarHeight+1)
 	return Layout{
 		Left:     image.Rect(0, menuHeight, left, bottom),
@@ -184,6 +184,9 @@ func (u *UI) sidebars() {
 func (u *UI) sidebar(name string, area image.Rectangle, tabs ...tab) {
 	beginPanel(name, area, 0)
 	defer imgui.End()
+	usual := imgui.CurrentStyle().FramePadding()
+	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, xy(5.5, usual.Y))
+	defer imgui.PopStyleVar()
 	if !imgui.BeginTabBar("tabs") {
 		return
 	}
@@ -195,7 +198,9 @@ func (u *UI) sidebar(name string, area image.Rectangle, tabs ...tab) {
 		}
 		if imgui.BeginTabItemV(t.name, nil, flags) {
 			imgui.BeginChild(t.name)
+			imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, usual)
 			t.page()
+			imgui.PopStyleVar()
 			imgui.EndChild()
 			imgui.EndTabItem()
 		}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"bytes"
+	"image/png"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/testpath"
+)
+
+// asViewer makes the test program the viewer itself, so that the window's test needs no second build.
+const asViewer = "SINEW_TEST_AS_VIEWER"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asViewer) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+func run(t *testing.T, args ...string) (code int, output string) {
+	var out bytes.Buffer
+	command := newCommand()
+	command.SetOut(&out)
+	command.SetErr(&out)
+	return cli.Run(t.Context(), command, args), out.String()
+}
+
+func TestBadCommandLines(t *testing.T) {
+	t.Setenv("DISPLAY", "")
+	for line, want := range map[string]struct {
+		code int
+		text string
+	}{
+		"--size 12":                    {cli.ExitUsage, "1280x720"},
+		"--size 9000x1":                {cli.ExitUsage, "8192"},
+		"--time NaN":                   {cli.ExitUsage, "seconds"},
+		"--crowd -1":                   {cli.ExitUsage, "--crowd"},
+		"--overlay bones":              {cli.ExitUsage, "skeleton"},
+		"--backend tpu":                {cli.ExitUsage, "auto, gpu or cpu"},
+		"main.go --screenshot main.go": {cli.ExitUsage, "written over"},
+		"missing.glb":                  {cli.ExitInput, "missing.glb"},
+		"--adapter nosuch --gif a.gif": {cli.ExitInput, "no GPU adapter"},
+	} {
+		if code, output := run(t, strings.Fields(line)...); code != want.code || !strings.Contains(output, want.text) {
+			t.Errorf("%s: got %d and %q, want %d and %q", line, code, output, want.code, want.text)
+		}
+	}
+	if runtime.GOOS == "linux" {
+		if code, output := run(t); code != cli.ExitInput || !strings.Contains(output, "no display") || !strings.Contains(output, "--screenshot") {
+			t.Errorf("with no display: got %d and %q", code, output)
+		}
+	}
+}
+
+func TestScreenshotNeedsNoDisplay(t *testing.T) {
+	testpath.GPU(t)
+	t.Setenv("DISPLAY", "")
+	path := filepath.Join(t.TempDir(), "crowd.png")
+	if code, output := run(t, "--clip", "wlak", "--screenshot", path); code != cli.ExitInput || !strings.Contains(output, `"walk"`) {
+		t.Errorf("an unknown clip gave %d and %q", code, output)
+	}
+	for _, backend := range []string{"cpu", "gpu"} {
+		code, output := run(t, "--crowd", "4", "--time", "1", "--size", "160x90", "--backend", backend, "--screenshot", path)
+		if want := `(?s)Back end: +` + strings.ToUpper(backend) + `.*Characters: 4\n.*\d µs per character`; code != 0 || !regexp.MustCompile(want).MatchString(output) {
+			t.Fatalf("got %d and %q", code, output)
+		}
+		data, _ := os.ReadFile(path)
+		picture, err := png.Decode(bytes.NewReader(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if size, warm := picture.Bounds().Size(), warmPixels(picture, picture.Bounds()); size.X != 160 || size.Y != 90 || warm < 50 {
+			t.Errorf("%s: the picture is %v, with %d pixels of skin and clothes", backend, size, warm)
+		}
+	}
+}
