@@ -117,7 +117,7 @@ const (
 	ByFeet Sync = "feet"
 )
 
-// AnyState, as a transition's From, leads from every state of its layer.
+// AnyState is the From of a transition that leads from every state of its layer.
 const AnyState = "*"
 
 // A Transition leads from one state to another. Those from [AnyState] are tried

@@ -250,7 +250,7 @@ func TestBadCallsChangeNothingAndAreReported(t *testing.T) {
 		"SetSpeed: +Inf":                       func() { s.SetSpeed(math.Inf(1)) },
 		"Seek: NaN":                            func() { s.Seek(sinew.Body, math.NaN()) },
 		"AdvanceTo: the graph does not have":   func() { s.AdvanceTo(sinew.Face, 1) },
-		`Enter: no state`:                      func() { s.Enter(sinew.Body, "onyl", 0) },
+		`Enter: no state`:                      func() { s.Enter(sinew.Body, "absent", 0) },
 		"Enter: the fade is -1":                func() { s.Enter(sinew.Body, "only", -1) },
 		"SetRootMotion: there is no mode 9":    func() { s.SetRootMotion(9) },
 		"to play backwards, use SetSpeed":      func() { s.Evaluate(-1) },
