@@ -117,7 +117,7 @@ func (p *painter) paintWeights(mesh *skeleton.Mesh, primitive *skeleton.Primitiv
 }
 
 // heatRamp runs from a weight of 0 to 1.
-var heatRamp = [...]mgl32.Vec3{{44, 58, 150}, {40, 170, 220}, {84, 204, 108}, {250, 218, 64}, {236, 56, 44}}
+var heatRamp = [...]mgl32.Vec3{{66, 84, 170}, {40, 170, 220}, {84, 204, 108}, {250, 218, 64}, {236, 56, 44}}
 
 func heat(weight float32) mgl32.Vec3 {
 	at := mgl32.Clamp(weight, 0, 1) * float32(len(heatRamp)-1)

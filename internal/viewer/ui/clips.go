@@ -40,7 +40,7 @@ func (u *UI) clipsPanel() {
 		}
 		if imgui.BeginPopupContextItemV("menu", imgui.PopupFlagsMouseButtonRight) {
 			u.clipMenu(name)
-			imgui.EndPopup()
+			u.dialogs.endPopup(imgui.EndPopup)
 		}
 	})
 }

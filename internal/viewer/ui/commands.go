@@ -76,14 +76,14 @@ func (u *UI) overlayCommand(overlay, key string, apart bool) command {
 	return command{menu: "View", name: overlayNames[overlay], keys: []string{key}, checked: on, apart: apart, run: func() { session.Switch(&u.s.Overlays, overlay, !on) }}
 }
 
-// press runs the commands of some keys, unless a dialog or a text field has the keyboard.
+// press runs the commands of some keys, unless a dialog has the keyboard. A text field leaves only those of files.
 func (u *UI) press(chords []string) {
 	u.dialogs.pressed = chords
-	if !u.Typing() && !imgui.IsPopupOpenV("", imgui.PopupFlagsAnyPopup) {
+	if !imgui.IsPopupOpenV("", imgui.PopupFlagsAnyPopup) {
 		u.dialogs.pressed = nil
 		for _, chord := range chords {
 			for _, c := range u.commands() {
-				if slices.Contains(c.keys, chord) && !c.disabled {
+				if slices.Contains(c.keys, chord) && !c.disabled && (!u.Typing() || c.menu == "File") {
 					c.run()
 				}
 			}
@@ -120,7 +120,7 @@ func (u *UI) menuBar() {
 				c.run()
 			}
 		}
-		imgui.EndMenu()
+		u.dialogs.endPopup(imgui.EndMenu)
 	}
 }
 

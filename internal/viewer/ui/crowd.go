@@ -89,7 +89,7 @@ func (u *UI) draftPanel(d *session.Draft) {
 		if imgui.MenuItem("A file…") {
 			u.pick(request{title: "Choose the zone's model", done: useModel})
 		}
-		imgui.EndPopup()
+		u.dialogs.endPopup(imgui.EndPopup)
 	}
 
 	u.heading("Clips")

@@ -15,6 +15,14 @@ type dialogs struct {
 
 func (d *dialogs) escaped() bool { return slices.Contains(d.pressed, "Escape") }
 
+// endPopup ends a menu or a list with its own function, and closes it on Escape.
+func (d *dialogs) endPopup(end func()) {
+	if d.escaped() {
+		imgui.CloseCurrentPopup()
+	}
+	end()
+}
+
 // showDialogs shows one at a time.
 func (u *UI) showDialogs() {
 	switch {

@@ -121,7 +121,7 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 		in.paused--
 		return nil
 	}
-	for typed := false; len(in.queue) > 0; {
+	for typed, moved := false, false; len(in.queue) > 0; {
 		key, isKey := in.queue[0].(Key)
 		code := slices.Index(imguiKeys, key.Name)
 		// A letter is text, but for the chords that edit text.
@@ -130,10 +130,14 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 			break // ImGui would take the key before the text.
 		}
 		event := in.queue[0]
+		if button, _ := event.(Button); button.Down && moved {
+			break // Some widgets take a click only if the pointer was on them in the frame before.
+		}
 		in.queue, in.frames = in.queue[1:], 3
 		switch e := event.(type) {
 		case Move:
 			io.SetMousePosition(imgui.Vec2(e))
+			moved = true
 		case Wheel:
 			io.AddMouseWheelDelta(0, float32(e))
 		case Button:
@@ -146,6 +150,9 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 				chords = append(chords, "?")
 			}
 		case Key:
+			if !e.Down {
+				e.Modifiers = Modifiers{} // X11 reports a modifier as held in its own release.
+			}
 			if e.feed(io); edits {
 				io.KeyPress(code)
 			}

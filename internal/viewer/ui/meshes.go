@@ -22,6 +22,7 @@ func (u *UI) meshesPanel() {
 		s.Hidden = slices.Clone(names)
 	}
 	imgui.SameLine()
+	imgui.AlignTextToFramePadding()
 	dim(fmt.Sprintf("%d vertices", s.VertexCount()))
 	rows(len(names), func(i int) {
 		if shown := !slices.Contains(s.Hidden, names[i]); checkbox(names[i], &shown) {

@@ -27,13 +27,14 @@ func (u *UI) toolbar() {
 	if button("Overlays", false, apart) {
 		imgui.OpenPopup("overlays")
 	}
+	imgui.SetNextWindowPos(xy(imgui.ItemRectMin().X, imgui.ItemRectMax().Y+4))
 	if imgui.BeginPopup("overlays") {
 		for _, overlay := range session.Overlays {
-			if on := slices.Contains(s.Overlays, overlay); imgui.Checkbox(overlayNames[overlay], &on) {
+			if on := slices.Contains(s.Overlays, overlay); checkbox(overlayNames[overlay], &on) {
 				session.Switch(&s.Overlays, overlay, on)
 			}
 		}
-		imgui.EndPopup()
+		u.dialogs.endPopup(imgui.EndPopup)
 	}
 	for _, pose := range []struct {
 		name, pose string

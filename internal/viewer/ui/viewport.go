@@ -40,6 +40,9 @@ func (u *UI) viewportInput() {
 	case !imgui.IsItemHovered() || u.iconInput():
 	case imgui.IsMouseClicked(0) && !io.KeyShiftPressed():
 		s.Press(at)
+		if !s.Notice.Error { // An error stays until it is mended, or Escape is pressed.
+			s.Notice.Text = ""
+		}
 		u.panels.holding = true
 	}
 	if _, notches := io.MouseWheel(); notches != 0 && imgui.IsItemHovered() {

@@ -114,6 +114,8 @@ func slider(name string, value *float32, low, high float32, format string) bool 
 func checkbox(name string, on *bool) bool {
 	imgui.PushID(name)
 	defer imgui.PopID()
+	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, xy(1, 1))
+	defer imgui.PopStyleVar()
 	changed := imgui.Checkbox("", on)
 	imgui.SameLine()
 	if imgui.Text(name); imgui.IsItemClicked() {
@@ -193,7 +195,7 @@ func (u *UI) choose(name string, chosen *string, names []string, none string) (c
 				*chosen, changed = names[found[i]], true
 			}
 		})
-		imgui.EndCombo()
+		u.dialogs.endPopup(imgui.EndCombo)
 	}
 	list.AddText(at.Plus(imgui.CurrentStyle().FramePadding()), packed(textColor), shortened(cmp.Or(*chosen, none), width-40))
 	return changed
