@@ -22,6 +22,7 @@ type Animator struct {
 	speed     float64
 	travel    skeleton.Travel
 	stride    float32
+	fetched   float32 // Never read. Storing it keeps the loads of Prefetch from being optimised away.
 
 	prop       sinew.PropID
 	newProp    bool
@@ -95,6 +96,20 @@ func (a *Animator) Claim() bool {
 	was := a.claimed
 	a.claimed = true
 	return !was
+}
+
+// Prefetch brings what Evaluate needs into the processor's cache, and changes nothing.
+// Called for a few dozen animators in a row, it makes their waits for memory overlap.
+func (a *Animator) Prefetch() {
+	sum := float64(len(a.events)) + a.speed
+	for i := range a.machines {
+		m := &a.machines[i]
+		sum += m.odometer + m.progress + m.rate + float64(m.toldWeight)
+		for j := range m.tracks {
+			sum += m.tracks[j].position + m.tracks[j].toldRate
+		}
+	}
+	a.fetched = float32(sum)
 }
 
 // longestStep is the service's.

@@ -75,17 +75,7 @@ func NewAnimationSystem(world *ark.World) *AnimationSystem {
 		unplaced:          ark.NewFilter1[Animator](world).Without(ark.C[Transform]()),
 	}
 	s.constraints.init(world)
-	s.evaluateJob = func(_, from, to int) {
-		tasks := s.tasks[from:to]
-		for i := range tasks { // In a loop of their own, these reads fetch many animators from memory at once.
-			tasks[i].applied = tasks[i].animator.RootMotion() == animator.Applied
-		}
-		for i := range tasks {
-			t := &tasks[i]
-			t.unpublished = t.animator.Evaluate(s.delta)
-			t.travel = t.animator.Travel()
-		}
-	}
+	s.evaluateJob = func(_, from, to int) { evaluate(s.tasks[from:to], s.delta) }
 	return s
 }
 
@@ -165,6 +155,20 @@ func (s *AnimationSystem) claim() {
 		seat.component.Moved = skeleton.Travel{}
 	}
 	s.tasks, s.seats, s.checked = slices.Delete(s.tasks, kept, len(s.tasks)), s.seats[:kept], true
+}
+
+func evaluate(tasks []task, dt float64) {
+	const fitInCache = 32
+	for batch := range slices.Chunk(tasks, fitInCache) {
+		for i := range batch {
+			batch[i].animator.Prefetch()
+		}
+		for i := range batch {
+			t := &batch[i]
+			t.unpublished = t.animator.Evaluate(dt)
+			t.travel, t.applied = t.animator.Travel(), t.animator.RootMotion() == animator.Applied
+		}
+	}
 }
 
 func (s *AnimationSystem) publish(claimed bool) {
