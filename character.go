@@ -79,7 +79,7 @@ func (s *Service) spawn(h Character, rig *Rig) error {
 	}
 	s.fitCharacters()
 	c := &s.characters[slot]
-	*c = character{rig: rig, slot: slot, id: h.id, rate: 1}
+	*c = character{rig: rig, slot: slot, id: h.id, rate: 1, state: newborn}
 	rig.characters++
 	*s.tables.Placements.EditOne(slot) = frame.Affine{{0: 1}, {1: 1}, {2: 1}}
 	c.sit()
@@ -117,6 +117,7 @@ func (h Character) Remove() {
 	s := h.service
 	c.strip()
 	c.leave()
+	s.tables.Plays.Release(c.published)
 	c.rig.characters--
 	s.tables.RemoveRecord(c.slot)
 	s.handles.release(h)
@@ -137,7 +138,10 @@ func (c *character) strip() {
 		e.overrides, e.given, e.prop, e.held = nil, nil, NoProp, Character{}
 		_ = c.setHidden(nil) // Releasing cannot fail.
 	}
+	room := c.published // It is kept for what comes next.
+	c.published = frame.Span{}
 	_ = c.publish()
+	c.published = room
 }
 
 // Rig returns the character's rig, or nil if the handle is stale.

@@ -38,13 +38,23 @@ type Stream struct {
 	Load func() (*skeleton.Clip, error)
 }
 
-func (c *Clip) alive() bool { return c != nil && c.rig != nil && c.rig.service != nil }
+func (c *Clip) alive() bool { return c != nil && c.rig.alive() }
 
 // Name returns the clip's name.
-func (c *Clip) Name() string { return c.name }
+func (c *Clip) Name() string {
+	if c == nil || c.bound == nil {
+		return ""
+	}
+	return c.name
+}
 
 // Duration returns the clip's length in seconds.
-func (c *Clip) Duration() float64 { return c.duration }
+func (c *Clip) Duration() float64 {
+	if c == nil || c.bound == nil {
+		return 0
+	}
+	return c.duration
+}
 
 // Resident reports whether the clip is packed and ready to show.
 func (c *Clip) Resident() bool { return c.alive() && c.binding != nil }
@@ -64,13 +74,16 @@ func (c *Clip) Source() (*skeleton.Clip, error) {
 
 // Clips returns the rig's clips, in the order in which they were added.
 func (r *Rig) Clips() []*Clip {
+	if !r.alive() {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(r.clips), func(c *Clip) bool { return c == nil || c.base != nil })
 }
 
 // Clip returns the clip with a name, or with an index in [Rig.Clips] written
 // as "#2". A miss names the nearest clips, and a name that fits several gives their indices.
 func (r *Rig) Clip(name string) (*Clip, error) {
-	if r.service == nil {
+	if !r.alive() {
 		return nil, fmt.Errorf("the rig: %w", ErrStale)
 	}
 	clips := r.Clips()
@@ -103,7 +116,7 @@ func (r *Rig) checkClip(clip *Clip) error {
 // what the clips key and the rig lacks. A clip with nothing that matches is an
 // error, after which none is added.
 func (r *Rig) AddClips(clips ...*skeleton.Clip) (skeleton.Mismatch, error) {
-	if r.service == nil {
+	if !r.alive() {
 		return skeleton.Mismatch{}, fmt.Errorf("sinew: AddClips: the rig: %w", ErrStale)
 	}
 	mismatch, err := compare(r.Model().Skeleton, clips...)
@@ -136,7 +149,7 @@ func compare(s *skeleton.Skeleton, clips ...*skeleton.Clip) (all skeleton.Mismat
 // AddStream adds a clip that is loaded when it is first played or wanted; see [Service.Want].
 func (r *Rig) AddStream(stream *Stream) (*Clip, error) {
 	switch {
-	case r.service == nil:
+	case !r.alive():
 		return nil, fmt.Errorf("sinew: AddStream: the rig: %w", ErrStale)
 	case stream == nil || stream.Load == nil:
 		return nil, errors.New("sinew: AddStream: the stream has no Load function")
@@ -207,7 +220,7 @@ func (c *Clip) form(cut cut) (*Clip, error) {
 			return form, nil
 		}
 	}
-	added, err := c.rig.addClips([]source{c.source.with(cut)}, false)
+	added, err := c.rig.addClips([]source{c.with(cut, c.rig.Model().Skeleton)}, false)
 	if err != nil {
 		return nil, err
 	}

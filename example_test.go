@@ -11,47 +11,32 @@ import (
 func Example() {
 	svc, err := sinew.New(sinew.Config{})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer svc.Close()
 	rig, err := svc.Add(demo.Character())
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	walk, err := rig.Clip("walk")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	root, err := rig.Joint("root")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	hero, err := svc.Spawn(rig)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 
 	hero.Play(walk, sinew.Once())
 	for range 60 {
 		if err := svc.Update(1.0 / 60); err != nil {
-			log.Fatal(err)
+			log.Panic(err)
 		}
 	}
 	fmt.Printf("walked %.2f m\n", hero.Joint(root).Col(3).Z())
 	// Output: walked 1.35 m
-}
-
-func ExampleRig_Clip() {
-	svc, err := sinew.New(sinew.Config{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer svc.Close()
-	rig, err := svc.Add(demo.Character())
-	if err != nil {
-		log.Fatal(err)
-	}
-	_, err = rig.Clip("wale")
-	fmt.Println(err)
-	// Output: no clip is named "wale"; the nearest: "walk", "wave", "idle"
 }

@@ -21,17 +21,16 @@ func (c *character) rescale(layer Layer) float32 {
 	return 1 / total
 }
 
-// weigh visits each play with its weight in its layer, until visit returns false.
-func (c *character) weigh(clock uint64, visit func(p *play, weight float32) bool) {
+// weigh visits each play with its weight in its layer.
+func (c *character) weigh(clock uint64, visit func(p *play, weight float32)) {
 	var held, scale float32
 	for i := range c.plays {
 		p := &c.plays[i]
 		if i == 0 || p.layer != c.plays[i-1].layer {
 			held, scale = 0, c.rescale(p.layer)
 		}
-		if ramp := p.ramp(scale); !visit(p, ramp.Weigh(clock, &held)) {
-			return
-		}
+		ramp := p.ramp(scale)
+		visit(p, ramp.Weigh(clock, &held))
 	}
 }
 
@@ -53,33 +52,41 @@ func (c *character) replaceLayer(o *settings, ready bool) {
 }
 
 // fadeOut adds a copy of each of a layer's current clips that fades out from
-// the weight that it has now. Plays that are fading already keep their own ramps.
+// the weight that it has now. Plays that are fading already keep their own
+// ramps, unless those would outlast this one.
 func (c *character) fadeOut(o *settings) {
 	clock := c.rig.service.tables.Clock
 	c.retire(clock)
 	var copies [MaxBlend]play
 	count, share := 0, float32(1)
-	c.weigh(clock, func(p *play, weight float32) bool {
+	c.weigh(clock, func(p *play, weight float32) {
 		switch ramp := p.ramp(1); {
 		case p.layer != o.layer:
 		case p.fading():
-			share -= p.share * ramp.Remaining(clock)
+			left := ramp.Remaining(clock)
+			if share -= p.share * left; p.fadeEnd > clock+o.fade && !p.held() {
+				p.weight, p.share = p.weight*left, p.share*left
+				p.startFade(clock, o)
+			}
 		case weight > 0:
 			copies[count] = *p
 			copies[count].weight = weight
 			count++
 		}
-		return true
 	})
-	if share <= 0 {
+	if c.touch(changed); share <= 0 {
 		return
 	}
 	// The first copy holds the share of them all. With no clips, an empty play holds it for the layers below.
 	copies[0].layer, copies[0].share = o.layer, share
 	for _, p := range copies[:max(count, 1)] {
-		p.fadeEnd, p.fadePerTick, p.eased = clock+o.fade, 1/float32(o.fade), o.eased
+		p.startFade(clock, o)
 		c.insert(p)
 	}
+}
+
+func (p *play) startFade(clock uint64, o *settings) {
+	p.fadeEnd, p.fadePerTick, p.eased = clock+o.fade, 1/float32(o.fade), o.eased
 }
 
 // await reports whether a clip and the settings' reference are resident. If not,
@@ -135,14 +142,20 @@ func (c *character) resume() (all bool) {
 			blocked |= 1 << c.plays[i].layer
 		}
 	}
+	ready := func(p *play) bool { return p.held() && blocked&(1<<p.layer) == 0 }
+	// There is nothing to fade from if it was never drawn, and no time to if it was frozen while it waited.
+	if c.state&(newborn|frozenEarly) != 0 || c.rate == Frozen && c.state&retake != 0 {
+		c.dropPlays(ready)
+		c.touch(retake)
+	}
 	for i := range c.plays {
-		if p := &c.plays[i]; p.held() && blocked&(1<<p.layer) == 0 {
+		if p := &c.plays[i]; ready(p) {
 			p.fadeEnd = c.rig.service.tables.Clock + uint64(1/p.fadePerTick)
 			c.touch(changed)
 		}
 	}
 	if blocked == 0 {
-		c.state &^= waiting
+		c.state &^= waiting | frozenEarly
 		c.touch(changed)
 	}
 	return blocked == 0

@@ -51,8 +51,9 @@ func slide(from, to float32) skeleton.Track {
 	return skeleton.Track{Target: hand, Channel: skeleton.Translation, Times: []float32{0, 1}, Values: []float32{from, 0, 0, to, 0, 0}}
 }
 
-func hold(target int, channel skeleton.Channel, value ...float32) skeleton.Track {
-	return skeleton.Track{Target: target, Channel: channel, Times: []float32{0}, Values: value}
+// hold keeps one channel of the hand still.
+func hold(channel skeleton.Channel, value ...float32) skeleton.Track {
+	return skeleton.Track{Target: hand, Channel: channel, Times: []float32{0}, Values: value}
 }
 
 // A stage is one character of an arm whose clips "x0" to "x10" hold the hand at

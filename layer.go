@@ -37,6 +37,9 @@ type layerInfo struct {
 func (r *Rig) layer(layer Layer) *layerInfo { return &r.layers[layer] }
 
 func (r *Rig) checkLayer(layer Layer) error {
+	if !r.alive() {
+		return fmt.Errorf("the rig: %w", ErrStale)
+	}
 	if layer > Corrective || r.layers[layer].name == "" {
 		return fmt.Errorf("the rig has no layer %d", layer)
 	}
@@ -45,10 +48,11 @@ func (r *Rig) checkLayer(layer Layer) error {
 
 // AddLayer adds a layer above the ones added before. A rig can add 29.
 func (r *Rig) AddLayer(name string, mode LayerMode) (Layer, error) {
+	if !r.alive() {
+		return 0, fmt.Errorf("sinew: AddLayer: the rig: %w", ErrStale)
+	}
 	free := slices.IndexFunc(r.layers[:], func(l layerInfo) bool { return l.name == "" })
 	switch {
-	case r.service == nil:
-		return 0, fmt.Errorf("sinew: AddLayer: the rig: %w", ErrStale)
 	case free < 0:
 		return 0, fmt.Errorf("sinew: AddLayer %q: the rig has %d layers, which is the limit", name, len(r.layers))
 	case mode > Additive:
@@ -62,6 +66,9 @@ func (r *Rig) AddLayer(name string, mode LayerMode) (Layer, error) {
 
 // Layer returns the layer with a name.
 func (r *Rig) Layer(name string) (Layer, error) {
+	if !r.alive() {
+		return 0, fmt.Errorf("the rig: %w", ErrStale)
+	}
 	var all []string
 	for layer, info := range r.layers {
 		if info.name == name && name != "" {

@@ -35,7 +35,13 @@ func sourcesOf(clips []*skeleton.Clip) (sources []source) {
 	return sources
 }
 
-func (s source) with(cut cut) source {
+// with returns the source less a cut, whose root is named as in a rig's skeleton.
+func (s source) with(cut cut, rig *skeleton.Skeleton) source {
+	if root, err := rig.Find(cut.Root); err == nil && s.clip != nil {
+		if own := slices.Index(s.clip.Skeleton.Match(rig).Joints, root); own >= 0 {
+			cut.Root = s.clip.Skeleton.UniqueName(own)
+		}
+	}
 	s.cut = cut
 	return s
 }
@@ -112,17 +118,20 @@ func (s *Service) gauges(b body) func(*skeleton.Skeleton) *pack.Gauge {
 	}
 }
 
-// bind binds all of the sources to a body, or none. Those that are not to be streamed are packed now.
-func (s *Service) bind(b body, sources []source) (bounds []*bound, err error) {
+// bind binds all of the sources to a body, or none. Those that are not to be
+// streamed are packed now, and so are those that will take over from a clip in use:
+// the first sources stand for the replaced clips, if there are any.
+func (s *Service) bind(b body, sources []source, replaced ...*Clip) (bounds []*bound, err error) {
 	l, gauge := &s.library, s.gauges(b)
 	var parcels []parcel
-	for _, source := range sources {
+	for i, source := range sources {
 		p := l.bySource[source]
 		if p == nil {
 			p = l.add(source, gauge)
-			if source.clip != nil && s.config.ClipBudget == 0 {
-				parcels = append(parcels, parcel{to: p})
-			}
+		}
+		urgent := s.config.ClipBudget == 0 || i < len(replaced) && replaced[i].users > 0
+		if urgent && source.clip != nil && p.span.Len == 0 && !slices.ContainsFunc(parcels, func(other parcel) bool { return other.to == p }) {
+			parcels = append(parcels, parcel{to: p})
 		}
 		added := &bound{packed: p, body: b.tables}
 		p.bounds, bounds = append(p.bounds, added), append(bounds, added)

@@ -39,7 +39,8 @@ func On(layer Layer) Option { return Option{kind: layerOption, number: float64(l
 func Instance(number uint8) Option { return Option{kind: instanceOption, number: float64(number)} }
 
 // Fade cross-fades from what the layer shows now, evenly over some seconds.
-// The default is a cut. A fade may interrupt another, and the pose does not jump.
+// The default is a cut. A fade may interrupt others, which then end no later
+// than it does, and the pose does not jump.
 func Fade(seconds float64) Option { return Option{kind: fadeOption, number: seconds} }
 
 // EasedFade is a [Fade] that starts and ends gently.

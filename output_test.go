@@ -32,9 +32,9 @@ func TestNormalsUnderUnevenScaleAndMirroring(t *testing.T) {
 		update(s, s.svc, 0)
 		near(s, "the flattened normal", s.vertices().Surface[0].Normal.Normalize(), mgl32.Vec3{0, 1, 0}, 1e-6)
 	}, func(m *skeleton.Model) {
-		addClip(m, "wide", hold(hand, skeleton.Scale, 2, 1, 1))
-		addClip(m, "mirrored", hold(hand, skeleton.Scale, -1, 1, 1))
-		addClip(m, "flat", hold(hand, skeleton.Scale, 1, 0, 1))
+		addClip(m, "wide", hold(skeleton.Scale, 2, 1, 1))
+		addClip(m, "mirrored", hold(skeleton.Scale, -1, 1, 1))
+		addClip(m, "flat", hold(skeleton.Scale, 1, 0, 1))
 	})
 }
 

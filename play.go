@@ -162,6 +162,7 @@ func (c *character) play(clip *Clip, o *settings) {
 	clock := c.rig.service.tables.Clock
 	if p := c.current(clip, o); p != nil && o.given&timeOption == 0 && !p.ended(clock) && c.blending(o.layer) == 1 {
 		o.given |= speedOption | weightOption | modeOption
+		c.rig.service.library.request(c.rig.clips[p.shown])
 	} else {
 		c.replaceLayer(o, c.await(c.variant(clip), o))
 	}
@@ -276,13 +277,18 @@ func (h Character) Playing() iter.Seq[Playback] {
 			return
 		}
 		clock := h.service.tables.Clock
-		c.weigh(clock, func(p *play, weight float32) bool {
-			if p.clip == 0 || p.fading() && p.fadeEnd <= clock {
-				return true
+		list := make([]Playback, 0, 16) // A copy, since the loop's body may change the plays.
+		c.weigh(clock, func(p *play, weight float32) {
+			if p.clip != 0 && (!p.fading() || p.fadeEnd > clock) {
+				clip, shown := c.rig.clips[p.clip], c.rig.clips[p.shown]
+				list = append(list, Playback{clip, shown, p.layer, p.instance, p.time(clock, shown.duration), float64(p.speed), weight, p.fading(), p.ended(clock)})
 			}
-			time := p.time(clock, c.rig.clips[p.shown].duration)
-			return yield(Playback{c.rig.clips[p.clip], c.rig.clips[p.shown], p.layer, p.instance, time, float64(p.speed), weight, p.fading(), p.ended(clock)})
 		})
+		for _, playback := range list {
+			if !yield(playback) {
+				return
+			}
+		}
 	}
 }
 

@@ -109,8 +109,8 @@ func TestAdditiveOverItsReferenceGivesTheClip(t *testing.T) {
 		got, _ := drawn.Joint(hand)
 		nearMatrix(s, "the hand", got, turned.Mat4().Mul4(mgl32.Scale3D(3, 1, 1)), 1e-5)
 	}, func(m *skeleton.Model) {
-		addClip(m, "base", hold(hand, skeleton.Rotation, append(base.V[:], base.W)...), hold(hand, skeleton.Scale, 2, 2, 2))
-		addClip(m, "turned", hold(hand, skeleton.Rotation, append(turned.V[:], turned.W)...), hold(hand, skeleton.Scale, 3, 1, 1))
+		addClip(m, "base", hold(skeleton.Rotation, append(base.V[:], base.W)...), hold(skeleton.Scale, 2, 2, 2))
+		addClip(m, "turned", hold(skeleton.Rotation, append(turned.V[:], turned.W)...), hold(skeleton.Scale, 3, 1, 1))
 	})
 }
 
@@ -156,7 +156,43 @@ func TestTimelines(t *testing.T) {
 			s.step(0.25, 0.375*1+0.375*2) // The first keeps its ramp, and has 0.25 left.
 			s.step(0.75, 2)
 		},
-		"nor does one that turns back": func(s *stage) {
+		"a short fade ends a long one": func(s *stage) {
+			s.hero.Play(s.clip("x1"), sinew.Fade(2))
+			s.step(0.1, 0.05)
+			s.hero.Play(s.clip("x10"), sinew.Fade(0.1))
+			s.step(0, 0.05)
+			s.step(0.1, 10)
+		},
+		"plays can be dropped while they are listed": func(s *stage) {
+			s.hero.Play(s.clip("x1"))
+			s.hero.Play(s.clip("x2"), sinew.On(sinew.Face))
+			for p := range s.hero.Playing() {
+				s.hero.Drop(p.Clip, sinew.On(p.Layer))
+			}
+			s.step(0, 0)
+		},
+		"freezing every frame stays frozen": func(s *stage) {
+			s.hero.Play(s.clip("slide"), sinew.At(0.1))
+			for range 3 {
+				s.hero.SetRate(sinew.Frozen)
+				s.step(0.1, 0.1)
+			}
+		},
+		"what a frozen character is told keeps its time": func(s *stage) {
+			s.hero.Play(s.clip("x3"))
+			s.hero.SetRate(sinew.Frozen)
+			s.step(0.3, 3)
+			s.hero.Play(s.clip("slide"), sinew.Once())
+			s.step(0.1, 3)
+			s.clip("x9").Remove()
+			s.step(0, 3)
+			if err := s.hero.Restore(must(s.hero.Snapshot())); err != nil {
+				s.Fatal(err)
+			}
+			s.hero.SetRate(1)
+			s.step(0.1, 0.2)
+		},
+		"a fade that turns back does not jump": func(s *stage) {
 			s.hero.Play(s.clip("x0"))
 			s.hero.Play(s.clip("x1"), sinew.Fade(1))
 			s.step(0.5, 0.5)
@@ -312,7 +348,39 @@ func TestBadCallsChangeNothing(t *testing.T) {
 			s.step(0, 0.5)
 			s.expect(heir, 0)
 		}
+		_, err := s.rig.Clip("slid")
+		wantError(s, err, `no clip is named "slid"; the nearest: "slide"`)
 		wantError(s, s.svc.Update(math.NaN()), "dt is NaN")
 		s.step(0, 0.5)
 	})
+}
+
+// What a failed call returns is safe to use.
+func TestNothingIsNotAPanic(t *testing.T) {
+	s := newStage(t, must(sinew.New(sinew.Config{})))
+	defer s.svc.Close()
+	clip, _ := s.rig.Clip("typo")
+	rig := sinew.Character{}.Rig()
+	rig.Remove()
+	clip.Remove()
+	second := func(_ any, err error) error { return err }
+	for _, err := range []error{
+		second(rig.Clip("")), second(rig.Joint("")), second(rig.Mesh("")), second(rig.Layer("")), second(rig.AddLayer("a", 0)),
+		second(rig.AddClips()), second(rig.AddStream(nil)), rig.Replace(nil), rig.SetLayerMode(0, 0), rig.SetPropModel(1, nil, 0, mgl32.Ident4()),
+		second(clip.Source()), second(clip.InPlace(0, 1)), second(clip.Replace(nil)), clip.SetVariant(1, nil), second(s.svc.Spawn(rig)),
+	} {
+		wantError(t, err, "stale")
+	}
+	var forecast sinew.Forecast
+	_ = forecast.Set(s.hero, 0)
+	s.hero.Remove()
+	if clip.Name() != "" || clip.Duration() != 0 || rig.Model() != nil || len(rig.Clips())+len(rig.Branch(0)) != 0 || forecast.Joint(hand) != mgl32.Ident4() {
+		t.Error("something came of nothing")
+	}
+	pose, foreign := skeleton.NewPose(s.rig.Model(), 0), newRandom(1).model(9, 1).Clips[0]
+	pose.Blend([]skeleton.Layer{
+		{Weight: 1, Plays: []skeleton.Play{{Weight: 1}, {Clip: foreign, Weight: 1}}},
+		{Weight: 1, Mask: s.rig.Branch(-1).SetBranch(pose.Model().Skeleton, -1, 1), Plays: []skeleton.Play{{Clip: pose.Model().Clips[3], Weight: 1}}},
+	}, skeleton.Override{Joint: -1})
+	nearMatrix(t, "the hand", pose.Matrices[hand], mgl32.Ident4(), 0)
 }

@@ -10,15 +10,18 @@ import (
 )
 
 // A state is what the next Update owes a character.
-type state uint8
+type state uint16
 
 const (
-	changed state = 1 << iota // Its pose differs from its record's, which follows when it is due.
-	redraw                    // It is evaluated, due or not.
-	retake                    // Its record follows, even if it is frozen.
-	unseen                    // It has no output yet.
-	listed                    // It is in schedule.touched.
-	waiting                   // It is in library.waiting.
+	changed     state = 1 << iota // Its pose differs from its record's, which follows when it is due.
+	redraw                        // It is evaluated, due or not.
+	retake                        // Its record follows, even if it is frozen.
+	unseen                        // It has no output yet.
+	newborn                       // It has never been drawn.
+	listed                        // It is in schedule.touched.
+	waiting                       // It is in library.waiting.
+	frozenEarly                   // It was frozen before its clips arrived.
+	outdated                      // It is frozen, and has been changed since.
 )
 
 // A schedule knows which characters need the host's attention, so that a frame costs what changed and no more.
@@ -39,17 +42,17 @@ const maxRate = math.MaxUint8
 // suits those far away. Characters of one rate are spread evenly over the
 // frames, and changes to a pose show when it is next due. The default is 1.
 //
-// [Frozen] holds the pose of this moment until the rate is set again. Clocks run on regardless.
+// [Frozen] holds the pose of this moment until another rate is set. Clocks run on regardless.
 func (h Character) SetRate(every int) {
 	switch c := h.find("SetRate"); {
 	case c == nil:
 	case every < 0 || every > maxRate:
 		h.service.report("SetRate", fmt.Errorf("the rate is %d, but must be from 0 to %d", every, maxRate))
-	case every == Frozen:
-		c.rate, c.extra().frozenAt = Frozen, h.service.tables.Clock
-		c.touch(retake)
 	case every != int(c.rate):
-		c.rate = uint8(every)
+		if c.rate = uint8(every); every == Frozen {
+			c.extra().frozenAt, c.wake = h.service.tables.Clock, 0
+		}
+		c.state &^= frozenEarly | outdated
 		c.touch(retake)
 	}
 }
@@ -82,13 +85,9 @@ func (s *Service) publishChanges() {
 			later = append(later, slot)
 			continue
 		}
-		if follows {
-			s.report("Update", c.publish())
+		if !s.catchUp(c, follows) {
+			later = append(later, slot)
 		}
-		if follows || c.state&redraw != 0 {
-			s.force(slot)
-		}
-		c.state &= waiting
 	}
 	schedule.touched = later
 	t.Evaluated = schedule.forced
@@ -97,6 +96,27 @@ func (s *Service) publishChanges() {
 			t.Evaluated += counts[(every-int(t.Frame%uint32(every)))%every]
 		}
 	}
+}
+
+// catchUp pays what a character is owed, and reports false if a heap had no room, so that it is tried again.
+func (s *Service) catchUp(c *character, follows bool) bool {
+	var err error
+	switch {
+	case follows:
+		if err = c.publish(); c.rate == Frozen && c.state&waiting != 0 {
+			c.state |= frozenEarly
+		}
+	case c.state&changed != 0:
+		c.state |= outdated
+	}
+	if follows || c.state&redraw != 0 {
+		s.force(c.slot)
+	}
+	if c.state &= waiting | frozenEarly | outdated; err != nil {
+		c.state |= listed | retake
+	}
+	s.report("Update", err)
+	return err == nil
 }
 
 // follows reports whether the character's record catches up with it in a frame.

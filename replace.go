@@ -2,8 +2,13 @@ package sinew
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -14,10 +19,10 @@ import (
 // A [Clip] stays valid if the model has one of its name, or if it was added
 // separately. Indices of joints and meshes must be looked up again. An error changes nothing.
 func (r *Rig) Replace(model *skeleton.Model) error {
-	s := r.service
-	if s == nil {
+	if !r.alive() {
 		return fmt.Errorf("sinew: Replace: the rig: %w", ErrStale)
 	}
+	s := r.service
 	next, err := s.addBody(model, r.everyJoint)
 	if err != nil {
 		return fmt.Errorf("sinew: Replace: %w", err)
@@ -28,7 +33,7 @@ func (r *Rig) Replace(model *skeleton.Model) error {
 		err = r.checkClipCount(len(added))
 	}
 	if err == nil {
-		bounds, err = s.bind(next, append(sources, sourcesOf(added)...))
+		bounds, err = s.bind(next, append(sources, sourcesOf(added)...), kept...)
 	}
 	if err != nil {
 		s.tables.RemoveRig(next.tables)
@@ -50,8 +55,8 @@ func (r *Rig) Replace(model *skeleton.Model) error {
 		for _, h := range members {
 			h.find("Replace").sit()
 		}
-		r.remount(old)
 	})
+	r.remount(old)
 	s.tables.RemoveRig(old.tables)
 	return nil
 }
@@ -64,7 +69,7 @@ func (r *Rig) matchClips(model *skeleton.Model) (kept []*Clip, sources []source,
 		case clip == nil:
 		case clip.base != nil:
 			if at := slices.Index(kept, clip.base); at >= 0 {
-				kept, sources = append(kept, clip), append(sources, sources[at].with(clip.cut))
+				kept, sources = append(kept, clip), append(sources, sources[at].with(clip.cut, model.Skeleton))
 			}
 		case !clip.own:
 			kept, sources = append(kept, clip), append(sources, clip.source)
@@ -78,16 +83,24 @@ func (r *Rig) matchClips(model *skeleton.Model) (kept []*Clip, sources []source,
 	return kept, sources, added
 }
 
-// remount moves what is attached to the rig's characters to the joints of the same names, or detaches it.
+// remount moves what is attached to the rig's characters to the joints of the same names,
+// or detaches it. A prop's model goes with its joint.
 func (r *Rig) remount(old body) {
 	match := old.tables.Model.Skeleton.Match(r.Model().Skeleton)
 	for _, h := range r.service.attached {
 		if c, err := h.get(); err == nil && c.parent() != nil && c.parent().rig == r {
 			if c.extras.mount.joint = match.Joints[c.extras.mount.joint]; c.extras.mount.joint < 0 {
-				h.Detach()
+				_, held := c.extras.mount.parent.Prop()
+				if h.Detach(); held == h {
+					h.Remove()
+				}
 			}
 		}
 	}
+	maps.DeleteFunc(r.props, func(_ PropID, model propModel) bool {
+		_, err := r.Joint(model.joint)
+		return err != nil
+	})
 }
 
 // Replace gives the clip new keys. Characters that play it keep their time. An error changes nothing.
@@ -106,9 +119,9 @@ func (c *Clip) Replace(keys *skeleton.Clip) (skeleton.Mismatch, error) {
 	clips := append(r.formsOf(c), c)
 	var sources []source
 	for _, clip := range clips {
-		sources = append(sources, source{clip: keys, cut: clip.cut})
+		sources = append(sources, source{clip: keys}.with(clip.cut, r.Model().Skeleton))
 	}
-	bounds, err := r.service.bind(r.body, sources)
+	bounds, err := r.service.bind(r.body, sources, clips...)
 	if err != nil {
 		return mismatch, fmt.Errorf("sinew: Replace: %w", err)
 	}
@@ -121,11 +134,18 @@ func (c *Clip) Remove() {
 	if !c.alive() {
 		return
 	}
-	c.rig.rebuild(func([]Character) {
-		for _, clip := range append(c.rig.formsOf(c), c) {
+	r, clips := c.rig, append(c.rig.formsOf(c), c)
+	discard := func([]Character) {
+		for _, clip := range clips {
 			clip.discard()
 		}
-	})
+	}
+	// Characters are left alone if none can be playing it, until the gaps among the clips need closing.
+	if slices.ContainsFunc(clips, func(c *Clip) bool { return c.users > 0 || len(c.variants) > 0 }) || len(r.clips) > math.MaxUint16/2 {
+		r.rebuild(discard)
+	} else {
+		discard(nil)
+	}
 }
 
 func (c *Clip) discard() {
@@ -162,10 +182,31 @@ func (r *Rig) rebuild(change func(members []Character)) {
 	for i, h := range members {
 		c := h.find("Replace")
 		c.extras.prop, c.extras.held = carried[i].prop, carried[i].held
-		if r.tables.Joints == tables.Joints && r.tables.Morphs == tables.Morphs {
-			c.extras.given = carried[i].given
-		}
+		c.extras.given = r.carryPose(carried[i].given, tables)
 		resolved, _ := r.resolve(&saved[i]) // What is gone is left out.
 		r.service.report("Replace", c.restore(resolved))
 	}
+}
+
+// carryPose returns an uploaded pose for the rig's skeleton, by name. What is new is at rest, below its parent.
+func (r *Rig) carryPose(given []mgl32.Vec4, old *frame.Rig) []mgl32.Vec4 {
+	if given == nil || old == r.tables {
+		return given
+	}
+	s, pose := r.Model().Skeleton, skeleton.NewPose(r.Model(), 0)
+	match, matrices, weights := s.Match(old.Model.Skeleton), frame.Cast[frame.Affine](given), frame.Cast[float32](given[3*old.Joints:])
+	pose.Sample(nil, 0)
+	for j, joint := range s.Joints {
+		if match.Joints[j] >= 0 {
+			pose.Matrices[j] = matrices[match.Joints[j]].Matrix()
+		} else if joint.Parent >= 0 {
+			pose.Matrices[j] = pose.Matrices[joint.Parent].Mul4(joint.Rest.Matrix())
+		}
+	}
+	for m, from := range match.Morphs {
+		if from >= 0 {
+			pose.Weights[m] = weights[from]
+		}
+	}
+	return frame.AppendGiven(nil, pose)
 }

@@ -125,8 +125,8 @@ func (s *Service) receiveClips() {
 	for _, parcel := range arrived {
 		p, err := parcel.to, parcel.err
 		l.loading, p.loading, p.bytes = l.loading-1, false, 4*len(parcel.words)
-		if len(p.bounds) == 0 {
-			continue // It was removed meanwhile.
+		if len(p.bounds) == 0 || p.span.Len > 0 {
+			continue // It was removed or packed meanwhile.
 		}
 		for i := 0; err == nil && p.stream != nil && i < len(p.bounds); i++ {
 			if match := parcel.skeleton.Match(p.bounds[i].body.Model.Skeleton); slices.Max(append(match.Joints, match.Morphs...)) < 0 {

@@ -36,11 +36,15 @@ func TestCharacterHoldsItsPoseUntilTheClipArrives(t *testing.T) {
 func TestFailedLoadIsReported(t *testing.T) {
 	onEachStage(t, sinew.Config{}, func(s *stage) {
 		s.hero.Play(s.clip("x2"))
-		for says, load := range map[string]func() (*skeleton.Clip, error){
-			`loading clip "bad": no disk`: func() (*skeleton.Clip, error) { return nil, errors.New("no disk") },
-			"the clip is nil":             func() (*skeleton.Clip, error) { return nil, nil },
-			"its stream says 2 s":         func() (*skeleton.Clip, error) { return addClip(newArm(), ""), nil },
+		for says, result := range map[string]struct {
+			clip *skeleton.Clip
+			err  error
+		}{
+			`loading clip "bad": no disk`: {err: errors.New("no disk")},
+			"the clip is nil":             {},
+			"its stream says 2 s":         {clip: addClip(newArm(), "")},
 		} {
+			load := func() (*skeleton.Clip, error) { return result.clip, result.err }
 			s.hero.Play(must(s.rig.AddStream(&sinew.Stream{Name: "bad", Duration: 2, Load: load})))
 			s.svc.WaitForClips()
 			s.refuses(says)
@@ -89,4 +93,45 @@ func TestBudgetKeepsWhatIsWantedMost(t *testing.T) {
 		}
 		frame(nil, "x4")
 	})
+}
+
+func TestUnderABudget(t *testing.T) {
+	for name, test := range map[string]func(s *stage){
+		"a loading screen ends on the clip, with no fade": func(s *stage) {
+			s.svc.WaitForClips()
+			s.step(0, 3)
+		},
+		"a character that was frozen while it waited gets its pose": func(s *stage) {
+			s.hero.SetRate(sinew.Frozen)
+			s.step(1, 0)
+			s.svc.WaitForClips()
+			s.step(0, 3)
+		},
+		"a replaced clip takes over at once": func(s *stage) {
+			s.svc.WaitForClips()
+			s.step(1, 3)
+			if err := s.rig.Replace(newStageModel()); err != nil {
+				s.Fatal(err)
+			}
+			s.step(0, 3)
+		},
+		"playing a clip that failed tries again": func(s *stage) {
+			fault := errors.New("busy")
+			clip := must(s.rig.AddStream(&sinew.Stream{Duration: 1, Load: func() (*skeleton.Clip, error) { return newStageModel().Clips[5], fault }}))
+			s.hero.Play(clip)
+			s.svc.WaitForClips()
+			s.refuses("busy")
+			fault = nil
+			s.hero.Play(clip)
+			s.svc.WaitForClips()
+			s.step(1, 5)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			onEachStage(t, sinew.Config{ClipBudget: 1 << 20}, func(s *stage) {
+				s.hero.Play(s.clip("x3"))
+				test(s)
+			})
+		})
+	}
 }

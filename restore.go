@@ -59,8 +59,9 @@ func (r *Rig) resolve(saved *savedCharacter) (*resolver, error) {
 		for name, proportion := range saved.Shape.Proportions {
 			v.shape.Proportions[name] = skeleton.Proportion(proportion)
 		}
-		_, err := v.shape.Fit(r.Model().Skeleton)
-		v.ok(err)
+		if _, err := v.shape.Fit(r.Model().Skeleton); !v.ok(err) {
+			trimShape(v.shape, r.Model().Skeleton)
+		}
 	}
 	for _, o := range saved.Overrides {
 		local := frame.Transform([3]mgl32.Vec4{o.Translation.Vec4(0), o.Rotation, o.Scale.Vec4(0)})
@@ -69,6 +70,21 @@ func (r *Rig) resolve(saved *savedCharacter) (*resolver, error) {
 		}
 	}
 	return v, errors.Join(v.faults...)
+}
+
+// trimShape leaves out of a shape what does not suit a skeleton.
+func trimShape(shape *skeleton.Shape, s *skeleton.Skeleton) {
+	misfit := func(part skeleton.Shape) bool {
+		_, err := part.Fit(s)
+		return err != nil
+	}
+	shape.Morphs = maps.Clone(shape.Morphs)
+	maps.DeleteFunc(shape.Morphs, func(name string, weight float32) bool {
+		return misfit(skeleton.Shape{Morphs: map[string]float32{name: weight}})
+	})
+	maps.DeleteFunc(shape.Proportions, func(name string, p skeleton.Proportion) bool {
+		return misfit(skeleton.Shape{Proportions: map[string]skeleton.Proportion{name: p}, Floating: true})
+	})
 }
 
 func (v *resolver) ok(err error) bool {
@@ -219,10 +235,11 @@ func (c *character) restore(v *resolver) error {
 			}
 		}
 	}
-	faults := []error{c.setHidden(v.hidden), c.setShape(v.shape, true), c.override(v.overrides)}
+	faults := []error{c.setHidden(v.hidden), c.setShape(v.shape), c.override(v.overrides)}
 	for _, layer := range v.layers {
 		faults = append(faults, c.setLayerWeight(layer.layer, layer.weight), c.setMask(layer.layer, layer.mask))
 	}
+	c.state &^= newborn | frozenEarly | outdated
 	c.touch(retake)
-	return errors.Join(faults...)
+	return errors.Join(append(faults, c.publish())...)
 }

@@ -84,10 +84,10 @@ func (s *Service) addBody(model *skeleton.Model, everyJoint bool) (body, error) 
 
 // Remove removes the rig, its characters, and the clips and meshes that no other rig has.
 func (r *Rig) Remove() {
-	s := r.service
-	if s == nil {
+	if !r.alive() {
 		return
 	}
+	s := r.service
 	for _, h := range r.members() {
 		if h.Alive() { // Removing one character may have removed another, as its prop.
 			h.Remove()
@@ -103,6 +103,8 @@ func (r *Rig) Remove() {
 	*r = Rig{}
 }
 
+func (r *Rig) alive() bool { return r != nil && r.service != nil }
+
 func (r *Rig) members() []Character {
 	members := make([]Character, 0, r.characters)
 	for slot := 0; len(members) < r.characters; slot++ {
@@ -115,7 +117,7 @@ func (r *Rig) members() []Character {
 
 // Model returns the rig's model, or nil if the rig was removed.
 func (r *Rig) Model() *skeleton.Model {
-	if r.service == nil {
+	if !r.alive() {
 		return nil
 	}
 	return r.tables.Model
@@ -123,7 +125,7 @@ func (r *Rig) Model() *skeleton.Model {
 
 // Joint returns a joint's index in the skeleton, as [skeleton.Skeleton.Find] does.
 func (r *Rig) Joint(name string) (int, error) {
-	if r.service == nil {
+	if !r.alive() {
 		return -1, fmt.Errorf("the rig: %w", ErrStale)
 	}
 	return r.Model().Skeleton.Find(name)
@@ -131,7 +133,7 @@ func (r *Rig) Joint(name string) (int, error) {
 
 // Mesh returns a mesh's index in the model. A miss names the nearest meshes.
 func (r *Rig) Mesh(name string) (int, error) {
-	if r.service == nil {
+	if !r.alive() {
 		return -1, fmt.Errorf("the rig: %w", ErrStale)
 	}
 	return names.Find("mesh", name, r.meshNames())
@@ -154,7 +156,7 @@ func (r *Rig) PaletteIndices(mesh int) []int {
 }
 
 func (r *Rig) checkJoint(joint int) error {
-	if r.service == nil {
+	if !r.alive() {
 		return fmt.Errorf("the rig: %w", ErrStale)
 	}
 	if joint < 0 || joint >= int(r.tables.Joints) {
@@ -164,7 +166,7 @@ func (r *Rig) checkJoint(joint int) error {
 }
 
 func (r *Rig) checkMesh(mesh int) error {
-	if r.service == nil {
+	if !r.alive() {
 		return fmt.Errorf("the rig: %w", ErrStale)
 	}
 	if mesh < 0 || mesh >= len(r.tables.MeshEntries) {

@@ -139,6 +139,44 @@ func TestReplaceKeepsStateByName(t *testing.T) {
 	})
 }
 
+func TestReplaceDropsWhatIsGoneAndCarriesAnUploadedPose(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		sword, pose := s.svc.PropID("sword"), skeleton.NewPose(s.rig.Model(), s.hero.Slot())
+		if err := s.rig.SetPropModel(sword, must(s.svc.Add(newArm())), shoulder, mgl32.Ident4()); err != nil {
+			s.Fatal(err)
+		}
+		s.hero.SetProp(sword)
+		s.hero.SetShape(&skeleton.Shape{Morphs: map[string]float32{"reach": 1}})
+		pose.Matrices[hand] = mgl32.Translate3D(5, 0, 0)
+		s.svc.Upload(pose)
+		next := newArm()
+		next.Skeleton.Joints[0].Name, next.Skeleton.Joints[1].Name, next.Skeleton.Morphs[0].Name = "hand", "finger", "grasp"
+		if err := s.rig.Replace(next); err != nil {
+			s.Fatal(err)
+		}
+		s.step(0, 5)
+		if _, held := s.hero.Prop(); held.Alive() {
+			s.Error("the sword outlives its joint")
+		}
+		if err := s.hero.Restore(must(s.hero.Snapshot())); err != nil {
+			s.Errorf("its own snapshot no longer suits it: %v", err)
+		}
+	})
+}
+
+func TestInPlaceFindsTheRootOfALibraryAmongNamesakes(t *testing.T) {
+	namesake := skeleton.Joint{Name: "hand", Parent: -1, Rest: skeleton.Identity()}
+	library := newArm()
+	library.Skeleton.Joints = slices.Insert(library.Skeleton.Joints, 1, namesake)
+	travel := addClip(library, "travel", slide(0, 1))
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		must(s.rig.AddClips(travel))
+		s.hero.Play(must(s.clip("travel").InPlace(2, skeleton.AxisX)))
+		update(s, s.svc, 0.5)
+		nearMatrix(s, "the root", s.hero.Joint(2), mgl32.Ident4(), 1e-6)
+	}, func(m *skeleton.Model) { m.Skeleton.Joints = append(m.Skeleton.Joints, namesake) })
+}
+
 func wantEmpty(t testing.TB, svc *sinew.Service) {
 	t.Helper()
 	for range 4 {

@@ -57,6 +57,7 @@ type Service struct {
 	attached   []Character
 	faults     faults
 	lastFrame  FrameStats
+	failed     bool         // The back end could not evaluate the last frame.
 	encoded    []frame.Play // Scratch.
 }
 
@@ -92,7 +93,8 @@ func (s *Service) start() (err error) {
 }
 
 // Update applies what writers have written, moves the clock on by dt seconds
-// and evaluates the frame. It waits for open writers, but never for the GPU.
+// and evaluates the frame. It waits for open writers, and for a GPU only if
+// that is more than two frames behind.
 //
 // The error lists the bad calls and failed loads since the last Update. They do
 // not stop the frame; only a bad dt or a failure of the back end does.
@@ -114,13 +116,16 @@ func (s *Service) Update(dt float64) error {
 
 func (s *Service) evaluate(step uint64) error {
 	t := s.tables
+	if s.failed {
+		s.reseatAll() // If the device was out of memory, this lets go of what removed characters held.
+	}
 	s.streamClips()
 	t.Clock += step
 	s.publishChanges()
 	s.placeAttached()
 	t.BeginFrame()
 	report, err := s.evaluator.Evaluate(t)
-	if err != nil {
+	if s.failed = err != nil; s.failed {
 		return err
 	}
 	s.lastFrame = FrameStats{
@@ -134,7 +139,7 @@ func (s *Service) evaluate(step uint64) error {
 }
 
 // Reset removes every character, rig and clip, and drops what writers have
-// written, so that a saved game loads into a clean service. Prop IDs stay.
+// written, so that a saved game loads into a clean service. Prop IDs stay; the view does not.
 func (s *Service) Reset() error {
 	s.inbox.take()
 	defer s.inbox.reopen()

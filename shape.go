@@ -62,16 +62,15 @@ func swap(holder **stored, value *stored) {
 // characters whose shapes are equal share the copy.
 func (h Character) SetShape(shape *skeleton.Shape) {
 	if c := h.find("SetShape"); c != nil {
-		h.service.report("SetShape", c.setShape(shape, false))
+		h.service.report("SetShape", c.setShape(shape))
 	}
 }
 
-// setShape, if lenient, uses what it can of a shape that does not suit the rig.
-func (c *character) setShape(shape *skeleton.Shape, lenient bool) error {
+func (c *character) setShape(shape *skeleton.Shape) error {
 	var shared *stored
 	if shape != nil {
 		var err error
-		if shared, err = c.rig.storeShape(shape, lenient); err != nil {
+		if shared, err = c.rig.storeShape(shape); err != nil {
 			return err
 		}
 	}
@@ -82,14 +81,14 @@ func (c *character) setShape(shape *skeleton.Shape, lenient bool) error {
 	return nil
 }
 
-func (r *Rig) storeShape(shape *skeleton.Shape, lenient bool) (*stored, error) {
+func (r *Rig) storeShape(shape *skeleton.Shape) (*stored, error) {
 	key := fmt.Sprintf("%#v", *shape) // Maps print in order.
 	if known := r.shapes[key]; known != nil {
 		return known, nil
 	}
 	s := r.Model().Skeleton
 	fit, err := shape.Fit(s)
-	if err != nil && !lenient {
+	if err != nil {
 		return nil, err
 	}
 	shared, err := r.store(r.shapes, key, frame.ShapeData(fit))
@@ -160,7 +159,8 @@ func (h Character) ClearOverrides() {
 // [Character.Slot] it has. It does nothing unless the pose is Updated, and clears that.
 //
 // The pose stops the character's clips, and stands in for its shape and
-// overrides too, until it next plays a clip.
+// overrides too, until it next plays a clip. No fade starts from it: to blend out
+// of a ragdoll, use [Character.Override] with a falling weight.
 func (s *Service) Upload(pose *skeleton.Pose) {
 	if pose == nil {
 		s.report("Upload", fmt.Errorf("the pose: %w", ErrStale))

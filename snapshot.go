@@ -18,6 +18,7 @@ const snapshotVersion = 1
 // A Snapshot is a character's state, keyed by name so that it can be restored
 // in another process: its plays, fades, layers, shape, overrides, prop, visible
 // meshes, rate, value and placement. What it is attached to is left to the game.
+// One that was frozen and then changed is saved as those changes make it now.
 type Snapshot struct {
 	// Extras are saved with it, for others that have state to keep, such as an animator. Each is JSON.
 	Extras map[string]json.RawMessage
@@ -121,7 +122,7 @@ func (h Character) Snapshot() (*Snapshot, error) {
 }
 
 // MarshalJSON returns the snapshot as a versioned JSON object, which every later release will read.
-func (s *Snapshot) MarshalJSON() ([]byte, error) {
+func (s Snapshot) MarshalJSON() ([]byte, error) {
 	return jsonfile.Encode(snapshotVersion, snapshotFile{s.character, s.Extras})
 }
 
@@ -173,16 +174,21 @@ func (h Character) restore(snapshot *Snapshot) error {
 func (c *character) save() savedCharacter {
 	r, t := c.rig, c.rig.service.tables
 	saved := savedCharacter{Placement: c.placement(), Value: t.Records.Data[c.slot].Value, Rate: c.rate}
+	// The plays that made a frozen pose are gone once it has been changed, so the present is saved instead.
+	clock := c.poseClock()
+	if c.state&(outdated|changed) != 0 && c.state&retake == 0 {
+		clock = t.Clock
+	}
 	for i := range c.plays {
-		if p := &c.plays[i]; !p.fading() || p.fadeEnd > c.poseClock() {
-			saved.Plays = append(saved.Plays, c.savePlay(p, c.poseClock()))
+		if p := &c.plays[i]; !p.fading() || p.fadeEnd > clock {
+			saved.Plays = append(saved.Plays, c.savePlay(p, clock))
 		}
 	}
 	e := c.extras
 	if e == nil {
 		return saved
 	}
-	saved.FrozenFor = t.Clock - c.poseClock()
+	saved.FrozenFor = t.Clock - clock
 	if e.prop != NoProp {
 		saved.Prop = r.service.props[e.prop-1]
 	}

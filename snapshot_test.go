@@ -32,7 +32,7 @@ func TestSnapshotGoesOnInAnotherService(t *testing.T) {
 	update(t, source.svc, 0.4)
 	snapshot := must(h.Snapshot())
 	snapshot.Extras["mood"] = json.RawMessage(`"calm"`)
-	saved := must(json.Marshal(snapshot))
+	saved := must(json.Marshal(*snapshot))
 	var path []float32
 	for range 8 {
 		path = append(path, h.Joint(hand)[12])

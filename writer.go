@@ -27,6 +27,7 @@ type Writer struct {
 // The writer can be used at once. The dependency is complete when no Update is
 // running; from then until the writer is closed none will get to its work, and
 // so the caller may also ask things of characters, such as [Character.Joint].
+// Do not wait for it while an earlier writer of yours is open: Update waits for that.
 func (s *Service) Writer(key uint64) (Writer, command.Dependency) {
 	in := &s.inbox
 	in.mu.Lock()

@@ -124,6 +124,9 @@ func TestClipsLoopOnEvenKeys(t *testing.T) {
 	for _, clip := range model.Clips {
 		for _, track := range clip.Tracks {
 			last := len(track.Times) - 1
+			if last == 0 {
+				continue // It is constant.
+			}
 			for key, time := range track.Times {
 				if track.Interpolation != skeleton.Linear || math.Abs(float64(time)-clip.Duration*float64(key)/float64(last)) > 1e-6 {
 					t.Fatalf("%s: key %d of %v %d is not linear and even", clip.Name, key, track.Channel, track.Target)

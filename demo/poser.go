@@ -2,6 +2,7 @@ package demo
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -44,6 +45,11 @@ func (r *rig) record(name string, duration float64, act func(p poser, time float
 		}
 	}
 	r.keepAboveGround(tracks)
+	for t := range tracks {
+		if first := tracks[t].Values[:tracks[t].Channel.Width()]; slices.Equal(tracks[t].Values, slices.Repeat(first, len(times))) {
+			tracks[t].Times, tracks[t].Values = times[:1], first
+		}
+	}
 	return &skeleton.Clip{Name: name, Skeleton: r.skeleton, Duration: duration, Tracks: tracks}
 }
 

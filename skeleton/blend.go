@@ -19,7 +19,8 @@ type Layer struct {
 	Plays    []Play
 }
 
-// A Play is a clip at one moment. Its clips are on the pose's skeleton; see [Clip.Bind].
+// A Play is a clip at one moment. It keys nothing unless its clips are on
+// the pose's skeleton; see [Clip.Bind].
 type Play struct {
 	Clip   *Clip
 	Time   float64 // In seconds. It is clamped to the clip, not looped.
@@ -70,6 +71,13 @@ func (b *blender) place(track *Track) (index, joint int) {
 	return 3*track.Target + int(track.Channel), track.Target
 }
 
+func (b *blender) tracks(clip *Clip) []Track {
+	if clip == nil || clip.Skeleton != b.skeleton {
+		return nil
+	}
+	return clip.Tracks
+}
+
 func (b *blender) setRest(values []mgl32.Vec4) {
 	for j, joint := range b.skeleton.Joints {
 		values[3*j+int(Translation)] = joint.Rest.Translation.Vec4(0)
@@ -108,7 +116,7 @@ func (b *blender) override(layer *Layer) {
 	clear(sums)
 	clear(b.weightSum)
 	for _, play := range layer.Plays {
-		for t := range play.Clip.Tracks {
+		for t := range b.tracks(play.Clip) {
 			track := &play.Clip.Tracks[t]
 			i, joint := b.place(track)
 			weight := play.Weight / max(total, 1) * layer.Weight * layer.Mask.at(joint)
@@ -143,11 +151,11 @@ func (b *blender) add(layer *Layer) {
 			reference = play.Clip
 		}
 		b.setRest(references)
-		for t := range reference.Tracks {
+		for t := range b.tracks(reference) {
 			i, _ := b.place(&reference.Tracks[t])
 			references[i] = reference.Tracks[t].Sample(reference.clamp(play.ReferenceTime))
 		}
-		for t := range play.Clip.Tracks {
+		for t := range b.tracks(play.Clip) {
 			track := &play.Clip.Tracks[t]
 			i, joint := b.place(track)
 			weight := play.Weight * layer.Weight * layer.Mask.at(joint)

@@ -111,12 +111,8 @@ func (p *Pose) Bind() {
 }
 
 // Sample sets the pose to one clip's at a time, which is clamped to the clip.
-// A nil clip gives the rest pose.
+// A nil clip gives the rest pose, and so does one on another skeleton; see [Clip.Bind].
 func (p *Pose) Sample(clip *Clip, time float64) {
-	if clip == nil {
-		p.Blend(nil)
-		return
-	}
 	p.Blend([]Layer{{Weight: 1, Plays: []Play{{Clip: clip, Time: time, Weight: 1}}}})
 }
 
@@ -132,7 +128,9 @@ func (p *Pose) Blend(layers []Layer, overrides ...Override) {
 		}
 	}
 	for _, override := range overrides {
-		p.Locals[override.Joint] = override.Apply(p.Locals[override.Joint])
+		if within(override.Joint, p.Locals) {
+			p.Locals[override.Joint] = override.Apply(p.Locals[override.Joint])
+		}
 	}
 	p.Compose()
 }

@@ -18,15 +18,15 @@ func Example() {
 	}
 	svc, err := sinew.New(config)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer svc.Close()
 	rig, err := svc.Add(demo.Character())
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	if _, err := svc.Spawn(rig); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	err = svc.Update(1.0 / 60)
 	fmt.Println(svc.Stats().Frame.Evaluated, err)

@@ -104,5 +104,8 @@ func (t *Table[T]) forgetChanges() {
 // Cast returns the same memory as another type, which holds no pointers and needs no stricter alignment.
 func Cast[To, From any](from []From) []To {
 	size := len(from) * int(unsafe.Sizeof(*new(From))) / int(unsafe.Sizeof(*new(To)))
+	if size == 0 {
+		return nil
+	}
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(from))), size)
 }
