@@ -34,8 +34,8 @@ fn backdrop_fragment(in: Screen) -> @location(0) vec4f {
         let lines = max(0.5 * grid(position.xz, per_pixel, spacing), grid(position.xz, per_pixel, 10.0 * spacing));
         let light = mix(vec3f(0.36, 0.4, 0.48), vec3f(1.0), sunlight(position, vec3f(0.0, 1.0, 0.0), in.pixel.xy));
         c = hazed(FLOOR * (1.0 + 0.36 * lines) * light, position);
-    } else if is_orthographic() && origin.y < view.ground {
-        c = FLOOR;
+    } else if is_orthographic() {
+        c = select(mix(FLOOR, HAZE, 0.2 - 0.2 * in.at.y), 0.55 * FLOOR, origin.y < view.ground);
     }
     // Dither hides the steps of a slow gradient.
     return vec4f(for_target(c * (1.0 + 0.012 * (pixel_noise(in.pixel.xy) - 0.5))), 1.0);

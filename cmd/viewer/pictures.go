@@ -61,7 +61,7 @@ func warn(w io.Writer, s *session.Session) {
 }
 
 func printTimes(w io.Writer, s *session.Session) error {
-	posed, skinned, err := s.Measure()
+	pose, skin, err := s.Measure()
 	if err != nil {
 		return err
 	}
@@ -72,10 +72,12 @@ func printTimes(w io.Writer, s *session.Session) error {
 		software = ", a software adapter"
 	}
 	fmt.Fprintf(w, "Back end:   %s\nDrawn by:   %v%s\nCharacters: %d\n", strings.ToUpper(backend), adapter, software, s.Population())
-	if s.Library.Bare() {
-		return nil // It has no palette, so the service has no work to time.
+	if s.Library.Bare() || pose == 0 {
+		return nil // With no palette, or no clip, the service has no work to time.
 	}
-	fmt.Fprintf(w, "Animation:  %.2f µs per character (%d joints: sample, blend, pose)\n", 1e6*posed.Seconds(), len(s.Library.JointNames))
-	fmt.Fprintf(w, "            %.2f µs with skinning (%d vertices)\n", 1e6*skinned.Seconds(), s.VertexCount())
+	fmt.Fprintf(w, "Animation:  %.2f µs per character (%d joints: sample, blend, pose)\n", 1e6*pose.Seconds(), len(s.Library.JointNames))
+	if skin > 0 {
+		fmt.Fprintf(w, "Skinning:   %.2f µs per character (%d vertices)\n", 1e6*skin.Seconds(), s.VertexCount())
+	}
 	return nil
 }

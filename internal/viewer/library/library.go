@@ -28,12 +28,13 @@ type Library struct {
 	Warnings []string
 	Problems []error // Of files that were left out, or whose last good version stands in.
 
-	Box    sinew.Box // About the character at rest.
-	Ground float32   // The height that it stands on.
-	Scale  float32   // About its height.
-	Root   int       // The joint that travels, or -1.
-	Pivot  int       // The root, else the highest joint that moves.
-	Bones  []bool    // For each joint, whether it is part of the character, not a mere node of the scene.
+	Vertices int
+	Box      sinew.Box // About the character at rest.
+	Ground   float32   // The height that it stands on.
+	Scale    float32   // About its height.
+	Root     int       // The joint that travels, or -1.
+	Pivot    int       // The root, else the highest joint that moves.
+	Bones    []bool    // For each joint, whether it is part of the character, not a mere node of the scene.
 }
 
 // An Origin says where a clip came from.
@@ -118,6 +119,7 @@ func (l *Library) measure() {
 		for primitive := range mesh.Primitives {
 			pose.Skin(&vertices, mesh, primitive)
 			l.Box = Grow(l.Box, vertices.Positions...)
+			l.Vertices += len(vertices.Positions)
 		}
 	}
 	lowest := l.Box.Min.Y()

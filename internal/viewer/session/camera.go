@@ -148,7 +148,7 @@ func (s *Session) subject() sinew.Box {
 			continue
 		}
 		whole, bones := s.Library.ClipBox(clip), s.Library.BoneBox(s.poseOf(t))
-		if whole.Max.Sub(whole.Min).Len() > 3*s.Library.Scale && s.Library.Root >= 0 {
+		if whole.Max.Sub(whole.Min).Len() > 2*s.Library.Scale && s.Library.Root >= 0 {
 			s.Follow = true
 		}
 		// The skin goes about as far beyond where it is now as the bones do.

@@ -18,7 +18,8 @@ import (
 type crowds struct {
 	groups map[int]*group // By the number of their zone.
 	hidden []string       // The meshes that they hide.
-	ahead  float64        // Seconds to skip, once the gathering is there.
+	output sinew.Output
+	ahead  float64 // Seconds to skip, once the gathering is there.
 }
 
 // gathering is the key of the crowd about the origin. Zones count from 1.
@@ -109,6 +110,9 @@ func (s *Session) populate() (err error) {
 	}
 	if s.Crowd > 1 {
 		need(gathering, order, s.cast, []string{s.CrowdClip}, func([]*sinew.Clip) (*crowd.Crowd, error) {
+			if err := s.makeRoom((s.Crowd - 1) * s.cast.Vertices); err != nil {
+				return nil, err
+			}
 			return s.cast.troupe.Gather(s.Crowd-1, s.cast.packed[s.cast.keys(s.CrowdClip, false)])
 		})
 	}
@@ -117,6 +121,9 @@ func (s *Session) populate() (err error) {
 		of := s.guest(zone.Model)
 		need(id, zone, of, zone.Clips, func(clips []*sinew.Clip) (*crowd.Crowd, error) {
 			spots, err := s.spots(zone, s.board.entities[id])
+			if err == nil {
+				err = s.makeRoom(len(spots) * of.Vertices)
+			}
 			if err != nil {
 				return nil, fmt.Errorf("zone %d: %w", id, err)
 			}
@@ -131,6 +138,16 @@ func (s *Session) populate() (err error) {
 	}
 	c.hidden = slices.Clone(s.Hidden)
 	return err
+}
+
+// makeRoom leaves skinning to the vertex shader if the crowds, with some more vertices, would otherwise need about half a gigabyte.
+func (s *Session) makeRoom(vertices int) error {
+	const most = 20_000_000
+	for _, g := range s.crowds.groups {
+		vertices += len(g.Characters) * g.cast.Vertices
+	}
+	s.crowds.output.SkinInShader = vertices > most
+	return s.svc.SetOutput(s.crowds.output)
 }
 
 // spots returns where a zone's characters stand, given its area or its preview.

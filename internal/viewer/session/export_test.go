@@ -142,7 +142,7 @@ func TestOverlays(t *testing.T) {
 	}
 	b.Overlays = []string{Onion}
 	ghosts := b.Picture().Overlay.Triangles
-	b.expect(len(ghosts) == 4 && mgl32.Abs(ghosts[0][2].Position.X()-0.6) < 0.02, "four ghosts, from 0.2 s before", ghosts)
+	b.expect(len(ghosts) == 4 && b.place(ghosts[0][2].Position).Sub(b.place(mgl32.Vec3{0.6, 3, 0})).Len() < 0.5, "four ghosts, from 0.2 s before", ghosts)
 
 	b.Overlays, b.Joint = []string{Weights}, "base"
 	hot := b.Picture().Overlay.Triangles[0][0].Color

@@ -37,15 +37,15 @@ func (j *jobs) post(call func()) {
 	}
 }
 
-func (j *jobs) collect() {
+func (j *jobs) collectJobs() {
 	for len(j.finished) > 0 {
-		j.wait()
+		j.awaitJob()
 	}
 }
 
-func (j *jobs) wait() { (<-j.finished)() }
+func (j *jobs) awaitJob() { (<-j.finished)() }
 
-func (j *jobs) close() {
+func (j *jobs) stopJobs() {
 	j.waking.Lock()
 	j.wake = nil
 	j.waking.Unlock()

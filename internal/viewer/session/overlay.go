@@ -78,9 +78,18 @@ type painter struct {
 	place    mgl32.Mat4
 	selected int
 	back     mgl32.Vec3 // Towards the camera.
+	eye      mgl32.Vec3
 }
 
 func (p *painter) world(point mgl32.Vec3) mgl32.Vec3 { return p.place.Mul4x1(point.Vec4(1)).Vec3() }
+
+// nearer moves a point a share of the way to the camera, and leaves it at its place in the picture.
+func (p *painter) nearer(point mgl32.Vec3, share float32) mgl32.Vec3 {
+	if p.Camera.Orthographic {
+		return point.Add(p.back.Mul(share * p.Camera.Distance))
+	}
+	return point.Add(p.eye.Sub(point).Mul(share))
+}
 
 func (p *painter) joint(pose *skeleton.Pose, joint int) mgl32.Vec3 {
 	return p.world(pose.Matrices[joint].Col(3).Vec3())
@@ -92,12 +101,15 @@ func (s *Session) Picture() *render.Scene {
 	scene.Overlay.Clear()
 	scene.OnTop.Clear()
 	scene.Camera, scene.Bounds, scene.Ground, scene.Scale = s.camera(), s.crowds.box(), s.Library.Ground, s.Library.Scale
+	if scene.Sun = (mgl32.Vec3{}); s.Camera.Orthographic { // A fixed view is lit from its own side.
+		scene.Sun = mgl32.Rotate3DY(s.Camera.Yaw).Mul3x1(mgl32.Vec3{-0.4, 0.7, 0.7})
+	}
 	s.paintZones()
 	_, _, back := scene.Camera.Axes()
 	for _, t := range s.activeTakes() {
 		box := s.boxOf(t)
 		scene.Bounds = library.Join(scene.Bounds, box)
-		p := painter{s, t, s.poseOf(t), t.Placement(), s.Selected(), back}
+		p := painter{s, t, s.poseOf(t), t.Placement(), s.Selected(), back, scene.Camera.Eye()}
 		if p.shows(Bounds) {
 			scene.Overlay.AddBox(box, faded(selectedColor, 0.8), 1)
 		}

@@ -86,9 +86,9 @@ func (p *painter) edges(primitive *skeleton.Primitive) [][2]uint32 {
 // paintWeights covers a surface with the selected joint's weight, or with none a colour for each joint.
 func (p *painter) paintWeights(mesh *skeleton.Mesh, primitive *skeleton.Primitive) {
 	v, colors := &p.scratch.now, p.scratch.colors[:0]
-	eye := p.camera().Eye()
 	for vertex := range v.Positions {
-		influences := append(p.scratch.influences[:0], skeleton.Influence{Joint: mesh.Joint, Weight: 1})
+		influences := p.scratch.influences[:0]
+		influences = append(influences, skeleton.Influence{Joint: mesh.Joint, Weight: 1})
 		if mesh.Skin != nil {
 			influences = primitive.AppendInfluences(influences[:0], vertex)
 			for i := range influences {
@@ -106,11 +106,7 @@ func (p *painter) paintWeights(mesh *skeleton.Mesh, primitive *skeleton.Primitiv
 		var triangle render.Triangle
 		for i, vertex := range indices {
 			// Nearer the eye than the surface is, and less so than lines are.
-			lift := eye.Sub(v.Positions[vertex])
-			if p.Camera.Orthographic {
-				lift = p.back.Mul(p.Camera.Distance)
-			}
-			triangle[i] = render.Corner{Position: v.Positions[vertex].Add(lift.Mul(0.0005)), Color: colors[vertex]}
+			triangle[i] = render.Corner{Position: p.nearer(v.Positions[vertex], 0.0005), Color: colors[vertex]}
 		}
 		p.picture.Overlay.Triangles = append(p.picture.Overlay.Triangles, triangle)
 	}

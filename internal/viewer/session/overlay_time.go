@@ -101,15 +101,15 @@ func (p *painter) paintOnion() {
 		if time < 0 || time > p.Length() {
 			continue
 		}
-		pose, c := p.at(time, p.InPlace), faded(p.colorOf(time), 0.36/mgl32.Abs(float32(step)))
+		pose, c := p.at(time, p.InPlace), faded(p.colorOf(time), 0.55/mgl32.Abs(float32(step)))
 		if p.Library.Bare() {
 			p.bones(pose, func(_ int, from, to mgl32.Vec3) { overlay.AddLine(from, to, c, 4) })
 		}
 		// Behind the character, so that a ghost shows only where it differs.
-		sink := p.back.Mul(-0.01 * p.Library.Scale)
+		sink := -0.6 * p.Library.Scale / p.Camera.Distance
 		p.surfaces(pose, v, func(mesh *skeleton.Mesh, primitive int) {
 			for i := range slices.Chunk(mesh.Primitives[primitive].Indices, 3) {
-				x, y, z := v.Positions[i[0]].Add(sink), v.Positions[i[1]].Add(sink), v.Positions[i[2]].Add(sink)
+				x, y, z := p.nearer(v.Positions[i[0]], sink), p.nearer(v.Positions[i[1]], sink), p.nearer(v.Positions[i[2]], sink)
 				if facing := y.Sub(x).Cross(z.Sub(x)).Normalize().Dot(p.back); facing > -0.1 {
 					overlay.AddTriangle(x, y, z, lit(c, facing))
 				}

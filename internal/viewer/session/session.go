@@ -88,7 +88,7 @@ func New(gpu *wgpu.GPU, backend sinew.Backend, wake func()) (s *Session, err err
 
 // Close releases everything, once files that are being written are whole.
 func (s *Session) Close() {
-	s.jobs.close()
+	s.stopJobs()
 	s.watcher.close()
 	s.Renderer.Close()
 	s.svc.Close()
@@ -127,7 +127,7 @@ func (s *Session) moves() bool {
 
 // Update takes in finished work and moves on by dt seconds. It reports whether the picture has changed.
 func (s *Session) Update(dt float64) (changed bool) {
-	s.jobs.collect()
+	s.collectJobs()
 	step := 0.0
 	if s.export != nil {
 		s.Report(s.stepExport())
@@ -167,7 +167,7 @@ func (s *Session) Settle() error {
 		if s.waiting {
 			s.svc.WaitForClips()
 		} else if s.export == nil {
-			s.jobs.wait()
+			s.awaitJob()
 		}
 	}
 	err := s.failure

@@ -337,6 +337,13 @@ func TestStart(t *testing.T) {
 	b.expectError(b.Begin(Start{Hide: []string{"vase"}}), "base")
 }
 
+func TestAHugeCrowdNeedsNoVertexMemory(t *testing.T) {
+	b := newBench(t).open(library.BuiltIn)
+	b.Gather(4000)
+	b.settle()
+	b.expect(b.Population() == 4000 && b.Stats().Output.Bytes < 100<<20, "palettes alone", b.Population(), b.Stats().Output)
+}
+
 func TestParadeKeepsItsFeet(t *testing.T) {
 	b := newBench(t).open(library.BuiltIn)
 	b.Gather(40)

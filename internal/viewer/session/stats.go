@@ -19,22 +19,37 @@ func (s *Session) UseGPU(on bool) error {
 	return s.svc.SetBackend(s.GPU.OnCPU(0))
 }
 
-// Measure returns how long one character takes to pose, and to pose and skin. Each is
-// the best of a few whole updates, until the GPU has the results.
-func (s *Session) Measure() (posed, skinned time.Duration, err error) {
-	best := func(output sinew.Output) (shortest time.Duration) {
+// Measure returns how long one character takes to pose, and to skin, at best over a few updates. The CPU's
+// times are those of its passes, without the upload for drawing. The GPU's are of whole updates until it has
+// the results, without skinning and with. Each is 0 if the service had none of it to do.
+func (s *Session) Measure() (pose, skin time.Duration, err error) {
+	onGPU := s.Stats().Backend == "gpu"
+	best := func(output sinew.Output, part func(sinew.FrameStats) time.Duration) (shortest time.Duration) {
 		err = errors.Join(err, s.svc.SetOutput(output))
 		for run, began := 0, time.Now(); err == nil && (run < 3 || run < 30 && time.Since(began) < 200*time.Millisecond); run++ {
+			err = s.driveTakes(0) // The service would pass over a take that has not changed.
 			s.GPU.Wait()
 			start := time.Now()
-			err = s.svc.Update(0)
+			err = errors.Join(err, s.svc.Update(0))
 			s.GPU.Wait()
-			if took := time.Since(start); run == 0 || took < shortest {
+			took := time.Since(start)
+			if !onGPU {
+				took = part(s.Stats().Frame)
+			}
+			if run == 0 || took < shortest {
 				shortest = took
 			}
 		}
-		return shortest / time.Duration(max(s.Population(), 1))
+		if evaluated := s.Stats().Frame.Evaluated; evaluated > 0 {
+			return shortest / time.Duration(evaluated)
+		}
+		return 0
 	}
-	posed = best(sinew.Output{SkinInShader: true})
-	return posed, best(sinew.Output{}), err
+	pose = best(sinew.Output{SkinInShader: true}, func(f sinew.FrameStats) time.Duration { return f.Pose })
+	if !s.crowds.output.SkinInShader {
+		if skin = best(sinew.Output{}, func(f sinew.FrameStats) time.Duration { return f.Skin }); onGPU {
+			skin = max(skin-pose, 0)
+		}
+	}
+	return pose, skin, err
 }

@@ -64,6 +64,9 @@ func (u *UI) transport() {
 	if tip("Drag, or double-click to type. Right-click for 1."); imgui.IsItemHovered() && imgui.IsMouseClicked(1) {
 		s.Speed = 1
 	}
+	if s.Graph != "" {
+		return
+	}
 	imgui.SameLineV(0, 14)
 	imgui.Text(fmt.Sprintf("Frame %d of %d", s.FrameAt(s.Time), s.FrameAt(s.Length())))
 	imgui.SameLineV(500, 0)

@@ -58,7 +58,7 @@ const (
 
 // NewLayout divides a window.
 func NewLayout(size image.Point) Layout {
-	left, right := min(256, size.X*22/100), size.X-min(300, size.X*27/100)
+	left, right := min(256, size.X*26/100), size.X-min(300, size.X*31/100)
 	bottom := max(size.Y-min(190, size.Y*27/100), menuHeight+toolbarHeight+1)
 	return Layout{
 		Left:     image.Rect(0, menuHeight, left, bottom),
@@ -92,7 +92,7 @@ func (u *UI) setScale(scale float32) error {
 	if u.context != nil {
 		u.context.Destroy()
 	}
-	u.context, u.scale = imgui.CreateContext(nil), scale
+	u.context, u.scale = imgui.CreateContext(nil), scale //nolint:staticcheck // The binding is archived, and marks this call to say so.
 	io := imgui.CurrentIO()
 	io.SetIniFilename("")
 	io.SetBackendFlags(imgui.BackendFlagsRendererHasVtxOffset)

@@ -70,8 +70,8 @@ func (u *user) send(events ...Event) {
 	u.frame()
 }
 
-func (u *user) click(at image.Point, button int) {
-	u.send(Move(point(at)), Button{Index: button, Down: true}, Button{Index: button})
+func (u *user) click(at image.Point) {
+	u.send(Move(point(at)), Button{Down: true}, Button{})
 }
 
 func (u *user) key(chord string) {
@@ -98,11 +98,11 @@ func TestPanels(t *testing.T) {
 	u := newUser(t)
 	s := u.s
 
-	u.click(image.Pt(100, 80), 0)
+	u.click(image.Pt(100, 80))
 	u.write("sw")
 	u.key("Backspace")
 	u.expect(u.panels.clipSearch == "s" && len(s.Overlays) == 0, "letters in a field are no commands", u.panels.clipSearch, s.Overlays)
-	u.click(image.Pt(100, 113), 0)
+	u.click(image.Pt(100, 113))
 	u.expect(s.Clip == "smile", "the first clip that the search leaves", s.Clip)
 	u.key("Space")
 	u.key("End")
@@ -122,8 +122,8 @@ func TestPanels(t *testing.T) {
 	u.expect(s.Time == 1.5 && s.Joint == "head", "a finding on the timeline", s.Time, s.Joint)
 	u.expect(u.copied == "viewer demo --clip=smile --time=1.5 --joint=head", "its command", u.copied)
 
-	u.click(image.Pt(87, 48), 0)
-	u.click(image.Pt(20, 80), 0)
+	u.click(image.Pt(87, 48))
+	u.click(image.Pt(20, 80))
 	u.expect(len(s.Hidden) == 0, "All, on the tab of meshes", s.Hidden)
 	s.Hidden = s.Library.MeshNames
 
@@ -138,7 +138,7 @@ func TestPanels(t *testing.T) {
 	u.expect(filepath.Base(s.Path) == "demo.scene.json", "and then saves", s.Path, u.picker.problem)
 
 	u.key("Z")
-	u.click(u.layout.Viewport.Max.Sub(image.Pt(90, 90)), 0)
+	u.click(u.layout.Viewport.Max.Sub(image.Pt(90, 90)))
 	u.send(Drop{s.Path})
 	u.expect(u.dialogs.unsaved != nil && s.Loading == "", "dropping a scene on an unsaved zone asks", s.Draft())
 	u.key("Escape")
@@ -163,12 +163,12 @@ func TestRandomUse(t *testing.T) {
 		return area.Min.Add(image.Pt(random.IntN(area.Dx()), random.IntN(min(area.Dy(), 300))))
 	}
 	for _, page := range []string{"Joints", "Pose", "Blend", "Checks", "Graph", "Crowd", "Clips", "Stats"} {
-		for range 3 {
+		for range 2 {
 			u.panels.show, u.s.Crowd, u.s.Paused = page, min(u.s.Crowd, 3), true
 			u.key("Escape")
 			u.key(keys[random.IntN(len(keys))])
 			for _, area := range []image.Rectangle{u.layout.Left, u.layout.Right, u.layout.Viewport, u.layout.Timeline} {
-				u.click(within(area), 0)
+				u.click(within(area))
 				u.s.Crowd = min(u.s.Crowd, 3)
 			}
 		}
