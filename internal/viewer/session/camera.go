@@ -29,7 +29,8 @@ var Views = map[string]Camera{
 // framing is what the camera is to do once a frame has been evaluated.
 type framing struct {
 	wanted    bool
-	crowd     bool // Take the crowd's own view, once it is there.
+	crowds    bool // Go on framing until they have all come.
+	gathering bool // Take the crowd's own view, once it is there.
 	following bool
 	followed  mgl32.Vec3 // Where the root was.
 }
@@ -39,7 +40,7 @@ func (s *Session) camera() render.Camera { return render.Camera(s.Camera) }
 func (s *Session) aspect() float32 { return max(s.Size.X(), 1) / max(s.Size.Y(), 1) }
 
 // Frame fits everything in the viewport, at the next Update.
-func (s *Session) Frame() { s.framing.wanted = true }
+func (s *Session) Frame() { s.framing.wanted, s.stale = true, true }
 
 // SetView looks from one of the Views, and frames.
 func (s *Session) SetView(name string) {
@@ -99,11 +100,11 @@ func (s *Session) pointOnGround(at mgl32.Vec2) (mgl32.Vec3, bool) {
 func (s *Session) aimCamera() {
 	f := &s.framing
 	if f.wanted {
-		f.wanted, f.following = false, false
+		f.wanted, f.following = s.waiting && f.crowds, false
 		s.Camera = Camera(s.camera().Framing(s.subject(), s.aspect()))
 	}
-	if gathered := s.crowds.groups[gathering]; f.crowd && gathered != nil {
-		f.crowd, s.Camera = false, Camera(gathered.Camera(s.aspect()))
+	if gathered := s.crowds.groups[gathering]; f.gathering && gathered != nil {
+		f.gathering, s.Camera = false, Camera(gathered.Camera(s.aspect()))
 	}
 	if s.Follow {
 		root := s.JointPosition(s.Library.Pivot)

@@ -81,7 +81,7 @@ func (s *Session) ZonePopulation(id int) int {
 }
 
 // Gather makes the character one of a crowd, and takes the crowd's own view.
-func (s *Session) Gather(count int) { s.Crowd, s.framing.crowd = count, count > 1 }
+func (s *Session) Gather(count int) { s.Crowd, s.framing.gathering = count, count > 1 }
 
 // populate spawns the crowds that are missing, each when its clips are ready, and removes those that are out of date.
 func (s *Session) populate() (err error) {

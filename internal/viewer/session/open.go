@@ -193,7 +193,10 @@ func (s *Session) openScene(path string, then func() error) {
 			s.Scene = before
 			return err
 		}
-		s.board, s.Path, s.framing = b, path, framing{wanted: scene.Camera.Distance == 0}
+		s.board, s.Path, s.framing = b, path, framing{wanted: scene.Camera.Distance == 0, crowds: true}
+		if scene.Camera == (Camera{}) {
+			s.Camera = Views[ThreeQuarter]
+		}
 		if then != nil {
 			return then()
 		}

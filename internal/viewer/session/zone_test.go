@@ -137,6 +137,10 @@ func TestScenesMoveWithTheirFolder(t *testing.T) {
 	c.expect(c.Population() == b.Population() && c.Population() > 10 && !c.Unsaved(), "its crowd", c.Population())
 	c.expectTop("its pose", mgl32.Vec3{1, 3.5, 0})
 
+	c.open(c.write("short.json", `{"files": ["moved/post.glb"], "zones": [{"density": 1, "nodes": [[10, 0, 0], [30, 0, 0], [30, 0, 20], [10, 0, 20]]}]}`))
+	middle := c.place(mgl32.Vec3{20, 0, 10})
+	c.expect(middle.Sub(c.Size.Mul(0.5)).Len() < 200, "a scene with no camera frames its crowds", middle)
+
 	for text, want := range map[string]string{
 		`{"files": ["demo"], "version": 2}`:       "version",
 		`{"files": []}`:                           "one or more files",
