@@ -1,7 +1,6 @@
 package animator_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"math"
@@ -13,6 +12,7 @@ import (
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/internal/jsonfile"
 )
 
 const heroFile = "testdata/hero.graph.json"
@@ -152,7 +152,7 @@ func FuzzGraph(f *testing.F) {
 	model := keep(demo.Character(), "idle", "walk", "run", "jump", "wave")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var d animator.Definition
-		if json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &d) != nil {
+		if json.Unmarshal(jsonfile.UTF8(data), &d) != nil {
 			d.Parameters = nil
 		}
 		svc := must(sinew.New(sinew.Config{Workers: 1, ClipBudget: 1})) // With a budget, only what plays is packed.
