@@ -86,6 +86,7 @@ func (s *Session) FadeTo(clip string) {
 		s.Fade = Fade{}
 	case s.Fade.To == "":
 		s.Fade = Fade{To: clip, Start: float32(0.75 * keys.Duration), Duration: 0.3}
+		s.InPlace = true // Each clip travels from the origin, so the fade would slide back there.
 	default:
 		s.Fade.To = clip
 	}

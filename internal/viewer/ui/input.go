@@ -121,13 +121,13 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 		in.paused--
 		return nil
 	}
-	for typed, moved := false, false; len(in.queue) > 0; {
+	for typed, moved, wheeled := false, false, false; len(in.queue) > 0; {
 		key, isKey := in.queue[0].(Key)
 		code := slices.Index(imguiKeys, key.Name)
 		// A letter is text, but for the chords that edit text.
 		edits := isKey && key.Down && key.Name != "" && code >= 0 && (len(key.Name) > 1 || key.Ctrl)
-		if edits && typed {
-			break // ImGui would take the key before the text.
+		if edits && typed || key.Down && wheeled {
+			break // The key would act before what came first.
 		}
 		event := in.queue[0]
 		if button, _ := event.(Button); button.Down && moved {
@@ -140,6 +140,7 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 			moved = true
 		case Wheel:
 			io.AddMouseWheelDelta(0, float32(e))
+			wheeled = true
 		case Button:
 			e.feed(io)
 			io.SetMouseButtonDown(e.Index, e.Down)

@@ -137,6 +137,11 @@ func TestPanels(t *testing.T) {
 	u.key("Enter")
 	u.expect(filepath.Base(s.Path) == "demo.scene.json", "and then saves", s.Path, u.picker.problem)
 
+	distance := s.Camera.Distance
+	u.send(Move(point(u.layout.Viewport.Min.Add(image.Pt(50, 50)))), Wheel(3), Key{"S", true, Modifiers{Ctrl: true}}, Key{})
+	saved, err := session.ReadScene(s.Path)
+	u.expect(err == nil && saved.Camera.Distance < distance, "events that come together act in order", saved.Camera, err)
+
 	u.key("Z")
 	u.click(u.layout.Viewport.Max.Sub(image.Pt(90, 90)))
 	u.send(Drop{s.Path})
