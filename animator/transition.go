@@ -191,6 +191,11 @@ func (m *machine) release(s *step, t *transition) {
 	m.handOver(s)
 	// The service can start a fade only with its frame, so it gets one that ends at the same moment.
 	m.stop(s.Animator, ramp{s.elapsed + t.duration, t.eased})
+	for i := range h.fades {
+		if f := &h.fades[i]; f.left > t.duration { // As in the service, none outlasts the newest.
+			f.share, f.ramp, f.left = f.share*f.remaining(f.left), ramp{t.duration, t.eased}, t.duration
+		}
+	}
 	if share > 0 {
 		var spare voice
 		if len(h.fades) < cap(h.fades) {
