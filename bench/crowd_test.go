@@ -166,7 +166,8 @@ func measure(b *testing.B, c crowd, items int, unit string) {
 	frames := max(1, min(10_000/items, 100))
 	c.run(b, frames, frameSeconds)
 	best := time.Duration(math.MaxInt64)
-	for b.Loop() {
+	b.ResetTimer()
+	for range b.N { // With b.Loop, the first of -cpu 1,2 would run on the last one's cores.
 		start := time.Now()
 		c.run(b, frames, frameSeconds)
 		best = min(best, time.Since(start))

@@ -23,7 +23,7 @@ type Animator struct {
 }
 
 // DefaultParallelThreshold is about where a second core starts to pay for being woken.
-const DefaultParallelThreshold = 512
+const DefaultParallelThreshold = 256
 
 // AnimationSystem runs every [Animator], moves its entity's [Transform] by root
 // motion, and then solves the [Constraints]. It belongs in the [Animation] phase.
