@@ -7,6 +7,7 @@ import (
 
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
+	"github.com/sinew/sinew/internal/shader"
 	"github.com/sinew/sinew/wgsl"
 )
 
@@ -87,7 +88,7 @@ func (g *GPU) kernel(name string) (*kernel, error) {
 	if k := g.kernels[name]; k != nil {
 		return k, nil
 	}
-	source := wgsl.Kernels()[name]
+	source := shader.Kernels()[name]
 	l, err := g.newLayout(source, webgpu.ShaderStage_Compute)
 	if err != nil {
 		return nil, err

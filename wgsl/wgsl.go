@@ -1,48 +1,43 @@
-// Package wgsl holds Sinew's shaders: the snippet that a game's vertex shader
-// includes, and the compute kernels that package wgpu runs.
+// Package wgsl has the WGSL that a game's vertex shader includes, to draw the batches of package wgpu.
 package wgsl
 
 import (
-	"embed"
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/sinew/sinew/internal/shader"
 )
 
-//go:embed *.wgsl
-var files embed.FS
-
-func join(names ...string) string {
-	var text strings.Builder
-	for _, name := range names {
-		source, _ := files.ReadFile(name + ".wgsl") // They are embedded, and the tests read each.
-		text.Write(source)
-		text.WriteByte('\n')
-	}
-	return text.String()
-}
-
-// Snippet returns WGSL to put before a vertex shader that draws the batches of
-// package wgpu. It takes one bind group, and declares:
+// Snippet returns WGSL to put before a vertex shader. Its bindings are in the
+// given group, whose layout is wgpu.GPU.DrawLayout. It declares:
 //
+//	// One vertex of one character. Instance is the attribute that
+//	// wgpu.InstanceLayout describes, and vertex is @builtin(vertex_index).
 //	fn sinew_vertex(instance: vec2u, vertex: u32) -> SinewVertex
+//
+//	// One skinning matrix times the placement, for a game that skins
+//	// vertices of its own. sinew.Rig.PaletteIndices gives the entries.
 //	fn sinew_palette(instance: vec2u, entry: u32) -> mat4x4f
 //
 //	struct SinewVertex {
 //		position: vec3f,          // In the world, as are the next three.
 //		previous_position: vec3f, // One frame earlier with motion vectors on, else the same.
 //		normal: vec3f,            // Of unit length, or 0 where the primitive has none.
-//		tangent: vec4f,
+//		tangent: vec4f,           // Likewise. W is the side of the bitangent.
 //		uv: vec2f,
-//		color: vec4f,
+//		color: vec4f,             // The vertex's, in linear RGBA, or white. The material's is not in it.
 //		value: u32,               // From Character.SetValue.
-//		mirrored: bool,           // Its triangles wind the other way.
+//		mirrored: bool,           // Its triangles wind clockwise, where others' wind anticlockwise.
 //	}
 //
-// The same shader works whether the service skins in a pass or leaves that to
-// it. The snippet's other names start with "sinew_private_", and may change.
+// The same shader works whether the service skins in a pass or leaves that to it.
+//
+// A later release may add members to SinewVertex, and names that start with
+// "sinew_" or "Sinew". It may change the names that start with "sinew_private_",
+// the bindings within the group, and what the numbers in an instance mean.
 func Snippet(group int) string {
-	text := strings.ReplaceAll(join("tables", "deform", "vertex"), "@group(0)", fmt.Sprintf("@group(%d)", group))
+	text := strings.ReplaceAll(shader.Vertex(), "@group(0)", fmt.Sprintf("@group(%d)", group))
 	var private []string
 	for _, match := range declaration.FindAllStringSubmatch(text, -1) {
 		if !strings.HasPrefix(strings.ToLower(match[1]), "sinew") {
@@ -53,15 +48,3 @@ func Snippet(group int) string {
 }
 
 var declaration = regexp.MustCompile(`(?m)^(?:struct|const|fn|@group.*var<.*?>) (\w+)`)
-
-// Kernels returns the compute kernels' source by name, to read or to validate.
-// Their names, bindings and text may change in any release.
-func Kernels() map[string]string {
-	kernels := map[string]string{"bounds": join("tables", "bounds"), "list": join("tables", "list")}
-	for suffix, history := range map[string]bool{"": false, "+history": true} {
-		variant := fmt.Sprintf("const WITH_HISTORY = %t;\n\n", history)
-		kernels["pose"+suffix] = variant + join("tables", "clock", "sample", "blend", "pose")
-		kernels["skin"+suffix] = variant + join("tables", "deform", "skin")
-	}
-	return kernels
-}

@@ -6,11 +6,12 @@ import (
 	"log"
 	"os"
 
+	"github.com/sinew/sinew/internal/shader"
 	"github.com/sinew/sinew/wgsl"
 )
 
 func main() {
-	shaders := wgsl.Kernels()
+	shaders := shader.Kernels()
 	shaders["snippet"] = wgsl.Snippet(1) + `
 @vertex
 fn main(@builtin(vertex_index) index: u32, @location(0) instance: vec2u) -> @builtin(position) vec4f {

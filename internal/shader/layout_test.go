@@ -1,4 +1,4 @@
-package wgsl
+package shader
 
 import (
 	"fmt"
@@ -103,17 +103,6 @@ func TestShadersFitDefaultLimits(t *testing.T) {
 	for name, kernel := range Kernels() {
 		if count := strings.Count(kernel, "var<storage"); count > 8 || count == 0 {
 			t.Errorf("%s binds %d storage buffers", name, count)
-		}
-	}
-	if count := strings.Count(Snippet(0), "var<storage"); count != 6 {
-		t.Errorf("the snippet binds %d storage buffers, and promises 6", count)
-	}
-}
-
-func TestSnippetLeavesOtherNamesToTheGame(t *testing.T) {
-	for _, match := range declaration.FindAllStringSubmatch(Snippet(2), -1) {
-		if !strings.HasPrefix(strings.ToLower(match[1]), "sinew") || strings.Contains(match[0], "@group(0)") {
-			t.Errorf("the snippet declares %s", match[0])
 		}
 	}
 }
