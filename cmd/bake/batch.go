@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/schollz/progressbar/v3"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/sinew/sinew/command"
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/modelfile"
 )
 
 // An input is a model that the command line names, itself or by its folder.
@@ -25,17 +25,13 @@ type input struct {
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.IsDir() && path != cli.Demo
+	return err == nil && info.IsDir() && path != modelfile.Demo
 }
 
 func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
-func extension(path string) string {
-	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
@@ -51,18 +47,18 @@ func gather(args []string, skip string) (inputs []input) {
 		before := len(inputs)
 		_ = fs.WalkDir(os.DirFS(arg), ".", func(name string, entry fs.DirEntry, err error) error { // Errors are listed with the inputs.
 			path := filepath.Join(arg, name)
-			switch hidden := strings.HasPrefix(filepath.Base(name), "."); {
+			switch hidden := modelfile.Hidden(name); {
 			case err != nil:
 				inputs = append(inputs, input{path: path, err: fmt.Errorf("%s: %w", arg, err)})
 			case entry.IsDir() && name != "." && (hidden || sameFile(path, skip)):
 				return fs.SkipDir
-			case !entry.IsDir() && !hidden && slices.Contains(cli.ModelExtensions(), extension(name)):
+			case !entry.IsDir() && !hidden && modelfile.Readable(name):
 				inputs = append(inputs, input{path: path, name: filepath.FromSlash(name)})
 			}
 			return nil
 		})
 		if len(inputs) == before {
-			inputs = append(inputs, input{path: arg, err: fmt.Errorf("%s: the folder has no .%s file", arg, strings.Join(cli.ModelExtensions(), ", ."))})
+			inputs = append(inputs, input{path: arg, err: modelfile.NoneIn(arg)})
 		}
 	}
 	return inputs

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/modelfile"
 )
 
 // mostShown is how many findings of one rule a file's report shows, without --all.
@@ -132,7 +132,7 @@ func (f *checkFlags) run(ctx context.Context, w *console, args []string) error {
 }
 
 func (f *checkFlags) checkFile(report *checkReport) error {
-	file, err := cli.Open(report.File, io.Discard)
+	file, err := modelfile.Open(report.File)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/modelfile"
 )
 
 // reportVersion is that of what --json prints.
@@ -95,15 +96,11 @@ func (f *outputFlags) add(command *cobra.Command, usage string) {
 	command.Flags().BoolVar(&f.force, "force", false, "allow an input to be overwritten")
 }
 
-func isModelName(path string) bool {
-	return slices.Contains([]string{"glb", "gltf", "vrm"}, extension(path))
-}
-
 func checkModelName(path string) error {
 	if path == "" {
 		return cli.Usagef("say where to write, with -o OUT.glb")
 	}
-	if !isModelName(path) {
+	if !modelfile.Writable(path) {
 		return cli.Usagef("-o must end in .glb, .gltf or .vrm, and is %q", path)
 	}
 	return nil
@@ -111,7 +108,7 @@ func checkModelName(path string) error {
 
 // spare returns an error if writing to a path would replace an input, without --force.
 func (f *outputFlags) spare(path string, inputs ...string) error {
-	if !f.force && slices.ContainsFunc(inputs, func(input string) bool { return input != cli.Demo && sameFile(path, input) }) {
+	if !f.force && slices.ContainsFunc(inputs, func(input string) bool { return input != modelfile.Demo && sameFile(path, input) }) {
 		return cli.Usagef("%s is an input; write somewhere else, or overwrite it with --force", path)
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -127,7 +127,7 @@ func (f *restFlags) outputs(args []string, inputs []input) (outputs []string, to
 	toFolder = out != "" && (len(args) > 1 || isFolder(args[0]) || isFolder(out) || os.IsPathSeparator(out[len(out)-1]))
 	if !toFolder {
 		outputs, err = []string{out}, checkModelName(out)
-	} else if isModelName(out) && !isFolder(out) {
+	} else if modelfile.Writable(out) && !isFolder(out) {
 		err = cli.Usagef("with several files or a folder, -o must be a folder, and is %q", out)
 	}
 	read, writer := []string{f.pose, f.shape, f.joints}, map[string]string{}
@@ -135,7 +135,7 @@ func (f *restFlags) outputs(args []string, inputs []input) (outputs []string, to
 		if read = append(read, in.path); !toFolder {
 			continue
 		}
-		if !isModelName(in.name) {
+		if !modelfile.Writable(in.name) {
 			in.name = strings.TrimSuffix(in.name, filepath.Ext(in.name)) + ".glb"
 		}
 		outputs = append(outputs, filepath.Join(out, in.name))
@@ -155,7 +155,7 @@ func (f *restFlags) outputs(args []string, inputs []input) (outputs []string, to
 }
 
 func (f *restFlags) bakeFile(report *restReport, output string, makeFolder bool) error {
-	file, err := cli.Open(report.File, io.Discard)
+	file, err := modelfile.Open(report.File)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -71,7 +72,7 @@ func (f *retargetFlags) checkOutputs(args []string) error {
 			return err
 		}
 	}
-	if isModelName(f.writeMap) {
+	if modelfile.Writable(f.writeMap) {
 		return cli.Usagef("--write-map writes JSON, and %q is a model's name", f.writeMap)
 	}
 	inputs := append(slices.Clone(args), f.joints)

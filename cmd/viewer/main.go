@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/viewer"
 	"github.com/sinew/sinew/internal/viewer/session"
 )
@@ -39,7 +40,7 @@ With --screenshot, --gif or --sheet, no window opens and no display is needed.`,
 			return err
 		}
 		if len(files) == 0 {
-			files = []string{cli.Demo}
+			files = []string{modelfile.Demo}
 		}
 		if o.wantsPictures() {
 			return withSession(o, nil, func(s *session.Session) error { return writePictures(command, s, files, o) })

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/viewer/session"
 )
 
@@ -88,7 +89,7 @@ func (o *options) check(files []string) error {
 		return err
 	}
 	for _, file := range files {
-		if file == cli.Demo {
+		if file == modelfile.Demo {
 			continue
 		}
 		input, err := os.Stat(file)

@@ -9,19 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew/asset"
-	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/skeleton"
 )
 
-// Demo is the word that stands for the built-in character. A file of that name is "./demo".
-const Demo = "demo"
-
-// Open reads the model at a path, or makes the one that [Demo] stands for, and prints its warnings.
+// Open is [modelfile.Open], and prints the warnings.
 func Open(path string, warnings io.Writer) (*asset.File, error) {
-	if path == Demo {
-		return &asset.File{Model: demo.Character()}, nil
-	}
-	file, err := asset.Open(path)
+	file, err := modelfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -38,11 +32,8 @@ func Warn(w io.Writer, path string, warnings ...string) {
 
 // CompleteModels makes a shell offer the files that may be models.
 func CompleteModels(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return ModelExtensions(), cobra.ShellCompDirectiveFilterFileExt
+	return modelfile.Extensions(), cobra.ShellCompDirectiveFilterFileExt
 }
-
-// ModelExtensions returns the usual endings of the files that are read, with no dot.
-func ModelExtensions() []string { return []string{"glb", "gltf", "vrm", "bvh"} }
 
 // ClipFlags are --clip and --clip-index.
 type ClipFlags struct {
@@ -92,7 +83,7 @@ func (f *ClipFlags) Choose(model *skeleton.Model) (clip *skeleton.Clip, err erro
 
 func completeClips(_ *cobra.Command, args []string, _ string) (clips []cobra.Completion, _ cobra.ShellCompDirective) {
 	if len(args) > 0 {
-		if file, err := Open(args[0], io.Discard); err == nil {
+		if file, err := modelfile.Open(args[0]); err == nil {
 			for _, clip := range file.Model.Clips {
 				clips = append(clips, Printable(clip.Name))
 			}

@@ -12,16 +12,8 @@ import (
 
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
-	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/internal/modelfile"
 )
-
-// BuiltIn is the path that stands for the built-in character.
-const BuiltIn = "demo"
-
-// IsModel reports whether a file's name is that of a model.
-func IsModel(path string) bool {
-	return slices.Contains([]string{".glb", ".gltf", ".vrm", ".bvh"}, strings.ToLower(filepath.Ext(path)))
-}
 
 // A Reader remembers the last good version of each file. The zero value is ready, for any number of goroutines.
 type Reader struct {
@@ -39,11 +31,7 @@ type version struct {
 // read returns a file. If that has gone bad it returns both the last good version and the error.
 func (r *Reader) read(path string) (version, error) {
 	last, now := r.files[path], version{path: path}
-	if path == BuiltIn {
-		if last.file == nil {
-			last = version{path: path, file: &asset.File{Model: demo.Character()}}
-			r.files[path] = last
-		}
+	if path == modelfile.Demo && last.file != nil {
 		return last, nil
 	}
 	if info, err := os.Stat(path); err == nil {
@@ -53,7 +41,7 @@ func (r *Reader) read(path string) (version, error) {
 		}
 	}
 	var err error
-	if now.file, err = asset.Open(path); err != nil {
+	if now.file, err = modelfile.Open(path); err != nil {
 		return last, err
 	}
 	r.files[path] = now
@@ -68,7 +56,7 @@ func Affects(changed string, paths []string) bool {
 	folder := filepath.Dir(changed)
 	companion := slices.Contains([]string{".bin", ".png", ".jpg", ".jpeg", ".webp"}, strings.ToLower(filepath.Ext(changed)))
 	return slices.ContainsFunc(paths, func(path string) bool {
-		return path == changed || path == folder && (IsModel(changed) || companion) || companion && hasCompanions(path) && filepath.Dir(path) == folder
+		return path == changed || path == folder && (modelfile.Readable(changed) || companion) || companion && hasCompanions(path) && filepath.Dir(path) == folder
 	})
 }
 
@@ -109,7 +97,7 @@ func (r *Reader) Read(paths []string) (*Library, error) {
 	}
 	first := max(slices.IndexFunc(versions, func(v version) bool { return len(v.file.Model.Meshes) > 0 }), 0)
 	l.File, l.Path = versions[first].file, versions[first].path
-	l.Model, l.BuiltIn = l.File.Model, l.Path == BuiltIn
+	l.Model, l.BuiltIn = l.File.Model, l.Path == modelfile.Demo
 	l.Origins = slices.Repeat([]Origin{{Path: l.Path}}, len(l.Model.Clips))
 	for _, v := range slices.Delete(versions, first, first+1) {
 		l.adopt(v)
@@ -122,7 +110,7 @@ func (r *Reader) Read(paths []string) (*Library, error) {
 func (l *Library) expand() (files []string) {
 	for _, path := range l.Paths {
 		found := []string{path}
-		if info, err := os.Stat(path); path != BuiltIn && err == nil && info.IsDir() {
+		if info, err := os.Stat(path); path != modelfile.Demo && err == nil && info.IsDir() {
 			if found, err = modelsIn(path); err != nil {
 				l.Problems = append(l.Problems, err)
 			}
@@ -139,12 +127,12 @@ func (l *Library) expand() (files []string) {
 func modelsIn(folder string) (files []string, err error) {
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
-		if !entry.IsDir() && IsModel(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
+		if !entry.IsDir() && modelfile.Readable(entry.Name()) && !modelfile.Hidden(entry.Name()) {
 			files = append(files, filepath.Join(folder, entry.Name()))
 		}
 	}
 	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%s: the folder has no .glb, .gltf, .vrm or .bvh file", folder)
+		err = modelfile.NoneIn(folder)
 	}
 	return files, err
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
-	"github.com/sinew/sinew/internal/viewer/library"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/render"
 )
 
@@ -150,13 +150,13 @@ func TestOverlays(t *testing.T) {
 	cold := b.Picture().Overlay.Triangles[0][0].Color
 	b.expect(hot.R > 2*hot.B && cold.B > 2*cold.R, "weights run from blue to red", cold, hot)
 
-	b.open(library.BuiltIn).Overlays = []string{Normals}
+	b.open(modelfile.Demo).Overlays = []string{Normals}
 	b.expect(len(b.Picture().Overlay.Lines) == b.VertexCount(), "a normal for each vertex", len(b.Picture().Overlay.Lines))
 }
 
 func TestEveryCorpusModelOpens(t *testing.T) {
 	models, _ := filepath.Glob("../../../../shared/corpus/[A-Z]*/*.*")
-	if models = slices.DeleteFunc(models, func(path string) bool { return !library.IsModel(path) }); len(models) == 0 || testing.Short() {
+	if models = slices.DeleteFunc(models, func(path string) bool { return !modelfile.Readable(path) }); len(models) == 0 || testing.Short() {
 		t.Skip("there is no corpus, or no time for it")
 	}
 	b := newBench(t)

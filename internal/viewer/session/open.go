@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/viewer/library"
 )
 
@@ -24,7 +25,7 @@ type loader struct {
 }
 
 func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil && path != library.BuiltIn {
+	if whole, err := filepath.Abs(path); err == nil && path != modelfile.Demo {
 		return whole
 	}
 	return path
@@ -60,7 +61,7 @@ func (s *Session) Open(paths []string, alone bool, then func() error) {
 		return
 	}
 	if len(models) == 0 {
-		models = []string{library.BuiltIn}
+		models = []string{modelfile.Demo}
 	}
 	open := s.Library
 	if alone {

@@ -12,8 +12,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/jsonfile"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/names"
-	"github.com/sinew/sinew/internal/viewer/library"
 )
 
 // A Scene is all that the user has chosen, and what a scene file holds. It names clips, joints
@@ -136,7 +136,7 @@ func (s Scene) withPaths(change func(string) string) Scene {
 		paths = append(paths, &s.Zones[i].Model)
 	}
 	for _, path := range paths {
-		if *path != "" && *path != library.BuiltIn {
+		if *path != "" && *path != modelfile.Demo {
 			*path = change(*path)
 		}
 	}
@@ -148,7 +148,7 @@ func writeScene(path string, s Scene) error {
 		if relative, err := filepath.Rel(filepath.Dir(path), file); err == nil { // It fails between drives.
 			file = relative
 		}
-		if file == library.BuiltIn {
+		if file == modelfile.Demo {
 			return "./" + file
 		}
 		return filepath.ToSlash(file)

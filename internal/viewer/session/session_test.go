@@ -13,8 +13,8 @@ import (
 
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/testpath"
-	"github.com/sinew/sinew/internal/viewer/library"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -308,7 +308,7 @@ func TestFilesOfClips(t *testing.T) {
 	b.expectError(b.Settle(), "torn.glb")
 	b.expect(slices.Equal(b.Library.ClipNames, []string{"slide", "rise", "far"}), "a folder is one list", b.Library.ClipNames)
 
-	b.open(library.BuiltIn).open(filepath.Join(b.folder, "exports/far.glb"))
+	b.open(modelfile.Demo).open(filepath.Join(b.folder, "exports/far.glb"))
 	b.expect(b.Library.Bare() && strings.Contains(b.Notice.Text, "bare skeleton"), "clips that do not fit", b.Notice)
 
 	giant := demo.Character()
@@ -318,7 +318,7 @@ func TestFilesOfClips(t *testing.T) {
 		rest := &giant.Skeleton.Joints[i].Rest
 		rest.Translation = rest.Translation.Mul(2)
 	}
-	b.open(library.BuiltIn).open(b.save("giant.glb", giant))
+	b.open(modelfile.Demo).open(b.save("giant.glb", giant))
 	b.expect(b.Library.BuiltIn && strings.Contains(b.Notice.Text, "Retargeted giant.glb"), "retargeting is told", b.Notice)
 }
 
@@ -341,14 +341,14 @@ func TestStart(t *testing.T) {
 }
 
 func TestAHugeCrowdNeedsNoVertexMemory(t *testing.T) {
-	b := newBench(t).open(library.BuiltIn)
+	b := newBench(t).open(modelfile.Demo)
 	b.Gather(4000)
 	b.settle()
 	b.expect(b.Population() == 4000 && b.Stats().Output.Bytes < 100<<20, "palettes alone", b.Population(), b.Stats().Output)
 }
 
 func TestParadeKeepsItsFeet(t *testing.T) {
-	b := newBench(t).open(library.BuiltIn)
+	b := newBench(t).open(modelfile.Demo)
 	b.Gather(40)
 	b.settle()
 	walkers, foot := b.crowds.groups[gathering].Characters, b.Library.Joint("toes.l")

@@ -5,7 +5,7 @@ import (
 
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/internal/viewer/library"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/viewer/session"
 )
 
@@ -28,7 +28,7 @@ func (u *UI) commands() []command {
 	drafting := s.Draft() != nil
 	return []command{
 		{menu: "File", name: "Open…", keys: keys("Ctrl+O"), run: u.askToOpen},
-		{menu: "File", name: "Open the built-in character", run: func() { s.Open([]string{library.BuiltIn}, true, nil) }},
+		{menu: "File", name: "Open the built-in character", run: func() { s.Open([]string{modelfile.Demo}, true, nil) }},
 		{menu: "File", name: "Save scene", keys: keys("Ctrl+S"), run: func() { u.save(nil) }, apart: true},
 		{menu: "File", name: "Save scene as…", keys: keys("Ctrl+Shift+S"), run: func() { u.saveAs(nil) }},
 		{menu: "File", name: "Export a screenshot…", keys: keys("F12"), run: func() { u.askForPicture(".png", u.viewportPixels(), s.ExportScreenshot) }, apart: true},

@@ -8,7 +8,7 @@ import (
 
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/internal/viewer/library"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/viewer/session"
 )
 
@@ -84,7 +84,7 @@ func (u *UI) draftPanel(d *session.Draft) {
 			useModel("")
 		}
 		if imgui.MenuItem("The built-in character") {
-			useModel(library.BuiltIn)
+			useModel(modelfile.Demo)
 		}
 		if imgui.MenuItem("A file…") {
 			u.pick(request{title: "Choose the zone's model", done: useModel})

@@ -10,7 +10,7 @@ import (
 
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/internal/viewer/library"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/viewer/session"
 )
 
@@ -53,10 +53,10 @@ func (p *picker) enter(folder string) {
 	for _, entry := range entries {
 		name := entry.Name()
 		switch {
-		case strings.HasPrefix(name, "."):
+		case modelfile.Hidden(name):
 		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && isFolder(filepath.Join(folder, name)):
 			p.folders = append(p.folders, name)
-		case p.ending == "" && (library.IsModel(name) || session.IsJSON(name)), p.ending != "" && filepath.Ext(name) == filepath.Ext(p.ending):
+		case p.ending == "" && (modelfile.Readable(name) || session.IsJSON(name)), p.ending != "" && filepath.Ext(name) == filepath.Ext(p.ending):
 			p.files = append(p.files, name)
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/bake"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/testpath"
-	"github.com/sinew/sinew/internal/viewer/library"
 	"github.com/sinew/sinew/internal/viewer/session"
 )
 
@@ -46,7 +46,7 @@ func newUser(t *testing.T) *user {
 	}
 	t.Cleanup(u.Close)
 	u.send(Move{})
-	s.Open([]string{library.BuiltIn}, true, nil)
+	s.Open([]string{modelfile.Demo}, true, nil)
 	if err := s.Settle(); err != nil {
 		t.Fatal(err)
 	}
