@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/claim"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -30,8 +31,11 @@ type Animator struct {
 	inPose     bool // The service has the clips with their root motion.
 	changed    bool // A parameter, the speed or the stride has, since the last update.
 	used       bool // A trigger has been, in this one.
-	claimed    bool
+	claimMark
 }
+
+// A claimMark is set by package ecs, and cleared by Publish.
+type claimMark = claim.Mark
 
 // New returns an animator at the start of a graph, for a character of the graph's
 // rig. It stops what the graph's layers were playing, and sets their masks.
@@ -89,15 +93,6 @@ func (a *Animator) Update(dt float64) error {
 	return a.Publish()
 }
 
-// Claim reserves the animator until its next Publish, and reports false if it is
-// reserved already. A loop that gathers a crowd finds one listed twice by this,
-// before two workers race for it.
-func (a *Animator) Claim() bool {
-	was := a.claimed
-	a.claimed = true
-	return !was
-}
-
 // Prefetch brings what Evaluate needs into the processor's cache, and changes nothing.
 // Called for a few dozen animators in a row, it makes their waits for memory overlap.
 func (a *Animator) Prefetch() {
@@ -118,7 +113,7 @@ const longestStep = 1e9
 // Evaluate is the first half of Update. It only asks things of the service, so
 // different animators may be evaluated at the same time. It moves no character.
 //
-// It reports whether Publish has anything to do, other than to end a claim.
+// It reports whether Publish has anything to do.
 func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	a.events, a.travel = a.events[:0], skeleton.Travel{}
 	switch {
@@ -168,7 +163,7 @@ func (a *Animator) Publish() error {
 		a.orders[i].carryOut(a.character, a.prop)
 	}
 	err := a.err
-	a.orders, a.err, a.claimed = a.orders[:0], nil, false
+	a.orders, a.err, a.claimMark = a.orders[:0], nil, claimMark{}
 	return err
 }
 

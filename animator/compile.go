@@ -37,14 +37,13 @@ func (f *fault) Unwrap() error { return f.cause }
 // A compiler keeps the first fault that it meets. It may go on after that, but its result is dropped.
 type compiler struct {
 	*Graph
-	definition *Definition
-	skeleton   *skeleton.Skeleton
-	sources    map[*sinew.Clip]*skeleton.Clip
-	gaits      map[*skeleton.Clip]gait.Gait
-	root       int // -1 for none.
-	axes       skeleton.Axes
-	legs       *gait.Legs // Nil if the rig has none.
-	err        error
+	skeleton *skeleton.Skeleton
+	sources  map[*sinew.Clip]*skeleton.Clip
+	gaits    map[*skeleton.Clip]gait.Gait
+	root     int // -1 for none.
+	axes     skeleton.Axes
+	legs     *gait.Legs // Nil if the rig has none.
+	err      error
 }
 
 func (c *compiler) ok(at place, err error) bool {
@@ -80,7 +79,7 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 		return nil, fmt.Errorf("the rig: %w", sinew.ErrStale)
 	}
 	c := &compiler{
-		Graph: &Graph{rig: rig}, definition: definition, skeleton: rig.Model().Skeleton,
+		Graph: &Graph{rig: rig, definition: definition}, skeleton: rig.Model().Skeleton,
 		sources: map[*sinew.Clip]*skeleton.Clip{}, gaits: map[*skeleton.Clip]gait.Gait{},
 	}
 	// The last two change the rig, so they wait until all else has passed.
@@ -180,9 +179,10 @@ func (c *compiler) addState(at place, l *layer, d *State) {
 	twice := slices.ContainsFunc(l.states, func(other *state) bool { return other.name == d.Name })
 	c.require(at, !twice, "there are two of that name")
 	c.require(at.at("name"), d.Name != "" && d.Name != AnyState, "a state needs a name, other than %q", AnyState)
-	c.within(at, "speed", d.Speed, -largest, largest)
+	speed := *cmp.Or(d.Speed, new(1.0))
+	c.within(at, "speed", speed, -largest, largest)
 	s := &state{
-		name: d.Name, style: c.styleOf(at, l, d), speed: cmp.Or(d.Speed, 1),
+		name: d.Name, style: c.styleOf(at, l, d), speed: speed,
 		speedBy: c.number(at.at("speedBy"), d.SpeedBy), matchSpeed: c.number(at.at("matchSpeed"), d.MatchSpeed),
 	}
 	l.states = append(l.states, s)

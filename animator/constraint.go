@@ -3,6 +3,8 @@ package animator
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -96,6 +98,17 @@ func (c *Aim) solve(s *Stack) error {
 	s.turns = skeleton.AimIK{Target: target, Forward: c.Forward, Offset: c.Offset, Limits: c.Limits, Weight: c.Weight}.Solve(s.turns[:0], s.chain)
 	for i, joint := range c.Chain {
 		s.edit(joint).Rotation = s.turns[i]
+	}
+	return nil
+}
+
+func finite(numbers ...float32) bool {
+	return !slices.ContainsFunc(numbers, func(x float32) bool { return x*0 != 0 })
+}
+
+func checkWeight(weight float32) error {
+	if !(weight >= 0 && weight <= 1) {
+		return fmt.Errorf("the weight is %v, but must be from 0 to 1", weight)
 	}
 	return nil
 }

@@ -14,20 +14,20 @@ type Definition struct {
 
 // A Parameter is a value that the game sets and the graph reads.
 type Parameter struct {
-	Name    string `json:"name"`
-	Type    Type   `json:"type,omitempty"`
-	Default any    `json:"default,omitempty"` // A number or a bool. Nil is 0, or false.
+	Name    string        `json:"name"`
+	Type    ParameterType `json:"type,omitempty"`
+	Default any           `json:"default,omitempty"` // A number or a bool. Nil is 0, or false.
 }
 
-// A Type is what a parameter holds.
-type Type string
+// A ParameterType is what a parameter holds.
+type ParameterType string
 
 // The types of a parameter.
 const (
-	Float   Type = "float" // The default.
-	Int     Type = "int"
-	Bool    Type = "bool"
-	Trigger Type = "trigger" // It is true from when it is fired until a transition uses it.
+	Float   ParameterType = "float" // The default.
+	Int     ParameterType = "int"
+	Bool    ParameterType = "bool"
+	Trigger ParameterType = "trigger" // It is true from when it is fired until a transition uses it.
 )
 
 // A Root says where root motion comes from.
@@ -72,8 +72,8 @@ type State struct {
 	Mode Mode `json:"mode,omitempty"`
 	Sync Sync `json:"sync,omitempty"`
 
-	// Speed multiplies the rate of play, and is negative for backwards. 0 means 1.
-	Speed float64 `json:"speed,omitempty"`
+	// Speed multiplies the rate of play: new(-1.0) is backwards, and new(0.0) holds still. Nil means 1.
+	Speed *float64 `json:"speed,omitempty"`
 	// SpeedBy names a number parameter that multiplies it too.
 	SpeedBy string `json:"speedBy,omitempty"`
 	// MatchSpeed names a number parameter with the character's speed, in model

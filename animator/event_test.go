@@ -38,7 +38,7 @@ func TestEventsFireOnceAPass(t *testing.T) {
 	} {
 		for _, steps := range []int{1, 2, 5, 7, 10, 150, 601} {
 			t.Run(fmt.Sprint(c.mode, c.speed, "/", steps), func(t *testing.T) {
-				s := newScene(t, single(animator.State{Clip: "ramp", Mode: c.mode, Speed: c.speed}, marks...))
+				s := newScene(t, single(animator.State{Clip: "ramp", Mode: c.mode, Speed: &c.speed}, marks...))
 				s.run(c.seconds, steps)
 				s.heard(c.want)
 			})

@@ -17,6 +17,7 @@ const graphVersion = 1
 // replaced, compile it again and carry animators over by [Animator.Snapshot].
 type Graph struct {
 	rig        *sinew.Rig
+	definition *Definition
 	parameters []parameter
 	layers     []*layer // In the rig's order.
 	parts      []*part
@@ -24,7 +25,7 @@ type Graph struct {
 
 type parameter struct {
 	name    string
-	kind    Type
+	kind    ParameterType
 	initial float64
 }
 
@@ -92,10 +93,10 @@ func Load(path string, rig *sinew.Rig) (*Graph, error) {
 	return compileFile(file, &definition, rig)
 }
 
-// LoadBytes is [Load] for a file's contents. Its errors start with name.
-func LoadBytes(name string, data []byte, rig *sinew.Rig) (*Graph, error) {
+// LoadBytes is like [Load], for a file's bytes.
+func LoadBytes(data []byte, rig *sinew.Rig) (*Graph, error) {
 	var definition Definition
-	file, err := jsonfile.Decode(name, data, graphVersion, &definition)
+	file, err := jsonfile.Decode("graph", data, graphVersion, &definition)
 	if err != nil {
 		return nil, err
 	}
@@ -110,19 +111,23 @@ func compileFile(file *jsonfile.File, definition *Definition, rig *sinew.Rig) (*
 	return graph, err
 }
 
-// A Handle stands for one parameter of one graph. The zero value stands for none.
-type Handle struct {
+// Definition returns what the graph was compiled from, such as for a tool to list
+// its parameters. Changing that has no effect on the graph.
+func (g *Graph) Definition() *Definition { return g.definition }
+
+// A ParameterID stands for one parameter of one graph. The zero value stands for none.
+type ParameterID struct {
 	graph *Graph
 	index int
 }
 
-// Parameter returns the handle of a parameter. A miss names the nearest.
-func (g *Graph) Parameter(name string) (Handle, error) {
+// Parameter returns the ID of a parameter. A miss names the nearest.
+func (g *Graph) Parameter(name string) (ParameterID, error) {
 	index, err := g.parameter(name)
 	if err != nil {
-		return Handle{}, fmt.Errorf("animator: %w", err)
+		return ParameterID{}, fmt.Errorf("animator: %w", err)
 	}
-	return Handle{g, index}, nil
+	return ParameterID{g, index}, nil
 }
 
 func (g *Graph) parameter(name string) (int, error) {

@@ -45,7 +45,7 @@ func TestAGraphReadsHoweverItWasSaved(t *testing.T) {
 		"UTF-16":                   wide,
 		"written by encoding/json": must(json.Marshal(definition)),
 	} {
-		graphs[name] = must(animator.LoadBytes(name, data, rig))
+		graphs[name] = must(animator.LoadBytes(data, rig))
 	}
 	for name, graph := range graphs {
 		s := sceneFrom(t, svc, rig, graph)
@@ -101,8 +101,8 @@ func TestAFaultyGraphNamesItsFault(t *testing.T) {
 		{`"name": "arms"`, `"name": "arms", "start": "up"`, `layer "arms": no state`},
 		{`"spine": 0.5`, `"spine": 5`, `spine is 5, but must be from 0 to 1`},
 	} {
-		_, err := animator.LoadBytes("hero", []byte(strings.Replace(text, c[0], c[1], 1)), rig)
-		if err == nil || !strings.Contains(err.Error(), c[2]) || !strings.HasPrefix(err.Error(), "hero: line ") {
+		_, err := animator.LoadBytes([]byte(strings.Replace(text, c[0], c[1], 1)), rig)
+		if err == nil || !strings.Contains(err.Error(), c[2]) || !strings.HasPrefix(err.Error(), "graph: line ") {
 			t.Errorf("with %s, got\n%v, want an error with\n%s", c[1], err, c[2])
 		}
 	}
@@ -111,7 +111,7 @@ func TestAFaultyGraphNamesItsFault(t *testing.T) {
 	}
 	for want, d := range map[string]*animator.Definition{
 		"the definition is nil": nil, "at least one layer": {}, `layer "body": it needs at least one state`: machine(nil),
-		`state "only": speed is NaN`: single(animator.State{Speed: math.NaN()}),
+		`state "only": speed is NaN`: single(animator.State{Speed: new(math.NaN())}),
 	} {
 		if _, err := animator.Compile(d, rig); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
@@ -158,7 +158,7 @@ func FuzzGraph(f *testing.F) {
 		svc := must(sinew.New(sinew.Config{Workers: 1, ClipBudget: 1})) // With a budget, only what plays is packed.
 		defer svc.Close()
 		rig := must(svc.Add(model))
-		graph, err := animator.LoadBytes("fuzz", data, rig)
+		graph, err := animator.LoadBytes(data, rig)
 		if err != nil {
 			return
 		}
@@ -169,4 +169,14 @@ func FuzzGraph(f *testing.F) {
 		}
 		s.step(0.1)
 	})
+}
+
+func TestASpeedOfZeroHoldsStill(t *testing.T) {
+	svc := newService(t)
+	rig := must(svc.Add(testModel(), sinew.EveryJoint()))
+	text := `{"root": {"axes": []}, "layers": [{"states": [{"name": "held", "clip": "ramp", "speed": 0}]}]}`
+	s := sceneFrom(t, svc, rig, must(animator.LoadBytes([]byte(text), rig)))
+	s.AdvanceTo(sinew.Body, 0.25)
+	s.run(0.5, 5)
+	s.near("the pose", s.dial(), 0.25, mm)
 }

@@ -151,7 +151,7 @@ func TestAdditiveLayersTakeAReference(t *testing.T) {
 }
 
 func TestSpeedsMultiply(t *testing.T) {
-	s := newScene(t, single(animator.State{Clip: "ramp", Speed: 2, SpeedBy: "x"}))
+	s := newScene(t, single(animator.State{Clip: "ramp", Speed: new(2.0), SpeedBy: "x"}))
 	s.set("x", 0.5)
 	s.SetSpeed(0.25)
 	s.run(2, 4)
@@ -186,7 +186,7 @@ func TestASteadyAnimatorTellsTheServiceNothing(t *testing.T) {
 }
 
 func TestTheServiceStaysInStepForAMonth(t *testing.T) {
-	s := newScene(t, single(animator.State{Clip: "ramp", Speed: 1.0 / 3}))
+	s := newScene(t, single(animator.State{Clip: "ramp", Speed: new(1.0 / 3)}))
 	s.run(30*24*3600+1, 10_007)
 	s.run(1, 60)
 	s.near("the pose", s.dial(), 2.0/3, mm)
@@ -246,7 +246,7 @@ func TestBadCallsChangeNothingAndAreReported(t *testing.T) {
 		`SetFloat: parameter "x": NaN`:         func() { s.set("x", math.NaN()) },
 		`SetBool: parameter "x" is of type`:    func() { s.SetBool(s.handle("x"), false) },
 		"SetFloat: the parameter is not of":    func() { s.SetFloat(other.handle("x"), 0) },
-		"Value: the parameter is not of":       func() { s.Value(animator.Handle{}) },
+		"Value: the parameter is not of":       func() { s.Value(animator.ParameterID{}) },
 		"SetSpeed: +Inf":                       func() { s.SetSpeed(math.Inf(1)) },
 		"Seek: NaN":                            func() { s.Seek(sinew.Body, math.NaN()) },
 		"AdvanceTo: the graph does not have":   func() { s.AdvanceTo(sinew.Face, 1) },

@@ -48,28 +48,28 @@ func truth(value bool) float64 {
 }
 
 // SetFloat sets a float parameter.
-func (a *Animator) SetFloat(parameter Handle, value float64) {
+func (a *Animator) SetFloat(parameter ParameterID, value float64) {
 	a.set("SetFloat", parameter, Float, value)
 }
 
 // SetInt sets an int parameter.
-func (a *Animator) SetInt(parameter Handle, value int) {
+func (a *Animator) SetInt(parameter ParameterID, value int) {
 	a.set("SetInt", parameter, Int, float64(value))
 }
 
 // SetBool sets a bool parameter.
-func (a *Animator) SetBool(parameter Handle, value bool) {
+func (a *Animator) SetBool(parameter ParameterID, value bool) {
 	a.set("SetBool", parameter, Bool, truth(value))
 }
 
 // Fire sets a trigger. It stays set until an update in which a transition uses it, which each layer may do once.
-func (a *Animator) Fire(trigger Handle) { a.set("Fire", trigger, Trigger, 1) }
+func (a *Animator) Fire(trigger ParameterID) { a.set("Fire", trigger, Trigger, 1) }
 
 // Cancel takes back a trigger that no transition has used.
-func (a *Animator) Cancel(trigger Handle) { a.set("Cancel", trigger, Trigger, 0) }
+func (a *Animator) Cancel(trigger ParameterID) { a.set("Cancel", trigger, Trigger, 0) }
 
 // Value returns a parameter's value. True is 1, and false is 0.
-func (a *Animator) Value(parameter Handle) float64 {
+func (a *Animator) Value(parameter ParameterID) float64 {
 	if parameter.graph != a.graph {
 		a.report("Value", errOtherGraph)
 		return 0
@@ -79,18 +79,18 @@ func (a *Animator) Value(parameter Handle) float64 {
 
 var errOtherGraph = errors.New("the parameter is not of this animator's graph")
 
-func (a *Animator) set(call string, h Handle, kind Type, value float64) {
-	if h.graph != a.graph {
+func (a *Animator) set(call string, id ParameterID, kind ParameterType, value float64) {
+	if id.graph != a.graph {
 		a.report(call, errOtherGraph)
 		return
 	}
-	switch p := &a.graph.parameters[h.index]; {
+	switch p := &a.graph.parameters[id.index]; {
 	case p.kind != kind:
 		a.report(call, fmt.Errorf("parameter %q is of type %s", p.name, p.kind))
 	case !(math.Abs(value) <= largest):
 		a.report(call, fmt.Errorf("parameter %q: %w", p.name, checkNumber(value)))
-	case a.values[h.index] != value:
-		a.values[h.index], a.changed = value, true
+	case a.values[id.index] != value:
+		a.values[id.index], a.changed = value, true
 	}
 }
 

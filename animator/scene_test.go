@@ -145,7 +145,7 @@ func line(clips ...string) animator.State {
 
 func when(conditions ...string) []string { return conditions }
 
-func (s *scene) handle(name string) animator.Handle { return must(s.graph.Parameter(name)) }
+func (s *scene) handle(name string) animator.ParameterID { return must(s.graph.Parameter(name)) }
 
 func (s *scene) set(name string, value float64) { s.SetFloat(s.handle(name), value) }
 

@@ -25,8 +25,8 @@ type Stack struct {
 	Constraints []Constraint
 
 	character sinew.Character
-	claimed   bool
 	err       error
+	claimMark
 
 	group          []*Stack // While it is being solved.
 	posed          bool     // The rest is of the frame that was last solved.
@@ -117,13 +117,6 @@ func (s *Stack) begin(dt float64) error {
 	return nil
 }
 
-// Claim is like [Animator.Claim].
-func (s *Stack) Claim() bool {
-	was := s.claimed
-	s.claimed = true
-	return !was
-}
-
 // Publish gives the character the overrides that [Solve] worked out. It returns
 // the first constraint at fault, which was skipped.
 func (s *Stack) Publish() error {
@@ -143,7 +136,8 @@ func (s *Stack) Publish() error {
 		s.character.Override(s.overrides...)
 	}
 	err := s.err
-	if s.err, s.claimed = nil, false; err != nil {
+	s.err, s.claimMark = nil, claimMark{}
+	if err != nil {
 		return fmt.Errorf("animator: Stack: %w", err)
 	}
 	return nil
@@ -192,47 +186,6 @@ func (s *Stack) checkChain(chain ...int) error {
 		if above != chain[i-1] {
 			return fmt.Errorf("joint %q does not hang from %q", s.skeleton.UniqueName(joint), s.skeleton.UniqueName(chain[i-1]))
 		}
-	}
-	return nil
-}
-
-// A Target is a point in the world, or one that follows a character's joint.
-type Target struct {
-	Point mgl32.Vec3 // In the world, or with a Character in the space of its Joint.
-	// Character is followed in the same frame if its stack is solved in the same
-	// group, and otherwise as it was last drawn. While it is stale, the constraint does nothing.
-	Character sinew.Character
-	Joint     int
-}
-
-// locate returns a target in model space, if it is anywhere.
-func (s *Stack) locate(target Target) (point mgl32.Vec3, found bool, err error) {
-	at := target.Point.Vec4(1)
-	switch h := target.Character; {
-	case !finite(at[:]...):
-		return point, false, fmt.Errorf("the point %v is not finite", target.Point)
-	case h == sinew.Character{}:
-	case !h.Alive():
-		return point, false, nil
-	case target.Joint < 0 || target.Joint >= len(h.Rig().Model().Skeleton.Joints):
-		return point, false, fmt.Errorf("the target's rig has no joint %d", target.Joint)
-	default:
-		if i := slices.IndexFunc(s.group, func(other *Stack) bool { return other.character == h && other.posed }); i >= 0 {
-			at = s.group[i].world.Mul4x1(s.group[i].joint(target.Joint).Matrix.Mul4x1(at))
-		} else {
-			at = h.Joint(target.Joint).Mul4x1(at)
-		}
-	}
-	return s.toModel.Mul4x1(at).Vec3(), true, nil
-}
-
-func finite(numbers ...float32) bool {
-	return !slices.ContainsFunc(numbers, func(x float32) bool { return x*0 != 0 })
-}
-
-func checkWeight(weight float32) error {
-	if !(weight >= 0 && weight <= 1) {
-		return fmt.Errorf("the weight is %v, but must be from 0 to 1", weight)
 	}
 	return nil
 }

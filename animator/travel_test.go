@@ -48,7 +48,7 @@ func TestTravelBackwardsPingPongAndAfterTheEnd(t *testing.T) {
 			t.Errorf("a finished clip travels %v, and its status is %+v", s.Travel(), s.Status(sinew.Body))
 		}
 
-		s = newScene(t, single(animator.State{Clip: "ahead", Mode: animator.Once, Speed: -2}))
+		s = newScene(t, single(animator.State{Clip: "ahead", Mode: animator.Once, Speed: new(-2.0)}))
 		s.run(0.7, steps)
 		s.nearPoint("played once backwards", s.place(), vec{0, 0, -1}, 1e-5)
 	}
@@ -103,7 +103,7 @@ func TestAFadeBlendsTravelByItsWeights(t *testing.T) {
 
 func TestAnySplitGivesTheSameTravelAndEvents(t *testing.T) {
 	turning := line("fast", "bend")
-	d := machine(append(playing("hop"), turning, animator.State{Name: "once", Clip: "bend", Mode: animator.Once, Speed: -1.5}),
+	d := machine(append(playing("hop"), turning, animator.State{Name: "once", Clip: "bend", Mode: animator.Once, Speed: new(-1.5)}),
 		animator.Transition{From: "hop", To: "blend", ExitTime: 1.3, Duration: 0.4, InStep: true},
 		animator.Transition{From: "blend", To: "once", ExitTime: 2, Duration: 0.3, Eased: true},
 		animator.Transition{From: "once", To: "hop", ExitTime: 1})

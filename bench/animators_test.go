@@ -54,7 +54,7 @@ func BenchmarkAnimatorThreshold(b *testing.B) {
 type animatedCrowd struct {
 	system    *ecs.AnimationSystem
 	animators []*animator.Animator
-	speed     animator.Handle
+	speed     animator.ParameterID
 	speeds    []float64
 }
 

@@ -25,7 +25,7 @@ func ground(at mgl32.Vec3) (height float32, normal mgl32.Vec3, ok bool) {
 type hero struct {
 	sinew.Character
 	animator    *animator.Animator
-	speed, wave animator.Handle
+	speed, wave animator.ParameterID
 	stack       *animator.Stack
 	look        *animator.Aim
 	feet        *animator.Feet
@@ -36,7 +36,7 @@ func newHero(svc *sinew.Service) (*hero, error) {
 	if err != nil {
 		return nil, err
 	}
-	graph, err := animator.LoadBytes("hero.graph.json", graphFile, rig)
+	graph, err := animator.LoadBytes(graphFile, rig)
 	if err != nil {
 		return nil, err
 	}
@@ -49,10 +49,10 @@ func newHero(svc *sinew.Service) (*hero, error) {
 	}
 
 	var misses []error
-	parameter := func(name string) animator.Handle {
-		handle, err := graph.Parameter(name)
+	parameter := func(name string) animator.ParameterID {
+		id, err := graph.Parameter(name)
 		misses = append(misses, err)
-		return handle
+		return id
 	}
 	joint := func(name string) int {
 		index, err := rig.Joint(name)
