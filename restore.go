@@ -59,7 +59,7 @@ func (r *Rig) resolve(saved *savedCharacter) (*resolver, error) {
 		for name, proportion := range saved.Shape.Proportions {
 			v.shape.Proportions[name] = skeleton.Proportion(proportion)
 		}
-		if _, err := v.shape.Fit(r.Model().Skeleton); !v.ok(err) {
+		if !v.ok(v.shape.Validate(r.Model().Skeleton)) {
 			trimShape(v.shape, r.Model().Skeleton)
 		}
 	}
@@ -74,10 +74,7 @@ func (r *Rig) resolve(saved *savedCharacter) (*resolver, error) {
 
 // trimShape leaves out of a shape what does not suit a skeleton.
 func trimShape(shape *skeleton.Shape, s *skeleton.Skeleton) {
-	misfit := func(part skeleton.Shape) bool {
-		_, err := part.Fit(s)
-		return err != nil
-	}
+	misfit := func(part skeleton.Shape) bool { return part.Validate(s) != nil }
 	shape.Morphs = maps.Clone(shape.Morphs)
 	maps.DeleteFunc(shape.Morphs, func(name string, weight float32) bool {
 		return misfit(skeleton.Shape{Morphs: map[string]float32{name: weight}})

@@ -251,7 +251,7 @@ func solveBoth(l limb) func() {
 }
 
 func TestIKAndMotionAllocateNothing(t *testing.T) {
-	solve, motion := solveBoth(newLimb(skeleton.Identity(), 1, 1, 0.3)), arcClip(1).Motion(1, groundAxes)
+	solve, motion := solveBoth(newLimb(skeleton.Identity(), 1, 1, 0.3)), arcClip(1).Motion(1, skeleton.GroundAxes)
 	if count := testing.AllocsPerRun(10, func() { solve(); motion.Between(0.3, 7) }); count != 0 {
 		t.Errorf("%v allocations", count)
 	}

@@ -94,7 +94,8 @@ type Influence struct {
 }
 
 // AppendInfluences appends to dst the joints that move a vertex of a skinned
-// mesh, with weights that are above 0 and sum to 1.
+// mesh, with weights that are above 0 and sum to 1. A game that skins
+// vertices of its own gets what Sinew does by filling its buffers from these.
 func (p *Primitive) AppendInfluences(dst []Influence, vertex int) []Influence {
 	first := vertex * p.Influences
 	weights := p.Weights[first:][:p.Influences]

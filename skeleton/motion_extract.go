@@ -10,12 +10,14 @@ import (
 // Axes are the parts of a root joint's movement that count as root motion, in model space.
 type Axes uint8
 
-// The axes. A character on the ground takes AxisX | AxisZ | AxisYaw.
+// The axes.
 const (
 	AxisX Axes = 1 << iota
 	AxisY
 	AxisZ
 	AxisYaw // Turning about +Y, around the root joint.
+
+	GroundAxes = AxisX | AxisZ | AxisYaw // For a character that walks: its clips keep their rise and fall.
 )
 
 // InPlace returns a copy of a valid clip in which the root joint stays, on the

@@ -29,7 +29,7 @@ func (m *Model) GuessRoot() (joint int, ok bool) {
 	}
 	for j := range s.Joints {
 		travels := func(clip *Clip) bool {
-			pass := clip.Motion(j, AxisX|AxisZ|AxisYaw).Between(0, clip.Duration)
+			pass := clip.Motion(j, GroundAxes).Between(0, clip.Duration)
 			return pass.Translation.Len() > reach/10 || max(pass.Yaw, -pass.Yaw) > 0.2
 		}
 		if 2*animated[j] > total && slices.ContainsFunc(m.Clips, travels) {

@@ -12,8 +12,6 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-const groundAxes = skeleton.AxisX | skeleton.AxisZ | skeleton.AxisYaw
-
 // armatures are the spaces that exporters put a rig in.
 func armatures() map[string]skeleton.Transform {
 	odd := mgl32.QuatRotate(1, mgl32.Vec3{1, 2, 3}.Normalize())
@@ -155,7 +153,7 @@ func TestMotionIsTheSameOverAnySplit(t *testing.T) {
 }
 
 func TestMotionCarriesOverTheLoop(t *testing.T) {
-	motion := arcClip(0).Motion(1, groundAxes)
+	motion := arcClip(0).Motion(1, skeleton.GroundAxes)
 	for _, c := range []struct {
 		name     string
 		from, to float64
@@ -175,7 +173,7 @@ func TestMotionCarriesOverTheLoop(t *testing.T) {
 }
 
 func TestFourQuarterTurnsComeHome(t *testing.T) {
-	motion := arcClip(math.Pi/2).Motion(1, groundAxes)
+	motion := arcClip(math.Pi/2).Motion(1, skeleton.GroundAxes)
 	for _, steps := range []int{1, 240} {
 		checkTravel(t, fmt.Sprint(steps, " steps"), travelInSteps(motion, 0, 4, steps), skeleton.Travel{Yaw: 2 * math.Pi}, 1e-4)
 	}
@@ -183,8 +181,8 @@ func TestFourQuarterTurnsComeHome(t *testing.T) {
 
 func TestTravelIsAlongTheHeading(t *testing.T) {
 	const step = 1.0 / 240
-	left := arcClip(math.Pi/2).Motion(1, groundAxes).Between(0.75, 0.75+step)
-	right := arcClip(-math.Pi/2).Motion(1, groundAxes).Between(2.25, 2.25+step)
+	left := arcClip(math.Pi/2).Motion(1, skeleton.GroundAxes).Between(0.75, 0.75+step)
+	right := arcClip(-math.Pi/2).Motion(1, skeleton.GroundAxes).Between(2.25, 2.25+step)
 	if velocity := left.Translation.Add(right.Translation).Mul(0.5 / step); velocity.Sub(mgl32.Vec3{0, 0, 1}).Len() > 1e-3 {
 		t.Errorf("the even blend moves at %v, want 1 m/s straight ahead", velocity)
 	}
@@ -192,7 +190,7 @@ func TestTravelIsAlongTheHeading(t *testing.T) {
 
 func TestMotionCountsWholeTurns(t *testing.T) {
 	spin := skeleton.Track{Target: 1, Channel: skeleton.Rotation, Times: []float32{0, 0.5, 1}, Values: []float32{0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, -1}}
-	checkTravel(t, "half turns", rootClip(skeleton.Identity(), spin).Motion(1, groundAxes).Between(0, 3), skeleton.Travel{Yaw: 6 * math.Pi}, 1e-5)
+	checkTravel(t, "half turns", rootClip(skeleton.Identity(), spin).Motion(1, skeleton.GroundAxes).Between(0, 3), skeleton.Travel{Yaw: 6 * math.Pi}, 1e-5)
 }
 
 func TestSomersaultDoesNotTurn(t *testing.T) {
@@ -201,7 +199,7 @@ func TestSomersaultDoesNotTurn(t *testing.T) {
 		q := mgl32.QuatRotate(2*math.Pi*float32(key)/30, mgl32.Vec3{1, 0.01, 0}.Normalize())
 		roll.Times, roll.Values = append(roll.Times, float32(key)/30), append(roll.Values, q.V[0], q.V[1], q.V[2], q.W)
 	}
-	motion := rootClip(skeleton.Identity(), roll).Motion(1, groundAxes)
+	motion := rootClip(skeleton.Identity(), roll).Motion(1, skeleton.GroundAxes)
 	for step := range 100 {
 		checkTravel(t, fmt.Sprint("step ", step), motion.Between(0, float64(step+1)/100), skeleton.Travel{}, 0.05)
 	}
@@ -212,10 +210,10 @@ func TestMotionOfNothing(t *testing.T) {
 	instant.Duration = 0
 	collapsed.Skeleton.Joints[0].Rest.Scale = mgl32.Vec3{}
 	for name, motion := range map[string]*skeleton.Motion{
-		"no duration": instant.Motion(1, groundAxes),
-		"scale 0":     collapsed.Motion(1, groundAxes),
-		"no root":     arcClip(1).Motion(-1, groundAxes),
-		"no tracks":   arcClip(1).Motion(2, groundAxes),
+		"no duration": instant.Motion(1, skeleton.GroundAxes),
+		"scale 0":     collapsed.Motion(1, skeleton.GroundAxes),
+		"no root":     arcClip(1).Motion(-1, skeleton.GroundAxes),
+		"no tracks":   arcClip(1).Motion(2, skeleton.GroundAxes),
 	} {
 		checkTravel(t, name, motion.Between(0.2, 2.5), skeleton.Travel{}, 0)
 	}
@@ -224,7 +222,7 @@ func TestMotionOfNothing(t *testing.T) {
 func TestInPlaceSharesAndLeavesTheClip(t *testing.T) {
 	clip := arcClip(1)
 	clip.Tracks = append(clip.Tracks, skeleton.Track{Target: 2, Times: []float32{0}, Values: []float32{1, 2, 3}})
-	inPlace := clip.InPlace(1, groundAxes)
+	inPlace := clip.InPlace(1, skeleton.GroundAxes)
 	if &inPlace.Tracks[2].Values[0] != &clip.Tracks[2].Values[0] {
 		t.Error("the child's track was copied")
 	}
@@ -246,7 +244,7 @@ func TestGuessRoot(t *testing.T) {
 	if joint, ok := model.GuessRoot(); joint != 1 || !ok {
 		t.Errorf("guessed %d, %v; want joint 1, not its child or the ball", joint, ok)
 	}
-	model.Clips[0] = walk.InPlace(1, groundAxes)
+	model.Clips[0] = walk.InPlace(1, skeleton.GroundAxes)
 	if joint, ok := model.GuessRoot(); joint != -1 || ok {
 		t.Errorf("guessed %d, %v for a clip in place", joint, ok)
 	}
@@ -255,7 +253,7 @@ func TestGuessRoot(t *testing.T) {
 func BenchmarkMotionBetween(b *testing.B) {
 	for name, angle := range map[string]float64{"straight": 0, "turning": 1} {
 		b.Run(name, func(b *testing.B) {
-			motion, time := arcClip(angle).Motion(1, groundAxes), 0.0
+			motion, time := arcClip(angle).Motion(1, skeleton.GroundAxes), 0.0
 			b.ReportAllocs()
 			for b.Loop() {
 				motion.Between(time, time+1.0/60)

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/shaping"
 )
 
 // A Slot names the place where a pose is drawn. A character of the service has one.
@@ -23,10 +25,12 @@ type Pose struct {
 
 	model   *Model
 	slot    Slot
-	shape   *Fit
 	blender blender
 	skinner skinner
+	shaped
 }
+
+type shaped = shaping.Holder
 
 // NewPose returns a valid model's bind pose, in which its meshes show
 // undeformed. A pose that is not drawn can have the slot 0.
@@ -54,7 +58,7 @@ func (p *Pose) Clone(slot Slot) *Pose {
 		Updated:  true,
 		model:    p.model,
 		slot:     slot,
-		shape:    p.shape,
+		shaped:   p.shaped,
 		blender:  newBlender(p.model.Skeleton),
 		skinner:  newSkinner(p.model),
 	}
@@ -69,14 +73,14 @@ func (p *Pose) Slot() Slot { return p.slot }
 // SetShape applies a shape to every pose from now on, and shows the shaped
 // rest pose until the next. Nil takes the shape away. An error changes nothing.
 func (p *Pose) SetShape(shape *Shape) error {
-	var fit *Fit
+	var fit *shaping.Fit
 	if shape != nil {
 		var err error
-		if fit, err = shape.Fit(p.model.Skeleton); err != nil {
+		if fit, err = shape.fit(p.model.Skeleton); err != nil {
 			return err
 		}
 	}
-	p.shape = fit
+	p.shaped = shaping.Hold(fit)
 	p.Blend(nil)
 	return nil
 }
@@ -119,11 +123,11 @@ func (p *Pose) Sample(clip *Clip, time float64) {
 // Blend sets the pose to the layers, lowest first, then applies the shape and the overrides.
 func (p *Pose) Blend(layers []Layer, overrides ...Override) {
 	p.blender.blend(layers, p.Locals, p.Weights)
-	if p.shape != nil {
+	if fit := shaping.Of(p); fit != nil {
 		for j := range p.Locals {
-			p.Locals[j] = p.shape.Joints[j].Apply(p.Locals[j])
+			fit.Joints[j].Apply(&p.Locals[j].Translation, &p.Locals[j].Scale)
 		}
-		for m, weight := range p.shape.Weights {
+		for m, weight := range fit.Weights {
 			p.Weights[m] += weight
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/names"
+	"github.com/sinew/sinew/internal/shaping"
 )
 
 // A Shape makes one body differ from another under every clip. It is keyed by
@@ -29,54 +30,32 @@ type Proportion struct {
 	Scale  mgl32.Vec3 // Multiplies the joint's scale, and so all that hangs from it.
 }
 
-// A Fit is a shape worked out for one skeleton.
-type Fit struct {
-	Joints  []JointFit
-	Weights []float32 // Added to each morph's weight.
-	Stride  float32   // What the hips' travel is multiplied by, and so root motion should be.
+// Validate returns an error that lists each name of the shape that a skeleton
+// lacks and each number that is not finite, or nil.
+func (shape *Shape) Validate(s *Skeleton) error {
+	_, err := shape.fit(s)
+	return err
 }
 
-// A JointFit is what a shape does to one local transform.
-type JointFit struct {
-	Stretch float32    // Multiplies the translation,
-	Lift    mgl32.Vec3 // to which this is then added.
-	Scale   mgl32.Vec3 // Multiplies the scale.
-}
-
-// Apply returns a local transform, shaped.
-func (f JointFit) Apply(local Transform) Transform {
-	local.Translation = local.Translation.Mul(f.Stretch).Add(f.Lift)
-	for a := range local.Scale {
-		local.Scale[a] *= f.Scale[a]
-	}
-	return local
-}
-
-// Fit works the shape out for a skeleton. The error lists each name that the
-// skeleton lacks and each number that is not finite; the fit that comes with it
-// has all the rest.
-func (shape *Shape) Fit(s *Skeleton) (*Fit, error) {
-	fit := &Fit{Joints: make([]JointFit, len(s.Joints)), Weights: make([]float32, len(s.Morphs)), Stride: 1}
-	for j := range fit.Joints {
-		fit.Joints[j] = JointFit{Stretch: 1, Scale: mgl32.Vec3{1, 1, 1}}
-	}
+func (shape *Shape) fit(s *Skeleton) (*shaping.Fit, error) {
+	fit := shaping.None(len(s.Joints), len(s.Morphs))
 	var faults []error
 	for _, name := range slices.Sorted(maps.Keys(shape.Morphs)) {
-		faults = append(faults, fit.setMorph(s, name, shape.Morphs[name]))
+		faults = append(faults, fitMorph(fit, s, name, shape.Morphs[name]))
 	}
 	for _, name := range slices.Sorted(maps.Keys(shape.Proportions)) {
-		faults = append(faults, fit.setProportion(s, name, shape.Proportions[name]))
+		faults = append(faults, fitProportion(fit, s, name, shape.Proportions[name]))
 	}
 	if !shape.Floating && len(shape.Proportions) > 0 {
-		fit.ground(s)
+		ground(fit, s)
 	}
 	if err := errors.Join(faults...); err != nil {
-		return fit, fmt.Errorf("shape: %w", err)
+		return nil, fmt.Errorf("shape: %w", err)
 	}
 	return fit, nil
 }
 
-func (f *Fit) setMorph(s *Skeleton, name string, weight float32) error {
+func fitMorph(f *shaping.Fit, s *Skeleton, name string, weight float32) error {
 	if !finite(weight) {
 		return fmt.Errorf("morph %q: the weight %v is not finite", name, weight)
 	}
@@ -96,7 +75,7 @@ func (f *Fit) setMorph(s *Skeleton, name string, weight float32) error {
 	return err
 }
 
-func (f *Fit) setProportion(s *Skeleton, name string, p Proportion) error {
+func fitProportion(f *shaping.Fit, s *Skeleton, name string, p Proportion) error {
 	joint, err := s.Find(name)
 	if err != nil {
 		return err
@@ -117,7 +96,7 @@ func (f *Fit) setProportion(s *Skeleton, name string, p Proportion) error {
 
 // ground keeps the sole where it is at rest. Scaling the hips' translation,
 // rather than lifting them, keeps it there in a crouch and a stride too.
-func (f *Fit) ground(s *Skeleton) {
+func ground(f *shaping.Fit, s *Skeleton) {
 	rest := restMatrices(s, nil)
 	hips, foot, ok := findLeg(s, rest)
 	toFoot, invertible := Inverse(rest[foot])
@@ -172,11 +151,11 @@ func findLeg(s *Skeleton, rest []mgl32.Mat4) (hips, foot int, ok bool) {
 }
 
 // restMatrices returns each joint's rest transform in model space, shaped if there is a fit.
-func restMatrices(s *Skeleton, fit *Fit) []mgl32.Mat4 {
+func restMatrices(s *Skeleton, fit *shaping.Fit) []mgl32.Mat4 {
 	matrices := make([]mgl32.Mat4, len(s.Joints))
 	for j, joint := range s.Joints {
 		if fit != nil {
-			joint.Rest = fit.Joints[j].Apply(joint.Rest)
+			fit.Joints[j].Apply(&joint.Rest.Translation, &joint.Rest.Scale)
 		}
 		if matrices[j] = joint.Rest.Matrix(); joint.Parent >= 0 {
 			matrices[j] = matrices[joint.Parent].Mul4(matrices[j])
