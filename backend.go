@@ -10,7 +10,8 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 )
 
-// A Backend evaluates a service's characters. Package wgpu has those for the GPU; nil is the CPU.
+// A Backend evaluates a service's characters. Nil is the CPU, and a *wgpu.GPU is
+// one. It has no methods to call, and only Sinew's own packages implement it.
 type Backend interface{ frame.Backend }
 
 // An Output says what a frame works out. The zero value gives palettes and skinned vertices.

@@ -105,6 +105,8 @@ func (r *Rig) checkClip(clip *Clip) error {
 	switch {
 	case clip != nil && clip.rig == r:
 		return nil
+	case clip == nil:
+		return fmt.Errorf("the clip is nil: %w", ErrStale)
 	case !clip.alive():
 		return fmt.Errorf("the clip: %w", ErrStale)
 	}
@@ -192,8 +194,11 @@ func (r *Rig) adopt(bounds []*bound, own bool) (added []*Clip) {
 }
 
 // InPlace returns a form of the clip whose root joint does not travel on the
-// given axes, for a game that moves the character by [skeleton.Clip.Motion]
-// itself. It is packed beside the clip, once, and follows its replacement and its variants.
+// given axes, for a game that moves the character itself: at its own speed, or
+// by the [skeleton.Clip.Motion] of [Clip.Source]. Most take [skeleton.GroundAxes],
+// and [skeleton.Model.GuessRoot] finds the joint.
+//
+// The form is packed beside the clip, once, and follows its replacement and its variants.
 func (c *Clip) InPlace(root int, axes skeleton.Axes) (*Clip, error) {
 	if !c.alive() {
 		return nil, fmt.Errorf("sinew: InPlace: the clip: %w", ErrStale)

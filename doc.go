@@ -14,11 +14,13 @@
 // # Tasks
 //
 //   - Play, fade and blend: [Character.Play], [Character.Blend], [Character.Stop], [Character.Seek]
+//   - Root motion: [Clip.InPlace], or package animator, which also has state machines and events
 //   - Layers and masks: [On], [Rig.AddLayer], [Character.SetMask]
 //   - Ragdolls and IK: [Character.Override], [Forecast], [Service.Upload]
 //   - Looks: [Character.SetShape], [Character.Show], [Character.SetProp], [Character.Attach]
 //   - Ask without waiting for the GPU: [Character.Joint], [Character.Bounds]
-//   - Get palettes and vertices: [Character.Read], or the batches of package wgpu
+//   - Get palettes and vertices: [Character.Read]
+//   - Draw: the batches of package wgpu with your own shader, or package render
 //   - Share and stream clips: [Rig.AddClips], [Rig.AddStream], [Service.Want]
 //   - Large crowds: [Service.Place], [Character.SetRate], [Service.SetView], [Output]
 //   - Write from many goroutines: [Service.Writer]
@@ -31,4 +33,10 @@
 //
 // One goroutine at a time calls a service, its rigs and its characters. Calls
 // that only ask may run together, and a [Writer] may be used from anywhere.
+//
+// # What may grow
+//
+// In every package of Sinew, a later release may add fields to a struct, methods
+// to a type, and values to a set of constants. So write struct literals with
+// field names, and give a switch a default. The wording of errors may change.
 package sinew

@@ -70,6 +70,16 @@ func Reference(clip *Clip, seconds float64) Option {
 	return Option{kind: referenceOption, number: seconds, clip: clip}
 }
 
+func (o *Option) name() string {
+	if o.kind == modeOption {
+		return map[mode]string{loop: "Loop", once: "Once", pingPong: "PingPong"}[mode(o.number)]
+	}
+	return map[optionKind]string{
+		0: "Option{}", layerOption: "On", instanceOption: "Instance", fadeOption: "Fade", easedOption: "EasedFade",
+		timeOption: "At", speedOption: "Speed", weightOption: "Weight", referenceOption: "Reference",
+	}[o.kind]
+}
+
 // settings are a call's options, checked.
 type settings struct {
 	given         optionKind
@@ -91,7 +101,7 @@ func (o *settings) gather(options []Option, allowed optionKind) error {
 	for i := range options {
 		option := &options[i]
 		if option.kind&allowed == 0 {
-			return fmt.Errorf("option %d does not apply to this call", i+1)
+			return fmt.Errorf("the option %s does not apply to this call", option.name())
 		}
 		if err := o.set(option); err != nil {
 			return err

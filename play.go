@@ -35,6 +35,9 @@ func (p *play) fading() bool { return p.fadePerTick != 0 }
 //
 // If the layer is already running that clip it keeps its time, unless [At] is
 // given, so that a game may call Play every frame.
+//
+// A clip that travels carries the model away from its placement, and back when
+// it loops. Play [Clip.InPlace] instead, or let package animator move the character.
 func (h Character) Play(clip *Clip, options ...Option) {
 	var o settings
 	if c := h.prepare("Play", clip, &o, options, playOptions|fadeOptions|weightOption); c != nil {

@@ -76,15 +76,16 @@ func (h Character) Read() (Drawn, error) {
 }
 
 // Joint returns a joint's matrix in model space. It reports false unless the rig was added with [EveryJoint].
-func (d *Drawn) Joint(joint int) (mgl32.Mat4, bool) {
+func (d Drawn) Joint(joint int) (mgl32.Mat4, bool) {
 	if d.rig == nil || joint < 0 || joint >= len(d.rig.JointEntries) {
 		return mgl32.Ident4(), false
 	}
 	return (*frame.Affine)(&d.Palette[d.rig.JointEntries[joint]]).Matrix(), true
 }
 
-// Vertices returns one primitive of one of the model's meshes. There are none with Output.SkinInShader.
-func (d *Drawn) Vertices(mesh, primitive int) (v Vertices) {
+// Vertices returns one primitive of one of the model's meshes, in the order of
+// its Positions, so that its Indices, UVs and Colors still apply. There are none with Output.SkinInShader.
+func (d Drawn) Vertices(mesh, primitive int) (v Vertices) {
 	for i := 0; len(d.vertices) > 0 && i < len(d.rig.Parts); i++ {
 		part := &d.rig.Parts[i]
 		if int(part.Mesh) != mesh || part.Primitive != primitive {

@@ -15,11 +15,11 @@ import (
 type Rig struct {
 	service *Service // Nil once removed.
 	body
+	rigSettings
 	clips         []*Clip // By index. The first is nil, as are those that were removed.
 	layers        [Corrective + 1]layerInfo
 	masks, shapes map[string]*stored
 	props         map[PropID]propModel
-	everyJoint    bool
 	characters    int
 }
 
@@ -31,11 +31,13 @@ type body struct {
 }
 
 // A RigOption adjusts [Service.Add].
-type RigOption func(*Rig)
+type RigOption func(*rigSettings)
+
+type rigSettings struct{ everyJoint bool }
 
 // EveryJoint puts every joint's own matrix in the palette, for [Drawn.Joint]. By
 // default it has only what the meshes need, and a rig with no meshes has none.
-func EveryJoint() RigOption { return func(r *Rig) { r.everyJoint = true } }
+func EveryJoint() RigOption { return func(s *rigSettings) { s.everyJoint = true } }
 
 // Add makes a rig of a model, which must not change from now on. Without a clip
 // budget, its clips are packed before Add returns. Rigs that have the same
@@ -45,7 +47,7 @@ func (s *Service) Add(model *skeleton.Model, options ...RigOption) (*Rig, error)
 	r.layers[Body].name, r.layers[Face].name, r.layers[Corrective].name = "body", "face", "corrective"
 	for _, option := range options {
 		if option != nil {
-			option(r)
+			option(&r.rigSettings)
 		}
 	}
 	var err error

@@ -44,7 +44,7 @@ func (r *Renderer) drawToBuffer(scene *Scene, width, height, stride int) (*webgp
 	if err != nil {
 		return nil, err
 	}
-	if err := r.submit(func(encoder *webgpu.CommandEncoder) error {
+	if err := r.gpu.Submit(func(encoder *webgpu.CommandEncoder) error {
 		if err := r.record(encoder, scene, Target{t.view, format, width, height}); err != nil {
 			return err
 		}

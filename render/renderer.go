@@ -159,7 +159,7 @@ func (r *Renderer) Draw(scene *Scene, target Target) error {
 		err = errors.New("a target needs a view, and a format of 8-bit RGBA or BGRA")
 	}
 	if err == nil {
-		err = r.submit(func(encoder *webgpu.CommandEncoder) error { return r.record(encoder, scene, target) })
+		err = r.gpu.Submit(func(encoder *webgpu.CommandEncoder) error { return r.record(encoder, scene, target) })
 	}
 	if err != nil {
 		return fmt.Errorf("render: %w", err)
@@ -177,21 +177,4 @@ func (r *Renderer) check(scene *Scene, width, height int) error {
 		return fmt.Errorf("a picture is from 1 to %d pixels each way, not %d by %d", r.largest, width, height)
 	}
 	return nil
-}
-
-func (r *Renderer) submit(record func(*webgpu.CommandEncoder) error) error {
-	encoder, err := r.device.CreateCommandEncoder(nil)
-	if err != nil {
-		return err
-	}
-	defer encoder.Release()
-	if err := record(encoder); err != nil {
-		return err
-	}
-	commands, err := encoder.Finish(nil)
-	if err == nil {
-		r.queue.Submit(commands)
-		commands.Release()
-	}
-	return err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -77,17 +78,45 @@ func describe(adapter *webgpu.Adapter) Adapter {
 	return Adapter{p.Name, apiNames[p.BackendType], p.DriverDescription, p.AdapterType == webgpu.AdapterType_CPU}
 }
 
-// chooseAdapter returns the best adapter that the settings, or else the environment, allow.
-func chooseAdapter(instance *webgpu.Instance, s settings) (chosen *webgpu.Adapter, err error) {
-	api := strings.ToLower(cmp.Or(s.api, os.Getenv("SINEW_API")))
-	name := strings.ToLower(cmp.Or(s.adapter, os.Getenv("SINEW_ADAPTER")))
-	if known := []string{"vulkan", "metal", "dx12"}; api != "" && !slices.Contains(known, api) {
-		return nil, names.Missing("API", api, known)
+// A choice narrows the adapters that Open may use. The zero value allows all.
+type choice struct {
+	api, adapter string
+	hardware     bool
+}
+
+func (c choice) allows(a Adapter) bool {
+	return (c.api == "" || strings.EqualFold(a.API, c.api)) &&
+		strings.Contains(strings.ToLower(a.Name), strings.ToLower(c.adapter)) && (!c.hardware || !a.Software)
+}
+
+// withEnvironment fills in what the options left open. It also words the
+// demands, each with its variable if it came from one, which is easily forgotten.
+func (c choice) withEnvironment() (_ choice, demands []string) {
+	fill := func(value *string, demand, variable string) {
+		if *value != "" {
+			demands = append(demands, fmt.Sprintf(demand, *value))
+		} else if *value = os.Getenv(variable); *value != "" {
+			demands = append(demands, fmt.Sprintf(demand+" (from $%s)", *value, variable))
+		}
+	}
+	fill(&c.api, "uses %q", "SINEW_API")
+	fill(&c.adapter, "has %q in its name", "SINEW_ADAPTER")
+	if c.hardware {
+		demands = append(demands, "is hardware")
+	}
+	return c, demands
+}
+
+// chooseAdapter returns the best adapter that the choice, or else the environment, allows.
+func chooseAdapter(instance *webgpu.Instance, c choice) (chosen *webgpu.Adapter, err error) {
+	c, demands := c.withEnvironment()
+	if known := slices.Sorted(maps.Values(apiNames)); c.api != "" && !slices.Contains(known, strings.ToLower(c.api)) {
+		return nil, names.Missing("API", c.api, known)
 	}
 	var passedOver []string
 	for _, adapter := range adaptersOf(instance) {
 		a := describe(adapter)
-		if chosen == nil && (api == "" || a.API == api) && strings.Contains(strings.ToLower(a.Name), name) && (!s.hardware || !a.Software) {
+		if chosen == nil && c.allows(a) {
 			chosen = adapter
 			continue
 		}
@@ -98,10 +127,10 @@ func chooseAdapter(instance *webgpu.Instance, s settings) (chosen *webgpu.Adapte
 	case chosen != nil:
 		return chosen, nil
 	case len(passedOver) > 0:
-		return nil, fmt.Errorf("%w is of the kind asked for; this machine has %s", ErrNoAdapter, names.Quoted(passedOver))
+		return nil, fmt.Errorf("%w %s; this machine has %s", ErrNoAdapter, strings.Join(demands, " and "), names.Quoted(passedOver))
 	case runtime.GOOS == "linux":
 		return nil, fmt.Errorf("%w was found: install the Vulkan loader and a driver "+
-			"(on Debian or Ubuntu: apt-get install libvulkan1 mesa-vulkan-drivers), or use the CPU back end", ErrNoAdapter)
+			"(on Debian or Ubuntu: apt-get install libvulkan1 mesa-vulkan-drivers)", ErrNoAdapter)
 	}
-	return nil, fmt.Errorf("%w was found: install a graphics driver with DX12, Vulkan or Metal, or use the CPU back end", ErrNoAdapter)
+	return nil, fmt.Errorf("%w was found: install a graphics driver with DX12, Vulkan or Metal", ErrNoAdapter)
 }

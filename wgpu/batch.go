@@ -12,7 +12,10 @@ import (
 type Batch struct {
 	Model     *skeleton.Model
 	Mesh      *skeleton.Mesh
-	Primitive *skeleton.Primitive // It has the material.
+	Primitive *skeleton.Primitive // It has the material, which is nil for plain white.
+
+	// The rest is what [Batch.Draw] uses, for a game that records its draws in
+	// another way, such as in a render bundle.
 
 	// BindGroup has the layout of [GPU.DrawLayout], and all that wgsl.Snippet reads.
 	BindGroup *webgpu.BindGroup
@@ -37,7 +40,7 @@ func (b *Batch) Draw(pass *webgpu.RenderPassEncoder, group int) {
 }
 
 // InstanceLayout describes the one vertex attribute of a batch, which a vertex
-// shader takes as `@location(location) instance: vec2u`.
+// shader takes as `@location(location) instance: vec2u` and hands to the snippet.
 func InstanceLayout(location int) webgpu.VertexBufferLayout {
 	return webgpu.VertexBufferLayout{
 		ArrayStride: 8, StepMode: webgpu.VertexStepMode_Instance,

@@ -44,7 +44,7 @@ func (g *GPU) fit(b *buffer, which binding, size int) error {
 	}
 	if b.Buffer != nil {
 		// Writes run before the commands of their submission, so the copy goes in one of its own.
-		if err := g.submit(func(encoder *webgpu.CommandEncoder) error {
+		if err := g.Submit(func(encoder *webgpu.CommandEncoder) error {
 			return encoder.CopyBufferToBuffer(b.Buffer, 0, created, 0, uint64(min(size, b.size)))
 		}); err != nil {
 			created.Release()
@@ -113,7 +113,7 @@ func (g *GPU) read(source *webgpu.Buffer, offset, size int) ([]byte, error) {
 		return nil, err
 	}
 	defer staging.Release()
-	if err := g.submit(func(encoder *webgpu.CommandEncoder) error {
+	if err := g.Submit(func(encoder *webgpu.CommandEncoder) error {
 		return encoder.CopyBufferToBuffer(source, uint64(offset), staging, 0, uint64(size))
 	}); err != nil {
 		return nil, err

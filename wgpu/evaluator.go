@@ -138,7 +138,7 @@ func (e *evaluator) flush() error {
 	if !e.pending {
 		return nil
 	}
-	return e.gpu.submit(e.record)
+	return e.gpu.Submit(e.record)
 }
 
 // Record records the last Update's passes into a game's own encoder, for a GPU

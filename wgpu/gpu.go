@@ -39,11 +39,10 @@ type opener = frame.Opener
 type Option func(*settings)
 
 type settings struct {
-	api, adapter string
-	hardware     bool
-	manual       bool
-	limit        int
-	lock         sync.Locker
+	choice
+	manual bool
+	limit  int
+	lock   sync.Locker
 }
 
 // WithAPI makes Open use "vulkan", "metal" or "dx12". The default is $SINEW_API, or else the best there is.
@@ -82,7 +81,7 @@ func gather(options []Option) settings {
 func Open(options ...Option) (*GPU, error) {
 	s := gather(options)
 	instance := newInstance()
-	adapter, err := chooseAdapter(instance, s)
+	adapter, err := chooseAdapter(instance, s.choice)
 	if err != nil {
 		instance.Release()
 		return nil, fmt.Errorf("wgpu: %w", err)
@@ -114,7 +113,11 @@ func Share(device *webgpu.Device, options ...Option) (*GPU, error) {
 	if device == nil {
 		return nil, errors.New("wgpu: Share: the device is nil")
 	}
-	g, err := newGPU(device, gather(options))
+	s := gather(options)
+	if s.choice != (choice{}) {
+		return nil, errors.New("wgpu: Share: the device has its adapter already; WithAPI, WithAdapter and HardwareOnly are for Open")
+	}
+	g, err := newGPU(device, s)
 	if err != nil {
 		return nil, fmt.Errorf("wgpu: Share: %w", err)
 	}
@@ -154,7 +157,8 @@ func (g *GPU) OnCPU(workers int) sinew.Backend {
 	})
 }
 
-// Lock takes the lock that guards every call to the device.
+// Lock takes the lock that guards every call to the device. It is not reentrant,
+// and the service takes it too: calling that with the lock held never returns.
 func (g *GPU) Lock() { g.lock.Lock() }
 
 // Unlock releases it.
@@ -209,8 +213,12 @@ func (g *GPU) Close() {
 	g.device, g.instance, g.adapter = nil, nil, nil
 }
 
-// submit records some commands and submits them.
-func (g *GPU) submit(record func(*webgpu.CommandEncoder) error) error {
+// Submit calls record with a new encoder, submits its commands unless record
+// fails, and releases both. Hold the lock.
+func (g *GPU) Submit(record func(*webgpu.CommandEncoder) error) error {
+	if g.device == nil {
+		return errClosed
+	}
 	encoder, err := g.device.CreateCommandEncoder(nil)
 	if err != nil {
 		return err

@@ -307,13 +307,17 @@ func TestMisuseIsAnError(t *testing.T) {
 	second := func(_ any, err error) error { return err }
 	says("another service", second(sinew.New(sinew.Config{Backend: s.gpu})))
 	says(`nearest: "vulkan"`, second(wgpu.Open(wgpu.WithAPI("vulcan"))))
-	says("this machine has", second(wgpu.Open(wgpu.WithAdapter("no such card"))))
+	says(`has "no such card" in its name; this machine has`, second(wgpu.Open(wgpu.WithAdapter("no such card"))))
+	t.Setenv("SINEW_ADAPTER", "forgotten")
+	says(`has "forgotten" in its name (from $SINEW_ADAPTER) and is hardware`, second(wgpu.Open(wgpu.HardwareOnly())))
+	says("are for Open", second(wgpu.Share(s.gpu.Device(), wgpu.WithAPI("metal"))))
 	says("is nil", second(wgpu.Share(nil)))
 	says("within the buffer", second(s.gpu.ReadBuffer(s.gpu.Batches()[0].Draws, 0, 1<<30)))
 	says("RecordManually", s.gpu.Record(&webgpu.CommandEncoder{}))
 	says("not a back end", s.svc.SetBackend((*wgpu.GPU)(nil)))
 	says("not a back end", s.svc.SetBackend(&wgpu.GPU{}))
 	s.gpu.Close()
+	says("closed", s.gpu.Submit(func(*webgpu.CommandEncoder) error { return nil }))
 	says("closed", s.svc.Update(0))
 	says("closed", second(s.crowd[0].Read()))
 	if err := s.svc.SetBackend(nil); err != nil { // The game can go on without it.

@@ -62,7 +62,7 @@ func (t *timer) calibrate() error {
 	best := func() (best reading, err error) {
 		for i := range 3 {
 			before := time.Now()
-			if err := t.gpu.submit(func(encoder *webgpu.CommandEncoder) error {
+			if err := t.gpu.Submit(func(encoder *webgpu.CommandEncoder) error {
 				return errors.Join(t.stamp(encoder, 0), encoder.ResolveQuerySet(t.queries, 0, 1, t.resolved, 0))
 			}); err != nil {
 				return best, err
