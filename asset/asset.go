@@ -4,8 +4,9 @@
 //
 // [Load], [LoadFS] and [LoadBytes] return the model alone. [Open], [OpenFS] and
 // [OpenBytes] return a [File], which also says what was repaired or left out.
-// The kind of a file comes from its content, never from its name. [File.Save]
-// writes a changed model, and keeps all else that its file held.
+// The kind of a file comes from its content, never from its name. [Save] writes
+// any model; [File.Save] writes a changed one, and keeps all else that its file held.
+// [LoadPose] and [LoadShape] read Sinew's own JSON files.
 //
 // Every model that is returned passes [skeleton.Model.Validate]. Files need not
 // be trusted: a bad one gives an error that names the file, the place and the

@@ -12,15 +12,21 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// Save writes a model as one glTF file that needs no other: binary if the path
-// ends in .glb or .vrm, and text if in .gltf. An error leaves the old file as it was.
+// Save writes any model as one glTF file that needs no other: binary if the path
+// ends in .glb or .vrm, and text if in .gltf. The warnings name what glTF cannot
+// hold. An error leaves the old file as it was.
 //
-// If f came from a glTF, the model must be f's or be made from it: it starts
-// with the same joints. Then only what differs is written anew, and all else in
-// the document is kept, known to Sinew or not. The warnings name what could not
-// be. Any model can be saved through an empty File:
+// A model has only a part of what a glTF may hold. To keep the rest, use [File.Save].
+func Save(path string, model *skeleton.Model) (warnings []string, err error) {
+	return new(File).Save(path, model)
+}
+
+// Save is like the function [Save], but writes over f's document, if that was a
+// glTF. The model must then be f's or be made from it: it starts with the same
+// joints. Only what differs is written anew, and all else is kept, known to Sinew
+// or not. The warnings name what could not be.
 //
-//	warnings, err := new(asset.File).Save("hero.glb", model)
+// To change a texture, give it another image. Pixels that are changed in place are not noticed.
 func (f *File) Save(path string, model *skeleton.Model) (warnings []string, err error) {
 	visit := f.visit
 	if visit == nil {

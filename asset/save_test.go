@@ -239,3 +239,33 @@ func TestSaveRefusals(t *testing.T) {
 		t.Errorf("%v is left", left)
 	}
 }
+
+func TestSaveWritesAChangedTexture(t *testing.T) {
+	for name, change := range map[string]func(*skeleton.Material){
+		"another image": func(m *skeleton.Material) { m.Texture.Image = orange(2) },
+		"another wrap":  func(m *skeleton.Material) { m.Texture.WrapU = skeleton.WrapClamp },
+		"none":          func(m *skeleton.Material) { m.Texture = nil },
+	} {
+		file := open(t, textured(pngImage(4)).glb())
+		change(firstPrimitive(file).Material)
+		_, again, warnings := resave(t, file, file.Model, "out.glb")
+		if diff := cmp.Diff(firstPrimitive(file).Material, firstPrimitive(again).Material); diff != "" || !strings.Contains(warnings, "another surface") {
+			t.Errorf("%s: the warnings are %q; %s", name, warnings, diff)
+		}
+	}
+	// The same picture, decoded a second time, is no change.
+	data := textured(pngImage(4)).glb()
+	if _, _, warnings := resave(t, open(t, data), open(t, data).Model, "out.glb"); warnings != "" {
+		t.Errorf("with no change: %s", warnings)
+	}
+}
+
+func TestSaveWritesARenamedMorph(t *testing.T) {
+	d := arm().set(primitive+"targets", `[{}, {}]`).set("meshes.0.extras", `{"targetNames": ["smile", "blink"], "note": 1}`)
+	d.set("nodes.3", `{"mesh": 0}`).set("scenes.0.nodes", `[0, 2, 3]`) // Two nodes share the mesh.
+	file := open(t, d.text())
+	file.Model.Skeleton.Morphs[1].Name = "wink"
+	path, again, _ := resave(t, file, file.Model, "out.gltf")
+	equal(t, again.Model.Skeleton.Morphs, file.Model.Skeleton.Morphs)
+	equal(t, firstOf(readTree(t, path), "meshes")["extras"].(map[string]any)["note"], any(1.0))
+}

@@ -60,9 +60,9 @@ func (p page) in(languages ...string) []block {
 // furnish puts the page's JSON files in a folder, with stand-ins for the files that a reader would bring.
 func (p page) furnish(folder string) {
 	model := demo.Character()
-	must(new(asset.File).Save(filepath.Join(folder, "Knight.glb"), model))
+	must(asset.Save(filepath.Join(folder, "Knight.glb"), model))
 	check(os.Mkdir(filepath.Join(folder, "exports"), 0o700))
-	must(new(asset.File).Save(filepath.Join(folder, "exports", "moves.glb"), &skeleton.Model{Skeleton: model.Skeleton, Clips: model.Clips}))
+	must(asset.Save(filepath.Join(folder, "exports", "moves.glb"), &skeleton.Model{Skeleton: model.Skeleton, Clips: model.Clips}))
 	check(os.WriteFile(filepath.Join(folder, "walk.bvh"), must(os.ReadFile("testdata/walk.bvh")), 0o600))
 	for _, b := range p.in("json") {
 		if strings.HasSuffix(b.label, ".json") {

@@ -19,6 +19,8 @@ type Source struct {
 	Binary  bool     // Whether the file was a GLB.
 	Buffers [][]byte // One for each of the document's; nil for the fallback of compressed data.
 	Outside []string // The buffers' files that lie outside the model's folder.
+
+	textures map[int]skeleton.Texture // By material, as they were decoded.
 }
 
 // A reader turns one document into one model.
@@ -51,6 +53,7 @@ func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
 		}
 	}
 	r.decodePictures()
+	r.keepTextures()
 	return r.model, r.source, nil
 }
 

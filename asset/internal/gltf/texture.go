@@ -168,3 +168,23 @@ func (p *picture) decodeImage() {
 		t.Image = decoded
 	}
 }
+
+// keepTextures notes the materials' textures in the source, so that a writer can tell a change without decoding them again.
+func (r *reader) keepTextures() {
+	r.source.textures = map[int]skeleton.Texture{}
+	for index, s := range r.materials {
+		if s.material.Texture != nil {
+			r.source.textures[index] = *s.material.Texture
+		}
+	}
+}
+
+// restoreTextures stands in for decodePictures, where a source is read a second time.
+func (r *reader) restoreTextures() {
+	for index, s := range r.materials {
+		s.material.Texture = nil
+		if kept, ok := r.source.textures[index]; ok {
+			s.material.Texture = &kept
+		}
+	}
+}

@@ -67,6 +67,7 @@ func (w *writer) open(source *Source) error {
 			return err
 		}
 	}
+	w.old.restoreTextures()
 	decoder := json.NewDecoder(bytes.NewReader(source.JSON))
 	decoder.UseNumber()
 	if err := decoder.Decode(&w.root); err != nil {

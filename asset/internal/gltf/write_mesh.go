@@ -78,8 +78,8 @@ func (w *writer) writeMeshes() error {
 			node = w.nodeForMesh(mesh, inSkin[mesh.Joint])
 		}
 		w.meshNodes = append(w.meshNodes, node)
-		if old == nil || !sameGeometry(old, mesh) {
-			meshes.add(geometryKey(mesh), source.Mesh.index(), node, func(o object) error { return w.writeGeometry(o, source.Mesh, old, mesh) })
+		if names := morphNames(w.model, mesh); old == nil || !sameGeometry(old, mesh) || !slices.Equal(names, morphNames(w.old.model, old)) {
+			meshes.add(geometryKey(mesh, names), source.Mesh.index(), node, func(o object) error { return w.writeGeometry(o, source.Mesh, old, mesh) })
 		}
 		switch {
 		case mesh.Skin == nil && old != nil && old.Skin != nil:
@@ -127,9 +127,16 @@ func restWeights(model *skeleton.Model, mesh *skeleton.Mesh) (weights []any) {
 	return weights
 }
 
-// geometryKey is the same for meshes that share their primitives.
-func geometryKey(mesh *skeleton.Mesh) string {
-	key := fmt.Append(nil, mesh.Skin == nil)
+func morphNames(model *skeleton.Model, mesh *skeleton.Mesh) (names []any) {
+	for _, m := range mesh.Morphs {
+		names = append(names, model.Skeleton.Morphs[m].Name)
+	}
+	return names
+}
+
+// geometryKey is the same for meshes that share their primitives and their morphs' names.
+func geometryKey(mesh *skeleton.Mesh, morphNames []any) string {
+	key := fmt.Appendf(nil, "%v %q", mesh.Skin == nil, morphNames)
 	for _, p := range mesh.Primitives {
 		key = fmt.Appendf(key, "%p", p)
 	}
@@ -183,11 +190,10 @@ func (w *writer) writeGeometry(o object, from ref, old, mesh *skeleton.Mesh) err
 		setName(o, mesh.Name)
 	}
 	if old == nil || len(old.Morphs) != len(mesh.Morphs) {
-		var names []any
-		for _, m := range mesh.Morphs {
-			names = append(names, w.model.Skeleton.Morphs[m].Name)
-		}
-		if setList(o, "weights", restWeights(w.model, mesh)); names != nil {
+		setList(o, "weights", restWeights(w.model, mesh))
+	}
+	if names := morphNames(w.model, mesh); old == nil || !slices.Equal(names, morphNames(w.old.model, old)) {
+		if dropChild(o, "extras", "targetNames"); names != nil {
 			child(o, "extras")["targetNames"] = names
 		}
 	}

@@ -3,6 +3,7 @@ package gltf
 import (
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,16 +25,7 @@ type primitivePatch struct {
 // sameSurface reports whether two primitives have the same vertices and look, wherever those lie.
 func sameSurface(a, b *skeleton.Primitive) bool {
 	return len(a.Positions) == len(b.Positions) && len(a.Targets) == len(b.Targets) &&
-		slices.Equal(a.UVs, b.UVs) && slices.Equal(a.Colors, b.Colors) && untextured(a.Material) == untextured(b.Material)
-}
-
-// untextured leaves out the texture, whose pixels are not read again to be compared.
-func untextured(m *skeleton.Material) (plain skeleton.Material) {
-	if m != nil {
-		plain = *m
-		plain.Texture = nil
-	}
-	return plain
+		slices.Equal(a.UVs, b.UVs) && slices.Equal(a.Colors, b.Colors) && reflect.DeepEqual(a.Material, b.Material)
 }
 
 func samePrimitive(a, b *skeleton.Primitive) bool {
