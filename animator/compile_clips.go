@@ -75,7 +75,7 @@ func (c *compiler) findJoints() {
 		c.legs = legs
 	}
 	at, root := place{}.at("root").called("root"), c.definition.Root
-	c.axes = c.axesOf(at, root.Axes, skeleton.AxisX|skeleton.AxisZ|skeleton.AxisYaw)
+	c.axes = c.axesOf(at, root.Axes, skeleton.GroundAxes)
 	if root.Joint != "" {
 		var err error
 		c.root, err = c.skeleton.Find(root.Joint)

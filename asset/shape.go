@@ -86,7 +86,7 @@ func (f *shapeFile) shape(file *jsonfile.File, s *skeleton.Skeleton) (*skeleton.
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Morphs)) {
 		alone := skeleton.Shape{Morphs: map[string]float32{name: f.Morphs[name]}}
-		if _, err := alone.Fit(s); err != nil {
+		if err := alone.Validate(s); err != nil {
 			return nil, file.Fault(errors.Unwrap(err), "morphs", name)
 		}
 	}

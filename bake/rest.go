@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/bake/internal/humanoid"
+	"github.com/sinew/sinew/internal/shaping"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -90,29 +91,31 @@ func checked(model *skeleton.Model) (*skeleton.Model, error) {
 }
 
 // shaped returns a copy of a pose with a shape's proportions, but not its morphs.
-func shaped(pose *skeleton.Pose, shape *skeleton.Shape) (*skeleton.Pose, *skeleton.Fit, error) {
+func shaped(pose *skeleton.Pose, shape *skeleton.Shape) (*skeleton.Pose, *shaping.Fit, error) {
 	if shape == nil {
 		shape = &skeleton.Shape{}
 	}
-	fit, err := shape.Fit(pose.Model().Skeleton)
-	if err != nil {
+	fitted := pose.Clone(0)
+	if err := fitted.SetShape(shape); err != nil {
 		return nil, nil, err
 	}
+	fit := shaping.Of(fitted)
 	pose = pose.Clone(0)
-	for j, local := range pose.Locals {
-		pose.Locals[j] = fit.Joints[j].Apply(local)
+	for j, joint := range fit.Joints {
+		joint.Apply(&pose.Locals[j].Translation, &pose.Locals[j].Scale)
 	}
 	pose.Compose()
 	return pose, fit, nil
 }
 
 // reposed returns a model whose rest pose is a shaped pose, and whose clips do what they did under that shape.
-func reposed(pose *skeleton.Pose, fit *skeleton.Fit) *skeleton.Model {
+func reposed(pose *skeleton.Pose, fit *shaping.Fit) *skeleton.Model {
 	old := pose.Model()
 	s := &skeleton.Skeleton{Joints: slices.Clone(old.Skeleton.Joints), Morphs: slices.Clone(old.Skeleton.Morphs)}
 	was := make([]skeleton.Transform, len(s.Joints))
 	for j, joint := range s.Joints {
-		was[j], s.Joints[j].Rest = fit.Joints[j].Apply(joint.Rest), pose.Locals[j]
+		was[j], s.Joints[j].Rest = joint.Rest, pose.Locals[j]
+		fit.Joints[j].Apply(&was[j].Translation, &was[j].Scale)
 		if !slices.ContainsFunc(jointChannels, func(c skeleton.Channel) bool { return !alike(c, valueOf(joint.Rest, c), valueOf(pose.Locals[j], c)) }) {
 			s.Joints[j].Rest = joint.Rest
 		}
@@ -135,7 +138,7 @@ func reposed(pose *skeleton.Pose, fit *skeleton.Fit) *skeleton.Model {
 }
 
 // fitTrack bakes a shape's proportions into a track's keys.
-func fitTrack(track *skeleton.Track, fit *skeleton.Fit) {
+func fitTrack(track *skeleton.Track, fit *shaping.Fit) {
 	if track.Channel != skeleton.Translation && track.Channel != skeleton.Scale {
 		return
 	}

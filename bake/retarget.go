@@ -10,6 +10,7 @@ import (
 
 	"github.com/sinew/sinew/bake/internal/humanoid"
 	"github.com/sinew/sinew/internal/names"
+	"github.com/sinew/sinew/internal/shaping"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -129,7 +130,7 @@ func byName(c *comparison, clips []*skeleton.Clip, method Method) *Retargeted {
 	r := &Retargeted{Method: method, Scale: 1}
 	// What a clip leaves unkeyed rests as the source does, which need not be as the target does.
 	rest := slices.Clone(c.to.Locals)
-	fit, _ := new(skeleton.Shape).Fit(target) // An empty shape fits anything.
+	fit := shaping.None(len(target.Joints), len(target.Morphs))
 	for _, j := range c.shared() {
 		own := c.match.Joints[j]
 		from, to := c.from.Locals[j], c.to.Locals[own]
@@ -148,7 +149,8 @@ func byName(c *comparison, clips []*skeleton.Clip, method Method) *Retargeted {
 				}
 			}
 		}
-		rest[own] = fit.Joints[own].Apply(from)
+		rest[own] = from
+		fit.Joints[own].Apply(&rest[own].Translation, &rest[own].Scale)
 	}
 	held := pins(target, rest)
 	for _, clip := range clips {
@@ -238,7 +240,7 @@ func (r *Retargeted) warnOfLosses(c *comparison, clips []*skeleton.Clip, joints 
 func missingMorphs(match skeleton.Match, clips []*skeleton.Clip) (missing []string) {
 	for _, clip := range clips {
 		for _, track := range clip.Tracks {
-			if !movesJoint(track) && match.Target(&track) < 0 {
+			if !movesJoint(track) && match.Morphs[track.Target] < 0 {
 				missing = append(missing, clip.Skeleton.Morphs[track.Target].Name)
 			}
 		}
