@@ -14,6 +14,9 @@ import (
 // vertex changes, and every clip looks as it did. The character stays upright
 // and as large as it was, even where its mesh is stored in other units or axes.
 func Bind(model *skeleton.Model) (*skeleton.Model, error) {
+	if err := model.Validate(); err != nil {
+		return nil, err
+	}
 	if !slices.ContainsFunc(model.Meshes, func(mesh *skeleton.Mesh) bool { return !isRigid(mesh) }) {
 		return nil, errors.New("the model has no skin, and so no bind pose")
 	}

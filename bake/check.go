@@ -1,6 +1,7 @@
 package bake
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -29,7 +30,8 @@ type Rule struct {
 	Summary   string
 }
 
-// Rules returns what [Check] looks for. The last five need [CheckOptions.Against].
+// Rules returns what [Check] looks for. Those about "the character" need
+// [CheckOptions.Against]. A later release may add rules.
 func Rules() []Rule {
 	return []Rule{
 		{"loop-seam", Warning, "%", 0.5, "a looping clip does not end as it starts"},
@@ -66,8 +68,14 @@ type CheckOptions struct {
 	Against    *skeleton.Model    // The character that the model's clips are meant for, if that is another.
 }
 
-// Validate returns an error for an ID that no rule has, or a threshold that is not a number from 0.
+// Validate returns an error for an ID that no rule has, a threshold that is not a
+// number from 0, or a character that is not valid.
 func (o CheckOptions) Validate() error {
+	if o.Against != nil {
+		if err := valid("the character", o.Against); err != nil {
+			return err
+		}
+	}
 	var ids []string
 	for _, rule := range Rules() {
 		ids = append(ids, rule.ID)
@@ -91,9 +99,10 @@ type checker struct {
 	findings []Finding
 }
 
-// Check returns a model's faults: those of its rig, then each clip's. The only error is that of [CheckOptions.Validate].
+// Check returns a model's faults: those of its rig, then each clip's. An error
+// means that it could not look: a model or the options are not valid.
 func Check(model *skeleton.Model, options CheckOptions) ([]Finding, error) {
-	if err := options.Validate(); err != nil {
+	if err := cmp.Or(options.Validate(), model.Validate()); err != nil {
 		return nil, err
 	}
 	k := &checker{model: model, rules: map[string]Rule{}, levers: newLevers(model)}

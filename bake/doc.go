@@ -6,8 +6,8 @@
 //   - [Retarget] moves clips from one character to another, and [AddClips] adds them to it.
 //   - [Check] finds faults in a rig and its clips.
 //
-// Models must be valid. None is changed: a result is a new model, which shares
-// what it can with the old. Package asset saves it over the document that the
-// old one came from. Everything comes from the exact evaluation in package
-// skeleton, so the same input gives the same result, with or without a GPU.
+// A model that fails [skeleton.Model.Validate] is an error. None is changed: a result
+// is a new model, which shares what it can with the old. Package asset saves it over
+// the document that the old one came from. Everything comes from the exact evaluation
+// in package skeleton, so the same input gives the same result, with or without a GPU.
 package bake

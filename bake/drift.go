@@ -1,6 +1,8 @@
 package bake
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/sinew/sinew/skeleton"
@@ -19,6 +21,12 @@ type Drift struct {
 // [Rest] made of the two. It samples each clip 10 times a second, and from 9 to 65 times in all.
 func MeasureDrift(before *skeleton.Model, shape *skeleton.Shape, after *skeleton.Model) (Drift, error) {
 	drift := Drift{Clip: -1, Joint: -1}
+	if err := cmp.Or(valid("before", before), valid("after", after)); err != nil {
+		return drift, err
+	}
+	if len(after.Clips) < len(before.Clips) || !slices.EqualFunc(before.Meshes, after.Meshes, sameVertexCounts) {
+		return drift, errors.New("the second model was not made from the first: their clips or meshes differ")
+	}
 	old, now := skeleton.NewPose(before, 0), restPose(after)
 	size := sizeOf(now)
 	if err := old.SetShape(shape); err != nil {
@@ -51,6 +59,10 @@ func MeasureDrift(before *skeleton.Model, shape *skeleton.Shape, after *skeleton
 		}
 	}
 	return drift, nil
+}
+
+func sameVertexCounts(a, b *skeleton.Mesh) bool {
+	return slices.EqualFunc(a.Primitives, b.Primitives, func(a, b *skeleton.Primitive) bool { return len(a.Positions) == len(b.Positions) })
 }
 
 func positionsOnly(mesh *skeleton.Mesh) *skeleton.Mesh {

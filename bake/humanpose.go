@@ -2,6 +2,7 @@ package bake
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -9,16 +10,22 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// How far below level the arms are in the usual poses, in degrees.
+// How far below level the arms are in the usual poses, in radians.
 const (
-	TPose = 0
-	APose = 45
+	TPose = 0.0
+	APose = math.Pi / 4
 )
 
 // HumanPose returns a humanoid standing with its legs straight down, its feet
-// flat, and its arms straight out, palms down, some degrees below level: [TPose]
+// flat, and its arms straight out, palms down, some radians below level: [TPose]
 // or [APose]. The rest of it is as in the bind pose. The joint map may be nil.
 func HumanPose(model *skeleton.Model, armsDown float32, joints *JointMap) (*skeleton.Pose, error) {
+	if !(mgl32.Abs(armsDown) <= math.Pi/2) {
+		return nil, fmt.Errorf("the arms cannot be %v radians below level; the most, up or down, is π/2", armsDown)
+	}
+	if err := model.Validate(); err != nil {
+		return nil, err
+	}
 	rig, err := joints.targetRig(model)
 	if err != nil {
 		return nil, err
@@ -34,7 +41,7 @@ func HumanPose(model *skeleton.Model, armsDown float32, joints *JointMap) (*skel
 		}
 		for _, side := range humanoid.Sides {
 			if bone.role == side.Of(humanoid.UpperArm) {
-				lowered[i] = mgl32.QuatRotate(mgl32.DegToRad(armsDown), b.frame.Rotate(mgl32.Vec3{0, 0, 2*float32(side) - 1}))
+				lowered[i] = mgl32.QuatRotate(armsDown, b.frame.Rotate(mgl32.Vec3{0, 0, 2*float32(side) - 1}))
 			}
 		}
 		turns[i] = lowered[i].Mul(bone.toT)

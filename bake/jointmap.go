@@ -1,6 +1,7 @@
 package bake
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -12,9 +13,16 @@ import (
 
 const jointMapVersion = 1
 
-// Roles name a humanoid's joints. A key is a role, such as "hips" or
-// "leftUpperArm", and a value is what [skeleton.Skeleton.Find] takes, or "" for
-// none. A role that is left out is found by name and structure.
+// Roles name a humanoid's joints. A key is a role, and a value is what
+// [skeleton.Skeleton.Find] takes, or "" for none. A role that is left out is found
+// by name and structure. The roles are these, of which those with a * are needed:
+//
+//	root, hips*, spine, chest, neck, head
+//
+// and these after "left" or "right", as in "leftUpperArm":
+//
+//	UpperLeg*, LowerLeg*, Foot*, Toes, Shoulder, UpperArm*, LowerArm*, Hand
+//	Thumb1 to Thumb3, and likewise Index, Middle, Ring and Little
 type Roles map[string]string
 
 // A JointMap says which joints play which roles.
@@ -42,12 +50,18 @@ func (m *JointMap) Save(path string) error { return jsonfile.Write(path, jointMa
 // MatchJoints returns the whole map that [Retarget] would use, given a part of
 // it or nil. A role that retargeting needs, and that no joint has, is "".
 func MatchJoints(target *skeleton.Model, sources []*skeleton.Model, given *JointMap) (*JointMap, error) {
+	if err := valid("the target", target); err != nil {
+		return nil, err
+	}
 	rig, err := given.targetRig(target)
 	if err != nil {
 		return nil, err
 	}
 	m := &JointMap{Target: rolesOf(target, rig)}
-	for _, source := range sources {
+	for i, source := range sources {
+		if err := valid(fmt.Sprint("source ", i), source); err != nil {
+			return nil, err
+		}
 		if rig, err = given.sourceRig(source); err != nil {
 			return nil, err
 		}

@@ -82,16 +82,11 @@ func childOf(parent int) func(skeleton.Joint) bool {
 	return func(joint skeleton.Joint) bool { return joint.Parent == parent }
 }
 
-// checked catches a pose so large or so small that its numbers overflow.
-func checked(model *skeleton.Model) (*skeleton.Model, error) {
-	if err := model.Validate(); err != nil {
-		return nil, fmt.Errorf("the pose cannot be baked: %w", err)
-	}
-	return model, nil
-}
-
 // shaped returns a copy of a pose with a shape's proportions, but not its morphs.
 func shaped(pose *skeleton.Pose, shape *skeleton.Shape) (*skeleton.Pose, *shaping.Fit, error) {
+	if err := validPose(pose); err != nil {
+		return nil, nil, err
+	}
 	if shape == nil {
 		shape = &skeleton.Shape{}
 	}

@@ -204,7 +204,7 @@ func TestHumanPose(t *testing.T) {
 			{"thigh.l", "shin.l", mgl32.Vec3{0, -1, 0}}, {"shin.r", "foot.r", mgl32.Vec3{0, -1, 0}},
 		} {
 			if off := degrees(at(pose, limb.to).Sub(at(pose, limb.from)), limb.want); off > 0.01 {
-				t.Errorf("%v° down: %s is off by %.2f°", down, limb.from, off)
+				t.Errorf("%v radians down: %s is off by %.2f°", down, limb.from, off)
 			}
 		}
 		if got, want := at(pose, "toes.l")[1], at(sample(model, nil, 0), "toes.l")[1]; mgl32.Abs(got-want) > 1e-5 {

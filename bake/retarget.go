@@ -40,7 +40,8 @@ type Retargeted struct {
 	Warnings []string         `json:"warnings,omitempty"`
 }
 
-// A Pair is a joint of the target and the one of the source that it follows. Either may be empty, for none.
+// A Pair is a joint of the target and the one of the source that it follows. Either may be
+// empty, for none. A joint of the trunk that lies between two of the source's has both: "a + b".
 type Pair struct {
 	Role   string `json:"role,omitempty"`
 	Target string `json:"target"`
@@ -52,6 +53,9 @@ var ErrUnmatched = errors.New("the joints cannot be matched")
 
 // Retarget puts a source's clips on a target. Events and the morphs of the same names come along.
 func Retarget(target, source *skeleton.Model, options RetargetOptions) (*Retargeted, error) {
+	if err := cmp.Or(valid("the target", target), valid("the source", source)); err != nil {
+		return nil, err
+	}
 	whole := options.Clips
 	if whole == nil {
 		whole = source.Clips
@@ -94,17 +98,20 @@ func Retarget(target, source *skeleton.Model, options RetargetOptions) (*Retarge
 }
 
 func parts(source *skeleton.Model, clips []*skeleton.Clip, from, to float64) (parts []*skeleton.Clip, err error) {
-	if len(clips) == 0 {
+	switch {
+	case len(clips)+len(source.Clips) == 0:
 		return nil, errors.New("the source has no clips")
+	case len(clips) == 0:
+		return nil, errors.New("the list of clips to take is empty; nil takes them all")
+	}
+	if err := valid("the clips to take", &skeleton.Model{Skeleton: source.Skeleton, Clips: clips}); err != nil {
+		return nil, err
 	}
 	if !(from >= 0 && (to == 0 || to > from)) {
 		return nil, fmt.Errorf("there is no part of a clip from %v s to %v s", from, to)
 	}
 	for _, clip := range clips {
-		switch {
-		case clip == nil || clip.Skeleton != source.Skeleton:
-			return nil, errors.New("a clip is not on the source's skeleton")
-		case from > 0 && from >= clip.Duration:
+		if from > 0 && from >= clip.Duration {
 			return nil, fmt.Errorf("the clip %q ends at %.4g s, before the part from %v s", clip.Name, clip.Duration, from)
 		}
 		parts = append(parts, trimmed(clip, from, min(cmp.Or(to, clip.Duration), clip.Duration)))
@@ -263,46 +270,4 @@ func list(all []string) string {
 		return fmt.Sprintf("%s and %d more", names.Quoted(all[:most]), len(all)-most)
 	}
 	return names.Quoted(all)
-}
-
-func (t *transfer) pairs() (pairs []Pair) {
-	target, source := t.target.Model().Skeleton, t.source.Model().Skeleton
-	for i, bone := range t.to.bones {
-		pair := Pair{Target: target.UniqueName(bone.joint)}
-		if bone.role != noRole {
-			pair.Role = bone.role.String()
-		}
-		if d := t.drivers[i]; d.first >= 0 {
-			if pair.Source = source.UniqueName(t.from.bones[d.first].joint); d.second != d.first {
-				pair.Source += " + " + source.UniqueName(t.from.bones[d.second].joint)
-			}
-		}
-		pairs = append(pairs, pair)
-	}
-	return pairs
-}
-
-// AddClips returns a model that also has some clips, which must be on its
-// skeleton. One whose name is empty or taken is named after the file that it
-// came from: "walk", else "walk/Take 1", else "walk/Take 1 (2)".
-func AddClips(model *skeleton.Model, clips []*skeleton.Clip, file string) *skeleton.Model {
-	result := *model
-	result.Clips = slices.Clone(model.Clips)
-	taken := map[string]bool{"": true}
-	for _, clip := range model.Clips {
-		taken[clip.Name] = true
-	}
-	for _, clip := range clips {
-		renamed, stem := *clip, file
-		if clip.Name != "" && clip.Name != file && (len(clips) > 1 || taken[file]) {
-			stem += "/" + clip.Name
-		}
-		for n := 1; taken[renamed.Name]; n++ {
-			if renamed.Name = stem; n > 1 {
-				renamed.Name = fmt.Sprintf("%s (%d)", stem, n)
-			}
-		}
-		taken[renamed.Name], result.Clips = true, append(result.Clips, &renamed)
-	}
-	return &result
 }

@@ -223,7 +223,7 @@ func TestUnmatchedLimbAndTheMapThatMendsIt(t *testing.T) {
 
 func TestClashingNames(t *testing.T) {
 	model := &skeleton.Model{}
-	for _, file := range [][]string{{"idle", "Take"}, {"walk", "Take"}, {"walk", "Take"}, {"walk", "Take"}, {"pack", "Take", "run"}, {"odd", ""}} {
+	for _, file := range [][]string{{"idle", "Take"}, {"walk", "Take"}, {"walk", "Take"}, {"walk", "Take"}, {"pack", "Take", "run"}, {"odd", ""}, {"", ""}} {
 		var clips []*skeleton.Clip
 		for _, name := range file[1:] {
 			clips = append(clips, &skeleton.Clip{Name: name})
@@ -234,7 +234,7 @@ func TestClashingNames(t *testing.T) {
 	for _, clip := range model.Clips {
 		got = append(got, clip.Name)
 	}
-	if want := []string{"Take", "walk", "walk/Take", "walk/Take (2)", "pack/Take", "run", "odd"}; !slices.Equal(got, want) {
+	if want := []string{"Take", "walk", "walk/Take", "walk/Take (2)", "pack/Take", "run", "odd", "clip"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

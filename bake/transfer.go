@@ -210,3 +210,21 @@ func (t *transfer) tracks(clip *skeleton.Clip, stands *stance) []skeleton.Track 
 	}
 	return tracks
 }
+
+// pairs reports which joint each of the target's bones follows.
+func (t *transfer) pairs() (pairs []Pair) {
+	target, source := t.target.Model().Skeleton, t.source.Model().Skeleton
+	for i, bone := range t.to.bones {
+		pair := Pair{Target: target.UniqueName(bone.joint)}
+		if bone.role != noRole {
+			pair.Role = bone.role.String()
+		}
+		if d := t.drivers[i]; d.first >= 0 {
+			if pair.Source = source.UniqueName(t.from.bones[d.first].joint); d.second != d.first {
+				pair.Source += " + " + source.UniqueName(t.from.bones[d.second].joint)
+			}
+		}
+		pairs = append(pairs, pair)
+	}
+	return pairs
+}
