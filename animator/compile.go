@@ -83,7 +83,7 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 		sources: map[*sinew.Clip]*skeleton.Clip{}, gaits: map[*skeleton.Clip]gait.Gait{},
 	}
 	// The last two change the rig, so they wait until all else has passed.
-	for _, stage := range []func(){c.addParameters, c.readClips, c.addEvents, c.findJoints, c.addLayers, c.addForms, c.bindLayers} {
+	for _, stage := range []func(){c.addParameters, c.readClips, c.addEvents, c.findJoints, c.addLayers, c.measureMatched, c.addForms, c.bindLayers} {
 		if stage(); c.err != nil {
 			return nil, c.err
 		}
@@ -204,7 +204,7 @@ func (c *compiler) addState(at place, l *layer, d *State) {
 	moves := false
 	for _, p := range s.space.points {
 		s.turns = s.turns || p.part.turns
-		moves = moves || s.matchSpeed != none && c.measure(p.part).length() > 0
+		moves = moves || s.matchSpeed != none && c.velocity(p.part).length() > 0
 	}
 	c.require(at.at("matchSpeed"), moves || s.matchSpeed == none, "none of its clips covers any ground, so no speed can be matched")
 }
@@ -264,10 +264,10 @@ func (c *compiler) addSpace(at place, s *state, d *State) {
 
 func (c *compiler) position(at place, p *part, given []float64, dimensions int) vec2 {
 	if given == nil && dimensions == 1 {
-		return vec2{x: c.measure(p).length()}
+		return vec2{x: c.velocity(p).length()}
 	}
 	if given == nil {
-		return c.measure(p)
+		return c.velocity(p)
 	}
 	c.require(at, len(given) == dimensions, "clip %q needs %d numbers in at, not %d", p.name, dimensions, len(given))
 	var both [2]float64

@@ -168,16 +168,30 @@ func (c *compiler) gaitOf(source *skeleton.Clip) gait.Gait {
 	return g
 }
 
-// measure notes the ground that a part covers, and returns its velocity.
-func (c *compiler) measure(p *part) vec2 {
+// measureMatched notes the ground covered by each part that may play while a speed is
+// matched. Through a transition in step, that is any part of the state's style.
+func (c *compiler) measureMatched() {
+	matched := map[style]bool{}
+	for _, l := range c.layers {
+		for _, s := range l.states {
+			matched[s.style] = matched[s.style] || s.matchSpeed != none
+		}
+	}
+	for _, p := range c.parts {
+		if matched[p.style] {
+			p.ground = c.velocity(p).times(p.length / p.strides)
+		}
+	}
+}
+
+// velocity returns a part's over the ground, along X and Z.
+func (c *compiler) velocity(p *part) vec2 {
 	const still = 1e-3 // Leg lengths a second.
 	g := c.gaitOf(c.sources[p.clip])
 	if c.legs != nil && g.Speed() < still*c.legs.Length {
 		return vec2{}
 	}
-	velocity := vec2{float64(g.Velocity().X()), float64(g.Velocity().Z())}
-	p.ground = velocity.times(p.length / p.strides)
-	return velocity
+	return vec2{float64(g.Velocity().X()), float64(g.Velocity().Z())}
 }
 
 // A contact is when one of two feet is on the ground, in cycles.

@@ -184,3 +184,26 @@ func TestPlaybackMatchesTheCharactersSpeed(t *testing.T) {
 		s.nearPoint("the place", s.place(), vec{}, 0)
 	}
 }
+
+// Every clip that plays counts towards the speed: those that are placed by hand, and those of the state before.
+func TestAMatchedSpeedCountsEveryClip(t *testing.T) {
+	blend := line("ahead", "fast")
+	blend.MatchSpeed = "y"
+	s := newScene(t, single(blend))
+	s.set("x", 0.5)
+	s.set("y", 1.5)
+	s.run(1, 10)
+	s.nearPoint("through a blend, the place", s.place(), vec{0, 0, 1.5}, mm)
+
+	s = newScene(t, machine(append(playing("fast"), animator.State{Name: "matched", Clip: "ahead", MatchSpeed: "y"}),
+		animator.Transition{From: "fast", To: "matched", When: when("go"), Duration: 1, InStep: true}))
+	s.set("y", 3)
+	s.step(0.1)
+	s.Fire(s.handle("go"))
+	for frame := range 60 {
+		s.step(1.0 / 60)
+		// The rate goes from 1, at which the blend covers 3 - 2f metres a second, to the matched one.
+		f := (float64(frame) + 0.5) / 60
+		s.near("through a fade in step, the speed", float64(s.Travel().Translation.Z())*60, (1-f)*(3-2*f)+f*3, 0.05)
+	}
+}
