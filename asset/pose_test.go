@@ -98,6 +98,7 @@ func TestShapeFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\"morphs\": {\"blink\": 1,\n\"smiel\": 1}}":        `line 2: morphs.smiel: no morph is named "smiel"; the nearest: "smile"`,
 		"{\n\"proportions\": {\"rooot\": {}}}":               `line 2: proportions.rooot: no joint is named "rooot"; the nearest: "root"`,
+		`{"version": 2, "somethingNew": true}`:               "has version 2",
 		`{"proportions": {"root": {"length": 0}}}`:           "must be above 0",
 		`{"proportions": {"root": {"scale": [0, 0, 0]}}}`:    "all zeros",
 		`{"proportions": {"root": {"scale": 2}}}`:            "proportions.root.scale: it must be a list, not 2",
