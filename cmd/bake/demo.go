@@ -20,7 +20,7 @@ func newDemoCommand() *cobra.Command {
 			if err := checkModelName(output); err != nil {
 				return err
 			}
-			warnings, err := new(asset.File).Save(output, demo.Character())
+			warnings, err := asset.Save(output, demo.Character())
 			cli.Warn(command.ErrOrStderr(), output, warnings...)
 			return err
 		},

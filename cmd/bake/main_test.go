@@ -147,7 +147,7 @@ func TestNamesStayText(t *testing.T) {
 	model := demo.Character()
 	model.Clips[0].Name, model.Meshes[0].Name, model.Skeleton.Joints[1].Name = name, name, name
 	model.Clips[0].Tracks[0].Values[0] += 9
-	if _, err := new(asset.File).Save("odd.glb", model); err != nil {
+	if _, err := asset.Save("odd.glb", model); err != nil {
 		t.Fatal(err)
 	}
 	expect(t, "info odd.glb", cli.ExitOK, shown)

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -23,36 +24,58 @@ type display struct {
 	folder string
 	env    []string
 	window string
+	server *exec.Cmd
 	viewer *exec.Cmd
 	exited chan struct{}
 	output bytes.Buffer
 }
 
 func newDisplay(t *testing.T) *display {
-	for _, program := range []string{"Xvfb", "xdotool"} {
-		_, err := exec.LookPath(program)
-		switch {
-		case runtime.GOOS != "linux":
-			t.Skip("the window is tested on X11, on Linux")
-		case err != nil && os.Getenv("SINEW_REQUIRE_GPU") != "":
-			t.Fatalf("SINEW_REQUIRE_GPU is set, but %s is not installed", program)
-		case err != nil:
-			t.Skipf("%s is not installed", program)
-		}
+	if runtime.GOOS != "linux" {
+		t.Skip("the window is tested on X11, on Linux")
 	}
 	d := &display{T: t, folder: t.TempDir(), exited: make(chan struct{})}
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1100x700x24", "-fbdir", d.folder, "-nolisten", "tcp", "-noreset")
-	pipe, err := server.StdoutPipe()
+	d.need("xdotool")
+	d.server = exec.Command(d.need("Xvfb"), "-displayfd", "1", "-screen", "0", "1100x700x24", "-fbdir", d.folder, "-fp", "built-ins", "-nolisten", "tcp", "-noreset")
+	pipe, err := d.server.StdoutPipe()
 	d.must(err)
-	d.must(server.Start())
-	t.Cleanup(func() {
-		_ = server.Process.Signal(syscall.SIGTERM)
-		_ = server.Wait()
-	})
+	d.serve(d.server)
 	number, err := bufio.NewReader(pipe).ReadString('\n')
 	d.must(err)
-	d.env = append(os.Environ(), "DISPLAY=:"+strings.TrimSpace(number), asViewer+"=1")
+	d.env = append(os.Environ(), "DISPLAY=:"+strings.TrimSpace(number), "XDG_CONFIG_HOME="+d.folder, asViewer+"=1")
 	return d
+}
+
+func (d *display) need(program string) (path string) {
+	path, err := exec.LookPath(program)
+	if err != nil && os.Getenv("SINEW_REQUIRE_GPU") != "" {
+		d.Fatalf("SINEW_REQUIRE_GPU is set, but %s is not installed", program)
+	} else if err != nil {
+		d.Skipf("%s is not installed", program)
+	}
+	return path
+}
+
+// serve runs a program until the test ends.
+func (d *display) serve(program *exec.Cmd) {
+	d.must(program.Start())
+	d.Cleanup(func() {
+		_ = program.Process.Signal(syscall.SIGTERM)
+		_ = program.Wait()
+	})
+}
+
+// manageWindows starts a window manager, without which nothing can be minimised.
+func (d *display) manageWindows() {
+	settings := filepath.Join(d.folder, "twmrc")
+	d.must(os.WriteFile(settings, []byte("RandomPlacement\n"), 0o666))
+	manager := exec.Command(d.need("twm"), "-f", settings)
+	manager.Env = slices.Concat(d.env, []string{"LC_ALL=C"}) // Other locales need more fonts.
+	d.serve(manager)
+	d.await("the window manager", func() bool {
+		_, err := d.xdotool("search", "--name", "TWM Icon Manager")
+		return err == nil
+	})
 }
 
 func (d *display) must(err error) {
@@ -137,6 +160,22 @@ func (d *display) screen() image.Image {
 		picture.Pix[i], picture.Pix[i+2], picture.Pix[i+3] = picture.Pix[i+2], picture.Pix[i], 255
 	}
 	return picture
+}
+
+func (d *display) ended() bool {
+	select {
+	case <-d.exited:
+		return true
+	default:
+		return false
+	}
+}
+
+// resting reports whether the viewer sleeps through the next half second.
+func (d *display) resting() bool {
+	before := d.cpuTicks()
+	time.Sleep(500 * time.Millisecond)
+	return d.cpuTicks()-before <= 1
 }
 
 // cpuTicks returns how many hundredths of a second the viewer has run for.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/modelfile"
-	"github.com/sinew/sinew/internal/viewer"
 	"github.com/sinew/sinew/internal/viewer/session"
 )
 
@@ -62,25 +61,4 @@ func withSession(o *options, wake func(), use func(*session.Session) error) erro
 	}
 	defer s.Close()
 	return use(s)
-}
-
-func showWindow(command *cobra.Command, files []string, o *options) error {
-	window, err := viewer.Open(o.size.or(1360, 860), o.scale)
-	if err != nil {
-		return fmt.Errorf("%w; --screenshot OUT.png writes a picture without one", err)
-	}
-	defer window.Close()
-	return withSession(o, window.Wake, func(s *session.Session) error {
-		s.Checks, s.Overlays = true, []string{session.Findings}
-		s.Report(s.Watch())
-		s.Open(files, true, func() error {
-			const bearable = 24 // For an adapter that draws on the CPU.
-			if o.start.Crowd > bearable && s.GPU.Adapter().Software {
-				s.Notice.Text = fmt.Sprintf("This machine draws in software, so the crowd starts at %d, not %d. The Crowd tab has more.", bearable, o.start.Crowd)
-				o.start.Crowd = bearable
-			}
-			return s.Begin(o.start)
-		})
-		return window.Run(command.Context(), s)
-	})
 }

@@ -100,11 +100,7 @@ func TestWindow(t *testing.T) {
 	d.await("the zone to go", func() bool { s := d.screen(); return countPixels(s, zone, green)+warmPixels(s, zone) == 0 })
 
 	// Paused and untouched, it sleeps.
-	d.await("it to rest", func() bool {
-		before := d.cpuTicks()
-		time.Sleep(500 * time.Millisecond)
-		return d.cpuTicks()-before <= 1
-	})
+	d.await("it to rest", d.resting)
 
 	// Hide it, shrink it to nothing and enlarge it.
 	d.send("windowunmap", "--sync", d.window, "windowmap", "--sync", d.window, "windowsize", "--sync", d.window, 1, 1)
@@ -121,15 +117,8 @@ func TestWindow(t *testing.T) {
 	if scene = d.saved("key", "ctrl+q", "Return"); len(scene.Zones) != 1 {
 		t.Errorf("on quitting, the zones are %+v", scene.Zones)
 	}
-	d.await("it to quit", func() bool {
-		select {
-		case <-d.exited:
-			return true
-		default:
-			return false
-		}
-	})
-	if !d.viewer.ProcessState.Success() || strings.Contains(d.output.String(), "panic") {
-		t.Errorf("it ended with %v:\n%s", d.viewer.ProcessState, &d.output)
+	d.await("it to quit", d.ended)
+	if !d.viewer.ProcessState.Success() || strings.Contains(d.output.String(), "panic") || len(d.recoveryFiles()) > 0 {
+		t.Errorf("it ended with %v, and left %v:\n%s", d.viewer.ProcessState, d.recoveryFiles(), &d.output)
 	}
 }

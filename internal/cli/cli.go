@@ -72,6 +72,12 @@ func Run(ctx context.Context, root *cobra.Command, args []string) int {
 	return ExitInput
 }
 
+// Abort prints a command's error and exits, from where the command cannot return.
+func Abort(command *cobra.Command, err error) {
+	command.PrintErrf("%s: %v\n", command.Root().Name(), err)
+	atomicfile.Exit(ExitInput)
+}
+
 // onStart calls note when a command gets past cobra's own checks, whose errors have no type.
 func onStart(command *cobra.Command, note func()) {
 	if run := command.RunE; run != nil {

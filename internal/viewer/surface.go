@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -16,6 +17,7 @@ import (
 // A surface is the window's pictures, made again whenever they stop suiting it.
 type surface struct {
 	gpu     *wgpu.GPU
+	window  *glfw.Window
 	inner   *webgpu.Surface
 	chain   *webgpu.SwapChain
 	format  webgpu.TextureFormat
@@ -28,7 +30,7 @@ func newSurface(gpu *wgpu.GPU, window *glfw.Window) (*surface, error) {
 	gpu.Lock()
 	defer gpu.Unlock()
 	instance, adapter := gpu.Origin()
-	s := &surface{gpu: gpu, inner: instance.CreateSurface(glfwsurface.GetSurfaceDescriptor(window)), largest: int(gpu.Device().GetLimits().Limits.MaxTextureDimension2D)}
+	s := &surface{gpu: gpu, window: window, inner: instance.CreateSurface(glfwsurface.GetSurfaceDescriptor(window)), largest: int(gpu.Device().GetLimits().Limits.MaxTextureDimension2D)}
 	formats := s.inner.GetCapabilities(adapter).Formats
 	// The panels' colours are sRGB already, so the surface must not encode them.
 	for _, s.format = range []webgpu.TextureFormat{webgpu.TextureFormat_BGRA8Unorm, webgpu.TextureFormat_RGBA8Unorm} {
@@ -40,9 +42,10 @@ func newSurface(gpu *wgpu.GPU, window *glfw.Window) (*surface, error) {
 	return nil, fmt.Errorf("%v cannot draw to this display: choose another with --adapter, or write a picture with --screenshot", gpu.Adapter())
 }
 
-// fit returns a window's size, or as much of it as a texture can have.
-func (s *surface) fit(size image.Point) image.Point {
-	return image.Pt(min(size.X, s.largest), min(size.Y, s.largest))
+// room returns the window's size, or as much of it as a texture can have, and whether any of it shows.
+func (s *surface) room() (size image.Point, shown bool) {
+	width, height := s.window.GetFramebufferSize()
+	return image.Pt(min(width, s.largest), min(height, s.largest)), width > 0 && height > 0 && s.window.GetAttrib(glfw.Iconified) == glfw.False
 }
 
 func (s *surface) dropChain() {
@@ -87,6 +90,10 @@ func (s *surface) acquire(size image.Point) (view *webgpu.TextureView, err error
 	defer s.gpu.Unlock()
 	if size != s.size {
 		s.dropChain()
+		// A chain for a window that has gone, or has no size, aborts the program. So ask again at the last moment.
+		if _, shown := s.room(); !shown {
+			return nil, errors.New("the window is hidden")
+		}
 		if s.chain, err = s.gpu.Device().CreateSwapChain(s.inner, &webgpu.SwapChainDescriptor{
 			Usage: webgpu.TextureUsage_RenderAttachment, Format: s.format, Width: uint32(size.X), Height: uint32(size.Y), PresentMode: webgpu.PresentMode_Fifo,
 		}); err != nil {

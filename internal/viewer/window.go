@@ -79,8 +79,10 @@ func (w *Window) pixelsPerUnit() float32 {
 	return float32(max(pixels, 1)) / float32(max(units, 1))
 }
 
-// Run shows a session until the user quits or the context is done.
-func (w *Window) Run(ctx context.Context, s *session.Session) error {
+// Run shows a session until the user quits or the context is done. If the window is taken away,
+// nothing can be closed and Run cannot return: it calls lost, which must end the program.
+func (w *Window) Run(ctx context.Context, s *session.Session, lost func(error)) error {
+	defer w.watchForLoss(lost)()
 	surface, err := newSurface(s.GPU, w.glfw)
 	if err != nil {
 		return err
@@ -107,20 +109,20 @@ func (w *Window) Run(ctx context.Context, s *session.Session) error {
 		now := time.Now()
 		dt := min(now.Sub(last).Seconds(), 1)
 		last = now
-		size := surface.fit(image.Pt(w.glfw.GetFramebufferSize()))
-		hidden := size.X == 0 || size.Y == 0 || w.glfw.GetAttrib(glfw.Iconified) == glfw.True
-		if !hidden {
-			if err := w.frame(s, panels, surface, size, dt); err != nil {
-				return err
-			}
+		size, shown := surface.room()
+		if !shown {
+			panels.UpdateHidden()
+		} else if err := w.frame(s, panels, surface, size, dt); err != nil {
+			return err
 		}
+		_, exporting := s.Exporting()
 		switch {
 		case panels.Quit:
-		case !hidden && (panels.Busy() || surface.lost > 0):
+		case exporting || shown && (panels.Busy() || surface.lost > 0):
 			const shortest = time.Second / 240 // Where presenting does not wait for the screen.
 			time.Sleep(shortest - time.Since(now))
 			glfw.PollEvents()
-		case !hidden && panels.Typing():
+		case shown && panels.Typing():
 			glfw.WaitEventsTimeout(0.4)
 		default:
 			glfw.WaitEvents()

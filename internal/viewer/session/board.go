@@ -59,7 +59,8 @@ type change struct {
 	before, after *Zone
 }
 
-func newBoard(zones []Zone) (*board, error) {
+// newBoard applies some zones, and previews a draft, which may be nil.
+func newBoard(zones []Zone, draft *Draft) (*board, error) {
 	world := ark.NewWorld()
 	ark.AddResource(&world, &icon.Config{
 		Kinds:  make([]icon.Template, iconKinds),
@@ -81,6 +82,11 @@ func newBoard(zones []Zone) (*board, error) {
 		}
 	}
 	b.saved = b.list()
+	if draft != nil {
+		if err := b.startDraft(draft); err != nil {
+			return nil, fmt.Errorf("preview: %w", err)
+		}
+	}
 	return b, nil
 }
 
@@ -137,6 +143,30 @@ func (b *board) perform(id int, to *Zone) error {
 		return err
 	}
 	return b.apply(id, to, preview)
+}
+
+// startDraft previews a draft in place of any other. One with no number gets the next.
+func (b *board) startDraft(d *Draft) (err error) {
+	if d.ID == 0 {
+		b.lastID++
+		d.ID = b.lastID
+	}
+	if err = b.cancel(); err == nil {
+		d.preview, err = b.preview(d.ID, &d.Zone)
+	}
+	if err != nil {
+		return err
+	}
+	b.draft = d
+	return b.scheduler.Update(0)
+}
+
+// fileDraft returns a copy of the draft as a file has it, or nil.
+func (b *board) fileDraft() *Draft {
+	if b.draft == nil {
+		return nil
+	}
+	return &Draft{Zone: *b.draft.clone(), ID: slices.Index(b.ids(), b.draft.ID) + 1, Drawing: b.draft.Drawing}
 }
 
 func (b *board) cancel() error {

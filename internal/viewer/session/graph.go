@@ -2,19 +2,16 @@ package session
 
 import (
 	"cmp"
-	"encoding/json"
-	"os"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/animator"
-	"github.com/sinew/sinew/internal/jsonfile"
 )
 
 // A graph is an animator that drives the first take in place of the timeline.
 type graph struct {
 	*animator.Animator
-	definition animator.Definition
-	handles    []animator.Handle // One for each parameter.
+	definition *animator.Definition
+	parameters []animator.ParameterID
 	layers     []sinew.Layer
 	events     []string // The last few.
 }
@@ -26,20 +23,13 @@ func (s *Session) RunGraph(path string) error {
 	if err != nil {
 		return err
 	}
-	g := &graph{}
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(jsonfile.UTF8(data), &g.definition)
-	}
-	if err != nil {
-		return err
-	}
+	g := &graph{definition: compiled.Definition()}
 	for _, p := range g.definition.Parameters {
-		handle, err := compiled.Parameter(p.Name)
+		id, err := compiled.Parameter(p.Name)
 		if err != nil {
 			return err
 		}
-		g.handles = append(g.handles, handle)
+		g.parameters = append(g.parameters, id)
 		if _, set := s.Parameters[p.Name]; !set && p.Type != animator.Trigger {
 			s.Parameters[p.Name] = number(p.Default)
 		}
@@ -90,11 +80,11 @@ func (s *Session) driveGraph(dt float64) error {
 		switch value := s.Parameters[p.Name]; p.Type {
 		case animator.Trigger:
 		case animator.Bool:
-			g.SetBool(g.handles[i], value != 0)
+			g.SetBool(g.parameters[i], value != 0)
 		case animator.Int:
-			g.SetInt(g.handles[i], int(value))
+			g.SetInt(g.parameters[i], int(value))
 		default:
-			g.SetFloat(g.handles[i], float64(value))
+			g.SetFloat(g.parameters[i], float64(value))
 		}
 	}
 	if g.SetRootMotion(animator.Applied); s.InPlace {
@@ -110,7 +100,7 @@ func (s *Session) driveGraph(dt float64) error {
 
 // Fire sets the trigger that is the graph's parameter of an index.
 func (s *Session) Fire(parameter int) {
-	s.graph.Fire(s.graph.handles[parameter])
+	s.graph.Fire(s.graph.parameters[parameter])
 	s.stale = true
 }
 
@@ -122,5 +112,5 @@ func (s *Session) GraphStatus() (definition *animator.Definition, layers []anima
 	for _, layer := range s.graph.layers {
 		layers = append(layers, s.graph.Status(layer))
 	}
-	return &s.graph.definition, layers, s.graph.events
+	return s.graph.definition, layers, s.graph.events
 }

@@ -184,17 +184,18 @@ func (s *Session) openScene(path string, then func() error) {
 		return
 	}
 	s.load(scene.Files, func() (*library.Library, error) { return s.reader.Read(scene.Files) }, func(l *library.Library) error {
-		b, err := newBoard(scene.Zones)
+		b, err := newBoard(scene.Zones, scene.Preview)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		before := s.Scene
-		s.Scene, s.Zones = scene, nil
+		s.Scene, s.Zones, s.Preview = scene, nil, nil
 		if err := s.setLibrary(l); err != nil {
 			s.Scene = before
 			return err
 		}
 		s.board, s.Path, s.framing = b, path, framing{wanted: scene.Camera.Distance == 0, crowds: true}
+		s.adoptRecovery()
 		if scene.Camera == (Camera{}) {
 			s.Camera = Views[ThreeQuarter]
 		}

@@ -47,7 +47,8 @@ type Scene struct {
 
 	Crowd     int    `json:"crowd,omitempty"` // How many characters there are, with the one at the origin.
 	CrowdClip string `json:"crowdClip,omitempty"`
-	Zones     []Zone `json:"zones,omitempty"` // Only in a file. See [Session.AppliedZones].
+	Zones     []Zone `json:"zones,omitempty"`   // Only in a file. See [Session.AppliedZones].
+	Preview   *Draft `json:"preview,omitempty"` // Only in a recovery file. See [Session.Draft].
 }
 
 // A Camera is a [render.Camera] in a file.
@@ -134,6 +135,10 @@ func (s Scene) withPaths(change func(string) string) Scene {
 	}
 	for i := range s.Zones {
 		paths = append(paths, &s.Zones[i].Model)
+	}
+	if s.Preview != nil {
+		s.Preview = new(*s.Preview)
+		paths = append(paths, &s.Preview.Model)
 	}
 	for _, path := range paths {
 		if *path != "" && *path != modelfile.Demo {
@@ -222,6 +227,10 @@ func (s *Scene) check() (place []any, err error) {
 	}
 	for i, zone := range s.Zones {
 		within(zone.Density, MinDensity, 1, "zones", i, "density")
+	}
+	if s.Preview != nil {
+		within(s.Preview.Density, MinDensity, 1, "preview", "zone", "density")
+		within(float32(s.Preview.ID), 0, float32(len(s.Zones)), "preview", "replaces")
 	}
 	return place, err
 }

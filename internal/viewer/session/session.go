@@ -37,18 +37,19 @@ type Session struct {
 
 	jobs
 	loader
-	cast    *cast
-	guests  map[string]*cast // The other models that zones use, by path. One that is loading, or bad, is nil.
-	takes   [2]*take
-	graph   *graph
-	crowds  crowds
-	board   *board
-	pointer pointer
-	export  *export
-	framing framing
-	marks   marks
-	picture render.Scene
-	scratch scratch
+	cast     *cast
+	guests   map[string]*cast // The other models that zones use, by path. One that is loading, or bad, is nil.
+	takes    [2]*take
+	graph    *graph
+	crowds   crowds
+	board    *board
+	recovery *recovery
+	pointer  pointer
+	export   *export
+	framing  framing
+	marks    marks
+	picture  render.Scene
+	scratch  scratch
 
 	evaluated []byte // The scene, as it last was.
 	stale     bool   // Something else that shows has changed since.
@@ -76,7 +77,7 @@ func New(gpu *wgpu.GPU, backend sinew.Backend, wake func()) (s *Session, err err
 		s.svc.Close()
 		return nil, err
 	}
-	if s.board, err = newBoard(nil); err == nil {
+	if s.board, err = newBoard(nil, nil); err == nil {
 		err = s.setLibrary(library.Empty())
 	}
 	if err != nil {
@@ -139,6 +140,7 @@ func (s *Session) Update(dt float64) (changed bool) {
 		s.Report(s.evaluate(max(step, -step)))
 	}
 	s.Report(s.updateIcons(dt))
+	s.updateRecovery()
 	return changed
 }
 

@@ -76,7 +76,7 @@ func (b *bench) write(name, text string) string {
 
 func (b *bench) save(name string, model *skeleton.Model) string {
 	path := b.write(name, "")
-	_, err := (&asset.File{Model: model}).Save(path, model)
+	_, err := asset.Save(path, model)
 	b.must(err)
 	return path
 }

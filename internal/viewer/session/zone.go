@@ -12,9 +12,9 @@ import (
 
 // A Draft is the zone that is being previewed. Its fields other than Nodes may be changed at will.
 type Draft struct {
-	Zone
-	ID      int
-	Drawing bool // Each click adds a corner.
+	Zone    `json:"zone"`
+	ID      int  `json:"replaces,omitempty"` // In a file, a place among the zones from 1, or 0 for a new zone.
+	Drawing bool `json:"drawing,omitempty"`  // Each click adds a corner.
 
 	preview ark.Entity
 }
@@ -41,11 +41,7 @@ func (s *Session) DrawZone() error {
 	if s.Keys() != nil {
 		zone.Clips = []string{s.Clip}
 	}
-	err := s.startDraft(&Draft{Zone: zone, ID: s.board.lastID + 1, Drawing: true})
-	if err == nil {
-		s.board.lastID++
-	}
-	return err
+	return s.startDraft(&Draft{Zone: zone, Drawing: true})
 }
 
 // EditZone starts a preview of an applied zone.
@@ -56,18 +52,11 @@ func (s *Session) EditZone(id int) error {
 	return s.startDraft(&Draft{Zone: *s.board.zones[id].clone(), ID: id})
 }
 
-func (s *Session) startDraft(d *Draft) (err error) {
+func (s *Session) startDraft(d *Draft) error {
 	if s.draftDiffers() {
 		return errors.New("apply or cancel the zone that is being edited first")
 	}
-	if err = s.board.cancel(); err == nil {
-		d.preview, err = s.board.preview(d.ID, &d.Zone)
-	}
-	if err != nil {
-		return err
-	}
-	s.board.draft = d
-	return s.board.scheduler.Update(0)
+	return s.board.startDraft(d)
 }
 
 // reshape shows the draft's nodes in its preview.

@@ -214,21 +214,7 @@ func (p *painter) draw(data imgui.DrawData, target render.Target, scale float32)
 		p.queue.WriteBuffer(p.uniform, 0, webgpu.ToBytes([]float32{float32(target.Width) / scale, float32(target.Height) / scale}))); err != nil {
 		return err
 	}
-
-	encoder, err := p.device.CreateCommandEncoder(nil)
-	if err != nil {
-		return err
-	}
-	defer encoder.Release()
-	if err := p.record(encoder, lists, target, scale); err != nil {
-		return err
-	}
-	commands, err := encoder.Finish(nil)
-	if err == nil {
-		p.queue.Submit(commands)
-		commands.Release()
-	}
-	return err
+	return p.gpu.Submit(func(encoder *webgpu.CommandEncoder) error { return p.record(encoder, lists, target, scale) })
 }
 
 func (p *painter) record(encoder *webgpu.CommandEncoder, lists []imgui.DrawList, target render.Target, scale float32) error {

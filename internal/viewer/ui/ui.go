@@ -32,6 +32,7 @@ type UI struct {
 	dialogs dialogs
 	panels  panels
 	pace    pace
+	stale   bool // The session changed while the window was hidden.
 }
 
 // panels is what the panels remember that is no part of the scene.
@@ -45,6 +46,7 @@ type panels struct {
 	anchor                               float32 // and where it began.
 	crowd                                int32   // What the slider is at while it is held, or 0.
 	holding                              bool    // The left button went down in the viewport, and not on an icon.
+	touched                              bool    // It has done so at some time.
 }
 
 // A Layout says where the parts of the window are, in points.
@@ -146,13 +148,17 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 		u.pace.note(dt, time.Since(start))
 	}
 	target, resized, err := u.painter.viewport(u.viewportPixels())
-	if err == nil && (changed || resized) {
+	if err == nil && (changed || resized || u.stale) {
+		u.stale = false
 		err = u.s.Renderer.Draw(u.s.Picture(), target)
 		u.input.linger() // The panels were laid out before this change.
 	}
 	u.viewportOutput()
 	return err
 }
+
+// UpdateHidden stands in for Update while nothing shows. Time stands still, but files reload and exports go on.
+func (u *UI) UpdateHidden() { u.stale = u.s.Update(0) || u.stale }
 
 func (u *UI) viewportPixels() image.Point {
 	size := u.s.Size.Mul(u.scale)

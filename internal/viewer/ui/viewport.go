@@ -43,7 +43,7 @@ func (u *UI) viewportInput() {
 		if !s.Notice.Error { // An error stays until it is mended, or Escape is pressed.
 			s.Notice.Text = ""
 		}
-		u.panels.holding = true
+		u.panels.holding, u.panels.touched = true, true
 	}
 	if _, notches := io.MouseWheel(); notches != 0 && imgui.IsItemHovered() {
 		s.Zoom(notches)
@@ -103,6 +103,8 @@ func (u *UI) hint() string {
 		return "Drag a corner, the middle of an edge, or the whole zone. Enter applies, Escape cancels."
 	case s.Library.Clip(s.Compare) >= 0 && s.Graph == "":
 		return s.Clip + "   |   " + s.Compare
+	case s.Recoverable() != "" && !u.panels.touched:
+		return "A viewer ended with unsaved zones. File > Recover unsaved zones opens them."
 	case len(s.Files) == 0:
 		return "Drop a glTF or BVH file here, or press Ctrl+O."
 	}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/viewer"
+	"github.com/sinew/sinew/internal/viewer/session"
+)
+
+func showWindow(command *cobra.Command, files []string, o *options) error {
+	window, err := viewer.Open(o.size.or(1360, 860), o.scale)
+	if err != nil {
+		return fmt.Errorf("%w; --screenshot OUT.png writes a picture without one", err)
+	}
+	defer window.Close()
+	return withSession(o, window.Wake, func(s *session.Session) error {
+		s.Checks, s.Overlays = true, []string{session.Findings}
+		s.Report(s.Watch())
+		if settings, err := os.UserConfigDir(); err == nil {
+			s.KeepRecovery(filepath.Join(settings, "sinew", "recovery"))
+		} else {
+			s.KeepRecovery(filepath.Join(os.TempDir(), fmt.Sprint("sinew-recovery-", os.Getuid())))
+		}
+		s.Open(files, true, func() error {
+			const bearable = 24 // For an adapter that draws on the CPU.
+			if o.start.Crowd > bearable && s.GPU.Adapter().Software {
+				s.Notice.Text = fmt.Sprintf("This machine draws in software, so the crowd starts at %d, not %d. The Crowd tab has more.", bearable, o.start.Crowd)
+				o.start.Crowd = bearable
+			}
+			return s.Begin(o.start)
+		})
+		err := window.Run(command.Context(), s, func(err error) {
+			rescue(command, s)
+			cli.Abort(command, err)
+		})
+		if err != nil {
+			rescue(command, s)
+		} else {
+			s.DropRecovery() // The user has been asked.
+		}
+		return err
+	})
+}
+
+// rescue keeps the unsaved zones of a session that ends unasked, and says where.
+func rescue(command *cobra.Command, s *session.Session) {
+	if path, err := s.Rescue(); err != nil {
+		command.PrintErrf("viewer: %v\n", err)
+	} else if path != "" {
+		command.PrintErrf("viewer: the unsaved zones are kept in %s\n", path)
+	}
+}

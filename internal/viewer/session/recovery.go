@@ -1,0 +1,109 @@
+package session
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sinew/sinew/internal/modelfile"
+)
+
+// recoveryDelay keeps a drag from writing a file in every frame.
+const recoveryDelay = time.Second
+
+// A recovery is a scene file that exists for as long as zones are unsaved. It is written
+// ahead of need, since a driver that aborts or a signal that kills gives no warning.
+type recovery struct {
+	folder, path string
+	left         []string // By other sessions, oldest first.
+	zones        []Zone   // What the file has,
+	draft        *Draft
+	exists, due  bool // and whether it is there, and is about to be written.
+}
+
+// KeepRecovery keeps unsaved zones in a file in a folder from now on, and finds those that other sessions left there.
+func (s *Session) KeepRecovery(folder string) {
+	r := &recovery{folder: absolute(folder)}
+	r.path = filepath.Join(r.folder, time.Now().Format("2006-01-02-150405-")+strings.ToLower(rand.Text()[:4])+".scene.json")
+	entries, _ := os.ReadDir(folder) // It is made when first needed.
+	for _, entry := range entries {
+		if IsJSON(entry.Name()) {
+			r.left = append(r.left, filepath.Join(r.folder, entry.Name()))
+		}
+	}
+	s.recovery = r
+}
+
+// Recoverable returns the newest scene that another session left unsaved, or "".
+func (s *Session) Recoverable() string {
+	if r := s.recovery; r != nil && len(r.left) > 0 {
+		return r.left[len(r.left)-1]
+	}
+	return ""
+}
+
+// Rescue writes the unsaved zones at once, for a session that ends unasked. It returns where, or "" if there are none.
+func (s *Session) Rescue() (path string, err error) {
+	r := s.recovery
+	if r == nil || !s.Unsaved() {
+		s.DropRecovery()
+		return "", nil
+	}
+	scene := s.Scene
+	scene.Zones, scene.Preview = s.board.list(), s.board.fileDraft()
+	if len(scene.Files) == 0 {
+		scene.Files = []string{modelfile.Demo}
+	}
+	r.zones, r.draft, r.exists = scene.Zones, scene.Preview, true // A failure is told once for each change.
+	if err = os.MkdirAll(r.folder, 0o700); err == nil {
+		err = writeScene(r.path, scene)
+	}
+	if err != nil {
+		return "", fmt.Errorf("no copy of the unsaved zones can be kept: %w", err)
+	}
+	return r.path, nil
+}
+
+// DropRecovery removes the copy of the zones, once they are saved or given up.
+func (s *Session) DropRecovery() {
+	if r := s.recovery; r != nil && r.exists {
+		_ = os.Remove(r.path) // At worst, the next session offers it.
+		r.zones, r.draft, r.exists = nil, nil, false
+	}
+}
+
+func (s *Session) updateRecovery() {
+	switch r := s.recovery; {
+	case r == nil || r.due:
+	case !s.Unsaved():
+		s.DropRecovery()
+	case !r.exists || !reflect.DeepEqual(r.zones, s.board.list()) || !reflect.DeepEqual(r.draft, s.board.fileDraft()):
+		r.due = true
+		s.start(func() func() {
+			time.Sleep(recoveryDelay)
+			return func() {
+				_, err := s.Rescue()
+				s.Report(err)
+				r.due = false
+			}
+		})
+	}
+}
+
+// adoptRecovery takes over the scene that was just opened, if it is one that was left unsaved. It is then unsaved still.
+func (s *Session) adoptRecovery() {
+	r := s.recovery
+	if r == nil || filepath.Dir(s.Path) != r.folder {
+		return
+	}
+	if s.Path != r.path {
+		s.DropRecovery()
+	}
+	r.left = slices.DeleteFunc(r.left, func(path string) bool { return path == s.Path })
+	r.path, r.exists, s.Path, s.board.saved = s.Path, true, "", nil
+}

@@ -1,0 +1,57 @@
+package session
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+)
+
+func (b *bench) expectCopies(what string, want int) {
+	b.t.Helper()
+	b.settle()
+	entries, _ := os.ReadDir(b.recovery.folder)
+	b.expect(len(entries) == want, what, entries)
+}
+
+func TestUnsavedZonesOutliveTheirSession(t *testing.T) {
+	b := zoneBench(t)
+	folder := filepath.Join(b.folder, "recovery")
+	b.KeepRecovery(folder)
+	b.expectCopies("with nothing unsaved", 0)
+	b.draw(square[:3]...)
+	b.do(b.ApplyZone)
+	b.expectCopies("a copy is written unasked", 1)
+	b.must(b.EditZone(1))
+	b.must(b.DeleteZone())
+	b.expectCopies("it goes when nothing is unsaved", 0)
+
+	// The second zone is the file's first, and its preview crosses itself, so could never be applied.
+	b.draw(square...)
+	b.must(b.ApplyZone())
+	b.must(b.EditZone(2))
+	crossed := b.Draft().Nodes
+	crossed[0], crossed[1] = crossed[1], crossed[0]
+	b.settle()
+
+	c := newBench(t)
+	c.KeepRecovery(folder)
+	c.open(c.Recoverable())
+	c.expectZones("the zone is back", square)
+	d := c.Draft()
+	c.expect(d != nil && d.ID == 1 && slices.Equal(d.Nodes, crossed), "and its preview", d)
+	c.expect(c.Unsaved() && c.Path == "" && c.Recoverable() == "", "they are unsaved still", c.Path)
+	c.do(c.CancelZone)
+	c.expectCopies("the copy is taken over", 1)
+	c.must(c.Save(filepath.Join(c.folder, "kept.json")))
+	c.expectCopies("and goes once they are saved", 0)
+}
+
+func TestACopyThatCannotBeKeptIsTold(t *testing.T) {
+	b := zoneBench(t)
+	b.KeepRecovery(b.write("a file", ""))
+	b.must(b.DrawZone())
+	b.Draft().Nodes = square
+	b.expectError(b.Settle(), "no copy of the unsaved zones")
+	b.settle()
+}
