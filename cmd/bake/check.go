@@ -69,6 +69,7 @@ in % is a distance, as a share of the model's longest side.
 	flags.StringVar(&f.against, "against", "", "compare each file's skeleton with that of the character in this `file`")
 	flags.StringSliceVar(&f.options.Ignore, "ignore", nil, "leave out the findings with these `ids`")
 	flags.StringToStringVar(&f.thresholds, "threshold", nil, "report only what is larger, as `id=size`")
+	flags.Lookup("threshold").DefValue = "" // The help would show an empty list.
 	flags.BoolVar(&f.strict, "strict", false, "exit with 1 on warnings too")
 	flags.BoolVar(&f.all, "all", false, fmt.Sprintf("show every finding, not just a file's first %d of each id", mostShown))
 	_ = command.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(ids, cobra.ShellCompDirectiveNoFileComp)) // It fails only for an unknown flag.

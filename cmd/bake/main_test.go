@@ -12,6 +12,7 @@ import (
 	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/corpus"
+	"github.com/sinew/sinew/internal/testpath"
 )
 
 // expect runs a command line, and fails unless it exits with a code and prints some texts. It returns its standard output.
@@ -158,4 +159,19 @@ func TestNamesStayText(t *testing.T) {
 	if err := json.Unmarshal([]byte(expect(t, "info odd.glb --json", cli.ExitOK)), &report); err != nil || report.Files[0].Clips[0].Name != name {
 		t.Errorf("JSON must give the name back: %v", err)
 	}
+}
+
+func TestAdaptersListsWhatCanBeChosen(t *testing.T) {
+	var report adaptersReport
+	if err := json.Unmarshal([]byte(expect(t, "adapters --json", cli.ExitOK)), &report); err != nil || report.Adapters == nil || len(report.SIMD) == 0 {
+		t.Fatalf("got %+v and %v", report, err)
+	}
+	for _, path := range report.SIMD {
+		t.Setenv("SINEW_SIMD", path)
+		expect(t, "sample demo --backend cpu", cli.ExitOK, `"backend":"cpu"`)
+	}
+	testpath.Backend(t)
+	expect(t, "adapters", cli.ExitOK, report.Adapters[0].Name, report.SIMD[0])
+	t.Setenv("SINEW_ADAPTER", report.Adapters[0].Name)
+	expect(t, "sample demo --backend gpu --api "+report.Adapters[0].API, cli.ExitOK, `"backend":"gpu"`)
 }

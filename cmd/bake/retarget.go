@@ -49,7 +49,7 @@ If a joint is matched wrongly or not at all, write the joint map with
 	}
 	flags := command.Flags()
 	f.output.add(command, "the .glb or .gltf `file` to write")
-	flags.StringArrayVar(&f.clips, "clip", nil, "take only the clip with this `name`, or \"#2\" for an index; may be repeated")
+	flags.StringArrayVar(&f.clips, "clip", nil, "take only the clip with this `name`, or '#2' for an index; may be repeated")
 	flags.Float64Var(&f.from, "from", 0, "start each clip at this time, in `seconds`")
 	flags.Float64Var(&f.to, "to", 0, "end each clip at this time, in `seconds` (default its end)")
 	flags.StringVar(&f.joints, "map", "", "take joints from this joint map `file`")

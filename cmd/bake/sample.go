@@ -43,6 +43,7 @@ looped. With no clip and no pose, the nodes are in their own pose.`,
 	}
 	flags.clip, flags.backend = cli.AddClipFlags(command), cli.AddBackendFlags(command)
 	command.Flags().Float64SliceVar(&flags.times, "time", nil, "the times to sample, in `seconds`, with commas between (default 0)")
+	command.Flag("time").DefValue = "" // The help would show an empty list.
 	command.Flags().StringVar(&flags.pose, "pose", "", "show the pose in this JSON `file`")
 	command.Flags().BoolVar(&flags.vertices, "vertices", false, "print the skinned vertices too")
 	return command

@@ -52,7 +52,7 @@ With --screenshot, --gif or --sheet, no window opens and no display is needed.`,
 func withSession(o *options, wake func(), use func(*session.Session) error) error {
 	gpu, backend, err := o.backend.OpenToDraw()
 	if err != nil {
-		return fmt.Errorf("the viewer draws with WebGPU, whichever back end animates: %w", err)
+		return fmt.Errorf("drawing needs a GPU adapter, if only a software one, whichever back end animates: %w", err)
 	}
 	defer gpu.Close()
 	s, err := session.New(gpu, backend, wake)

@@ -38,15 +38,17 @@ func TestBadCommandLines(t *testing.T) {
 		code int
 		text string
 	}{
-		"--size 12":                    {cli.ExitUsage, "1280x720"},
-		"--size 9000x1":                {cli.ExitUsage, "8192"},
-		"--time NaN":                   {cli.ExitUsage, "seconds"},
-		"--crowd -1":                   {cli.ExitUsage, "--crowd"},
-		"--overlay bones":              {cli.ExitUsage, "skeleton"},
-		"--backend tpu":                {cli.ExitUsage, "auto, gpu or cpu"},
-		"main.go --screenshot main.go": {cli.ExitUsage, "written over"},
-		"missing.glb":                  {cli.ExitInput, "missing.glb"},
-		"--adapter nosuch --gif a.gif": {cli.ExitInput, "no GPU adapter"},
+		"--size 12":                          {cli.ExitUsage, "1280x720"},
+		"--size 9000x1":                      {cli.ExitUsage, "8192"},
+		"--time NaN":                         {cli.ExitUsage, "seconds"},
+		"--crowd -1":                         {cli.ExitUsage, "--crowd"},
+		"--overlay bones":                    {cli.ExitUsage, "skeleton"},
+		"--backend tpu":                      {cli.ExitUsage, "auto, gpu or cpu"},
+		"main.go --screenshot main.go":       {cli.ExitUsage, "written over"},
+		"--screenshot Knight.glb":            {cli.ExitUsage, "must end in .png"},
+		"--screenshot a.png --sheet ./a.png": {cli.ExitUsage, "are both"},
+		"missing.glb":                        {cli.ExitInput, "missing.glb"},
+		"--adapter nosuch --gif a.gif":       {cli.ExitInput, "no GPU adapter"},
 	} {
 		if code, output := run(t, strings.Fields(line)...); code != want.code || !strings.Contains(output, want.text) {
 			t.Errorf("%s: got %d and %q, want %d and %q", line, code, output, want.code, want.text)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +41,7 @@ func addOptions(command *cobra.Command) *options {
 	flags.Float32Var(&o.scale, "ui-scale", 0, "draw the window with this many `pixels` to a point (default the screen's)")
 
 	s := &o.start
-	flags.StringVar(&s.Clip, "clip", "", "play the clip with this `name`, or with an index such as #2 (default the first)")
+	flags.StringVar(&s.Clip, "clip", "", "play the clip with this `name`, or '#2' for an index (default the first)")
 	flags.StringVar(&s.Compare, "compare", "", "play the clip with this `name` on a second character")
 	flags.Func("time", "pause at this many `seconds`", func(text string) error {
 		seconds, err := strconv.ParseFloat(text, 64)
@@ -50,7 +51,7 @@ func addOptions(command *cobra.Command) *options {
 		return nil
 	})
 	flags.StringVar(&s.Joint, "joint", "", "select the joint with this `name`")
-	flags.StringSliceVar(&s.Hide, "hide", nil, "hide the meshes with these `names`, which may have * and ?")
+	flags.StringSliceVar(&s.Hide, "hide", nil, "hide the meshes with these `names`, which may have * and ?, with commas between")
 	flags.StringSliceVar(&s.Overlays, "overlay", nil, "draw these `overlays`: "+strings.Join(session.Overlays, ", "))
 	flags.StringVar(&s.View, "view", "", "look from this `side`: "+strings.Join(views, ", "))
 	flags.StringVar(&s.Pose, "pose", "", "show this `pose`: "+strings.Join(poses, ", "))
@@ -88,6 +89,22 @@ func (o *options) check(files []string) error {
 	if err := o.backend.Check(); err != nil {
 		return err
 	}
+	if err := o.checkFiles(files); err != nil {
+		return err
+	}
+	// A model whose name follows --screenshot by mistake must not be taken for the picture.
+	for _, p := range [][3]string{{"screenshot", o.screenshot, ".png"}, {"gif", o.gif, ".gif"}, {"sheet", o.sheet, ".png"}} {
+		if flag, path, ending := p[0], p[1], p[2]; path != "" && !strings.EqualFold(filepath.Ext(path), ending) {
+			return cli.Usagef("--%s must end in %s, and is %q", flag, ending, path)
+		}
+	}
+	if o.sheet != "" && filepath.Clean(o.sheet) == filepath.Clean(o.screenshot) {
+		return cli.Usagef("--screenshot and --sheet are both %q", o.sheet)
+	}
+	return nil
+}
+
+func (o *options) checkFiles(files []string) error {
 	for _, file := range files {
 		if file == modelfile.Demo {
 			continue

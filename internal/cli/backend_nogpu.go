@@ -8,7 +8,9 @@ import (
 	"github.com/sinew/sinew"
 )
 
-func (f *BackendFlags) openGPU() (sinew.Backend, func(), error) {
-	return nil, nil, errors.New("this build has no GPU back end: install a C compiler and build with CGO_ENABLED=1 " +
-		"(for Linux on amd64, macOS or Windows), or use --backend cpu")
-}
+var errNoGPU = errors.New("this build has no GPU back end, which needs a C compiler, CGO_ENABLED=1, and macOS, Windows or Linux on amd64")
+
+// Adapters says why there are none.
+func Adapters() ([]Adapter, error) { return nil, errNoGPU }
+
+func (*BackendFlags) openGPU(bool) (sinew.Backend, func(), error) { return nil, nil, errNoGPU }

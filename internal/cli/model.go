@@ -45,7 +45,7 @@ type ClipFlags struct {
 // AddClipFlags gives the flags to a command whose first argument is a model.
 func AddClipFlags(command *cobra.Command) *ClipFlags {
 	f := &ClipFlags{command: command}
-	command.Flags().StringVar(&f.name, "clip", "", "the clip with this `name`")
+	command.Flags().StringVar(&f.name, "clip", "", "the clip with this `name`, or '#2' for an index")
 	command.Flags().IntVar(&f.index, "clip-index", 0, "the clip at this `index`, from 0")
 	command.MarkFlagsMutuallyExclusive("clip", "clip-index")
 	_ = command.RegisterFlagCompletionFunc("clip", completeClips) // It fails only for an unknown flag.
