@@ -22,6 +22,7 @@ for (const [name, code] of Object.entries(shaders)) {
     console.error(`${name}: ${error?.message ?? messages.map((m) => `line ${m.lineNum}: ${m.message}`).join('\n')}`);
   }
 }
-console.log(`${Object.keys(shaders).length - failed} of ${Object.keys(shaders).length} shaders are valid`);
+const names = Object.keys(shaders);
+console.log(`${names.length - failed} of ${names.length} shaders are valid: ${names.join(', ')}`);
 device.destroy();
 process.exit(failed > 0 ? 1 : 0);
