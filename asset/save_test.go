@@ -269,3 +269,21 @@ func TestSaveWritesARenamedMorph(t *testing.T) {
 	equal(t, again.Model.Skeleton.Morphs, file.Model.Skeleton.Morphs)
 	equal(t, firstOf(readTree(t, path), "meshes")["extras"].(map[string]any)["note"], any(1.0))
 }
+
+// The built-in character has both a joint and a mesh called "head".
+func TestSavingLeavesEveryNameUsable(t *testing.T) {
+	model, path := demo.Character(), filepath.Join(t.TempDir(), "hero.glb")
+	if _, err := asset.Save(path, model); err != nil {
+		t.Fatal(err)
+	}
+	again, err := asset.Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, joint := range model.Skeleton.Joints {
+		if _, err := again.Skeleton.Find(joint.Name); err != nil {
+			t.Error(err)
+		}
+	}
+	equal(t, []string{again.Meshes[0].Name, again.Meshes[1].Name}, []string{"body", "head"})
+}

@@ -112,7 +112,10 @@ func (w *writer) nodeForMesh(mesh *skeleton.Mesh, isJoint bool) int {
 	}
 	if w.node(node)["mesh"] != nil || slices.Contains(w.meshNodes, node) || mesh.Skin != nil && isJoint {
 		node = w.addNode(parent)
-		setName(w.node(node), mesh.Name)
+		// A second "head" would make the joint's name ambiguous. A node with none leaves the mesh its own.
+		if !slices.ContainsFunc(w.model.Skeleton.Joints, func(joint skeleton.Joint) bool { return joint.Name == mesh.Name }) {
+			setName(w.node(node), mesh.Name)
+		}
 	}
 	if weights := restWeights(w.model, mesh); slices.ContainsFunc(weights, func(weight any) bool { return weight != float32(0) }) {
 		w.node(node)["weights"] = weights
