@@ -12,7 +12,7 @@ import (
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/demo"
-	"github.com/sinew/sinew/internal/jsonfile"
+	"github.com/sinew/sinew/internal/textfile"
 )
 
 const heroFile = "testdata/hero.graph.json"
@@ -152,7 +152,7 @@ func FuzzGraph(f *testing.F) {
 	model := keep(demo.Character(), "idle", "walk", "run", "jump", "wave")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var d animator.Definition
-		if json.Unmarshal(jsonfile.UTF8(data), &d) != nil {
+		if json.Unmarshal(textfile.UTF8(data), &d) != nil {
 			d.Parameters = nil
 		}
 		svc := must(sinew.New(sinew.Config{Workers: 1, ClipBudget: 1})) // With a budget, only what plays is packed.

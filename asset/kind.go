@@ -9,20 +9,20 @@ import (
 	"github.com/sinew/sinew/asset/internal/bvh"
 	"github.com/sinew/sinew/asset/internal/gltf"
 	"github.com/sinew/sinew/asset/internal/intake"
-	"github.com/sinew/sinew/internal/jsonfile"
+	"github.com/sinew/sinew/internal/textfile"
 )
 
 // decode reads a file of any kind, which it tells from the first bytes.
 func decode(load *intake.Load, data []byte, name string) (*File, error) {
 	const enough = 4096
-	start := bytes.TrimSpace(jsonfile.UTF8(data[:min(len(data), enough)]))
+	start := bytes.TrimSpace(textfile.UTF8(data[:min(len(data), enough)]))
 	var file File
 	var err error
 	switch {
 	case gltf.IsBinary(data), bytes.HasPrefix(start, []byte("{")):
 		file.Model, file.source, err = gltf.Read(load, data)
 	case bvh.Is(start):
-		file.Model, err = bvh.Read(load, jsonfile.UTF8(data), name)
+		file.Model, err = bvh.Read(load, textfile.UTF8(data), name)
 	default:
 		err = explain(start)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sinew/sinew/internal/names"
+	"github.com/sinew/sinew/internal/textfile"
 )
 
 const maxDepth = 256
@@ -87,7 +88,7 @@ func (c *checker) object(t reflect.Type) error {
 		at := c.offset()
 		key := c.key()
 		if before, twice := seen[key]; twice {
-			return c.file.faultAt(at, c.path, fmt.Errorf("the key %.100q is already on line %d", key, Line(c.text, before)))
+			return c.file.faultAt(at, c.path, fmt.Errorf("the key %.100q is already on line %d", key, textfile.Line(c.text, before)))
 		}
 		seen[key] = at
 		field, known := fields[key]

@@ -26,6 +26,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/sinew/sinew/internal/textfile"
 )
 
 // MaxBytes is the size of the largest file that is read.
@@ -58,7 +60,7 @@ func Decode(name string, data []byte, newest int, dst any) (*File, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s: the file is over the limit of %d bytes", name, MaxBytes)
 	}
-	f := &File{name: name, text: bytes.TrimRight(UTF8(data), "\x00\x1a \t\r\n")}
+	f := &File{name: name, text: bytes.TrimRight(textfile.UTF8(data), "\x00\x1a \t\r\n")}
 	if err := f.checkSyntax(); err != nil {
 		return nil, err
 	}
@@ -109,7 +111,7 @@ func (f *File) faultAt(offset int, path []any, err error) error {
 	if place.Len() > 0 {
 		place.WriteString(": ")
 	}
-	return fmt.Errorf("%s: line %d: %s%w", f.name, Line(f.text, offset), &place, err)
+	return fmt.Errorf("%s: line %d: %s%w", f.name, textfile.Line(f.text, offset), &place, err)
 }
 
 func (f *File) checkSyntax() error {
@@ -134,7 +136,7 @@ func CheckSyntax(text []byte, unmarshalErr error) error {
 	}
 	at := max(0, int(syntax.Offset)-1)
 	if !strings.HasPrefix(syntax.Error(), "invalid character") || strings.HasPrefix(syntax.Error(), "invalid character ' '") && at >= len(text)-1 {
-		return fmt.Errorf("line %d: the JSON is cut short", Line(text, len(text)))
+		return fmt.Errorf("line %d: the JSON is cut short", textfile.Line(text, len(text)))
 	}
 	cause := syntax.Error()
 	switch before := bytes.TrimSpace(text[:at]); {
@@ -147,7 +149,7 @@ func CheckSyntax(text []byte, unmarshalErr error) error {
 	case bytes.HasPrefix(text[at:], []byte("NaN")), bytes.HasPrefix(text[at:], []byte("Infinity")):
 		cause = "a number is not finite (NaN or infinity)"
 	}
-	return fmt.Errorf("line %d: the JSON is not valid: %s", Line(text, at), cause)
+	return fmt.Errorf("line %d: the JSON is not valid: %s", textfile.Line(text, at), cause)
 }
 
 // checkVersion comes before the check of the keys, since a newer file has keys that we do not know.
@@ -155,7 +157,7 @@ func (f *File) checkVersion(newest int) error {
 	version := 1.0
 	c := newCursor(f.text)
 	if _, ok := c.enter("version"); ok && (c.Decode(&version) != nil || version < 1 || version != math.Trunc(version)) {
-		return f.Fault(errors.New("it must be a whole number from 1"), "version")
+		return f.Fault(errors.New("it must be a whole number from 1, with no quotes"), "version")
 	}
 	if version > float64(newest) {
 		return f.Fault(fmt.Errorf("the file has version %v, and this release of Sinew reads up to %d; update Sinew", version, newest), "version")

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sinew/sinew/internal/jsonfile"
+	"github.com/sinew/sinew/internal/textfile"
 )
 
 // A scanner cuts a text into words. A brace is a word by itself, a colon is like
@@ -92,4 +92,4 @@ func (s *scanner) unexpected(want string) error {
 	return fmt.Errorf("expected %s, not %.40q", want, s.text[s.start:s.end])
 }
 
-func (s *scanner) line(offset int) int { return jsonfile.Line(s.text, offset) }
+func (s *scanner) line(offset int) int { return textfile.Line(s.text, offset) }

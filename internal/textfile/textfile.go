@@ -1,4 +1,5 @@
-package jsonfile
+// Package textfile reads text however an editor or an exporter saved it.
+package textfile
 
 import (
 	"bytes"
