@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/frame"
 )
@@ -13,30 +11,6 @@ import (
 // A Backend evaluates a service's characters. Nil is the CPU, and a *wgpu.GPU is
 // one. It has no methods to call, and only Sinew's own packages implement it.
 type Backend interface{ frame.Backend }
-
-// An Output says what a frame works out. The zero value gives palettes and skinned vertices.
-type Output struct {
-	// SkinInShader leaves morphing and skinning to the vertex shader, so that
-	// characters need no vertex memory. It also suits a game that wants only palettes.
-	SkinInShader bool
-	// MotionVectors keeps what was drawn one frame earlier.
-	MotionVectors bool
-	// Bounds works out a box about each character. [Service.SetView] does so too.
-	Bounds bool
-}
-
-func (o Output) options() (options frame.Options) {
-	if !o.SkinInShader {
-		options |= frame.Skinning
-	}
-	if o.MotionVectors {
-		options |= frame.History
-	}
-	if o.Bounds {
-		options |= frame.Bounds
-	}
-	return options
-}
 
 func (s *Service) open(backend Backend) (frame.Evaluator, error) {
 	if backend != nil {
@@ -86,111 +60,4 @@ func (s *Service) moveTo(backend Backend) error {
 	s.evaluator, s.config.Backend = evaluator, backend
 	s.reseatAll()
 	return nil
-}
-
-// SetOutput changes what a frame works out, from the next Update on. An error changes nothing.
-func (s *Service) SetOutput(output Output) error {
-	if err := s.setOptions(output, s.tables.Options&frame.Culling != 0); err != nil {
-		return fmt.Errorf("sinew: SetOutput: %w", err)
-	}
-	return nil
-}
-
-// SetView culls the characters outside a camera's view, from the next Update
-// on: they leave the GPU's batches, and [Drawn.InView] says so. They are still
-// animated. The matrix goes from the world to clip space, with depth from 0 to
-// 1 as in WebGPU, or from -1 to 1.
-func (s *Service) SetView(viewProjection mgl32.Mat4) {
-	if !finite(viewProjection[:]) {
-		s.report("SetView", errNotFinite)
-		return
-	}
-	w := viewProjection.Row(3)
-	for axis := range 3 {
-		row := viewProjection.Row(axis)
-		s.tables.Planes[2*axis], s.tables.Planes[2*axis+1] = w.Add(row), w.Sub(row)
-	}
-	s.report("SetView", s.setOptions(s.config.Output, true))
-}
-
-// ClearView stops culling.
-func (s *Service) ClearView() { s.report("ClearView", s.setOptions(s.config.Output, false)) }
-
-func (s *Service) setOptions(output Output, culling bool) error {
-	if s.evaluator == nil {
-		return ErrClosed
-	}
-	t, options := s.tables, output.options()
-	if culling {
-		options |= frame.Bounds | frame.Culling
-	}
-	moved := options.Layout() != t.Options.Layout()
-	if moved {
-		if err := s.checkRoom(options, t.Limit()); err != nil {
-			return err
-		}
-	}
-	if s.config.Output, t.Options = output, options; moved {
-		s.reseatAll()
-	}
-	return nil
-}
-
-// checkRoom returns an error unless every character would fit with these options and this limit on a buffer.
-func (s *Service) checkRoom(options frame.Options, limit int) error {
-	var total int64
-	for _, rig := range s.rigs {
-		if rig.characters == 0 {
-			continue
-		}
-		bytes, err := rig.tables.SeatBytes(options, limit)
-		if err != nil {
-			return err
-		}
-		total += int64(bytes) * int64(rig.characters)
-	}
-	return s.checkOutput(total)
-}
-
-// checkSeats returns an error unless count more characters of a rig would fit.
-func (s *Service) checkSeats(rig *frame.Rig, count int) error {
-	bytes, err := rig.SeatBytes(s.tables.Options, s.tables.Limit())
-	if err != nil && count > 0 {
-		return err
-	}
-	used, _ := s.tables.OutputBytes()
-	return s.checkOutput(used + int64(count)*int64(bytes))
-}
-
-func (s *Service) checkOutput(bytes int64) error {
-	if bytes > s.config.OutputLimit {
-		return fmt.Errorf("%w: palettes and vertices would take %d bytes, and Config.OutputLimit is %d; Output.SkinInShader needs no vertices",
-			ErrFull, bytes, s.config.OutputLimit)
-	}
-	return nil
-}
-
-func (s *Service) reseatAll() {
-	s.tables.Pages = nil
-	for slot := range s.characters {
-		if c := &s.characters[slot]; c.rig != nil {
-			c.sit()
-		}
-	}
-}
-
-// sit gives the character room for its output, which the next Update fills.
-func (c *character) sit() {
-	t, rig := c.rig.service.tables, c.rig.tables
-	c.seat = t.Seat(c.slot, rig)
-	record := c.record()
-	record.Rig, record.RigID, record.Fresh = rig.Address, rig.ID, t.Frame
-	record.Page, record.Palette, record.Vertices = c.seat.Page, c.seat.Palette.At, c.seat.Vertices.At
-	t.WriteJobs(c.slot, c.seat)
-	c.touch(redraw | unseen)
-}
-
-func (c *character) leave() {
-	s := c.rig.service
-	s.characters[s.tables.Leave(c.seat, c.rig.tables)].seat.Member = c.seat.Member
 }

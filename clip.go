@@ -62,7 +62,7 @@ func (c *Clip) Resident() bool { return c.alive() && c.binding != nil }
 // Source returns the clip's keys and events, on the rig's skeleton. For a stream it calls Load, and waits.
 func (c *Clip) Source() (*skeleton.Clip, error) {
 	if !c.alive() {
-		return nil, fmt.Errorf("sinew: Source: the clip: %w", ErrStale)
+		return nil, fmt.Errorf("sinew: Source: %w", errStaleClip)
 	}
 	source, err := c.load()
 	if err != nil {
@@ -84,7 +84,7 @@ func (r *Rig) Clips() []*Clip {
 // as "#2". A miss names the nearest clips, and a name that fits several gives their indices.
 func (r *Rig) Clip(name string) (*Clip, error) {
 	if !r.alive() {
-		return nil, fmt.Errorf("the rig: %w", ErrStale)
+		return nil, errStaleRig
 	}
 	clips := r.Clips()
 	i, err := names.Find("clip", name, clipNames(clips))
@@ -108,7 +108,7 @@ func (r *Rig) checkClip(clip *Clip) error {
 	case clip == nil:
 		return fmt.Errorf("the clip is nil: %w", ErrStale)
 	case !clip.alive():
-		return fmt.Errorf("the clip: %w", ErrStale)
+		return errStaleClip
 	}
 	return fmt.Errorf("clip %q is not bound to this rig; get it from the rig's Clip, after AddClips if it is from another model", clip.name)
 }
@@ -119,7 +119,7 @@ func (r *Rig) checkClip(clip *Clip) error {
 // error, after which none is added.
 func (r *Rig) AddClips(clips ...*skeleton.Clip) (skeleton.Mismatch, error) {
 	if !r.alive() {
-		return skeleton.Mismatch{}, fmt.Errorf("sinew: AddClips: the rig: %w", ErrStale)
+		return skeleton.Mismatch{}, fmt.Errorf("sinew: AddClips: %w", errStaleRig)
 	}
 	mismatch, err := compare(r.Model().Skeleton, clips...)
 	if err == nil {
@@ -152,7 +152,7 @@ func compare(s *skeleton.Skeleton, clips ...*skeleton.Clip) (all skeleton.Mismat
 func (r *Rig) AddStream(stream *Stream) (*Clip, error) {
 	switch {
 	case !r.alive():
-		return nil, fmt.Errorf("sinew: AddStream: the rig: %w", ErrStale)
+		return nil, fmt.Errorf("sinew: AddStream: %w", errStaleRig)
 	case stream == nil || stream.Load == nil:
 		return nil, errors.New("sinew: AddStream: the stream has no Load function")
 	}
@@ -201,7 +201,7 @@ func (r *Rig) adopt(bounds []*bound, own bool) (added []*Clip) {
 // The form is packed beside the clip, once, and follows its replacement and its variants.
 func (c *Clip) InPlace(root int, axes skeleton.Axes) (*Clip, error) {
 	if !c.alive() {
-		return nil, fmt.Errorf("sinew: InPlace: the clip: %w", ErrStale)
+		return nil, fmt.Errorf("sinew: InPlace: %w", errStaleClip)
 	}
 	if err := c.rig.checkJoint(root); err != nil {
 		return nil, fmt.Errorf("sinew: InPlace: %w", err)

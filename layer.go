@@ -38,7 +38,7 @@ func (r *Rig) layer(layer Layer) *layerInfo { return &r.layers[layer] }
 
 func (r *Rig) checkLayer(layer Layer) error {
 	if !r.alive() {
-		return fmt.Errorf("the rig: %w", ErrStale)
+		return errStaleRig
 	}
 	if layer > Corrective || r.layers[layer].name == "" {
 		return fmt.Errorf("the rig has no layer %d", layer)
@@ -49,7 +49,7 @@ func (r *Rig) checkLayer(layer Layer) error {
 // AddLayer adds a layer above the ones added before. A rig can add 29.
 func (r *Rig) AddLayer(name string, mode LayerMode) (Layer, error) {
 	if !r.alive() {
-		return 0, fmt.Errorf("sinew: AddLayer: the rig: %w", ErrStale)
+		return 0, fmt.Errorf("sinew: AddLayer: %w", errStaleRig)
 	}
 	free := slices.IndexFunc(r.layers[:], func(l layerInfo) bool { return l.name == "" })
 	switch {
@@ -67,7 +67,7 @@ func (r *Rig) AddLayer(name string, mode LayerMode) (Layer, error) {
 // Layer returns the layer with a name.
 func (r *Rig) Layer(name string) (Layer, error) {
 	if !r.alive() {
-		return 0, fmt.Errorf("the rig: %w", ErrStale)
+		return 0, errStaleRig
 	}
 	var all []string
 	for layer, info := range r.layers {

@@ -41,7 +41,7 @@ func (s *Service) checkProp(prop PropID) error {
 // It applies to plays that start, and props that change, from now on.
 func (c *Clip) SetVariant(prop PropID, variant *Clip) error {
 	if !c.alive() {
-		return fmt.Errorf("sinew: SetVariant: the clip: %w", ErrStale)
+		return fmt.Errorf("sinew: SetVariant: %w", errStaleClip)
 	}
 	err := c.rig.service.checkProp(prop)
 	if err == nil && variant != nil {

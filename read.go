@@ -41,7 +41,7 @@ type Vertices struct {
 	Previous []Vertex
 }
 
-// A Vertex is six floats, as a vertex buffer takes them.
+// A Vertex is six floats, as a vertex buffer takes them. It will gain no field.
 type Vertex struct{ Position, Normal mgl32.Vec3 }
 
 // Read returns the character's output. On the CPU that costs nothing. On the

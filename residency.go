@@ -41,7 +41,7 @@ type demand struct {
 // while that loads, then fades in at the time that the clip has reached.
 func (s *Service) Want(clip *Clip, priority float32) {
 	if !clip.alive() || clip.rig.service != s {
-		s.report("Want", fmt.Errorf("the clip: %w", ErrStale))
+		s.report("Want", errStaleClip)
 		return
 	}
 	if err := checkFinite("priority", float64(priority)); err != nil {

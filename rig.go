@@ -128,7 +128,7 @@ func (r *Rig) Model() *skeleton.Model {
 // Joint returns a joint's index in the skeleton, as [skeleton.Skeleton.Find] does.
 func (r *Rig) Joint(name string) (int, error) {
 	if !r.alive() {
-		return -1, fmt.Errorf("the rig: %w", ErrStale)
+		return -1, errStaleRig
 	}
 	return r.Model().Skeleton.Find(name)
 }
@@ -136,7 +136,7 @@ func (r *Rig) Joint(name string) (int, error) {
 // Mesh returns a mesh's index in the model. A miss names the nearest meshes.
 func (r *Rig) Mesh(name string) (int, error) {
 	if !r.alive() {
-		return -1, fmt.Errorf("the rig: %w", ErrStale)
+		return -1, errStaleRig
 	}
 	return names.Find("mesh", name, r.meshNames())
 }
@@ -159,7 +159,7 @@ func (r *Rig) PaletteIndices(mesh int) []int {
 
 func (r *Rig) checkJoint(joint int) error {
 	if !r.alive() {
-		return fmt.Errorf("the rig: %w", ErrStale)
+		return errStaleRig
 	}
 	if joint < 0 || joint >= int(r.tables.Joints) {
 		return fmt.Errorf("there is no joint %d: the rig has %d", joint, r.tables.Joints)
@@ -169,7 +169,7 @@ func (r *Rig) checkJoint(joint int) error {
 
 func (r *Rig) checkMesh(mesh int) error {
 	if !r.alive() {
-		return fmt.Errorf("the rig: %w", ErrStale)
+		return errStaleRig
 	}
 	if mesh < 0 || mesh >= len(r.tables.MeshEntries) {
 		return fmt.Errorf("there is no mesh %d: the rig has %d", mesh, len(r.tables.MeshEntries))

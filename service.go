@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync"
 	"time"
 
 	"github.com/sinew/sinew/internal/frame"
@@ -29,17 +28,22 @@ type Config struct {
 	ClipBudget int
 	// LoadsPerFrame is how many clips may start loading in a frame, or be loading at once. 0 means 4.
 	LoadsPerFrame int
+
+	_ [0]func() // A Config cannot be compared, so that it may gain fields of any type.
 }
 
-// Errors to test for with [errors.Is].
-var (
-	// ErrStale means that a character, rig or clip was removed, or never was of this service.
-	ErrStale = errors.New("the handle is stale or empty")
-	// ErrFull means that a heap, or the output, has reached its limit.
-	ErrFull = frame.ErrFull
-	// ErrClosed means that the service is closed.
-	ErrClosed = errors.New("the service is closed")
-)
+func (c *Config) validate() error {
+	count := func(field string, value int64) error {
+		if value < 0 {
+			return fmt.Errorf("%s is %d, but must not be negative", field, value)
+		}
+		return nil
+	}
+	return errors.Join(
+		count("Config.Workers", int64(c.Workers)), count("Config.OutputLimit", c.OutputLimit), count("Config.ClipBudget", int64(c.ClipBudget)),
+		count("Config.LoadsPerFrame", int64(c.LoadsPerFrame)), checkShare("Config.Tolerance", c.Tolerance),
+	)
+}
 
 // A Service owns rigs and characters, and brings them up to date once a frame.
 type Service struct {
@@ -63,9 +67,8 @@ type Service struct {
 
 // New returns a service, which the caller must close.
 func New(config Config) (*Service, error) {
-	if config.Workers < 0 || config.OutputLimit < 0 || config.ClipBudget < 0 || config.LoadsPerFrame < 0 ||
-		!(config.Tolerance >= 0 && config.Tolerance <= 1) {
-		return nil, errors.New("sinew: no number of a Config may be negative, nor its Tolerance above 1")
+	if err := config.validate(); err != nil {
+		return nil, fmt.Errorf("sinew: %w", err)
 	}
 	if config.OutputLimit == 0 {
 		config.OutputLimit = 4 << 30
@@ -184,36 +187,4 @@ func ticks(name string, seconds float64) (uint64, error) {
 		return 0, fmt.Errorf("%s is %v, but must be a time in seconds that is finite and not negative", name, seconds)
 	}
 	return uint64(math.Round(seconds * frame.TicksPerSecond)), nil
-}
-
-// faults are the errors that wait for the next Update. Queries may add to them from many goroutines.
-type faults struct {
-	mu    sync.Mutex
-	list  []error
-	count int
-}
-
-// report keeps an error, if there is one, for the next Update.
-func (s *Service) report(call string, err error) {
-	const most = 8
-	if err == nil || s == nil {
-		return
-	}
-	f := &s.faults
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.count++; f.count <= most {
-		f.list = append(f.list, fmt.Errorf("sinew: %s: %w", call, err))
-	}
-}
-
-func (f *faults) take() error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	list := f.list
-	if f.count > len(list) {
-		list = append(list, fmt.Errorf("sinew: and %d errors more", f.count-len(list)))
-	}
-	f.list, f.count = nil, 0
-	return errors.Join(list...)
 }
