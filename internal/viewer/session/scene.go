@@ -14,6 +14,7 @@ import (
 	"github.com/sinew/sinew/internal/jsonfile"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/names"
+	"github.com/sinew/sinew/internal/textfile"
 )
 
 // A Scene is all that the user has chosen, and what a scene file holds. It names clips, joints
@@ -120,7 +121,7 @@ func IsScene(path string) bool {
 	}
 	var keys map[string]json.RawMessage
 	data, err := os.ReadFile(path)
-	if err == nil && json.Unmarshal(jsonfile.UTF8(data), &keys) == nil {
+	if err == nil && json.Unmarshal(textfile.UTF8(data), &keys) == nil {
 		return keys["files"] != nil || keys["layers"] == nil
 	}
 	return !strings.Contains(string(data), `"states"`) // It is broken, and the reader that it was meant for will say how.

@@ -11,7 +11,7 @@ import (
 
 // The file stands for those that users have, so it must never be edited.
 func TestVersion1ScenesStillOpen(t *testing.T) {
-	path := absolute("testdata/v1.scene.json")
+	path := absolute("../../../testdata/scene-v1.json")
 	want := Scene{
 		Files: []string{"demo"}, Clip: "walk", Compare: "run", Time: 0.25, Speed: 0.5, Paused: true, Once: true, Range: [2]float64{0.125, 0.75},
 		Camera: Camera{Target: mgl32.Vec3{0, 1, 0}, Distance: 6, Yaw: 0.5, Pitch: 0.25, FieldOfView: 0.75, Orthographic: true},
@@ -19,7 +19,7 @@ func TestVersion1ScenesStillOpen(t *testing.T) {
 		Fade: Fade{To: "idle", Start: 0.5, Duration: 0.25}, Layers: []Layer{{Clip: "wave", Weight: 0.5, Mask: "spine", Additive: true}},
 		Morphs: map[string]float32{"smile": 0.5}, Proportions: map[string]Proportion{"shin.l": {Length: 1.5, Scale: 1.25}},
 		Targets: []Target{{Joint: "head", Look: true, Position: mgl32.Vec3{1, 2, 3}, Weight: 1}},
-		Graph:   filepath.Join(filepath.Dir(path), "v1.graph.json"), Parameters: map[string]float32{"pace": 2}, Crowd: 3, CrowdClip: "idle",
+		Graph:   filepath.Join(filepath.Dir(path), "scene-v1.graph.json"), Parameters: map[string]float32{"pace": 2}, Crowd: 3, CrowdClip: "idle",
 		Zones:   []Zone{{Nodes: []mgl32.Vec3{{4, 0, 0}, {8, 0, 0}, {8, 0, 4}}, Model: "demo", Clips: []string{"wave"}, Density: 0.5, Seed: 7}},
 		Preview: &Draft{Zone: Zone{Nodes: []mgl32.Vec3{{4, 0, 0}}, Density: 1}, ID: 1, Drawing: true},
 	}
