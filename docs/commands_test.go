@@ -19,7 +19,7 @@ until xdotool search --onlyvisible --name . >/dev/null 2>&1; do
 	sleep 0.2
 done
 sleep 3
-kill -- -$!
+kill -- -$! && { wait $! || true; }
 `
 
 // A page's shell blocks run in order, in a clone of the last commit, with the two programs installed.
