@@ -90,13 +90,13 @@ func (q *Queue[T]) Reset() {
 	defer q.reading.Unlock()
 	q.take()
 	for _, b := range q.taken {
-		b.items, b.runs = nil, nil // A game may keep the handle.
+		b.items, b.runs, b.stale = nil, nil, 0 // A game may keep the handle.
 	}
 	q.taken, q.byKey, q.places, q.drained = nil, nil, nil, nil
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, b := range q.spare {
-		b.items, b.runs = nil, nil
+		b.items, b.runs, b.stale = nil, nil, 0
 	}
 	q.spare = nil
 	q.open = slices.Clone(q.open)
@@ -161,5 +161,8 @@ func (q *Queue[T]) recycle() {
 	slices.Reverse(q.taken)
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	for _, unused := range q.spare {
+		unused.empty()
+	}
 	q.spare = append(q.spare, q.taken...)
 }

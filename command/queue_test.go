@@ -1,10 +1,12 @@
 package command_test
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
+	"weak"
 
 	"github.com/sinew/sinew/command"
 )
@@ -127,6 +129,28 @@ func TestWaitKeepsAndResetDrops(t *testing.T) {
 	write(2)
 	q.Wait()
 	expect(t, &q, 2)
+}
+
+func TestQueueLetsGoOfItemsAtTheNextDrain(t *testing.T) {
+	for _, writersNext := range []int{0, 1} {
+		var q command.Queue[*[64]byte]
+		item, w := new([64]byte), q.Open(0)
+		held := weak.Make(item)
+		w.Write(0, nil)
+		w.Write(0, item)
+		w.Close()
+		q.Drain()
+		for range writersNext {
+			w = q.Open(0)
+			w.Write(0, nil)
+			w.Close()
+		}
+		q.Drain()
+		if runtime.GC(); held.Value() != nil {
+			t.Errorf("with %d writers since, the queue still holds an item", writersNext)
+		}
+		runtime.KeepAlive(&q)
+	}
 }
 
 func TestSteadyQueueAllocatesNothing(t *testing.T) {

@@ -7,7 +7,7 @@ import "sync"
 // when the queue has given its storage to another. The zero value is closed.
 type Writer[T any] struct {
 	buffer *buffer[T]
-	open   Dependency // Complete once the writer is closed, so it serves as the generation.
+	round  uint64 // Of the buffer's signal, which moves on when the writer is closed.
 }
 
 // buffer is the pooled storage behind a writer.
@@ -20,6 +20,7 @@ type buffer[T any] struct {
 	after Dependency // What CloseAfter was given.
 	items []T
 	runs  []run
+	stale int // How many items an earlier writer left in that memory.
 }
 
 // A run is the items, from start to the next run's, that were written at one index.
@@ -36,7 +37,8 @@ func (w Writer[T]) Write(index int, item T) bool {
 		return false
 	}
 	b.mu.Lock()
-	open := w.isOpen()
+	// After CloseAfter, the handle is good until that work is done or the buffer is reopened.
+	open := !b.signal.done(w.round) || b.open.round == w.round && !b.after.Done()
 	if open {
 		if last := len(b.runs) - 1; last < 0 || b.runs[last].index != index {
 			b.runs = append(b.runs, run{index, len(b.items)})
@@ -45,16 +47,6 @@ func (w Writer[T]) Write(index int, item T) bool {
 	}
 	b.mu.Unlock()
 	return open
-}
-
-// isOpen needs the buffer's lock.
-func (w Writer[T]) isOpen() bool {
-	b := w.buffer
-	if b.signal.done(w.open.round) {
-		// After CloseAfter, the handle is good until the buffer is reopened.
-		return b.open == w.open && !b.after.Done()
-	}
-	return true
 }
 
 // Close completes the writer. The queue waits for every writer, so each must be
@@ -69,7 +61,7 @@ func (w Writer[T]) CloseAfter(work Dependency) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if !w.open.Done() {
+	if !b.signal.done(w.round) {
 		b.after = work
 		b.signal.Complete()
 	}
@@ -79,7 +71,7 @@ func (b *buffer[T]) begin(key uint64) Writer[T] {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.key, b.open, b.after = key, b.signal.Begin(), Dependency{}
-	return Writer[T]{b, b.open}
+	return Writer[T]{b, b.open.round}
 }
 
 // wait returns when the buffer takes no more writes, and none is under way.
@@ -98,7 +90,10 @@ func (b *buffer[T]) run(i int) []T {
 	return b.items[b.runs[i].start:]
 }
 
+// empty leaves the items to be overwritten by the next writer. It clears only
+// those that the last did not overwrite, so that they keep no memory alive.
 func (b *buffer[T]) empty() {
-	clear(b.items)
-	b.items, b.runs = b.items[:0], b.runs[:0]
+	written := len(b.items)
+	clear(b.items[written:max(written, b.stale)])
+	b.items, b.runs, b.stale = b.items[:0], b.runs[:0], written
 }
