@@ -2,7 +2,6 @@ package ecs
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/internal/claim"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -97,7 +97,7 @@ func (s *AnimationSystem) Update(frame Frame) (command.Dependency, error) {
 	s.gather()
 	claimed := !s.checked
 	if claimed {
-		s.claim()
+		s.claimAll()
 	}
 	s.delta = frame.Delta
 	s.poolFor(len(s.tasks), frame).For(len(s.tasks), grain, s.evaluateJob)
@@ -138,14 +138,14 @@ func (s *AnimationSystem) add(entity ark.Entity, component *Animator, transform 
 	s.seats = append(s.seats, seat{entity, component, transform})
 }
 
-// claim drops the tasks whose animator is nil, or is an earlier task's too.
-func (s *AnimationSystem) claim() {
+// claimAll drops the tasks whose animator is nil, or is an earlier task's too.
+func (s *AnimationSystem) claimAll() {
 	kept := 0
 	for i, seat := range s.seats {
 		switch a := s.tasks[i].animator; {
 		case a == nil:
 			s.faults.add(seat.entity, errors.New("its Animator is nil"))
-		case !a.Claim():
+		case !claim.Take(a):
 			s.faults.add(seat.entity, errors.New("its animator is on another entity too, and each needs its own"))
 		default:
 			s.tasks[kept], s.seats[kept] = s.tasks[i], seat
@@ -208,26 +208,4 @@ func move(t *Transform, by *skeleton.Travel) {
 		}
 		t.Rotation = t.Rotation.Mul(mgl32.Quat{W: float32(cos), V: mgl32.Vec3{0, float32(sin), 0}}).Normalize()
 	}
-}
-
-// faults are the first few errors of a system's update, and a count of the rest.
-type faults struct {
-	list  []error
-	count int
-}
-
-func (f *faults) add(entity ark.Entity, err error) {
-	const most = 8
-	if f.count++; f.count <= most {
-		f.list = append(f.list, fmt.Errorf("ecs: entity %d: %w", entity.ID(), err))
-	}
-}
-
-func (f *faults) take() error {
-	if f.count > len(f.list) {
-		f.list = append(f.list, fmt.Errorf("ecs: and %d errors more", f.count-len(f.list)))
-	}
-	err := errors.Join(f.list...)
-	*f = faults{}
-	return err
 }

@@ -28,7 +28,7 @@ type stage struct {
 	svc       *sinew.Service
 	rig       *sinew.Rig
 	graph     *animator.Graph
-	x         animator.Handle
+	x         animator.ParameterID
 	animation *ecs.AnimationSystem
 	scheduler *ecs.Scheduler
 }

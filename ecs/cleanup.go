@@ -1,6 +1,8 @@
 package ecs
 
 import (
+	"slices"
+
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/command"
@@ -11,20 +13,26 @@ import (
 // calls systems by hand needs to make one.
 type CleanUpSystem struct{ sweeps []sweep }
 
-// A sweep does something to all the entities that have one mark.
+// A sweep does something to all the entities that have some marks.
 type sweep struct {
 	marked *ark.Filter0
-	do     func(ark.Batch, func(ark.Entity))
+	all    func(ark.Batch, func(ark.Entity))
+	one    func(ark.Entity)
+	most   int // That it has found at once.
+	found  []ark.Entity
 }
 
 // NewCleanUpSystem returns a clean-up system for the world.
 func NewCleanUpSystem(world *ark.World) *CleanUpSystem {
-	marked := func(mark ark.Comp) *ark.Filter0 { return ark.NewFilter0(world).With(mark) }
+	marked := func(marks ...ark.Comp) *ark.Filter0 { return ark.NewFilter0(world).With(marks...) }
+	created, updated, applied := ark.NewMap[Created](world), ark.NewMap[Updated](world), ark.NewMap[Applied](world)
+	both := ark.NewMap2[Created, Updated](world) // They mostly come together, and then one move takes off the two.
 	return &CleanUpSystem{[]sweep{
-		{marked(ark.C[Deleted]()), world.RemoveEntities},
-		{marked(ark.C[Applied]()), ark.NewMap[Applied](world).RemoveBatch},
-		{marked(ark.C[Created]()), ark.NewMap[Created](world).RemoveBatch},
-		{marked(ark.C[Updated]()), ark.NewMap[Updated](world).RemoveBatch},
+		{marked: marked(ark.C[Deleted]()), all: world.RemoveEntities, one: world.RemoveEntity},
+		{marked: marked(ark.C[Applied]()), all: applied.RemoveBatch, one: applied.Remove},
+		{marked: marked(ark.C[Created](), ark.C[Updated]()), all: both.RemoveBatch, one: both.Remove},
+		{marked: marked(ark.C[Created]()), all: created.RemoveBatch, one: created.Remove},
+		{marked: marked(ark.C[Updated]()), all: updated.RemoveBatch, one: updated.Remove},
 	}}
 }
 
@@ -38,7 +46,28 @@ func (s *CleanUpSystem) Update(Frame) (command.Dependency, error) {
 }
 
 func (s *CleanUpSystem) run() {
-	for _, sweep := range s.sweeps {
-		sweep.do(sweep.marked.Batch(), nil)
+	for i := range s.sweeps {
+		s.sweeps[i].run()
+	}
+}
+
+// run goes one by one through a few entities where there once were many. Ark
+// zeroes all the capacity of a table that it empties at once, which after a
+// level's loading would cost megabytes in every frame.
+func (s *sweep) run() {
+	const rowsZeroedPerMove = 48
+	query := s.marked.Query()
+	count := query.Count()
+	if s.most = max(s.most, count); count*rowsZeroedPerMove > s.most {
+		query.Close()
+		s.all(s.marked.Batch(), nil)
+		return
+	}
+	s.found = s.found[:0]
+	for query.Next() {
+		s.found = append(s.found, query.Entity())
+	}
+	for _, entity := range slices.Backward(s.found) { // Ark fills a gap with the last row.
+		s.one(entity)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/animator"
+	"github.com/sinew/sinew/internal/claim"
 )
 
 // Constraints is the component with an entity's IK, which [AnimationSystem] solves. Each entity needs a stack of its own.
@@ -76,7 +77,7 @@ func (c *constraints) gather(scheduler ConstraintScheduler, faults *faults) int 
 	query := c.filter.Query()
 	for query.Next() {
 		next := scheduledStack{entity: query.Entity(), stack: query.Get().Stack}
-		if next.stack == nil || !next.stack.Claim() {
+		if next.stack == nil || !claim.Take(next.stack) {
 			faults.add(next.entity, errors.New("its stack of constraints is nil or on another entity too, and each needs its own"))
 			continue
 		}
