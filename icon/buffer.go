@@ -29,8 +29,8 @@ const (
 
 // An order is a recorded command.
 type order struct {
-	owner  ark.Entity
 	icon   Icon
+	owner  ark.Entity
 	buffer uint32
 	verb   verb
 }
@@ -69,5 +69,5 @@ func (b Buffer) Close() { b.writer.Close() }
 func (b Buffer) CloseAfter(work command.Dependency) { b.writer.CloseAfter(work) }
 
 func (b Buffer) record(v verb, owner ark.Entity, icon Icon) {
-	b.writer.Write(b.index, order{owner, icon, b.serial, v})
+	b.writer.Write(b.index, order{icon, owner, b.serial, v})
 }

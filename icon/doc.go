@@ -6,5 +6,9 @@
 // [ecs.Owner], and its owner has a [List]. A renderer draws what
 // [System.Clusters] returns.
 //
+// An icon sits where its owner does: at a [Joint], on top of its [Bounds], at a
+// [Position], [Node], [Curve] or [Route], where its [Links] lead, or where a
+// [Resolver] says.
+//
 // Nothing is shown until the world has a [Config] resource.
 package icon

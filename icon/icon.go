@@ -6,7 +6,7 @@ import (
 )
 
 // An Icon is both the request given to [Buffer.Add] and the component that
-// results. Change it through a [Buffer].
+// results. Change it only through a [Buffer].
 type Icon struct {
 	// Target is what the icon is about, if that is not only its owner.
 	Target ark.Entity
@@ -90,52 +90,4 @@ func (a Animation) Progress() float32 {
 		return 1
 	}
 	return a.Elapsed / a.Duration
-}
-
-// List is the component in which an owner lists its icons. The system adds it and keeps it.
-type List struct{ icons []ark.Entity }
-
-// All returns the icons, oldest first, those marked [ecs.Deleted] included. Do
-// not change the slice, nor keep it over a structural change. A nil List has none.
-func (l *List) All() []ark.Entity {
-	if l == nil {
-		return nil
-	}
-	return l.icons
-}
-
-// Config is the singleton that describes a game's icons. Add it to the world
-// with ark.AddResource; it may be changed between frames.
-type Config struct {
-	// Kinds has a template for each [Kind].
-	Kinds []Template
-	// Layers has a style for each [Layer]. One left out has no animations and no clusters.
-	Layers []Style
-}
-
-// A Template is what all icons of one kind start from.
-type Template struct {
-	// Lift raises the icon above the location found for it, in metres.
-	Lift float32
-	// Flags are added to those given to Add.
-	Flags Flags
-	// Init, if set, is called for each new icon and may give it the game's own
-	// components, such as a sprite.
-	Init func(icon ark.Entity)
-}
-
-// A Style is what the icons of one layer share.
-type Style struct {
-	// Appear and Resolve are the animations' durations in seconds, or 0 for none.
-	// A transaction lasts for Appear, and for one frame at least.
-	Appear, Resolve float32
-	// ClusterRadius is how near on screen icons must be to merge, in pixels. 0 means never.
-	ClusterRadius float32
-}
-
-func (c *Config) style(layer Layer) Style {
-	if int(layer) >= len(c.Layers) {
-		return Style{}
-	}
-	return c.Layers[layer]
 }

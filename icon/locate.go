@@ -10,46 +10,6 @@ import (
 	"github.com/sinew/sinew/ecs"
 )
 
-// Links sends an entity's icons to what it is connected to, inside or riding.
-// The first field that names a live entity is followed, and then that one's links.
-type Links struct{ Connected, Building, Transport, Vehicle ark.Entity }
-
-// Bounds is a box in the space of the entity's [ecs.WorldMatrix]. Icons sit at its top.
-type Bounds struct{ Min, Max mgl32.Vec3 }
-
-// Joint puts the icons of an entity with an [ecs.Character] at one of its joints, such
-// as the head, as the service last drew it. So run the icon system after the character system.
-type Joint struct {
-	Index  int
-	Offset mgl32.Vec3 // In the joint's space.
-}
-
-// Destroyed lowers an entity's icons to a quarter of the height of its [Bounds].
-type Destroyed struct {
-	// Cleared says that the rubble has gone too, which lowers them to its origin.
-	Cleared bool
-}
-
-// Node is a junction of a network, such as roads, in world space.
-type Node struct {
-	Position mgl32.Vec3
-	Surface  float32 // How far the surface lies above Position.
-}
-
-// Curve is an edge of a network: a cubic Bézier curve in world space. Icons sit
-// at the middle of its parameter range.
-type Curve struct {
-	Points  [4]mgl32.Vec3
-	Surface float32 // How far the surface lies above the curve.
-}
-
-// Position is a plain location in world space.
-type Position struct{ mgl32.Vec3 }
-
-// Route puts an entity's icons at its first waypoint that has a location. For
-// another, make that the icon's target and set [AtTarget].
-type Route struct{ Waypoints []ark.Entity }
-
 // A Resolver returns the world location of the live entities that it knows, and
 // false for others. It may read the world. Resolvers are called one at a time,
 // but from any worker.
@@ -94,6 +54,17 @@ func newLocator(world *ark.World) *locator {
 		positions:  ecs.NewLookup[Position](world),
 		routes:     ecs.NewLookup[Route](world),
 	}
+}
+
+// touch reads what most owners are located by, to bring it into the cache.
+func (l *locator) touch(entity ark.Entity) (sum float32) {
+	if matrix := l.matrices.Get(entity); matrix != nil {
+		sum = matrix.Mat4[0]
+	}
+	if bounds := l.bounds.Get(entity); bounds != nil {
+		sum += bounds.Min[0] + bounds.Max[2]
+	}
+	return sum
 }
 
 // A walker is one worker's way through links and routes.
@@ -149,7 +120,7 @@ func (l *locator) own(entity ark.Entity) (mgl32.Vec3, bool) {
 		return location, true
 	}
 	if matrix := l.matrices.Get(entity); matrix != nil {
-		return raised(matrix.Col(3).Vec3(), l.height(entity, &matrix.Mat4)), true
+		return raised(mgl32.Vec3(matrix.Mat4[12:15]), l.height(entity, &matrix.Mat4)), true
 	}
 	if node := l.nodes.Get(entity); node != nil {
 		return raised(node.Position, node.Surface), true
@@ -165,6 +136,9 @@ func (l *locator) own(entity ark.Entity) (mgl32.Vec3, bool) {
 }
 
 func (l *locator) resolve(entity ark.Entity) (mgl32.Vec3, bool) {
+	if len(l.resolvers) == 0 {
+		return mgl32.Vec3{}, false
+	}
 	l.resolving.Lock()
 	defer l.resolving.Unlock()
 	for _, resolver := range slices.Backward(l.resolvers) {
@@ -195,7 +169,7 @@ func (l *locator) height(entity ark.Entity, matrix *mgl32.Mat4) (height float32)
 		return 0
 	}
 	for axis := range 3 {
-		up := matrix.At(1, axis)
+		up := matrix[4*axis+1]
 		height += max(up*bounds.Min[axis], up*bounds.Max[axis])
 	}
 	if destroyed != nil {
@@ -207,4 +181,4 @@ func (l *locator) height(entity ark.Entity, matrix *mgl32.Mat4) (height float32)
 func raised(v mgl32.Vec3, by float32) mgl32.Vec3 { return mgl32.Vec3{v[0], v[1] + by, v[2]} }
 
 // finite relies on 0 times an infinity or a NaN being NaN.
-func finite(v mgl32.Vec3) bool { return v.Mul(0) == mgl32.Vec3{} }
+func finite(v mgl32.Vec3) bool { return v[0]*0+v[1]*0+v[2]*0 == 0 }

@@ -16,90 +16,86 @@ type player struct {
 	settings *Config
 	commands ecs.Commands
 
-	// A piece of the frame's work, gathered.
-	piece    []order
-	turns    []turn
-	entities []ark.Entity // The icons of all turns.
-	stored   []stored
-	before   []draft
+	owned   []*List // For each turn of a piece.
+	changed []change
+	fetched float32 // Keeps the compiler from dropping fetch's loads.
 
 	// The owner being played.
-	turn
+	owner             ark.Entity
+	script            []order
 	drafts            []draft
 	location          mgl32.Vec3 // Found once at most.
 	searched, located bool
 }
 
-// A turn is one owner's share of a piece.
-type turn struct {
-	owner  ark.Entity
-	script []order
-	listed []ark.Entity
-}
-
-// stored is where the world keeps an icon.
-type stored struct {
-	icon      *Icon
-	animation *Animation
+// A change is what an icon's component has yet to be told.
+type change struct {
+	icon ark.Entity
+	to   *Icon
 }
 
 // A draft is an icon while its owner's orders are played.
 type draft struct {
 	Icon
-	animation Animation
-	marks     marks
+	animation  Animation // Only if restarted.
+	addedBy    uint32    // The last buffer that added it in this frame.
+	state, had state
+	restarted  bool
+	relocate   bool
 }
 
-type marks struct{ temp, hidden, deleted bool }
+func (d *draft) restart(animation Animation) { d.animation, d.restarted = animation, true }
 
-// playOwners fetches all that it needs in short loops first. Orders and icons
-// lie all over memory, and only there can the processor overlap the waits.
-func (p *player) playOwners(from, to int) {
-	p.piece, p.turns, p.entities = p.piece[:0], p.turns[:0], p.entities[:0]
-	for i := from; i < to; i++ {
-		start := len(p.piece)
-		for _, r := range p.byOwner.items[p.starts[i]:p.starts[i+1]] {
-			p.piece = append(p.piece, leadingRun(p.orders[r.index:])...)
-		}
-		if owner := p.piece[start].owner; !p.deleted.Has(owner) {
-			p.turns = append(p.turns, turn{owner, p.piece[start:], p.lists.Get(owner).All()})
+func (p *player) playTurns(turns []turn) {
+	p.fetch(turns)
+	for i, t := range turns {
+		if !p.deleted.Has(t.owner) {
+			p.owner, p.script = t.owner, p.agenda.script(p.script[:0], t)
+			p.play(p.owned[i])
 		}
 	}
-	for i := range p.turns {
-		p.entities = append(p.entities, p.turns[i].listed...)
+	// Apart, so that the waits overlap. Writing in place is safe, because an icon has one owner.
+	for _, c := range p.changed {
+		*p.icons.Get(c.icon) = *c.to
 	}
-	p.stored, p.before = resized(p.stored, len(p.entities)), resized(p.before, len(p.entities))
-	for i, e := range p.entities {
-		p.stored[i].icon, p.stored[i].animation = p.icons.Get(e), p.animations.Get(e)
-		m := &p.before[i].marks
-		m.temp, m.hidden, m.deleted = p.temps.Has(e), p.hidden.Has(e), p.deleted.Has(e)
-	}
-	for i, s := range p.stored {
-		p.before[i].Icon, p.before[i].animation = *s.icon, *s.animation
-	}
-
-	before, stored := p.before, p.stored
-	for _, p.turn = range p.turns {
-		count := len(p.listed)
-		p.play(before[:count], stored[:count])
-		before, stored = before[count:], stored[count:]
-	}
+	p.changed = p.changed[:0]
 }
 
-func leadingRun(orders []order) []order {
-	count := 1
-	for count < len(orders) && orders[count].owner == orders[0].owner {
-		count++
+// fetch brings the owners into the cache. They lie all over memory, and only in
+// short loops can the processor overlap the waits.
+func (p *player) fetch(turns []turn) {
+	p.owned = resized(p.owned, len(turns))
+	for i, t := range turns {
+		if p.owned[i] = p.lists.Get(t.owner); p.owned[i] == nil {
+			p.owned[i] = &noIcons
+		}
 	}
-	return orders[:count]
+	var sum float32
+	for _, t := range turns {
+		sum += p.locator.touch(t.owner)
+	}
+	for _, list := range p.owned {
+		for i := range list.icons {
+			sum += list.copies[i].Location[0] + float32(list.icons[i].ID())
+		}
+	}
+	p.fetched = sum
 }
 
-func (p *player) play(before []draft, stored []stored) {
-	p.drafts, p.searched = append(p.drafts[:0], before...), false
+var noIcons List
+
+func (p *player) play(list *List) {
+	p.drafts, p.searched = resized(p.drafts, len(list.icons)), false
+	clear(p.drafts)
+	for i, icon := range list.icons {
+		d := &p.drafts[i]
+		d.Icon, d.had = list.copies[i], p.census.of(icon)
+		d.state = d.had
+	}
 	for i := range p.script {
 		switch o := &p.script[i]; o.verb {
 		case add:
-			p.add(&o.icon)
+			p.add(&o.icon).addedBy = o.buffer
 		case remove:
 			p.remove(&o.icon)
 		case removeAll:
@@ -109,12 +105,14 @@ func (p *player) play(before []draft, stored []stored) {
 		}
 	}
 	for i := range p.drafts {
-		if d := &p.drafts[i]; i >= len(before) {
+		d := &p.drafts[i]
+		if d.relocate {
+			p.place(d)
+		}
+		if i >= len(list.icons) {
 			p.create(d)
-		} else if *d != before[i] {
-			// Writing in place is safe, because an icon has one owner.
-			*stored[i].icon, *stored[i].animation = d.Icon, d.animation
-			d.marks.record(p.commands.Edit(0, p.listed[i]), before[i].marks)
+		} else if d.restarted || d.state != d.had || d.Icon != list.copies[i] {
+			p.store(d, list.icons[i], &list.copies[i])
 		}
 	}
 }
@@ -134,22 +132,26 @@ func (p *player) find(request *Icon) *draft {
 	return nil
 }
 
-func (p *player) add(request *Icon) {
+func (p *player) add(request *Icon) *draft {
 	d := p.find(request)
 	if d == nil {
 		p.drafts = append(p.drafts, draft{Icon: Icon{Flags: Unplaced}, animation: p.entrance(request)})
 		d = &p.drafts[len(p.drafts)-1]
-	} else if d.marks.deleted || d.animation.Stage == Resolving {
-		d.animation = Animation{}
+	} else if d.state&going != 0 {
+		d.restart(Animation{})
 	}
-	d.marks = marks{temp: request.Flags&AsTemp != 0, hidden: request.Flags&AsHidden != 0}
+	if d.state = 0; request.Flags&AsTemp != 0 {
+		d.state |= temp
+	}
+	if request.Flags&AsHidden != 0 {
+		d.state |= hidden
+	}
 	d.Target, d.Value, d.Kind, d.Priority, d.Layer = request.Target, request.Value, request.Kind, request.Priority, request.Layer
 	d.Flags = request.Flags&^(AsTemp|AsHidden|Unplaced) | d.Flags&Unplaced
-	if d.Flags&CustomLocation != 0 {
+	if d.relocate = d.Flags&CustomLocation == 0; !d.relocate {
 		d.Location, d.Flags = request.Location, d.Flags&^Unplaced
-	} else {
-		p.place(d)
 	}
+	return d
 }
 
 func (p *player) entrance(request *Icon) Animation {
@@ -171,7 +173,7 @@ func (p *player) remove(request *Icon) {
 func (p *player) removeAll(o *order) {
 	for i := range p.drafts {
 		d := &p.drafts[i]
-		if d.Priority == o.icon.Priority && d.Layer != TransactionLayer && !p.restated(d, o.buffer) {
+		if d.Priority == o.icon.Priority && d.Layer != TransactionLayer && d.addedBy != o.buffer && !p.restated(d, o.buffer) {
 			p.resolve(d)
 		}
 	}
@@ -187,20 +189,21 @@ func (p *player) restated(d *draft, buffer uint32) bool {
 }
 
 func (p *player) resolve(d *draft) {
-	if d.marks.deleted || d.animation.Stage == Resolving {
+	if d.state&going != 0 {
 		return
 	}
-	if duration := p.settings.style(d.Layer).Resolve; duration > 0 && !d.marks.temp {
-		d.animation = Animation{Stage: Resolving, Duration: duration}
+	if duration := p.settings.style(d.Layer).Resolve; duration > 0 && d.state&temp == 0 {
+		d.restart(Animation{Stage: Resolving, Duration: duration})
+		d.state |= resolving
 	} else {
-		d.marks.deleted = true
+		d.state |= deleted
 	}
 }
 
 func (p *player) update() {
 	for i := range p.drafts {
-		if d := &p.drafts[i]; d.Flags&CustomLocation == 0 && !d.marks.deleted {
-			p.place(d)
+		if d := &p.drafts[i]; d.Flags&CustomLocation == 0 && d.state&deleted == 0 {
+			d.relocate = true
 		}
 	}
 }
@@ -229,8 +232,22 @@ func (p *player) placeAbove(d *draft, location *mgl32.Vec3) {
 	}
 }
 
+func (p *player) store(d *draft, icon ark.Entity, listed *Icon) {
+	changed := d.state != d.had || d.Icon != *listed
+	if d.restarted {
+		animation := p.animations.Get(icon)
+		changed = changed || *animation != d.animation
+		*animation = d.animation
+	}
+	if changed {
+		*listed = d.Icon
+		p.changed = append(p.changed, change{icon, listed})
+		d.state.record(p.commands.Edit(0, icon), d.had)
+	}
+}
+
 func (p *player) create(d *draft) {
-	if d.marks.deleted {
+	if d.state&deleted != 0 {
 		return
 	}
 	edit := p.commands.Create(0)
@@ -238,24 +255,6 @@ func (p *player) create(d *draft) {
 	ecs.Set(edit, d.animation)
 	ecs.Set(edit, ecs.Owner{Entity: p.owner})
 	ecs.Set(edit, ecs.Created{})
-	d.marks.record(edit, marks{})
+	d.state.record(edit, 0)
 	edit.Then(p.enlist)
-}
-
-func (m marks) record(edit ecs.Edit, had marks) {
-	toggle[ecs.Temp](edit, had.temp, m.temp)
-	toggle[ecs.Hidden](edit, had.hidden, m.hidden)
-	toggle[ecs.Deleted](edit, had.deleted, m.deleted)
-	if !m.deleted {
-		ecs.Set(edit, ecs.Updated{})
-	}
-}
-
-func toggle[T any](edit ecs.Edit, had, has bool) {
-	if has && !had {
-		var mark T
-		ecs.Set(edit, mark)
-	} else if had && !has {
-		ecs.Remove[T](edit)
-	}
 }

@@ -3,7 +3,7 @@ package icon
 import "slices"
 
 // A ranking is a stable sort of indices by 32-bit keys, in linear time. A
-// comparison sort of 100,000 commands would take half of a frame by itself.
+// comparison sort of 100,000 icons would take half of a frame by itself.
 type ranking struct{ items, spare []ranked }
 
 type ranked struct {

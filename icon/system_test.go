@@ -66,7 +66,7 @@ func TestNoConfigurationDropsCommands(t *testing.T) {
 
 func TestFaultyCommandIsReportedAndSkipped(t *testing.T) {
 	for want, faulty := range map[string]icon.Icon{
-		"kind 99 on entity 2: the configuration has no template": {Kind: 99},
+		"kind 99 on entity 2: Config.Kinds has no template": {Kind: 99},
 		"not finite": {Flags: icon.CustomLocation, Location: mgl32.Vec3{0, float32(math.Inf(1)), 0}},
 	} {
 		s := newScene(t, nil)
@@ -105,6 +105,15 @@ func TestIconThatTheGameDestroysLeavesTheList(t *testing.T) {
 	owner := s.ownerAt(0, 0, 0)
 	s.world.RemoveEntity(s.add(owner, icon.Icon{}).entity)
 	s.expect(len(get[icon.List](s, owner).All()) == 0, "the list", get[icon.List](s, owner))
+}
+
+func TestIconThatTheGameTakesApartLeavesTheList(t *testing.T) {
+	for _, part := range []ark.Comp{ark.C[icon.Icon](), ark.C[icon.Animation](), ark.C[ecs.Owner]()} {
+		s := newScene(t, nil)
+		owner := s.ownerAt(0, 0, 0)
+		s.world.Unsafe().Remove(s.add(owner, icon.Icon{}).entity, ark.TypeID(s.world, part.Type()))
+		s.expect(len(get[icon.List](s, owner).All()) == 0, "the list with no "+part.Type().Name(), get[icon.List](s, owner))
+	}
 }
 
 func TestIdleAndRestatingFramesAllocateNothing(t *testing.T) {
