@@ -29,7 +29,7 @@ func (s *System) cancel() {
 	commands := s.barrier.Open(0)
 	for _, preview := range s.work {
 		ecs.Set(commands.Edit(0, preview), ecs.Deleted{})
-		ecs.Remove[ecs.Hidden](commands.Edit(0, s.temps.Get(preview).Original))
+		release(commands.Edit(0, s.temps.Get(preview).Original))
 	}
 	commands.Close()
 	s.barrier.Play()
@@ -41,16 +41,13 @@ func (s *System) apply(pool *command.Pool) {
 		return
 	}
 	slices.Reverse(s.work) // Ark fills a gap in a table with its last row, so take from the end.
-	for _, preview := range s.work {
-		s.patchOwner(preview)
-		s.relist(preview)
-	}
 
 	// Deletions go first, so that an update finds out that its original is going.
 	commands := s.barrier.Open(0)
 	for _, preview := range s.work {
-		if temp := s.temps.Get(preview); temp.Delete {
-			ecs.Set(commands.Edit(0, preview), ecs.Deleted{})
+		s.patchOwner(preview)
+		s.relist(preview)
+		if temp := s.temps.Get(preview); temp != nil && temp.Delete {
 			ecs.Set(commands.Edit(0, temp.Original), ecs.Deleted{})
 		}
 	}
@@ -58,14 +55,9 @@ func (s *System) apply(pool *command.Pool) {
 	s.barrier.Play()
 
 	pool.For(len(s.work), grain, s.applyJob)
-	// Two previews may have one original, so the copies are not made in parallel.
-	for _, preview := range s.work {
-		if s.record(preview).checked {
-			s.copyToOriginal(preview)
-		}
-	}
+	s.releaseEdited()
 	s.barrier.Play()
-	// The previews left with no fault are the updates, and ark marks whole tables quickly.
+	// The previews left with no fault are the updates and deletions, and ark marks whole tables quickly.
 	s.addDeleted.AddBatchFn(s.faultless.Batch(), nil)
 }
 
@@ -82,39 +74,42 @@ func (s *System) patchOwner(preview ark.Entity) {
 }
 
 func (s *System) applyPiece(worker, from, to int) {
-	o, commands := s.outlines[worker], s.barrier.Open(uint64(from))
+	w, commands := s.workers[worker], s.barrier.Open(uint64(from))
 	defer commands.Close()
-	o.gathered = o.gathered[:0]
-	for _, preview := range s.work[from:to] { // Apart, so that the waits for memory overlap.
-		if area := s.areas.Get(preview); area != nil {
-			o.gathered = append(o.gathered, area.Nodes...)
+	for _, preview := range s.work[from:to] {
+		if temp := s.temps.Get(preview); temp != nil && !temp.Delete {
+			w.want(s.areas.Get(preview), nil)
+			if s.editing(preview, temp.Original) {
+				w.want(s.areas.Get(temp.Original), s.geometries.Get(temp.Original))
+			}
 		}
 	}
-	nodes := o.gathered
+	w.fetch()
 	for _, preview := range s.work[from:to] {
-		area := s.areas.Get(preview)
-		if area == nil { // An observer of the deletions has destroyed it.
-			continue
+		if s.previewed(preview) { // The deletions, or an observer of them, may have taken it.
+			s.applyOne(commands, preview, &w.outline)
 		}
-		o.load(nodes[:len(area.Nodes)])
-		if nodes = nodes[len(area.Nodes):]; s.deleted.Has(preview) {
-			continue
-		}
-		fault := s.judge(preview, o.check())
-		if s.report(commands, preview, fault); fault.Reason != sound {
-			continue
-		}
-		s.records[preview.ID()].checked = true
-		if original := s.temps.Get(preview).Original; original.IsZero() {
-			edit := commands.Edit(0, preview)
-			ecs.Remove[ecs.Temp](edit)
-			ecs.Set(edit, ecs.Applied{})
-			ecs.Set(edit, ecs.Created{})
-			ecs.Set(edit, ecs.Updated{})
-		} else {
-			ecs.Remove[ecs.Hidden](commands.Edit(0, original))
-			ecs.Set(commands.Edit(0, original), ecs.Updated{})
-		}
+	}
+}
+
+func (s *System) applyOne(commands ecs.Commands, preview ark.Entity, o *outline) {
+	temp := s.temps.Get(preview)
+	var fault Fault
+	if !temp.Delete {
+		fault = s.judge(preview, o.load(s.areas.Get(preview).Nodes))
+	}
+	switch s.report(commands, preview, fault); {
+	case temp.Delete || fault.Reason != sound:
+	case temp.Original.IsZero():
+		edit := commands.Edit(0, preview)
+		ecs.Remove[ecs.Temp](edit)
+		ecs.Set(edit, ecs.Applied{})
+		ecs.Set(edit, ecs.Created{})
+		ecs.Set(edit, ecs.Updated{})
+	case s.editing(preview, temp.Original):
+		s.updateInPlace(commands, preview, temp.Original, o)
+	default:
+		s.updateLater(commands, preview, temp.Original)
 	}
 }
 
@@ -132,22 +127,4 @@ func (s *System) judge(preview ark.Entity, outline Fault) Fault {
 
 func (s *System) applied(area ark.Entity) bool {
 	return s.areas.Has(area) && !s.temps.Has(area) && !s.deleted.Has(area)
-}
-
-func (s *System) copyToOriginal(preview ark.Entity) {
-	original := s.temps.Get(preview).Original
-	area := s.areas.Get(original)
-	if area == nil {
-		return
-	}
-	area.Nodes = append(area.Nodes[:0], s.areas.Get(preview).Nodes...)
-	s.record(original).checked = true
-	switch from, to := s.caches.Get(preview), s.caches.Get(original); {
-	case from != nil && to != nil:
-		to.Nodes = append(to.Nodes[:0], from.Nodes...)
-	case from != nil:
-		s.addCache.Add(original, &LocalNodes{slices.Clone(from.Nodes)})
-	case to != nil:
-		s.addCache.Remove(original)
-	}
 }

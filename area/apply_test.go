@@ -166,6 +166,7 @@ func TestFaultyOutlinesStayPreviews(t *testing.T) {
 		{"a bow tie", sloped, area.Fault{Reason: area.Crossing, At: mgl32.Vec3{2, 2, 2}}},
 		{"the closing edge", outline(0, 0, 4, 0, 0, 4, 4, 4), area.Fault{Reason: area.Crossing, At: mgl32.Vec3{2, 0, 2}}},
 		{"a node on an edge", outline(0, 0, 4, 0, 4, 4, 1, 0, 0, 4), area.Fault{Reason: area.Crossing, At: mgl32.Vec3{1, 0, 0}}},
+		{"twice round", outline(4, 0, 0, 4, -4, 0, 0, -4, 4, 0, 0, 2, -2, 0, 0, -2), area.Fault{Reason: area.Crossing, At: mgl32.Vec3{4, 0, 0}}},
 		{"a spike", outline(0, 0, 6, 0, 4, 0, 4, 4), area.Fault{Reason: area.Crossing, At: mgl32.Vec3{4, 0, 0}}},
 	} {
 		s := newScene(t, nil)
@@ -239,11 +240,54 @@ func TestToolRefusesTheWrongEntity(t *testing.T) {
 	s.world.RemoveEntity(dead)
 	failure := func(_ ark.Entity, err error) error { return err }
 	for want, err := range map[string]error{
-		"which is dead":            failure(s.areas.Draw(nil, dead)),
-		"3 is not an applied area": failure(s.areas.Edit(preview)),
-		"0 is not an applied area": failure(s.areas.Erase(none)),
-		"2 is not a preview":       s.areas.Reshape(applied, nil),
+		"which is dead":             failure(s.areas.Draw(nil, dead)),
+		"3 is a preview already":    failure(s.areas.Edit(preview)),
+		"0 is dead, deleted or not": failure(s.areas.Erase(none)),
+		"2 is not a preview":        s.areas.Reshape(applied, nil),
 	} {
 		s.expect(err != nil && strings.Contains(err.Error(), want), want, err)
+	}
+}
+
+func TestOnlySoundPreviewsReleaseTheirOriginals(t *testing.T) {
+	s := newScene(t, nil)
+	var sound, refused, marked, shown, idle ark.Entity
+	for _, original := range []*ark.Entity{&sound, &refused, &marked, &shown, &idle} {
+		*original = s.build(square(0, 0, 2), none)
+	}
+	with(s, idle, ecs.Hidden{})
+	for _, original := range []ark.Entity{sound, marked, shown} {
+		s.edit(original, square(5, 5, 3))
+	}
+	preview := s.edit(refused, bowTie())
+	with(s, marked, ecs.Updated{})
+	ark.NewMap[ecs.Hidden](s.world).Remove(shown)
+	s.apply()
+	s.expectMarks(refused, "Hidden")
+	s.expectMarks(idle, "Hidden")
+	for _, original := range []ark.Entity{sound, marked, shown} {
+		s.expectMarks(original, "Updated")
+	}
+	s.expectAt(6, 6, sound, marked, shown)
+
+	s.must(s.areas.Reshape(preview, square(10, 10, 3)))
+	s.apply()
+	s.expectMarks(refused, "Updated")
+	s.expectAt(11, 11, refused)
+}
+
+func TestPreviewsMadeByHand(t *testing.T) {
+	for _, alsoEdited := range []bool{false, true} {
+		s := newScene(t, nil)
+		original := with(s, s.build(square(0, 0, 2), none), area.LocalNodes{Nodes: outline(1, 1)})
+		if alsoEdited {
+			s.edit(original, square(20, 20, 1))
+		}
+		with(s, with(s, none, area.Area{Nodes: square(5, 5, 3)}), ecs.Temp{Original: original})
+		s.apply()
+		s.expectMarks(original, "Updated")
+		s.expectNodes(original, square(5, 5, 3))
+		s.expectAt(6, 6, original)
+		s.expect(get[area.LocalNodes](s, original) == nil, "the cache", get[area.LocalNodes](s, original))
 	}
 }

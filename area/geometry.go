@@ -2,13 +2,15 @@ package area
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+	ark "github.com/mlange-42/ark/ecs"
 )
 
 // Geometry is what follows from an area's outline. The system adds it to every
 // area, previews too, and builds it again when the area is [ecs.Updated], in the
-// same slices. A faulty outline has no triangles, surface or bounds.
+// same slices, which pass to another area once this one is destroyed. A faulty outline has no triangles, surface or bounds.
 type Geometry struct {
 	// Vertices are the nodes that it was built from.
 	Vertices []mgl32.Vec3
@@ -20,18 +22,32 @@ type Geometry struct {
 	Min, Max mgl32.Vec3
 }
 
+// spares is the memory of destroyed geometry. A tool makes and drops previews all the time.
+type spares []Geometry
+
+func (s *spares) keep(_ ark.Entity, g *Geometry) {
+	*s = append(*s, Geometry{Vertices: g.Vertices[:0], Indices: g.Indices[:0]})
+}
+
+func (s *spares) take(_ ark.Entity, g *Geometry) {
+	if last := len(*s) - 1; last >= 0 {
+		*g = (*s)[last]
+		*s = slices.Delete(*s, last, last+1)
+	}
+}
+
 // ordered maps a float's bits to an integer of the same order, and back. Go's
 // min and max are several times quicker on integers, which have no NaN.
 func ordered(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
 
-// build needs the outline of the vertices, loaded and sound.
+// build uses up an outline that is loaded and sound.
 func (g *Geometry) build(o *outline) {
-	surface := o.surface()
-	if surface < 0 {
+	g.Vertices = append(g.Vertices[:0], o.nodes...)
+	if o.surface < 0 {
 		o.reverse()
 	}
 	g.Indices = o.triangulate(g.Indices[:0])
-	g.Surface = float32(math.Abs(surface))
+	g.Surface = float32(math.Abs(o.surface))
 	for axis := range 3 {
 		low, high := int32(math.MaxInt32), int32(math.MinInt32)
 		for i := range g.Vertices {

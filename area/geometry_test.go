@@ -114,14 +114,38 @@ func TestRandomOutlines(t *testing.T) {
 			}
 		}
 	}
+	s.checkOutlines(outlines)
+}
+
+// checkOutlines applies previews, of which exactly the simple ones must go through.
+func (s *scene) checkOutlines(outlines map[ark.Entity][]mgl32.Vec3) {
 	s.apply()
 	for e, nodes := range outlines {
 		if fault := get[area.Fault](s, e); (fault == nil) != simple(nodes) {
-			t.Fatalf("%v has the fault %v", nodes, fault)
+			s.Fatalf("%v has the fault %v", nodes, fault)
 		} else if g := get[area.Geometry](s, e); fault == nil {
 			s.checkTriangles(g)
 		}
 	}
+}
+
+// Outlines that go round a point take a quicker way through the checks and the triangles.
+func TestRandomStars(t *testing.T) {
+	s, random := newScene(t, nil), rand.New(rand.NewPCG(3, 4))
+	outlines := map[ark.Entity][]mgl32.Vec3{}
+	for range 2000 {
+		nodes := make([]mgl32.Vec3, 3+random.IntN(20))
+		laps := []float64{1, -1, 1, -1, 2}[random.IntN(5)]
+		for i := range nodes {
+			sin, cos := math.Sincos(2 * math.Pi * laps * float64(i) / float64(len(nodes)))
+			radius := 3 + 9*random.Float64()
+			nodes[i] = mgl32.Vec3{float32(math.Round(radius * cos)), 0, float32(math.Round(radius * sin))}
+		}
+		if len(slices.Compact(append(slices.Clone(nodes), nodes[0]))) > len(nodes) { // No node comes twice in a row.
+			outlines[s.made(s.areas.Draw(nodes, none))] = nodes
+		}
+	}
+	s.checkOutlines(outlines)
 }
 
 func TestBounds(t *testing.T) {

@@ -2,6 +2,7 @@ package area
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -20,42 +21,46 @@ func turn(a, b, c point) float64 {
 
 // An outline is one worker's scratch for checking and triangulating polygons.
 type outline struct {
-	gathered []mgl32.Vec3 // The nodes of a piece of work.
-
-	nodes  []mgl32.Vec3
-	points []point // With no point twice in a row.
-	source []int32 // The node behind each point.
-	boxes  []box
+	nodes   []mgl32.Vec3
+	points  []point  // With no point twice in a row.
+	source  []uint32 // The node behind each point.
+	boxes   []box
+	centre  point
+	surface float64 // Seen from above, and negative if it winds clockwise.
+	star    bool    // All of the outline can be seen from the centre.
 
 	ring     []corner
 	blockers []point
 }
 
-func (o *outline) load(nodes []mgl32.Vec3) {
-	points, source := o.points[:0], o.source[:0]
+// load takes the nodes, and says what keeps them from being a simple polygon.
+func (o *outline) load(nodes []mgl32.Vec3) Fault {
+	o.nodes = nodes
+	points, source, count := slices.Grow(o.points[:0], len(nodes))[:len(nodes)], slices.Grow(o.source[:0], len(nodes))[:len(nodes)], 0
+	previous := point{math.NaN(), 0} // Unlike any.
 	for i := range nodes {
-		if p := (point{float64(nodes[i][2]), float64(nodes[i][0])}); i == 0 || p != points[len(points)-1] {
-			points, source = append(points, p), append(source, int32(i))
-		}
-	}
-	if last := len(points) - 1; last > 0 && points[last] == points[0] {
-		points, source = points[:last], source[:last]
-	}
-	o.nodes, o.points, o.source = nodes, points, source
-}
-
-// check says what keeps the loaded nodes from being a simple polygon.
-func (o *outline) check() Fault {
-	for i, node := range o.nodes {
+		node := &nodes[i]
 		if !finite(node) {
-			return Fault{NotFinite, finiteNode(o.nodes[:i], o.nodes[i:])}
+			return Fault{NotFinite, finiteNode(nodes[:i], nodes[i:])}
+		}
+		if p := (point{float64(node[2]), float64(node[0])}); p != previous {
+			points[count], source[count], previous = p, uint32(i), p
+			count++
 		}
 	}
-	if len(o.nodes) < 3 {
-		return Fault{TooFewNodes, finiteNode(o.nodes, nil)}
+	if count > 1 && points[0] == previous {
+		count--
+	}
+	o.points, o.source = points[:count], source[:count]
+
+	if len(nodes) < 3 {
+		return Fault{TooFewNodes, finiteNode(nodes, nil)}
 	}
 	if o.straight() {
-		return Fault{NoArea, o.nodes[0]}
+		return Fault{NoArea, nodes[0]}
+	}
+	if o.survey(); o.star {
+		return Fault{}
 	}
 	if at, found := o.crossing(); found {
 		return Fault{Crossing, at}
@@ -69,7 +74,7 @@ func finiteNode(before, after []mgl32.Vec3) mgl32.Vec3 {
 		return before[len(before)-1]
 	}
 	for _, node := range after {
-		if finite(node) {
+		if finite(&node) {
 			return node
 		}
 	}
@@ -77,7 +82,7 @@ func finiteNode(before, after []mgl32.Vec3) mgl32.Vec3 {
 }
 
 // finite relies on 0 times an infinity or a NaN being NaN.
-func finite(v mgl32.Vec3) bool { return v[0]*0+v[1]*0+v[2]*0 == 0 }
+func finite(v *mgl32.Vec3) bool { return v[0]*0+v[1]*0+v[2]*0 == 0 }
 
 // straight reports whether all points lie on one line, to within the rounding of float32.
 func (o *outline) straight() bool {

@@ -11,7 +11,7 @@ type record struct {
 
 	low, high [2]float32 // Its box in the index.
 	indexed   bool
-	checked   bool // Apply has just found its outline sound.
+	built     bool // Apply has just built its geometry.
 }
 
 // record returns an area's record, which is good until the next call.

@@ -23,6 +23,7 @@ type System struct {
 	faultKind icon.Kind
 	verdict   atomic.Int32
 	records   []record // By entity ID.
+	spares    spares
 	index     rtree.RTreeGN[float32, ark.Entity]
 
 	areas      ecs.Lookup[Area]
@@ -33,6 +34,9 @@ type System struct {
 	owners     ecs.Lookup[ecs.Owner]
 	temps      ecs.Lookup[ecs.Temp]
 	deleted    ecs.Lookup[ecs.Deleted]
+	hidden     ecs.Lookup[ecs.Hidden]
+	edits      ecs.Lookup[edited]
+	changes    ecs.Lookup[ecs.Updated]
 	matrices   ecs.Lookup[ecs.WorldMatrix]
 	iconLists  ecs.Lookup[icon.List]
 
@@ -41,15 +45,26 @@ type System struct {
 	addDeleted  *ark.Map[ecs.Deleted]
 	addCache    *ark.Map[LocalNodes]
 	addOwner    *ark.Map[ecs.Owner]
+	addEdited   *ark.Map[edited]
+	releaseAll  *ark.Exchange1[ecs.Updated]
+	hide        *ark.Map2[ecs.Hidden, edited]
 	newArea     *ark.Map2[Area, ecs.Temp]
 
-	fresh, updated, previews, faultless *ark.Filter1[Area]
+	fresh, updated, previews, faultless, awaiting *ark.Filter1[Area]
 
 	// This frame's work, and its jobs, bound once.
 	work               []ark.Entity
-	outlines           []*outline // By worker.
+	outdated           []ark.Entity // Those of work whose geometry is yet to be built.
+	workers            []*worker
+	outdate            func(ark.Entity)
 	notices            icon.Buffer
 	applyJob, buildJob func(worker, from, to int)
+}
+
+// A worker is the scratch memory of one.
+type worker struct {
+	outline
+	fetcher
 }
 
 // NewSystem returns the area system of a world, which should have only one. It
@@ -70,6 +85,9 @@ func NewSystem(world *ark.World, icons *icon.System, faultKind icon.Kind) *Syste
 		owners:      ecs.NewLookup[ecs.Owner](world),
 		temps:       ecs.NewLookup[ecs.Temp](world),
 		deleted:     ecs.NewLookup[ecs.Deleted](world),
+		hidden:      ecs.NewLookup[ecs.Hidden](world),
+		edits:       ecs.NewLookup[edited](world),
+		changes:     ecs.NewLookup[ecs.Updated](world),
 		matrices:    ecs.NewLookup[ecs.WorldMatrix](world),
 		iconLists:   ecs.NewLookup[icon.List](world),
 		addList:     ark.NewMap[SubAreas](world),
@@ -77,15 +95,21 @@ func NewSystem(world *ark.World, icons *icon.System, faultKind icon.Kind) *Syste
 		addDeleted:  ark.NewMap[ecs.Deleted](world),
 		addCache:    ark.NewMap[LocalNodes](world),
 		addOwner:    ark.NewMap[ecs.Owner](world),
+		addEdited:   ark.NewMap[edited](world),
+		releaseAll:  ark.NewExchange1[ecs.Updated](world).Removes(ark.C[ecs.Hidden](), ark.C[edited]()),
+		hide:        ark.NewMap2[ecs.Hidden, edited](world),
 		newArea:     ark.NewMap2[Area, ecs.Temp](world),
 		fresh:       live().Without(ark.C[Geometry]()),
 		updated:     live().With(ark.C[Geometry](), ark.C[ecs.Updated]()),
 		faultless:   live().With(ark.C[ecs.Temp]()).Without(ark.C[Fault]()),
+		awaiting:    live().With(ark.C[edited](), ark.C[ecs.Hidden]()).Without(ark.C[ecs.Updated]()),
 		previews:    live().With(ark.C[ecs.Temp]()),
 	}
+	s.outdate = func(area ark.Entity) { s.record(area).built = false }
 	s.applyJob, s.buildJob = s.applyPiece, s.buildPiece
 	ark.Observe(ark.OnRemoveEntity).For(ark.C[Area]()).Do(s.forget).Register(world)
 	ark.Observe(ark.OnRemoveComponents).For(ark.C[Area]()).Do(s.forget).Register(world)
+	ark.Observe1[Geometry](ark.OnRemoveEntity).Do(s.spares.keep).Register(world)
 	if icons != nil {
 		icons.AddResolver(s.interior)
 	}
@@ -103,8 +127,8 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 		s.notices = s.icons.Open(noticeKey)
 		defer s.notices.Close()
 	}
-	for len(s.outlines) < frame.Pool.Workers() {
-		s.outlines = append(s.outlines, new(outline))
+	for len(s.workers) < frame.Pool.Workers() {
+		s.workers = append(s.workers, new(worker))
 	}
 	switch s.verdict.Swap(undecided) {
 	case applying:
@@ -131,41 +155,42 @@ func (s *System) follow(pool *command.Pool) {
 	if s.gather(s.updated, s.fresh); len(s.work) == 0 {
 		return
 	}
-	s.addGeometry.AddBatchFn(s.fresh.Batch(), nil)
+	s.addGeometry.AddBatchFn(s.fresh.Batch(), s.spares.take)
+	s.outdated = s.outdated[:0]
 	for _, area := range s.work {
 		s.relist(area)
+		if r := s.record(area); r.built {
+			r.built = false
+		} else {
+			s.outdated = append(s.outdated, area)
+		}
 	}
-	pool.For(len(s.work), grain, s.buildJob)
+	pool.For(len(s.outdated), grain, s.buildJob)
 	for _, area := range s.work {
 		s.reindex(area)
+		if s.iconLists.Has(area) {
+			s.notices.At(int(area.ID())).Update(area)
+		}
 	}
 	s.barrier.Play()
 }
 
 func (s *System) buildPiece(worker, from, to int) {
-	o, commands := s.outlines[worker], s.barrier.Open(uint64(from))
+	w, commands := s.workers[worker], s.barrier.Open(uint64(from))
 	defer commands.Close()
-	for _, area := range s.work[from:to] { // Apart, so that the waits for memory overlap.
-		g := s.geometries.Get(area)
-		g.Vertices = append(g.Vertices[:0], s.areas.Get(area).Nodes...)
+	for _, area := range s.outdated[from:to] {
+		w.want(s.areas.Get(area), s.geometries.Get(area))
 	}
-	for _, area := range s.work[from:to] {
-		g, r := s.geometries.Get(area), &s.records[area.ID()]
-		var fault Fault
-		if o.load(g.Vertices); !r.checked {
-			fault = o.check()
-		}
-		r.checked = false
+	w.fetch()
+	for _, area := range s.outdated[from:to] {
+		g, fault := s.geometries.Get(area), w.load(s.areas.Get(area).Nodes)
 		if fault.Reason == sound {
-			g.build(o)
+			g.build(&w.outline)
 		} else {
-			*g = Geometry{Vertices: g.Vertices, Indices: g.Indices[:0]}
+			*g = Geometry{Vertices: append(g.Vertices[:0], w.outline.nodes...), Indices: g.Indices[:0]}
 		}
 		if s.faults.Has(area) {
 			s.report(commands, area, s.judge(area, fault))
-		}
-		if s.iconLists.Has(area) {
-			s.notices.Update(area)
 		}
 	}
 }
@@ -175,9 +200,10 @@ const noticeKey = 1<<64 - 1
 
 // report gives a preview its fault and error icon, or takes them away.
 func (s *System) report(commands ecs.Commands, preview ark.Entity, fault Fault) {
+	notices := s.notices.At(int(preview.ID()))
 	if fault.Reason != sound {
 		ecs.Set(commands.Edit(0, preview), fault)
-		s.notices.Add(preview, icon.Icon{
+		notices.Add(preview, icon.Icon{
 			Kind:     s.faultKind,
 			Priority: icon.Error,
 			Location: fault.At,
@@ -185,7 +211,7 @@ func (s *System) report(commands ecs.Commands, preview ark.Entity, fault Fault) 
 		})
 	} else if s.faults.Has(preview) {
 		ecs.Remove[Fault](commands.Edit(0, preview))
-		s.notices.Remove(preview, s.faultKind, ark.Entity{})
+		notices.Remove(preview, s.faultKind, ark.Entity{})
 	}
 }
 

@@ -29,10 +29,13 @@ func (s *System) Draw(nodes []mgl32.Vec3, owner ark.Entity) (preview ark.Entity,
 }
 
 // Edit hides an applied area and returns its preview: a copy, or the one that
-// an earlier Edit or Erase made.
+// an earlier Edit or Erase made. Only Apply and Cancel show the area again.
 func (s *System) Edit(original ark.Entity) (preview ark.Entity, err error) {
+	if s.previewed(original) {
+		return ark.Entity{}, fmt.Errorf("area: entity %d is a preview already; Reshape changes it", original.ID())
+	}
 	if !s.applied(original) {
-		return ark.Entity{}, fmt.Errorf("area: entity %d is not an applied area", original.ID())
+		return ark.Entity{}, fmt.Errorf("area: entity %d is dead, deleted or not an area", original.ID())
 	}
 	preview = s.record(original).preview
 	if temp := s.temps.Get(preview); temp != nil && !s.deleted.Has(preview) {
@@ -48,7 +51,11 @@ func (s *System) Edit(original ark.Entity) (preview ark.Entity, err error) {
 		s.addCache.Add(preview, &LocalNodes{slices.Clone(cache.Nodes)})
 	}
 	s.record(original).preview = preview
-	ensure[ecs.Hidden](s.world, original)
+	if s.hidden.Has(original) || s.edits.Has(original) {
+		ensure[ecs.Hidden](s.world, original)
+	} else {
+		s.hide.AddFn(original, nil)
+	}
 	return preview, nil
 }
 

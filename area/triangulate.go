@@ -2,15 +2,6 @@ package area
 
 import "slices"
 
-// surface returns the area seen from above, which is negative for a clockwise outline.
-func (o *outline) surface() float64 {
-	var sum float64
-	for i := 2; i < len(o.points); i++ {
-		sum += turn(o.points[0], o.points[i-1], o.points[i])
-	}
-	return sum / 2
-}
-
 func (o *outline) reverse() {
 	slices.Reverse(o.points)
 	slices.Reverse(o.source)
@@ -28,6 +19,9 @@ type corner struct {
 // anticlockwise outline. It clips ears: convex corners whose triangle holds no
 // other point. Only corners that are not convex, the blockers, need testing.
 func (o *outline) triangulate(dst []uint32) []uint32 {
+	if o.star {
+		dst = o.trim(dst)
+	}
 	ring, blockers := o.link()
 	dst = slices.Grow(dst, 3*(len(ring)-2))
 	for b, left, tried := &ring[0], len(ring), 0; left >= 3; {
@@ -58,7 +52,7 @@ func (o *outline) link() (ring []corner, blockers []point) {
 	count := 0
 	for after, at, before := 0, n-1, n-2; after < n; after, at, before = after+1, after, at {
 		c := &ring[at]
-		c.point, c.before, c.after, c.source = o.points[at], int32(before), int32(after), uint32(o.source[at])
+		c.point, c.before, c.after, c.source = o.points[at], int32(before), int32(after), o.source[at]
 		c.convex = turn(o.points[before], c.point, o.points[after]) > 0
 		if blockers[count] = c.point; !c.convex { // Written either way, which spares a branch that is hard to predict.
 			count++
