@@ -52,7 +52,8 @@ func (m *machine) weight(a *Animator) float32 {
 }
 
 // run plays a step in slices, within each of which rates and weights are constant.
-// So a long step goes through the same states, by the same path, as many short ones.
+// So a long step goes through the same states, by the same path, as many short ones,
+// except that a state which could be left at once still gets its slice.
 func (m *machine) run(s *step) {
 	if !s.changed && !m.asked && s.dt < m.calm && m.steadyFor(s.dt) == s.dt {
 		m.cruise(s)
