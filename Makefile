@@ -1,4 +1,4 @@
-.PHONY: run test bench soak
+.PHONY: run test bench soak windows dist check-installs
 
 # A crowd of the built-in character: in a window where there is a display, and else in a picture.
 run:
@@ -22,3 +22,21 @@ bench:
 soak:
 	@scripts/install run
 	SINEW_REQUIRE_GPU=1 go test . -run Soak -v -timeout 2h -soak-frames 100000
+
+# From Linux: both programs built for Windows and run under Wine, and the shaders put through DX12's compiler.
+windows:
+	@scripts/install run windows
+	scripts/windows/check
+
+# Archives in build/dist: for this platform and, from Linux, for Windows and (bake alone) for Linux on arm64.
+dist:
+	@scripts/install run dist
+ifeq ($(shell uname -s),Linux)
+	go run ./scripts/dist linux/amd64 linux/arm64 windows/amd64
+else
+	go run ./scripts/dist
+endif
+
+# The archive, and go install from a git URL, each put to work outside the checkout.
+check-installs: dist
+	scripts/check-installs
