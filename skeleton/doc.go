@@ -12,4 +12,7 @@
 // Conventions are glTF's: right-handed, +Y up, metres, seconds, column vectors.
 // The rest pose is the joints' own; the bind pose is the one in which skinning
 // changes nothing. Treat a model as read-only once a pose or a service has it.
+//
+// Unlike the service, the methods here trust their caller: the model must be valid,
+// and an index of a joint, key, vertex or primitive that is out of range may panic.
 package skeleton
