@@ -20,7 +20,7 @@ import (
 // separately. Indices of joints and meshes must be looked up again. An error changes nothing.
 func (r *Rig) Replace(model *skeleton.Model) error {
 	if !r.alive() {
-		return fmt.Errorf("sinew: Replace: the rig: %w", ErrStale)
+		return fmt.Errorf("sinew: Replace: %w", errStaleRig)
 	}
 	s := r.service
 	next, err := s.addBody(model, r.everyJoint)
@@ -106,7 +106,7 @@ func (r *Rig) remount(old body) {
 // Replace gives the clip new keys. Characters that play it keep their time. An error changes nothing.
 func (c *Clip) Replace(keys *skeleton.Clip) (skeleton.Mismatch, error) {
 	if !c.alive() {
-		return skeleton.Mismatch{}, fmt.Errorf("sinew: Replace: the clip: %w", ErrStale)
+		return skeleton.Mismatch{}, fmt.Errorf("sinew: Replace: %w", errStaleClip)
 	}
 	if c.base != nil {
 		c = c.base
