@@ -49,7 +49,7 @@ func (u *UI) checksPanel() {
 	for _, problem := range s.Library.Problems {
 		colored(errorColor, problem.Error())
 	}
-	if count := len(s.Library.Warnings); count > 0 && imgui.TreeNode(fmt.Sprintf("%d warnings from reading###warnings", count)) {
+	if count := len(s.Library.Warnings); count > 0 && imgui.TreeNode(counted(count, "warning")+" from reading###warnings") {
 		for _, warning := range s.Library.Warnings {
 			dim(warning)
 		}

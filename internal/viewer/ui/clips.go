@@ -14,7 +14,7 @@ func (u *UI) clipsPanel() {
 		dim("No clips. Open or drop a glTF or BVH file to play its clips on this character.")
 		return
 	}
-	searchBox(fmt.Sprintf("Search %d clips", len(l.ClipNames)), &u.panels.clipSearch)
+	searchBox("Search "+counted(len(l.ClipNames), "clip"), &u.panels.clipSearch)
 	found := search(l.ClipNames, u.panels.clipSearch)
 	imgui.BeginChild("list")
 	defer imgui.EndChild()
@@ -36,7 +36,7 @@ func (u *UI) clipsPanel() {
 			s.Play(name)
 		}
 		if origin.Path != l.Path {
-			tip(name + "\n" + about + filepath.Base(origin.Path))
+			tip(about + filepath.Base(origin.Path))
 		}
 		if imgui.BeginPopupContextItemV("menu", imgui.PopupFlagsMouseButtonRight) {
 			u.clipMenu(name)

@@ -135,7 +135,7 @@ func (u *UI) escape() {
 	default:
 		u.s.Joint = ""
 	}
-	u.s.Notice = session.Notice{}
+	u.s.Notice, u.panels.offered = session.Notice{}, true
 }
 
 func (u *UI) seekEnd(end int) {

@@ -56,7 +56,7 @@ func (u *UI) draftPanel(d *session.Draft) {
 	if spots, err := s.DraftSpots(); err != nil {
 		colored(errorColor, err.Error())
 	} else {
-		dim(fmt.Sprintf("%d corners, %d characters", len(d.Nodes), len(spots)))
+		dim(counted(len(d.Nodes), "corner") + ", " + counted(len(spots), "character"))
 	}
 	if primaryButton("Apply") {
 		s.Report(s.ApplyZone())

@@ -9,7 +9,7 @@ import (
 
 func (u *UI) jointsPanel() {
 	s, names := u.s, u.s.Library.JointNames
-	searchBox(fmt.Sprintf("Search %d joints", len(names)), &u.panels.jointSearch)
+	searchBox("Search "+counted(len(names), "joint"), &u.panels.jointSearch)
 	imgui.BeginChildV("tree", imgui.Vec2{}, false, imgui.WindowFlagsHorizontalScrollbar)
 	defer imgui.EndChild()
 	if u.panels.jointSearch != "" {

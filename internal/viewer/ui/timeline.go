@@ -77,7 +77,7 @@ func (u *UI) scrub(r ruler) {
 func (u *UI) drawFrames(list imgui.DrawList, r ruler) {
 	rate := u.s.Rate()
 	perFrame := float64(r.x(1/rate) - r.from.X)
-	every := 1.0
+	every, playhead := 1.0, r.x(u.s.Time)
 	for i := 0; every*perFrame < 92 && every < 1e12; i++ {
 		every *= []float64{2, 2.5, 2}[i%3]
 	}
@@ -88,7 +88,9 @@ func (u *UI) drawFrames(list imgui.DrawList, r ruler) {
 			continue
 		}
 		list.AddLine(xy(x, r.from.Y+4), xy(x, r.to.Y-4), packed(controlColor))
-		if number := fmt.Sprint(int(frame)); x+75 < r.to.X {
+		number := fmt.Sprint(int(frame))
+		covered := u.s.Paused && playhead > x-12 && playhead < x+textWidth(number)+16 // While playing, hiding it would flicker.
+		if x+75 < r.to.X && !covered {
 			list.AddText(xy(x+5, r.from.Y+3), packed(textColor), number)
 			list.AddText(xy(x+11+textWidth(number), r.from.Y+3), packed(faded(dimColor, 0.8)), fmt.Sprintf("%.2f s", frame/rate))
 		}

@@ -46,7 +46,7 @@ type panels struct {
 	anchor                               float32 // and where it began.
 	crowd                                int32   // What the slider is at while it is held, or 0.
 	holding                              bool    // The left button went down in the viewport, and not on an icon.
-	touched                              bool    // It has done so at some time.
+	offered                              bool    // The offer to recover zones has been seen: a click or Escape followed it.
 }
 
 // A Layout says where the parts of the window are, in points.

@@ -200,3 +200,11 @@ func TestEulerDegrees(t *testing.T) {
 		}
 	}
 }
+
+func TestLongNamesKeepBothEnds(t *testing.T) {
+	u := newUser(t)
+	const name = "2H_Melee_Attack_Slice_Diagonal_Left"
+	short := shortened(name, 150)
+	u.expect(strings.HasPrefix(short, "2H") && strings.HasSuffix(short, "_Left") && textWidth(short) <= 150, "a long name", short)
+	u.expect(shortened(name, 900) == name && shortened("é", 0) == "…", "with all the room, and none", shortened("é", 0))
+}

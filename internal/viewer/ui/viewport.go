@@ -43,7 +43,7 @@ func (u *UI) viewportInput() {
 		if !s.Notice.Error { // An error stays until it is mended, or Escape is pressed.
 			s.Notice.Text = ""
 		}
-		u.panels.holding, u.panels.touched = true, true
+		u.panels.holding, u.panels.offered = true, true
 	}
 	if _, notches := io.MouseWheel(); notches != 0 && imgui.IsItemHovered() {
 		s.Zoom(notches)
@@ -58,7 +58,7 @@ func (u *UI) iconInput() bool {
 		}
 		if c.Icon.Kind == session.FindingIcon {
 			u.findingActions(u.s.Findings[c.Icon.Value])
-		} else if showTip(fmt.Sprintf("Zone %d: %d characters", c.Icon.Value, u.s.ZonePopulation(int(c.Icon.Value)))); imgui.IsMouseClicked(0) {
+		} else if showTip(fmt.Sprintf("Zone %d: %s", c.Icon.Value, counted(u.s.ZonePopulation(int(c.Icon.Value)), "character"))); imgui.IsMouseClicked(0) {
 			u.s.Report(u.s.EditZone(int(c.Icon.Value)))
 		}
 		return true
@@ -103,7 +103,7 @@ func (u *UI) hint() string {
 		return "Drag a corner, the middle of an edge, or the whole zone. Enter applies, Escape cancels."
 	case s.Library.Clip(s.Compare) >= 0 && s.Graph == "":
 		return s.Clip + "   |   " + s.Compare
-	case s.Recoverable() != "" && !u.panels.touched:
+	case s.Recoverable() != "" && !u.panels.offered:
 		return "A viewer ended with unsaved zones. File > Recover unsaved zones opens them."
 	case len(s.Files) == 0:
 		return "Drop a glTF or BVH file here, or press Ctrl+O."

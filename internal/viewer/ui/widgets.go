@@ -2,8 +2,10 @@ package ui
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"image/color"
+	"sort"
 	"strings"
 
 	"github.com/inkyblackness/imgui-go/v4"
@@ -90,17 +92,25 @@ func label(text string) {
 	imgui.SetNextItemWidth(-1)
 }
 
-// shortened drops the start of a text that is too wide, since names in a rig share their prefixes.
+// counted returns "1 clip" or "2 clips".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// shortened drops the middle of a text that is too wide. Names differ most at
+// their ends, as in "mixamorig:LeftHand", and some at their starts, as in "2H_Attack".
 func shortened(text string, width float32) string {
 	if textWidth(text) <= width {
 		return text
 	}
 	letters := []rune(text)
-	letters = letters[max(len(letters)-100, 0):]
-	for len(letters) > 1 && textWidth("…"+string(letters)) > width {
-		letters = letters[1:]
+	keeping := func(count int) string {
+		return string(letters[:count/4]) + "…" + string(letters[len(letters)-(count-count/4):])
 	}
-	return "…" + string(letters)
+	return keeping(sort.Search(len(letters)-1, func(count int) bool { return textWidth(keeping(count+1)) > width }))
 }
 
 func slider(name string, value *float32, low, high float32, format string) bool {
@@ -148,7 +158,11 @@ func row(name, detail string, selected bool) bool {
 	at, width := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X-6
 	clicked := imgui.SelectableV("", selected, 0, imgui.Vec2{})
 	list := imgui.WindowDrawList()
-	list.AddText(xy(at.X+6, at.Y), packed(textColor), shortened(name, width-textWidth(detail)-12))
+	shown := shortened(name, width-textWidth(detail)-12)
+	if shown != name {
+		tip(name)
+	}
+	list.AddText(xy(at.X+6, at.Y), packed(textColor), shown)
 	list.AddText(xy(at.X+width-textWidth(detail), at.Y), packed(dimColor), detail)
 	return clicked
 }
