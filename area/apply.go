@@ -44,7 +44,8 @@ func (s *System) apply(pool *command.Pool) {
 
 	// Deletions go first, so that an update finds out that its original is going.
 	commands := s.barrier.Open(0)
-	for _, preview := range s.work {
+	for i, preview := range s.work {
+		s.prefetchRecord(i)
 		s.patchOwner(preview)
 		s.relist(preview)
 		if temp := s.temps.Get(preview); temp != nil && temp.Delete {
@@ -65,7 +66,7 @@ func (s *System) apply(pool *command.Pool) {
 // that owner's original.
 func (s *System) patchOwner(preview ark.Entity) {
 	temp, owner := s.temps.Get(preview), s.owners.Get(preview)
-	if owner == nil || !temp.Original.IsZero() || temp.Delete {
+	if temp == nil || owner == nil || !temp.Original.IsZero() || temp.Delete {
 		return
 	}
 	if above := s.temps.Get(owner.Entity); above != nil && !above.Replace && s.world.Alive(above.Original) {
@@ -74,20 +75,12 @@ func (s *System) patchOwner(preview ark.Entity) {
 }
 
 func (s *System) applyPiece(worker, from, to int) {
-	w, commands := s.workers[worker], s.barrier.Open(uint64(from))
+	o, commands := s.outlines[worker], s.barrier.Open(uint64(from))
 	defer commands.Close()
-	for _, preview := range s.work[from:to] {
-		if temp := s.temps.Get(preview); temp != nil && !temp.Delete {
-			w.want(s.areas.Get(preview), nil)
-			if s.editing(preview, temp.Original) {
-				w.want(s.areas.Get(temp.Original), s.geometries.Get(temp.Original))
-			}
-		}
-	}
-	w.fetch()
-	for _, preview := range s.work[from:to] {
-		if s.previewed(preview) { // The deletions, or an observer of them, may have taken it.
-			s.applyOne(commands, preview, &w.outline)
+	for i := from; i < to; i++ {
+		s.prefetchUpdates(s.work[i:to])
+		if s.previewed(s.work[i]) { // The deletions, or an observer of them, may have taken it.
+			s.applyOne(commands, s.work[i], o)
 		}
 	}
 }

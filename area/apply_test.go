@@ -10,6 +10,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/area"
+	"github.com/sinew/sinew/command"
 	"github.com/sinew/sinew/ecs"
 	"github.com/sinew/sinew/icon"
 )
@@ -276,18 +277,26 @@ func TestOnlySoundPreviewsReleaseTheirOriginals(t *testing.T) {
 	s.expectAt(11, 11, refused)
 }
 
+// Every other original has a preview from Edit as well, which another worker may be applying.
 func TestPreviewsMadeByHand(t *testing.T) {
-	for _, alsoEdited := range []bool{false, true} {
-		s := newScene(t, nil)
-		original := with(s, s.build(square(0, 0, 2), none), area.LocalNodes{Nodes: outline(1, 1)})
-		if alsoEdited {
+	pool := command.NewPool(4)
+	defer pool.Close()
+	s, originals := newScene(t, pool), make([]ark.Entity, 600)
+	for i := range originals {
+		originals[i] = with(s, s.made(s.areas.Draw(square(0, 0, 2), none)), area.LocalNodes{Nodes: outline(1, 1)})
+	}
+	s.apply()
+	for i, original := range originals {
+		if i%2 == 0 {
 			s.edit(original, square(20, 20, 1))
 		}
 		with(s, with(s, none, area.Area{Nodes: square(5, 5, 3)}), ecs.Temp{Original: original})
-		s.apply()
+	}
+	s.apply()
+	for _, original := range originals {
 		s.expectMarks(original, "Updated")
 		s.expectNodes(original, square(5, 5, 3))
-		s.expectAt(6, 6, original)
 		s.expect(get[area.LocalNodes](s, original) == nil, "the cache", get[area.LocalNodes](s, original))
 	}
+	s.expectAt(6, 6, originals...)
 }

@@ -2,10 +2,8 @@ package area
 
 import (
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-	ark "github.com/mlange-42/ark/ecs"
 )
 
 // Geometry is what follows from an area's outline. The system adds it to every
@@ -20,20 +18,6 @@ type Geometry struct {
 	Surface float32
 	// Min and Max are the corners of its bounds.
 	Min, Max mgl32.Vec3
-}
-
-// spares is the memory of destroyed geometry. A tool makes and drops previews all the time.
-type spares []Geometry
-
-func (s *spares) keep(_ ark.Entity, g *Geometry) {
-	*s = append(*s, Geometry{Vertices: g.Vertices[:0], Indices: g.Indices[:0]})
-}
-
-func (s *spares) take(_ ark.Entity, g *Geometry) {
-	if last := len(*s) - 1; last >= 0 {
-		*g = (*s)[last]
-		*s = slices.Delete(*s, last, last+1)
-	}
 }
 
 // ordered maps a float's bits to an integer of the same order, and back. Go's

@@ -60,3 +60,16 @@ func (s *System) forget(area ark.Entity) {
 	s.unindex(area)
 	*s.record(area) = record{}
 }
+
+func (s *System) keepSpare(_ ark.Entity, g *Geometry) {
+	if len(s.spares) < len(s.records) { // More could never be in use at once.
+		s.spares = append(s.spares, Geometry{Vertices: g.Vertices[:0], Indices: g.Indices[:0]})
+	}
+}
+
+func (s *System) takeSpare(_ ark.Entity, g *Geometry) {
+	if last := len(s.spares) - 1; last >= 0 {
+		*g, s.spares[last] = s.spares[last], Geometry{}
+		s.spares = s.spares[:last]
+	}
+}

@@ -22,8 +22,8 @@ type System struct {
 	icons     *icon.System
 	faultKind icon.Kind
 	verdict   atomic.Int32
-	records   []record // By entity ID.
-	spares    spares
+	records   []record   // By entity ID.
+	spares    []Geometry // The memory of destroyed areas, for new ones.
 	index     rtree.RTreeGN[float32, ark.Entity]
 
 	areas      ecs.Lookup[Area]
@@ -55,16 +55,10 @@ type System struct {
 	// This frame's work, and its jobs, bound once.
 	work               []ark.Entity
 	outdated           []ark.Entity // Those of work whose geometry is yet to be built.
-	workers            []*worker
+	outlines           []*outline   // By worker.
 	outdate            func(ark.Entity)
 	notices            icon.Buffer
 	applyJob, buildJob func(worker, from, to int)
-}
-
-// A worker is the scratch memory of one.
-type worker struct {
-	outline
-	fetcher
 }
 
 // NewSystem returns the area system of a world, which should have only one. It
@@ -109,7 +103,7 @@ func NewSystem(world *ark.World, icons *icon.System, faultKind icon.Kind) *Syste
 	s.applyJob, s.buildJob = s.applyPiece, s.buildPiece
 	ark.Observe(ark.OnRemoveEntity).For(ark.C[Area]()).Do(s.forget).Register(world)
 	ark.Observe(ark.OnRemoveComponents).For(ark.C[Area]()).Do(s.forget).Register(world)
-	ark.Observe1[Geometry](ark.OnRemoveEntity).Do(s.spares.keep).Register(world)
+	ark.Observe1[Geometry](ark.OnRemoveEntity).Do(s.keepSpare).Register(world)
 	if icons != nil {
 		icons.AddResolver(s.interior)
 	}
@@ -127,8 +121,8 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 		s.notices = s.icons.Open(noticeKey)
 		defer s.notices.Close()
 	}
-	for len(s.workers) < frame.Pool.Workers() {
-		s.workers = append(s.workers, new(worker))
+	for len(s.outlines) < frame.Pool.Workers() {
+		s.outlines = append(s.outlines, new(outline))
 	}
 	switch s.verdict.Swap(undecided) {
 	case applying:
@@ -155,9 +149,10 @@ func (s *System) follow(pool *command.Pool) {
 	if s.gather(s.updated, s.fresh); len(s.work) == 0 {
 		return
 	}
-	s.addGeometry.AddBatchFn(s.fresh.Batch(), s.spares.take)
+	s.addGeometry.AddBatchFn(s.fresh.Batch(), s.takeSpare)
 	s.outdated = s.outdated[:0]
-	for _, area := range s.work {
+	for i, area := range s.work {
+		s.prefetchRecord(i)
 		s.relist(area)
 		if r := s.record(area); r.built {
 			r.built = false
@@ -166,7 +161,8 @@ func (s *System) follow(pool *command.Pool) {
 		}
 	}
 	pool.For(len(s.outdated), grain, s.buildJob)
-	for _, area := range s.work {
+	for i, area := range s.work {
+		s.prefetchRecord(i)
 		s.reindex(area)
 		if s.iconLists.Has(area) {
 			s.notices.At(int(area.ID())).Update(area)
@@ -176,18 +172,18 @@ func (s *System) follow(pool *command.Pool) {
 }
 
 func (s *System) buildPiece(worker, from, to int) {
-	w, commands := s.workers[worker], s.barrier.Open(uint64(from))
+	o, commands := s.outlines[worker], s.barrier.Open(uint64(from))
 	defer commands.Close()
-	for _, area := range s.outdated[from:to] {
-		w.want(s.areas.Get(area), s.geometries.Get(area))
-	}
-	w.fetch()
-	for _, area := range s.outdated[from:to] {
-		g, fault := s.geometries.Get(area), w.load(s.areas.Get(area).Nodes)
+	for i := from; i < to; i++ {
+		if i+ahead < to {
+			s.prefetchSlices(s.outdated[i+ahead])
+		}
+		area := s.outdated[i]
+		g, fault := s.geometries.Get(area), o.load(s.areas.Get(area).Nodes)
 		if fault.Reason == sound {
-			g.build(&w.outline)
+			g.build(o)
 		} else {
-			*g = Geometry{Vertices: append(g.Vertices[:0], w.outline.nodes...), Indices: g.Indices[:0]}
+			*g = Geometry{Vertices: append(g.Vertices[:0], o.nodes...), Indices: g.Indices[:0]}
 		}
 		if s.faults.Has(area) {
 			s.report(commands, area, s.judge(area, fault))

@@ -8,6 +8,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/internal/prefetch"
 )
 
 // A Barrier lets workers change a world's structure: they record in [Commands],
@@ -24,8 +25,6 @@ type Barrier struct {
 	firstBirth     uint64
 	net            []*change
 	added, removed []ark.ID
-	components     []*byte
-	fetched        byte // Keeps the compiler from dropping fetch's loads.
 }
 
 // A subject is an entity, or else the serial number of one yet to be made.
@@ -69,11 +68,14 @@ func (b *Barrier) Open(key uint64) Commands { return Commands{b, b.queue.Open(ke
 // observers of creation and addition see zero values; OnSetComponents follows
 // with the real ones.
 func (b *Barrier) Play() {
+	const ahead = 16
 	changes := b.queue.Drain()
 	b.expectBirths(changes)
-	for unfetched := changes; len(changes) > 0; {
-		if len(changes) <= len(unfetched) {
-			unfetched = b.fetch(changes)
+	for unasked := changes; len(changes) > 0; {
+		if len(changes)-len(unasked) < ahead {
+			next := unasked[:min(ahead, len(unasked))]
+			b.prefetch(next)
+			unasked = unasked[len(next):]
 		}
 		count := 0
 		for count < len(changes) && changes[count].subject == changes[0].subject && changes[count].action <= remove {
@@ -88,25 +90,17 @@ func (b *Barrier) Play() {
 	}
 }
 
-// fetch brings the entities of the next few changes into the cache, and returns
-// the other changes. Moving an entity reads each of its components, and only in
-// a loop as short as this can the processor overlap the waits for them.
-func (b *Barrier) fetch(changes []change) (rest []change) {
-	const few = 64
-	count, unsafe := min(few, len(changes)), b.world.Unsafe()
-	b.components = b.components[:0]
-	for i := range count {
+// prefetch asks for the components of the entities that some changes will move.
+func (b *Barrier) prefetch(changes []change) {
+	unsafe := b.world.Unsafe()
+	for i := range changes {
 		if entity := changes[i].entity; (i == 0 || entity != changes[i-1].entity) && b.world.Alive(entity) {
 			ids := unsafe.IDs(entity)
 			for j := range ids.Len() {
-				b.components = append(b.components, (*byte)(unsafe.GetUnchecked(entity, ids.Get(j))))
+				prefetch.Value((*byte)(unsafe.GetUnchecked(entity, ids.Get(j))))
 			}
 		}
 	}
-	for _, component := range b.components { // That of a mark points to Go's word for all empty values.
-		b.fetched += *component
-	}
-	return changes[count:]
 }
 
 func (b *Barrier) expectBirths(changes []change) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	ark "github.com/mlange-42/ark/ecs"
+
+	"github.com/sinew/sinew/internal/prefetch"
 )
 
 // An agenda is a frame's orders, sorted by owner. The orders stay where they
@@ -29,6 +31,7 @@ type turn struct {
 // It returns the first fault.
 func (a *agenda) plan(world *ark.World, orders []order, kinds []Template) (err error) {
 	a.orders, a.runs, a.turns = orders, a.runs[:0], a.turns[:0]
+	const ahead = 64
 	from := 0
 	for i := range orders {
 		o := &orders[i]
@@ -38,6 +41,7 @@ func (a *agenda) plan(world *ark.World, orders []order, kinds []Template) (err e
 			}
 		}
 		if to := i + 1; to == len(orders) || orders[to].owner != o.owner {
+			prefetch.Slice(orders[min(from+ahead, len(orders)):min(to+ahead, len(orders))])
 			if world.Alive(o.owner) {
 				a.chain(o.owner, run{from: int32(from), to: int32(to)})
 			}
@@ -74,6 +78,13 @@ func (a *agenda) chain(owner ark.Entity, r run) {
 	}
 	*known = int32(len(a.turns))
 	a.turns = append(a.turns, turn{owner, added, added})
+}
+
+// prefetch asks for a turn's orders, which are mostly in a run or two.
+func (a *agenda) prefetch(t turn) {
+	first, last := a.runs[t.first], a.runs[t.last]
+	prefetch.Slice(a.orders[first.from:first.to])
+	prefetch.Slice(a.orders[last.from:last.to])
 }
 
 // script appends a turn's orders to dst.

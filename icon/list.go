@@ -45,6 +45,7 @@ func (s *System) onCreated(icon ark.Entity) {
 	if !s.lists.Has(owner) {
 		s.addList.AddFn(owner, nil)
 	}
+	s.census.note(icon, 0)
 	list := s.lists.Get(owner)
 	list.icons, list.copies = append(list.icons, icon), append(list.copies, *s.icons.Get(icon))
 	if init := s.config.Get().Kinds[s.icons.Get(icon).Kind].Init; init != nil {

@@ -8,6 +8,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/ecs"
+	"github.com/sinew/sinew/internal/prefetch"
 )
 
 // A Resolver returns the world location of the live entities that it knows, and
@@ -56,15 +57,10 @@ func newLocator(world *ark.World) *locator {
 	}
 }
 
-// touch reads what most owners are located by, to bring it into the cache.
-func (l *locator) touch(entity ark.Entity) (sum float32) {
-	if matrix := l.matrices.Get(entity); matrix != nil {
-		sum = matrix.Mat4[0]
-	}
-	if bounds := l.bounds.Get(entity); bounds != nil {
-		sum += bounds.Min[0] + bounds.Max[2]
-	}
-	return sum
+// prefetch asks for what most owners are located by.
+func (l *locator) prefetch(entity ark.Entity) {
+	prefetch.Value(l.matrices.Get(entity))
+	prefetch.Value(l.bounds.Get(entity))
 }
 
 // A walker is one worker's way through links and routes.

@@ -1,10 +1,13 @@
 package icon
 
 import (
+	"cmp"
+
 	"github.com/go-gl/mathgl/mgl32"
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/ecs"
+	"github.com/sinew/sinew/internal/prefetch"
 )
 
 // A player is one worker's means to play orders. It runs an owner's orders on
@@ -18,7 +21,6 @@ type player struct {
 
 	owned   []*List // For each turn of a piece.
 	changed []change
-	fetched float32 // Keeps the compiler from dropping fetch's loads.
 
 	// The owner being played.
 	owner             ark.Entity
@@ -46,9 +48,21 @@ type draft struct {
 
 func (d *draft) restart(animation Animation) { d.animation, d.restarted = animation, true }
 
+// playTurns asks for memory some steps ahead, since owners lie all over it.
 func (p *player) playTurns(turns []turn) {
-	p.fetch(turns)
+	const ahead = 4
+	p.owned = resized(p.owned, len(turns))
 	for i, t := range turns {
+		p.owned[i] = cmp.Or(p.lists.Get(t.owner), &noIcons)
+		prefetch.Value(p.owned[i])
+	}
+	for i, t := range turns {
+		if next := i + ahead; next < len(turns) {
+			prefetch.Slice(p.owned[next].icons)
+			prefetch.Slice(p.owned[next].copies)
+			p.locator.prefetch(turns[next].owner)
+			p.agenda.prefetch(turns[next])
+		}
 		if !p.deleted.Has(t.owner) {
 			p.owner, p.script = t.owner, p.agenda.script(p.script[:0], t)
 			p.play(p.owned[i])
@@ -59,27 +73,6 @@ func (p *player) playTurns(turns []turn) {
 		*p.icons.Get(c.icon) = *c.to
 	}
 	p.changed = p.changed[:0]
-}
-
-// fetch brings the owners into the cache. They lie all over memory, and only in
-// short loops can the processor overlap the waits.
-func (p *player) fetch(turns []turn) {
-	p.owned = resized(p.owned, len(turns))
-	for i, t := range turns {
-		if p.owned[i] = p.lists.Get(t.owner); p.owned[i] == nil {
-			p.owned[i] = &noIcons
-		}
-	}
-	var sum float32
-	for _, t := range turns {
-		sum += p.locator.touch(t.owner)
-	}
-	for _, list := range p.owned {
-		for i := range list.icons {
-			sum += list.copies[i].Location[0] + float32(list.icons[i].ID())
-		}
-	}
-	p.fetched = sum
 }
 
 var noIcons List
@@ -242,7 +235,11 @@ func (p *player) store(d *draft, icon ark.Entity, listed *Icon) {
 	if changed {
 		*listed = d.Icon
 		p.changed = append(p.changed, change{icon, listed})
-		d.state.record(p.commands.Edit(0, icon), d.had)
+		if (d.state^d.had)&^resolving == 0 && d.state&deleted == 0 {
+			p.census.note(icon, updated)
+		} else {
+			d.state.record(p.commands.Edit(0, icon), d.had)
+		}
 	}
 }
 

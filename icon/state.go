@@ -1,6 +1,8 @@
 package icon
 
 import (
+	"slices"
+
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/ecs"
@@ -14,6 +16,7 @@ const (
 	hidden
 	deleted
 	resolving
+	updated // By this frame's commands, and yet to be marked so.
 
 	going = deleted | resolving
 )
@@ -23,17 +26,20 @@ const (
 type census struct {
 	states []state // By entity ID.
 	marked map[state]*ark.Filter0
+	all    *ark.Filter0
+	found  []ark.Entity
 }
 
 func newCensus(world *ark.World) census {
 	with := func(mark ark.Comp) *ark.Filter0 { return ark.NewFilter0(world).With(ark.C[Icon](), mark) }
-	return census{marked: map[state]*ark.Filter0{
+	return census{all: ark.NewFilter0(world).With(ark.C[Icon]()), marked: map[state]*ark.Filter0{
 		temp: with(ark.C[ecs.Temp]()), hidden: with(ark.C[ecs.Hidden]()), deleted: with(ark.C[ecs.Deleted]()),
 	}}
 }
 
 func (c *census) reset() { clear(c.states) }
 
+// note may be called by several workers at once, for icons that have been noted before.
 func (c *census) note(icon ark.Entity, s state) { *slot(&c.states, icon) |= s }
 
 func (c *census) noteMarks() {
@@ -50,6 +56,21 @@ func (c *census) of(icon ark.Entity) state {
 		return 0
 	}
 	return c.states[icon.ID()]
+}
+
+// markUpdated goes through the icons as ark stores them, last first. Moving rows
+// in that order takes half of the time that it does owner by owner.
+func (c *census) markUpdated(commands ecs.Commands) {
+	c.found = c.found[:0]
+	query := c.all.Query()
+	for query.Next() {
+		if icon := query.Entity(); c.of(icon)&updated != 0 {
+			c.found = append(c.found, icon)
+		}
+	}
+	for _, icon := range slices.Backward(c.found) {
+		ecs.Set(commands.Edit(0, icon), ecs.Updated{})
+	}
 }
 
 // record gives a changed icon the marks of its state.

@@ -104,6 +104,9 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 		s.players = append(s.players, &player{System: s, walker: walker{locator: s.locator}})
 	}
 	frame.Pool.For(len(s.agenda.turns), grain, s.playJob)
+	commands = s.barrier.Open(0)
+	s.census.markUpdated(commands)
+	commands.Close()
 	s.barrier.Play()
 	return command.Dependency{}, err
 }

@@ -1,0 +1,22 @@
+// Package prefetch asks the processor to bring memory into its cache, and does
+// not wait for it. A loop over data that lies all over memory asks for what it
+// will need a few turns later. It is only a hint, and on some processors nothing.
+package prefetch
+
+import "unsafe"
+
+// Value asks for what p points to. It may be nil.
+func Value[T any](p *T) {
+	if p != nil {
+		lines(unsafe.Pointer(p), unsafe.Sizeof(*p))
+	}
+}
+
+// Slice asks for the elements of s, or for the first few of a long one: from
+// there on, the processor sees the pattern by itself.
+func Slice[T any](s []T) {
+	const most = 512
+	if len(s) > 0 {
+		lines(unsafe.Pointer(&s[0]), min(uintptr(len(s))*unsafe.Sizeof(s[0]), most))
+	}
+}
