@@ -17,7 +17,13 @@ import (
 // applied: checks, the barrier, triangles, the index and the clean-up. Each has
 // 16 nodes and a new, concave outline. Eight in ten update an area, one creates
 // one and one deletes one. Making the previews is not timed.
-func BenchmarkAreas(b *testing.B) {
+func BenchmarkAreas(b *testing.B) { applyPlots(b, raggedPlot) }
+
+// BenchmarkHorseshoes is BenchmarkAreas for outlines that are not star-shaped,
+// whose edges must be tested in pairs.
+func BenchmarkHorseshoes(b *testing.B) { applyPlots(b, horseshoePlot) }
+
+func applyPlots(b *testing.B, outline func(random *rand.Rand, cell int) []mgl32.Vec3) {
 	for _, count := range []int{1000, 10_000} {
 		b.Run(strconv.Itoa(count), func(b *testing.B) {
 			check := func(err error) {
@@ -41,12 +47,12 @@ func BenchmarkAreas(b *testing.B) {
 					var err error
 					switch {
 					case !world.Alive(plot):
-						plots[i], err = areas.Draw(raggedPlot(random, i), owners[i/4])
+						plots[i], err = areas.Draw(outline(random, i), owners[i/4])
 					case (tick+i)%10 == 0:
 						_, err = areas.Erase(plot)
 					default:
 						if plot, err = areas.Edit(plot); err == nil {
-							err = areas.Reshape(plot, raggedPlot(random, i))
+							err = areas.Reshape(plot, outline(random, i))
 						}
 					}
 					check(err)
@@ -78,9 +84,23 @@ func BenchmarkAreas(b *testing.B) {
 func raggedPlot(random *rand.Rand, cell int) []mgl32.Vec3 {
 	nodes := make([]mgl32.Vec3, 16)
 	for i := range nodes {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / 16)
-		radius := 6 + 4*random.Float64()
-		nodes[i] = mgl32.Vec3{float32(float64(cell%100*20) + radius*cos), random.Float32(), float32(float64(cell/100*20) + radius*sin)}
+		nodes[i] = plotNode(random, cell, float64(i)/16, 6+4*random.Float64())
 	}
 	return nodes
+}
+
+// horseshoePlot goes three quarters of the way round a cell, and back further in.
+func horseshoePlot(random *rand.Rand, cell int) []mgl32.Vec3 {
+	nodes := make([]mgl32.Vec3, 16)
+	for i := range 8 {
+		turns := 0.75 * float64(i) / 7
+		nodes[i] = plotNode(random, cell, turns, 7+3*random.Float64())
+		nodes[15-i] = plotNode(random, cell, turns, 3+3*random.Float64())
+	}
+	return nodes
+}
+
+func plotNode(random *rand.Rand, cell int, turns, radius float64) mgl32.Vec3 {
+	sin, cos := math.Sincos(2 * math.Pi * turns)
+	return mgl32.Vec3{float32(float64(cell%100*20) + radius*cos), random.Float32(), float32(float64(cell/100*20) + radius*sin)}
 }

@@ -3,6 +3,7 @@ package bench_test
 import (
 	"errors"
 	"math/rand/v2"
+	"runtime"
 	"strconv"
 	"testing"
 
@@ -64,6 +65,7 @@ func BenchmarkIcons(b *testing.B) {
 			for range 2 * period {
 				err = errors.Join(err, frame())
 			}
+			runtime.GC() // Of what the set-up left.
 			b.ReportAllocs()
 			for b.Loop() {
 				err = errors.Join(err, frame())
