@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"path/filepath"
+	"strings"
 
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
@@ -101,15 +102,15 @@ func (s *Session) stepExport() error {
 	label := fmt.Sprintf("%d  %.2f s", s.FrameAt(s.Time), s.Time)
 	if e.frames = append(e.frames, picture.Frame{Image: drawn, Label: label}); len(e.frames) == e.count {
 		s.CancelExport()
-		s.write(e.path, func() error {
+		s.write(e.path, func() ([]string, error) {
 			data, err := e.encode(e.frames)
 			if err == nil {
 				err = atomicfile.Write(e.path, data)
 			}
 			if err != nil {
-				return fmt.Errorf("cannot write %s: %w", e.path, err)
+				return nil, fmt.Errorf("cannot write %s: %w", e.path, err)
 			}
-			return nil
+			return nil, nil
 		})
 	}
 	return nil
@@ -126,13 +127,13 @@ func (s *Session) drawAt(size image.Point) (*image.RGBA, error) {
 }
 
 // write makes a file in the background, and says how that went.
-func (s *Session) write(path string, work func() error) {
+func (s *Session) write(path string, work func() (warnings []string, err error)) {
 	s.writing.Add(1)
 	s.start(func() func() {
 		defer s.writing.Done()
-		err := work()
+		warnings, err := work()
 		return func() {
-			s.Notice = Notice{Text: "Wrote " + filepath.Base(path) + "."}
+			s.Notice = Notice{Text: strings.Join(append([]string{"Wrote " + filepath.Base(path) + "."}, warnings...), "\n")}
 			s.Report(err)
 		}
 	})
@@ -142,7 +143,7 @@ func (s *Session) write(path string, work func() error) {
 func (s *Session) ExportPose(path string) {
 	pose, _ := s.ShownPose()
 	pose = pose.Clone(0)
-	s.write(path, func() error { return asset.SavePose(path, pose) })
+	s.write(path, func() ([]string, error) { return nil, asset.SavePose(path, pose) })
 }
 
 // ExportRest writes the model with the pose on show as its rest pose.
@@ -155,11 +156,11 @@ func (s *Session) ExportRest(path string) {
 		pose, shape = skeleton.NewPose(s.Library.Model, 0), s.shape()
 		s.sample(pose, 0, s.Time, s.InPlace)
 	}
-	s.write(path, func() error {
+	s.write(path, func() ([]string, error) {
 		model, err := bake.Rest(pose, shape)
-		if err == nil {
-			_, err = file.Save(path, model)
+		if err != nil {
+			return nil, err
 		}
-		return err
+		return file.Save(path, model)
 	})
 }

@@ -97,6 +97,11 @@ func TestPoseExports(t *testing.T) {
 	b.expect(pose.Locals[3].Translation == mgl32.Vec3{0, 2, 0}, "the pose", pose.Locals[3])
 	b.open(restPath).Pose = Rest
 	b.expectTop("the new rest pose", mgl32.Vec3{0, 4, 0})
+
+	b.Library.Model.Clips[0].Tracks = nil
+	b.ExportRest(restPath)
+	b.settle()
+	b.expect(strings.Contains(b.Notice.Text, "left out"), "what the file could not hold is told", b.Notice)
 }
 
 func TestFindings(t *testing.T) {
