@@ -36,7 +36,7 @@ var carried = map[string][]notice{
 	},
 }
 
-var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)(\.(md|txt))?$`)
+var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)(-\w+)?(\.(md|txt))?$`)
 
 // notices returns the licences of all that is linked into some programs. One that cannot be found is an error.
 func (p platform) notices(programs []*buildinfo.BuildInfo) ([]byte, error) {
