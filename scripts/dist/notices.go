@@ -87,8 +87,7 @@ func (p platform) notices(programs []*buildinfo.BuildInfo) ([]byte, error) {
 		section(&text, n.title, licence)
 	}
 	if crates != "" {
-		section(&text, "The Rust libraries in wgpu-native", "It comes ready built, without their licences' texts. Those of the standard library\n"+
-			"are at https://www.rust-lang.org/policies/licenses, and the others' at https://crates.io.\n\n"+crates)
+		section(&text, "The Rust libraries in wgpu-native", "It comes ready built, without these crates' own licence files, which are in their published sources.\n\n"+crates)
 	}
 	return text.Bytes(), nil
 }

@@ -9,7 +9,7 @@ import (
 	"image/png"
 
 	"golang.org/x/image/font"
-	"golang.org/x/image/font/inconsolata"
+	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 )
 
@@ -41,7 +41,7 @@ func Cell(sheet image.Point, columns, rows int) image.Point {
 func Sheet(frames []Frame, size image.Point, columns int) *image.RGBA {
 	sheet := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(sheet, sheet.Rect, image.NewUniform(color.RGBA{26, 29, 36, 255}), image.Point{}, draw.Src)
-	pen := font.Drawer{Dst: sheet, Src: image.NewUniform(color.RGBA{204, 210, 222, 255}), Face: inconsolata.Regular8x16}
+	pen := font.Drawer{Dst: sheet, Src: image.NewUniform(color.RGBA{204, 210, 222, 255}), Face: basicfont.Face7x13}
 	for i, frame := range frames {
 		cell := frame.Image.Rect
 		cell = cell.Add(image.Pt(gap+i%columns*(cell.Dx()+gap), gap+i/columns*(cell.Dy()+gap+caption)))
