@@ -61,10 +61,6 @@ func warn(w io.Writer, s *session.Session) {
 }
 
 func printTimes(w io.Writer, s *session.Session) error {
-	pose, skin, err := s.Measure()
-	if err != nil {
-		return err
-	}
 	backend, adapter, software := s.Stats().Backend, s.GPU.Adapter(), ""
 	if adapter.Software && backend == "gpu" {
 		software = ", a software adapter, whose times say nothing about a GPU"
@@ -72,8 +68,12 @@ func printTimes(w io.Writer, s *session.Session) error {
 		software = ", a software adapter"
 	}
 	fmt.Fprintf(w, "Back end:   %s\nDrawn by:   %v%s\nCharacters: %d\n", strings.ToUpper(backend), adapter, software, s.Population())
-	if s.Library.Bare() || pose == 0 {
-		return nil // With no palette, or no clip, the service has no work to time.
+	if s.Library.Bare() {
+		return nil // With no palette, the service has no work to time.
+	}
+	pose, skin, err := s.Measure()
+	if err != nil || pose == 0 { // Nor has it with no clip.
+		return err
 	}
 	fmt.Fprintf(w, "Animation:  %.2f µs per character (%d joints: sample, blend, pose)\n", 1e6*pose.Seconds(), len(s.Library.JointNames))
 	if skin > 0 {

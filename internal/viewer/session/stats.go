@@ -24,32 +24,49 @@ func (s *Session) UseGPU(on bool) error {
 // the results, without skinning and with. Each is 0 if the service had none of it to do.
 func (s *Session) Measure() (pose, skin time.Duration, err error) {
 	onGPU := s.Stats().Backend == "gpu"
-	best := func(output sinew.Output, part func(sinew.FrameStats) time.Duration) (shortest time.Duration) {
+	measure := func(output sinew.Output, part func(sinew.FrameStats) time.Duration) time.Duration {
 		err = errors.Join(err, s.svc.SetOutput(output))
-		for run, began := 0, time.Now(); err == nil && (run < 3 || run < 30 && time.Since(began) < 200*time.Millisecond); run++ {
-			err = s.driveTakes(0) // The service would pass over a take that has not changed.
+		took := typical(func() (time.Duration, bool) {
+			err = errors.Join(err, s.driveTakes(0)) // The service would pass over a take that has not changed.
 			s.GPU.Wait()
 			start := time.Now()
 			err = errors.Join(err, s.svc.Update(0))
 			s.GPU.Wait()
-			took := time.Since(start)
+			took, frame := time.Since(start), s.Stats().Frame
 			if !onGPU {
-				took = part(s.Stats().Frame)
+				took = part(frame)
 			}
-			if run == 0 || took < shortest {
-				shortest = took
-			}
-		}
-		if evaluated := s.Stats().Frame.Evaluated; evaluated > 0 {
-			return shortest / time.Duration(evaluated)
-		}
-		return 0
+			return took, err == nil && frame.Evaluated > 0
+		})
+		return took / time.Duration(max(s.Stats().Frame.Evaluated, 1))
 	}
-	pose = best(sinew.Output{SkinInShader: true}, func(f sinew.FrameStats) time.Duration { return f.Pose })
+	pose = measure(sinew.Output{SkinInShader: true}, func(f sinew.FrameStats) time.Duration { return f.Pose })
 	if !s.crowds.output.SkinInShader {
-		if skin = best(sinew.Output{}, func(f sinew.FrameStats) time.Duration { return f.Skin }); onGPU {
+		if skin = measure(sinew.Output{}, func(f sinew.FrameStats) time.Duration { return f.Skin }); onGPU {
 			skin = max(skin-pose, 0)
 		}
 	}
 	return pose, skin, err
+}
+
+// typical returns the best of a few runs' times, or 0 if one fails. Where the
+// clock is too coarse to see some of them, as on Windows, it returns the mean of many.
+func typical(run func() (took time.Duration, ok bool)) time.Duration {
+	var best, total time.Duration
+	for count, began := 1, time.Now(); ; count++ {
+		took, ok := run()
+		if !ok {
+			return 0
+		}
+		if total += took; count == 1 || took < best {
+			best = took
+		}
+		switch spent := time.Since(began); {
+		case count < 3:
+		case best > 0 && (count >= 30 || spent > 200*time.Millisecond):
+			return best
+		case spent > time.Second:
+			return total / time.Duration(count)
+		}
+	}
 }
