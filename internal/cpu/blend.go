@@ -9,11 +9,20 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// blend works out one character's local pose.
-func (w *worker) blend(pose []float32, record *frame.Record, layers []layer) {
-	rig, k := w.rig, w.kernels
-	w.copyVectors(pose, rig.rest)
-	if len(layers) == 0 || layers[0].reference != nil {
+// blendBases starts the pose of each character in the block that has a base.
+func (w *worker) blendBases() {
+	job := &w.blendJob
+	job.Samples, job.Pose, job.Below = w.bases, &w.poses[0], &w.rig.rest[0]
+	job.Groups, job.Moved, job.Scaled = w.rig.groups, w.reach.moved, w.reach.scaled
+	w.kernels.Base(job)
+}
+
+// finishPose adds all else to one character's local pose.
+func (w *worker) finishPose(pose []float32, lane *lane, layers []layer) {
+	rig, k, record := w.rig, w.kernels, lane.record
+	if lane.based {
+		copy(pose[rig.planes[skeleton.MorphWeight]:][:rig.Morphs], rig.rest[rig.planes[skeleton.MorphWeight]:])
+	} else if w.copyVectors(pose, rig.rest); len(layers) == 0 || layers[0].reference != nil {
 		copy(pose[:rig.planes[skeleton.Translation]], rig.rest)
 	}
 	for i := range layers {
@@ -21,10 +30,11 @@ func (w *worker) blend(pose []float32, record *frame.Record, layers []layer) {
 		case l.reference != nil:
 			reference := w.referencePose(l.reference, l.referencePhase)
 			w.run(k.Add, l, pose, reference, reference)
-		case i == 0:
+		case i == 0 && !lane.based:
 			w.run(k.Blend, l, pose, rig.rest, rig.rest)
+		case l.end-l.first == 1:
+			w.run(k.Blend, l, pose, pose, pose)
 		default:
-			w.normalize(pose)
 			w.copyVectors(w.below, pose)
 			w.run(k.Blend, l, pose, w.below, pose)
 		}
@@ -46,7 +56,7 @@ func (w *worker) run(apply func(*kernel.BlendJob), l *layer, pose, below, belowR
 	if l.mask != 0 {
 		mask = frame.Cast[float32](w.tables.Bones.Data[l.mask:])
 	}
-	job.Samples, job.Mask, job.Groups = w.samples[l.first:l.end], &mask[0], w.rig.groups
+	job.Samples, job.Mask = w.samples[l.first:l.end], &mask[0]
 	job.Pose, job.Below, job.BelowRotations = &pose[0], &below[0], &belowRotations[0]
 	apply(job)
 	for _, n := range w.notes[l.firstNote:l.endNote] {
@@ -62,11 +72,6 @@ func (w *worker) run(apply func(*kernel.BlendJob), l *layer, pose, below, belowR
 			}
 		}
 	}
-}
-
-func (w *worker) normalize(pose []float32) {
-	w.blendJob.Pose, w.blendJob.Groups = &pose[0], w.rig.groups
-	w.kernels.Normalize(&w.blendJob)
 }
 
 // copyVectors copies all of a pose that is within reach, but for its rotations.
@@ -108,9 +113,8 @@ func (w *worker) referencePose(clip *clipPlan, phase uint32) []float32 {
 	known.clip, known.phase = clip, phase
 	copy(known.pose, w.rig.rest)
 	l := w.startLayer(0)
-	w.addSample(clip, phase, 1, 0)
-	w.endLayer(&l)
-	w.padSamples()
+	w.addSample(&l, note{clip, phase, 1}, 0)
+	w.samples = padded(w.samples)
 	w.run(w.kernels.Blend, &l, known.pose, w.rig.rest, w.rig.rest)
 	return known.pose
 }
@@ -127,13 +131,13 @@ func (w *worker) applyShape(pose []float32, shape frame.Shape) {
 }
 
 func (w *worker) applyOverrides(pose []float32, overrides []frame.Override) {
-	w.normalize(pose)
 	for i := range overrides {
 		joint := int(overrides[i].Joint)
 		var channels [3]mgl32.Vec4
 		for c := range channels {
 			channels[c] = w.rig.load(pose, skeleton.Channel(c), joint)
 		}
+		channels[skeleton.Rotation] = channels[skeleton.Rotation].Normalize()
 		for c, value := range pack.Channels(overrides[i].Apply(frame.Transform(channels))) {
 			w.rig.store(pose, skeleton.Channel(c), joint, value)
 		}

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
@@ -56,13 +57,14 @@ func (r *reach) include(other reach) {
 type rigPlan struct {
 	*frame.Rig
 	width, groups int
-	planes        [4]int    // Where each channel starts in a pose.
-	rest          []float32 // A pose, in whole cache lines.
-	reach         reach     // The least, which takes in every rest scale that is not 1.
-	stages        []stage   // One for each group.
-	solo          stage     // All of the hierarchy, for a character that is alone.
-	worlds        int       // The matrices that are kept at once.
-	dense         []float32 // The lanes that most rotation ops have, kept once so that they stay in the cache.
+	planes        [4]int      // Where each channel starts in a pose.
+	rest          []float32   // A pose, in whole cache lines.
+	reach         reach       // The least, which takes in every rest scale that is not 1.
+	stages        []stage     // One for each group.
+	solo          stage       // All of the hierarchy, for a character that is alone.
+	worlds        int         // The matrices that are kept at once.
+	unkeyed       []kernel.Op // For each group, the rotations of a clip that has none.
+	keyedSets     map[string]int
 
 	due []uint32 // The slots of this frame.
 }
@@ -84,11 +86,13 @@ func (r *rigPlan) index(channel skeleton.Channel, target int) int {
 	return r.planes[channel] + target/r.width*channelRows[channel]*r.width + target%r.width
 }
 
-func (r *rigPlan) groupsFor(joints int) int { return (joints + r.width - 1) / r.width }
+func (r *rigPlan) groupsFor(joints int) int {
+	return (joints + r.width - 1) >> bits.TrailingZeros(uint(r.width))
+}
 
 func planRig(rig *frame.Rig, width int) *rigPlan {
 	s := rig.Model.Skeleton
-	r := &rigPlan{Rig: rig, width: width}
+	r := &rigPlan{Rig: rig, width: width, keyedSets: map[string]int{}}
 	r.groups = r.groupsFor(len(s.Joints))
 	size := 0
 	for _, channel := range []skeleton.Channel{skeleton.Rotation, skeleton.Translation, skeleton.Scale} {
@@ -113,6 +117,9 @@ func planRig(rig *frame.Rig, width int) *rigPlan {
 	}
 	for m, morph := range s.Morphs {
 		r.rest[r.index(skeleton.MorphWeight, m)] = morph.Rest
+	}
+	for group := range r.groups {
+		r.unkeyed = append(r.unkeyed, kernel.Op{Lanes: &r.restLanes(skeleton.Rotation, group)[0], Kind: kernel.Constant})
 	}
 	r.planStages()
 	return r

@@ -3,6 +3,7 @@ package cpu
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -15,17 +16,18 @@ import (
 // A clipPlan samples one clip for one rig. The joint map, the constants and the
 // keyed bits all become lanes of ops, so a shared library is sampled as fast as a rig's own clips.
 type clipPlan struct {
+	sheet  kernel.Sheet
 	header pack.Header
 	keys   int // Where the clip starts in Animation.
 	reach  reach
-
-	// A sheet has an op for each group's rotations. One is enough, unless the clip's skeleton is in another order.
-	sheets [][]kernel.Op
-	// The vectors that move come first, then group by group those that restate the rest pose.
+	// Clips of one rig have the same keyed if they key the same joints' rotations. It is 0 if they need more than sheet.
+	keyed int
+	// The sheet's vectors that move come first, then group by group those that restate the rest pose.
 	// Those matter only where a layer below has left it: within[n] are needed if n groups have.
-	vectors []kernel.Op
-	within  []int
+	moving int32
+	within []int32
 
+	more                    []kernel.Sheet // For more rotations, if the clip's skeleton is in another order.
 	exactRotations, scalars []scalarTrack
 	binding                 *frame.Binding
 }
@@ -40,18 +42,27 @@ type scalarTrack struct {
 
 func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
 	clip := pack.Clip(t.Animation.Data[binding.Clip:])
-	p := &clipPlan{binding: binding, header: *clip.Header(), keys: int(binding.Clip), sheets: [][]kernel.Op{make([]kernel.Op, rig.groups)}}
-	var still []kernel.Op
+	p := &clipPlan{binding: binding, header: *clip.Header(), keys: int(binding.Clip)}
+	var rotations [][]kernel.Op // By sheet, then by group.
+	var moving, still []kernel.Op
+	var keyed []byte
 	for group := range rig.groups {
-		p.within = append(p.within, len(still))
+		p.within = append(p.within, int32(len(still)))
 		for channel := range skeleton.MorphWeight {
 			tracks := make([]pack.Track, rig.width)
 			for l := range min(rig.width, int(rig.Joints)-group*rig.width) {
-				_, tracks[l] = t.Track(rig.Rig, binding.Span.At, channel, group*rig.width+l)
+				if _, tracks[l] = t.Track(rig.Rig, binding.Span.At, channel, group*rig.width+l); channel == skeleton.Rotation {
+					keyed = append(keyed, byte(min(tracks[l].Kind(), 1)))
+				}
 			}
 			switch ops, moves := p.planGroup(rig, clip, channel, group, tracks); {
 			case channel == skeleton.Rotation:
-				p.addRotations(ops, group)
+				for sheet, op := range ops {
+					if sheet == len(rotations) {
+						rotations = append(rotations, slices.Clone(rig.unkeyed))
+					}
+					rotations[sheet][group] = op
+				}
 			case !moves:
 				still = append(still, ops...)
 			case channel == skeleton.Scale:
@@ -59,30 +70,42 @@ func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
 				fallthrough
 			default:
 				p.reach.include(reach{moved: group + 1})
-				p.vectors = append(p.vectors, ops...)
+				moving = append(moving, ops...)
 			}
 		}
 	}
-	p.within = append(p.within, len(still))
+	p.moving, p.within = int32(len(moving)), append(p.within, int32(len(still)))
 	for n := range p.within {
-		p.within[n] += len(p.vectors)
+		p.within[n] += p.moving
 	}
-	p.vectors = append(p.vectors, still...)
 	for m, morph := range rig.Model.Skeleton.Morphs {
 		if _, track := t.Track(rig.Rig, binding.Span.At, skeleton.MorphWeight, m); track.Kind() != pack.Unkeyed {
 			p.scalars = append(p.scalars, scalarTrack{track, skeleton.MorphWeight, m, morph.Joint})
 		}
 	}
+	p.sheet = kernel.Sheet{
+		Rotations: &rig.unkeyed[0], Vectors: unsafe.SliceData(append(moving, still...)),
+		RowBytes: int32(4 * p.header.RowWords), SecondBytes: int32(4 * p.header.Columns),
+	}
+	if len(moving) > 0 {
+		p.sheet.Lanes = moving[0].Lanes
+	}
+	for i, ops := range rotations {
+		if i == 0 {
+			p.sheet.Rotations = &ops[0]
+		} else {
+			p.more = append(p.more, p.sheetOf(ops))
+		}
+	}
+	if len(p.more)+len(p.exactRotations)+len(p.scalars) == 0 {
+		p.keyed = rig.number(string(keyed))
+	}
 	return p
 }
 
-func (p *clipPlan) addRotations(ops []kernel.Op, group int) {
-	for sheet, op := range ops {
-		if sheet == len(p.sheets) {
-			p.sheets = append(p.sheets, make([]kernel.Op, len(p.sheets[0])))
-		}
-		p.sheets[sheet][group] = op
-	}
+// sheetOf returns a sheet of other rotations from the same keys.
+func (p *clipPlan) sheetOf(rotations []kernel.Op) kernel.Sheet {
+	return kernel.Sheet{Rotations: &rotations[0], RowBytes: p.sheet.RowBytes, SecondBytes: p.sheet.SecondBytes}
 }
 
 // planGroup returns an op for each window of columns that a group's tracks lie
@@ -105,37 +128,35 @@ func (p *clipPlan) planGroup(rig *rigPlan, clip pack.Clip, channel skeleton.Chan
 		}
 	}
 	for slices.ContainsFunc(tracks, func(t pack.Track) bool { return t.Kind() != pack.Unkeyed }) {
-		column, lanes := takeWindow(clip, channel, tracks, constants)
-		if channel == skeleton.Rotation {
-			lanes = rig.share(lanes)
-		}
-		ops = append(ops, kernel.Op{Lanes: &lanes[0], Column: int32(4 * column), Joint: int32(4 * first), Target: int32(4 * rig.index(channel, first))})
+		ops = append(ops, rig.takeWindow(clip, channel, group, tracks, constants))
 	}
 	return ops, moves
 }
 
-// takeWindow returns the lanes of the tracks that one load can reach, and marks those unkeyed.
-func takeWindow(clip pack.Clip, channel skeleton.Channel, tracks []pack.Track, constants []mgl32.Vec4) (column int, lanes []float32) {
-	width := len(tracks)
-	column = int(clip.Header().Columns)
+// takeWindow returns an op for the tracks that one load can reach, and marks those unkeyed.
+func (r *rigPlan) takeWindow(clip pack.Clip, channel skeleton.Channel, group int, tracks []pack.Track, constants []mgl32.Vec4) kernel.Op {
+	width, column := r.width, int(clip.Header().Columns)
 	for _, track := range tracks {
 		if track.Kind() == pack.Sampled {
 			column = min(column, track.Place())
 		}
 	}
-	lanes = resized(nil, kernel.LaneRows*width)
+	lanes, inPlace := r.restLanes(channel, group), 0
+	op := kernel.Op{Lanes: &lanes[0], Kind: kernel.Constant, Column: int32(4 * column), Joint: int32(4 * group * width), Target: int32(4 * r.index(channel, group*width))}
 	for l, track := range tracks {
 		var bias mgl32.Vec4
 		switch {
 		case track.Kind() == pack.Constant:
 			bias = constants[l]
 		case track.Kind() == pack.Sampled && track.Place() < column+width:
-			r := pack.Range{Scale: pack.RotationScale}
+			values := pack.Range{Scale: 1}
 			if channel != skeleton.Rotation {
-				r = clip.Range(track.Place())
+				values = clip.Range(track.Place())
 			}
-			bias, lanes[kernel.LaneScale*width+l] = r.Bias.Vec4(0), r.Scale
-			lanes[kernel.LaneColumn*width+l] = math.Float32frombits(uint32(track.Place() - column))
+			op.Kind, bias, lanes[kernel.LaneScale*width+l] = kernel.Scattered, values.Bias.Vec4(0), values.Scale
+			if lanes[kernel.LaneColumn*width+l] = math.Float32frombits(uint32(track.Place() - column)); track.Place() == column+l {
+				inPlace++
+			}
 		default:
 			continue
 		}
@@ -144,20 +165,25 @@ func takeWindow(clip pack.Clip, channel skeleton.Channel, tracks []pack.Track, c
 		}
 		lanes[kernel.LaneKeyed*width+l], tracks[l] = 1, pack.Track(pack.Unkeyed)
 	}
-	return column, lanes
+	if inPlace == width {
+		op.Kind = kernel.Dense
+	}
+	return op
 }
 
-// share returns the rig's one copy of lanes in which every joint is sampled, in order.
-func (r *rigPlan) share(lanes []float32) []float32 {
-	for l := range r.width {
-		if lanes[kernel.LaneScale*r.width+l] == 0 || math.Float32bits(lanes[kernel.LaneColumn*r.width+l]) != uint32(l) {
-			return lanes
-		}
+// restLanes returns the lanes of an op that keys nothing.
+func (r *rigPlan) restLanes(channel skeleton.Channel, group int) []float32 {
+	lanes := resized(nil, kernel.LaneRows*r.width)
+	copy(lanes[kernel.LaneBias*r.width:], r.rest[r.index(channel, group*r.width):][:channelRows[channel]*r.width])
+	return lanes
+}
+
+// number returns the same number, from 1 up, for each set of keyed joints that is the same.
+func (r *rigPlan) number(keyed string) int {
+	if r.keyedSets[keyed] == 0 {
+		r.keyedSets[keyed] = len(r.keyedSets) + 1
 	}
-	if r.dense == nil {
-		r.dense = lanes
-	}
-	return r.dense
+	return r.keyedSets[keyed]
 }
 
 // same allows for the rounding that exporters leave in a value that does not change.

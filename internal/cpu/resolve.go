@@ -25,15 +25,24 @@ type note struct {
 	weight float32
 }
 
-// resolve turns the block's plays into layers of samples, at this frame's clock, and
-// finds its reach. Doing so for all before blending any lets the kernels prefetch.
+// resolve turns the block's plays into samples, at this frame's clock, and finds
+// its reach. Doing so for all before blending any lets the kernels prefetch.
 func (w *worker) resolve(slots []uint32) {
 	t, rig := w.tables, w.rig
-	w.layers, w.samples, w.notes, w.reach = w.layers[:0], w.samples[:0], w.notes[:0], rig.reach
+	w.bases, w.layers, w.samples, w.notes, w.reach = w.bases[:0], w.layers[:0], w.samples[:0], w.notes[:0], rig.reach
 	w.exact.reset()
+	fetched := 0
 	for l, slot := range slots {
 		record := &t.Records.Data[slot]
-		w.resolvePlays(t.Plays.Data[record.Plays:][:record.PlayCount])
+		plays := t.Plays.Data[record.Plays:][:record.PlayCount]
+		taken, moved := w.resolveBase(plays, int32(4*l*len(rig.rest)))
+		if fetched < kernel.LookAhead {
+			w.blendJob.Samples, fetched = w.bases[fetched:], len(w.bases)
+			w.kernels.Fetch(&w.blendJob)
+		}
+		if taken < len(plays) {
+			w.resolveLayers(plays[taken:], moved)
+		}
 		if record.Shape != 0 {
 			shape := t.Shape(rig.Rig, record.Shape)
 			w.reach.include(reach{rig.groupsFor(shape.Moved), rig.groupsFor(shape.Scaled)})
@@ -41,17 +50,60 @@ func (w *worker) resolve(slots []uint32) {
 		if record.OverrideCount != 0 {
 			w.reach.include(reach{scaled: rig.groupsFor(int(t.Overrides(record)[record.OverrideCount-1].Joint) + 1)})
 		}
-		w.lanes[l] = lane{record, len(w.layers)}
+		plain := taken == len(plays) && taken > 0 && record.Shape|record.OverrideCount|record.Given|rig.Morphs == 0
+		w.lanes[l] = lane{record, int32(len(w.layers)), taken > 0, plain}
 	}
-	w.padSamples()
+	w.bases, w.samples = padded(w.bases), padded(w.samples)
 }
 
-func (w *worker) resolvePlays(plays []frame.Play) {
+var padding = slices.Repeat([]kernel.Sample{{Sheet: &kernel.Sheet{Lanes: &unmasked[0]}}}, kernel.LookAhead)
+
+// padded makes it safe for a kernel to look ahead of the last sample.
+func padded(samples []kernel.Sample) []kernel.Sample {
+	return append(samples, padding...)[:len(samples)]
+}
+
+// resolveBase takes the bottom layer's plays for the Base kernel, if they hide
+// the rest pose: their weights add up to 1, there is no mask, and they key the
+// same joints. It returns how many it took, and how many groups they move.
+func (w *worker) resolveBase(plays []frame.Play, pose int32) (taken, moved int) {
+	t, clips := w.tables, w.plans.clips
+	w.bases = slices.Grow(w.bases, len(plays))
+	samples, count := w.bases[len(w.bases):][:len(plays)], 0
+	var held, total float32
+	var keyed, scaled int
+	for ; taken < len(plays); taken++ {
+		play := &plays[taken]
+		if taken > 0 && play.Flags&frame.StartsLayer != 0 {
+			break
+		}
+		weight := play.Weigh(t.Clock, &held)
+		if weight == 0 {
+			continue
+		}
+		clip := clips[t.BindingAt(play.Binding).ID]
+		if play.Mask != 0 || play.Flags&frame.Additive != 0 || clip.keyed == 0 || count > 0 && clip.keyed != keyed {
+			return 0, 0
+		}
+		s := &samples[count]
+		clip.locate(s, play.Phase(t.Clock))
+		s.Weight, s.Vectors, s.Pose, s.Later = weight, clip.moving, pose, int32(count)
+		count, total, keyed, moved, scaled = count+1, total+weight, clip.keyed, max(moved, clip.reach.moved), max(scaled, clip.reach.scaled)
+	}
+	if total < 1-1e-6 {
+		return 0, 0
+	}
+	w.bases = w.bases[:len(w.bases)+count]
+	w.reach = reach{max(w.reach.moved, moved), max(w.reach.scaled, scaled)}
+	return taken, moved
+}
+
+// resolveLayers takes any plays, over a pose of which some groups have left the rest pose.
+func (w *worker) resolveLayers(plays []frame.Play, below int) {
 	t, clips := w.tables, w.plans.clips
 	var held float32
 	var current *layer
-	var all reach // Of the plays so far.
-	below := 0    // The groups that the layers below have moved.
+	all := reach{moved: below} // Of the plays so far.
 	for i := range plays {
 		play := &plays[i]
 		if play.Flags&frame.StartsLayer != 0 {
@@ -71,47 +123,39 @@ func (w *worker) resolvePlays(plays []frame.Play) {
 			below = current.reference.reach.moved
 		}
 		clip := clips[t.BindingAt(play.Binding).ID]
-		w.addSample(clip, play.Phase(t.Clock), weight, below)
-		w.endLayer(current)
+		w.addSample(current, note{clip, play.Phase(t.Clock), weight}, below)
 		all.include(clip.reach)
 	}
 	w.reach.include(all)
+}
+
+func (p *clipPlan) locate(s *kernel.Sample, phase uint32) {
+	row, fraction := p.header.Locate(phase)
+	s.Sheet, s.Row, s.Fraction = &p.sheet, int32(4*(p.keys+row)), fraction
 }
 
 func (w *worker) startLayer(mask uint32) layer {
 	return layer{first: int32(len(w.samples)), firstNote: int32(len(w.notes)), mask: mask}
 }
 
-func (w *worker) endLayer(l *layer) { l.end, l.endNote = int32(len(w.samples)), int32(len(w.notes)) }
-
-// padSamples makes it safe for a kernel to look ahead of the last.
-func (w *worker) padSamples() { w.samples = slices.Grow(w.samples, kernel.LookAhead) }
-
-// addSample adds a play that lies over a pose of which some groups have left the rest pose.
-func (w *worker) addSample(clip *clipPlan, phase uint32, weight float32, below int) {
-	if len(w.samples) == cap(w.samples) {
-		w.padSamples()
+// addSample adds a play to the last layer, which lies over a pose of which some groups have left the rest pose.
+func (w *worker) addSample(l *layer, n note, below int) {
+	s := kernel.Sample{Weight: n.weight, Vectors: n.clip.within[below], Later: int32(len(w.samples)) - l.first}
+	n.clip.locate(&s, n.phase)
+	if w.samples = append(w.samples, s); n.clip.keyed == 0 {
+		w.addIrregular(s, n)
 	}
-	w.samples = w.samples[:len(w.samples)+1]
-	s := &w.samples[len(w.samples)-1]
-	row, fraction := clip.header.Locate(phase)
-	s.Rotations, s.Vectors, s.Weight = &clip.sheets[0][0], clip.vectors[:clip.within[below]], weight
-	s.Row, s.RowBytes, s.SecondBytes = int32(4*(clip.keys+row)), int32(4*clip.header.RowWords), int32(4*clip.header.Columns)
-	s.Series[0][0], s.Series[0][1], s.Series[0][2] = pack.SlerpSeries(1 - fraction)
-	s.Series[1][0], s.Series[1][1], s.Series[1][2] = pack.SlerpSeries(fraction)
-	if len(clip.sheets) > 1 || len(clip.exactRotations)+len(clip.scalars) > 0 {
-		w.addIrregular(*s, note{clip, phase, weight})
-	}
+	l.end, l.endNote = int32(len(w.samples)), int32(len(w.notes))
 }
 
 func (w *worker) addIrregular(s kernel.Sample, n note) {
-	s.Vectors = nil
-	for _, sheet := range n.clip.sheets[1:] {
-		s.Rotations = &sheet[0]
+	s.Vectors, s.Later = 0, 1
+	for i := range n.clip.more {
+		s.Sheet = &n.clip.more[i]
 		w.samples = append(w.samples, s)
 	}
 	if len(n.clip.exactRotations) > 0 {
-		s.Rotations = w.exact.sheet(w.rig, pack.Clip(w.tables.Animation.Data[n.clip.keys:]), n)
+		s.Sheet = w.exact.sheet(w.rig, pack.Clip(w.tables.Animation.Data[n.clip.keys:]), n)
 		w.samples = append(w.samples, s)
 	}
 	if len(n.clip.scalars) > 0 {
@@ -122,20 +166,21 @@ func (w *worker) addIrregular(s kernel.Sample, n note) {
 // exactRotations is the memory of a block's exact rotations. Go samples them, and
 // the kernels take them as constants, so that they are blended in their turn.
 type exactRotations struct {
-	ops   []kernel.Op
-	lanes []float32
+	sheets []kernel.Sheet
+	ops    []kernel.Op
+	lanes  []float32
 }
 
-func (e *exactRotations) reset() { e.ops, e.lanes = e.ops[:0], e.lanes[:0] }
+func (e *exactRotations) reset() { e.sheets, e.ops, e.lanes = e.sheets[:0], e.ops[:0], e.lanes[:0] }
 
 // sheet may move the slices, but what earlier sheets point to stays as it is.
-func (e *exactRotations) sheet(rig *rigPlan, clip pack.Clip, n note) *kernel.Op {
-	e.ops = append(e.ops, make([]kernel.Op, rig.groups)...)
+func (e *exactRotations) sheet(rig *rigPlan, clip pack.Clip, n note) *kernel.Sheet {
+	e.ops = append(e.ops, rig.unkeyed...)
 	ops, size := e.ops[len(e.ops)-rig.groups:], kernel.LaneRows*rig.width
 	for _, t := range n.clip.exactRotations {
-		if op := &ops[t.joint/rig.width]; op.Lanes == nil {
+		if group := t.joint / rig.width; ops[group] == rig.unkeyed[group] {
 			e.lanes = append(e.lanes, make([]float32, size)...)
-			op.Lanes = &e.lanes[len(e.lanes)-size]
+			ops[group].Lanes = &e.lanes[len(e.lanes)-size]
 		}
 		lane := e.lanes[len(e.lanes)-size+t.joint%rig.width:]
 		lane[kernel.LaneKeyed*rig.width] = 1
@@ -143,5 +188,6 @@ func (e *exactRotations) sheet(rig *rigPlan, clip pack.Clip, n note) *kernel.Op 
 			lane[(kernel.LaneBias+c)*rig.width] = number
 		}
 	}
-	return &ops[0]
+	e.sheets = append(e.sheets, n.clip.sheetOf(ops))
+	return &e.sheets[len(e.sheets)-1]
 }

@@ -18,12 +18,14 @@ type worker struct {
 	rig     *rigPlan
 	reach   reach
 	lanes   [frame.Lanes]lane
+	bases   []kernel.Sample
 	layers  []layer
-	samples []kernel.Sample
+	samples []kernel.Sample // Of the layers.
 	notes   []note
 
 	poses      []float32 // One for each lane.
 	below      []float32 // The layers below the one being blended.
+	sums       []float32 // The sums and totals of blendJob.
 	exact      exactRotations
 	references references
 	discard    []float32 // The palette of a lane with no character.
@@ -42,7 +44,9 @@ type worker struct {
 // A lane is one character of a block.
 type lane struct {
 	record    *frame.Record
-	endLayers int
+	endLayers int32
+	based     bool // It has a base,
+	plain     bool // and nothing more.
 }
 
 // unmasked is the mask of a play that has none.
@@ -65,6 +69,8 @@ func (w *worker) fit() {
 	w.poses, w.below = resized(w.poses, width*pose), resized(w.below, pose)
 	w.references, w.discard = references{}, resized(w.discard, 4*palette)
 	w.skinner.fit(joints)
+	w.sums = resized(w.sums, groups*(kernel.RotationRows+1)*width)
+	w.blendJob.Sums, w.blendJob.Totals = &w.sums[0], &w.sums[groups*kernel.RotationRows*width]
 
 	locals := width * kernel.LocalRows * width
 	w.hierarchy, w.matrices = resized(w.hierarchy, locals+worlds*kernel.MatrixRows*width), resized(w.matrices, (1+groups*width)*kernel.MatrixRows)
@@ -84,16 +90,19 @@ func (w *worker) poseBlocks(blocks []block) {
 		if alone {
 			w.reach = reach{b.rig.groups, b.rig.groups}
 		}
-		first, size := 0, len(b.rig.rest)
-		for l, lane := range w.lanes[:len(b.slots)] {
-			switch {
-			case lane.record.Given != 0:
+		w.blendBases()
+		first, size := int32(0), len(b.rig.rest)
+		for l := range b.slots {
+			lane, pose := &w.lanes[l], w.poses[l*size:][:size]
+			if lane.record.Given != 0 {
 				w.bindGiven(lane.record)
-			case alone:
-				w.blend(w.poses[:size], lane.record, w.layers[first:lane.endLayers])
-				w.composeAlone(lane.record)
-			default:
-				w.blend(w.poses[l*size:][:size], lane.record, w.layers[first:lane.endLayers])
+			} else {
+				if !lane.plain {
+					w.finishPose(pose, lane, w.layers[first:lane.endLayers])
+				}
+				if alone {
+					w.composeAlone(pose, lane.record)
+				}
 			}
 			first = lane.endLayers
 		}
@@ -106,10 +115,10 @@ func (w *worker) poseBlocks(blocks []block) {
 	}
 }
 
-// composeAlone turns the first pose into a palette.
-func (w *worker) composeAlone(record *frame.Record) {
+// composeAlone turns one pose into a palette.
+func (w *worker) composeAlone(pose []float32, record *frame.Record) {
 	rig, job := w.rig, &w.soloJob
-	job.Rotations, job.Translations, job.Scales = &w.poses[0], &w.poses[rig.planes[skeleton.Translation]], &w.poses[rig.planes[skeleton.Scale]]
+	job.Rotations, job.Translations, job.Scales = &pose[0], &pose[rig.planes[skeleton.Translation]], &pose[rig.planes[skeleton.Scale]]
 	job.Groups, job.Steps, job.Entries, job.Palette = rig.groups, rig.solo.steps, rig.solo.entries, &w.output(record)[0][0]
 	w.kernels.Solo(job)
 }
@@ -158,12 +167,10 @@ func (w *worker) gather(channel skeleton.Channel, group, firstRow int) {
 // bindGiven writes the palette of a pose that the game worked out itself.
 func (w *worker) bindGiven(record *frame.Record) {
 	matrices, weights := w.tables.Given(w.rig.Rig, record.Given)
-	output := w.output(record)
-	palette := frame.Cast[frame.Affine](output)
-	for i, entry := range w.rig.Entries {
-		product := matrices[entry.Joint].Matrix().Mul4(entry.InverseBind)
-		palette[i] = frame.NewAffine(&product)
-	}
+	output, job := w.output(record), &w.soloJob
+	copy(w.matrices[kernel.MatrixRows:], frame.Cast[float32](matrices))
+	job.Groups, job.Steps, job.Entries, job.Palette = 0, nil, w.rig.solo.entries, &output[0][0]
+	w.kernels.Solo(job)
 	copy(frame.Cast[float32](output[w.rig.Weights:]), weights)
 }
 

@@ -86,7 +86,10 @@ func (p *Play) Remaining(clock uint64) float32 {
 // plays still hold; it starts at 0 and is passed from play to play.
 func (p *Play) Weigh(clock uint64, held *float32) float32 {
 	if p.FadePerTick == 0 {
-		return p.Weight * max(0, 1-*held)
+		if *held >= 1 {
+			return 0
+		}
+		return p.Weight * (1 - *held)
 	}
 	left := p.Remaining(clock)
 	*held += p.Share * left

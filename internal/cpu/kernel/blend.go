@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/sinew/sinew/internal/pack"
 )
@@ -10,79 +11,127 @@ import (
 type keys [4]*[width]uint32
 
 func (s *Sample) keys(base *uint32, op *Op) keys {
-	from := at[uint32](base, s.Row+op.Column)
-	return keys{
-		at[[width]uint32](from, 0), at[[width]uint32](from, s.SecondBytes),
-		at[[width]uint32](from, s.RowBytes), at[[width]uint32](from, s.RowBytes+s.SecondBytes),
-	}
+	from, next, second := at[uint32](base, s.Row+op.Column), s.Sheet.RowBytes, s.Sheet.SecondBytes
+	return keys{at[[width]uint32](from, 0), at[[width]uint32](from, second), at[[width]uint32](from, next), at[[width]uint32](from, next+second)}
 }
 
 func read(word uint32) float32 { return float32(int32(word)) }
 
-// A sum is the weighted rotations of one joint, and their total weight.
-type sum struct{ x, y, z, w, weight float32 }
+// rotations are those of one group.
+type rotations = [RotationRows]vector
 
-func blend(job *BlendJob) {
-	for g := range job.Groups {
-		sums, pose, below, mask := job.group(g)
-		for l := range sums {
-			s, m := &sums[l], mask[l]
-			x, y, z, w := below[0][l], below[1][l], below[2][l], below[3][l]
-			rest := withSign(1-m*s.weight, s.x*x+s.y*y+s.z*z+s.w*w)
-			pose[0][l], pose[1][l], pose[2][l], pose[3][l] = m*s.x+rest*x, m*s.y+rest*y, m*s.z+rest*z, m*s.w+rest*w
+var ones = vector{1, 1, 1, 1, 1, 1, 1, 1}
+
+func base(job *BlendJob) {
+	for i := range job.Samples {
+		sample := &job.Samples[i]
+		series, pose := sample.series(), at[float32](job.Pose, sample.Pose)
+		if sample.Later == 0 {
+			job.startVectors(pose, RotationRows*job.Groups, job.Moved)
+			job.startVectors(pose, (RotationRows+VectorRows)*job.Groups, job.Scaled)
+		}
+		for g := range job.Groups {
+			job.addRotations(nth[rotations](pose, g), sample, &series, nth[Op](sample.Sheet.Rotations, g), &ones)
+		}
+		for v := range int(sample.Vectors) {
+			job.addVector(pose, sample, nth[Op](sample.Sheet.Vectors, v), &ones)
 		}
 	}
-	job.addVectors()
+}
+
+func (job *BlendJob) startVectors(pose *float32, firstRow, groups int) {
+	for row := firstRow; row < firstRow+VectorRows*groups; row++ {
+		*nth[vector](pose, row) = *nth[vector](job.Below, row)
+	}
+}
+
+// sum adds up one layer's rotations in Sums and their weights in Totals, and adds its vectors to the pose.
+func (job *BlendJob) sum() {
+	clear(unsafe.Slice(job.Totals, job.Groups*width))
+	for i := range job.Samples {
+		sample := &job.Samples[i]
+		series := sample.series()
+		for g := range job.Groups {
+			op, total := nth[Op](sample.Sheet.Rotations, g), nth[vector](job.Totals, g)
+			keyed := nth[vector](op.Lanes, LaneKeyed)
+			job.addRotations(nth[rotations](job.Sums, g), sample, &series, op, keyed)
+			for l := range total {
+				total[l] += sample.Weight * keyed[l]
+			}
+		}
+		for v := range int(sample.Vectors) {
+			op := nth[Op](sample.Sheet.Vectors, v)
+			job.addVector(job.Pose, sample, op, at[vector](job.Mask, op.Joint))
+		}
+	}
+}
+
+func (job *BlendJob) group(g int) (sum, pose, below *rotations, total, mask *vector) {
+	return nth[rotations](job.Sums, g), nth[rotations](job.Pose, g), nth[rotations](job.BelowRotations, g), nth[vector](job.Totals, g), nth[vector](job.Mask, g)
+}
+
+func blend(job *BlendJob) {
+	job.sum()
+	for g := range job.Groups {
+		sum, pose, below, total, mask := job.group(g)
+		for l, m := range mask {
+			sx, sy, sz, sw := sum[0][l], sum[1][l], sum[2][l], sum[3][l]
+			x, y, z, w := below[0][l], below[1][l], below[2][l], below[3][l]
+			rest := withSign((1-m*total[l])/float32(math.Sqrt(float64(x*x+y*y+z*z+w*w))), sx*x+sy*y+sz*z+sw*w)
+			pose[0][l], pose[1][l], pose[2][l], pose[3][l] = m*sx+rest*x, m*sy+rest*y, m*sz+rest*z, m*sw+rest*w
+		}
+	}
 }
 
 func add(job *BlendJob) {
+	job.sum()
 	for g := range job.Groups {
-		sums, pose, below, mask := job.group(g)
-		for l := range sums {
-			s, m := &sums[l], mask[l]
-			if m*s.weight == 0 {
+		sum, pose, below, total, mask := job.group(g)
+		for l, m := range mask {
+			if m*total[l] == 0 {
 				continue
 			}
 			// The sum is the sample times its weight, so this is the difference times that weight.
-			x, y, z, w := multiply(-below[0][l], -below[1][l], -below[2][l], below[3][l], s.x, s.y, s.z, s.w)
+			x, y, z, w := multiply(-below[0][l], -below[1][l], -below[2][l], below[3][l], sum[0][l], sum[1][l], sum[2][l], sum[3][l])
 			k := withSign(m, w)
-			pose[0][l], pose[1][l], pose[2][l], pose[3][l] = multiply(pose[0][l], pose[1][l], pose[2][l], pose[3][l], k*x, k*y, k*z, k*w+1-m*s.weight)
+			pose[0][l], pose[1][l], pose[2][l], pose[3][l] = multiply(pose[0][l], pose[1][l], pose[2][l], pose[3][l], k*x, k*y, k*z, k*w+1-m*total[l])
 		}
 	}
-	job.addVectors()
 }
 
-// group sums one group's rotations over the samples, and returns where the rest of it is.
-func (job *BlendJob) group(g int) (sums [width]sum, pose, below *[RotationRows]vector, mask *vector) {
-	for i := range job.Samples {
-		if op := nth[Op](job.Samples[i].Rotations, g); op.Lanes != nil {
-			addRotations(&sums, &job.Samples[i], at[[LaneRows]vector](op.Lanes, 0), job.Samples[i].keys(job.Keys, op))
-		}
+// series returns the slerp series of this row's key and of the next's, times the scale of a rotation's column.
+func (s *Sample) series() (series [2][3]float32) {
+	for k, t := range [...]float32{1 - s.Fraction, s.Fraction} {
+		constant, linear, square := pack.SlerpSeries(t)
+		series[k] = [3]float32{constant * pack.RotationScale, linear * pack.RotationScale, square * pack.RotationScale}
 	}
-	return sums, nth[[RotationRows]vector](job.Pose, g), nth[[RotationRows]vector](job.BelowRotations, g), nth[vector](job.Mask, g)
+	return series
 }
 
-func addRotations(sums *[width]sum, sample *Sample, lanes *[LaneRows]vector, k keys) {
-	series := &sample.Series
-	for l := range sums {
-		if lanes[LaneKeyed][l] == 0 {
-			continue
-		}
+// addRotations adds the lanes that count to a sum, or starts the sum with them.
+func (job *BlendJob) addRotations(sum *rotations, sample *Sample, series *[2][3]float32, op *Op, counts *vector) {
+	lanes, k, weight, later := at[[LaneRows]vector](op.Lanes, 0), sample.keys(job.Keys, op), sample.Weight, sample.Later != 0
+	for l := range width {
 		var x, y, z, w float32
-		if scale := lanes[LaneScale][l]; scale == 0 {
+		if lanes[LaneScale][l] == 0 {
 			x, y, z, w = lanes[LaneBias][l], lanes[LaneBias+1][l], lanes[LaneBias+2][l], lanes[LaneBias+3][l]
 		} else {
 			c := math.Float32bits(lanes[LaneColumn][l]) % width
 			ax, ay, az, aw := read(k[0][c]), read(k[0][c]<<16), read(k[1][c]), read(k[1][c]<<16)
 			bx, by, bz, bw := read(k[2][c]), read(k[2][c]<<16), read(k[3][c]), read(k[3][c]<<16)
 			gap := 1 - ((ax*bx+ay*by)+(az*bz+aw*bw))*(pack.RotationScale*pack.RotationScale)
-			a := scale * (series[0][0] + gap*(series[0][1]+gap*series[0][2]))
-			b := scale * (series[1][0] + gap*(series[1][1]+gap*series[1][2]))
+			a := series[0][0] + gap*(series[0][1]+gap*series[0][2])
+			b := series[1][0] + gap*(series[1][1]+gap*series[1][2])
 			x, y, z, w = a*ax+b*bx, a*ay+b*by, a*az+b*bz, a*aw+b*bw
 		}
-		s := &sums[l]
-		weight := withSign(sample.Weight, (s.x*x+s.y*y)+(s.z*z+s.w*w))
-		s.x, s.y, s.z, s.w, s.weight = s.x+weight*x, s.y+weight*y, s.z+weight*z, s.w+weight*w, s.weight+sample.Weight
+		share := weight * counts[l]
+		if !later {
+			sum[0][l], sum[1][l], sum[2][l], sum[3][l] = share*x, share*y, share*z, share*w
+			continue
+		}
+		sx, sy, sz, sw := sum[0][l], sum[1][l], sum[2][l], sum[3][l]
+		share = withSign(share, (sx*x+sy*y)+(sz*z+sw*w))
+		sum[0][l], sum[1][l], sum[2][l], sum[3][l] = sx+share*x, sy+share*y, sz+share*z, sw+share*w
 	}
 }
 
@@ -91,19 +140,10 @@ func withSign(x, sign float32) float32 {
 	return math.Float32frombits(math.Float32bits(x) ^ math.Float32bits(sign)&(1<<31))
 }
 
-func (job *BlendJob) addVectors() {
-	for i := range job.Samples {
-		for j := range job.Samples[i].Vectors {
-			job.addVector(&job.Samples[i], &job.Samples[i].Vectors[j])
-		}
-	}
-}
-
-func (job *BlendJob) addVector(sample *Sample, op *Op) {
+func (job *BlendJob) addVector(onto *float32, sample *Sample, op *Op, mask *vector) {
 	const shift = 32 - pack.LowBits
-	lanes, mask := at[[LaneRows]vector](op.Lanes, 0), at[vector](job.Mask, op.Joint)
-	pose, below := at[[VectorRows]vector](job.Pose, op.Target), at[[VectorRows]vector](job.Below, op.Target)
-	k := sample.keys(job.Keys, op)
+	lanes, k := at[[LaneRows]vector](op.Lanes, 0), sample.keys(job.Keys, op)
+	pose, below := at[[VectorRows]vector](onto, op.Target), at[[VectorRows]vector](job.Below, op.Target)
 	for l := range width {
 		weight := sample.Weight * lanes[LaneKeyed][l] * mask[l]
 		if weight == 0 {
@@ -112,7 +152,7 @@ func (job *BlendJob) addVector(sample *Sample, op *Op) {
 		x, y, z := lanes[LaneBias][l], lanes[LaneBias+1][l], lanes[LaneBias+2][l]
 		if scale := lanes[LaneScale][l]; scale != 0 {
 			c := math.Float32bits(lanes[LaneColumn][l]) % width
-			a, b := scale*sample.Series[0][0], scale*sample.Series[1][0]
+			a, b := scale*(1-sample.Fraction), scale*sample.Fraction
 			x += a*read(k[0][c]) + b*read(k[2][c])
 			y += a*read(k[1][c]) + b*read(k[3][c])
 			z += a*read(k[0][c]<<shift|k[1][c]<<shift>>pack.LowBits) + b*read(k[2][c]<<shift|k[3][c]<<shift>>pack.LowBits)
@@ -125,17 +165,6 @@ func (job *BlendJob) addVector(sample *Sample, op *Op) {
 
 func multiply(ax, ay, az, aw, bx, by, bz, bw float32) (x, y, z, w float32) {
 	return aw*bx + ax*bw + ay*bz - az*by, aw*by + ay*bw + az*bx - ax*bz, aw*bz + az*bw + ax*by - ay*bx, aw*bw - ax*bx - ay*by - az*bz
-}
-
-func normalize(job *BlendJob) {
-	for g := range job.Groups {
-		q := nth[[RotationRows]vector](job.Pose, g)
-		for l := range width {
-			x, y, z, w := q[0][l], q[1][l], q[2][l], q[3][l]
-			k := 1 / float32(math.Sqrt(float64(x*x+y*y+z*z+w*w)))
-			q[0][l], q[1][l], q[2][l], q[3][l] = k*x, k*y, k*z, k*w
-		}
-	}
 }
 
 func shape(job *ShapeJob) {

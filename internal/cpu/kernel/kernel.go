@@ -26,12 +26,14 @@ type Set struct {
 	Name  string
 	Width int
 
+	// Fetch starts to bring what Samples read into the cache, as the next three do [LookAhead] samples ahead.
+	Fetch func(*BlendJob)
+	// Base blends the bottom layers of many characters, where nothing below shows through.
+	Base func(*BlendJob)
 	// Blend lays a layer's samples over Below.
 	Blend func(*BlendJob)
 	// Add adds the difference between one play's samples and Below to Pose.
 	Add func(*BlendJob)
-	// Normalize gives the rotations of Pose unit length.
-	Normalize func(*BlendJob)
 	// Shape applies a shape's proportions.
 	Shape func(*ShapeJob)
 
@@ -79,45 +81,69 @@ const (
 
 // An Op samples one channel of one group, from up to Width adjacent columns.
 type Op struct {
-	Lanes  *float32 // LaneRows vectors, or nil if there is nothing to sample.
-	Column int32    // In a row of the clip.
-	Joint  int32    // For a vector: in the mask,
-	Target int32    // and in Pose and Below.
+	Lanes  *float32 // LaneRows vectors.
+	Kind   OpKind
+	Column int32 // In a row of the clip.
+	Joint  int32 // For a vector: in the mask,
+	Target int32 // and in Pose and Below.
 }
+
+// An OpKind says how much of the work of sampling an op needs.
+type OpKind int32
+
+// The kinds of op.
+const (
+	Dense     OpKind = iota // Every lane reads the column of its own number.
+	Scattered               // Some lanes read a column.
+	Constant                // None does.
+)
 
 // The vectors of Op.Lanes. A lane's value is its bias plus its scale times what its column holds.
 const (
 	LaneColumn = iota // An integer, counted from Op.Column.
-	LaneScale
-	LaneKeyed // 1 or 0.
-	LaneBias  // And the three after it.
-	LaneRows  = LaneBias + 4
+	LaneScale         // For a rotation 1 or 0, since all have the same scale.
+	LaneKeyed         // 1 or 0. A rotation that is not keyed has the rest pose as its bias.
+	LaneBias          // And the three after it.
+	LaneRows   = LaneBias + 4
 )
 
-// A Sample is one clip at one time.
-type Sample struct {
-	Rotations *Op // One for each group.
-	Vectors   []Op
-
-	Row         int32 // In Keys.
+// A Sheet is the ops that sample a clip for a rig.
+type Sheet struct {
+	Rotations   *Op // One for each group.
+	Vectors     *Op
+	Lanes       *float32 // Those of the first vector, to prefetch.
 	RowBytes    int32
 	SecondBytes int32 // From a column's first word to its second.
-	Weight      float32
-	Series      [2][3]float32 // The slerp series of this row's key and the next's. Each starts with its linear weight.
+}
+
+// A Sample is one sheet at one time.
+type Sample struct {
+	Sheet    *Sheet
+	Row      int32 // In Keys.
+	Fraction float32
+	Weight   float32
+	Vectors  int32 // How many of the sheet's ops.
+	Pose     int32 // Its character's, counted from the job's.
+	Later    int32 // 0 for the first of a layer.
 }
 
 // LookAhead is how many samples ahead keys are prefetched. That many must follow a job's own in memory.
-const LookAhead = 4
+const LookAhead = 6
 
-// A BlendJob is one layer of one character. Translations and scales get their
+// A BlendJob is one layer of a character. Translations and scales get their
 // weighted differences from Below added. Rotations are left without unit length.
 type BlendJob struct {
-	Samples        []Sample
-	Keys           *uint32
+	Samples     []Sample
+	Keys        *uint32
+	Pose, Below *float32
+	Groups      int
+
+	Moved, Scaled int // Base starts each pose with this many groups of Below's translations and scales.
+
+	// Base has no need of these.
 	Mask           *float32 // A weight for each joint.
-	Pose, Below    *float32
-	BelowRotations *float32 // It may be Pose.
-	Groups         int
+	BelowRotations *float32 // It may be Pose. Blend takes any length, and Add only 1.
+	Sums, Totals   *float32 // Scratch for each group's rotations, and for their weights.
 }
 
 // A ShapeJob applies the arrays of a shape to the first groups of a pose.

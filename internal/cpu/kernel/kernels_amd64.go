@@ -16,7 +16,7 @@ func accelerated() (sets []*Set) {
 
 var avx2 = Set{
 	Name: "avx2", Width: 8,
-	Blend: blendAVX2, Add: addAVX2, Normalize: normalizeAVX2, Shape: shapeAVX2,
+	Fetch: fetchAVX2, Base: baseAVX2, Blend: blendAVX2, Add: addAVX2, Shape: shapeAVX2,
 	Solo: soloAVX2, MostSolo: 3,
 	Gather: gatherAVX2, Emit: emitAVX2, Stream: streamAVX2, Fence: fence,
 	Compose: [...]func(*BlockJob){composeRAVX2, composeTRAVX2, composeTRSAVX2},
@@ -25,7 +25,7 @@ var avx2 = Set{
 
 var avx512 = Set{
 	Name: "avx512", Width: 16,
-	Blend: blendAVX512, Add: addAVX512, Normalize: normalizeAVX512, Shape: shapeAVX512,
+	Fetch: fetchAVX512, Base: baseAVX512, Blend: blendAVX512, Add: addAVX512, Shape: shapeAVX512,
 	Solo: soloAVX512, MostSolo: 4,
 	Gather: gatherAVX512, Emit: emitAVX512, Stream: streamAVX512, Fence: fence,
 	Compose: [...]func(*BlockJob){composeRAVX512, composeTRAVX512, composeTRSAVX512},
@@ -34,9 +34,10 @@ var avx512 = Set{
 
 func fence()
 
+func fetchAVX2(job *BlendJob)
+func baseAVX2(job *BlendJob)
 func blendAVX2(job *BlendJob)
 func addAVX2(job *BlendJob)
-func normalizeAVX2(job *BlendJob)
 func shapeAVX2(job *ShapeJob)
 func soloAVX2(job *SoloJob)
 func gatherAVX2(job *BlockJob)
@@ -50,9 +51,10 @@ func skinTangentsAVX2(job *SkinJob)
 func skinUnevenAVX2(job *SkinJob)
 func skinUnevenTangentsAVX2(job *SkinJob)
 
+func fetchAVX512(job *BlendJob)
+func baseAVX512(job *BlendJob)
 func blendAVX512(job *BlendJob)
 func addAVX512(job *BlendJob)
-func normalizeAVX512(job *BlendJob)
 func shapeAVX512(job *ShapeJob)
 func soloAVX512(job *SoloJob)
 func gatherAVX512(job *BlockJob)

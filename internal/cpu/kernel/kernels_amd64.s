@@ -4,134 +4,1222 @@
 
 #include "textflag.h"
 
-// func blendAVX2(job *byte)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·blendAVX2(SB), NOSPLIT, $0-8
+// func fetchAVX2(job *byte)
+// Requires: AVX, MMX+
+TEXT ·fetchAVX2(SB), NOSPLIT, $0-8
 	MOVQ  job+0(FP), AX
-	MOVQ  $0x00000000, CX
-	MOVQ  64(AX), DX
+	MOVQ  (AX), CX
+	MOVQ  8(AX), DX
 	TESTQ DX, DX
 	JZ    done1
 
 again1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	MOVQ   (AX), BX
-	MOVQ   8(AX), SI
-	TESTQ  SI, SI
-	JZ     done2
+	MOVQ       (CX), BX
+	MOVL       8(CX), SI
+	ADDQ       24(AX), SI
+	MOVL       24(BX), DI
+	PREFETCHT0 (SI)(DI*2)
+	PREFETCHT0 -64(SI)(DI*2)
+	ADDQ       $0x00000060, DI
+	SHRQ       $0x07, DI
+	TESTQ      DI, DI
+	JZ         done2
 
 again2:
-	IMUL3Q       $0x00000018, CX, DI
-	ADDQ         (BX), DI
-	MOVQ         (DI), R8
-	TESTQ        R8, R8
-	JZ           done3
-	MOVL         8(DI), DI
-	ADDQ         24(AX), DI
-	MOVL         40(BX), R9
-	MOVL         36(BX), R10
-	VMOVUPS      (R8), Y5
-	MOVL         32(BX), R11
-	ADDQ         DI, R11
-	LEAQ         (R11)(R10*1), R12
-	VPERMD       (R11), Y5, Y6
-	VPERMD       (R11)(R9*1), Y5, Y7
-	VPERMD       (R12), Y5, Y8
-	VPERMD       (R12)(R9*1), Y5, Y5
-	MOVL         320(BX), R11
-	ADDQ         DI, R11
-	LEAQ         (R11)(R10*1), DI
-	PREFETCHT0   (R11)
-	PREFETCHT0   (R11)(R9*1)
-	PREFETCHT0   (DI)
-	PREFETCHT0   (DI)(R9*1)
-	VPMADDWD     Y6, Y8, Y9
-	VPMADDWD     Y7, Y5, Y10
-	VPADDD       Y9, Y10, Y9
-	VMOVUPS      constant0<>+0(SB), Y10
-	VCVTDQ2PS    Y9, Y9
-	VFNMADD231PS constant1<>+0(SB), Y9, Y10
-	VBROADCASTSS 48(BX), Y9
-	VBROADCASTSS 52(BX), Y11
-	VBROADCASTSS 56(BX), Y12
-	VFMADD231PS  Y12, Y10, Y11
-	VFMADD231PS  Y11, Y10, Y9
-	VMULPS       32(R8), Y9, Y9
-	VBROADCASTSS 60(BX), Y11
-	VBROADCASTSS 64(BX), Y12
-	VBROADCASTSS 68(BX), Y13
-	VFMADD231PS  Y13, Y10, Y12
-	VFMADD231PS  Y12, Y10, Y11
-	VMULPS       32(R8), Y11, Y10
-	VMOVUPS      96(R8), Y11
-	VCVTDQ2PS    Y6, Y12
-	VFMADD231PS  Y12, Y9, Y11
-	VCVTDQ2PS    Y8, Y12
-	VFMADD231PS  Y12, Y10, Y11
-	VMOVUPS      128(R8), Y12
-	VPSLLD       $0x10, Y6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VFMADD231PS  Y6, Y9, Y12
-	VPSLLD       $0x10, Y8, Y6
-	VCVTDQ2PS    Y6, Y6
-	VFMADD231PS  Y6, Y10, Y12
-	VMOVUPS      160(R8), Y6
-	VCVTDQ2PS    Y7, Y8
-	VFMADD231PS  Y8, Y9, Y6
-	VCVTDQ2PS    Y5, Y8
-	VFMADD231PS  Y8, Y10, Y6
-	VMOVUPS      192(R8), Y8
-	VPSLLD       $0x10, Y7, Y7
-	VCVTDQ2PS    Y7, Y7
-	VFMADD231PS  Y7, Y9, Y8
-	VPSLLD       $0x10, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y5, Y10, Y8
-	VBROADCASTSS 44(BX), Y5
-	VMULPS       64(R8), Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y11, Y0, Y7
-	VFMADD231PS  Y12, Y1, Y7
-	VMULPS       Y6, Y2, Y9
-	VFMADD231PS  Y8, Y3, Y9
-	VADDPS       Y9, Y7, Y7
-	VANDPS       constant2<>+0(SB), Y7, Y7
-	VXORPS       Y7, Y5, Y5
-	VFMADD231PS  Y11, Y5, Y0
-	VFMADD231PS  Y12, Y5, Y1
-	VFMADD231PS  Y6, Y5, Y2
-	VFMADD231PS  Y8, Y5, Y3
-
-done3:
-	ADDQ $0x00000048, BX
-	SUBQ $0x01, SI
-	JNZ  again2
+	PREFETCHT0 (SI)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 192(SI)
+	ADDQ       $0x00000100, SI
+	SUBQ       $0x01, DI
+	JNZ        again2
 
 done2:
-	IMUL3Q       $0x00000080, CX, BX
-	ADDQ         40(AX), BX
-	IMUL3Q       $0x00000080, CX, SI
-	ADDQ         56(AX), SI
-	IMUL3Q       $0x00000020, CX, DI
-	ADDQ         32(AX), DI
-	VMOVUPS      (DI), Y5
-	VMOVUPS      (SI), Y6
-	VMOVUPS      32(SI), Y7
-	VMOVUPS      64(SI), Y8
-	VMOVUPS      96(SI), Y9
-	VMOVUPS      constant0<>+0(SB), Y10
+	MOVQ       16(BX), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	ADDQ       $0x00000020, CX
+	SUBQ       $0x01, DX
+	JNZ        again1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func baseAVX2(job *byte)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·baseAVX2(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  (AX), CX
+	MOVQ  8(AX), DX
+	TESTQ DX, DX
+	JZ    done1
+
+again1:
+	MOVQ       CX, BX
+	ADDQ       $0x000000c0, BX
+	MOVQ       (BX), SI
+	MOVL       8(BX), BX
+	ADDQ       24(AX), BX
+	MOVL       24(SI), DI
+	PREFETCHT0 (BX)(DI*2)
+	PREFETCHT0 -64(BX)(DI*2)
+	ADDQ       $0x00000060, DI
+	SHRQ       $0x07, DI
+	TESTQ      DI, DI
+	JZ         done2
+
+again2:
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x00000100, BX
+	SUBQ       $0x01, DI
+	JNZ        again2
+
+done2:
+	MOVQ       16(SI), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	MOVQ       (CX), BX
+	MOVL       8(CX), SI
+	ADDQ       24(AX), SI
+	MOVL       24(BX), DI
+	ADDQ       SI, DI
+	MOVL       28(BX), R8
+	ADDQ       SI, R8
+	MOVL       28(BX), BX
+	ADDQ       DI, BX
+	CMPL       28(CX), $0x00
+	JNE        chosen3not0
+	MOVL       24(CX), R10
+	ADDQ       32(AX), R10
+	MOVQ       40(AX), R11
+	IMUL3Q     $0x00000080, 48(AX), R9
+	MOVQ       56(AX), R12
+	TESTQ      R12, R12
+	JZ         done4
+
+again4:
+	VMOVUPS (R11)(R9*1), Y0
+	VMOVUPS Y0, (R10)(R9*1)
+	VMOVUPS 32(R11)(R9*1), Y0
+	VMOVUPS Y0, 32(R10)(R9*1)
+	VMOVUPS 64(R11)(R9*1), Y0
+	VMOVUPS Y0, 64(R10)(R9*1)
+	ADDQ    $0x00000060, R9
+	SUBQ    $0x01, R12
+	JNZ     again4
+
+done4:
+	MOVL   24(CX), R10
+	ADDQ   32(AX), R10
+	MOVQ   40(AX), R11
+	IMUL3Q $0x000000e0, 48(AX), R9
+	MOVQ   64(AX), R12
+	TESTQ  R12, R12
+	JZ     done5
+
+again5:
+	VMOVUPS (R11)(R9*1), Y0
+	VMOVUPS Y0, (R10)(R9*1)
+	VMOVUPS 32(R11)(R9*1), Y0
+	VMOVUPS Y0, 32(R10)(R9*1)
+	VMOVUPS 64(R11)(R9*1), Y0
+	VMOVUPS Y0, 64(R10)(R9*1)
+	ADDQ    $0x00000060, R9
+	SUBQ    $0x01, R12
+	JNZ     again5
+
+done5:
+	VMOVUPS      constant0<>+0(SB), Y0
+	VBROADCASTSS 16(CX), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS 12(CX), Y1
+	VMOVUPS      constant1<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VMULPS       Y0, Y2, Y2
+	VMOVUPS      constant2<>+0(SB), Y4
+	VFNMADD231PS constant2<>+0(SB), Y3, Y4
+	VMULPS       Y4, Y2, Y4
+	VMOVUPS      constant3<>+0(SB), Y5
+	VFNMADD231PS constant4<>+0(SB), Y3, Y5
+	VMULPS       Y5, Y4, Y3
+	VMULPS       Y1, Y1, Y5
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      constant2<>+0(SB), Y1
+	VFNMADD231PS constant2<>+0(SB), Y5, Y1
+	VMULPS       Y1, Y0, Y1
+	VMOVUPS      constant3<>+0(SB), Y6
+	VFNMADD231PS constant4<>+0(SB), Y5, Y6
+	VMULPS       Y6, Y1, Y5
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	MOVQ         48(AX), R11
+	TESTQ        R11, R11
+	JZ           done6
+
+again6:
+	CMPL         8(R9), $0x00
+	JNE          chosen7not0
+	MOVL         12(R9), R12
+	VMOVUPS      (SI)(R12*1), Y6
+	VMOVUPS      (R8)(R12*1), Y7
+	VMOVUPS      (DI)(R12*1), Y8
+	VMOVUPS      (BX)(R12*1), Y9
+	VPMADDWD     Y6, Y8, Y10
+	VPMADDWD     Y7, Y9, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VFMADD213PS  Y2, Y11, Y10
+	VMOVUPS      Y1, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VCVTDQ2PS    Y6, Y11
+	VMULPS       Y11, Y10, Y11
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y6, Y10, Y6
+	VCVTDQ2PS    Y8, Y13
+	VFMADD231PS  Y13, Y12, Y11
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD231PS  Y8, Y12, Y6
+	VCVTDQ2PS    Y7, Y8
+	VMULPS       Y8, Y10, Y8
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y10
+	VFMADD231PS  Y10, Y12, Y8
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y12, Y7
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y6, 32(R10)
+	VMOVUPS      Y8, 64(R10)
+	VMOVUPS      Y7, 96(R10)
+	JMP          chosen7
+
+chosen7not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen7not1
+	MOVQ         (R9), R12
+	MOVL         12(R9), R13
+	VMOVUPS      (R12), Y6
+	VPERMD       (SI)(R13*1), Y6, Y7
+	VPERMD       (R8)(R13*1), Y6, Y8
+	VPERMD       (DI)(R13*1), Y6, Y9
+	VPERMD       (BX)(R13*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VFMADD213PS  Y2, Y11, Y10
+	VMULPS       32(R12), Y10, Y10
+	VMOVUPS      Y1, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R12), Y12, Y11
+	VCVTDQ2PS    Y7, Y12
+	VMULPS       Y12, Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VMULPS       Y9, Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y8, Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VBROADCASTSS 16(CX), Y6
+	VFMADD231PS  96(R12), Y6, Y12
+	VFMADD231PS  128(R12), Y6, Y7
+	VFMADD231PS  160(R12), Y6, Y9
+	VFMADD231PS  192(R12), Y6, Y8
+	VMOVUPS      Y12, (R10)
+	VMOVUPS      Y7, 32(R10)
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y8, 96(R10)
+	JMP          chosen7
+
+chosen7not1:
+	MOVQ         (R9), R12
+	VBROADCASTSS 16(CX), Y6
+	VMULPS       96(R12), Y6, Y7
+	VMULPS       128(R12), Y6, Y8
+	VMULPS       160(R12), Y6, Y9
+	VMULPS       192(R12), Y6, Y6
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      Y8, 32(R10)
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y6, 96(R10)
+
+chosen7:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000080, R10
+	SUBQ $0x01, R11
+	JNZ  again6
+
+done6:
+	JMP chosen3
+
+chosen3not0:
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VMULPS       constant0<>+0(SB), Y1, Y1
+	VMOVUPS      constant2<>+0(SB), Y3
+	VFNMADD231PS constant2<>+0(SB), Y2, Y3
+	VMULPS       Y3, Y1, Y3
+	VMOVUPS      constant3<>+0(SB), Y4
+	VFNMADD231PS constant4<>+0(SB), Y2, Y4
+	VMULPS       Y4, Y3, Y2
+	VMULPS       Y0, Y0, Y4
+	VMULPS       constant0<>+0(SB), Y0, Y0
+	VMOVUPS      constant2<>+0(SB), Y5
+	VFNMADD231PS constant2<>+0(SB), Y4, Y5
+	VMULPS       Y5, Y0, Y5
+	VMOVUPS      constant3<>+0(SB), Y6
+	VFNMADD231PS constant4<>+0(SB), Y4, Y6
+	VMULPS       Y6, Y5, Y4
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	MOVQ         48(AX), R11
+	TESTQ        R11, R11
+	JZ           done8
+
+again8:
+	CMPL         8(R9), $0x00
+	JNE          chosen9not0
+	MOVL         12(R9), R12
+	VMOVUPS      (SI)(R12*1), Y6
+	VMOVUPS      (R8)(R12*1), Y7
+	VMOVUPS      (DI)(R12*1), Y8
+	VMOVUPS      (BX)(R12*1), Y9
+	VPMADDWD     Y6, Y8, Y10
+	VPMADDWD     Y7, Y9, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y3, Y10
+	VFMADD231PS  Y2, Y11, Y10
+	VFMADD213PS  Y1, Y11, Y10
+	VMOVUPS      Y5, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VCVTDQ2PS    Y6, Y11
+	VMULPS       Y11, Y10, Y11
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y6, Y10, Y6
+	VCVTDQ2PS    Y8, Y13
+	VFMADD231PS  Y13, Y12, Y11
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD231PS  Y8, Y12, Y6
+	VCVTDQ2PS    Y7, Y8
+	VMULPS       Y8, Y10, Y8
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y10
+	VFMADD231PS  Y10, Y12, Y8
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y12, Y7
+	VBROADCASTSS 16(CX), Y9
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y12
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y11, Y10, Y15
+	VFMADD231PS  Y6, Y12, Y15
+	VFMADD231PS  Y8, Y13, Y15
+	VFMADD231PS  Y7, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y9, Y9
+	VFMADD231PS  Y11, Y9, Y10
+	VFMADD231PS  Y6, Y9, Y12
+	VFMADD231PS  Y8, Y9, Y13
+	VFMADD231PS  Y7, Y9, Y14
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y12, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	JMP          chosen9
+
+chosen9not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen9not1
+	MOVQ         (R9), R12
+	MOVL         12(R9), R13
+	VMOVUPS      (R12), Y6
+	VPERMD       (SI)(R13*1), Y6, Y7
+	VPERMD       (R8)(R13*1), Y6, Y8
+	VPERMD       (DI)(R13*1), Y6, Y9
+	VPERMD       (BX)(R13*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y3, Y10
+	VFMADD231PS  Y2, Y11, Y10
+	VFMADD213PS  Y1, Y11, Y10
+	VMULPS       32(R12), Y10, Y10
+	VMOVUPS      Y5, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R12), Y12, Y11
+	VCVTDQ2PS    Y7, Y12
+	VFMADD213PS  96(R12), Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD213PS  128(R12), Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VFMADD213PS  160(R12), Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD213PS  192(R12), Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VBROADCASTSS 16(CX), Y6
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y12, Y10, Y15
+	VFMADD231PS  Y7, Y11, Y15
+	VFMADD231PS  Y9, Y13, Y15
+	VFMADD231PS  Y8, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y6, Y6
+	VFMADD231PS  Y12, Y6, Y10
+	VFMADD231PS  Y7, Y6, Y11
+	VFMADD231PS  Y9, Y6, Y13
+	VFMADD231PS  Y8, Y6, Y14
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y11, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	JMP          chosen9
+
+chosen9not1:
+	MOVQ         (R9), R12
+	VMOVUPS      96(R12), Y6
+	VMOVUPS      128(R12), Y7
+	VMOVUPS      160(R12), Y8
+	VMOVUPS      192(R12), Y9
+	VBROADCASTSS 16(CX), Y10
+	VMOVUPS      (R10), Y11
+	VMOVUPS      32(R10), Y12
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y6, Y11, Y15
+	VFMADD231PS  Y7, Y12, Y15
+	VFMADD231PS  Y8, Y13, Y15
+	VFMADD231PS  Y9, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y10, Y10
+	VFMADD231PS  Y6, Y10, Y11
+	VFMADD231PS  Y7, Y10, Y12
+	VFMADD231PS  Y8, Y10, Y13
+	VFMADD231PS  Y9, Y10, Y14
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y12, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+
+chosen9:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000080, R10
+	SUBQ $0x01, R11
+	JNZ  again8
+
+done8:
+chosen3:
+	MOVQ         (CX), R9
+	MOVQ         8(R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 16(CX), Y2
+	MOVL         20(CX), R11
+	TESTQ        R11, R11
+	JZ           done10
+
+again10:
+	MOVQ        (R9), R12
+	VMOVUPS     96(R12), Y3
+	VMOVUPS     128(R12), Y4
+	VMOVUPS     160(R12), Y5
+	CMPL        8(R9), $0x00
+	JNE         chosen11not0
+	MOVL        12(R9), R13
+	VMOVUPS     (SI)(R13*1), Y6
+	VMOVUPS     (R8)(R13*1), Y7
+	VMOVUPS     (DI)(R13*1), Y8
+	VMOVUPS     (BX)(R13*1), Y9
+	VPSLLD      $0x15, Y6, Y10
+	VPSLLD      $0x15, Y7, Y11
+	VPSRLD      $0x0b, Y11, Y11
+	VORPS       Y10, Y11, Y10
+	VMULPS      32(R12), Y1, Y11
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y6, Y11, Y3
+	VCVTDQ2PS   Y7, Y6
+	VFMADD231PS Y6, Y11, Y4
+	VCVTDQ2PS   Y10, Y6
+	VFMADD231PS Y6, Y11, Y5
+	VPSLLD      $0x15, Y8, Y6
+	VPSLLD      $0x15, Y9, Y7
+	VPSRLD      $0x0b, Y7, Y7
+	VORPS       Y6, Y7, Y6
+	VMULPS      32(R12), Y0, Y7
+	VCVTDQ2PS   Y8, Y8
+	VFMADD231PS Y8, Y7, Y3
+	VCVTDQ2PS   Y9, Y8
+	VFMADD231PS Y8, Y7, Y4
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y6, Y7, Y5
+	JMP         chosen11
+
+chosen11not0:
+	CMPL        8(R9), $0x01
+	JNE         chosen11not1
+	MOVL        12(R9), R13
+	VMOVUPS     (R12), Y6
+	VPERMD      (SI)(R13*1), Y6, Y7
+	VPERMD      (R8)(R13*1), Y6, Y8
+	VPERMD      (DI)(R13*1), Y6, Y9
+	VPERMD      (BX)(R13*1), Y6, Y6
+	VPSLLD      $0x15, Y7, Y10
+	VPSLLD      $0x15, Y8, Y11
+	VPSRLD      $0x0b, Y11, Y11
+	VORPS       Y10, Y11, Y10
+	VMULPS      32(R12), Y1, Y11
+	VCVTDQ2PS   Y7, Y7
+	VFMADD231PS Y7, Y11, Y3
+	VCVTDQ2PS   Y8, Y7
+	VFMADD231PS Y7, Y11, Y4
+	VCVTDQ2PS   Y10, Y7
+	VFMADD231PS Y7, Y11, Y5
+	VPSLLD      $0x15, Y9, Y7
+	VPSLLD      $0x15, Y6, Y8
+	VPSRLD      $0x0b, Y8, Y8
+	VORPS       Y7, Y8, Y7
+	VMULPS      32(R12), Y0, Y8
+	VCVTDQ2PS   Y9, Y9
+	VFMADD231PS Y9, Y8, Y3
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y6, Y8, Y4
+	VCVTDQ2PS   Y7, Y6
+	VFMADD231PS Y6, Y8, Y5
+	JMP         chosen11
+
+chosen11not1:
+chosen11:
+	VMULPS      64(R12), Y2, Y6
+	MOVL        20(R9), R12
+	ADDQ        R10, R12
+	MOVL        20(R9), R13
+	ADDQ        40(AX), R13
+	VMOVUPS     (R12), Y7
+	VSUBPS      (R13), Y3, Y3
+	VFMADD231PS Y3, Y6, Y7
+	VMOVUPS     Y7, (R12)
+	VMOVUPS     32(R12), Y3
+	VSUBPS      32(R13), Y4, Y4
+	VFMADD231PS Y4, Y6, Y3
+	VMOVUPS     Y3, 32(R12)
+	VMOVUPS     64(R12), Y3
+	VSUBPS      64(R13), Y5, Y4
+	VFMADD231PS Y4, Y6, Y3
+	VMOVUPS     Y3, 64(R12)
+	ADDQ        $0x00000018, R9
+	SUBQ        $0x01, R11
+	JNZ         again10
+
+done10:
+	ADDQ $0x00000020, CX
+	SUBQ $0x01, DX
+	JNZ  again1
+
+done1:
+	VZEROUPPER
+	RET
+
+DATA constant0<>+0(SB)/8, $0x3000020030000200
+DATA constant0<>+8(SB)/8, $0x3000020030000200
+DATA constant0<>+16(SB)/8, $0x3000020030000200
+DATA constant0<>+24(SB)/8, $0x3000020030000200
+DATA constant0<>+32(SB)/8, $0x3000020030000200
+DATA constant0<>+40(SB)/8, $0x3000020030000200
+DATA constant0<>+48(SB)/8, $0x3000020030000200
+DATA constant0<>+56(SB)/8, $0x3000020030000200
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
+
+DATA constant1<>+0(SB)/8, $0x3f8000003f800000
+DATA constant1<>+8(SB)/8, $0x3f8000003f800000
+DATA constant1<>+16(SB)/8, $0x3f8000003f800000
+DATA constant1<>+24(SB)/8, $0x3f8000003f800000
+DATA constant1<>+32(SB)/8, $0x3f8000003f800000
+DATA constant1<>+40(SB)/8, $0x3f8000003f800000
+DATA constant1<>+48(SB)/8, $0x3f8000003f800000
+DATA constant1<>+56(SB)/8, $0x3f8000003f800000
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
+
+DATA constant2<>+0(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constant2<>+8(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constant2<>+16(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constant2<>+24(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constant2<>+32(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constant2<>+40(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constant2<>+48(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constant2<>+56(SB)/8, $0x3eaaaaab3eaaaaab
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
+
+DATA constant3<>+0(SB)/8, $0x3ecccccd3ecccccd
+DATA constant3<>+8(SB)/8, $0x3ecccccd3ecccccd
+DATA constant3<>+16(SB)/8, $0x3ecccccd3ecccccd
+DATA constant3<>+24(SB)/8, $0x3ecccccd3ecccccd
+DATA constant3<>+32(SB)/8, $0x3ecccccd3ecccccd
+DATA constant3<>+40(SB)/8, $0x3ecccccd3ecccccd
+DATA constant3<>+48(SB)/8, $0x3ecccccd3ecccccd
+DATA constant3<>+56(SB)/8, $0x3ecccccd3ecccccd
+GLOBL constant3<>(SB), RODATA|NOPTR, $64
+
+DATA constant4<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA constant4<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA constant4<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA constant4<>+24(SB)/8, $0x3dcccccd3dcccccd
+DATA constant4<>+32(SB)/8, $0x3dcccccd3dcccccd
+DATA constant4<>+40(SB)/8, $0x3dcccccd3dcccccd
+DATA constant4<>+48(SB)/8, $0x3dcccccd3dcccccd
+DATA constant4<>+56(SB)/8, $0x3dcccccd3dcccccd
+GLOBL constant4<>(SB), RODATA|NOPTR, $64
+
+DATA constant5<>+0(SB)/8, $0x3080040030800400
+DATA constant5<>+8(SB)/8, $0x3080040030800400
+DATA constant5<>+16(SB)/8, $0x3080040030800400
+DATA constant5<>+24(SB)/8, $0x3080040030800400
+DATA constant5<>+32(SB)/8, $0x3080040030800400
+DATA constant5<>+40(SB)/8, $0x3080040030800400
+DATA constant5<>+48(SB)/8, $0x3080040030800400
+DATA constant5<>+56(SB)/8, $0x3080040030800400
+GLOBL constant5<>(SB), RODATA|NOPTR, $64
+
+DATA constant6<>+0(SB)/8, $0x8000000080000000
+DATA constant6<>+8(SB)/8, $0x8000000080000000
+DATA constant6<>+16(SB)/8, $0x8000000080000000
+DATA constant6<>+24(SB)/8, $0x8000000080000000
+DATA constant6<>+32(SB)/8, $0x8000000080000000
+DATA constant6<>+40(SB)/8, $0x8000000080000000
+DATA constant6<>+48(SB)/8, $0x8000000080000000
+DATA constant6<>+56(SB)/8, $0x8000000080000000
+GLOBL constant6<>(SB), RODATA|NOPTR, $64
+
+// func blendAVX2(job *byte)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·blendAVX2(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  (AX), CX
+	MOVQ  8(AX), DX
+	TESTQ DX, DX
+	JZ    done1
+
+again1:
+	MOVQ       CX, BX
+	ADDQ       $0x000000c0, BX
+	MOVQ       (BX), SI
+	MOVL       8(BX), BX
+	ADDQ       24(AX), BX
+	MOVL       24(SI), DI
+	PREFETCHT0 (BX)(DI*2)
+	PREFETCHT0 -64(BX)(DI*2)
+	ADDQ       $0x00000060, DI
+	SHRQ       $0x07, DI
+	TESTQ      DI, DI
+	JZ         done2
+
+again2:
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x00000100, BX
+	SUBQ       $0x01, DI
+	JNZ        again2
+
+done2:
+	MOVQ         16(SI), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	MOVQ         (CX), BX
+	MOVL         8(CX), SI
+	ADDQ         24(AX), SI
+	MOVL         24(BX), DI
+	ADDQ         SI, DI
+	MOVL         28(BX), R8
+	ADDQ         SI, R8
+	MOVL         28(BX), BX
+	ADDQ         DI, BX
+	CMPL         28(CX), $0x00
+	JNE          chosen3not0
+	VMOVUPS      constant0<>+0(SB), Y0
+	VBROADCASTSS 16(CX), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS 12(CX), Y1
+	VMOVUPS      constant1<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VMULPS       Y0, Y2, Y2
+	VMOVUPS      constant2<>+0(SB), Y4
+	VFNMADD231PS constant2<>+0(SB), Y3, Y4
+	VMULPS       Y4, Y2, Y4
+	VMOVUPS      constant3<>+0(SB), Y5
+	VFNMADD231PS constant4<>+0(SB), Y3, Y5
+	VMULPS       Y5, Y4, Y3
+	VMULPS       Y1, Y1, Y5
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      constant2<>+0(SB), Y1
+	VFNMADD231PS constant2<>+0(SB), Y5, Y1
+	VMULPS       Y1, Y0, Y1
+	VMOVUPS      constant3<>+0(SB), Y6
+	VFNMADD231PS constant4<>+0(SB), Y5, Y6
+	VMULPS       Y6, Y1, Y5
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVQ         88(AX), R10
+	MOVQ         96(AX), R11
+	MOVQ         48(AX), R12
+	TESTQ        R12, R12
+	JZ           done4
+
+again4:
+	CMPL         8(R9), $0x00
+	JNE          chosen5not0
+	MOVL         12(R9), R13
+	VMOVUPS      (SI)(R13*1), Y6
+	VMOVUPS      (R8)(R13*1), Y7
+	VMOVUPS      (DI)(R13*1), Y8
+	VMOVUPS      (BX)(R13*1), Y9
+	VPMADDWD     Y6, Y8, Y10
+	VPMADDWD     Y7, Y9, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VFMADD213PS  Y2, Y11, Y10
+	VMOVUPS      Y1, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VCVTDQ2PS    Y6, Y11
+	VMULPS       Y11, Y10, Y11
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y6, Y10, Y6
+	VCVTDQ2PS    Y8, Y13
+	VFMADD231PS  Y13, Y12, Y11
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD231PS  Y8, Y12, Y6
+	VCVTDQ2PS    Y7, Y8
+	VMULPS       Y8, Y10, Y8
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y10
+	VFMADD231PS  Y10, Y12, Y8
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y12, Y7
+	VBROADCASTSS 16(CX), Y9
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y6, 32(R10)
+	VMOVUPS      Y8, 64(R10)
+	VMOVUPS      Y7, 96(R10)
+	VMOVUPS      Y9, (R11)
+	JMP          chosen5
+
+chosen5not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen5not1
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Y6
+	VPERMD       (SI)(R14*1), Y6, Y7
+	VPERMD       (R8)(R14*1), Y6, Y8
+	VPERMD       (DI)(R14*1), Y6, Y9
+	VPERMD       (BX)(R14*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VFMADD213PS  Y2, Y11, Y10
+	VMULPS       32(R13), Y10, Y10
+	VMOVUPS      Y1, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R13), Y12, Y11
+	VCVTDQ2PS    Y7, Y12
+	VMULPS       Y12, Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VMULPS       Y9, Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y8, Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 16(CX), Y10
+	VMULPS       Y10, Y6, Y6
+	VFMADD231PS  96(R13), Y6, Y12
+	VFMADD231PS  128(R13), Y6, Y7
+	VFMADD231PS  160(R13), Y6, Y9
+	VFMADD231PS  192(R13), Y6, Y8
+	VMOVUPS      Y12, (R10)
+	VMOVUPS      Y7, 32(R10)
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y8, 96(R10)
+	VMOVUPS      Y6, (R11)
+	JMP          chosen5
+
+chosen5not1:
+	MOVQ         (R9), R13
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 16(CX), Y7
+	VMULPS       Y7, Y6, Y6
+	VMULPS       96(R13), Y6, Y7
+	VMULPS       128(R13), Y6, Y8
+	VMULPS       160(R13), Y6, Y9
+	VMULPS       192(R13), Y6, Y10
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      Y8, 32(R10)
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y10, 96(R10)
+	VMOVUPS      Y6, (R11)
+
+chosen5:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000080, R10
+	ADDQ $0x00000020, R11
+	SUBQ $0x01, R12
+	JNZ  again4
+
+done4:
+	JMP chosen3
+
+chosen3not0:
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VMULPS       constant0<>+0(SB), Y1, Y1
+	VMOVUPS      constant2<>+0(SB), Y3
+	VFNMADD231PS constant2<>+0(SB), Y2, Y3
+	VMULPS       Y3, Y1, Y3
+	VMOVUPS      constant3<>+0(SB), Y4
+	VFNMADD231PS constant4<>+0(SB), Y2, Y4
+	VMULPS       Y4, Y3, Y2
+	VMULPS       Y0, Y0, Y4
+	VMULPS       constant0<>+0(SB), Y0, Y0
+	VMOVUPS      constant2<>+0(SB), Y5
+	VFNMADD231PS constant2<>+0(SB), Y4, Y5
+	VMULPS       Y5, Y0, Y5
+	VMOVUPS      constant3<>+0(SB), Y6
+	VFNMADD231PS constant4<>+0(SB), Y4, Y6
+	VMULPS       Y6, Y5, Y4
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVQ         88(AX), R10
+	MOVQ         96(AX), R11
+	MOVQ         48(AX), R12
+	TESTQ        R12, R12
+	JZ           done6
+
+again6:
+	CMPL         8(R9), $0x00
+	JNE          chosen7not0
+	MOVL         12(R9), R13
+	VMOVUPS      (SI)(R13*1), Y6
+	VMOVUPS      (R8)(R13*1), Y7
+	VMOVUPS      (DI)(R13*1), Y8
+	VMOVUPS      (BX)(R13*1), Y9
+	VPMADDWD     Y6, Y8, Y10
+	VPMADDWD     Y7, Y9, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y3, Y10
+	VFMADD231PS  Y2, Y11, Y10
+	VFMADD213PS  Y1, Y11, Y10
+	VMOVUPS      Y5, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VCVTDQ2PS    Y6, Y11
+	VMULPS       Y11, Y10, Y11
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y6, Y10, Y6
+	VCVTDQ2PS    Y8, Y13
+	VFMADD231PS  Y13, Y12, Y11
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD231PS  Y8, Y12, Y6
+	VCVTDQ2PS    Y7, Y8
+	VMULPS       Y8, Y10, Y8
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y10
+	VFMADD231PS  Y10, Y12, Y8
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y12, Y7
+	VBROADCASTSS 16(CX), Y9
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y12
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y11, Y10, Y15
+	VFMADD231PS  Y6, Y12, Y15
+	VFMADD231PS  Y8, Y13, Y15
+	VFMADD231PS  Y7, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y9, Y15
+	VFMADD231PS  Y11, Y15, Y10
+	VFMADD231PS  Y6, Y15, Y12
+	VFMADD231PS  Y8, Y15, Y13
+	VFMADD231PS  Y7, Y15, Y14
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y12, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	VADDPS       (R11), Y9, Y6
+	VMOVUPS      Y6, (R11)
+	JMP          chosen7
+
+chosen7not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen7not1
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Y6
+	VPERMD       (SI)(R14*1), Y6, Y7
+	VPERMD       (R8)(R14*1), Y6, Y8
+	VPERMD       (DI)(R14*1), Y6, Y9
+	VPERMD       (BX)(R14*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y3, Y10
+	VFMADD231PS  Y2, Y11, Y10
+	VFMADD213PS  Y1, Y11, Y10
+	VMULPS       32(R13), Y10, Y10
+	VMOVUPS      Y5, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R13), Y12, Y11
+	VCVTDQ2PS    Y7, Y12
+	VFMADD213PS  96(R13), Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD213PS  128(R13), Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VFMADD213PS  160(R13), Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD213PS  192(R13), Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 16(CX), Y10
+	VMULPS       Y10, Y6, Y6
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y12, Y10, Y15
+	VFMADD231PS  Y7, Y11, Y15
+	VFMADD231PS  Y9, Y13, Y15
+	VFMADD231PS  Y8, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y6, Y15
+	VFMADD231PS  Y12, Y15, Y10
+	VFMADD231PS  Y7, Y15, Y11
+	VFMADD231PS  Y9, Y15, Y13
+	VFMADD231PS  Y8, Y15, Y14
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y11, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	VADDPS       (R11), Y6, Y6
+	VMOVUPS      Y6, (R11)
+	JMP          chosen7
+
+chosen7not1:
+	MOVQ         (R9), R13
+	VMOVUPS      96(R13), Y6
+	VMOVUPS      128(R13), Y7
+	VMOVUPS      160(R13), Y8
+	VMOVUPS      192(R13), Y9
+	VMOVUPS      64(R13), Y10
+	VBROADCASTSS 16(CX), Y11
+	VMULPS       Y11, Y10, Y10
+	VMOVUPS      (R10), Y11
+	VMOVUPS      32(R10), Y12
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y6, Y11, Y15
+	VFMADD231PS  Y7, Y12, Y15
+	VFMADD231PS  Y8, Y13, Y15
+	VFMADD231PS  Y9, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y10, Y15
+	VFMADD231PS  Y6, Y15, Y11
+	VFMADD231PS  Y7, Y15, Y12
+	VFMADD231PS  Y8, Y15, Y13
+	VFMADD231PS  Y9, Y15, Y14
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y12, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	VADDPS       (R11), Y10, Y6
+	VMOVUPS      Y6, (R11)
+
+chosen7:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000080, R10
+	ADDQ $0x00000020, R11
+	SUBQ $0x01, R12
+	JNZ  again6
+
+done6:
+chosen3:
+	MOVQ         (CX), R9
+	MOVQ         8(R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 16(CX), Y2
+	MOVL         20(CX), R11
+	TESTQ        R11, R11
+	JZ           done8
+
+again8:
+	MOVQ        (R9), R12
+	VMOVUPS     96(R12), Y3
+	VMOVUPS     128(R12), Y4
+	VMOVUPS     160(R12), Y5
+	CMPL        8(R9), $0x00
+	JNE         chosen9not0
+	MOVL        12(R9), R13
+	VMOVUPS     (SI)(R13*1), Y6
+	VMOVUPS     (R8)(R13*1), Y7
+	VMOVUPS     (DI)(R13*1), Y8
+	VMOVUPS     (BX)(R13*1), Y9
+	VPSLLD      $0x15, Y6, Y10
+	VPSLLD      $0x15, Y7, Y11
+	VPSRLD      $0x0b, Y11, Y11
+	VORPS       Y10, Y11, Y10
+	VMULPS      32(R12), Y1, Y11
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y6, Y11, Y3
+	VCVTDQ2PS   Y7, Y6
+	VFMADD231PS Y6, Y11, Y4
+	VCVTDQ2PS   Y10, Y6
+	VFMADD231PS Y6, Y11, Y5
+	VPSLLD      $0x15, Y8, Y6
+	VPSLLD      $0x15, Y9, Y7
+	VPSRLD      $0x0b, Y7, Y7
+	VORPS       Y6, Y7, Y6
+	VMULPS      32(R12), Y0, Y7
+	VCVTDQ2PS   Y8, Y8
+	VFMADD231PS Y8, Y7, Y3
+	VCVTDQ2PS   Y9, Y8
+	VFMADD231PS Y8, Y7, Y4
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y6, Y7, Y5
+	JMP         chosen9
+
+chosen9not0:
+	CMPL        8(R9), $0x01
+	JNE         chosen9not1
+	MOVL        12(R9), R13
+	VMOVUPS     (R12), Y6
+	VPERMD      (SI)(R13*1), Y6, Y7
+	VPERMD      (R8)(R13*1), Y6, Y8
+	VPERMD      (DI)(R13*1), Y6, Y9
+	VPERMD      (BX)(R13*1), Y6, Y6
+	VPSLLD      $0x15, Y7, Y10
+	VPSLLD      $0x15, Y8, Y11
+	VPSRLD      $0x0b, Y11, Y11
+	VORPS       Y10, Y11, Y10
+	VMULPS      32(R12), Y1, Y11
+	VCVTDQ2PS   Y7, Y7
+	VFMADD231PS Y7, Y11, Y3
+	VCVTDQ2PS   Y8, Y7
+	VFMADD231PS Y7, Y11, Y4
+	VCVTDQ2PS   Y10, Y7
+	VFMADD231PS Y7, Y11, Y5
+	VPSLLD      $0x15, Y9, Y7
+	VPSLLD      $0x15, Y6, Y8
+	VPSRLD      $0x0b, Y8, Y8
+	VORPS       Y7, Y8, Y7
+	VMULPS      32(R12), Y0, Y8
+	VCVTDQ2PS   Y9, Y9
+	VFMADD231PS Y9, Y8, Y3
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y6, Y8, Y4
+	VCVTDQ2PS   Y7, Y6
+	VFMADD231PS Y6, Y8, Y5
+	JMP         chosen9
+
+chosen9not1:
+chosen9:
+	VMULPS      64(R12), Y2, Y6
+	MOVL        16(R9), R12
+	ADDQ        72(AX), R12
+	VMULPS      (R12), Y6, Y6
+	MOVL        20(R9), R12
+	ADDQ        R10, R12
+	MOVL        20(R9), R13
+	ADDQ        40(AX), R13
+	VMOVUPS     (R12), Y7
+	VSUBPS      (R13), Y3, Y3
+	VFMADD231PS Y3, Y6, Y7
+	VMOVUPS     Y7, (R12)
+	VMOVUPS     32(R12), Y3
+	VSUBPS      32(R13), Y4, Y4
+	VFMADD231PS Y4, Y6, Y3
+	VMOVUPS     Y3, 32(R12)
+	VMOVUPS     64(R12), Y3
+	VSUBPS      64(R13), Y5, Y4
+	VFMADD231PS Y4, Y6, Y3
+	VMOVUPS     Y3, 64(R12)
+	ADDQ        $0x00000018, R9
+	SUBQ        $0x01, R11
+	JNZ         again8
+
+done8:
+	ADDQ $0x00000020, CX
+	SUBQ $0x01, DX
+	JNZ  again1
+
+done1:
+	MOVQ  88(AX), CX
+	MOVQ  96(AX), DX
+	MOVQ  72(AX), BX
+	MOVQ  32(AX), SI
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), AX
+	TESTQ AX, AX
+	JZ    done10
+
+again10:
+	VMOVUPS      (CX), Y0
+	VMOVUPS      32(CX), Y1
+	VMOVUPS      64(CX), Y2
+	VMOVUPS      96(CX), Y3
+	VMOVUPS      (DX), Y4
+	VMOVUPS      (BX), Y5
+	VMOVUPS      (DI), Y6
+	VMOVUPS      32(DI), Y7
+	VMOVUPS      64(DI), Y8
+	VMOVUPS      96(DI), Y9
+	VMOVUPS      constant1<>+0(SB), Y10
 	VFNMADD231PS Y5, Y4, Y10
 	VMULPS       Y6, Y0, Y4
 	VFMADD231PS  Y7, Y1, Y4
 	VMULPS       Y8, Y2, Y11
 	VFMADD231PS  Y9, Y3, Y11
 	VADDPS       Y11, Y4, Y4
-	VANDPS       constant2<>+0(SB), Y4, Y4
+	VANDPS       constant6<>+0(SB), Y4, Y4
 	VXORPS       Y4, Y10, Y4
+	VMULPS       Y6, Y6, Y10
+	VFMADD231PS  Y7, Y7, Y10
+	VMULPS       Y8, Y8, Y11
+	VFMADD231PS  Y9, Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VRSQRTPS     Y10, Y11
+	VMOVUPS      constant7<>+0(SB), Y12
+	VMULPS       constant8<>+0(SB), Y10, Y10
+	VMULPS       Y11, Y11, Y13
+	VFNMADD231PS Y13, Y10, Y12
+	VMULPS       Y12, Y11, Y10
+	VMULPS       Y10, Y4, Y4
 	VMULPS       Y5, Y0, Y0
 	VFMADD231PS  Y6, Y4, Y0
 	VMULPS       Y5, Y1, Y1
@@ -140,260 +1228,585 @@ done2:
 	VFMADD231PS  Y8, Y4, Y2
 	VMULPS       Y5, Y3, Y3
 	VFMADD231PS  Y9, Y4, Y3
-	VMOVUPS      Y0, (BX)
-	VMOVUPS      Y1, 32(BX)
-	VMOVUPS      Y2, 64(BX)
-	VMOVUPS      Y3, 96(BX)
-	INCQ         CX
-	SUBQ         $0x01, DX
-	JNZ          again1
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, 32(SI)
+	VMOVUPS      Y2, 64(SI)
+	VMOVUPS      Y3, 96(SI)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x01, AX
+	JNZ          again10
 
-done1:
-	MOVQ  (AX), CX
-	MOVQ  8(AX), DX
-	TESTQ DX, DX
-	JZ    done4
-
-again4:
-	MOVQ  8(CX), BX
-	MOVQ  16(CX), SI
-	TESTQ SI, SI
-	JZ    done5
-
-again5:
-	MOVQ         (BX), DI
-	MOVL         8(BX), R8
-	ADDQ         24(AX), R8
-	MOVL         40(CX), R9
-	MOVL         36(CX), R10
-	VMOVUPS      (DI), Y0
-	MOVL         32(CX), R11
-	ADDQ         R8, R11
-	LEAQ         (R11)(R10*1), R12
-	VPERMD       (R11), Y0, Y1
-	VPERMD       (R11)(R9*1), Y0, Y2
-	VPERMD       (R12), Y0, Y3
-	VPERMD       (R12)(R9*1), Y0, Y0
-	MOVL         320(CX), R11
-	ADDQ         R8, R11
-	LEAQ         (R11)(R10*1), R8
-	PREFETCHT0   (R11)
-	PREFETCHT0   (R11)(R9*1)
-	PREFETCHT0   (R8)
-	PREFETCHT0   (R8)(R9*1)
-	VMOVUPS      96(DI), Y4
-	VMOVUPS      128(DI), Y5
-	VMOVUPS      160(DI), Y6
-	VMOVUPS      32(DI), Y7
-	VPSLLD       $0x15, Y1, Y8
-	VPSLLD       $0x15, Y2, Y9
-	VPSRLD       $0x0b, Y9, Y9
-	VORPS        Y8, Y9, Y8
-	VBROADCASTSS 48(CX), Y9
-	VMULPS       Y9, Y7, Y9
-	VCVTDQ2PS    Y1, Y1
-	VFMADD231PS  Y1, Y9, Y4
-	VCVTDQ2PS    Y2, Y1
-	VFMADD231PS  Y1, Y9, Y5
-	VCVTDQ2PS    Y8, Y1
-	VFMADD231PS  Y1, Y9, Y6
-	VPSLLD       $0x15, Y3, Y1
-	VPSLLD       $0x15, Y0, Y2
-	VPSRLD       $0x0b, Y2, Y2
-	VORPS        Y1, Y2, Y1
-	VBROADCASTSS 60(CX), Y2
-	VMULPS       Y2, Y7, Y2
-	VCVTDQ2PS    Y3, Y3
-	VFMADD231PS  Y3, Y2, Y4
-	VCVTDQ2PS    Y0, Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VCVTDQ2PS    Y1, Y0
-	VFMADD231PS  Y0, Y2, Y6
-	MOVL         12(BX), R8
-	ADDQ         32(AX), R8
-	VBROADCASTSS 44(CX), Y0
-	VMULPS       64(DI), Y0, Y0
-	VMULPS       (R8), Y0, Y0
-	MOVL         16(BX), DI
-	ADDQ         40(AX), DI
-	MOVL         16(BX), R8
-	ADDQ         48(AX), R8
-	VMOVUPS      (DI), Y1
-	VSUBPS       (R8), Y4, Y2
-	VFMADD231PS  Y2, Y0, Y1
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      32(DI), Y1
-	VSUBPS       32(R8), Y5, Y2
-	VFMADD231PS  Y2, Y0, Y1
-	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      64(DI), Y1
-	VSUBPS       64(R8), Y6, Y2
-	VFMADD231PS  Y2, Y0, Y1
-	VMOVUPS      Y1, 64(DI)
-	ADDQ         $0x00000018, BX
-	SUBQ         $0x01, SI
-	JNZ          again5
-
-done5:
-	ADDQ $0x00000048, CX
-	SUBQ $0x01, DX
-	JNZ  again4
-
-done4:
+done10:
 	VZEROUPPER
 	RET
 
-DATA constant0<>+0(SB)/8, $0x3f8000003f800000
-DATA constant0<>+8(SB)/8, $0x3f8000003f800000
-DATA constant0<>+16(SB)/8, $0x3f8000003f800000
-DATA constant0<>+24(SB)/8, $0x3f8000003f800000
-DATA constant0<>+32(SB)/8, $0x3f8000003f800000
-DATA constant0<>+40(SB)/8, $0x3f8000003f800000
-DATA constant0<>+48(SB)/8, $0x3f8000003f800000
-DATA constant0<>+56(SB)/8, $0x3f8000003f800000
-GLOBL constant0<>(SB), RODATA|NOPTR, $64
+DATA constant7<>+0(SB)/8, $0x3fc000003fc00000
+DATA constant7<>+8(SB)/8, $0x3fc000003fc00000
+DATA constant7<>+16(SB)/8, $0x3fc000003fc00000
+DATA constant7<>+24(SB)/8, $0x3fc000003fc00000
+DATA constant7<>+32(SB)/8, $0x3fc000003fc00000
+DATA constant7<>+40(SB)/8, $0x3fc000003fc00000
+DATA constant7<>+48(SB)/8, $0x3fc000003fc00000
+DATA constant7<>+56(SB)/8, $0x3fc000003fc00000
+GLOBL constant7<>(SB), RODATA|NOPTR, $64
 
-DATA constant1<>+0(SB)/8, $0x3080040030800400
-DATA constant1<>+8(SB)/8, $0x3080040030800400
-DATA constant1<>+16(SB)/8, $0x3080040030800400
-DATA constant1<>+24(SB)/8, $0x3080040030800400
-DATA constant1<>+32(SB)/8, $0x3080040030800400
-DATA constant1<>+40(SB)/8, $0x3080040030800400
-DATA constant1<>+48(SB)/8, $0x3080040030800400
-DATA constant1<>+56(SB)/8, $0x3080040030800400
-GLOBL constant1<>(SB), RODATA|NOPTR, $64
-
-DATA constant2<>+0(SB)/8, $0x8000000080000000
-DATA constant2<>+8(SB)/8, $0x8000000080000000
-DATA constant2<>+16(SB)/8, $0x8000000080000000
-DATA constant2<>+24(SB)/8, $0x8000000080000000
-DATA constant2<>+32(SB)/8, $0x8000000080000000
-DATA constant2<>+40(SB)/8, $0x8000000080000000
-DATA constant2<>+48(SB)/8, $0x8000000080000000
-DATA constant2<>+56(SB)/8, $0x8000000080000000
-GLOBL constant2<>(SB), RODATA|NOPTR, $64
+DATA constant8<>+0(SB)/8, $0x3f0000003f000000
+DATA constant8<>+8(SB)/8, $0x3f0000003f000000
+DATA constant8<>+16(SB)/8, $0x3f0000003f000000
+DATA constant8<>+24(SB)/8, $0x3f0000003f000000
+DATA constant8<>+32(SB)/8, $0x3f0000003f000000
+DATA constant8<>+40(SB)/8, $0x3f0000003f000000
+DATA constant8<>+48(SB)/8, $0x3f0000003f000000
+DATA constant8<>+56(SB)/8, $0x3f0000003f000000
+GLOBL constant8<>(SB), RODATA|NOPTR, $64
 
 // func addAVX2(job *byte)
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·addAVX2(SB), NOSPLIT, $0-8
 	MOVQ  job+0(FP), AX
-	MOVQ  $0x00000000, CX
-	MOVQ  64(AX), DX
+	MOVQ  (AX), CX
+	MOVQ  8(AX), DX
 	TESTQ DX, DX
 	JZ    done1
 
 again1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	MOVQ   (AX), BX
-	MOVQ   8(AX), SI
-	TESTQ  SI, SI
-	JZ     done2
+	MOVQ       CX, BX
+	ADDQ       $0x000000c0, BX
+	MOVQ       (BX), SI
+	MOVL       8(BX), BX
+	ADDQ       24(AX), BX
+	MOVL       24(SI), DI
+	PREFETCHT0 (BX)(DI*2)
+	PREFETCHT0 -64(BX)(DI*2)
+	ADDQ       $0x00000060, DI
+	SHRQ       $0x07, DI
+	TESTQ      DI, DI
+	JZ         done2
 
 again2:
-	IMUL3Q       $0x00000018, CX, DI
-	ADDQ         (BX), DI
-	MOVQ         (DI), R8
-	TESTQ        R8, R8
-	JZ           done3
-	MOVL         8(DI), DI
-	ADDQ         24(AX), DI
-	MOVL         40(BX), R9
-	MOVL         36(BX), R10
-	VMOVUPS      (R8), Y5
-	MOVL         32(BX), R11
-	ADDQ         DI, R11
-	LEAQ         (R11)(R10*1), R12
-	VPERMD       (R11), Y5, Y6
-	VPERMD       (R11)(R9*1), Y5, Y7
-	VPERMD       (R12), Y5, Y8
-	VPERMD       (R12)(R9*1), Y5, Y5
-	MOVL         320(BX), R11
-	ADDQ         DI, R11
-	LEAQ         (R11)(R10*1), DI
-	PREFETCHT0   (R11)
-	PREFETCHT0   (R11)(R9*1)
-	PREFETCHT0   (DI)
-	PREFETCHT0   (DI)(R9*1)
-	VPMADDWD     Y6, Y8, Y9
-	VPMADDWD     Y7, Y5, Y10
-	VPADDD       Y9, Y10, Y9
-	VMOVUPS      constant0<>+0(SB), Y10
-	VCVTDQ2PS    Y9, Y9
-	VFNMADD231PS constant1<>+0(SB), Y9, Y10
-	VBROADCASTSS 48(BX), Y9
-	VBROADCASTSS 52(BX), Y11
-	VBROADCASTSS 56(BX), Y12
-	VFMADD231PS  Y12, Y10, Y11
-	VFMADD231PS  Y11, Y10, Y9
-	VMULPS       32(R8), Y9, Y9
-	VBROADCASTSS 60(BX), Y11
-	VBROADCASTSS 64(BX), Y12
-	VBROADCASTSS 68(BX), Y13
-	VFMADD231PS  Y13, Y10, Y12
-	VFMADD231PS  Y12, Y10, Y11
-	VMULPS       32(R8), Y11, Y10
-	VMOVUPS      96(R8), Y11
-	VCVTDQ2PS    Y6, Y12
-	VFMADD231PS  Y12, Y9, Y11
-	VCVTDQ2PS    Y8, Y12
-	VFMADD231PS  Y12, Y10, Y11
-	VMOVUPS      128(R8), Y12
-	VPSLLD       $0x10, Y6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VFMADD231PS  Y6, Y9, Y12
-	VPSLLD       $0x10, Y8, Y6
-	VCVTDQ2PS    Y6, Y6
-	VFMADD231PS  Y6, Y10, Y12
-	VMOVUPS      160(R8), Y6
-	VCVTDQ2PS    Y7, Y8
-	VFMADD231PS  Y8, Y9, Y6
-	VCVTDQ2PS    Y5, Y8
-	VFMADD231PS  Y8, Y10, Y6
-	VMOVUPS      192(R8), Y8
-	VPSLLD       $0x10, Y7, Y7
-	VCVTDQ2PS    Y7, Y7
-	VFMADD231PS  Y7, Y9, Y8
-	VPSLLD       $0x10, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y5, Y10, Y8
-	VBROADCASTSS 44(BX), Y5
-	VMULPS       64(R8), Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y11, Y0, Y7
-	VFMADD231PS  Y12, Y1, Y7
-	VMULPS       Y6, Y2, Y9
-	VFMADD231PS  Y8, Y3, Y9
-	VADDPS       Y9, Y7, Y7
-	VANDPS       constant2<>+0(SB), Y7, Y7
-	VXORPS       Y7, Y5, Y5
-	VFMADD231PS  Y11, Y5, Y0
-	VFMADD231PS  Y12, Y5, Y1
-	VFMADD231PS  Y6, Y5, Y2
-	VFMADD231PS  Y8, Y5, Y3
-
-done3:
-	ADDQ $0x00000048, BX
-	SUBQ $0x01, SI
-	JNZ  again2
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x00000100, BX
+	SUBQ       $0x01, DI
+	JNZ        again2
 
 done2:
-	IMUL3Q       $0x00000080, CX, BX
-	ADDQ         40(AX), BX
-	IMUL3Q       $0x00000080, CX, SI
-	ADDQ         56(AX), SI
-	IMUL3Q       $0x00000020, CX, DI
-	ADDQ         32(AX), DI
-	VMOVUPS      (DI), Y5
-	VMOVUPS      constant0<>+0(SB), Y6
+	MOVQ         16(SI), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	MOVQ         (CX), BX
+	MOVL         8(CX), SI
+	ADDQ         24(AX), SI
+	MOVL         24(BX), DI
+	ADDQ         SI, DI
+	MOVL         28(BX), R8
+	ADDQ         SI, R8
+	MOVL         28(BX), BX
+	ADDQ         DI, BX
+	CMPL         28(CX), $0x00
+	JNE          chosen3not0
+	VMOVUPS      constant0<>+0(SB), Y0
+	VBROADCASTSS 16(CX), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS 12(CX), Y1
+	VMOVUPS      constant1<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VMULPS       Y0, Y2, Y2
+	VMOVUPS      constant2<>+0(SB), Y4
+	VFNMADD231PS constant2<>+0(SB), Y3, Y4
+	VMULPS       Y4, Y2, Y4
+	VMOVUPS      constant3<>+0(SB), Y5
+	VFNMADD231PS constant4<>+0(SB), Y3, Y5
+	VMULPS       Y5, Y4, Y3
+	VMULPS       Y1, Y1, Y5
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      constant2<>+0(SB), Y1
+	VFNMADD231PS constant2<>+0(SB), Y5, Y1
+	VMULPS       Y1, Y0, Y1
+	VMOVUPS      constant3<>+0(SB), Y6
+	VFNMADD231PS constant4<>+0(SB), Y5, Y6
+	VMULPS       Y6, Y1, Y5
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVQ         88(AX), R10
+	MOVQ         96(AX), R11
+	MOVQ         48(AX), R12
+	TESTQ        R12, R12
+	JZ           done4
+
+again4:
+	CMPL         8(R9), $0x00
+	JNE          chosen5not0
+	MOVL         12(R9), R13
+	VMOVUPS      (SI)(R13*1), Y6
+	VMOVUPS      (R8)(R13*1), Y7
+	VMOVUPS      (DI)(R13*1), Y8
+	VMOVUPS      (BX)(R13*1), Y9
+	VPMADDWD     Y6, Y8, Y10
+	VPMADDWD     Y7, Y9, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VFMADD213PS  Y2, Y11, Y10
+	VMOVUPS      Y1, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VCVTDQ2PS    Y6, Y11
+	VMULPS       Y11, Y10, Y11
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y6, Y10, Y6
+	VCVTDQ2PS    Y8, Y13
+	VFMADD231PS  Y13, Y12, Y11
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD231PS  Y8, Y12, Y6
+	VCVTDQ2PS    Y7, Y8
+	VMULPS       Y8, Y10, Y8
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y10
+	VFMADD231PS  Y10, Y12, Y8
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y12, Y7
+	VBROADCASTSS 16(CX), Y9
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y6, 32(R10)
+	VMOVUPS      Y8, 64(R10)
+	VMOVUPS      Y7, 96(R10)
+	VMOVUPS      Y9, (R11)
+	JMP          chosen5
+
+chosen5not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen5not1
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Y6
+	VPERMD       (SI)(R14*1), Y6, Y7
+	VPERMD       (R8)(R14*1), Y6, Y8
+	VPERMD       (DI)(R14*1), Y6, Y9
+	VPERMD       (BX)(R14*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VFMADD213PS  Y2, Y11, Y10
+	VMULPS       32(R13), Y10, Y10
+	VMOVUPS      Y1, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R13), Y12, Y11
+	VCVTDQ2PS    Y7, Y12
+	VMULPS       Y12, Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VMULPS       Y9, Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y8, Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 16(CX), Y10
+	VMULPS       Y10, Y6, Y6
+	VFMADD231PS  96(R13), Y6, Y12
+	VFMADD231PS  128(R13), Y6, Y7
+	VFMADD231PS  160(R13), Y6, Y9
+	VFMADD231PS  192(R13), Y6, Y8
+	VMOVUPS      Y12, (R10)
+	VMOVUPS      Y7, 32(R10)
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y8, 96(R10)
+	VMOVUPS      Y6, (R11)
+	JMP          chosen5
+
+chosen5not1:
+	MOVQ         (R9), R13
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 16(CX), Y7
+	VMULPS       Y7, Y6, Y6
+	VMULPS       96(R13), Y6, Y7
+	VMULPS       128(R13), Y6, Y8
+	VMULPS       160(R13), Y6, Y9
+	VMULPS       192(R13), Y6, Y10
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      Y8, 32(R10)
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y10, 96(R10)
+	VMOVUPS      Y6, (R11)
+
+chosen5:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000080, R10
+	ADDQ $0x00000020, R11
+	SUBQ $0x01, R12
+	JNZ  again4
+
+done4:
+	JMP chosen3
+
+chosen3not0:
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VMULPS       constant0<>+0(SB), Y1, Y1
+	VMOVUPS      constant2<>+0(SB), Y3
+	VFNMADD231PS constant2<>+0(SB), Y2, Y3
+	VMULPS       Y3, Y1, Y3
+	VMOVUPS      constant3<>+0(SB), Y4
+	VFNMADD231PS constant4<>+0(SB), Y2, Y4
+	VMULPS       Y4, Y3, Y2
+	VMULPS       Y0, Y0, Y4
+	VMULPS       constant0<>+0(SB), Y0, Y0
+	VMOVUPS      constant2<>+0(SB), Y5
+	VFNMADD231PS constant2<>+0(SB), Y4, Y5
+	VMULPS       Y5, Y0, Y5
+	VMOVUPS      constant3<>+0(SB), Y6
+	VFNMADD231PS constant4<>+0(SB), Y4, Y6
+	VMULPS       Y6, Y5, Y4
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVQ         88(AX), R10
+	MOVQ         96(AX), R11
+	MOVQ         48(AX), R12
+	TESTQ        R12, R12
+	JZ           done6
+
+again6:
+	CMPL         8(R9), $0x00
+	JNE          chosen7not0
+	MOVL         12(R9), R13
+	VMOVUPS      (SI)(R13*1), Y6
+	VMOVUPS      (R8)(R13*1), Y7
+	VMOVUPS      (DI)(R13*1), Y8
+	VMOVUPS      (BX)(R13*1), Y9
+	VPMADDWD     Y6, Y8, Y10
+	VPMADDWD     Y7, Y9, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y3, Y10
+	VFMADD231PS  Y2, Y11, Y10
+	VFMADD213PS  Y1, Y11, Y10
+	VMOVUPS      Y5, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VCVTDQ2PS    Y6, Y11
+	VMULPS       Y11, Y10, Y11
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y6, Y10, Y6
+	VCVTDQ2PS    Y8, Y13
+	VFMADD231PS  Y13, Y12, Y11
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD231PS  Y8, Y12, Y6
+	VCVTDQ2PS    Y7, Y8
+	VMULPS       Y8, Y10, Y8
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y10
+	VFMADD231PS  Y10, Y12, Y8
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y12, Y7
+	VBROADCASTSS 16(CX), Y9
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y12
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y11, Y10, Y15
+	VFMADD231PS  Y6, Y12, Y15
+	VFMADD231PS  Y8, Y13, Y15
+	VFMADD231PS  Y7, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y9, Y15
+	VFMADD231PS  Y11, Y15, Y10
+	VFMADD231PS  Y6, Y15, Y12
+	VFMADD231PS  Y8, Y15, Y13
+	VFMADD231PS  Y7, Y15, Y14
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y12, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	VADDPS       (R11), Y9, Y6
+	VMOVUPS      Y6, (R11)
+	JMP          chosen7
+
+chosen7not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen7not1
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Y6
+	VPERMD       (SI)(R14*1), Y6, Y7
+	VPERMD       (R8)(R14*1), Y6, Y8
+	VPERMD       (DI)(R14*1), Y6, Y9
+	VPERMD       (BX)(R14*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y3, Y10
+	VFMADD231PS  Y2, Y11, Y10
+	VFMADD213PS  Y1, Y11, Y10
+	VMULPS       32(R13), Y10, Y10
+	VMOVUPS      Y5, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R13), Y12, Y11
+	VCVTDQ2PS    Y7, Y12
+	VFMADD213PS  96(R13), Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD213PS  128(R13), Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VFMADD213PS  160(R13), Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD213PS  192(R13), Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 16(CX), Y10
+	VMULPS       Y10, Y6, Y6
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y12, Y10, Y15
+	VFMADD231PS  Y7, Y11, Y15
+	VFMADD231PS  Y9, Y13, Y15
+	VFMADD231PS  Y8, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y6, Y15
+	VFMADD231PS  Y12, Y15, Y10
+	VFMADD231PS  Y7, Y15, Y11
+	VFMADD231PS  Y9, Y15, Y13
+	VFMADD231PS  Y8, Y15, Y14
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y11, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	VADDPS       (R11), Y6, Y6
+	VMOVUPS      Y6, (R11)
+	JMP          chosen7
+
+chosen7not1:
+	MOVQ         (R9), R13
+	VMOVUPS      96(R13), Y6
+	VMOVUPS      128(R13), Y7
+	VMOVUPS      160(R13), Y8
+	VMOVUPS      192(R13), Y9
+	VMOVUPS      64(R13), Y10
+	VBROADCASTSS 16(CX), Y11
+	VMULPS       Y11, Y10, Y10
+	VMOVUPS      (R10), Y11
+	VMOVUPS      32(R10), Y12
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y6, Y11, Y15
+	VFMADD231PS  Y7, Y12, Y15
+	VFMADD231PS  Y8, Y13, Y15
+	VFMADD231PS  Y9, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y10, Y15
+	VFMADD231PS  Y6, Y15, Y11
+	VFMADD231PS  Y7, Y15, Y12
+	VFMADD231PS  Y8, Y15, Y13
+	VFMADD231PS  Y9, Y15, Y14
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y12, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	VADDPS       (R11), Y10, Y6
+	VMOVUPS      Y6, (R11)
+
+chosen7:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000080, R10
+	ADDQ $0x00000020, R11
+	SUBQ $0x01, R12
+	JNZ  again6
+
+done6:
+chosen3:
+	MOVQ         (CX), R9
+	MOVQ         8(R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 16(CX), Y2
+	MOVL         20(CX), R11
+	TESTQ        R11, R11
+	JZ           done8
+
+again8:
+	MOVQ        (R9), R12
+	VMOVUPS     96(R12), Y3
+	VMOVUPS     128(R12), Y4
+	VMOVUPS     160(R12), Y5
+	CMPL        8(R9), $0x00
+	JNE         chosen9not0
+	MOVL        12(R9), R13
+	VMOVUPS     (SI)(R13*1), Y6
+	VMOVUPS     (R8)(R13*1), Y7
+	VMOVUPS     (DI)(R13*1), Y8
+	VMOVUPS     (BX)(R13*1), Y9
+	VPSLLD      $0x15, Y6, Y10
+	VPSLLD      $0x15, Y7, Y11
+	VPSRLD      $0x0b, Y11, Y11
+	VORPS       Y10, Y11, Y10
+	VMULPS      32(R12), Y1, Y11
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y6, Y11, Y3
+	VCVTDQ2PS   Y7, Y6
+	VFMADD231PS Y6, Y11, Y4
+	VCVTDQ2PS   Y10, Y6
+	VFMADD231PS Y6, Y11, Y5
+	VPSLLD      $0x15, Y8, Y6
+	VPSLLD      $0x15, Y9, Y7
+	VPSRLD      $0x0b, Y7, Y7
+	VORPS       Y6, Y7, Y6
+	VMULPS      32(R12), Y0, Y7
+	VCVTDQ2PS   Y8, Y8
+	VFMADD231PS Y8, Y7, Y3
+	VCVTDQ2PS   Y9, Y8
+	VFMADD231PS Y8, Y7, Y4
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y6, Y7, Y5
+	JMP         chosen9
+
+chosen9not0:
+	CMPL        8(R9), $0x01
+	JNE         chosen9not1
+	MOVL        12(R9), R13
+	VMOVUPS     (R12), Y6
+	VPERMD      (SI)(R13*1), Y6, Y7
+	VPERMD      (R8)(R13*1), Y6, Y8
+	VPERMD      (DI)(R13*1), Y6, Y9
+	VPERMD      (BX)(R13*1), Y6, Y6
+	VPSLLD      $0x15, Y7, Y10
+	VPSLLD      $0x15, Y8, Y11
+	VPSRLD      $0x0b, Y11, Y11
+	VORPS       Y10, Y11, Y10
+	VMULPS      32(R12), Y1, Y11
+	VCVTDQ2PS   Y7, Y7
+	VFMADD231PS Y7, Y11, Y3
+	VCVTDQ2PS   Y8, Y7
+	VFMADD231PS Y7, Y11, Y4
+	VCVTDQ2PS   Y10, Y7
+	VFMADD231PS Y7, Y11, Y5
+	VPSLLD      $0x15, Y9, Y7
+	VPSLLD      $0x15, Y6, Y8
+	VPSRLD      $0x0b, Y8, Y8
+	VORPS       Y7, Y8, Y7
+	VMULPS      32(R12), Y0, Y8
+	VCVTDQ2PS   Y9, Y9
+	VFMADD231PS Y9, Y8, Y3
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y6, Y8, Y4
+	VCVTDQ2PS   Y7, Y6
+	VFMADD231PS Y6, Y8, Y5
+	JMP         chosen9
+
+chosen9not1:
+chosen9:
+	VMULPS      64(R12), Y2, Y6
+	MOVL        16(R9), R12
+	ADDQ        72(AX), R12
+	VMULPS      (R12), Y6, Y6
+	MOVL        20(R9), R12
+	ADDQ        R10, R12
+	MOVL        20(R9), R13
+	ADDQ        40(AX), R13
+	VMOVUPS     (R12), Y7
+	VSUBPS      (R13), Y3, Y3
+	VFMADD231PS Y3, Y6, Y7
+	VMOVUPS     Y7, (R12)
+	VMOVUPS     32(R12), Y3
+	VSUBPS      32(R13), Y4, Y4
+	VFMADD231PS Y4, Y6, Y3
+	VMOVUPS     Y3, 32(R12)
+	VMOVUPS     64(R12), Y3
+	VSUBPS      64(R13), Y5, Y4
+	VFMADD231PS Y4, Y6, Y3
+	VMOVUPS     Y3, 64(R12)
+	ADDQ        $0x00000018, R9
+	SUBQ        $0x01, R11
+	JNZ         again8
+
+done8:
+	ADDQ $0x00000020, CX
+	SUBQ $0x01, DX
+	JNZ  again1
+
+done1:
+	MOVQ  88(AX), CX
+	MOVQ  96(AX), DX
+	MOVQ  72(AX), BX
+	MOVQ  32(AX), SI
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), AX
+	TESTQ AX, AX
+	JZ    done10
+
+again10:
+	VMOVUPS      (CX), Y0
+	VMOVUPS      32(CX), Y1
+	VMOVUPS      64(CX), Y2
+	VMOVUPS      96(CX), Y3
+	VMOVUPS      (DX), Y4
+	VMOVUPS      (BX), Y5
+	VMOVUPS      constant1<>+0(SB), Y6
 	VFNMADD231PS Y5, Y4, Y6
-	VMOVUPS      (SI), Y4
-	VMOVUPS      32(SI), Y7
-	VMOVUPS      64(SI), Y8
-	VMOVUPS      96(SI), Y9
+	VMOVUPS      (DI), Y4
+	VMOVUPS      32(DI), Y7
+	VMOVUPS      64(DI), Y8
+	VMOVUPS      96(DI), Y9
 	VMULPS       Y0, Y9, Y10
 	VMULPS       Y1, Y9, Y11
 	VMULPS       Y2, Y9, Y12
@@ -410,17 +1823,17 @@ done2:
 	VFNMADD231PS Y1, Y4, Y12
 	VFMADD231PS  Y0, Y7, Y12
 	VFMADD231PS  Y2, Y8, Y9
-	VANDPS       constant2<>+0(SB), Y9, Y0
+	VANDPS       constant6<>+0(SB), Y9, Y0
 	VXORPS       Y0, Y5, Y0
 	VMULPS       Y0, Y10, Y1
 	VMULPS       Y0, Y11, Y2
 	VMULPS       Y0, Y12, Y3
 	VMULPS       Y0, Y9, Y0
 	VADDPS       Y6, Y0, Y0
-	VMOVUPS      (BX), Y4
-	VMOVUPS      32(BX), Y5
-	VMOVUPS      64(BX), Y6
-	VMOVUPS      96(BX), Y7
+	VMOVUPS      (SI), Y4
+	VMOVUPS      32(SI), Y5
+	VMOVUPS      64(SI), Y6
+	VMOVUPS      96(SI), Y7
 	VMULPS       Y1, Y7, Y8
 	VMULPS       Y2, Y7, Y9
 	VMULPS       Y3, Y7, Y10
@@ -437,169 +1850,21 @@ done2:
 	VFMADD231PS  Y2, Y4, Y10
 	VFNMADD231PS Y1, Y5, Y10
 	VFNMADD231PS Y3, Y6, Y7
-	VMOVUPS      Y8, (BX)
-	VMOVUPS      Y9, 32(BX)
-	VMOVUPS      Y10, 64(BX)
-	VMOVUPS      Y7, 96(BX)
-	INCQ         CX
-	SUBQ         $0x01, DX
-	JNZ          again1
-
-done1:
-	MOVQ  (AX), CX
-	MOVQ  8(AX), DX
-	TESTQ DX, DX
-	JZ    done4
-
-again4:
-	MOVQ  8(CX), BX
-	MOVQ  16(CX), SI
-	TESTQ SI, SI
-	JZ    done5
-
-again5:
-	MOVQ         (BX), DI
-	MOVL         8(BX), R8
-	ADDQ         24(AX), R8
-	MOVL         40(CX), R9
-	MOVL         36(CX), R10
-	VMOVUPS      (DI), Y0
-	MOVL         32(CX), R11
-	ADDQ         R8, R11
-	LEAQ         (R11)(R10*1), R12
-	VPERMD       (R11), Y0, Y1
-	VPERMD       (R11)(R9*1), Y0, Y2
-	VPERMD       (R12), Y0, Y3
-	VPERMD       (R12)(R9*1), Y0, Y0
-	MOVL         320(CX), R11
-	ADDQ         R8, R11
-	LEAQ         (R11)(R10*1), R8
-	PREFETCHT0   (R11)
-	PREFETCHT0   (R11)(R9*1)
-	PREFETCHT0   (R8)
-	PREFETCHT0   (R8)(R9*1)
-	VMOVUPS      96(DI), Y4
-	VMOVUPS      128(DI), Y5
-	VMOVUPS      160(DI), Y6
-	VMOVUPS      32(DI), Y7
-	VPSLLD       $0x15, Y1, Y8
-	VPSLLD       $0x15, Y2, Y9
-	VPSRLD       $0x0b, Y9, Y9
-	VORPS        Y8, Y9, Y8
-	VBROADCASTSS 48(CX), Y9
-	VMULPS       Y9, Y7, Y9
-	VCVTDQ2PS    Y1, Y1
-	VFMADD231PS  Y1, Y9, Y4
-	VCVTDQ2PS    Y2, Y1
-	VFMADD231PS  Y1, Y9, Y5
-	VCVTDQ2PS    Y8, Y1
-	VFMADD231PS  Y1, Y9, Y6
-	VPSLLD       $0x15, Y3, Y1
-	VPSLLD       $0x15, Y0, Y2
-	VPSRLD       $0x0b, Y2, Y2
-	VORPS        Y1, Y2, Y1
-	VBROADCASTSS 60(CX), Y2
-	VMULPS       Y2, Y7, Y2
-	VCVTDQ2PS    Y3, Y3
-	VFMADD231PS  Y3, Y2, Y4
-	VCVTDQ2PS    Y0, Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VCVTDQ2PS    Y1, Y0
-	VFMADD231PS  Y0, Y2, Y6
-	MOVL         12(BX), R8
-	ADDQ         32(AX), R8
-	VBROADCASTSS 44(CX), Y0
-	VMULPS       64(DI), Y0, Y0
-	VMULPS       (R8), Y0, Y0
-	MOVL         16(BX), DI
-	ADDQ         40(AX), DI
-	MOVL         16(BX), R8
-	ADDQ         48(AX), R8
-	VMOVUPS      (DI), Y1
-	VSUBPS       (R8), Y4, Y2
-	VFMADD231PS  Y2, Y0, Y1
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      32(DI), Y1
-	VSUBPS       32(R8), Y5, Y2
-	VFMADD231PS  Y2, Y0, Y1
-	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      64(DI), Y1
-	VSUBPS       64(R8), Y6, Y2
-	VFMADD231PS  Y2, Y0, Y1
-	VMOVUPS      Y1, 64(DI)
-	ADDQ         $0x00000018, BX
-	SUBQ         $0x01, SI
-	JNZ          again5
-
-done5:
-	ADDQ $0x00000048, CX
-	SUBQ $0x01, DX
-	JNZ  again4
-
-done4:
-	VZEROUPPER
-	RET
-
-// func normalizeAVX2(job *byte)
-// Requires: AVX, FMA3
-TEXT ·normalizeAVX2(SB), NOSPLIT, $0-8
-	MOVQ  job+0(FP), AX
-	MOVQ  40(AX), CX
-	MOVQ  64(AX), AX
-	TESTQ AX, AX
-	JZ    done1
-
-again1:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	VMOVUPS      64(CX), Y2
-	VMOVUPS      96(CX), Y3
-	VMULPS       Y0, Y0, Y4
-	VFMADD231PS  Y1, Y1, Y4
-	VMULPS       Y2, Y2, Y5
-	VFMADD231PS  Y3, Y3, Y5
-	VADDPS       Y5, Y4, Y4
-	VRSQRTPS     Y4, Y5
-	VMOVUPS      constant3<>+0(SB), Y6
-	VMULPS       constant4<>+0(SB), Y4, Y4
-	VMULPS       Y5, Y5, Y7
-	VFNMADD231PS Y7, Y4, Y6
-	VMULPS       Y6, Y5, Y4
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      Y0, (CX)
-	VMULPS       Y4, Y1, Y0
-	VMOVUPS      Y0, 32(CX)
-	VMULPS       Y4, Y2, Y0
-	VMOVUPS      Y0, 64(CX)
-	VMULPS       Y4, Y3, Y0
-	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      Y8, (SI)
+	VMOVUPS      Y9, 32(SI)
+	VMOVUPS      Y10, 64(SI)
+	VMOVUPS      Y7, 96(SI)
 	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, BX
 	SUBQ         $0x01, AX
-	JNZ          again1
+	JNZ          again10
 
-done1:
+done10:
 	VZEROUPPER
 	RET
-
-DATA constant3<>+0(SB)/8, $0x3fc000003fc00000
-DATA constant3<>+8(SB)/8, $0x3fc000003fc00000
-DATA constant3<>+16(SB)/8, $0x3fc000003fc00000
-DATA constant3<>+24(SB)/8, $0x3fc000003fc00000
-DATA constant3<>+32(SB)/8, $0x3fc000003fc00000
-DATA constant3<>+40(SB)/8, $0x3fc000003fc00000
-DATA constant3<>+48(SB)/8, $0x3fc000003fc00000
-DATA constant3<>+56(SB)/8, $0x3fc000003fc00000
-GLOBL constant3<>(SB), RODATA|NOPTR, $64
-
-DATA constant4<>+0(SB)/8, $0x3f0000003f000000
-DATA constant4<>+8(SB)/8, $0x3f0000003f000000
-DATA constant4<>+16(SB)/8, $0x3f0000003f000000
-DATA constant4<>+24(SB)/8, $0x3f0000003f000000
-DATA constant4<>+32(SB)/8, $0x3f0000003f000000
-DATA constant4<>+40(SB)/8, $0x3f0000003f000000
-DATA constant4<>+48(SB)/8, $0x3f0000003f000000
-DATA constant4<>+56(SB)/8, $0x3f0000003f000000
-GLOBL constant4<>(SB), RODATA|NOPTR, $64
 
 // func shapeAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -679,7 +1944,7 @@ again1:
 	VMOVUPS      32(CX), Y1
 	VMOVUPS      64(CX), Y2
 	VMOVUPS      96(CX), Y3
-	VMOVUPS      constant5<>+0(SB), Y4
+	VMOVUPS      constant9<>+0(SB), Y4
 	VMULPS       Y0, Y0, Y5
 	VFMADD231PS  Y1, Y1, Y5
 	VMULPS       Y2, Y2, Y6
@@ -704,7 +1969,7 @@ again1:
 	VMULPS       Y5, Y0, Y0
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y4, Y2, Y2
-	VMOVUPS      constant0<>+0(SB), Y4
+	VMOVUPS      constant1<>+0(SB), Y4
 	VSUBPS       Y1, Y4, Y5
 	VSUBPS       Y2, Y5, Y5
 	VSUBPS       Y0, Y4, Y0
@@ -793,7 +2058,7 @@ again2:
 	VMOVUPS     16(SI), X1
 	VMOVUPS     32(SI), X2
 	VMOVUPS     (DI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X5
@@ -802,7 +2067,7 @@ again2:
 	VFMADD231PS X2, X3, X4
 	VMOVUPS     X4, (SI)
 	VMOVUPS     16(DI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X5
@@ -811,7 +2076,7 @@ again2:
 	VFMADD231PS X2, X3, X4
 	VMOVUPS     X4, 16(SI)
 	VMOVUPS     32(DI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X0
@@ -837,7 +2102,7 @@ again3:
 	VMOVUPS     20(BX), X1
 	VMOVUPS     36(BX), X2
 	VMOVUPS     (SI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X5
@@ -846,7 +2111,7 @@ again3:
 	VFMADD231PS X2, X3, X4
 	VMOVUPS     X4, (DX)
 	VMOVUPS     16(SI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X5
@@ -855,7 +2120,7 @@ again3:
 	VFMADD231PS X2, X3, X4
 	VMOVUPS     X4, 16(DX)
 	VMOVUPS     32(SI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X0
@@ -872,25 +2137,25 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA constant5<>+0(SB)/8, $0x4000000040000000
-DATA constant5<>+8(SB)/8, $0x4000000040000000
-DATA constant5<>+16(SB)/8, $0x4000000040000000
-DATA constant5<>+24(SB)/8, $0x4000000040000000
-DATA constant5<>+32(SB)/8, $0x4000000040000000
-DATA constant5<>+40(SB)/8, $0x4000000040000000
-DATA constant5<>+48(SB)/8, $0x4000000040000000
-DATA constant5<>+56(SB)/8, $0x4000000040000000
-GLOBL constant5<>(SB), RODATA|NOPTR, $64
+DATA constant9<>+0(SB)/8, $0x4000000040000000
+DATA constant9<>+8(SB)/8, $0x4000000040000000
+DATA constant9<>+16(SB)/8, $0x4000000040000000
+DATA constant9<>+24(SB)/8, $0x4000000040000000
+DATA constant9<>+32(SB)/8, $0x4000000040000000
+DATA constant9<>+40(SB)/8, $0x4000000040000000
+DATA constant9<>+48(SB)/8, $0x4000000040000000
+DATA constant9<>+56(SB)/8, $0x4000000040000000
+GLOBL constant9<>(SB), RODATA|NOPTR, $64
 
-DATA constant6<>+0(SB)/8, $0x0000000000000000
-DATA constant6<>+8(SB)/8, $0xffffffff00000000
-DATA constant6<>+16(SB)/8, $0x0000000000000000
-DATA constant6<>+24(SB)/8, $0xffffffff00000000
-DATA constant6<>+32(SB)/8, $0x0000000000000000
-DATA constant6<>+40(SB)/8, $0xffffffff00000000
-DATA constant6<>+48(SB)/8, $0x0000000000000000
-DATA constant6<>+56(SB)/8, $0xffffffff00000000
-GLOBL constant6<>(SB), RODATA|NOPTR, $64
+DATA constant10<>+0(SB)/8, $0x0000000000000000
+DATA constant10<>+8(SB)/8, $0xffffffff00000000
+DATA constant10<>+16(SB)/8, $0x0000000000000000
+DATA constant10<>+24(SB)/8, $0xffffffff00000000
+DATA constant10<>+32(SB)/8, $0x0000000000000000
+DATA constant10<>+40(SB)/8, $0xffffffff00000000
+DATA constant10<>+48(SB)/8, $0x0000000000000000
+DATA constant10<>+56(SB)/8, $0xffffffff00000000
+GLOBL constant10<>(SB), RODATA|NOPTR, $64
 
 // func gatherAVX2(job *byte)
 // Requires: AVX
@@ -981,7 +2246,7 @@ again1:
 	VMOVUPS     32(DI), Y1
 	VMOVUPS     64(DI), Y2
 	VMOVUPS     96(DI), Y3
-	VMOVUPS     constant5<>+0(SB), Y4
+	VMOVUPS     constant9<>+0(SB), Y4
 	VMULPS      Y0, Y0, Y0
 	VFMADD231PS Y1, Y1, Y0
 	VMULPS      Y2, Y2, Y1
@@ -1029,7 +2294,7 @@ again2:
 	VMULPS       Y5, Y0, Y0
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y4, Y2, Y2
-	VMOVUPS      constant0<>+0(SB), Y4
+	VMOVUPS      constant1<>+0(SB), Y4
 	VSUBPS       Y1, Y4, Y5
 	VSUBPS       Y2, Y5, Y5
 	VSUBPS       Y0, Y4, Y0
@@ -1130,7 +2395,7 @@ again1:
 	VMOVUPS     32(DI), Y1
 	VMOVUPS     64(DI), Y2
 	VMOVUPS     96(DI), Y3
-	VMOVUPS     constant5<>+0(SB), Y4
+	VMOVUPS     constant9<>+0(SB), Y4
 	VMULPS      Y0, Y0, Y0
 	VFMADD231PS Y1, Y1, Y0
 	VMULPS      Y2, Y2, Y1
@@ -1178,7 +2443,7 @@ again2:
 	VMULPS      Y5, Y0, Y0
 	VMULPS      Y6, Y1, Y1
 	VMULPS      Y4, Y2, Y2
-	VMOVUPS     constant0<>+0(SB), Y4
+	VMOVUPS     constant1<>+0(SB), Y4
 	VSUBPS      Y1, Y4, Y5
 	VSUBPS      Y2, Y5, Y5
 	VSUBPS      Y0, Y4, Y0
@@ -1270,7 +2535,7 @@ again1:
 	VMOVUPS     32(DI), Y1
 	VMOVUPS     64(DI), Y2
 	VMOVUPS     96(DI), Y3
-	VMOVUPS     constant5<>+0(SB), Y4
+	VMOVUPS     constant9<>+0(SB), Y4
 	VMULPS      Y0, Y0, Y0
 	VFMADD231PS Y1, Y1, Y0
 	VMULPS      Y2, Y2, Y1
@@ -1318,7 +2583,7 @@ again2:
 	VMULPS      Y5, Y0, Y0
 	VMULPS      Y6, Y1, Y1
 	VMULPS      Y4, Y2, Y2
-	VMOVUPS     constant0<>+0(SB), Y4
+	VMOVUPS     constant1<>+0(SB), Y4
 	VSUBPS      Y1, Y4, Y5
 	VSUBPS      Y2, Y5, Y5
 	VSUBPS      Y0, Y4, Y0
@@ -1418,604 +2683,548 @@ TEXT ·emitAVX2(SB), NOSPLIT, $0-8
 again1:
 	MOVL         (BX), DI
 	ADDQ         CX, DI
-	VMOVUPS      (DI), Y0
-	VMOVUPS      32(DI), Y1
-	VMOVUPS      64(DI), Y2
-	VMOVUPS      96(DI), Y3
-	VBROADCASTSS 4(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 8(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 12(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 16(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 20(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 24(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 28(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 32(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 36(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 40(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 44(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 48(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         (BX), DI
-	ADDQ         CX, DI
+	VMOVUPS      96(DI), Y0
+	VMOVUPS      224(DI), Y1
+	VMOVUPS      (DI), Y2
 	VMOVUPS      128(DI), Y3
-	VMOVUPS      160(DI), Y5
-	VMOVUPS      192(DI), Y6
-	VMOVUPS      224(DI), Y7
-	VBROADCASTSS 4(BX), Y8
+	VBROADCASTSS 4(BX), Y4
+	VMULPS       Y4, Y2, Y5
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS 8(BX), Y6
+	VMULPS       Y6, Y2, Y7
+	VMULPS       Y6, Y3, Y6
+	VBROADCASTSS 12(BX), Y8
+	VMULPS       Y8, Y2, Y9
 	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 8(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 12(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 16(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 20(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 24(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 28(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 32(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 36(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 40(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 44(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 48(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
+	VBROADCASTSS 16(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      32(DI), Y2
+	VMOVUPS      160(DI), Y3
+	VBROADCASTSS 20(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 24(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 28(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 32(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      192(DI), Y3
+	VBROADCASTSS 36(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 40(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 44(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 48(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VUNPCKLPS    Y7, Y5, Y2
+	VUNPCKHPS    Y7, Y5, Y3
+	VUNPCKLPS    Y0, Y9, Y5
+	VUNPCKHPS    Y0, Y9, Y0
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y2
+	VUNPCKLPD    Y0, Y3, Y5
+	VUNPCKHPD    Y0, Y3, Y0
+	VUNPCKLPS    Y6, Y4, Y3
+	VUNPCKHPS    Y6, Y4, Y4
+	VUNPCKLPS    Y1, Y8, Y6
+	VUNPCKHPS    Y1, Y8, Y1
 	VUNPCKLPD    Y6, Y3, Y8
 	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
-	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
-	VPERM2F128   $0x31, Y8, Y4, Y4
+	VUNPCKLPD    Y1, Y4, Y6
+	VUNPCKHPD    Y1, Y4, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y4
+	VPERM2F128   $0x31, Y8, Y7, Y7
 	MOVQ         96(AX), DI
+	VMOVAPS      Y4, (DI)(DX*1)
+	MOVQ         128(AX), DI
 	VMOVAPS      Y7, (DI)(DX*1)
-	MOVQ         128(AX), DI
-	VMOVAPS      Y4, (DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
 	MOVQ         104(AX), DI
 	VMOVAPS      Y4, (DI)(DX*1)
 	MOVQ         136(AX), DI
-	VMOVAPS      Y0, (DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVAPS      Y0, (DI)(DX*1)
-	MOVQ         144(AX), DI
 	VMOVAPS      Y2, (DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
+	VPERM2F128   $0x20, Y6, Y5, Y2
+	VPERM2F128   $0x31, Y6, Y5, Y3
+	MOVQ         112(AX), DI
+	VMOVAPS      Y2, (DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVAPS      Y3, (DI)(DX*1)
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
 	MOVQ         120(AX), DI
-	VMOVAPS      Y0, (DI)(DX*1)
+	VMOVAPS      Y2, (DI)(DX*1)
 	MOVQ         152(AX), DI
-	VMOVAPS      Y1, (DI)(DX*1)
+	VMOVAPS      Y0, (DI)(DX*1)
 	MOVL         (BX), DI
 	ADDQ         CX, DI
-	VMOVUPS      256(DI), Y0
+	VMOVUPS      352(DI), Y0
+	VMOVUPS      256(DI), Y1
+	VBROADCASTSS 4(BX), Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS 8(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 12(BX), Y4
+	VMULPS       Y4, Y1, Y4
+	VBROADCASTSS 16(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
 	VMOVUPS      288(DI), Y1
-	VMOVUPS      320(DI), Y2
-	VMOVUPS      352(DI), Y3
-	VBROADCASTSS 4(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 8(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 12(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 16(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 20(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 24(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 28(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 32(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 36(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 40(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 44(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 48(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
+	VBROADCASTSS 20(BX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VBROADCASTSS 24(BX), Y5
+	VFMADD231PS  Y5, Y1, Y3
+	VBROADCASTSS 28(BX), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS 32(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      320(DI), Y1
+	VBROADCASTSS 36(BX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VBROADCASTSS 40(BX), Y5
+	VFMADD231PS  Y5, Y1, Y3
+	VBROADCASTSS 44(BX), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS 48(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VUNPCKLPS    Y3, Y2, Y1
+	VUNPCKHPS    Y3, Y2, Y2
+	VUNPCKLPS    Y0, Y4, Y3
+	VUNPCKHPS    Y0, Y4, Y0
+	VUNPCKLPD    Y3, Y1, Y4
 	VUNPCKHPD    Y3, Y1, Y1
+	VUNPCKLPD    Y0, Y2, Y3
+	VUNPCKHPD    Y0, Y2, Y0
 	MOVL         52(BX), DI
 	ADDQ         CX, DI
-	VMOVUPS      (DI), Y3
+	VMOVUPS      96(DI), Y2
+	VMOVUPS      (DI), Y5
+	VBROADCASTSS 56(BX), Y6
+	VMULPS       Y6, Y5, Y6
+	VBROADCASTSS 60(BX), Y7
+	VMULPS       Y7, Y5, Y7
+	VBROADCASTSS 64(BX), Y8
+	VMULPS       Y8, Y5, Y8
+	VBROADCASTSS 68(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
 	VMOVUPS      32(DI), Y5
-	VMOVUPS      64(DI), Y6
-	VMOVUPS      96(DI), Y7
-	VBROADCASTSS 56(BX), Y8
-	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 60(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 64(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 68(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 72(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 76(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 80(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 84(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 88(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 92(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 96(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 100(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
-	VUNPCKLPD    Y6, Y3, Y8
-	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
+	VBROADCASTSS 72(BX), Y9
+	VFMADD231PS  Y9, Y5, Y6
+	VBROADCASTSS 76(BX), Y9
+	VFMADD231PS  Y9, Y5, Y7
+	VBROADCASTSS 80(BX), Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS 84(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VMOVUPS      64(DI), Y5
+	VBROADCASTSS 88(BX), Y9
+	VFMADD231PS  Y9, Y5, Y6
+	VBROADCASTSS 92(BX), Y9
+	VFMADD231PS  Y9, Y5, Y7
+	VBROADCASTSS 96(BX), Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS 100(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VUNPCKLPS    Y7, Y6, Y5
+	VUNPCKHPS    Y7, Y6, Y6
+	VUNPCKLPS    Y2, Y8, Y7
+	VUNPCKHPS    Y2, Y8, Y2
+	VUNPCKLPD    Y7, Y5, Y8
 	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
+	VUNPCKLPD    Y2, Y6, Y7
+	VUNPCKHPD    Y2, Y6, Y2
+	VPERM2F128   $0x20, Y8, Y4, Y6
 	VPERM2F128   $0x31, Y8, Y4, Y4
 	MOVQ         96(AX), DI
-	VMOVAPS      Y7, 32(DI)(DX*1)
+	VMOVAPS      Y6, 32(DI)(DX*1)
 	MOVQ         128(AX), DI
 	VMOVAPS      Y4, 32(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
+	VPERM2F128   $0x20, Y5, Y1, Y4
+	VPERM2F128   $0x31, Y5, Y1, Y1
 	MOVQ         104(AX), DI
 	VMOVAPS      Y4, 32(DI)(DX*1)
 	MOVQ         136(AX), DI
-	VMOVAPS      Y0, 32(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVAPS      Y0, 32(DI)(DX*1)
-	MOVQ         144(AX), DI
-	VMOVAPS      Y2, 32(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
-	MOVQ         120(AX), DI
-	VMOVAPS      Y0, 32(DI)(DX*1)
-	MOVQ         152(AX), DI
 	VMOVAPS      Y1, 32(DI)(DX*1)
+	VPERM2F128   $0x20, Y7, Y3, Y1
+	VPERM2F128   $0x31, Y7, Y3, Y3
+	MOVQ         112(AX), DI
+	VMOVAPS      Y1, 32(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVAPS      Y3, 32(DI)(DX*1)
+	VPERM2F128   $0x20, Y2, Y0, Y1
+	VPERM2F128   $0x31, Y2, Y0, Y0
+	MOVQ         120(AX), DI
+	VMOVAPS      Y1, 32(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVAPS      Y0, 32(DI)(DX*1)
 	MOVL         52(BX), DI
 	ADDQ         CX, DI
-	VMOVUPS      128(DI), Y0
-	VMOVUPS      160(DI), Y1
-	VMOVUPS      192(DI), Y2
-	VMOVUPS      224(DI), Y3
+	VMOVUPS      224(DI), Y0
+	VMOVUPS      352(DI), Y1
+	VMOVUPS      128(DI), Y2
+	VMOVUPS      256(DI), Y3
 	VBROADCASTSS 56(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 60(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 64(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 68(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 72(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 76(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 80(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 84(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 88(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 92(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 96(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 100(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         52(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      256(DI), Y3
-	VMOVUPS      288(DI), Y5
-	VMOVUPS      320(DI), Y6
-	VMOVUPS      352(DI), Y7
-	VBROADCASTSS 56(BX), Y8
+	VMULPS       Y4, Y2, Y5
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS 60(BX), Y6
+	VMULPS       Y6, Y2, Y7
+	VMULPS       Y6, Y3, Y6
+	VBROADCASTSS 64(BX), Y8
+	VMULPS       Y8, Y2, Y9
 	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 60(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 64(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 68(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 72(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 76(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 80(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 84(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 88(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 92(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 96(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 100(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
-	VUNPCKLPD    Y6, Y3, Y8
-	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
-	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
-	VPERM2F128   $0x31, Y8, Y4, Y4
-	MOVQ         96(AX), DI
-	VMOVAPS      Y7, 64(DI)(DX*1)
-	MOVQ         128(AX), DI
-	VMOVAPS      Y4, 64(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
-	MOVQ         104(AX), DI
-	VMOVAPS      Y4, 64(DI)(DX*1)
-	MOVQ         136(AX), DI
-	VMOVAPS      Y0, 64(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVAPS      Y0, 64(DI)(DX*1)
-	MOVQ         144(AX), DI
-	VMOVAPS      Y2, 64(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
-	MOVQ         120(AX), DI
-	VMOVAPS      Y0, 64(DI)(DX*1)
-	MOVQ         152(AX), DI
-	VMOVAPS      Y1, 64(DI)(DX*1)
-	MOVL         104(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      (DI), Y0
-	VMOVUPS      32(DI), Y1
-	VMOVUPS      64(DI), Y2
-	VMOVUPS      96(DI), Y3
-	VBROADCASTSS 108(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 112(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 116(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 120(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 124(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 128(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 132(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 136(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 140(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 144(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 148(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 152(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         104(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      128(DI), Y3
-	VMOVUPS      160(DI), Y5
-	VMOVUPS      192(DI), Y6
-	VMOVUPS      224(DI), Y7
-	VBROADCASTSS 108(BX), Y8
-	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 112(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 116(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 120(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 124(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 128(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 132(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 136(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 140(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 144(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 148(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 152(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
-	VUNPCKLPD    Y6, Y3, Y8
-	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
-	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
-	VPERM2F128   $0x31, Y8, Y4, Y4
-	MOVQ         96(AX), DI
-	VMOVAPS      Y7, 96(DI)(DX*1)
-	MOVQ         128(AX), DI
-	VMOVAPS      Y4, 96(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
-	MOVQ         104(AX), DI
-	VMOVAPS      Y4, 96(DI)(DX*1)
-	MOVQ         136(AX), DI
-	VMOVAPS      Y0, 96(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVAPS      Y0, 96(DI)(DX*1)
-	MOVQ         144(AX), DI
-	VMOVAPS      Y2, 96(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
-	MOVQ         120(AX), DI
-	VMOVAPS      Y0, 96(DI)(DX*1)
-	MOVQ         152(AX), DI
-	VMOVAPS      Y1, 96(DI)(DX*1)
-	MOVL         104(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      256(DI), Y0
-	VMOVUPS      288(DI), Y1
-	VMOVUPS      320(DI), Y2
-	VMOVUPS      352(DI), Y3
-	VBROADCASTSS 108(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 112(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 116(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 120(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 124(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 128(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 132(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 136(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 140(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 144(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 148(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 152(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         156(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      (DI), Y3
-	VMOVUPS      32(DI), Y5
-	VMOVUPS      64(DI), Y6
-	VMOVUPS      96(DI), Y7
-	VBROADCASTSS 160(BX), Y8
-	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 164(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 168(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 172(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 176(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 180(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 184(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 188(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 192(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 196(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 200(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 204(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
-	VUNPCKLPD    Y6, Y3, Y8
-	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
-	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
-	VPERM2F128   $0x31, Y8, Y4, Y4
-	MOVQ         96(AX), DI
-	VMOVAPS      Y7, 128(DI)(DX*1)
-	MOVQ         128(AX), DI
-	VMOVAPS      Y4, 128(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
-	MOVQ         104(AX), DI
-	VMOVAPS      Y4, 128(DI)(DX*1)
-	MOVQ         136(AX), DI
-	VMOVAPS      Y0, 128(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVAPS      Y0, 128(DI)(DX*1)
-	MOVQ         144(AX), DI
-	VMOVAPS      Y2, 128(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
-	MOVQ         120(AX), DI
-	VMOVAPS      Y0, 128(DI)(DX*1)
-	MOVQ         152(AX), DI
-	VMOVAPS      Y1, 128(DI)(DX*1)
-	MOVL         156(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      128(DI), Y0
-	VMOVUPS      160(DI), Y1
+	VBROADCASTSS 68(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      160(DI), Y2
+	VMOVUPS      288(DI), Y3
+	VBROADCASTSS 72(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 76(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 80(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 84(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
 	VMOVUPS      192(DI), Y2
-	VMOVUPS      224(DI), Y3
-	VBROADCASTSS 160(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 164(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 168(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 172(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 176(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 180(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 184(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 188(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 192(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 196(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 200(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 204(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         156(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      256(DI), Y3
-	VMOVUPS      288(DI), Y5
-	VMOVUPS      320(DI), Y6
-	VMOVUPS      352(DI), Y7
-	VBROADCASTSS 160(BX), Y8
-	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 164(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 168(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 172(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 176(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 180(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 184(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 188(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 192(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 196(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 200(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 204(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
+	VMOVUPS      320(DI), Y3
+	VBROADCASTSS 88(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 92(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 96(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 100(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VUNPCKLPS    Y7, Y5, Y2
+	VUNPCKHPS    Y7, Y5, Y3
+	VUNPCKLPS    Y0, Y9, Y5
+	VUNPCKHPS    Y0, Y9, Y0
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y2
+	VUNPCKLPD    Y0, Y3, Y5
+	VUNPCKHPD    Y0, Y3, Y0
+	VUNPCKLPS    Y6, Y4, Y3
+	VUNPCKHPS    Y6, Y4, Y4
+	VUNPCKLPS    Y1, Y8, Y6
+	VUNPCKHPS    Y1, Y8, Y1
 	VUNPCKLPD    Y6, Y3, Y8
 	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
+	VUNPCKLPD    Y1, Y4, Y6
+	VUNPCKHPD    Y1, Y4, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y4
+	VPERM2F128   $0x31, Y8, Y7, Y7
+	MOVQ         96(AX), DI
+	VMOVAPS      Y4, 64(DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVAPS      Y7, 64(DI)(DX*1)
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	MOVQ         104(AX), DI
+	VMOVAPS      Y4, 64(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVAPS      Y2, 64(DI)(DX*1)
+	VPERM2F128   $0x20, Y6, Y5, Y2
+	VPERM2F128   $0x31, Y6, Y5, Y3
+	MOVQ         112(AX), DI
+	VMOVAPS      Y2, 64(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVAPS      Y3, 64(DI)(DX*1)
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	MOVQ         120(AX), DI
+	VMOVAPS      Y2, 64(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVAPS      Y0, 64(DI)(DX*1)
+	MOVL         104(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      96(DI), Y0
+	VMOVUPS      224(DI), Y1
+	VMOVUPS      (DI), Y2
+	VMOVUPS      128(DI), Y3
+	VBROADCASTSS 108(BX), Y4
+	VMULPS       Y4, Y2, Y5
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS 112(BX), Y6
+	VMULPS       Y6, Y2, Y7
+	VMULPS       Y6, Y3, Y6
+	VBROADCASTSS 116(BX), Y8
+	VMULPS       Y8, Y2, Y9
+	VMULPS       Y8, Y3, Y8
+	VBROADCASTSS 120(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      32(DI), Y2
+	VMOVUPS      160(DI), Y3
+	VBROADCASTSS 124(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 128(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 132(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 136(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      192(DI), Y3
+	VBROADCASTSS 140(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 144(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 148(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 152(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VUNPCKLPS    Y7, Y5, Y2
+	VUNPCKHPS    Y7, Y5, Y3
+	VUNPCKLPS    Y0, Y9, Y5
+	VUNPCKHPS    Y0, Y9, Y0
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y2
+	VUNPCKLPD    Y0, Y3, Y5
+	VUNPCKHPD    Y0, Y3, Y0
+	VUNPCKLPS    Y6, Y4, Y3
+	VUNPCKHPS    Y6, Y4, Y4
+	VUNPCKLPS    Y1, Y8, Y6
+	VUNPCKHPS    Y1, Y8, Y1
+	VUNPCKLPD    Y6, Y3, Y8
+	VUNPCKHPD    Y6, Y3, Y3
+	VUNPCKLPD    Y1, Y4, Y6
+	VUNPCKHPD    Y1, Y4, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y4
+	VPERM2F128   $0x31, Y8, Y7, Y7
+	MOVQ         96(AX), DI
+	VMOVAPS      Y4, 96(DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVAPS      Y7, 96(DI)(DX*1)
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	MOVQ         104(AX), DI
+	VMOVAPS      Y4, 96(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVAPS      Y2, 96(DI)(DX*1)
+	VPERM2F128   $0x20, Y6, Y5, Y2
+	VPERM2F128   $0x31, Y6, Y5, Y3
+	MOVQ         112(AX), DI
+	VMOVAPS      Y2, 96(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVAPS      Y3, 96(DI)(DX*1)
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	MOVQ         120(AX), DI
+	VMOVAPS      Y2, 96(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVAPS      Y0, 96(DI)(DX*1)
+	MOVL         104(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      352(DI), Y0
+	VMOVUPS      256(DI), Y1
+	VBROADCASTSS 108(BX), Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS 112(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 116(BX), Y4
+	VMULPS       Y4, Y1, Y4
+	VBROADCASTSS 120(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      288(DI), Y1
+	VBROADCASTSS 124(BX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VBROADCASTSS 128(BX), Y5
+	VFMADD231PS  Y5, Y1, Y3
+	VBROADCASTSS 132(BX), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS 136(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      320(DI), Y1
+	VBROADCASTSS 140(BX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VBROADCASTSS 144(BX), Y5
+	VFMADD231PS  Y5, Y1, Y3
+	VBROADCASTSS 148(BX), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS 152(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VUNPCKLPS    Y3, Y2, Y1
+	VUNPCKHPS    Y3, Y2, Y2
+	VUNPCKLPS    Y0, Y4, Y3
+	VUNPCKHPS    Y0, Y4, Y0
+	VUNPCKLPD    Y3, Y1, Y4
+	VUNPCKHPD    Y3, Y1, Y1
+	VUNPCKLPD    Y0, Y2, Y3
+	VUNPCKHPD    Y0, Y2, Y0
+	MOVL         156(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      96(DI), Y2
+	VMOVUPS      (DI), Y5
+	VBROADCASTSS 160(BX), Y6
+	VMULPS       Y6, Y5, Y6
+	VBROADCASTSS 164(BX), Y7
+	VMULPS       Y7, Y5, Y7
+	VBROADCASTSS 168(BX), Y8
+	VMULPS       Y8, Y5, Y8
+	VBROADCASTSS 172(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VMOVUPS      32(DI), Y5
+	VBROADCASTSS 176(BX), Y9
+	VFMADD231PS  Y9, Y5, Y6
+	VBROADCASTSS 180(BX), Y9
+	VFMADD231PS  Y9, Y5, Y7
+	VBROADCASTSS 184(BX), Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS 188(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VMOVUPS      64(DI), Y5
+	VBROADCASTSS 192(BX), Y9
+	VFMADD231PS  Y9, Y5, Y6
+	VBROADCASTSS 196(BX), Y9
+	VFMADD231PS  Y9, Y5, Y7
+	VBROADCASTSS 200(BX), Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS 204(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VUNPCKLPS    Y7, Y6, Y5
+	VUNPCKHPS    Y7, Y6, Y6
+	VUNPCKLPS    Y2, Y8, Y7
+	VUNPCKHPS    Y2, Y8, Y2
+	VUNPCKLPD    Y7, Y5, Y8
 	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
+	VUNPCKLPD    Y2, Y6, Y7
+	VUNPCKHPD    Y2, Y6, Y2
+	VPERM2F128   $0x20, Y8, Y4, Y6
 	VPERM2F128   $0x31, Y8, Y4, Y4
 	MOVQ         96(AX), DI
-	VMOVAPS      Y7, 160(DI)(DX*1)
+	VMOVAPS      Y6, 128(DI)(DX*1)
 	MOVQ         128(AX), DI
+	VMOVAPS      Y4, 128(DI)(DX*1)
+	VPERM2F128   $0x20, Y5, Y1, Y4
+	VPERM2F128   $0x31, Y5, Y1, Y1
+	MOVQ         104(AX), DI
+	VMOVAPS      Y4, 128(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVAPS      Y1, 128(DI)(DX*1)
+	VPERM2F128   $0x20, Y7, Y3, Y1
+	VPERM2F128   $0x31, Y7, Y3, Y3
+	MOVQ         112(AX), DI
+	VMOVAPS      Y1, 128(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVAPS      Y3, 128(DI)(DX*1)
+	VPERM2F128   $0x20, Y2, Y0, Y1
+	VPERM2F128   $0x31, Y2, Y0, Y0
+	MOVQ         120(AX), DI
+	VMOVAPS      Y1, 128(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVAPS      Y0, 128(DI)(DX*1)
+	MOVL         156(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      224(DI), Y0
+	VMOVUPS      352(DI), Y1
+	VMOVUPS      128(DI), Y2
+	VMOVUPS      256(DI), Y3
+	VBROADCASTSS 160(BX), Y4
+	VMULPS       Y4, Y2, Y5
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS 164(BX), Y6
+	VMULPS       Y6, Y2, Y7
+	VMULPS       Y6, Y3, Y6
+	VBROADCASTSS 168(BX), Y8
+	VMULPS       Y8, Y2, Y9
+	VMULPS       Y8, Y3, Y8
+	VBROADCASTSS 172(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      160(DI), Y2
+	VMOVUPS      288(DI), Y3
+	VBROADCASTSS 176(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 180(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 184(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 188(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      192(DI), Y2
+	VMOVUPS      320(DI), Y3
+	VBROADCASTSS 192(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 196(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 200(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 204(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VUNPCKLPS    Y7, Y5, Y2
+	VUNPCKHPS    Y7, Y5, Y3
+	VUNPCKLPS    Y0, Y9, Y5
+	VUNPCKHPS    Y0, Y9, Y0
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y2
+	VUNPCKLPD    Y0, Y3, Y5
+	VUNPCKHPD    Y0, Y3, Y0
+	VUNPCKLPS    Y6, Y4, Y3
+	VUNPCKHPS    Y6, Y4, Y4
+	VUNPCKLPS    Y1, Y8, Y6
+	VUNPCKHPS    Y1, Y8, Y1
+	VUNPCKLPD    Y6, Y3, Y8
+	VUNPCKHPD    Y6, Y3, Y3
+	VUNPCKLPD    Y1, Y4, Y6
+	VUNPCKHPD    Y1, Y4, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y4
+	VPERM2F128   $0x31, Y8, Y7, Y7
+	MOVQ         96(AX), DI
 	VMOVAPS      Y4, 160(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
+	MOVQ         128(AX), DI
+	VMOVAPS      Y7, 160(DI)(DX*1)
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
 	MOVQ         104(AX), DI
 	VMOVAPS      Y4, 160(DI)(DX*1)
 	MOVQ         136(AX), DI
-	VMOVAPS      Y0, 160(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVAPS      Y0, 160(DI)(DX*1)
-	MOVQ         144(AX), DI
 	VMOVAPS      Y2, 160(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
+	VPERM2F128   $0x20, Y6, Y5, Y2
+	VPERM2F128   $0x31, Y6, Y5, Y3
+	MOVQ         112(AX), DI
+	VMOVAPS      Y2, 160(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVAPS      Y3, 160(DI)(DX*1)
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
 	MOVQ         120(AX), DI
-	VMOVAPS      Y0, 160(DI)(DX*1)
+	VMOVAPS      Y2, 160(DI)(DX*1)
 	MOVQ         152(AX), DI
-	VMOVAPS      Y1, 160(DI)(DX*1)
+	VMOVAPS      Y0, 160(DI)(DX*1)
 	ADDQ         $0x000000c0, DX
 	ADDQ         $0x000000d0, BX
 	SUBQ         $0x04, SI
@@ -2039,604 +3248,548 @@ TEXT ·streamAVX2(SB), NOSPLIT, $0-8
 again1:
 	MOVL         (BX), DI
 	ADDQ         CX, DI
-	VMOVUPS      (DI), Y0
-	VMOVUPS      32(DI), Y1
-	VMOVUPS      64(DI), Y2
-	VMOVUPS      96(DI), Y3
-	VBROADCASTSS 4(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 8(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 12(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 16(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 20(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 24(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 28(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 32(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 36(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 40(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 44(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 48(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         (BX), DI
-	ADDQ         CX, DI
+	VMOVUPS      96(DI), Y0
+	VMOVUPS      224(DI), Y1
+	VMOVUPS      (DI), Y2
 	VMOVUPS      128(DI), Y3
-	VMOVUPS      160(DI), Y5
-	VMOVUPS      192(DI), Y6
-	VMOVUPS      224(DI), Y7
-	VBROADCASTSS 4(BX), Y8
+	VBROADCASTSS 4(BX), Y4
+	VMULPS       Y4, Y2, Y5
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS 8(BX), Y6
+	VMULPS       Y6, Y2, Y7
+	VMULPS       Y6, Y3, Y6
+	VBROADCASTSS 12(BX), Y8
+	VMULPS       Y8, Y2, Y9
 	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 8(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 12(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 16(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 20(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 24(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 28(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 32(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 36(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 40(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 44(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 48(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
+	VBROADCASTSS 16(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      32(DI), Y2
+	VMOVUPS      160(DI), Y3
+	VBROADCASTSS 20(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 24(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 28(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 32(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      192(DI), Y3
+	VBROADCASTSS 36(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 40(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 44(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 48(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VUNPCKLPS    Y7, Y5, Y2
+	VUNPCKHPS    Y7, Y5, Y3
+	VUNPCKLPS    Y0, Y9, Y5
+	VUNPCKHPS    Y0, Y9, Y0
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y2
+	VUNPCKLPD    Y0, Y3, Y5
+	VUNPCKHPD    Y0, Y3, Y0
+	VUNPCKLPS    Y6, Y4, Y3
+	VUNPCKHPS    Y6, Y4, Y4
+	VUNPCKLPS    Y1, Y8, Y6
+	VUNPCKHPS    Y1, Y8, Y1
 	VUNPCKLPD    Y6, Y3, Y8
 	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
-	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
-	VPERM2F128   $0x31, Y8, Y4, Y4
+	VUNPCKLPD    Y1, Y4, Y6
+	VUNPCKHPD    Y1, Y4, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y4
+	VPERM2F128   $0x31, Y8, Y7, Y7
 	MOVQ         96(AX), DI
+	VMOVNTPS     Y4, (DI)(DX*1)
+	MOVQ         128(AX), DI
 	VMOVNTPS     Y7, (DI)(DX*1)
-	MOVQ         128(AX), DI
-	VMOVNTPS     Y4, (DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
 	MOVQ         104(AX), DI
 	VMOVNTPS     Y4, (DI)(DX*1)
 	MOVQ         136(AX), DI
-	VMOVNTPS     Y0, (DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVNTPS     Y0, (DI)(DX*1)
-	MOVQ         144(AX), DI
 	VMOVNTPS     Y2, (DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
+	VPERM2F128   $0x20, Y6, Y5, Y2
+	VPERM2F128   $0x31, Y6, Y5, Y3
+	MOVQ         112(AX), DI
+	VMOVNTPS     Y2, (DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVNTPS     Y3, (DI)(DX*1)
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
 	MOVQ         120(AX), DI
-	VMOVNTPS     Y0, (DI)(DX*1)
+	VMOVNTPS     Y2, (DI)(DX*1)
 	MOVQ         152(AX), DI
-	VMOVNTPS     Y1, (DI)(DX*1)
+	VMOVNTPS     Y0, (DI)(DX*1)
 	MOVL         (BX), DI
 	ADDQ         CX, DI
-	VMOVUPS      256(DI), Y0
+	VMOVUPS      352(DI), Y0
+	VMOVUPS      256(DI), Y1
+	VBROADCASTSS 4(BX), Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS 8(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 12(BX), Y4
+	VMULPS       Y4, Y1, Y4
+	VBROADCASTSS 16(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
 	VMOVUPS      288(DI), Y1
-	VMOVUPS      320(DI), Y2
-	VMOVUPS      352(DI), Y3
-	VBROADCASTSS 4(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 8(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 12(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 16(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 20(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 24(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 28(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 32(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 36(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 40(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 44(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 48(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
+	VBROADCASTSS 20(BX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VBROADCASTSS 24(BX), Y5
+	VFMADD231PS  Y5, Y1, Y3
+	VBROADCASTSS 28(BX), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS 32(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      320(DI), Y1
+	VBROADCASTSS 36(BX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VBROADCASTSS 40(BX), Y5
+	VFMADD231PS  Y5, Y1, Y3
+	VBROADCASTSS 44(BX), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS 48(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VUNPCKLPS    Y3, Y2, Y1
+	VUNPCKHPS    Y3, Y2, Y2
+	VUNPCKLPS    Y0, Y4, Y3
+	VUNPCKHPS    Y0, Y4, Y0
+	VUNPCKLPD    Y3, Y1, Y4
 	VUNPCKHPD    Y3, Y1, Y1
+	VUNPCKLPD    Y0, Y2, Y3
+	VUNPCKHPD    Y0, Y2, Y0
 	MOVL         52(BX), DI
 	ADDQ         CX, DI
-	VMOVUPS      (DI), Y3
+	VMOVUPS      96(DI), Y2
+	VMOVUPS      (DI), Y5
+	VBROADCASTSS 56(BX), Y6
+	VMULPS       Y6, Y5, Y6
+	VBROADCASTSS 60(BX), Y7
+	VMULPS       Y7, Y5, Y7
+	VBROADCASTSS 64(BX), Y8
+	VMULPS       Y8, Y5, Y8
+	VBROADCASTSS 68(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
 	VMOVUPS      32(DI), Y5
-	VMOVUPS      64(DI), Y6
-	VMOVUPS      96(DI), Y7
-	VBROADCASTSS 56(BX), Y8
-	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 60(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 64(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 68(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 72(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 76(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 80(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 84(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 88(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 92(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 96(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 100(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
-	VUNPCKLPD    Y6, Y3, Y8
-	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
+	VBROADCASTSS 72(BX), Y9
+	VFMADD231PS  Y9, Y5, Y6
+	VBROADCASTSS 76(BX), Y9
+	VFMADD231PS  Y9, Y5, Y7
+	VBROADCASTSS 80(BX), Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS 84(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VMOVUPS      64(DI), Y5
+	VBROADCASTSS 88(BX), Y9
+	VFMADD231PS  Y9, Y5, Y6
+	VBROADCASTSS 92(BX), Y9
+	VFMADD231PS  Y9, Y5, Y7
+	VBROADCASTSS 96(BX), Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS 100(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VUNPCKLPS    Y7, Y6, Y5
+	VUNPCKHPS    Y7, Y6, Y6
+	VUNPCKLPS    Y2, Y8, Y7
+	VUNPCKHPS    Y2, Y8, Y2
+	VUNPCKLPD    Y7, Y5, Y8
 	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
+	VUNPCKLPD    Y2, Y6, Y7
+	VUNPCKHPD    Y2, Y6, Y2
+	VPERM2F128   $0x20, Y8, Y4, Y6
 	VPERM2F128   $0x31, Y8, Y4, Y4
 	MOVQ         96(AX), DI
-	VMOVNTPS     Y7, 32(DI)(DX*1)
+	VMOVNTPS     Y6, 32(DI)(DX*1)
 	MOVQ         128(AX), DI
 	VMOVNTPS     Y4, 32(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
+	VPERM2F128   $0x20, Y5, Y1, Y4
+	VPERM2F128   $0x31, Y5, Y1, Y1
 	MOVQ         104(AX), DI
 	VMOVNTPS     Y4, 32(DI)(DX*1)
 	MOVQ         136(AX), DI
-	VMOVNTPS     Y0, 32(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVNTPS     Y0, 32(DI)(DX*1)
-	MOVQ         144(AX), DI
-	VMOVNTPS     Y2, 32(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
-	MOVQ         120(AX), DI
-	VMOVNTPS     Y0, 32(DI)(DX*1)
-	MOVQ         152(AX), DI
 	VMOVNTPS     Y1, 32(DI)(DX*1)
+	VPERM2F128   $0x20, Y7, Y3, Y1
+	VPERM2F128   $0x31, Y7, Y3, Y3
+	MOVQ         112(AX), DI
+	VMOVNTPS     Y1, 32(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVNTPS     Y3, 32(DI)(DX*1)
+	VPERM2F128   $0x20, Y2, Y0, Y1
+	VPERM2F128   $0x31, Y2, Y0, Y0
+	MOVQ         120(AX), DI
+	VMOVNTPS     Y1, 32(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVNTPS     Y0, 32(DI)(DX*1)
 	MOVL         52(BX), DI
 	ADDQ         CX, DI
-	VMOVUPS      128(DI), Y0
-	VMOVUPS      160(DI), Y1
-	VMOVUPS      192(DI), Y2
-	VMOVUPS      224(DI), Y3
+	VMOVUPS      224(DI), Y0
+	VMOVUPS      352(DI), Y1
+	VMOVUPS      128(DI), Y2
+	VMOVUPS      256(DI), Y3
 	VBROADCASTSS 56(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 60(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 64(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 68(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 72(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 76(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 80(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 84(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 88(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 92(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 96(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 100(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         52(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      256(DI), Y3
-	VMOVUPS      288(DI), Y5
-	VMOVUPS      320(DI), Y6
-	VMOVUPS      352(DI), Y7
-	VBROADCASTSS 56(BX), Y8
+	VMULPS       Y4, Y2, Y5
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS 60(BX), Y6
+	VMULPS       Y6, Y2, Y7
+	VMULPS       Y6, Y3, Y6
+	VBROADCASTSS 64(BX), Y8
+	VMULPS       Y8, Y2, Y9
 	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 60(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 64(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 68(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 72(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 76(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 80(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 84(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 88(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 92(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 96(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 100(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
-	VUNPCKLPD    Y6, Y3, Y8
-	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
-	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
-	VPERM2F128   $0x31, Y8, Y4, Y4
-	MOVQ         96(AX), DI
-	VMOVNTPS     Y7, 64(DI)(DX*1)
-	MOVQ         128(AX), DI
-	VMOVNTPS     Y4, 64(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
-	MOVQ         104(AX), DI
-	VMOVNTPS     Y4, 64(DI)(DX*1)
-	MOVQ         136(AX), DI
-	VMOVNTPS     Y0, 64(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVNTPS     Y0, 64(DI)(DX*1)
-	MOVQ         144(AX), DI
-	VMOVNTPS     Y2, 64(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
-	MOVQ         120(AX), DI
-	VMOVNTPS     Y0, 64(DI)(DX*1)
-	MOVQ         152(AX), DI
-	VMOVNTPS     Y1, 64(DI)(DX*1)
-	MOVL         104(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      (DI), Y0
-	VMOVUPS      32(DI), Y1
-	VMOVUPS      64(DI), Y2
-	VMOVUPS      96(DI), Y3
-	VBROADCASTSS 108(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 112(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 116(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 120(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 124(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 128(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 132(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 136(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 140(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 144(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 148(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 152(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         104(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      128(DI), Y3
-	VMOVUPS      160(DI), Y5
-	VMOVUPS      192(DI), Y6
-	VMOVUPS      224(DI), Y7
-	VBROADCASTSS 108(BX), Y8
-	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 112(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 116(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 120(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 124(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 128(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 132(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 136(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 140(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 144(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 148(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 152(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
-	VUNPCKLPD    Y6, Y3, Y8
-	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
-	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
-	VPERM2F128   $0x31, Y8, Y4, Y4
-	MOVQ         96(AX), DI
-	VMOVNTPS     Y7, 96(DI)(DX*1)
-	MOVQ         128(AX), DI
-	VMOVNTPS     Y4, 96(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
-	MOVQ         104(AX), DI
-	VMOVNTPS     Y4, 96(DI)(DX*1)
-	MOVQ         136(AX), DI
-	VMOVNTPS     Y0, 96(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVNTPS     Y0, 96(DI)(DX*1)
-	MOVQ         144(AX), DI
-	VMOVNTPS     Y2, 96(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
-	MOVQ         120(AX), DI
-	VMOVNTPS     Y0, 96(DI)(DX*1)
-	MOVQ         152(AX), DI
-	VMOVNTPS     Y1, 96(DI)(DX*1)
-	MOVL         104(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      256(DI), Y0
-	VMOVUPS      288(DI), Y1
-	VMOVUPS      320(DI), Y2
-	VMOVUPS      352(DI), Y3
-	VBROADCASTSS 108(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 112(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 116(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 120(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 124(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 128(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 132(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 136(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 140(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 144(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 148(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 152(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         156(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      (DI), Y3
-	VMOVUPS      32(DI), Y5
-	VMOVUPS      64(DI), Y6
-	VMOVUPS      96(DI), Y7
-	VBROADCASTSS 160(BX), Y8
-	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 164(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 168(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 172(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 176(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 180(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 184(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 188(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 192(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 196(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 200(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 204(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
-	VUNPCKLPD    Y6, Y3, Y8
-	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
-	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
-	VPERM2F128   $0x31, Y8, Y4, Y4
-	MOVQ         96(AX), DI
-	VMOVNTPS     Y7, 128(DI)(DX*1)
-	MOVQ         128(AX), DI
-	VMOVNTPS     Y4, 128(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
-	MOVQ         104(AX), DI
-	VMOVNTPS     Y4, 128(DI)(DX*1)
-	MOVQ         136(AX), DI
-	VMOVNTPS     Y0, 128(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVNTPS     Y0, 128(DI)(DX*1)
-	MOVQ         144(AX), DI
-	VMOVNTPS     Y2, 128(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
-	MOVQ         120(AX), DI
-	VMOVNTPS     Y0, 128(DI)(DX*1)
-	MOVQ         152(AX), DI
-	VMOVNTPS     Y1, 128(DI)(DX*1)
-	MOVL         156(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      128(DI), Y0
-	VMOVUPS      160(DI), Y1
+	VBROADCASTSS 68(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      160(DI), Y2
+	VMOVUPS      288(DI), Y3
+	VBROADCASTSS 72(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 76(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 80(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 84(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
 	VMOVUPS      192(DI), Y2
-	VMOVUPS      224(DI), Y3
-	VBROADCASTSS 160(BX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS 164(BX), Y5
-	VMULPS       Y5, Y0, Y5
-	VBROADCASTSS 168(BX), Y6
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS 172(BX), Y7
-	VFMADD231PS  Y7, Y0, Y3
-	VBROADCASTSS 176(BX), Y0
-	VFMADD231PS  Y0, Y1, Y4
-	VBROADCASTSS 180(BX), Y0
-	VFMADD231PS  Y0, Y1, Y5
-	VBROADCASTSS 184(BX), Y0
-	VFMADD231PS  Y0, Y1, Y6
-	VBROADCASTSS 188(BX), Y0
-	VFMADD231PS  Y0, Y1, Y3
-	VBROADCASTSS 192(BX), Y0
-	VFMADD231PS  Y0, Y2, Y4
-	VBROADCASTSS 196(BX), Y0
-	VFMADD231PS  Y0, Y2, Y5
-	VBROADCASTSS 200(BX), Y0
-	VFMADD231PS  Y0, Y2, Y6
-	VBROADCASTSS 204(BX), Y0
-	VFMADD231PS  Y0, Y2, Y3
-	VUNPCKLPS    Y5, Y4, Y0
-	VUNPCKHPS    Y5, Y4, Y1
-	VUNPCKLPS    Y3, Y6, Y2
-	VUNPCKHPS    Y3, Y6, Y3
-	VUNPCKLPD    Y2, Y0, Y4
-	VUNPCKHPD    Y2, Y0, Y0
-	VUNPCKLPD    Y3, Y1, Y2
-	VUNPCKHPD    Y3, Y1, Y1
-	MOVL         156(BX), DI
-	ADDQ         CX, DI
-	VMOVUPS      256(DI), Y3
-	VMOVUPS      288(DI), Y5
-	VMOVUPS      320(DI), Y6
-	VMOVUPS      352(DI), Y7
-	VBROADCASTSS 160(BX), Y8
-	VMULPS       Y8, Y3, Y8
-	VBROADCASTSS 164(BX), Y9
-	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS 168(BX), Y10
-	VMULPS       Y10, Y3, Y10
-	VBROADCASTSS 172(BX), Y11
-	VFMADD231PS  Y11, Y3, Y7
-	VBROADCASTSS 176(BX), Y3
-	VFMADD231PS  Y3, Y5, Y8
-	VBROADCASTSS 180(BX), Y3
-	VFMADD231PS  Y3, Y5, Y9
-	VBROADCASTSS 184(BX), Y3
-	VFMADD231PS  Y3, Y5, Y10
-	VBROADCASTSS 188(BX), Y3
-	VFMADD231PS  Y3, Y5, Y7
-	VBROADCASTSS 192(BX), Y3
-	VFMADD231PS  Y3, Y6, Y8
-	VBROADCASTSS 196(BX), Y3
-	VFMADD231PS  Y3, Y6, Y9
-	VBROADCASTSS 200(BX), Y3
-	VFMADD231PS  Y3, Y6, Y10
-	VBROADCASTSS 204(BX), Y3
-	VFMADD231PS  Y3, Y6, Y7
-	VUNPCKLPS    Y9, Y8, Y3
-	VUNPCKHPS    Y9, Y8, Y5
-	VUNPCKLPS    Y7, Y10, Y6
-	VUNPCKHPS    Y7, Y10, Y7
+	VMOVUPS      320(DI), Y3
+	VBROADCASTSS 88(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 92(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 96(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 100(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VUNPCKLPS    Y7, Y5, Y2
+	VUNPCKHPS    Y7, Y5, Y3
+	VUNPCKLPS    Y0, Y9, Y5
+	VUNPCKHPS    Y0, Y9, Y0
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y2
+	VUNPCKLPD    Y0, Y3, Y5
+	VUNPCKHPD    Y0, Y3, Y0
+	VUNPCKLPS    Y6, Y4, Y3
+	VUNPCKHPS    Y6, Y4, Y4
+	VUNPCKLPS    Y1, Y8, Y6
+	VUNPCKHPS    Y1, Y8, Y1
 	VUNPCKLPD    Y6, Y3, Y8
 	VUNPCKHPD    Y6, Y3, Y3
-	VUNPCKLPD    Y7, Y5, Y6
+	VUNPCKLPD    Y1, Y4, Y6
+	VUNPCKHPD    Y1, Y4, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y4
+	VPERM2F128   $0x31, Y8, Y7, Y7
+	MOVQ         96(AX), DI
+	VMOVNTPS     Y4, 64(DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVNTPS     Y7, 64(DI)(DX*1)
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	MOVQ         104(AX), DI
+	VMOVNTPS     Y4, 64(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVNTPS     Y2, 64(DI)(DX*1)
+	VPERM2F128   $0x20, Y6, Y5, Y2
+	VPERM2F128   $0x31, Y6, Y5, Y3
+	MOVQ         112(AX), DI
+	VMOVNTPS     Y2, 64(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVNTPS     Y3, 64(DI)(DX*1)
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	MOVQ         120(AX), DI
+	VMOVNTPS     Y2, 64(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVNTPS     Y0, 64(DI)(DX*1)
+	MOVL         104(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      96(DI), Y0
+	VMOVUPS      224(DI), Y1
+	VMOVUPS      (DI), Y2
+	VMOVUPS      128(DI), Y3
+	VBROADCASTSS 108(BX), Y4
+	VMULPS       Y4, Y2, Y5
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS 112(BX), Y6
+	VMULPS       Y6, Y2, Y7
+	VMULPS       Y6, Y3, Y6
+	VBROADCASTSS 116(BX), Y8
+	VMULPS       Y8, Y2, Y9
+	VMULPS       Y8, Y3, Y8
+	VBROADCASTSS 120(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      32(DI), Y2
+	VMOVUPS      160(DI), Y3
+	VBROADCASTSS 124(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 128(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 132(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 136(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      192(DI), Y3
+	VBROADCASTSS 140(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 144(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 148(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 152(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VUNPCKLPS    Y7, Y5, Y2
+	VUNPCKHPS    Y7, Y5, Y3
+	VUNPCKLPS    Y0, Y9, Y5
+	VUNPCKHPS    Y0, Y9, Y0
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y2
+	VUNPCKLPD    Y0, Y3, Y5
+	VUNPCKHPD    Y0, Y3, Y0
+	VUNPCKLPS    Y6, Y4, Y3
+	VUNPCKHPS    Y6, Y4, Y4
+	VUNPCKLPS    Y1, Y8, Y6
+	VUNPCKHPS    Y1, Y8, Y1
+	VUNPCKLPD    Y6, Y3, Y8
+	VUNPCKHPD    Y6, Y3, Y3
+	VUNPCKLPD    Y1, Y4, Y6
+	VUNPCKHPD    Y1, Y4, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y4
+	VPERM2F128   $0x31, Y8, Y7, Y7
+	MOVQ         96(AX), DI
+	VMOVNTPS     Y4, 96(DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVNTPS     Y7, 96(DI)(DX*1)
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	MOVQ         104(AX), DI
+	VMOVNTPS     Y4, 96(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVNTPS     Y2, 96(DI)(DX*1)
+	VPERM2F128   $0x20, Y6, Y5, Y2
+	VPERM2F128   $0x31, Y6, Y5, Y3
+	MOVQ         112(AX), DI
+	VMOVNTPS     Y2, 96(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVNTPS     Y3, 96(DI)(DX*1)
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	MOVQ         120(AX), DI
+	VMOVNTPS     Y2, 96(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVNTPS     Y0, 96(DI)(DX*1)
+	MOVL         104(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      352(DI), Y0
+	VMOVUPS      256(DI), Y1
+	VBROADCASTSS 108(BX), Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS 112(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 116(BX), Y4
+	VMULPS       Y4, Y1, Y4
+	VBROADCASTSS 120(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      288(DI), Y1
+	VBROADCASTSS 124(BX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VBROADCASTSS 128(BX), Y5
+	VFMADD231PS  Y5, Y1, Y3
+	VBROADCASTSS 132(BX), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS 136(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      320(DI), Y1
+	VBROADCASTSS 140(BX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VBROADCASTSS 144(BX), Y5
+	VFMADD231PS  Y5, Y1, Y3
+	VBROADCASTSS 148(BX), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS 152(BX), Y5
+	VFMADD231PS  Y5, Y1, Y0
+	VUNPCKLPS    Y3, Y2, Y1
+	VUNPCKHPS    Y3, Y2, Y2
+	VUNPCKLPS    Y0, Y4, Y3
+	VUNPCKHPS    Y0, Y4, Y0
+	VUNPCKLPD    Y3, Y1, Y4
+	VUNPCKHPD    Y3, Y1, Y1
+	VUNPCKLPD    Y0, Y2, Y3
+	VUNPCKHPD    Y0, Y2, Y0
+	MOVL         156(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      96(DI), Y2
+	VMOVUPS      (DI), Y5
+	VBROADCASTSS 160(BX), Y6
+	VMULPS       Y6, Y5, Y6
+	VBROADCASTSS 164(BX), Y7
+	VMULPS       Y7, Y5, Y7
+	VBROADCASTSS 168(BX), Y8
+	VMULPS       Y8, Y5, Y8
+	VBROADCASTSS 172(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VMOVUPS      32(DI), Y5
+	VBROADCASTSS 176(BX), Y9
+	VFMADD231PS  Y9, Y5, Y6
+	VBROADCASTSS 180(BX), Y9
+	VFMADD231PS  Y9, Y5, Y7
+	VBROADCASTSS 184(BX), Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS 188(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VMOVUPS      64(DI), Y5
+	VBROADCASTSS 192(BX), Y9
+	VFMADD231PS  Y9, Y5, Y6
+	VBROADCASTSS 196(BX), Y9
+	VFMADD231PS  Y9, Y5, Y7
+	VBROADCASTSS 200(BX), Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS 204(BX), Y9
+	VFMADD231PS  Y9, Y5, Y2
+	VUNPCKLPS    Y7, Y6, Y5
+	VUNPCKHPS    Y7, Y6, Y6
+	VUNPCKLPS    Y2, Y8, Y7
+	VUNPCKHPS    Y2, Y8, Y2
+	VUNPCKLPD    Y7, Y5, Y8
 	VUNPCKHPD    Y7, Y5, Y5
-	VPERM2F128   $0x20, Y8, Y4, Y7
+	VUNPCKLPD    Y2, Y6, Y7
+	VUNPCKHPD    Y2, Y6, Y2
+	VPERM2F128   $0x20, Y8, Y4, Y6
 	VPERM2F128   $0x31, Y8, Y4, Y4
 	MOVQ         96(AX), DI
-	VMOVNTPS     Y7, 160(DI)(DX*1)
+	VMOVNTPS     Y6, 128(DI)(DX*1)
 	MOVQ         128(AX), DI
+	VMOVNTPS     Y4, 128(DI)(DX*1)
+	VPERM2F128   $0x20, Y5, Y1, Y4
+	VPERM2F128   $0x31, Y5, Y1, Y1
+	MOVQ         104(AX), DI
+	VMOVNTPS     Y4, 128(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVNTPS     Y1, 128(DI)(DX*1)
+	VPERM2F128   $0x20, Y7, Y3, Y1
+	VPERM2F128   $0x31, Y7, Y3, Y3
+	MOVQ         112(AX), DI
+	VMOVNTPS     Y1, 128(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVNTPS     Y3, 128(DI)(DX*1)
+	VPERM2F128   $0x20, Y2, Y0, Y1
+	VPERM2F128   $0x31, Y2, Y0, Y0
+	MOVQ         120(AX), DI
+	VMOVNTPS     Y1, 128(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVNTPS     Y0, 128(DI)(DX*1)
+	MOVL         156(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      224(DI), Y0
+	VMOVUPS      352(DI), Y1
+	VMOVUPS      128(DI), Y2
+	VMOVUPS      256(DI), Y3
+	VBROADCASTSS 160(BX), Y4
+	VMULPS       Y4, Y2, Y5
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS 164(BX), Y6
+	VMULPS       Y6, Y2, Y7
+	VMULPS       Y6, Y3, Y6
+	VBROADCASTSS 168(BX), Y8
+	VMULPS       Y8, Y2, Y9
+	VMULPS       Y8, Y3, Y8
+	VBROADCASTSS 172(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      160(DI), Y2
+	VMOVUPS      288(DI), Y3
+	VBROADCASTSS 176(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 180(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 184(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 188(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VMOVUPS      192(DI), Y2
+	VMOVUPS      320(DI), Y3
+	VBROADCASTSS 192(BX), Y10
+	VFMADD231PS  Y10, Y2, Y5
+	VFMADD231PS  Y10, Y3, Y4
+	VBROADCASTSS 196(BX), Y10
+	VFMADD231PS  Y10, Y2, Y7
+	VFMADD231PS  Y10, Y3, Y6
+	VBROADCASTSS 200(BX), Y10
+	VFMADD231PS  Y10, Y2, Y9
+	VFMADD231PS  Y10, Y3, Y8
+	VBROADCASTSS 204(BX), Y10
+	VFMADD231PS  Y10, Y2, Y0
+	VFMADD231PS  Y10, Y3, Y1
+	VUNPCKLPS    Y7, Y5, Y2
+	VUNPCKHPS    Y7, Y5, Y3
+	VUNPCKLPS    Y0, Y9, Y5
+	VUNPCKHPS    Y0, Y9, Y0
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y2
+	VUNPCKLPD    Y0, Y3, Y5
+	VUNPCKHPD    Y0, Y3, Y0
+	VUNPCKLPS    Y6, Y4, Y3
+	VUNPCKHPS    Y6, Y4, Y4
+	VUNPCKLPS    Y1, Y8, Y6
+	VUNPCKHPS    Y1, Y8, Y1
+	VUNPCKLPD    Y6, Y3, Y8
+	VUNPCKHPD    Y6, Y3, Y3
+	VUNPCKLPD    Y1, Y4, Y6
+	VUNPCKHPD    Y1, Y4, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y4
+	VPERM2F128   $0x31, Y8, Y7, Y7
+	MOVQ         96(AX), DI
 	VMOVNTPS     Y4, 160(DI)(DX*1)
-	VPERM2F128   $0x20, Y3, Y0, Y4
-	VPERM2F128   $0x31, Y3, Y0, Y0
+	MOVQ         128(AX), DI
+	VMOVNTPS     Y7, 160(DI)(DX*1)
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
 	MOVQ         104(AX), DI
 	VMOVNTPS     Y4, 160(DI)(DX*1)
 	MOVQ         136(AX), DI
-	VMOVNTPS     Y0, 160(DI)(DX*1)
-	VPERM2F128   $0x20, Y6, Y2, Y0
-	VPERM2F128   $0x31, Y6, Y2, Y2
-	MOVQ         112(AX), DI
-	VMOVNTPS     Y0, 160(DI)(DX*1)
-	MOVQ         144(AX), DI
 	VMOVNTPS     Y2, 160(DI)(DX*1)
-	VPERM2F128   $0x20, Y5, Y1, Y0
-	VPERM2F128   $0x31, Y5, Y1, Y1
+	VPERM2F128   $0x20, Y6, Y5, Y2
+	VPERM2F128   $0x31, Y6, Y5, Y3
+	MOVQ         112(AX), DI
+	VMOVNTPS     Y2, 160(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVNTPS     Y3, 160(DI)(DX*1)
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
 	MOVQ         120(AX), DI
-	VMOVNTPS     Y0, 160(DI)(DX*1)
+	VMOVNTPS     Y2, 160(DI)(DX*1)
 	MOVQ         152(AX), DI
-	VMOVNTPS     Y1, 160(DI)(DX*1)
+	VMOVNTPS     Y0, 160(DI)(DX*1)
 	ADDQ         $0x000000c0, DX
 	ADDQ         $0x000000d0, BX
 	SUBQ         $0x04, SI
@@ -2882,9 +4035,9 @@ done2:
 	VADDPS       Y0, Y5, Y2
 	MOVQ         24(AX), R11
 	VMOVUPS      (R11)(CX*1), Y5
-	VANDPS       constant2<>+0(SB), Y0, Y0
-	VXORPS       Y0, Y5, Y0
 	VANDPS       constant6<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y5, Y0
+	VANDPS       constant10<>+0(SB), Y0, Y0
 	MOVQ         80(AX), R11
 	VSHUFPS      $0x00, Y5, Y5, Y6
 	VSHUFPS      $0x55, Y5, Y5, Y7
@@ -2892,7 +4045,7 @@ done2:
 	VMULPS       Y4, Y6, Y6
 	VFMADD231PS  Y1, Y7, Y6
 	VFMADD231PS  Y3, Y5, Y6
-	VANDPS       constant7<>+0(SB), Y6, Y5
+	VANDPS       constant11<>+0(SB), Y6, Y5
 	VORPS        Y0, Y5, Y0
 	VMOVUPS      Y0, (R11)(CX*1)
 	VMOVUPS      (R8)(CX*1), Y0
@@ -2915,15 +4068,15 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant7<>+0(SB)/8, $0xffffffffffffffff
-DATA constant7<>+8(SB)/8, $0x00000000ffffffff
-DATA constant7<>+16(SB)/8, $0xffffffffffffffff
-DATA constant7<>+24(SB)/8, $0x00000000ffffffff
-DATA constant7<>+32(SB)/8, $0xffffffffffffffff
-DATA constant7<>+40(SB)/8, $0x00000000ffffffff
-DATA constant7<>+48(SB)/8, $0xffffffffffffffff
-DATA constant7<>+56(SB)/8, $0x00000000ffffffff
-GLOBL constant7<>(SB), RODATA|NOPTR, $64
+DATA constant11<>+0(SB)/8, $0xffffffffffffffff
+DATA constant11<>+8(SB)/8, $0x00000000ffffffff
+DATA constant11<>+16(SB)/8, $0xffffffffffffffff
+DATA constant11<>+24(SB)/8, $0x00000000ffffffff
+DATA constant11<>+32(SB)/8, $0xffffffffffffffff
+DATA constant11<>+40(SB)/8, $0x00000000ffffffff
+DATA constant11<>+48(SB)/8, $0xffffffffffffffff
+DATA constant11<>+56(SB)/8, $0x00000000ffffffff
+GLOBL constant11<>(SB), RODATA|NOPTR, $64
 
 // func skinUnevenAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -3244,9 +4397,9 @@ done2:
 	VADDPS       Y0, Y5, Y2
 	MOVQ         24(AX), R11
 	VMOVUPS      (R11)(CX*1), Y5
-	VANDPS       constant2<>+0(SB), Y0, Y0
-	VXORPS       Y0, Y5, Y0
 	VANDPS       constant6<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y5, Y0
+	VANDPS       constant10<>+0(SB), Y0, Y0
 	MOVQ         80(AX), R11
 	VSHUFPS      $0x00, Y5, Y5, Y6
 	VSHUFPS      $0x55, Y5, Y5, Y7
@@ -3254,7 +4407,7 @@ done2:
 	VMULPS       Y4, Y6, Y4
 	VFMADD231PS  Y1, Y7, Y4
 	VFMADD231PS  Y3, Y5, Y4
-	VANDPS       constant7<>+0(SB), Y4, Y1
+	VANDPS       constant11<>+0(SB), Y4, Y1
 	VORPS        Y0, Y1, Y0
 	VMOVUPS      Y0, (R11)(CX*1)
 	MOVQ         64(AX), R11
@@ -3360,132 +4513,1155 @@ done1:
 	VZEROUPPER
 	RET
 
-// func blendAVX512(job *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
-TEXT ·blendAVX512(SB), NOSPLIT, $0-8
+// func fetchAVX512(job *byte)
+// Requires: AVX, MMX+
+TEXT ·fetchAVX512(SB), NOSPLIT, $0-8
 	MOVQ  job+0(FP), AX
-	MOVQ  $0x00000000, CX
-	MOVQ  64(AX), DX
+	MOVQ  (AX), CX
+	MOVQ  8(AX), DX
 	TESTQ DX, DX
 	JZ    done1
 
 again1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	MOVQ   (AX), BX
-	MOVQ   8(AX), SI
-	TESTQ  SI, SI
-	JZ     done2
+	MOVQ       (CX), BX
+	MOVL       8(CX), SI
+	ADDQ       24(AX), SI
+	MOVL       24(BX), DI
+	PREFETCHT0 (SI)(DI*2)
+	PREFETCHT0 -64(SI)(DI*2)
+	ADDQ       $0x00000060, DI
+	SHRQ       $0x07, DI
+	TESTQ      DI, DI
+	JZ         done2
 
 again2:
-	IMUL3Q           $0x00000018, CX, DI
-	ADDQ             (BX), DI
-	MOVQ             (DI), R8
-	TESTQ            R8, R8
-	JZ               done3
-	MOVL             8(DI), DI
-	ADDQ             24(AX), DI
-	MOVL             40(BX), R9
-	MOVL             36(BX), R10
-	VMOVUPS          (R8), Z5
-	MOVL             32(BX), R11
-	ADDQ             DI, R11
-	LEAQ             (R11)(R10*1), R12
-	VPERMD           (R11), Z5, Z6
-	VPERMD           (R11)(R9*1), Z5, Z7
-	VPERMD           (R12), Z5, Z8
-	VPERMD           (R12)(R9*1), Z5, Z5
-	MOVL             320(BX), R11
-	ADDQ             DI, R11
-	LEAQ             (R11)(R10*1), DI
-	PREFETCHT0       (R11)
-	PREFETCHT0       (R11)(R9*1)
-	PREFETCHT0       (DI)
-	PREFETCHT0       (DI)(R9*1)
-	VPMADDWD         Z6, Z8, Z9
-	VPMADDWD         Z7, Z5, Z10
-	VPADDD           Z9, Z10, Z9
-	VMOVUPS          constant0<>+0(SB), Z10
-	VCVTDQ2PS        Z9, Z9
-	VFNMADD231PS     constant1<>+0(SB), Z9, Z10
-	VBROADCASTSS     48(BX), Z9
-	VBROADCASTSS     52(BX), Z11
-	VFMADD231PS.BCST 56(BX), Z10, Z11
-	VFMADD231PS      Z11, Z10, Z9
-	VMULPS           64(R8), Z9, Z9
-	VBROADCASTSS     60(BX), Z11
-	VBROADCASTSS     64(BX), Z12
-	VFMADD231PS.BCST 68(BX), Z10, Z12
-	VFMADD231PS      Z12, Z10, Z11
-	VMULPS           64(R8), Z11, Z10
-	VMOVUPS          192(R8), Z11
-	VCVTDQ2PS        Z6, Z12
-	VFMADD231PS      Z12, Z9, Z11
-	VCVTDQ2PS        Z8, Z12
-	VFMADD231PS      Z12, Z10, Z11
-	VMOVUPS          256(R8), Z12
-	VPSLLD           $0x10, Z6, Z6
-	VCVTDQ2PS        Z6, Z6
-	VFMADD231PS      Z6, Z9, Z12
-	VPSLLD           $0x10, Z8, Z6
-	VCVTDQ2PS        Z6, Z6
-	VFMADD231PS      Z6, Z10, Z12
-	VMOVUPS          320(R8), Z6
-	VCVTDQ2PS        Z7, Z8
-	VFMADD231PS      Z8, Z9, Z6
-	VCVTDQ2PS        Z5, Z8
-	VFMADD231PS      Z8, Z10, Z6
-	VMOVUPS          384(R8), Z8
-	VPSLLD           $0x10, Z7, Z7
-	VCVTDQ2PS        Z7, Z7
-	VFMADD231PS      Z7, Z9, Z8
-	VPSLLD           $0x10, Z5, Z5
-	VCVTDQ2PS        Z5, Z5
-	VFMADD231PS      Z5, Z10, Z8
-	VBROADCASTSS     44(BX), Z5
-	VMULPS           128(R8), Z5, Z5
-	VADDPS           Z5, Z4, Z4
-	VMULPS           Z11, Z0, Z7
-	VFMADD231PS      Z12, Z1, Z7
-	VMULPS           Z6, Z2, Z9
-	VFMADD231PS      Z8, Z3, Z9
-	VADDPS           Z9, Z7, Z7
-	VANDPS           constant2<>+0(SB), Z7, Z7
-	VXORPS           Z7, Z5, Z5
-	VFMADD231PS      Z11, Z5, Z0
-	VFMADD231PS      Z12, Z5, Z1
-	VFMADD231PS      Z6, Z5, Z2
-	VFMADD231PS      Z8, Z5, Z3
-
-done3:
-	ADDQ $0x00000048, BX
-	SUBQ $0x01, SI
-	JNZ  again2
+	PREFETCHT0 (SI)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 192(SI)
+	ADDQ       $0x00000100, SI
+	SUBQ       $0x01, DI
+	JNZ        again2
 
 done2:
-	IMUL3Q       $0x00000100, CX, BX
-	ADDQ         40(AX), BX
-	IMUL3Q       $0x00000100, CX, SI
-	ADDQ         56(AX), SI
-	IMUL3Q       $0x00000040, CX, DI
-	ADDQ         32(AX), DI
-	VMOVUPS      (DI), Z5
-	VMOVUPS      (SI), Z6
-	VMOVUPS      64(SI), Z7
-	VMOVUPS      128(SI), Z8
-	VMOVUPS      192(SI), Z9
-	VMOVUPS      constant0<>+0(SB), Z10
+	MOVQ       16(BX), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 320(BX)
+	ADDQ       $0x00000020, CX
+	SUBQ       $0x01, DX
+	JNZ        again1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func baseAVX512(job *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
+TEXT ·baseAVX512(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  (AX), CX
+	MOVQ  8(AX), DX
+	TESTQ DX, DX
+	JZ    done1
+
+again1:
+	MOVQ       CX, BX
+	ADDQ       $0x000000c0, BX
+	MOVQ       (BX), SI
+	MOVL       8(BX), BX
+	ADDQ       24(AX), BX
+	MOVL       24(SI), DI
+	PREFETCHT0 (BX)(DI*2)
+	PREFETCHT0 -64(BX)(DI*2)
+	ADDQ       $0x00000060, DI
+	SHRQ       $0x07, DI
+	TESTQ      DI, DI
+	JZ         done2
+
+again2:
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x00000100, BX
+	SUBQ       $0x01, DI
+	JNZ        again2
+
+done2:
+	MOVQ       16(SI), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 320(BX)
+	MOVQ       (CX), BX
+	MOVL       8(CX), SI
+	ADDQ       24(AX), SI
+	MOVL       24(BX), DI
+	ADDQ       SI, DI
+	MOVL       28(BX), R8
+	ADDQ       SI, R8
+	MOVL       28(BX), BX
+	ADDQ       DI, BX
+	CMPL       28(CX), $0x00
+	JNE        chosen3not0
+	MOVL       24(CX), R10
+	ADDQ       32(AX), R10
+	MOVQ       40(AX), R11
+	IMUL3Q     $0x00000100, 48(AX), R9
+	MOVQ       56(AX), R12
+	TESTQ      R12, R12
+	JZ         done4
+
+again4:
+	VMOVUPS (R11)(R9*1), Z0
+	VMOVUPS Z0, (R10)(R9*1)
+	VMOVUPS 64(R11)(R9*1), Z0
+	VMOVUPS Z0, 64(R10)(R9*1)
+	VMOVUPS 128(R11)(R9*1), Z0
+	VMOVUPS Z0, 128(R10)(R9*1)
+	ADDQ    $0x000000c0, R9
+	SUBQ    $0x01, R12
+	JNZ     again4
+
+done4:
+	MOVL   24(CX), R10
+	ADDQ   32(AX), R10
+	MOVQ   40(AX), R11
+	IMUL3Q $0x000001c0, 48(AX), R9
+	MOVQ   64(AX), R12
+	TESTQ  R12, R12
+	JZ     done5
+
+again5:
+	VMOVUPS (R11)(R9*1), Z0
+	VMOVUPS Z0, (R10)(R9*1)
+	VMOVUPS 64(R11)(R9*1), Z0
+	VMOVUPS Z0, 64(R10)(R9*1)
+	VMOVUPS 128(R11)(R9*1), Z0
+	VMOVUPS Z0, 128(R10)(R9*1)
+	ADDQ    $0x000000c0, R9
+	SUBQ    $0x01, R12
+	JNZ     again5
+
+done5:
+	VMOVUPS      constant0<>+0(SB), Z0
+	VMULPS.BCST  16(CX), Z0, Z0
+	VBROADCASTSS 12(CX), Z1
+	VMOVUPS      constant1<>+0(SB), Z2
+	VSUBPS       Z1, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z0, Z2, Z2
+	VMOVUPS      constant2<>+0(SB), Z4
+	VFNMADD231PS constant2<>+0(SB), Z3, Z4
+	VMULPS       Z4, Z2, Z4
+	VMOVUPS      constant3<>+0(SB), Z5
+	VFNMADD231PS constant4<>+0(SB), Z3, Z5
+	VMULPS       Z5, Z4, Z3
+	VMULPS       Z1, Z1, Z5
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      constant2<>+0(SB), Z1
+	VFNMADD231PS constant2<>+0(SB), Z5, Z1
+	VMULPS       Z1, Z0, Z1
+	VMOVUPS      constant3<>+0(SB), Z6
+	VFNMADD231PS constant4<>+0(SB), Z5, Z6
+	VMULPS       Z6, Z1, Z5
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	MOVQ         48(AX), R11
+	TESTQ        R11, R11
+	JZ           done6
+
+again6:
+	CMPL         8(R9), $0x00
+	JNE          chosen7not0
+	MOVL         12(R9), R12
+	VMOVUPS      (SI)(R12*1), Z6
+	VMOVUPS      (R8)(R12*1), Z7
+	VMOVUPS      (DI)(R12*1), Z8
+	VMOVUPS      (BX)(R12*1), Z9
+	VPMADDWD     Z6, Z8, Z10
+	VPMADDWD     Z7, Z9, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z4, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VFMADD213PS  Z2, Z11, Z10
+	VMOVUPS      Z1, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VCVTDQ2PS    Z6, Z11
+	VMULPS       Z11, Z10, Z11
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z6, Z10, Z6
+	VCVTDQ2PS    Z8, Z13
+	VFMADD231PS  Z13, Z12, Z11
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z8, Z12, Z6
+	VCVTDQ2PS    Z7, Z8
+	VMULPS       Z8, Z10, Z8
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z10
+	VFMADD231PS  Z10, Z12, Z8
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z12, Z7
+	VMOVUPS      Z11, (R10)
+	VMOVUPS      Z6, 64(R10)
+	VMOVUPS      Z8, 128(R10)
+	VMOVUPS      Z7, 192(R10)
+	JMP          chosen7
+
+chosen7not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen7not1
+	MOVQ         (R9), R12
+	MOVL         12(R9), R13
+	VMOVUPS      (R12), Z6
+	VPERMD       (SI)(R13*1), Z6, Z7
+	VPERMD       (R8)(R13*1), Z6, Z8
+	VPERMD       (DI)(R13*1), Z6, Z9
+	VPERMD       (BX)(R13*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z4, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VFMADD213PS  Z2, Z11, Z10
+	VMULPS       64(R12), Z10, Z10
+	VMOVUPS      Z1, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R12), Z12, Z11
+	VCVTDQ2PS    Z7, Z12
+	VMULPS       Z12, Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VMULPS       Z9, Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z8, Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VBROADCASTSS 16(CX), Z6
+	VFMADD231PS  192(R12), Z6, Z12
+	VFMADD231PS  256(R12), Z6, Z7
+	VFMADD231PS  320(R12), Z6, Z9
+	VFMADD231PS  384(R12), Z6, Z8
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z7, 64(R10)
+	VMOVUPS      Z9, 128(R10)
+	VMOVUPS      Z8, 192(R10)
+	JMP          chosen7
+
+chosen7not1:
+	MOVQ         (R9), R12
+	VBROADCASTSS 16(CX), Z6
+	VMULPS       192(R12), Z6, Z7
+	VMULPS       256(R12), Z6, Z8
+	VMULPS       320(R12), Z6, Z9
+	VMULPS       384(R12), Z6, Z6
+	VMOVUPS      Z7, (R10)
+	VMOVUPS      Z8, 64(R10)
+	VMOVUPS      Z9, 128(R10)
+	VMOVUPS      Z6, 192(R10)
+
+chosen7:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000100, R10
+	SUBQ $0x01, R11
+	JNZ  again6
+
+done6:
+	JMP chosen3
+
+chosen3not0:
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      constant1<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VMULPS       constant0<>+0(SB), Z1, Z1
+	VMOVUPS      constant2<>+0(SB), Z3
+	VFNMADD231PS constant2<>+0(SB), Z2, Z3
+	VMULPS       Z3, Z1, Z3
+	VMOVUPS      constant3<>+0(SB), Z4
+	VFNMADD231PS constant4<>+0(SB), Z2, Z4
+	VMULPS       Z4, Z3, Z2
+	VMULPS       Z0, Z0, Z4
+	VMULPS       constant0<>+0(SB), Z0, Z0
+	VMOVUPS      constant2<>+0(SB), Z5
+	VFNMADD231PS constant2<>+0(SB), Z4, Z5
+	VMULPS       Z5, Z0, Z5
+	VMOVUPS      constant3<>+0(SB), Z6
+	VFNMADD231PS constant4<>+0(SB), Z4, Z6
+	VMULPS       Z6, Z5, Z4
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	MOVQ         48(AX), R11
+	TESTQ        R11, R11
+	JZ           done8
+
+again8:
+	CMPL         8(R9), $0x00
+	JNE          chosen9not0
+	MOVL         12(R9), R12
+	VMOVUPS      (SI)(R12*1), Z6
+	VMOVUPS      (R8)(R12*1), Z7
+	VMOVUPS      (DI)(R12*1), Z8
+	VMOVUPS      (BX)(R12*1), Z9
+	VPMADDWD     Z6, Z8, Z10
+	VPMADDWD     Z7, Z9, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z3, Z10
+	VFMADD231PS  Z2, Z11, Z10
+	VFMADD213PS  Z1, Z11, Z10
+	VMOVUPS      Z5, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VCVTDQ2PS    Z6, Z11
+	VMULPS       Z11, Z10, Z11
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z6, Z10, Z6
+	VCVTDQ2PS    Z8, Z13
+	VFMADD231PS  Z13, Z12, Z11
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z8, Z12, Z6
+	VCVTDQ2PS    Z7, Z8
+	VMULPS       Z8, Z10, Z8
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z10
+	VFMADD231PS  Z10, Z12, Z8
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z12, Z7
+	VBROADCASTSS 16(CX), Z9
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z12
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z11, Z10, Z15
+	VFMADD231PS  Z6, Z12, Z15
+	VFMADD231PS  Z8, Z13, Z15
+	VFMADD231PS  Z7, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z9, Z9
+	VFMADD231PS  Z11, Z9, Z10
+	VFMADD231PS  Z6, Z9, Z12
+	VFMADD231PS  Z8, Z9, Z13
+	VFMADD231PS  Z7, Z9, Z14
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z12, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+	JMP          chosen9
+
+chosen9not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen9not1
+	MOVQ         (R9), R12
+	MOVL         12(R9), R13
+	VMOVUPS      (R12), Z6
+	VPERMD       (SI)(R13*1), Z6, Z7
+	VPERMD       (R8)(R13*1), Z6, Z8
+	VPERMD       (DI)(R13*1), Z6, Z9
+	VPERMD       (BX)(R13*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z3, Z10
+	VFMADD231PS  Z2, Z11, Z10
+	VFMADD213PS  Z1, Z11, Z10
+	VMULPS       64(R12), Z10, Z10
+	VMOVUPS      Z5, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R12), Z12, Z11
+	VCVTDQ2PS    Z7, Z12
+	VFMADD213PS  192(R12), Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD213PS  256(R12), Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VFMADD213PS  320(R12), Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD213PS  384(R12), Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VBROADCASTSS 16(CX), Z6
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z12, Z10, Z15
+	VFMADD231PS  Z7, Z11, Z15
+	VFMADD231PS  Z9, Z13, Z15
+	VFMADD231PS  Z8, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z6, Z6
+	VFMADD231PS  Z12, Z6, Z10
+	VFMADD231PS  Z7, Z6, Z11
+	VFMADD231PS  Z9, Z6, Z13
+	VFMADD231PS  Z8, Z6, Z14
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z11, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+	JMP          chosen9
+
+chosen9not1:
+	MOVQ         (R9), R12
+	VMOVUPS      192(R12), Z6
+	VMOVUPS      256(R12), Z7
+	VMOVUPS      320(R12), Z8
+	VMOVUPS      384(R12), Z9
+	VBROADCASTSS 16(CX), Z10
+	VMOVUPS      (R10), Z11
+	VMOVUPS      64(R10), Z12
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z6, Z11, Z15
+	VFMADD231PS  Z7, Z12, Z15
+	VFMADD231PS  Z8, Z13, Z15
+	VFMADD231PS  Z9, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z10, Z10
+	VFMADD231PS  Z6, Z10, Z11
+	VFMADD231PS  Z7, Z10, Z12
+	VFMADD231PS  Z8, Z10, Z13
+	VFMADD231PS  Z9, Z10, Z14
+	VMOVUPS      Z11, (R10)
+	VMOVUPS      Z12, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+
+chosen9:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000100, R10
+	SUBQ $0x01, R11
+	JNZ  again8
+
+done8:
+chosen3:
+	MOVQ         (CX), R9
+	MOVQ         8(R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      constant1<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VBROADCASTSS 16(CX), Z2
+	MOVL         20(CX), R11
+	TESTQ        R11, R11
+	JZ           done10
+
+again10:
+	MOVQ        (R9), R12
+	VMOVUPS     192(R12), Z3
+	VMOVUPS     256(R12), Z4
+	VMOVUPS     320(R12), Z5
+	CMPL        8(R9), $0x00
+	JNE         chosen11not0
+	MOVL        12(R9), R13
+	VMOVUPS     (SI)(R13*1), Z6
+	VMOVUPS     (R8)(R13*1), Z7
+	VMOVUPS     (DI)(R13*1), Z8
+	VMOVUPS     (BX)(R13*1), Z9
+	VPSLLD      $0x15, Z6, Z10
+	VPSLLD      $0x15, Z7, Z11
+	VPSRLD      $0x0b, Z11, Z11
+	VORPS       Z10, Z11, Z10
+	VMULPS      64(R12), Z1, Z11
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z6, Z11, Z3
+	VCVTDQ2PS   Z7, Z6
+	VFMADD231PS Z6, Z11, Z4
+	VCVTDQ2PS   Z10, Z6
+	VFMADD231PS Z6, Z11, Z5
+	VPSLLD      $0x15, Z8, Z6
+	VPSLLD      $0x15, Z9, Z7
+	VPSRLD      $0x0b, Z7, Z7
+	VORPS       Z6, Z7, Z6
+	VMULPS      64(R12), Z0, Z7
+	VCVTDQ2PS   Z8, Z8
+	VFMADD231PS Z8, Z7, Z3
+	VCVTDQ2PS   Z9, Z8
+	VFMADD231PS Z8, Z7, Z4
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z6, Z7, Z5
+	JMP         chosen11
+
+chosen11not0:
+	CMPL        8(R9), $0x01
+	JNE         chosen11not1
+	MOVL        12(R9), R13
+	VMOVUPS     (R12), Z6
+	VPERMD      (SI)(R13*1), Z6, Z7
+	VPERMD      (R8)(R13*1), Z6, Z8
+	VPERMD      (DI)(R13*1), Z6, Z9
+	VPERMD      (BX)(R13*1), Z6, Z6
+	VPSLLD      $0x15, Z7, Z10
+	VPSLLD      $0x15, Z8, Z11
+	VPSRLD      $0x0b, Z11, Z11
+	VORPS       Z10, Z11, Z10
+	VMULPS      64(R12), Z1, Z11
+	VCVTDQ2PS   Z7, Z7
+	VFMADD231PS Z7, Z11, Z3
+	VCVTDQ2PS   Z8, Z7
+	VFMADD231PS Z7, Z11, Z4
+	VCVTDQ2PS   Z10, Z7
+	VFMADD231PS Z7, Z11, Z5
+	VPSLLD      $0x15, Z9, Z7
+	VPSLLD      $0x15, Z6, Z8
+	VPSRLD      $0x0b, Z8, Z8
+	VORPS       Z7, Z8, Z7
+	VMULPS      64(R12), Z0, Z8
+	VCVTDQ2PS   Z9, Z9
+	VFMADD231PS Z9, Z8, Z3
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z6, Z8, Z4
+	VCVTDQ2PS   Z7, Z6
+	VFMADD231PS Z6, Z8, Z5
+	JMP         chosen11
+
+chosen11not1:
+chosen11:
+	VMULPS      128(R12), Z2, Z6
+	MOVL        20(R9), R12
+	ADDQ        R10, R12
+	MOVL        20(R9), R13
+	ADDQ        40(AX), R13
+	VMOVUPS     (R12), Z7
+	VSUBPS      (R13), Z3, Z3
+	VFMADD231PS Z3, Z6, Z7
+	VMOVUPS     Z7, (R12)
+	VMOVUPS     64(R12), Z3
+	VSUBPS      64(R13), Z4, Z4
+	VFMADD231PS Z4, Z6, Z3
+	VMOVUPS     Z3, 64(R12)
+	VMOVUPS     128(R12), Z3
+	VSUBPS      128(R13), Z5, Z4
+	VFMADD231PS Z4, Z6, Z3
+	VMOVUPS     Z3, 128(R12)
+	ADDQ        $0x00000018, R9
+	SUBQ        $0x01, R11
+	JNZ         again10
+
+done10:
+	ADDQ $0x00000020, CX
+	SUBQ $0x01, DX
+	JNZ  again1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func blendAVX512(job *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
+TEXT ·blendAVX512(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  (AX), CX
+	MOVQ  8(AX), DX
+	TESTQ DX, DX
+	JZ    done1
+
+again1:
+	MOVQ       CX, BX
+	ADDQ       $0x000000c0, BX
+	MOVQ       (BX), SI
+	MOVL       8(BX), BX
+	ADDQ       24(AX), BX
+	MOVL       24(SI), DI
+	PREFETCHT0 (BX)(DI*2)
+	PREFETCHT0 -64(BX)(DI*2)
+	ADDQ       $0x00000060, DI
+	SHRQ       $0x07, DI
+	TESTQ      DI, DI
+	JZ         done2
+
+again2:
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x00000100, BX
+	SUBQ       $0x01, DI
+	JNZ        again2
+
+done2:
+	MOVQ         16(SI), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	PREFETCHT0   256(BX)
+	PREFETCHT0   320(BX)
+	MOVQ         (CX), BX
+	MOVL         8(CX), SI
+	ADDQ         24(AX), SI
+	MOVL         24(BX), DI
+	ADDQ         SI, DI
+	MOVL         28(BX), R8
+	ADDQ         SI, R8
+	MOVL         28(BX), BX
+	ADDQ         DI, BX
+	CMPL         28(CX), $0x00
+	JNE          chosen3not0
+	VMOVUPS      constant0<>+0(SB), Z0
+	VMULPS.BCST  16(CX), Z0, Z0
+	VBROADCASTSS 12(CX), Z1
+	VMOVUPS      constant1<>+0(SB), Z2
+	VSUBPS       Z1, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z0, Z2, Z2
+	VMOVUPS      constant2<>+0(SB), Z4
+	VFNMADD231PS constant2<>+0(SB), Z3, Z4
+	VMULPS       Z4, Z2, Z4
+	VMOVUPS      constant3<>+0(SB), Z5
+	VFNMADD231PS constant4<>+0(SB), Z3, Z5
+	VMULPS       Z5, Z4, Z3
+	VMULPS       Z1, Z1, Z5
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      constant2<>+0(SB), Z1
+	VFNMADD231PS constant2<>+0(SB), Z5, Z1
+	VMULPS       Z1, Z0, Z1
+	VMOVUPS      constant3<>+0(SB), Z6
+	VFNMADD231PS constant4<>+0(SB), Z5, Z6
+	VMULPS       Z6, Z1, Z5
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVQ         88(AX), R10
+	MOVQ         96(AX), R11
+	MOVQ         48(AX), R12
+	TESTQ        R12, R12
+	JZ           done4
+
+again4:
+	CMPL         8(R9), $0x00
+	JNE          chosen5not0
+	MOVL         12(R9), R13
+	VMOVUPS      (SI)(R13*1), Z6
+	VMOVUPS      (R8)(R13*1), Z7
+	VMOVUPS      (DI)(R13*1), Z8
+	VMOVUPS      (BX)(R13*1), Z9
+	VPMADDWD     Z6, Z8, Z10
+	VPMADDWD     Z7, Z9, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z4, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VFMADD213PS  Z2, Z11, Z10
+	VMOVUPS      Z1, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VCVTDQ2PS    Z6, Z11
+	VMULPS       Z11, Z10, Z11
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z6, Z10, Z6
+	VCVTDQ2PS    Z8, Z13
+	VFMADD231PS  Z13, Z12, Z11
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z8, Z12, Z6
+	VCVTDQ2PS    Z7, Z8
+	VMULPS       Z8, Z10, Z8
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z10
+	VFMADD231PS  Z10, Z12, Z8
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z12, Z7
+	VBROADCASTSS 16(CX), Z9
+	VMOVUPS      Z11, (R10)
+	VMOVUPS      Z6, 64(R10)
+	VMOVUPS      Z8, 128(R10)
+	VMOVUPS      Z7, 192(R10)
+	VMOVUPS      Z9, (R11)
+	JMP          chosen5
+
+chosen5not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen5not1
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Z6
+	VPERMD       (SI)(R14*1), Z6, Z7
+	VPERMD       (R8)(R14*1), Z6, Z8
+	VPERMD       (DI)(R14*1), Z6, Z9
+	VPERMD       (BX)(R14*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z4, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VFMADD213PS  Z2, Z11, Z10
+	VMULPS       64(R13), Z10, Z10
+	VMOVUPS      Z1, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R13), Z12, Z11
+	VCVTDQ2PS    Z7, Z12
+	VMULPS       Z12, Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VMULPS       Z9, Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z8, Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VMOVUPS      128(R13), Z6
+	VMULPS.BCST  16(CX), Z6, Z6
+	VFMADD231PS  192(R13), Z6, Z12
+	VFMADD231PS  256(R13), Z6, Z7
+	VFMADD231PS  320(R13), Z6, Z9
+	VFMADD231PS  384(R13), Z6, Z8
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z7, 64(R10)
+	VMOVUPS      Z9, 128(R10)
+	VMOVUPS      Z8, 192(R10)
+	VMOVUPS      Z6, (R11)
+	JMP          chosen5
+
+chosen5not1:
+	MOVQ        (R9), R13
+	VMOVUPS     128(R13), Z6
+	VMULPS.BCST 16(CX), Z6, Z6
+	VMULPS      192(R13), Z6, Z7
+	VMULPS      256(R13), Z6, Z8
+	VMULPS      320(R13), Z6, Z9
+	VMULPS      384(R13), Z6, Z10
+	VMOVUPS     Z7, (R10)
+	VMOVUPS     Z8, 64(R10)
+	VMOVUPS     Z9, 128(R10)
+	VMOVUPS     Z10, 192(R10)
+	VMOVUPS     Z6, (R11)
+
+chosen5:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000100, R10
+	ADDQ $0x00000040, R11
+	SUBQ $0x01, R12
+	JNZ  again4
+
+done4:
+	JMP chosen3
+
+chosen3not0:
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      constant1<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VMULPS       constant0<>+0(SB), Z1, Z1
+	VMOVUPS      constant2<>+0(SB), Z3
+	VFNMADD231PS constant2<>+0(SB), Z2, Z3
+	VMULPS       Z3, Z1, Z3
+	VMOVUPS      constant3<>+0(SB), Z4
+	VFNMADD231PS constant4<>+0(SB), Z2, Z4
+	VMULPS       Z4, Z3, Z2
+	VMULPS       Z0, Z0, Z4
+	VMULPS       constant0<>+0(SB), Z0, Z0
+	VMOVUPS      constant2<>+0(SB), Z5
+	VFNMADD231PS constant2<>+0(SB), Z4, Z5
+	VMULPS       Z5, Z0, Z5
+	VMOVUPS      constant3<>+0(SB), Z6
+	VFNMADD231PS constant4<>+0(SB), Z4, Z6
+	VMULPS       Z6, Z5, Z4
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVQ         88(AX), R10
+	MOVQ         96(AX), R11
+	MOVQ         48(AX), R12
+	TESTQ        R12, R12
+	JZ           done6
+
+again6:
+	CMPL         8(R9), $0x00
+	JNE          chosen7not0
+	MOVL         12(R9), R13
+	VMOVUPS      (SI)(R13*1), Z6
+	VMOVUPS      (R8)(R13*1), Z7
+	VMOVUPS      (DI)(R13*1), Z8
+	VMOVUPS      (BX)(R13*1), Z9
+	VPMADDWD     Z6, Z8, Z10
+	VPMADDWD     Z7, Z9, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z3, Z10
+	VFMADD231PS  Z2, Z11, Z10
+	VFMADD213PS  Z1, Z11, Z10
+	VMOVUPS      Z5, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VCVTDQ2PS    Z6, Z11
+	VMULPS       Z11, Z10, Z11
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z6, Z10, Z6
+	VCVTDQ2PS    Z8, Z13
+	VFMADD231PS  Z13, Z12, Z11
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z8, Z12, Z6
+	VCVTDQ2PS    Z7, Z8
+	VMULPS       Z8, Z10, Z8
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z10
+	VFMADD231PS  Z10, Z12, Z8
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z12, Z7
+	VBROADCASTSS 16(CX), Z9
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z12
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z11, Z10, Z15
+	VFMADD231PS  Z6, Z12, Z15
+	VFMADD231PS  Z8, Z13, Z15
+	VFMADD231PS  Z7, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z9, Z15
+	VFMADD231PS  Z11, Z15, Z10
+	VFMADD231PS  Z6, Z15, Z12
+	VFMADD231PS  Z8, Z15, Z13
+	VFMADD231PS  Z7, Z15, Z14
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z12, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+	VADDPS       (R11), Z9, Z6
+	VMOVUPS      Z6, (R11)
+	JMP          chosen7
+
+chosen7not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen7not1
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Z6
+	VPERMD       (SI)(R14*1), Z6, Z7
+	VPERMD       (R8)(R14*1), Z6, Z8
+	VPERMD       (DI)(R14*1), Z6, Z9
+	VPERMD       (BX)(R14*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z3, Z10
+	VFMADD231PS  Z2, Z11, Z10
+	VFMADD213PS  Z1, Z11, Z10
+	VMULPS       64(R13), Z10, Z10
+	VMOVUPS      Z5, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R13), Z12, Z11
+	VCVTDQ2PS    Z7, Z12
+	VFMADD213PS  192(R13), Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD213PS  256(R13), Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VFMADD213PS  320(R13), Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD213PS  384(R13), Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VMOVUPS      128(R13), Z6
+	VMULPS.BCST  16(CX), Z6, Z6
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z12, Z10, Z15
+	VFMADD231PS  Z7, Z11, Z15
+	VFMADD231PS  Z9, Z13, Z15
+	VFMADD231PS  Z8, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z6, Z15
+	VFMADD231PS  Z12, Z15, Z10
+	VFMADD231PS  Z7, Z15, Z11
+	VFMADD231PS  Z9, Z15, Z13
+	VFMADD231PS  Z8, Z15, Z14
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z11, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+	VADDPS       (R11), Z6, Z6
+	VMOVUPS      Z6, (R11)
+	JMP          chosen7
+
+chosen7not1:
+	MOVQ        (R9), R13
+	VMOVUPS     192(R13), Z6
+	VMOVUPS     256(R13), Z7
+	VMOVUPS     320(R13), Z8
+	VMOVUPS     384(R13), Z9
+	VMOVUPS     128(R13), Z10
+	VMULPS.BCST 16(CX), Z10, Z10
+	VMOVUPS     (R10), Z11
+	VMOVUPS     64(R10), Z12
+	VMOVUPS     128(R10), Z13
+	VMOVUPS     192(R10), Z14
+	VMULPS      Z6, Z11, Z15
+	VFMADD231PS Z7, Z12, Z15
+	VFMADD231PS Z8, Z13, Z15
+	VFMADD231PS Z9, Z14, Z15
+	VANDPS      constant6<>+0(SB), Z15, Z15
+	VXORPS      Z15, Z10, Z15
+	VFMADD231PS Z6, Z15, Z11
+	VFMADD231PS Z7, Z15, Z12
+	VFMADD231PS Z8, Z15, Z13
+	VFMADD231PS Z9, Z15, Z14
+	VMOVUPS     Z11, (R10)
+	VMOVUPS     Z12, 64(R10)
+	VMOVUPS     Z13, 128(R10)
+	VMOVUPS     Z14, 192(R10)
+	VADDPS      (R11), Z10, Z6
+	VMOVUPS     Z6, (R11)
+
+chosen7:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000100, R10
+	ADDQ $0x00000040, R11
+	SUBQ $0x01, R12
+	JNZ  again6
+
+done6:
+chosen3:
+	MOVQ         (CX), R9
+	MOVQ         8(R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      constant1<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VBROADCASTSS 16(CX), Z2
+	MOVL         20(CX), R11
+	TESTQ        R11, R11
+	JZ           done8
+
+again8:
+	MOVQ        (R9), R12
+	VMOVUPS     192(R12), Z3
+	VMOVUPS     256(R12), Z4
+	VMOVUPS     320(R12), Z5
+	CMPL        8(R9), $0x00
+	JNE         chosen9not0
+	MOVL        12(R9), R13
+	VMOVUPS     (SI)(R13*1), Z6
+	VMOVUPS     (R8)(R13*1), Z7
+	VMOVUPS     (DI)(R13*1), Z8
+	VMOVUPS     (BX)(R13*1), Z9
+	VPSLLD      $0x15, Z6, Z10
+	VPSLLD      $0x15, Z7, Z11
+	VPSRLD      $0x0b, Z11, Z11
+	VORPS       Z10, Z11, Z10
+	VMULPS      64(R12), Z1, Z11
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z6, Z11, Z3
+	VCVTDQ2PS   Z7, Z6
+	VFMADD231PS Z6, Z11, Z4
+	VCVTDQ2PS   Z10, Z6
+	VFMADD231PS Z6, Z11, Z5
+	VPSLLD      $0x15, Z8, Z6
+	VPSLLD      $0x15, Z9, Z7
+	VPSRLD      $0x0b, Z7, Z7
+	VORPS       Z6, Z7, Z6
+	VMULPS      64(R12), Z0, Z7
+	VCVTDQ2PS   Z8, Z8
+	VFMADD231PS Z8, Z7, Z3
+	VCVTDQ2PS   Z9, Z8
+	VFMADD231PS Z8, Z7, Z4
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z6, Z7, Z5
+	JMP         chosen9
+
+chosen9not0:
+	CMPL        8(R9), $0x01
+	JNE         chosen9not1
+	MOVL        12(R9), R13
+	VMOVUPS     (R12), Z6
+	VPERMD      (SI)(R13*1), Z6, Z7
+	VPERMD      (R8)(R13*1), Z6, Z8
+	VPERMD      (DI)(R13*1), Z6, Z9
+	VPERMD      (BX)(R13*1), Z6, Z6
+	VPSLLD      $0x15, Z7, Z10
+	VPSLLD      $0x15, Z8, Z11
+	VPSRLD      $0x0b, Z11, Z11
+	VORPS       Z10, Z11, Z10
+	VMULPS      64(R12), Z1, Z11
+	VCVTDQ2PS   Z7, Z7
+	VFMADD231PS Z7, Z11, Z3
+	VCVTDQ2PS   Z8, Z7
+	VFMADD231PS Z7, Z11, Z4
+	VCVTDQ2PS   Z10, Z7
+	VFMADD231PS Z7, Z11, Z5
+	VPSLLD      $0x15, Z9, Z7
+	VPSLLD      $0x15, Z6, Z8
+	VPSRLD      $0x0b, Z8, Z8
+	VORPS       Z7, Z8, Z7
+	VMULPS      64(R12), Z0, Z8
+	VCVTDQ2PS   Z9, Z9
+	VFMADD231PS Z9, Z8, Z3
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z6, Z8, Z4
+	VCVTDQ2PS   Z7, Z6
+	VFMADD231PS Z6, Z8, Z5
+	JMP         chosen9
+
+chosen9not1:
+chosen9:
+	VMULPS      128(R12), Z2, Z6
+	MOVL        16(R9), R12
+	ADDQ        72(AX), R12
+	VMULPS      (R12), Z6, Z6
+	MOVL        20(R9), R12
+	ADDQ        R10, R12
+	MOVL        20(R9), R13
+	ADDQ        40(AX), R13
+	VMOVUPS     (R12), Z7
+	VSUBPS      (R13), Z3, Z3
+	VFMADD231PS Z3, Z6, Z7
+	VMOVUPS     Z7, (R12)
+	VMOVUPS     64(R12), Z3
+	VSUBPS      64(R13), Z4, Z4
+	VFMADD231PS Z4, Z6, Z3
+	VMOVUPS     Z3, 64(R12)
+	VMOVUPS     128(R12), Z3
+	VSUBPS      128(R13), Z5, Z4
+	VFMADD231PS Z4, Z6, Z3
+	VMOVUPS     Z3, 128(R12)
+	ADDQ        $0x00000018, R9
+	SUBQ        $0x01, R11
+	JNZ         again8
+
+done8:
+	ADDQ $0x00000020, CX
+	SUBQ $0x01, DX
+	JNZ  again1
+
+done1:
+	MOVQ  88(AX), CX
+	MOVQ  96(AX), DX
+	MOVQ  72(AX), BX
+	MOVQ  32(AX), SI
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), AX
+	TESTQ AX, AX
+	JZ    done10
+
+again10:
+	VMOVUPS      (CX), Z0
+	VMOVUPS      64(CX), Z1
+	VMOVUPS      128(CX), Z2
+	VMOVUPS      192(CX), Z3
+	VMOVUPS      (DX), Z4
+	VMOVUPS      (BX), Z5
+	VMOVUPS      (DI), Z6
+	VMOVUPS      64(DI), Z7
+	VMOVUPS      128(DI), Z8
+	VMOVUPS      192(DI), Z9
+	VMOVUPS      constant1<>+0(SB), Z10
 	VFNMADD231PS Z5, Z4, Z10
 	VMULPS       Z6, Z0, Z4
 	VFMADD231PS  Z7, Z1, Z4
 	VMULPS       Z8, Z2, Z11
 	VFMADD231PS  Z9, Z3, Z11
 	VADDPS       Z11, Z4, Z4
-	VANDPS       constant2<>+0(SB), Z4, Z4
+	VANDPS       constant6<>+0(SB), Z4, Z4
 	VXORPS       Z4, Z10, Z4
+	VMULPS       Z6, Z6, Z10
+	VFMADD231PS  Z7, Z7, Z10
+	VMULPS       Z8, Z8, Z11
+	VFMADD231PS  Z9, Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VRSQRT14PS   Z10, Z11
+	VMOVUPS      constant7<>+0(SB), Z12
+	VMULPS       constant8<>+0(SB), Z10, Z10
+	VMULPS       Z11, Z11, Z13
+	VFNMADD231PS Z13, Z10, Z12
+	VMULPS       Z12, Z11, Z10
+	VMULPS       Z10, Z4, Z4
 	VMULPS       Z5, Z0, Z0
 	VFMADD231PS  Z6, Z4, Z0
 	VMULPS       Z5, Z1, Z1
@@ -3494,104 +5670,19 @@ done2:
 	VFMADD231PS  Z8, Z4, Z2
 	VMULPS       Z5, Z3, Z3
 	VFMADD231PS  Z9, Z4, Z3
-	VMOVUPS      Z0, (BX)
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      Z2, 128(BX)
-	VMOVUPS      Z3, 192(BX)
-	INCQ         CX
-	SUBQ         $0x01, DX
-	JNZ          again1
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS      Z3, 192(SI)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x01, AX
+	JNZ          again10
 
-done1:
-	MOVQ  (AX), CX
-	MOVQ  8(AX), DX
-	TESTQ DX, DX
-	JZ    done4
-
-again4:
-	MOVQ  8(CX), BX
-	MOVQ  16(CX), SI
-	TESTQ SI, SI
-	JZ    done5
-
-again5:
-	MOVQ         (BX), DI
-	MOVL         8(BX), R8
-	ADDQ         24(AX), R8
-	MOVL         40(CX), R9
-	MOVL         36(CX), R10
-	VMOVUPS      (DI), Z0
-	MOVL         32(CX), R11
-	ADDQ         R8, R11
-	LEAQ         (R11)(R10*1), R12
-	VPERMD       (R11), Z0, Z1
-	VPERMD       (R11)(R9*1), Z0, Z2
-	VPERMD       (R12), Z0, Z3
-	VPERMD       (R12)(R9*1), Z0, Z0
-	MOVL         320(CX), R11
-	ADDQ         R8, R11
-	LEAQ         (R11)(R10*1), R8
-	PREFETCHT0   (R11)
-	PREFETCHT0   (R11)(R9*1)
-	PREFETCHT0   (R8)
-	PREFETCHT0   (R8)(R9*1)
-	VMOVUPS      192(DI), Z4
-	VMOVUPS      256(DI), Z5
-	VMOVUPS      320(DI), Z6
-	VMOVUPS      64(DI), Z7
-	VPSLLD       $0x15, Z1, Z8
-	VPSLLD       $0x15, Z2, Z9
-	VPSRLD       $0x0b, Z9, Z9
-	VORPS        Z8, Z9, Z8
-	VMULPS.BCST  48(CX), Z7, Z9
-	VCVTDQ2PS    Z1, Z1
-	VFMADD231PS  Z1, Z9, Z4
-	VCVTDQ2PS    Z2, Z1
-	VFMADD231PS  Z1, Z9, Z5
-	VCVTDQ2PS    Z8, Z1
-	VFMADD231PS  Z1, Z9, Z6
-	VPSLLD       $0x15, Z3, Z1
-	VPSLLD       $0x15, Z0, Z2
-	VPSRLD       $0x0b, Z2, Z2
-	VORPS        Z1, Z2, Z1
-	VMULPS.BCST  60(CX), Z7, Z2
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z3, Z2, Z4
-	VCVTDQ2PS    Z0, Z0
-	VFMADD231PS  Z0, Z2, Z5
-	VCVTDQ2PS    Z1, Z0
-	VFMADD231PS  Z0, Z2, Z6
-	MOVL         12(BX), R8
-	ADDQ         32(AX), R8
-	VBROADCASTSS 44(CX), Z0
-	VMULPS       128(DI), Z0, Z0
-	VMULPS       (R8), Z0, Z0
-	MOVL         16(BX), DI
-	ADDQ         40(AX), DI
-	MOVL         16(BX), R8
-	ADDQ         48(AX), R8
-	VMOVUPS      (DI), Z1
-	VSUBPS       (R8), Z4, Z2
-	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS      Z1, (DI)
-	VMOVUPS      64(DI), Z1
-	VSUBPS       64(R8), Z5, Z2
-	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS      Z1, 64(DI)
-	VMOVUPS      128(DI), Z1
-	VSUBPS       128(R8), Z6, Z2
-	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS      Z1, 128(DI)
-	ADDQ         $0x00000018, BX
-	SUBQ         $0x01, SI
-	JNZ          again5
-
-done5:
-	ADDQ $0x00000048, CX
-	SUBQ $0x01, DX
-	JNZ  again4
-
-done4:
+done10:
 	VZEROUPPER
 	RET
 
@@ -3599,121 +5690,543 @@ done4:
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
 TEXT ·addAVX512(SB), NOSPLIT, $0-8
 	MOVQ  job+0(FP), AX
-	MOVQ  $0x00000000, CX
-	MOVQ  64(AX), DX
+	MOVQ  (AX), CX
+	MOVQ  8(AX), DX
 	TESTQ DX, DX
 	JZ    done1
 
 again1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	MOVQ   (AX), BX
-	MOVQ   8(AX), SI
-	TESTQ  SI, SI
-	JZ     done2
+	MOVQ       CX, BX
+	ADDQ       $0x000000c0, BX
+	MOVQ       (BX), SI
+	MOVL       8(BX), BX
+	ADDQ       24(AX), BX
+	MOVL       24(SI), DI
+	PREFETCHT0 (BX)(DI*2)
+	PREFETCHT0 -64(BX)(DI*2)
+	ADDQ       $0x00000060, DI
+	SHRQ       $0x07, DI
+	TESTQ      DI, DI
+	JZ         done2
 
 again2:
-	IMUL3Q           $0x00000018, CX, DI
-	ADDQ             (BX), DI
-	MOVQ             (DI), R8
-	TESTQ            R8, R8
-	JZ               done3
-	MOVL             8(DI), DI
-	ADDQ             24(AX), DI
-	MOVL             40(BX), R9
-	MOVL             36(BX), R10
-	VMOVUPS          (R8), Z5
-	MOVL             32(BX), R11
-	ADDQ             DI, R11
-	LEAQ             (R11)(R10*1), R12
-	VPERMD           (R11), Z5, Z6
-	VPERMD           (R11)(R9*1), Z5, Z7
-	VPERMD           (R12), Z5, Z8
-	VPERMD           (R12)(R9*1), Z5, Z5
-	MOVL             320(BX), R11
-	ADDQ             DI, R11
-	LEAQ             (R11)(R10*1), DI
-	PREFETCHT0       (R11)
-	PREFETCHT0       (R11)(R9*1)
-	PREFETCHT0       (DI)
-	PREFETCHT0       (DI)(R9*1)
-	VPMADDWD         Z6, Z8, Z9
-	VPMADDWD         Z7, Z5, Z10
-	VPADDD           Z9, Z10, Z9
-	VMOVUPS          constant0<>+0(SB), Z10
-	VCVTDQ2PS        Z9, Z9
-	VFNMADD231PS     constant1<>+0(SB), Z9, Z10
-	VBROADCASTSS     48(BX), Z9
-	VBROADCASTSS     52(BX), Z11
-	VFMADD231PS.BCST 56(BX), Z10, Z11
-	VFMADD231PS      Z11, Z10, Z9
-	VMULPS           64(R8), Z9, Z9
-	VBROADCASTSS     60(BX), Z11
-	VBROADCASTSS     64(BX), Z12
-	VFMADD231PS.BCST 68(BX), Z10, Z12
-	VFMADD231PS      Z12, Z10, Z11
-	VMULPS           64(R8), Z11, Z10
-	VMOVUPS          192(R8), Z11
-	VCVTDQ2PS        Z6, Z12
-	VFMADD231PS      Z12, Z9, Z11
-	VCVTDQ2PS        Z8, Z12
-	VFMADD231PS      Z12, Z10, Z11
-	VMOVUPS          256(R8), Z12
-	VPSLLD           $0x10, Z6, Z6
-	VCVTDQ2PS        Z6, Z6
-	VFMADD231PS      Z6, Z9, Z12
-	VPSLLD           $0x10, Z8, Z6
-	VCVTDQ2PS        Z6, Z6
-	VFMADD231PS      Z6, Z10, Z12
-	VMOVUPS          320(R8), Z6
-	VCVTDQ2PS        Z7, Z8
-	VFMADD231PS      Z8, Z9, Z6
-	VCVTDQ2PS        Z5, Z8
-	VFMADD231PS      Z8, Z10, Z6
-	VMOVUPS          384(R8), Z8
-	VPSLLD           $0x10, Z7, Z7
-	VCVTDQ2PS        Z7, Z7
-	VFMADD231PS      Z7, Z9, Z8
-	VPSLLD           $0x10, Z5, Z5
-	VCVTDQ2PS        Z5, Z5
-	VFMADD231PS      Z5, Z10, Z8
-	VBROADCASTSS     44(BX), Z5
-	VMULPS           128(R8), Z5, Z5
-	VADDPS           Z5, Z4, Z4
-	VMULPS           Z11, Z0, Z7
-	VFMADD231PS      Z12, Z1, Z7
-	VMULPS           Z6, Z2, Z9
-	VFMADD231PS      Z8, Z3, Z9
-	VADDPS           Z9, Z7, Z7
-	VANDPS           constant2<>+0(SB), Z7, Z7
-	VXORPS           Z7, Z5, Z5
-	VFMADD231PS      Z11, Z5, Z0
-	VFMADD231PS      Z12, Z5, Z1
-	VFMADD231PS      Z6, Z5, Z2
-	VFMADD231PS      Z8, Z5, Z3
-
-done3:
-	ADDQ $0x00000048, BX
-	SUBQ $0x01, SI
-	JNZ  again2
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x00000100, BX
+	SUBQ       $0x01, DI
+	JNZ        again2
 
 done2:
-	IMUL3Q       $0x00000100, CX, BX
-	ADDQ         40(AX), BX
-	IMUL3Q       $0x00000100, CX, SI
-	ADDQ         56(AX), SI
-	IMUL3Q       $0x00000040, CX, DI
-	ADDQ         32(AX), DI
-	VMOVUPS      (DI), Z5
-	VMOVUPS      constant0<>+0(SB), Z6
+	MOVQ         16(SI), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	PREFETCHT0   256(BX)
+	PREFETCHT0   320(BX)
+	MOVQ         (CX), BX
+	MOVL         8(CX), SI
+	ADDQ         24(AX), SI
+	MOVL         24(BX), DI
+	ADDQ         SI, DI
+	MOVL         28(BX), R8
+	ADDQ         SI, R8
+	MOVL         28(BX), BX
+	ADDQ         DI, BX
+	CMPL         28(CX), $0x00
+	JNE          chosen3not0
+	VMOVUPS      constant0<>+0(SB), Z0
+	VMULPS.BCST  16(CX), Z0, Z0
+	VBROADCASTSS 12(CX), Z1
+	VMOVUPS      constant1<>+0(SB), Z2
+	VSUBPS       Z1, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z0, Z2, Z2
+	VMOVUPS      constant2<>+0(SB), Z4
+	VFNMADD231PS constant2<>+0(SB), Z3, Z4
+	VMULPS       Z4, Z2, Z4
+	VMOVUPS      constant3<>+0(SB), Z5
+	VFNMADD231PS constant4<>+0(SB), Z3, Z5
+	VMULPS       Z5, Z4, Z3
+	VMULPS       Z1, Z1, Z5
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      constant2<>+0(SB), Z1
+	VFNMADD231PS constant2<>+0(SB), Z5, Z1
+	VMULPS       Z1, Z0, Z1
+	VMOVUPS      constant3<>+0(SB), Z6
+	VFNMADD231PS constant4<>+0(SB), Z5, Z6
+	VMULPS       Z6, Z1, Z5
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVQ         88(AX), R10
+	MOVQ         96(AX), R11
+	MOVQ         48(AX), R12
+	TESTQ        R12, R12
+	JZ           done4
+
+again4:
+	CMPL         8(R9), $0x00
+	JNE          chosen5not0
+	MOVL         12(R9), R13
+	VMOVUPS      (SI)(R13*1), Z6
+	VMOVUPS      (R8)(R13*1), Z7
+	VMOVUPS      (DI)(R13*1), Z8
+	VMOVUPS      (BX)(R13*1), Z9
+	VPMADDWD     Z6, Z8, Z10
+	VPMADDWD     Z7, Z9, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z4, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VFMADD213PS  Z2, Z11, Z10
+	VMOVUPS      Z1, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VCVTDQ2PS    Z6, Z11
+	VMULPS       Z11, Z10, Z11
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z6, Z10, Z6
+	VCVTDQ2PS    Z8, Z13
+	VFMADD231PS  Z13, Z12, Z11
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z8, Z12, Z6
+	VCVTDQ2PS    Z7, Z8
+	VMULPS       Z8, Z10, Z8
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z10
+	VFMADD231PS  Z10, Z12, Z8
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z12, Z7
+	VBROADCASTSS 16(CX), Z9
+	VMOVUPS      Z11, (R10)
+	VMOVUPS      Z6, 64(R10)
+	VMOVUPS      Z8, 128(R10)
+	VMOVUPS      Z7, 192(R10)
+	VMOVUPS      Z9, (R11)
+	JMP          chosen5
+
+chosen5not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen5not1
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Z6
+	VPERMD       (SI)(R14*1), Z6, Z7
+	VPERMD       (R8)(R14*1), Z6, Z8
+	VPERMD       (DI)(R14*1), Z6, Z9
+	VPERMD       (BX)(R14*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z4, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VFMADD213PS  Z2, Z11, Z10
+	VMULPS       64(R13), Z10, Z10
+	VMOVUPS      Z1, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R13), Z12, Z11
+	VCVTDQ2PS    Z7, Z12
+	VMULPS       Z12, Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VMULPS       Z9, Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z8, Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VMOVUPS      128(R13), Z6
+	VMULPS.BCST  16(CX), Z6, Z6
+	VFMADD231PS  192(R13), Z6, Z12
+	VFMADD231PS  256(R13), Z6, Z7
+	VFMADD231PS  320(R13), Z6, Z9
+	VFMADD231PS  384(R13), Z6, Z8
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z7, 64(R10)
+	VMOVUPS      Z9, 128(R10)
+	VMOVUPS      Z8, 192(R10)
+	VMOVUPS      Z6, (R11)
+	JMP          chosen5
+
+chosen5not1:
+	MOVQ        (R9), R13
+	VMOVUPS     128(R13), Z6
+	VMULPS.BCST 16(CX), Z6, Z6
+	VMULPS      192(R13), Z6, Z7
+	VMULPS      256(R13), Z6, Z8
+	VMULPS      320(R13), Z6, Z9
+	VMULPS      384(R13), Z6, Z10
+	VMOVUPS     Z7, (R10)
+	VMOVUPS     Z8, 64(R10)
+	VMOVUPS     Z9, 128(R10)
+	VMOVUPS     Z10, 192(R10)
+	VMOVUPS     Z6, (R11)
+
+chosen5:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000100, R10
+	ADDQ $0x00000040, R11
+	SUBQ $0x01, R12
+	JNZ  again4
+
+done4:
+	JMP chosen3
+
+chosen3not0:
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      constant1<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VMULPS       constant0<>+0(SB), Z1, Z1
+	VMOVUPS      constant2<>+0(SB), Z3
+	VFNMADD231PS constant2<>+0(SB), Z2, Z3
+	VMULPS       Z3, Z1, Z3
+	VMOVUPS      constant3<>+0(SB), Z4
+	VFNMADD231PS constant4<>+0(SB), Z2, Z4
+	VMULPS       Z4, Z3, Z2
+	VMULPS       Z0, Z0, Z4
+	VMULPS       constant0<>+0(SB), Z0, Z0
+	VMOVUPS      constant2<>+0(SB), Z5
+	VFNMADD231PS constant2<>+0(SB), Z4, Z5
+	VMULPS       Z5, Z0, Z5
+	VMOVUPS      constant3<>+0(SB), Z6
+	VFNMADD231PS constant4<>+0(SB), Z4, Z6
+	VMULPS       Z6, Z5, Z4
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	MOVQ         88(AX), R10
+	MOVQ         96(AX), R11
+	MOVQ         48(AX), R12
+	TESTQ        R12, R12
+	JZ           done6
+
+again6:
+	CMPL         8(R9), $0x00
+	JNE          chosen7not0
+	MOVL         12(R9), R13
+	VMOVUPS      (SI)(R13*1), Z6
+	VMOVUPS      (R8)(R13*1), Z7
+	VMOVUPS      (DI)(R13*1), Z8
+	VMOVUPS      (BX)(R13*1), Z9
+	VPMADDWD     Z6, Z8, Z10
+	VPMADDWD     Z7, Z9, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z3, Z10
+	VFMADD231PS  Z2, Z11, Z10
+	VFMADD213PS  Z1, Z11, Z10
+	VMOVUPS      Z5, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VCVTDQ2PS    Z6, Z11
+	VMULPS       Z11, Z10, Z11
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z6, Z10, Z6
+	VCVTDQ2PS    Z8, Z13
+	VFMADD231PS  Z13, Z12, Z11
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z8, Z12, Z6
+	VCVTDQ2PS    Z7, Z8
+	VMULPS       Z8, Z10, Z8
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z10
+	VFMADD231PS  Z10, Z12, Z8
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z12, Z7
+	VBROADCASTSS 16(CX), Z9
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z12
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z11, Z10, Z15
+	VFMADD231PS  Z6, Z12, Z15
+	VFMADD231PS  Z8, Z13, Z15
+	VFMADD231PS  Z7, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z9, Z15
+	VFMADD231PS  Z11, Z15, Z10
+	VFMADD231PS  Z6, Z15, Z12
+	VFMADD231PS  Z8, Z15, Z13
+	VFMADD231PS  Z7, Z15, Z14
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z12, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+	VADDPS       (R11), Z9, Z6
+	VMOVUPS      Z6, (R11)
+	JMP          chosen7
+
+chosen7not0:
+	CMPL         8(R9), $0x01
+	JNE          chosen7not1
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Z6
+	VPERMD       (SI)(R14*1), Z6, Z7
+	VPERMD       (R8)(R14*1), Z6, Z8
+	VPERMD       (DI)(R14*1), Z6, Z9
+	VPERMD       (BX)(R14*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z3, Z10
+	VFMADD231PS  Z2, Z11, Z10
+	VFMADD213PS  Z1, Z11, Z10
+	VMULPS       64(R13), Z10, Z10
+	VMOVUPS      Z5, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R13), Z12, Z11
+	VCVTDQ2PS    Z7, Z12
+	VFMADD213PS  192(R13), Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD213PS  256(R13), Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VFMADD213PS  320(R13), Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD213PS  384(R13), Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VMOVUPS      128(R13), Z6
+	VMULPS.BCST  16(CX), Z6, Z6
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z12, Z10, Z15
+	VFMADD231PS  Z7, Z11, Z15
+	VFMADD231PS  Z9, Z13, Z15
+	VFMADD231PS  Z8, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z6, Z15
+	VFMADD231PS  Z12, Z15, Z10
+	VFMADD231PS  Z7, Z15, Z11
+	VFMADD231PS  Z9, Z15, Z13
+	VFMADD231PS  Z8, Z15, Z14
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z11, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+	VADDPS       (R11), Z6, Z6
+	VMOVUPS      Z6, (R11)
+	JMP          chosen7
+
+chosen7not1:
+	MOVQ        (R9), R13
+	VMOVUPS     192(R13), Z6
+	VMOVUPS     256(R13), Z7
+	VMOVUPS     320(R13), Z8
+	VMOVUPS     384(R13), Z9
+	VMOVUPS     128(R13), Z10
+	VMULPS.BCST 16(CX), Z10, Z10
+	VMOVUPS     (R10), Z11
+	VMOVUPS     64(R10), Z12
+	VMOVUPS     128(R10), Z13
+	VMOVUPS     192(R10), Z14
+	VMULPS      Z6, Z11, Z15
+	VFMADD231PS Z7, Z12, Z15
+	VFMADD231PS Z8, Z13, Z15
+	VFMADD231PS Z9, Z14, Z15
+	VANDPS      constant6<>+0(SB), Z15, Z15
+	VXORPS      Z15, Z10, Z15
+	VFMADD231PS Z6, Z15, Z11
+	VFMADD231PS Z7, Z15, Z12
+	VFMADD231PS Z8, Z15, Z13
+	VFMADD231PS Z9, Z15, Z14
+	VMOVUPS     Z11, (R10)
+	VMOVUPS     Z12, 64(R10)
+	VMOVUPS     Z13, 128(R10)
+	VMOVUPS     Z14, 192(R10)
+	VADDPS      (R11), Z10, Z6
+	VMOVUPS     Z6, (R11)
+
+chosen7:
+	ADDQ $0x00000018, R9
+	ADDQ $0x00000100, R10
+	ADDQ $0x00000040, R11
+	SUBQ $0x01, R12
+	JNZ  again6
+
+done6:
+chosen3:
+	MOVQ         (CX), R9
+	MOVQ         8(R9), R9
+	MOVL         24(CX), R10
+	ADDQ         32(AX), R10
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      constant1<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VBROADCASTSS 16(CX), Z2
+	MOVL         20(CX), R11
+	TESTQ        R11, R11
+	JZ           done8
+
+again8:
+	MOVQ        (R9), R12
+	VMOVUPS     192(R12), Z3
+	VMOVUPS     256(R12), Z4
+	VMOVUPS     320(R12), Z5
+	CMPL        8(R9), $0x00
+	JNE         chosen9not0
+	MOVL        12(R9), R13
+	VMOVUPS     (SI)(R13*1), Z6
+	VMOVUPS     (R8)(R13*1), Z7
+	VMOVUPS     (DI)(R13*1), Z8
+	VMOVUPS     (BX)(R13*1), Z9
+	VPSLLD      $0x15, Z6, Z10
+	VPSLLD      $0x15, Z7, Z11
+	VPSRLD      $0x0b, Z11, Z11
+	VORPS       Z10, Z11, Z10
+	VMULPS      64(R12), Z1, Z11
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z6, Z11, Z3
+	VCVTDQ2PS   Z7, Z6
+	VFMADD231PS Z6, Z11, Z4
+	VCVTDQ2PS   Z10, Z6
+	VFMADD231PS Z6, Z11, Z5
+	VPSLLD      $0x15, Z8, Z6
+	VPSLLD      $0x15, Z9, Z7
+	VPSRLD      $0x0b, Z7, Z7
+	VORPS       Z6, Z7, Z6
+	VMULPS      64(R12), Z0, Z7
+	VCVTDQ2PS   Z8, Z8
+	VFMADD231PS Z8, Z7, Z3
+	VCVTDQ2PS   Z9, Z8
+	VFMADD231PS Z8, Z7, Z4
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z6, Z7, Z5
+	JMP         chosen9
+
+chosen9not0:
+	CMPL        8(R9), $0x01
+	JNE         chosen9not1
+	MOVL        12(R9), R13
+	VMOVUPS     (R12), Z6
+	VPERMD      (SI)(R13*1), Z6, Z7
+	VPERMD      (R8)(R13*1), Z6, Z8
+	VPERMD      (DI)(R13*1), Z6, Z9
+	VPERMD      (BX)(R13*1), Z6, Z6
+	VPSLLD      $0x15, Z7, Z10
+	VPSLLD      $0x15, Z8, Z11
+	VPSRLD      $0x0b, Z11, Z11
+	VORPS       Z10, Z11, Z10
+	VMULPS      64(R12), Z1, Z11
+	VCVTDQ2PS   Z7, Z7
+	VFMADD231PS Z7, Z11, Z3
+	VCVTDQ2PS   Z8, Z7
+	VFMADD231PS Z7, Z11, Z4
+	VCVTDQ2PS   Z10, Z7
+	VFMADD231PS Z7, Z11, Z5
+	VPSLLD      $0x15, Z9, Z7
+	VPSLLD      $0x15, Z6, Z8
+	VPSRLD      $0x0b, Z8, Z8
+	VORPS       Z7, Z8, Z7
+	VMULPS      64(R12), Z0, Z8
+	VCVTDQ2PS   Z9, Z9
+	VFMADD231PS Z9, Z8, Z3
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z6, Z8, Z4
+	VCVTDQ2PS   Z7, Z6
+	VFMADD231PS Z6, Z8, Z5
+	JMP         chosen9
+
+chosen9not1:
+chosen9:
+	VMULPS      128(R12), Z2, Z6
+	MOVL        16(R9), R12
+	ADDQ        72(AX), R12
+	VMULPS      (R12), Z6, Z6
+	MOVL        20(R9), R12
+	ADDQ        R10, R12
+	MOVL        20(R9), R13
+	ADDQ        40(AX), R13
+	VMOVUPS     (R12), Z7
+	VSUBPS      (R13), Z3, Z3
+	VFMADD231PS Z3, Z6, Z7
+	VMOVUPS     Z7, (R12)
+	VMOVUPS     64(R12), Z3
+	VSUBPS      64(R13), Z4, Z4
+	VFMADD231PS Z4, Z6, Z3
+	VMOVUPS     Z3, 64(R12)
+	VMOVUPS     128(R12), Z3
+	VSUBPS      128(R13), Z5, Z4
+	VFMADD231PS Z4, Z6, Z3
+	VMOVUPS     Z3, 128(R12)
+	ADDQ        $0x00000018, R9
+	SUBQ        $0x01, R11
+	JNZ         again8
+
+done8:
+	ADDQ $0x00000020, CX
+	SUBQ $0x01, DX
+	JNZ  again1
+
+done1:
+	MOVQ  88(AX), CX
+	MOVQ  96(AX), DX
+	MOVQ  72(AX), BX
+	MOVQ  32(AX), SI
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), AX
+	TESTQ AX, AX
+	JZ    done10
+
+again10:
+	VMOVUPS      (CX), Z0
+	VMOVUPS      64(CX), Z1
+	VMOVUPS      128(CX), Z2
+	VMOVUPS      192(CX), Z3
+	VMOVUPS      (DX), Z4
+	VMOVUPS      (BX), Z5
+	VMOVUPS      constant1<>+0(SB), Z6
 	VFNMADD231PS Z5, Z4, Z6
-	VMOVUPS      (SI), Z4
-	VMOVUPS      64(SI), Z7
-	VMOVUPS      128(SI), Z8
-	VMOVUPS      192(SI), Z9
+	VMOVUPS      (DI), Z4
+	VMOVUPS      64(DI), Z7
+	VMOVUPS      128(DI), Z8
+	VMOVUPS      192(DI), Z9
 	VMULPS       Z0, Z9, Z10
 	VMULPS       Z1, Z9, Z11
 	VMULPS       Z2, Z9, Z12
@@ -3730,17 +6243,17 @@ done2:
 	VFNMADD231PS Z1, Z4, Z12
 	VFMADD231PS  Z0, Z7, Z12
 	VFMADD231PS  Z2, Z8, Z9
-	VANDPS       constant2<>+0(SB), Z9, Z0
+	VANDPS       constant6<>+0(SB), Z9, Z0
 	VXORPS       Z0, Z5, Z0
 	VMULPS       Z0, Z10, Z1
 	VMULPS       Z0, Z11, Z2
 	VMULPS       Z0, Z12, Z3
 	VMULPS       Z0, Z9, Z0
 	VADDPS       Z6, Z0, Z0
-	VMOVUPS      (BX), Z4
-	VMOVUPS      64(BX), Z5
-	VMOVUPS      128(BX), Z6
-	VMOVUPS      192(BX), Z7
+	VMOVUPS      (SI), Z4
+	VMOVUPS      64(SI), Z5
+	VMOVUPS      128(SI), Z6
+	VMOVUPS      192(SI), Z7
 	VMULPS       Z1, Z7, Z8
 	VMULPS       Z2, Z7, Z9
 	VMULPS       Z3, Z7, Z10
@@ -3757,145 +6270,19 @@ done2:
 	VFMADD231PS  Z2, Z4, Z10
 	VFNMADD231PS Z1, Z5, Z10
 	VFNMADD231PS Z3, Z6, Z7
-	VMOVUPS      Z8, (BX)
-	VMOVUPS      Z9, 64(BX)
-	VMOVUPS      Z10, 128(BX)
-	VMOVUPS      Z7, 192(BX)
-	INCQ         CX
-	SUBQ         $0x01, DX
-	JNZ          again1
-
-done1:
-	MOVQ  (AX), CX
-	MOVQ  8(AX), DX
-	TESTQ DX, DX
-	JZ    done4
-
-again4:
-	MOVQ  8(CX), BX
-	MOVQ  16(CX), SI
-	TESTQ SI, SI
-	JZ    done5
-
-again5:
-	MOVQ         (BX), DI
-	MOVL         8(BX), R8
-	ADDQ         24(AX), R8
-	MOVL         40(CX), R9
-	MOVL         36(CX), R10
-	VMOVUPS      (DI), Z0
-	MOVL         32(CX), R11
-	ADDQ         R8, R11
-	LEAQ         (R11)(R10*1), R12
-	VPERMD       (R11), Z0, Z1
-	VPERMD       (R11)(R9*1), Z0, Z2
-	VPERMD       (R12), Z0, Z3
-	VPERMD       (R12)(R9*1), Z0, Z0
-	MOVL         320(CX), R11
-	ADDQ         R8, R11
-	LEAQ         (R11)(R10*1), R8
-	PREFETCHT0   (R11)
-	PREFETCHT0   (R11)(R9*1)
-	PREFETCHT0   (R8)
-	PREFETCHT0   (R8)(R9*1)
-	VMOVUPS      192(DI), Z4
-	VMOVUPS      256(DI), Z5
-	VMOVUPS      320(DI), Z6
-	VMOVUPS      64(DI), Z7
-	VPSLLD       $0x15, Z1, Z8
-	VPSLLD       $0x15, Z2, Z9
-	VPSRLD       $0x0b, Z9, Z9
-	VORPS        Z8, Z9, Z8
-	VMULPS.BCST  48(CX), Z7, Z9
-	VCVTDQ2PS    Z1, Z1
-	VFMADD231PS  Z1, Z9, Z4
-	VCVTDQ2PS    Z2, Z1
-	VFMADD231PS  Z1, Z9, Z5
-	VCVTDQ2PS    Z8, Z1
-	VFMADD231PS  Z1, Z9, Z6
-	VPSLLD       $0x15, Z3, Z1
-	VPSLLD       $0x15, Z0, Z2
-	VPSRLD       $0x0b, Z2, Z2
-	VORPS        Z1, Z2, Z1
-	VMULPS.BCST  60(CX), Z7, Z2
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z3, Z2, Z4
-	VCVTDQ2PS    Z0, Z0
-	VFMADD231PS  Z0, Z2, Z5
-	VCVTDQ2PS    Z1, Z0
-	VFMADD231PS  Z0, Z2, Z6
-	MOVL         12(BX), R8
-	ADDQ         32(AX), R8
-	VBROADCASTSS 44(CX), Z0
-	VMULPS       128(DI), Z0, Z0
-	VMULPS       (R8), Z0, Z0
-	MOVL         16(BX), DI
-	ADDQ         40(AX), DI
-	MOVL         16(BX), R8
-	ADDQ         48(AX), R8
-	VMOVUPS      (DI), Z1
-	VSUBPS       (R8), Z4, Z2
-	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS      Z1, (DI)
-	VMOVUPS      64(DI), Z1
-	VSUBPS       64(R8), Z5, Z2
-	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS      Z1, 64(DI)
-	VMOVUPS      128(DI), Z1
-	VSUBPS       128(R8), Z6, Z2
-	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS      Z1, 128(DI)
-	ADDQ         $0x00000018, BX
-	SUBQ         $0x01, SI
-	JNZ          again5
-
-done5:
-	ADDQ $0x00000048, CX
-	SUBQ $0x01, DX
-	JNZ  again4
-
-done4:
-	VZEROUPPER
-	RET
-
-// func normalizeAVX512(job *byte)
-// Requires: AVX, AVX512F
-TEXT ·normalizeAVX512(SB), NOSPLIT, $0-8
-	MOVQ  job+0(FP), AX
-	MOVQ  40(AX), CX
-	MOVQ  64(AX), AX
-	TESTQ AX, AX
-	JZ    done1
-
-again1:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	VMULPS       Z0, Z0, Z4
-	VFMADD231PS  Z1, Z1, Z4
-	VMULPS       Z2, Z2, Z5
-	VFMADD231PS  Z3, Z3, Z5
-	VADDPS       Z5, Z4, Z4
-	VRSQRT14PS   Z4, Z5
-	VMOVUPS      constant3<>+0(SB), Z6
-	VMULPS       constant4<>+0(SB), Z4, Z4
-	VMULPS       Z5, Z5, Z7
-	VFNMADD231PS Z7, Z4, Z6
-	VMULPS       Z6, Z5, Z4
-	VMULPS       Z4, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMULPS       Z4, Z1, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMULPS       Z4, Z2, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMULPS       Z4, Z3, Z0
-	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, 64(SI)
+	VMOVUPS      Z10, 128(SI)
+	VMOVUPS      Z7, 192(SI)
 	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, BX
 	SUBQ         $0x01, AX
-	JNZ          again1
+	JNZ          again10
 
-done1:
+done10:
 	VZEROUPPER
 	RET
 
@@ -3977,7 +6364,7 @@ again1:
 	VMOVUPS       64(CX), Z1
 	VMOVUPS       128(CX), Z2
 	VMOVUPS       192(CX), Z3
-	VMOVUPS       constant5<>+0(SB), Z4
+	VMOVUPS       constant9<>+0(SB), Z4
 	VMULPS        Z0, Z0, Z5
 	VFMADD231PS   Z1, Z1, Z5
 	VMULPS        Z2, Z2, Z6
@@ -4002,7 +6389,7 @@ again1:
 	VMULPS        Z5, Z0, Z0
 	VMULPS        Z6, Z1, Z1
 	VMULPS        Z4, Z2, Z2
-	VMOVUPS       constant0<>+0(SB), Z4
+	VMOVUPS       constant1<>+0(SB), Z4
 	VSUBPS        Z1, Z4, Z5
 	VSUBPS        Z2, Z5, Z5
 	VSUBPS        Z0, Z4, Z0
@@ -4115,7 +6502,7 @@ again2:
 	VMOVUPS     16(SI), X1
 	VMOVUPS     32(SI), X2
 	VMOVUPS     (DI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X5
@@ -4124,7 +6511,7 @@ again2:
 	VFMADD231PS X2, X3, X4
 	VMOVUPS     X4, (SI)
 	VMOVUPS     16(DI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X5
@@ -4133,7 +6520,7 @@ again2:
 	VFMADD231PS X2, X3, X4
 	VMOVUPS     X4, 16(SI)
 	VMOVUPS     32(DI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X0
@@ -4159,7 +6546,7 @@ again3:
 	VMOVUPS     20(BX), X1
 	VMOVUPS     36(BX), X2
 	VMOVUPS     (SI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X5
@@ -4168,7 +6555,7 @@ again3:
 	VFMADD231PS X2, X3, X4
 	VMOVUPS     X4, (DX)
 	VMOVUPS     16(SI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X5
@@ -4177,7 +6564,7 @@ again3:
 	VFMADD231PS X2, X3, X4
 	VMOVUPS     X4, 16(DX)
 	VMOVUPS     32(SI), X3
-	VANDPS      constant6<>+0(SB), X3, X4
+	VANDPS      constant10<>+0(SB), X3, X4
 	VSHUFPS     $0x00, X3, X3, X5
 	VFMADD231PS X0, X5, X4
 	VSHUFPS     $0x55, X3, X3, X0
@@ -4347,7 +6734,7 @@ again1:
 	VMOVUPS     64(DI), Z1
 	VMOVUPS     128(DI), Z2
 	VMOVUPS     192(DI), Z3
-	VMOVUPS     constant5<>+0(SB), Z4
+	VMOVUPS     constant9<>+0(SB), Z4
 	VMULPS      Z0, Z0, Z0
 	VFMADD231PS Z1, Z1, Z0
 	VMULPS      Z2, Z2, Z1
@@ -4395,7 +6782,7 @@ again2:
 	VMULPS           Z5, Z0, Z0
 	VMULPS           Z6, Z1, Z1
 	VMULPS           Z4, Z2, Z2
-	VMOVUPS          constant0<>+0(SB), Z4
+	VMOVUPS          constant1<>+0(SB), Z4
 	VSUBPS           Z1, Z4, Z5
 	VSUBPS           Z2, Z5, Z5
 	VSUBPS           Z0, Z4, Z0
@@ -4487,7 +6874,7 @@ again1:
 	VMOVUPS     64(DI), Z1
 	VMOVUPS     128(DI), Z2
 	VMOVUPS     192(DI), Z3
-	VMOVUPS     constant5<>+0(SB), Z4
+	VMOVUPS     constant9<>+0(SB), Z4
 	VMULPS      Z0, Z0, Z0
 	VFMADD231PS Z1, Z1, Z0
 	VMULPS      Z2, Z2, Z1
@@ -4535,7 +6922,7 @@ again2:
 	VMULPS      Z5, Z0, Z0
 	VMULPS      Z6, Z1, Z1
 	VMULPS      Z4, Z2, Z2
-	VMOVUPS     constant0<>+0(SB), Z4
+	VMOVUPS     constant1<>+0(SB), Z4
 	VSUBPS      Z1, Z4, Z5
 	VSUBPS      Z2, Z5, Z5
 	VSUBPS      Z0, Z4, Z0
@@ -4627,7 +7014,7 @@ again1:
 	VMOVUPS     64(DI), Z1
 	VMOVUPS     128(DI), Z2
 	VMOVUPS     192(DI), Z3
-	VMOVUPS     constant5<>+0(SB), Z4
+	VMOVUPS     constant9<>+0(SB), Z4
 	VMULPS      Z0, Z0, Z0
 	VFMADD231PS Z1, Z1, Z0
 	VMULPS      Z2, Z2, Z1
@@ -4675,7 +7062,7 @@ again2:
 	VMULPS      Z5, Z0, Z0
 	VMULPS      Z6, Z1, Z1
 	VMULPS      Z4, Z2, Z2
-	VMOVUPS     constant0<>+0(SB), Z4
+	VMOVUPS     constant1<>+0(SB), Z4
 	VSUBPS      Z1, Z4, Z5
 	VSUBPS      Z2, Z5, Z5
 	VSUBPS      Z0, Z4, Z0
@@ -4773,514 +7160,574 @@ TEXT ·emitAVX512(SB), NOSPLIT, $0-8
 	JZ    done1
 
 again1:
-	MOVL             (BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          (DI), Z0
-	VMOVUPS          64(DI), Z1
-	VMOVUPS          128(DI), Z2
-	VMOVUPS          192(DI), Z3
-	VMULPS.BCST      4(BX), Z0, Z4
-	VMULPS.BCST      8(BX), Z0, Z5
-	VMULPS.BCST      12(BX), Z0, Z6
-	VFMADD231PS.BCST 16(BX), Z0, Z3
-	VFMADD231PS.BCST 20(BX), Z1, Z4
-	VFMADD231PS.BCST 24(BX), Z1, Z5
-	VFMADD231PS.BCST 28(BX), Z1, Z6
-	VFMADD231PS.BCST 32(BX), Z1, Z3
-	VFMADD231PS.BCST 36(BX), Z2, Z4
-	VFMADD231PS.BCST 40(BX), Z2, Z5
-	VFMADD231PS.BCST 44(BX), Z2, Z6
-	VFMADD231PS.BCST 48(BX), Z2, Z3
-	VUNPCKLPS        Z5, Z4, Z0
-	VUNPCKHPS        Z5, Z4, Z1
-	VUNPCKLPS        Z3, Z6, Z2
-	VUNPCKHPS        Z3, Z6, Z3
-	VUNPCKLPD        Z2, Z0, Z4
-	VUNPCKHPD        Z2, Z0, Z0
-	VUNPCKLPD        Z3, Z1, Z2
-	VUNPCKHPD        Z3, Z1, Z1
-	MOVL             (BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          256(DI), Z3
-	VMOVUPS          320(DI), Z5
-	VMOVUPS          384(DI), Z6
-	VMOVUPS          448(DI), Z7
-	VMULPS.BCST      4(BX), Z3, Z8
-	VMULPS.BCST      8(BX), Z3, Z9
-	VMULPS.BCST      12(BX), Z3, Z10
-	VFMADD231PS.BCST 16(BX), Z3, Z7
-	VFMADD231PS.BCST 20(BX), Z5, Z8
-	VFMADD231PS.BCST 24(BX), Z5, Z9
-	VFMADD231PS.BCST 28(BX), Z5, Z10
-	VFMADD231PS.BCST 32(BX), Z5, Z7
-	VFMADD231PS.BCST 36(BX), Z6, Z8
-	VFMADD231PS.BCST 40(BX), Z6, Z9
-	VFMADD231PS.BCST 44(BX), Z6, Z10
-	VFMADD231PS.BCST 48(BX), Z6, Z7
-	VUNPCKLPS        Z9, Z8, Z3
-	VUNPCKHPS        Z9, Z8, Z5
-	VUNPCKLPS        Z7, Z10, Z6
-	VUNPCKHPS        Z7, Z10, Z7
-	VUNPCKLPD        Z6, Z3, Z8
-	VUNPCKHPD        Z6, Z3, Z3
-	VUNPCKLPD        Z7, Z5, Z6
-	VUNPCKHPD        Z7, Z5, Z5
-	MOVL             (BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          512(DI), Z7
-	VMOVUPS          576(DI), Z9
-	VMOVUPS          640(DI), Z10
-	VMOVUPS          704(DI), Z11
-	VMULPS.BCST      4(BX), Z7, Z12
-	VMULPS.BCST      8(BX), Z7, Z13
-	VMULPS.BCST      12(BX), Z7, Z14
-	VFMADD231PS.BCST 16(BX), Z7, Z11
-	VFMADD231PS.BCST 20(BX), Z9, Z12
-	VFMADD231PS.BCST 24(BX), Z9, Z13
-	VFMADD231PS.BCST 28(BX), Z9, Z14
-	VFMADD231PS.BCST 32(BX), Z9, Z11
-	VFMADD231PS.BCST 36(BX), Z10, Z12
-	VFMADD231PS.BCST 40(BX), Z10, Z13
-	VFMADD231PS.BCST 44(BX), Z10, Z14
-	VFMADD231PS.BCST 48(BX), Z10, Z11
-	VUNPCKLPS        Z13, Z12, Z7
-	VUNPCKHPS        Z13, Z12, Z9
-	VUNPCKLPS        Z11, Z14, Z10
-	VUNPCKHPS        Z11, Z14, Z11
-	VUNPCKLPD        Z10, Z7, Z12
-	VUNPCKHPD        Z10, Z7, Z7
-	VUNPCKLPD        Z11, Z9, Z10
-	VUNPCKHPD        Z11, Z9, Z9
-	MOVL             52(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          (DI), Z11
-	VMOVUPS          64(DI), Z13
-	VMOVUPS          128(DI), Z14
-	VMOVUPS          192(DI), Z15
-	VMULPS.BCST      56(BX), Z11, Z16
-	VMULPS.BCST      60(BX), Z11, Z17
-	VMULPS.BCST      64(BX), Z11, Z18
-	VFMADD231PS.BCST 68(BX), Z11, Z15
-	VFMADD231PS.BCST 72(BX), Z13, Z16
-	VFMADD231PS.BCST 76(BX), Z13, Z17
-	VFMADD231PS.BCST 80(BX), Z13, Z18
-	VFMADD231PS.BCST 84(BX), Z13, Z15
-	VFMADD231PS.BCST 88(BX), Z14, Z16
-	VFMADD231PS.BCST 92(BX), Z14, Z17
-	VFMADD231PS.BCST 96(BX), Z14, Z18
-	VFMADD231PS.BCST 100(BX), Z14, Z15
-	VUNPCKLPS        Z17, Z16, Z11
-	VUNPCKHPS        Z17, Z16, Z13
-	VUNPCKLPS        Z15, Z18, Z14
-	VUNPCKHPS        Z15, Z18, Z15
-	VUNPCKLPD        Z14, Z11, Z16
-	VUNPCKHPD        Z14, Z11, Z11
-	VUNPCKLPD        Z15, Z13, Z14
-	VUNPCKHPD        Z15, Z13, Z13
-	VSHUFF32X4       $0x88, Z8, Z4, Z15
-	VSHUFF32X4       $0xdd, Z8, Z4, Z4
-	VSHUFF32X4       $0x88, Z16, Z12, Z8
-	VSHUFF32X4       $0xdd, Z16, Z12, Z12
-	VSHUFF32X4       $0x88, Z8, Z15, Z16
-	VSHUFF32X4       $0xdd, Z8, Z15, Z8
-	VSHUFF32X4       $0x88, Z12, Z4, Z15
-	VSHUFF32X4       $0xdd, Z12, Z4, Z4
-	MOVQ             96(AX), DI
-	VMOVAPS          Z16, (DI)(DX*1)
-	MOVQ             128(AX), DI
-	VMOVAPS          Z15, (DI)(DX*1)
-	MOVQ             160(AX), DI
-	VMOVAPS          Z8, (DI)(DX*1)
-	MOVQ             192(AX), DI
-	VMOVAPS          Z4, (DI)(DX*1)
-	VSHUFF32X4       $0x88, Z3, Z0, Z4
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z11, Z7, Z3
-	VSHUFF32X4       $0xdd, Z11, Z7, Z7
-	VSHUFF32X4       $0x88, Z3, Z4, Z8
-	VSHUFF32X4       $0xdd, Z3, Z4, Z3
-	VSHUFF32X4       $0x88, Z7, Z0, Z4
-	VSHUFF32X4       $0xdd, Z7, Z0, Z0
-	MOVQ             104(AX), DI
-	VMOVAPS          Z8, (DI)(DX*1)
-	MOVQ             136(AX), DI
-	VMOVAPS          Z4, (DI)(DX*1)
-	MOVQ             168(AX), DI
-	VMOVAPS          Z3, (DI)(DX*1)
-	MOVQ             200(AX), DI
-	VMOVAPS          Z0, (DI)(DX*1)
-	VSHUFF32X4       $0x88, Z6, Z2, Z0
-	VSHUFF32X4       $0xdd, Z6, Z2, Z2
-	VSHUFF32X4       $0x88, Z14, Z10, Z3
-	VSHUFF32X4       $0xdd, Z14, Z10, Z4
-	VSHUFF32X4       $0x88, Z3, Z0, Z6
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z4, Z2, Z3
-	VSHUFF32X4       $0xdd, Z4, Z2, Z2
-	MOVQ             112(AX), DI
-	VMOVAPS          Z6, (DI)(DX*1)
-	MOVQ             144(AX), DI
-	VMOVAPS          Z3, (DI)(DX*1)
-	MOVQ             176(AX), DI
-	VMOVAPS          Z0, (DI)(DX*1)
-	MOVQ             208(AX), DI
-	VMOVAPS          Z2, (DI)(DX*1)
-	VSHUFF32X4       $0x88, Z5, Z1, Z0
-	VSHUFF32X4       $0xdd, Z5, Z1, Z1
-	VSHUFF32X4       $0x88, Z13, Z9, Z2
-	VSHUFF32X4       $0xdd, Z13, Z9, Z3
-	VSHUFF32X4       $0x88, Z2, Z0, Z4
-	VSHUFF32X4       $0xdd, Z2, Z0, Z0
-	VSHUFF32X4       $0x88, Z3, Z1, Z2
-	VSHUFF32X4       $0xdd, Z3, Z1, Z1
-	MOVQ             120(AX), DI
-	VMOVAPS          Z4, (DI)(DX*1)
-	MOVQ             152(AX), DI
-	VMOVAPS          Z2, (DI)(DX*1)
-	MOVQ             184(AX), DI
-	VMOVAPS          Z0, (DI)(DX*1)
-	MOVQ             216(AX), DI
-	VMOVAPS          Z1, (DI)(DX*1)
-	MOVL             52(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          256(DI), Z0
-	VMOVUPS          320(DI), Z1
-	VMOVUPS          384(DI), Z2
-	VMOVUPS          448(DI), Z3
-	VMULPS.BCST      56(BX), Z0, Z4
-	VMULPS.BCST      60(BX), Z0, Z5
-	VMULPS.BCST      64(BX), Z0, Z6
-	VFMADD231PS.BCST 68(BX), Z0, Z3
-	VFMADD231PS.BCST 72(BX), Z1, Z4
-	VFMADD231PS.BCST 76(BX), Z1, Z5
-	VFMADD231PS.BCST 80(BX), Z1, Z6
-	VFMADD231PS.BCST 84(BX), Z1, Z3
-	VFMADD231PS.BCST 88(BX), Z2, Z4
-	VFMADD231PS.BCST 92(BX), Z2, Z5
-	VFMADD231PS.BCST 96(BX), Z2, Z6
-	VFMADD231PS.BCST 100(BX), Z2, Z3
-	VUNPCKLPS        Z5, Z4, Z0
-	VUNPCKHPS        Z5, Z4, Z1
-	VUNPCKLPS        Z3, Z6, Z2
-	VUNPCKHPS        Z3, Z6, Z3
-	VUNPCKLPD        Z2, Z0, Z4
-	VUNPCKHPD        Z2, Z0, Z0
-	VUNPCKLPD        Z3, Z1, Z2
-	VUNPCKHPD        Z3, Z1, Z1
-	MOVL             52(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          512(DI), Z3
-	VMOVUPS          576(DI), Z5
-	VMOVUPS          640(DI), Z6
-	VMOVUPS          704(DI), Z7
-	VMULPS.BCST      56(BX), Z3, Z8
-	VMULPS.BCST      60(BX), Z3, Z9
-	VMULPS.BCST      64(BX), Z3, Z10
-	VFMADD231PS.BCST 68(BX), Z3, Z7
-	VFMADD231PS.BCST 72(BX), Z5, Z8
-	VFMADD231PS.BCST 76(BX), Z5, Z9
-	VFMADD231PS.BCST 80(BX), Z5, Z10
-	VFMADD231PS.BCST 84(BX), Z5, Z7
-	VFMADD231PS.BCST 88(BX), Z6, Z8
-	VFMADD231PS.BCST 92(BX), Z6, Z9
-	VFMADD231PS.BCST 96(BX), Z6, Z10
-	VFMADD231PS.BCST 100(BX), Z6, Z7
-	VUNPCKLPS        Z9, Z8, Z3
-	VUNPCKHPS        Z9, Z8, Z5
-	VUNPCKLPS        Z7, Z10, Z6
-	VUNPCKHPS        Z7, Z10, Z7
-	VUNPCKLPD        Z6, Z3, Z8
-	VUNPCKHPD        Z6, Z3, Z3
-	VUNPCKLPD        Z7, Z5, Z6
-	VUNPCKHPD        Z7, Z5, Z5
-	MOVL             104(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          (DI), Z7
-	VMOVUPS          64(DI), Z9
-	VMOVUPS          128(DI), Z10
-	VMOVUPS          192(DI), Z11
-	VMULPS.BCST      108(BX), Z7, Z12
-	VMULPS.BCST      112(BX), Z7, Z13
-	VMULPS.BCST      116(BX), Z7, Z14
-	VFMADD231PS.BCST 120(BX), Z7, Z11
-	VFMADD231PS.BCST 124(BX), Z9, Z12
-	VFMADD231PS.BCST 128(BX), Z9, Z13
-	VFMADD231PS.BCST 132(BX), Z9, Z14
-	VFMADD231PS.BCST 136(BX), Z9, Z11
-	VFMADD231PS.BCST 140(BX), Z10, Z12
-	VFMADD231PS.BCST 144(BX), Z10, Z13
-	VFMADD231PS.BCST 148(BX), Z10, Z14
-	VFMADD231PS.BCST 152(BX), Z10, Z11
-	VUNPCKLPS        Z13, Z12, Z7
-	VUNPCKHPS        Z13, Z12, Z9
-	VUNPCKLPS        Z11, Z14, Z10
-	VUNPCKHPS        Z11, Z14, Z11
-	VUNPCKLPD        Z10, Z7, Z12
-	VUNPCKHPD        Z10, Z7, Z7
-	VUNPCKLPD        Z11, Z9, Z10
-	VUNPCKHPD        Z11, Z9, Z9
-	MOVL             104(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          256(DI), Z11
-	VMOVUPS          320(DI), Z13
-	VMOVUPS          384(DI), Z14
-	VMOVUPS          448(DI), Z15
-	VMULPS.BCST      108(BX), Z11, Z16
-	VMULPS.BCST      112(BX), Z11, Z17
-	VMULPS.BCST      116(BX), Z11, Z18
-	VFMADD231PS.BCST 120(BX), Z11, Z15
-	VFMADD231PS.BCST 124(BX), Z13, Z16
-	VFMADD231PS.BCST 128(BX), Z13, Z17
-	VFMADD231PS.BCST 132(BX), Z13, Z18
-	VFMADD231PS.BCST 136(BX), Z13, Z15
-	VFMADD231PS.BCST 140(BX), Z14, Z16
-	VFMADD231PS.BCST 144(BX), Z14, Z17
-	VFMADD231PS.BCST 148(BX), Z14, Z18
-	VFMADD231PS.BCST 152(BX), Z14, Z15
-	VUNPCKLPS        Z17, Z16, Z11
-	VUNPCKHPS        Z17, Z16, Z13
-	VUNPCKLPS        Z15, Z18, Z14
-	VUNPCKHPS        Z15, Z18, Z15
-	VUNPCKLPD        Z14, Z11, Z16
-	VUNPCKHPD        Z14, Z11, Z11
-	VUNPCKLPD        Z15, Z13, Z14
-	VUNPCKHPD        Z15, Z13, Z13
-	VSHUFF32X4       $0x88, Z8, Z4, Z15
-	VSHUFF32X4       $0xdd, Z8, Z4, Z4
-	VSHUFF32X4       $0x88, Z16, Z12, Z8
-	VSHUFF32X4       $0xdd, Z16, Z12, Z12
-	VSHUFF32X4       $0x88, Z8, Z15, Z16
-	VSHUFF32X4       $0xdd, Z8, Z15, Z8
-	VSHUFF32X4       $0x88, Z12, Z4, Z15
-	VSHUFF32X4       $0xdd, Z12, Z4, Z4
-	MOVQ             96(AX), DI
-	VMOVAPS          Z16, 64(DI)(DX*1)
-	MOVQ             128(AX), DI
-	VMOVAPS          Z15, 64(DI)(DX*1)
-	MOVQ             160(AX), DI
-	VMOVAPS          Z8, 64(DI)(DX*1)
-	MOVQ             192(AX), DI
-	VMOVAPS          Z4, 64(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z3, Z0, Z4
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z11, Z7, Z3
-	VSHUFF32X4       $0xdd, Z11, Z7, Z7
-	VSHUFF32X4       $0x88, Z3, Z4, Z8
-	VSHUFF32X4       $0xdd, Z3, Z4, Z3
-	VSHUFF32X4       $0x88, Z7, Z0, Z4
-	VSHUFF32X4       $0xdd, Z7, Z0, Z0
-	MOVQ             104(AX), DI
-	VMOVAPS          Z8, 64(DI)(DX*1)
-	MOVQ             136(AX), DI
-	VMOVAPS          Z4, 64(DI)(DX*1)
-	MOVQ             168(AX), DI
-	VMOVAPS          Z3, 64(DI)(DX*1)
-	MOVQ             200(AX), DI
-	VMOVAPS          Z0, 64(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z6, Z2, Z0
-	VSHUFF32X4       $0xdd, Z6, Z2, Z2
-	VSHUFF32X4       $0x88, Z14, Z10, Z3
-	VSHUFF32X4       $0xdd, Z14, Z10, Z4
-	VSHUFF32X4       $0x88, Z3, Z0, Z6
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z4, Z2, Z3
-	VSHUFF32X4       $0xdd, Z4, Z2, Z2
-	MOVQ             112(AX), DI
-	VMOVAPS          Z6, 64(DI)(DX*1)
-	MOVQ             144(AX), DI
-	VMOVAPS          Z3, 64(DI)(DX*1)
-	MOVQ             176(AX), DI
-	VMOVAPS          Z0, 64(DI)(DX*1)
-	MOVQ             208(AX), DI
-	VMOVAPS          Z2, 64(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z5, Z1, Z0
-	VSHUFF32X4       $0xdd, Z5, Z1, Z1
-	VSHUFF32X4       $0x88, Z13, Z9, Z2
-	VSHUFF32X4       $0xdd, Z13, Z9, Z3
-	VSHUFF32X4       $0x88, Z2, Z0, Z4
-	VSHUFF32X4       $0xdd, Z2, Z0, Z0
-	VSHUFF32X4       $0x88, Z3, Z1, Z2
-	VSHUFF32X4       $0xdd, Z3, Z1, Z1
-	MOVQ             120(AX), DI
-	VMOVAPS          Z4, 64(DI)(DX*1)
-	MOVQ             152(AX), DI
-	VMOVAPS          Z2, 64(DI)(DX*1)
-	MOVQ             184(AX), DI
-	VMOVAPS          Z0, 64(DI)(DX*1)
-	MOVQ             216(AX), DI
-	VMOVAPS          Z1, 64(DI)(DX*1)
-	MOVL             104(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          512(DI), Z0
-	VMOVUPS          576(DI), Z1
-	VMOVUPS          640(DI), Z2
-	VMOVUPS          704(DI), Z3
-	VMULPS.BCST      108(BX), Z0, Z4
-	VMULPS.BCST      112(BX), Z0, Z5
-	VMULPS.BCST      116(BX), Z0, Z6
-	VFMADD231PS.BCST 120(BX), Z0, Z3
-	VFMADD231PS.BCST 124(BX), Z1, Z4
-	VFMADD231PS.BCST 128(BX), Z1, Z5
-	VFMADD231PS.BCST 132(BX), Z1, Z6
-	VFMADD231PS.BCST 136(BX), Z1, Z3
-	VFMADD231PS.BCST 140(BX), Z2, Z4
-	VFMADD231PS.BCST 144(BX), Z2, Z5
-	VFMADD231PS.BCST 148(BX), Z2, Z6
-	VFMADD231PS.BCST 152(BX), Z2, Z3
-	VUNPCKLPS        Z5, Z4, Z0
-	VUNPCKHPS        Z5, Z4, Z1
-	VUNPCKLPS        Z3, Z6, Z2
-	VUNPCKHPS        Z3, Z6, Z3
-	VUNPCKLPD        Z2, Z0, Z4
-	VUNPCKHPD        Z2, Z0, Z0
-	VUNPCKLPD        Z3, Z1, Z2
-	VUNPCKHPD        Z3, Z1, Z1
-	MOVL             156(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          (DI), Z3
-	VMOVUPS          64(DI), Z5
-	VMOVUPS          128(DI), Z6
-	VMOVUPS          192(DI), Z7
-	VMULPS.BCST      160(BX), Z3, Z8
-	VMULPS.BCST      164(BX), Z3, Z9
-	VMULPS.BCST      168(BX), Z3, Z10
-	VFMADD231PS.BCST 172(BX), Z3, Z7
-	VFMADD231PS.BCST 176(BX), Z5, Z8
-	VFMADD231PS.BCST 180(BX), Z5, Z9
-	VFMADD231PS.BCST 184(BX), Z5, Z10
-	VFMADD231PS.BCST 188(BX), Z5, Z7
-	VFMADD231PS.BCST 192(BX), Z6, Z8
-	VFMADD231PS.BCST 196(BX), Z6, Z9
-	VFMADD231PS.BCST 200(BX), Z6, Z10
-	VFMADD231PS.BCST 204(BX), Z6, Z7
-	VUNPCKLPS        Z9, Z8, Z3
-	VUNPCKHPS        Z9, Z8, Z5
-	VUNPCKLPS        Z7, Z10, Z6
-	VUNPCKHPS        Z7, Z10, Z7
-	VUNPCKLPD        Z6, Z3, Z8
-	VUNPCKHPD        Z6, Z3, Z3
-	VUNPCKLPD        Z7, Z5, Z6
-	VUNPCKHPD        Z7, Z5, Z5
-	MOVL             156(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          256(DI), Z7
-	VMOVUPS          320(DI), Z9
-	VMOVUPS          384(DI), Z10
-	VMOVUPS          448(DI), Z11
-	VMULPS.BCST      160(BX), Z7, Z12
-	VMULPS.BCST      164(BX), Z7, Z13
-	VMULPS.BCST      168(BX), Z7, Z14
-	VFMADD231PS.BCST 172(BX), Z7, Z11
-	VFMADD231PS.BCST 176(BX), Z9, Z12
-	VFMADD231PS.BCST 180(BX), Z9, Z13
-	VFMADD231PS.BCST 184(BX), Z9, Z14
-	VFMADD231PS.BCST 188(BX), Z9, Z11
-	VFMADD231PS.BCST 192(BX), Z10, Z12
-	VFMADD231PS.BCST 196(BX), Z10, Z13
-	VFMADD231PS.BCST 200(BX), Z10, Z14
-	VFMADD231PS.BCST 204(BX), Z10, Z11
-	VUNPCKLPS        Z13, Z12, Z7
-	VUNPCKHPS        Z13, Z12, Z9
-	VUNPCKLPS        Z11, Z14, Z10
-	VUNPCKHPS        Z11, Z14, Z11
-	VUNPCKLPD        Z10, Z7, Z12
-	VUNPCKHPD        Z10, Z7, Z7
-	VUNPCKLPD        Z11, Z9, Z10
-	VUNPCKHPD        Z11, Z9, Z9
-	MOVL             156(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          512(DI), Z11
-	VMOVUPS          576(DI), Z13
-	VMOVUPS          640(DI), Z14
-	VMOVUPS          704(DI), Z15
-	VMULPS.BCST      160(BX), Z11, Z16
-	VMULPS.BCST      164(BX), Z11, Z17
-	VMULPS.BCST      168(BX), Z11, Z18
-	VFMADD231PS.BCST 172(BX), Z11, Z15
-	VFMADD231PS.BCST 176(BX), Z13, Z16
-	VFMADD231PS.BCST 180(BX), Z13, Z17
-	VFMADD231PS.BCST 184(BX), Z13, Z18
-	VFMADD231PS.BCST 188(BX), Z13, Z15
-	VFMADD231PS.BCST 192(BX), Z14, Z16
-	VFMADD231PS.BCST 196(BX), Z14, Z17
-	VFMADD231PS.BCST 200(BX), Z14, Z18
-	VFMADD231PS.BCST 204(BX), Z14, Z15
-	VUNPCKLPS        Z17, Z16, Z11
-	VUNPCKHPS        Z17, Z16, Z13
-	VUNPCKLPS        Z15, Z18, Z14
-	VUNPCKHPS        Z15, Z18, Z15
-	VUNPCKLPD        Z14, Z11, Z16
-	VUNPCKHPD        Z14, Z11, Z11
-	VUNPCKLPD        Z15, Z13, Z14
-	VUNPCKHPD        Z15, Z13, Z13
-	VSHUFF32X4       $0x88, Z8, Z4, Z15
-	VSHUFF32X4       $0xdd, Z8, Z4, Z4
-	VSHUFF32X4       $0x88, Z16, Z12, Z8
-	VSHUFF32X4       $0xdd, Z16, Z12, Z12
-	VSHUFF32X4       $0x88, Z8, Z15, Z16
-	VSHUFF32X4       $0xdd, Z8, Z15, Z8
-	VSHUFF32X4       $0x88, Z12, Z4, Z15
-	VSHUFF32X4       $0xdd, Z12, Z4, Z4
-	MOVQ             96(AX), DI
-	VMOVAPS          Z16, 128(DI)(DX*1)
-	MOVQ             128(AX), DI
-	VMOVAPS          Z15, 128(DI)(DX*1)
-	MOVQ             160(AX), DI
-	VMOVAPS          Z8, 128(DI)(DX*1)
-	MOVQ             192(AX), DI
-	VMOVAPS          Z4, 128(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z3, Z0, Z4
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z11, Z7, Z3
-	VSHUFF32X4       $0xdd, Z11, Z7, Z7
-	VSHUFF32X4       $0x88, Z3, Z4, Z8
-	VSHUFF32X4       $0xdd, Z3, Z4, Z3
-	VSHUFF32X4       $0x88, Z7, Z0, Z4
-	VSHUFF32X4       $0xdd, Z7, Z0, Z0
-	MOVQ             104(AX), DI
-	VMOVAPS          Z8, 128(DI)(DX*1)
-	MOVQ             136(AX), DI
-	VMOVAPS          Z4, 128(DI)(DX*1)
-	MOVQ             168(AX), DI
-	VMOVAPS          Z3, 128(DI)(DX*1)
-	MOVQ             200(AX), DI
-	VMOVAPS          Z0, 128(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z6, Z2, Z0
-	VSHUFF32X4       $0xdd, Z6, Z2, Z2
-	VSHUFF32X4       $0x88, Z14, Z10, Z3
-	VSHUFF32X4       $0xdd, Z14, Z10, Z4
-	VSHUFF32X4       $0x88, Z3, Z0, Z6
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z4, Z2, Z3
-	VSHUFF32X4       $0xdd, Z4, Z2, Z2
-	MOVQ             112(AX), DI
-	VMOVAPS          Z6, 128(DI)(DX*1)
-	MOVQ             144(AX), DI
-	VMOVAPS          Z3, 128(DI)(DX*1)
-	MOVQ             176(AX), DI
-	VMOVAPS          Z0, 128(DI)(DX*1)
-	MOVQ             208(AX), DI
-	VMOVAPS          Z2, 128(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z5, Z1, Z0
-	VSHUFF32X4       $0xdd, Z5, Z1, Z1
-	VSHUFF32X4       $0x88, Z13, Z9, Z2
-	VSHUFF32X4       $0xdd, Z13, Z9, Z3
-	VSHUFF32X4       $0x88, Z2, Z0, Z4
-	VSHUFF32X4       $0xdd, Z2, Z0, Z0
-	VSHUFF32X4       $0x88, Z3, Z1, Z2
-	VSHUFF32X4       $0xdd, Z3, Z1, Z1
-	MOVQ             120(AX), DI
-	VMOVAPS          Z4, 128(DI)(DX*1)
-	MOVQ             152(AX), DI
-	VMOVAPS          Z2, 128(DI)(DX*1)
-	MOVQ             184(AX), DI
-	VMOVAPS          Z0, 128(DI)(DX*1)
-	MOVQ             216(AX), DI
-	VMOVAPS          Z1, 128(DI)(DX*1)
-	ADDQ             $0x000000c0, DX
-	ADDQ             $0x000000d0, BX
-	SUBQ             $0x04, SI
-	JNZ              again1
+	MOVL         (BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      192(DI), Z0
+	VMOVUPS      448(DI), Z1
+	VMOVUPS      704(DI), Z2
+	VMOVUPS      (DI), Z3
+	VMOVUPS      256(DI), Z4
+	VMOVUPS      512(DI), Z5
+	VBROADCASTSS 4(BX), Z6
+	VMULPS       Z6, Z3, Z7
+	VMULPS       Z6, Z4, Z8
+	VMULPS       Z6, Z5, Z6
+	VBROADCASTSS 8(BX), Z9
+	VMULPS       Z9, Z3, Z10
+	VMULPS       Z9, Z4, Z11
+	VMULPS       Z9, Z5, Z9
+	VBROADCASTSS 12(BX), Z12
+	VMULPS       Z12, Z3, Z13
+	VMULPS       Z12, Z4, Z14
+	VMULPS       Z12, Z5, Z12
+	VBROADCASTSS 16(BX), Z15
+	VFMADD231PS  Z15, Z3, Z0
+	VFMADD231PS  Z15, Z4, Z1
+	VFMADD231PS  Z15, Z5, Z2
+	VMOVUPS      64(DI), Z3
+	VMOVUPS      320(DI), Z4
+	VMOVUPS      576(DI), Z5
+	VBROADCASTSS 20(BX), Z15
+	VFMADD231PS  Z15, Z3, Z7
+	VFMADD231PS  Z15, Z4, Z8
+	VFMADD231PS  Z15, Z5, Z6
+	VBROADCASTSS 24(BX), Z15
+	VFMADD231PS  Z15, Z3, Z10
+	VFMADD231PS  Z15, Z4, Z11
+	VFMADD231PS  Z15, Z5, Z9
+	VBROADCASTSS 28(BX), Z15
+	VFMADD231PS  Z15, Z3, Z13
+	VFMADD231PS  Z15, Z4, Z14
+	VFMADD231PS  Z15, Z5, Z12
+	VBROADCASTSS 32(BX), Z15
+	VFMADD231PS  Z15, Z3, Z0
+	VFMADD231PS  Z15, Z4, Z1
+	VFMADD231PS  Z15, Z5, Z2
+	VMOVUPS      128(DI), Z3
+	VMOVUPS      384(DI), Z4
+	VMOVUPS      640(DI), Z5
+	VBROADCASTSS 36(BX), Z15
+	VFMADD231PS  Z15, Z3, Z7
+	VFMADD231PS  Z15, Z4, Z8
+	VFMADD231PS  Z15, Z5, Z6
+	VBROADCASTSS 40(BX), Z15
+	VFMADD231PS  Z15, Z3, Z10
+	VFMADD231PS  Z15, Z4, Z11
+	VFMADD231PS  Z15, Z5, Z9
+	VBROADCASTSS 44(BX), Z15
+	VFMADD231PS  Z15, Z3, Z13
+	VFMADD231PS  Z15, Z4, Z14
+	VFMADD231PS  Z15, Z5, Z12
+	VBROADCASTSS 48(BX), Z15
+	VFMADD231PS  Z15, Z3, Z0
+	VFMADD231PS  Z15, Z4, Z1
+	VFMADD231PS  Z15, Z5, Z2
+	VUNPCKLPS    Z10, Z7, Z3
+	VUNPCKHPS    Z10, Z7, Z4
+	VUNPCKLPS    Z0, Z13, Z5
+	VUNPCKHPS    Z0, Z13, Z0
+	VUNPCKLPD    Z5, Z3, Z7
+	VUNPCKHPD    Z5, Z3, Z3
+	VUNPCKLPD    Z0, Z4, Z5
+	VUNPCKHPD    Z0, Z4, Z0
+	VUNPCKLPS    Z11, Z8, Z4
+	VUNPCKHPS    Z11, Z8, Z8
+	VUNPCKLPS    Z1, Z14, Z10
+	VUNPCKHPS    Z1, Z14, Z1
+	VUNPCKLPD    Z10, Z4, Z11
+	VUNPCKHPD    Z10, Z4, Z4
+	VUNPCKLPD    Z1, Z8, Z10
+	VUNPCKHPD    Z1, Z8, Z1
+	VUNPCKLPS    Z9, Z6, Z8
+	VUNPCKHPS    Z9, Z6, Z6
+	VUNPCKLPS    Z2, Z12, Z9
+	VUNPCKHPS    Z2, Z12, Z2
+	VUNPCKLPD    Z9, Z8, Z12
+	VUNPCKHPD    Z9, Z8, Z8
+	VUNPCKLPD    Z2, Z6, Z9
+	VUNPCKHPD    Z2, Z6, Z2
+	MOVL         52(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      192(DI), Z6
+	VMOVUPS      (DI), Z13
+	VBROADCASTSS 56(BX), Z14
+	VMULPS       Z14, Z13, Z14
+	VBROADCASTSS 60(BX), Z15
+	VMULPS       Z15, Z13, Z15
+	VBROADCASTSS 64(BX), Z16
+	VMULPS       Z16, Z13, Z16
+	VBROADCASTSS 68(BX), Z17
+	VFMADD231PS  Z17, Z13, Z6
+	VMOVUPS      64(DI), Z13
+	VBROADCASTSS 72(BX), Z17
+	VFMADD231PS  Z17, Z13, Z14
+	VBROADCASTSS 76(BX), Z17
+	VFMADD231PS  Z17, Z13, Z15
+	VBROADCASTSS 80(BX), Z17
+	VFMADD231PS  Z17, Z13, Z16
+	VBROADCASTSS 84(BX), Z17
+	VFMADD231PS  Z17, Z13, Z6
+	VMOVUPS      128(DI), Z13
+	VBROADCASTSS 88(BX), Z17
+	VFMADD231PS  Z17, Z13, Z14
+	VBROADCASTSS 92(BX), Z17
+	VFMADD231PS  Z17, Z13, Z15
+	VBROADCASTSS 96(BX), Z17
+	VFMADD231PS  Z17, Z13, Z16
+	VBROADCASTSS 100(BX), Z17
+	VFMADD231PS  Z17, Z13, Z6
+	VUNPCKLPS    Z15, Z14, Z13
+	VUNPCKHPS    Z15, Z14, Z14
+	VUNPCKLPS    Z6, Z16, Z15
+	VUNPCKHPS    Z6, Z16, Z6
+	VUNPCKLPD    Z15, Z13, Z16
+	VUNPCKHPD    Z15, Z13, Z13
+	VUNPCKLPD    Z6, Z14, Z15
+	VUNPCKHPD    Z6, Z14, Z6
+	VSHUFF32X4   $0x88, Z11, Z7, Z14
+	VSHUFF32X4   $0xdd, Z11, Z7, Z7
+	VSHUFF32X4   $0x88, Z16, Z12, Z11
+	VSHUFF32X4   $0xdd, Z16, Z12, Z12
+	VSHUFF32X4   $0x88, Z11, Z14, Z16
+	VSHUFF32X4   $0xdd, Z11, Z14, Z11
+	VSHUFF32X4   $0x88, Z12, Z7, Z14
+	VSHUFF32X4   $0xdd, Z12, Z7, Z7
+	MOVQ         96(AX), DI
+	VMOVAPS      Z16, (DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVAPS      Z14, (DI)(DX*1)
+	MOVQ         160(AX), DI
+	VMOVAPS      Z11, (DI)(DX*1)
+	MOVQ         192(AX), DI
+	VMOVAPS      Z7, (DI)(DX*1)
+	VSHUFF32X4   $0x88, Z4, Z3, Z7
+	VSHUFF32X4   $0xdd, Z4, Z3, Z3
+	VSHUFF32X4   $0x88, Z13, Z8, Z4
+	VSHUFF32X4   $0xdd, Z13, Z8, Z8
+	VSHUFF32X4   $0x88, Z4, Z7, Z11
+	VSHUFF32X4   $0xdd, Z4, Z7, Z4
+	VSHUFF32X4   $0x88, Z8, Z3, Z7
+	VSHUFF32X4   $0xdd, Z8, Z3, Z3
+	MOVQ         104(AX), DI
+	VMOVAPS      Z11, (DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVAPS      Z7, (DI)(DX*1)
+	MOVQ         168(AX), DI
+	VMOVAPS      Z4, (DI)(DX*1)
+	MOVQ         200(AX), DI
+	VMOVAPS      Z3, (DI)(DX*1)
+	VSHUFF32X4   $0x88, Z10, Z5, Z3
+	VSHUFF32X4   $0xdd, Z10, Z5, Z4
+	VSHUFF32X4   $0x88, Z15, Z9, Z5
+	VSHUFF32X4   $0xdd, Z15, Z9, Z7
+	VSHUFF32X4   $0x88, Z5, Z3, Z8
+	VSHUFF32X4   $0xdd, Z5, Z3, Z3
+	VSHUFF32X4   $0x88, Z7, Z4, Z5
+	VSHUFF32X4   $0xdd, Z7, Z4, Z4
+	MOVQ         112(AX), DI
+	VMOVAPS      Z8, (DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVAPS      Z5, (DI)(DX*1)
+	MOVQ         176(AX), DI
+	VMOVAPS      Z3, (DI)(DX*1)
+	MOVQ         208(AX), DI
+	VMOVAPS      Z4, (DI)(DX*1)
+	VSHUFF32X4   $0x88, Z1, Z0, Z3
+	VSHUFF32X4   $0xdd, Z1, Z0, Z0
+	VSHUFF32X4   $0x88, Z6, Z2, Z1
+	VSHUFF32X4   $0xdd, Z6, Z2, Z2
+	VSHUFF32X4   $0x88, Z1, Z3, Z4
+	VSHUFF32X4   $0xdd, Z1, Z3, Z1
+	VSHUFF32X4   $0x88, Z2, Z0, Z3
+	VSHUFF32X4   $0xdd, Z2, Z0, Z0
+	MOVQ         120(AX), DI
+	VMOVAPS      Z4, (DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVAPS      Z3, (DI)(DX*1)
+	MOVQ         184(AX), DI
+	VMOVAPS      Z1, (DI)(DX*1)
+	MOVQ         216(AX), DI
+	VMOVAPS      Z0, (DI)(DX*1)
+	MOVL         52(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      448(DI), Z0
+	VMOVUPS      704(DI), Z1
+	VMOVUPS      256(DI), Z2
+	VMOVUPS      512(DI), Z3
+	VBROADCASTSS 56(BX), Z4
+	VMULPS       Z4, Z2, Z5
+	VMULPS       Z4, Z3, Z4
+	VBROADCASTSS 60(BX), Z6
+	VMULPS       Z6, Z2, Z7
+	VMULPS       Z6, Z3, Z6
+	VBROADCASTSS 64(BX), Z8
+	VMULPS       Z8, Z2, Z9
+	VMULPS       Z8, Z3, Z8
+	VBROADCASTSS 68(BX), Z10
+	VFMADD231PS  Z10, Z2, Z0
+	VFMADD231PS  Z10, Z3, Z1
+	VMOVUPS      320(DI), Z2
+	VMOVUPS      576(DI), Z3
+	VBROADCASTSS 72(BX), Z10
+	VFMADD231PS  Z10, Z2, Z5
+	VFMADD231PS  Z10, Z3, Z4
+	VBROADCASTSS 76(BX), Z10
+	VFMADD231PS  Z10, Z2, Z7
+	VFMADD231PS  Z10, Z3, Z6
+	VBROADCASTSS 80(BX), Z10
+	VFMADD231PS  Z10, Z2, Z9
+	VFMADD231PS  Z10, Z3, Z8
+	VBROADCASTSS 84(BX), Z10
+	VFMADD231PS  Z10, Z2, Z0
+	VFMADD231PS  Z10, Z3, Z1
+	VMOVUPS      384(DI), Z2
+	VMOVUPS      640(DI), Z3
+	VBROADCASTSS 88(BX), Z10
+	VFMADD231PS  Z10, Z2, Z5
+	VFMADD231PS  Z10, Z3, Z4
+	VBROADCASTSS 92(BX), Z10
+	VFMADD231PS  Z10, Z2, Z7
+	VFMADD231PS  Z10, Z3, Z6
+	VBROADCASTSS 96(BX), Z10
+	VFMADD231PS  Z10, Z2, Z9
+	VFMADD231PS  Z10, Z3, Z8
+	VBROADCASTSS 100(BX), Z10
+	VFMADD231PS  Z10, Z2, Z0
+	VFMADD231PS  Z10, Z3, Z1
+	VUNPCKLPS    Z7, Z5, Z2
+	VUNPCKHPS    Z7, Z5, Z3
+	VUNPCKLPS    Z0, Z9, Z5
+	VUNPCKHPS    Z0, Z9, Z0
+	VUNPCKLPD    Z5, Z2, Z7
+	VUNPCKHPD    Z5, Z2, Z2
+	VUNPCKLPD    Z0, Z3, Z5
+	VUNPCKHPD    Z0, Z3, Z0
+	VUNPCKLPS    Z6, Z4, Z3
+	VUNPCKHPS    Z6, Z4, Z4
+	VUNPCKLPS    Z1, Z8, Z6
+	VUNPCKHPS    Z1, Z8, Z1
+	VUNPCKLPD    Z6, Z3, Z8
+	VUNPCKHPD    Z6, Z3, Z3
+	VUNPCKLPD    Z1, Z4, Z6
+	VUNPCKHPD    Z1, Z4, Z1
+	MOVL         104(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      192(DI), Z4
+	VMOVUPS      448(DI), Z9
+	VMOVUPS      (DI), Z10
+	VMOVUPS      256(DI), Z11
+	VBROADCASTSS 108(BX), Z12
+	VMULPS       Z12, Z10, Z13
+	VMULPS       Z12, Z11, Z12
+	VBROADCASTSS 112(BX), Z14
+	VMULPS       Z14, Z10, Z15
+	VMULPS       Z14, Z11, Z14
+	VBROADCASTSS 116(BX), Z16
+	VMULPS       Z16, Z10, Z17
+	VMULPS       Z16, Z11, Z16
+	VBROADCASTSS 120(BX), Z18
+	VFMADD231PS  Z18, Z10, Z4
+	VFMADD231PS  Z18, Z11, Z9
+	VMOVUPS      64(DI), Z10
+	VMOVUPS      320(DI), Z11
+	VBROADCASTSS 124(BX), Z18
+	VFMADD231PS  Z18, Z10, Z13
+	VFMADD231PS  Z18, Z11, Z12
+	VBROADCASTSS 128(BX), Z18
+	VFMADD231PS  Z18, Z10, Z15
+	VFMADD231PS  Z18, Z11, Z14
+	VBROADCASTSS 132(BX), Z18
+	VFMADD231PS  Z18, Z10, Z17
+	VFMADD231PS  Z18, Z11, Z16
+	VBROADCASTSS 136(BX), Z18
+	VFMADD231PS  Z18, Z10, Z4
+	VFMADD231PS  Z18, Z11, Z9
+	VMOVUPS      128(DI), Z10
+	VMOVUPS      384(DI), Z11
+	VBROADCASTSS 140(BX), Z18
+	VFMADD231PS  Z18, Z10, Z13
+	VFMADD231PS  Z18, Z11, Z12
+	VBROADCASTSS 144(BX), Z18
+	VFMADD231PS  Z18, Z10, Z15
+	VFMADD231PS  Z18, Z11, Z14
+	VBROADCASTSS 148(BX), Z18
+	VFMADD231PS  Z18, Z10, Z17
+	VFMADD231PS  Z18, Z11, Z16
+	VBROADCASTSS 152(BX), Z18
+	VFMADD231PS  Z18, Z10, Z4
+	VFMADD231PS  Z18, Z11, Z9
+	VUNPCKLPS    Z15, Z13, Z10
+	VUNPCKHPS    Z15, Z13, Z11
+	VUNPCKLPS    Z4, Z17, Z13
+	VUNPCKHPS    Z4, Z17, Z4
+	VUNPCKLPD    Z13, Z10, Z15
+	VUNPCKHPD    Z13, Z10, Z10
+	VUNPCKLPD    Z4, Z11, Z13
+	VUNPCKHPD    Z4, Z11, Z4
+	VUNPCKLPS    Z14, Z12, Z11
+	VUNPCKHPS    Z14, Z12, Z12
+	VUNPCKLPS    Z9, Z16, Z14
+	VUNPCKHPS    Z9, Z16, Z9
+	VUNPCKLPD    Z14, Z11, Z16
+	VUNPCKHPD    Z14, Z11, Z11
+	VUNPCKLPD    Z9, Z12, Z14
+	VUNPCKHPD    Z9, Z12, Z9
+	VSHUFF32X4   $0x88, Z8, Z7, Z12
+	VSHUFF32X4   $0xdd, Z8, Z7, Z7
+	VSHUFF32X4   $0x88, Z16, Z15, Z8
+	VSHUFF32X4   $0xdd, Z16, Z15, Z15
+	VSHUFF32X4   $0x88, Z8, Z12, Z16
+	VSHUFF32X4   $0xdd, Z8, Z12, Z8
+	VSHUFF32X4   $0x88, Z15, Z7, Z12
+	VSHUFF32X4   $0xdd, Z15, Z7, Z7
+	MOVQ         96(AX), DI
+	VMOVAPS      Z16, 64(DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVAPS      Z12, 64(DI)(DX*1)
+	MOVQ         160(AX), DI
+	VMOVAPS      Z8, 64(DI)(DX*1)
+	MOVQ         192(AX), DI
+	VMOVAPS      Z7, 64(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z3, Z2, Z7
+	VSHUFF32X4   $0xdd, Z3, Z2, Z2
+	VSHUFF32X4   $0x88, Z11, Z10, Z3
+	VSHUFF32X4   $0xdd, Z11, Z10, Z8
+	VSHUFF32X4   $0x88, Z3, Z7, Z10
+	VSHUFF32X4   $0xdd, Z3, Z7, Z3
+	VSHUFF32X4   $0x88, Z8, Z2, Z7
+	VSHUFF32X4   $0xdd, Z8, Z2, Z2
+	MOVQ         104(AX), DI
+	VMOVAPS      Z10, 64(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVAPS      Z7, 64(DI)(DX*1)
+	MOVQ         168(AX), DI
+	VMOVAPS      Z3, 64(DI)(DX*1)
+	MOVQ         200(AX), DI
+	VMOVAPS      Z2, 64(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z6, Z5, Z2
+	VSHUFF32X4   $0xdd, Z6, Z5, Z3
+	VSHUFF32X4   $0x88, Z14, Z13, Z5
+	VSHUFF32X4   $0xdd, Z14, Z13, Z6
+	VSHUFF32X4   $0x88, Z5, Z2, Z7
+	VSHUFF32X4   $0xdd, Z5, Z2, Z2
+	VSHUFF32X4   $0x88, Z6, Z3, Z5
+	VSHUFF32X4   $0xdd, Z6, Z3, Z3
+	MOVQ         112(AX), DI
+	VMOVAPS      Z7, 64(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVAPS      Z5, 64(DI)(DX*1)
+	MOVQ         176(AX), DI
+	VMOVAPS      Z2, 64(DI)(DX*1)
+	MOVQ         208(AX), DI
+	VMOVAPS      Z3, 64(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z1, Z0, Z2
+	VSHUFF32X4   $0xdd, Z1, Z0, Z0
+	VSHUFF32X4   $0x88, Z9, Z4, Z1
+	VSHUFF32X4   $0xdd, Z9, Z4, Z3
+	VSHUFF32X4   $0x88, Z1, Z2, Z4
+	VSHUFF32X4   $0xdd, Z1, Z2, Z1
+	VSHUFF32X4   $0x88, Z3, Z0, Z2
+	VSHUFF32X4   $0xdd, Z3, Z0, Z0
+	MOVQ         120(AX), DI
+	VMOVAPS      Z4, 64(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVAPS      Z2, 64(DI)(DX*1)
+	MOVQ         184(AX), DI
+	VMOVAPS      Z1, 64(DI)(DX*1)
+	MOVQ         216(AX), DI
+	VMOVAPS      Z0, 64(DI)(DX*1)
+	MOVL         104(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      704(DI), Z0
+	VMOVUPS      512(DI), Z1
+	VBROADCASTSS 108(BX), Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS 112(BX), Z3
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS 116(BX), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS 120(BX), Z5
+	VFMADD231PS  Z5, Z1, Z0
+	VMOVUPS      576(DI), Z1
+	VBROADCASTSS 124(BX), Z5
+	VFMADD231PS  Z5, Z1, Z2
+	VBROADCASTSS 128(BX), Z5
+	VFMADD231PS  Z5, Z1, Z3
+	VBROADCASTSS 132(BX), Z5
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS 136(BX), Z5
+	VFMADD231PS  Z5, Z1, Z0
+	VMOVUPS      640(DI), Z1
+	VBROADCASTSS 140(BX), Z5
+	VFMADD231PS  Z5, Z1, Z2
+	VBROADCASTSS 144(BX), Z5
+	VFMADD231PS  Z5, Z1, Z3
+	VBROADCASTSS 148(BX), Z5
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS 152(BX), Z5
+	VFMADD231PS  Z5, Z1, Z0
+	VUNPCKLPS    Z3, Z2, Z1
+	VUNPCKHPS    Z3, Z2, Z2
+	VUNPCKLPS    Z0, Z4, Z3
+	VUNPCKHPS    Z0, Z4, Z0
+	VUNPCKLPD    Z3, Z1, Z4
+	VUNPCKHPD    Z3, Z1, Z1
+	VUNPCKLPD    Z0, Z2, Z3
+	VUNPCKHPD    Z0, Z2, Z0
+	MOVL         156(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      192(DI), Z2
+	VMOVUPS      448(DI), Z5
+	VMOVUPS      704(DI), Z6
+	VMOVUPS      (DI), Z7
+	VMOVUPS      256(DI), Z8
+	VMOVUPS      512(DI), Z9
+	VBROADCASTSS 160(BX), Z10
+	VMULPS       Z10, Z7, Z11
+	VMULPS       Z10, Z8, Z12
+	VMULPS       Z10, Z9, Z10
+	VBROADCASTSS 164(BX), Z13
+	VMULPS       Z13, Z7, Z14
+	VMULPS       Z13, Z8, Z15
+	VMULPS       Z13, Z9, Z13
+	VBROADCASTSS 168(BX), Z16
+	VMULPS       Z16, Z7, Z17
+	VMULPS       Z16, Z8, Z18
+	VMULPS       Z16, Z9, Z16
+	VBROADCASTSS 172(BX), Z19
+	VFMADD231PS  Z19, Z7, Z2
+	VFMADD231PS  Z19, Z8, Z5
+	VFMADD231PS  Z19, Z9, Z6
+	VMOVUPS      64(DI), Z7
+	VMOVUPS      320(DI), Z8
+	VMOVUPS      576(DI), Z9
+	VBROADCASTSS 176(BX), Z19
+	VFMADD231PS  Z19, Z7, Z11
+	VFMADD231PS  Z19, Z8, Z12
+	VFMADD231PS  Z19, Z9, Z10
+	VBROADCASTSS 180(BX), Z19
+	VFMADD231PS  Z19, Z7, Z14
+	VFMADD231PS  Z19, Z8, Z15
+	VFMADD231PS  Z19, Z9, Z13
+	VBROADCASTSS 184(BX), Z19
+	VFMADD231PS  Z19, Z7, Z17
+	VFMADD231PS  Z19, Z8, Z18
+	VFMADD231PS  Z19, Z9, Z16
+	VBROADCASTSS 188(BX), Z19
+	VFMADD231PS  Z19, Z7, Z2
+	VFMADD231PS  Z19, Z8, Z5
+	VFMADD231PS  Z19, Z9, Z6
+	VMOVUPS      128(DI), Z7
+	VMOVUPS      384(DI), Z8
+	VMOVUPS      640(DI), Z9
+	VBROADCASTSS 192(BX), Z19
+	VFMADD231PS  Z19, Z7, Z11
+	VFMADD231PS  Z19, Z8, Z12
+	VFMADD231PS  Z19, Z9, Z10
+	VBROADCASTSS 196(BX), Z19
+	VFMADD231PS  Z19, Z7, Z14
+	VFMADD231PS  Z19, Z8, Z15
+	VFMADD231PS  Z19, Z9, Z13
+	VBROADCASTSS 200(BX), Z19
+	VFMADD231PS  Z19, Z7, Z17
+	VFMADD231PS  Z19, Z8, Z18
+	VFMADD231PS  Z19, Z9, Z16
+	VBROADCASTSS 204(BX), Z19
+	VFMADD231PS  Z19, Z7, Z2
+	VFMADD231PS  Z19, Z8, Z5
+	VFMADD231PS  Z19, Z9, Z6
+	VUNPCKLPS    Z14, Z11, Z7
+	VUNPCKHPS    Z14, Z11, Z8
+	VUNPCKLPS    Z2, Z17, Z9
+	VUNPCKHPS    Z2, Z17, Z2
+	VUNPCKLPD    Z9, Z7, Z11
+	VUNPCKHPD    Z9, Z7, Z7
+	VUNPCKLPD    Z2, Z8, Z9
+	VUNPCKHPD    Z2, Z8, Z2
+	VUNPCKLPS    Z15, Z12, Z8
+	VUNPCKHPS    Z15, Z12, Z12
+	VUNPCKLPS    Z5, Z18, Z14
+	VUNPCKHPS    Z5, Z18, Z5
+	VUNPCKLPD    Z14, Z8, Z15
+	VUNPCKHPD    Z14, Z8, Z8
+	VUNPCKLPD    Z5, Z12, Z14
+	VUNPCKHPD    Z5, Z12, Z5
+	VUNPCKLPS    Z13, Z10, Z12
+	VUNPCKHPS    Z13, Z10, Z10
+	VUNPCKLPS    Z6, Z16, Z13
+	VUNPCKHPS    Z6, Z16, Z6
+	VUNPCKLPD    Z13, Z12, Z16
+	VUNPCKHPD    Z13, Z12, Z12
+	VUNPCKLPD    Z6, Z10, Z13
+	VUNPCKHPD    Z6, Z10, Z6
+	VSHUFF32X4   $0x88, Z11, Z4, Z10
+	VSHUFF32X4   $0xdd, Z11, Z4, Z4
+	VSHUFF32X4   $0x88, Z16, Z15, Z11
+	VSHUFF32X4   $0xdd, Z16, Z15, Z15
+	VSHUFF32X4   $0x88, Z11, Z10, Z16
+	VSHUFF32X4   $0xdd, Z11, Z10, Z10
+	VSHUFF32X4   $0x88, Z15, Z4, Z11
+	VSHUFF32X4   $0xdd, Z15, Z4, Z4
+	MOVQ         96(AX), DI
+	VMOVAPS      Z16, 128(DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVAPS      Z11, 128(DI)(DX*1)
+	MOVQ         160(AX), DI
+	VMOVAPS      Z10, 128(DI)(DX*1)
+	MOVQ         192(AX), DI
+	VMOVAPS      Z4, 128(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z7, Z1, Z4
+	VSHUFF32X4   $0xdd, Z7, Z1, Z1
+	VSHUFF32X4   $0x88, Z12, Z8, Z7
+	VSHUFF32X4   $0xdd, Z12, Z8, Z8
+	VSHUFF32X4   $0x88, Z7, Z4, Z10
+	VSHUFF32X4   $0xdd, Z7, Z4, Z4
+	VSHUFF32X4   $0x88, Z8, Z1, Z7
+	VSHUFF32X4   $0xdd, Z8, Z1, Z1
+	MOVQ         104(AX), DI
+	VMOVAPS      Z10, 128(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVAPS      Z7, 128(DI)(DX*1)
+	MOVQ         168(AX), DI
+	VMOVAPS      Z4, 128(DI)(DX*1)
+	MOVQ         200(AX), DI
+	VMOVAPS      Z1, 128(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z9, Z3, Z1
+	VSHUFF32X4   $0xdd, Z9, Z3, Z3
+	VSHUFF32X4   $0x88, Z13, Z14, Z4
+	VSHUFF32X4   $0xdd, Z13, Z14, Z7
+	VSHUFF32X4   $0x88, Z4, Z1, Z8
+	VSHUFF32X4   $0xdd, Z4, Z1, Z1
+	VSHUFF32X4   $0x88, Z7, Z3, Z4
+	VSHUFF32X4   $0xdd, Z7, Z3, Z3
+	MOVQ         112(AX), DI
+	VMOVAPS      Z8, 128(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVAPS      Z4, 128(DI)(DX*1)
+	MOVQ         176(AX), DI
+	VMOVAPS      Z1, 128(DI)(DX*1)
+	MOVQ         208(AX), DI
+	VMOVAPS      Z3, 128(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z2, Z0, Z1
+	VSHUFF32X4   $0xdd, Z2, Z0, Z0
+	VSHUFF32X4   $0x88, Z6, Z5, Z2
+	VSHUFF32X4   $0xdd, Z6, Z5, Z3
+	VSHUFF32X4   $0x88, Z2, Z1, Z4
+	VSHUFF32X4   $0xdd, Z2, Z1, Z1
+	VSHUFF32X4   $0x88, Z3, Z0, Z2
+	VSHUFF32X4   $0xdd, Z3, Z0, Z0
+	MOVQ         120(AX), DI
+	VMOVAPS      Z4, 128(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVAPS      Z2, 128(DI)(DX*1)
+	MOVQ         184(AX), DI
+	VMOVAPS      Z1, 128(DI)(DX*1)
+	MOVQ         216(AX), DI
+	VMOVAPS      Z0, 128(DI)(DX*1)
+	ADDQ         $0x000000c0, DX
+	ADDQ         $0x000000d0, BX
+	SUBQ         $0x04, SI
+	JNZ          again1
 
 done1:
 	VZEROUPPER
@@ -5298,514 +7745,574 @@ TEXT ·streamAVX512(SB), NOSPLIT, $0-8
 	JZ    done1
 
 again1:
-	MOVL             (BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          (DI), Z0
-	VMOVUPS          64(DI), Z1
-	VMOVUPS          128(DI), Z2
-	VMOVUPS          192(DI), Z3
-	VMULPS.BCST      4(BX), Z0, Z4
-	VMULPS.BCST      8(BX), Z0, Z5
-	VMULPS.BCST      12(BX), Z0, Z6
-	VFMADD231PS.BCST 16(BX), Z0, Z3
-	VFMADD231PS.BCST 20(BX), Z1, Z4
-	VFMADD231PS.BCST 24(BX), Z1, Z5
-	VFMADD231PS.BCST 28(BX), Z1, Z6
-	VFMADD231PS.BCST 32(BX), Z1, Z3
-	VFMADD231PS.BCST 36(BX), Z2, Z4
-	VFMADD231PS.BCST 40(BX), Z2, Z5
-	VFMADD231PS.BCST 44(BX), Z2, Z6
-	VFMADD231PS.BCST 48(BX), Z2, Z3
-	VUNPCKLPS        Z5, Z4, Z0
-	VUNPCKHPS        Z5, Z4, Z1
-	VUNPCKLPS        Z3, Z6, Z2
-	VUNPCKHPS        Z3, Z6, Z3
-	VUNPCKLPD        Z2, Z0, Z4
-	VUNPCKHPD        Z2, Z0, Z0
-	VUNPCKLPD        Z3, Z1, Z2
-	VUNPCKHPD        Z3, Z1, Z1
-	MOVL             (BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          256(DI), Z3
-	VMOVUPS          320(DI), Z5
-	VMOVUPS          384(DI), Z6
-	VMOVUPS          448(DI), Z7
-	VMULPS.BCST      4(BX), Z3, Z8
-	VMULPS.BCST      8(BX), Z3, Z9
-	VMULPS.BCST      12(BX), Z3, Z10
-	VFMADD231PS.BCST 16(BX), Z3, Z7
-	VFMADD231PS.BCST 20(BX), Z5, Z8
-	VFMADD231PS.BCST 24(BX), Z5, Z9
-	VFMADD231PS.BCST 28(BX), Z5, Z10
-	VFMADD231PS.BCST 32(BX), Z5, Z7
-	VFMADD231PS.BCST 36(BX), Z6, Z8
-	VFMADD231PS.BCST 40(BX), Z6, Z9
-	VFMADD231PS.BCST 44(BX), Z6, Z10
-	VFMADD231PS.BCST 48(BX), Z6, Z7
-	VUNPCKLPS        Z9, Z8, Z3
-	VUNPCKHPS        Z9, Z8, Z5
-	VUNPCKLPS        Z7, Z10, Z6
-	VUNPCKHPS        Z7, Z10, Z7
-	VUNPCKLPD        Z6, Z3, Z8
-	VUNPCKHPD        Z6, Z3, Z3
-	VUNPCKLPD        Z7, Z5, Z6
-	VUNPCKHPD        Z7, Z5, Z5
-	MOVL             (BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          512(DI), Z7
-	VMOVUPS          576(DI), Z9
-	VMOVUPS          640(DI), Z10
-	VMOVUPS          704(DI), Z11
-	VMULPS.BCST      4(BX), Z7, Z12
-	VMULPS.BCST      8(BX), Z7, Z13
-	VMULPS.BCST      12(BX), Z7, Z14
-	VFMADD231PS.BCST 16(BX), Z7, Z11
-	VFMADD231PS.BCST 20(BX), Z9, Z12
-	VFMADD231PS.BCST 24(BX), Z9, Z13
-	VFMADD231PS.BCST 28(BX), Z9, Z14
-	VFMADD231PS.BCST 32(BX), Z9, Z11
-	VFMADD231PS.BCST 36(BX), Z10, Z12
-	VFMADD231PS.BCST 40(BX), Z10, Z13
-	VFMADD231PS.BCST 44(BX), Z10, Z14
-	VFMADD231PS.BCST 48(BX), Z10, Z11
-	VUNPCKLPS        Z13, Z12, Z7
-	VUNPCKHPS        Z13, Z12, Z9
-	VUNPCKLPS        Z11, Z14, Z10
-	VUNPCKHPS        Z11, Z14, Z11
-	VUNPCKLPD        Z10, Z7, Z12
-	VUNPCKHPD        Z10, Z7, Z7
-	VUNPCKLPD        Z11, Z9, Z10
-	VUNPCKHPD        Z11, Z9, Z9
-	MOVL             52(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          (DI), Z11
-	VMOVUPS          64(DI), Z13
-	VMOVUPS          128(DI), Z14
-	VMOVUPS          192(DI), Z15
-	VMULPS.BCST      56(BX), Z11, Z16
-	VMULPS.BCST      60(BX), Z11, Z17
-	VMULPS.BCST      64(BX), Z11, Z18
-	VFMADD231PS.BCST 68(BX), Z11, Z15
-	VFMADD231PS.BCST 72(BX), Z13, Z16
-	VFMADD231PS.BCST 76(BX), Z13, Z17
-	VFMADD231PS.BCST 80(BX), Z13, Z18
-	VFMADD231PS.BCST 84(BX), Z13, Z15
-	VFMADD231PS.BCST 88(BX), Z14, Z16
-	VFMADD231PS.BCST 92(BX), Z14, Z17
-	VFMADD231PS.BCST 96(BX), Z14, Z18
-	VFMADD231PS.BCST 100(BX), Z14, Z15
-	VUNPCKLPS        Z17, Z16, Z11
-	VUNPCKHPS        Z17, Z16, Z13
-	VUNPCKLPS        Z15, Z18, Z14
-	VUNPCKHPS        Z15, Z18, Z15
-	VUNPCKLPD        Z14, Z11, Z16
-	VUNPCKHPD        Z14, Z11, Z11
-	VUNPCKLPD        Z15, Z13, Z14
-	VUNPCKHPD        Z15, Z13, Z13
-	VSHUFF32X4       $0x88, Z8, Z4, Z15
-	VSHUFF32X4       $0xdd, Z8, Z4, Z4
-	VSHUFF32X4       $0x88, Z16, Z12, Z8
-	VSHUFF32X4       $0xdd, Z16, Z12, Z12
-	VSHUFF32X4       $0x88, Z8, Z15, Z16
-	VSHUFF32X4       $0xdd, Z8, Z15, Z8
-	VSHUFF32X4       $0x88, Z12, Z4, Z15
-	VSHUFF32X4       $0xdd, Z12, Z4, Z4
-	MOVQ             96(AX), DI
-	VMOVNTPS         Z16, (DI)(DX*1)
-	MOVQ             128(AX), DI
-	VMOVNTPS         Z15, (DI)(DX*1)
-	MOVQ             160(AX), DI
-	VMOVNTPS         Z8, (DI)(DX*1)
-	MOVQ             192(AX), DI
-	VMOVNTPS         Z4, (DI)(DX*1)
-	VSHUFF32X4       $0x88, Z3, Z0, Z4
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z11, Z7, Z3
-	VSHUFF32X4       $0xdd, Z11, Z7, Z7
-	VSHUFF32X4       $0x88, Z3, Z4, Z8
-	VSHUFF32X4       $0xdd, Z3, Z4, Z3
-	VSHUFF32X4       $0x88, Z7, Z0, Z4
-	VSHUFF32X4       $0xdd, Z7, Z0, Z0
-	MOVQ             104(AX), DI
-	VMOVNTPS         Z8, (DI)(DX*1)
-	MOVQ             136(AX), DI
-	VMOVNTPS         Z4, (DI)(DX*1)
-	MOVQ             168(AX), DI
-	VMOVNTPS         Z3, (DI)(DX*1)
-	MOVQ             200(AX), DI
-	VMOVNTPS         Z0, (DI)(DX*1)
-	VSHUFF32X4       $0x88, Z6, Z2, Z0
-	VSHUFF32X4       $0xdd, Z6, Z2, Z2
-	VSHUFF32X4       $0x88, Z14, Z10, Z3
-	VSHUFF32X4       $0xdd, Z14, Z10, Z4
-	VSHUFF32X4       $0x88, Z3, Z0, Z6
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z4, Z2, Z3
-	VSHUFF32X4       $0xdd, Z4, Z2, Z2
-	MOVQ             112(AX), DI
-	VMOVNTPS         Z6, (DI)(DX*1)
-	MOVQ             144(AX), DI
-	VMOVNTPS         Z3, (DI)(DX*1)
-	MOVQ             176(AX), DI
-	VMOVNTPS         Z0, (DI)(DX*1)
-	MOVQ             208(AX), DI
-	VMOVNTPS         Z2, (DI)(DX*1)
-	VSHUFF32X4       $0x88, Z5, Z1, Z0
-	VSHUFF32X4       $0xdd, Z5, Z1, Z1
-	VSHUFF32X4       $0x88, Z13, Z9, Z2
-	VSHUFF32X4       $0xdd, Z13, Z9, Z3
-	VSHUFF32X4       $0x88, Z2, Z0, Z4
-	VSHUFF32X4       $0xdd, Z2, Z0, Z0
-	VSHUFF32X4       $0x88, Z3, Z1, Z2
-	VSHUFF32X4       $0xdd, Z3, Z1, Z1
-	MOVQ             120(AX), DI
-	VMOVNTPS         Z4, (DI)(DX*1)
-	MOVQ             152(AX), DI
-	VMOVNTPS         Z2, (DI)(DX*1)
-	MOVQ             184(AX), DI
-	VMOVNTPS         Z0, (DI)(DX*1)
-	MOVQ             216(AX), DI
-	VMOVNTPS         Z1, (DI)(DX*1)
-	MOVL             52(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          256(DI), Z0
-	VMOVUPS          320(DI), Z1
-	VMOVUPS          384(DI), Z2
-	VMOVUPS          448(DI), Z3
-	VMULPS.BCST      56(BX), Z0, Z4
-	VMULPS.BCST      60(BX), Z0, Z5
-	VMULPS.BCST      64(BX), Z0, Z6
-	VFMADD231PS.BCST 68(BX), Z0, Z3
-	VFMADD231PS.BCST 72(BX), Z1, Z4
-	VFMADD231PS.BCST 76(BX), Z1, Z5
-	VFMADD231PS.BCST 80(BX), Z1, Z6
-	VFMADD231PS.BCST 84(BX), Z1, Z3
-	VFMADD231PS.BCST 88(BX), Z2, Z4
-	VFMADD231PS.BCST 92(BX), Z2, Z5
-	VFMADD231PS.BCST 96(BX), Z2, Z6
-	VFMADD231PS.BCST 100(BX), Z2, Z3
-	VUNPCKLPS        Z5, Z4, Z0
-	VUNPCKHPS        Z5, Z4, Z1
-	VUNPCKLPS        Z3, Z6, Z2
-	VUNPCKHPS        Z3, Z6, Z3
-	VUNPCKLPD        Z2, Z0, Z4
-	VUNPCKHPD        Z2, Z0, Z0
-	VUNPCKLPD        Z3, Z1, Z2
-	VUNPCKHPD        Z3, Z1, Z1
-	MOVL             52(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          512(DI), Z3
-	VMOVUPS          576(DI), Z5
-	VMOVUPS          640(DI), Z6
-	VMOVUPS          704(DI), Z7
-	VMULPS.BCST      56(BX), Z3, Z8
-	VMULPS.BCST      60(BX), Z3, Z9
-	VMULPS.BCST      64(BX), Z3, Z10
-	VFMADD231PS.BCST 68(BX), Z3, Z7
-	VFMADD231PS.BCST 72(BX), Z5, Z8
-	VFMADD231PS.BCST 76(BX), Z5, Z9
-	VFMADD231PS.BCST 80(BX), Z5, Z10
-	VFMADD231PS.BCST 84(BX), Z5, Z7
-	VFMADD231PS.BCST 88(BX), Z6, Z8
-	VFMADD231PS.BCST 92(BX), Z6, Z9
-	VFMADD231PS.BCST 96(BX), Z6, Z10
-	VFMADD231PS.BCST 100(BX), Z6, Z7
-	VUNPCKLPS        Z9, Z8, Z3
-	VUNPCKHPS        Z9, Z8, Z5
-	VUNPCKLPS        Z7, Z10, Z6
-	VUNPCKHPS        Z7, Z10, Z7
-	VUNPCKLPD        Z6, Z3, Z8
-	VUNPCKHPD        Z6, Z3, Z3
-	VUNPCKLPD        Z7, Z5, Z6
-	VUNPCKHPD        Z7, Z5, Z5
-	MOVL             104(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          (DI), Z7
-	VMOVUPS          64(DI), Z9
-	VMOVUPS          128(DI), Z10
-	VMOVUPS          192(DI), Z11
-	VMULPS.BCST      108(BX), Z7, Z12
-	VMULPS.BCST      112(BX), Z7, Z13
-	VMULPS.BCST      116(BX), Z7, Z14
-	VFMADD231PS.BCST 120(BX), Z7, Z11
-	VFMADD231PS.BCST 124(BX), Z9, Z12
-	VFMADD231PS.BCST 128(BX), Z9, Z13
-	VFMADD231PS.BCST 132(BX), Z9, Z14
-	VFMADD231PS.BCST 136(BX), Z9, Z11
-	VFMADD231PS.BCST 140(BX), Z10, Z12
-	VFMADD231PS.BCST 144(BX), Z10, Z13
-	VFMADD231PS.BCST 148(BX), Z10, Z14
-	VFMADD231PS.BCST 152(BX), Z10, Z11
-	VUNPCKLPS        Z13, Z12, Z7
-	VUNPCKHPS        Z13, Z12, Z9
-	VUNPCKLPS        Z11, Z14, Z10
-	VUNPCKHPS        Z11, Z14, Z11
-	VUNPCKLPD        Z10, Z7, Z12
-	VUNPCKHPD        Z10, Z7, Z7
-	VUNPCKLPD        Z11, Z9, Z10
-	VUNPCKHPD        Z11, Z9, Z9
-	MOVL             104(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          256(DI), Z11
-	VMOVUPS          320(DI), Z13
-	VMOVUPS          384(DI), Z14
-	VMOVUPS          448(DI), Z15
-	VMULPS.BCST      108(BX), Z11, Z16
-	VMULPS.BCST      112(BX), Z11, Z17
-	VMULPS.BCST      116(BX), Z11, Z18
-	VFMADD231PS.BCST 120(BX), Z11, Z15
-	VFMADD231PS.BCST 124(BX), Z13, Z16
-	VFMADD231PS.BCST 128(BX), Z13, Z17
-	VFMADD231PS.BCST 132(BX), Z13, Z18
-	VFMADD231PS.BCST 136(BX), Z13, Z15
-	VFMADD231PS.BCST 140(BX), Z14, Z16
-	VFMADD231PS.BCST 144(BX), Z14, Z17
-	VFMADD231PS.BCST 148(BX), Z14, Z18
-	VFMADD231PS.BCST 152(BX), Z14, Z15
-	VUNPCKLPS        Z17, Z16, Z11
-	VUNPCKHPS        Z17, Z16, Z13
-	VUNPCKLPS        Z15, Z18, Z14
-	VUNPCKHPS        Z15, Z18, Z15
-	VUNPCKLPD        Z14, Z11, Z16
-	VUNPCKHPD        Z14, Z11, Z11
-	VUNPCKLPD        Z15, Z13, Z14
-	VUNPCKHPD        Z15, Z13, Z13
-	VSHUFF32X4       $0x88, Z8, Z4, Z15
-	VSHUFF32X4       $0xdd, Z8, Z4, Z4
-	VSHUFF32X4       $0x88, Z16, Z12, Z8
-	VSHUFF32X4       $0xdd, Z16, Z12, Z12
-	VSHUFF32X4       $0x88, Z8, Z15, Z16
-	VSHUFF32X4       $0xdd, Z8, Z15, Z8
-	VSHUFF32X4       $0x88, Z12, Z4, Z15
-	VSHUFF32X4       $0xdd, Z12, Z4, Z4
-	MOVQ             96(AX), DI
-	VMOVNTPS         Z16, 64(DI)(DX*1)
-	MOVQ             128(AX), DI
-	VMOVNTPS         Z15, 64(DI)(DX*1)
-	MOVQ             160(AX), DI
-	VMOVNTPS         Z8, 64(DI)(DX*1)
-	MOVQ             192(AX), DI
-	VMOVNTPS         Z4, 64(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z3, Z0, Z4
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z11, Z7, Z3
-	VSHUFF32X4       $0xdd, Z11, Z7, Z7
-	VSHUFF32X4       $0x88, Z3, Z4, Z8
-	VSHUFF32X4       $0xdd, Z3, Z4, Z3
-	VSHUFF32X4       $0x88, Z7, Z0, Z4
-	VSHUFF32X4       $0xdd, Z7, Z0, Z0
-	MOVQ             104(AX), DI
-	VMOVNTPS         Z8, 64(DI)(DX*1)
-	MOVQ             136(AX), DI
-	VMOVNTPS         Z4, 64(DI)(DX*1)
-	MOVQ             168(AX), DI
-	VMOVNTPS         Z3, 64(DI)(DX*1)
-	MOVQ             200(AX), DI
-	VMOVNTPS         Z0, 64(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z6, Z2, Z0
-	VSHUFF32X4       $0xdd, Z6, Z2, Z2
-	VSHUFF32X4       $0x88, Z14, Z10, Z3
-	VSHUFF32X4       $0xdd, Z14, Z10, Z4
-	VSHUFF32X4       $0x88, Z3, Z0, Z6
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z4, Z2, Z3
-	VSHUFF32X4       $0xdd, Z4, Z2, Z2
-	MOVQ             112(AX), DI
-	VMOVNTPS         Z6, 64(DI)(DX*1)
-	MOVQ             144(AX), DI
-	VMOVNTPS         Z3, 64(DI)(DX*1)
-	MOVQ             176(AX), DI
-	VMOVNTPS         Z0, 64(DI)(DX*1)
-	MOVQ             208(AX), DI
-	VMOVNTPS         Z2, 64(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z5, Z1, Z0
-	VSHUFF32X4       $0xdd, Z5, Z1, Z1
-	VSHUFF32X4       $0x88, Z13, Z9, Z2
-	VSHUFF32X4       $0xdd, Z13, Z9, Z3
-	VSHUFF32X4       $0x88, Z2, Z0, Z4
-	VSHUFF32X4       $0xdd, Z2, Z0, Z0
-	VSHUFF32X4       $0x88, Z3, Z1, Z2
-	VSHUFF32X4       $0xdd, Z3, Z1, Z1
-	MOVQ             120(AX), DI
-	VMOVNTPS         Z4, 64(DI)(DX*1)
-	MOVQ             152(AX), DI
-	VMOVNTPS         Z2, 64(DI)(DX*1)
-	MOVQ             184(AX), DI
-	VMOVNTPS         Z0, 64(DI)(DX*1)
-	MOVQ             216(AX), DI
-	VMOVNTPS         Z1, 64(DI)(DX*1)
-	MOVL             104(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          512(DI), Z0
-	VMOVUPS          576(DI), Z1
-	VMOVUPS          640(DI), Z2
-	VMOVUPS          704(DI), Z3
-	VMULPS.BCST      108(BX), Z0, Z4
-	VMULPS.BCST      112(BX), Z0, Z5
-	VMULPS.BCST      116(BX), Z0, Z6
-	VFMADD231PS.BCST 120(BX), Z0, Z3
-	VFMADD231PS.BCST 124(BX), Z1, Z4
-	VFMADD231PS.BCST 128(BX), Z1, Z5
-	VFMADD231PS.BCST 132(BX), Z1, Z6
-	VFMADD231PS.BCST 136(BX), Z1, Z3
-	VFMADD231PS.BCST 140(BX), Z2, Z4
-	VFMADD231PS.BCST 144(BX), Z2, Z5
-	VFMADD231PS.BCST 148(BX), Z2, Z6
-	VFMADD231PS.BCST 152(BX), Z2, Z3
-	VUNPCKLPS        Z5, Z4, Z0
-	VUNPCKHPS        Z5, Z4, Z1
-	VUNPCKLPS        Z3, Z6, Z2
-	VUNPCKHPS        Z3, Z6, Z3
-	VUNPCKLPD        Z2, Z0, Z4
-	VUNPCKHPD        Z2, Z0, Z0
-	VUNPCKLPD        Z3, Z1, Z2
-	VUNPCKHPD        Z3, Z1, Z1
-	MOVL             156(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          (DI), Z3
-	VMOVUPS          64(DI), Z5
-	VMOVUPS          128(DI), Z6
-	VMOVUPS          192(DI), Z7
-	VMULPS.BCST      160(BX), Z3, Z8
-	VMULPS.BCST      164(BX), Z3, Z9
-	VMULPS.BCST      168(BX), Z3, Z10
-	VFMADD231PS.BCST 172(BX), Z3, Z7
-	VFMADD231PS.BCST 176(BX), Z5, Z8
-	VFMADD231PS.BCST 180(BX), Z5, Z9
-	VFMADD231PS.BCST 184(BX), Z5, Z10
-	VFMADD231PS.BCST 188(BX), Z5, Z7
-	VFMADD231PS.BCST 192(BX), Z6, Z8
-	VFMADD231PS.BCST 196(BX), Z6, Z9
-	VFMADD231PS.BCST 200(BX), Z6, Z10
-	VFMADD231PS.BCST 204(BX), Z6, Z7
-	VUNPCKLPS        Z9, Z8, Z3
-	VUNPCKHPS        Z9, Z8, Z5
-	VUNPCKLPS        Z7, Z10, Z6
-	VUNPCKHPS        Z7, Z10, Z7
-	VUNPCKLPD        Z6, Z3, Z8
-	VUNPCKHPD        Z6, Z3, Z3
-	VUNPCKLPD        Z7, Z5, Z6
-	VUNPCKHPD        Z7, Z5, Z5
-	MOVL             156(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          256(DI), Z7
-	VMOVUPS          320(DI), Z9
-	VMOVUPS          384(DI), Z10
-	VMOVUPS          448(DI), Z11
-	VMULPS.BCST      160(BX), Z7, Z12
-	VMULPS.BCST      164(BX), Z7, Z13
-	VMULPS.BCST      168(BX), Z7, Z14
-	VFMADD231PS.BCST 172(BX), Z7, Z11
-	VFMADD231PS.BCST 176(BX), Z9, Z12
-	VFMADD231PS.BCST 180(BX), Z9, Z13
-	VFMADD231PS.BCST 184(BX), Z9, Z14
-	VFMADD231PS.BCST 188(BX), Z9, Z11
-	VFMADD231PS.BCST 192(BX), Z10, Z12
-	VFMADD231PS.BCST 196(BX), Z10, Z13
-	VFMADD231PS.BCST 200(BX), Z10, Z14
-	VFMADD231PS.BCST 204(BX), Z10, Z11
-	VUNPCKLPS        Z13, Z12, Z7
-	VUNPCKHPS        Z13, Z12, Z9
-	VUNPCKLPS        Z11, Z14, Z10
-	VUNPCKHPS        Z11, Z14, Z11
-	VUNPCKLPD        Z10, Z7, Z12
-	VUNPCKHPD        Z10, Z7, Z7
-	VUNPCKLPD        Z11, Z9, Z10
-	VUNPCKHPD        Z11, Z9, Z9
-	MOVL             156(BX), DI
-	ADDQ             CX, DI
-	VMOVUPS          512(DI), Z11
-	VMOVUPS          576(DI), Z13
-	VMOVUPS          640(DI), Z14
-	VMOVUPS          704(DI), Z15
-	VMULPS.BCST      160(BX), Z11, Z16
-	VMULPS.BCST      164(BX), Z11, Z17
-	VMULPS.BCST      168(BX), Z11, Z18
-	VFMADD231PS.BCST 172(BX), Z11, Z15
-	VFMADD231PS.BCST 176(BX), Z13, Z16
-	VFMADD231PS.BCST 180(BX), Z13, Z17
-	VFMADD231PS.BCST 184(BX), Z13, Z18
-	VFMADD231PS.BCST 188(BX), Z13, Z15
-	VFMADD231PS.BCST 192(BX), Z14, Z16
-	VFMADD231PS.BCST 196(BX), Z14, Z17
-	VFMADD231PS.BCST 200(BX), Z14, Z18
-	VFMADD231PS.BCST 204(BX), Z14, Z15
-	VUNPCKLPS        Z17, Z16, Z11
-	VUNPCKHPS        Z17, Z16, Z13
-	VUNPCKLPS        Z15, Z18, Z14
-	VUNPCKHPS        Z15, Z18, Z15
-	VUNPCKLPD        Z14, Z11, Z16
-	VUNPCKHPD        Z14, Z11, Z11
-	VUNPCKLPD        Z15, Z13, Z14
-	VUNPCKHPD        Z15, Z13, Z13
-	VSHUFF32X4       $0x88, Z8, Z4, Z15
-	VSHUFF32X4       $0xdd, Z8, Z4, Z4
-	VSHUFF32X4       $0x88, Z16, Z12, Z8
-	VSHUFF32X4       $0xdd, Z16, Z12, Z12
-	VSHUFF32X4       $0x88, Z8, Z15, Z16
-	VSHUFF32X4       $0xdd, Z8, Z15, Z8
-	VSHUFF32X4       $0x88, Z12, Z4, Z15
-	VSHUFF32X4       $0xdd, Z12, Z4, Z4
-	MOVQ             96(AX), DI
-	VMOVNTPS         Z16, 128(DI)(DX*1)
-	MOVQ             128(AX), DI
-	VMOVNTPS         Z15, 128(DI)(DX*1)
-	MOVQ             160(AX), DI
-	VMOVNTPS         Z8, 128(DI)(DX*1)
-	MOVQ             192(AX), DI
-	VMOVNTPS         Z4, 128(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z3, Z0, Z4
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z11, Z7, Z3
-	VSHUFF32X4       $0xdd, Z11, Z7, Z7
-	VSHUFF32X4       $0x88, Z3, Z4, Z8
-	VSHUFF32X4       $0xdd, Z3, Z4, Z3
-	VSHUFF32X4       $0x88, Z7, Z0, Z4
-	VSHUFF32X4       $0xdd, Z7, Z0, Z0
-	MOVQ             104(AX), DI
-	VMOVNTPS         Z8, 128(DI)(DX*1)
-	MOVQ             136(AX), DI
-	VMOVNTPS         Z4, 128(DI)(DX*1)
-	MOVQ             168(AX), DI
-	VMOVNTPS         Z3, 128(DI)(DX*1)
-	MOVQ             200(AX), DI
-	VMOVNTPS         Z0, 128(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z6, Z2, Z0
-	VSHUFF32X4       $0xdd, Z6, Z2, Z2
-	VSHUFF32X4       $0x88, Z14, Z10, Z3
-	VSHUFF32X4       $0xdd, Z14, Z10, Z4
-	VSHUFF32X4       $0x88, Z3, Z0, Z6
-	VSHUFF32X4       $0xdd, Z3, Z0, Z0
-	VSHUFF32X4       $0x88, Z4, Z2, Z3
-	VSHUFF32X4       $0xdd, Z4, Z2, Z2
-	MOVQ             112(AX), DI
-	VMOVNTPS         Z6, 128(DI)(DX*1)
-	MOVQ             144(AX), DI
-	VMOVNTPS         Z3, 128(DI)(DX*1)
-	MOVQ             176(AX), DI
-	VMOVNTPS         Z0, 128(DI)(DX*1)
-	MOVQ             208(AX), DI
-	VMOVNTPS         Z2, 128(DI)(DX*1)
-	VSHUFF32X4       $0x88, Z5, Z1, Z0
-	VSHUFF32X4       $0xdd, Z5, Z1, Z1
-	VSHUFF32X4       $0x88, Z13, Z9, Z2
-	VSHUFF32X4       $0xdd, Z13, Z9, Z3
-	VSHUFF32X4       $0x88, Z2, Z0, Z4
-	VSHUFF32X4       $0xdd, Z2, Z0, Z0
-	VSHUFF32X4       $0x88, Z3, Z1, Z2
-	VSHUFF32X4       $0xdd, Z3, Z1, Z1
-	MOVQ             120(AX), DI
-	VMOVNTPS         Z4, 128(DI)(DX*1)
-	MOVQ             152(AX), DI
-	VMOVNTPS         Z2, 128(DI)(DX*1)
-	MOVQ             184(AX), DI
-	VMOVNTPS         Z0, 128(DI)(DX*1)
-	MOVQ             216(AX), DI
-	VMOVNTPS         Z1, 128(DI)(DX*1)
-	ADDQ             $0x000000c0, DX
-	ADDQ             $0x000000d0, BX
-	SUBQ             $0x04, SI
-	JNZ              again1
+	MOVL         (BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      192(DI), Z0
+	VMOVUPS      448(DI), Z1
+	VMOVUPS      704(DI), Z2
+	VMOVUPS      (DI), Z3
+	VMOVUPS      256(DI), Z4
+	VMOVUPS      512(DI), Z5
+	VBROADCASTSS 4(BX), Z6
+	VMULPS       Z6, Z3, Z7
+	VMULPS       Z6, Z4, Z8
+	VMULPS       Z6, Z5, Z6
+	VBROADCASTSS 8(BX), Z9
+	VMULPS       Z9, Z3, Z10
+	VMULPS       Z9, Z4, Z11
+	VMULPS       Z9, Z5, Z9
+	VBROADCASTSS 12(BX), Z12
+	VMULPS       Z12, Z3, Z13
+	VMULPS       Z12, Z4, Z14
+	VMULPS       Z12, Z5, Z12
+	VBROADCASTSS 16(BX), Z15
+	VFMADD231PS  Z15, Z3, Z0
+	VFMADD231PS  Z15, Z4, Z1
+	VFMADD231PS  Z15, Z5, Z2
+	VMOVUPS      64(DI), Z3
+	VMOVUPS      320(DI), Z4
+	VMOVUPS      576(DI), Z5
+	VBROADCASTSS 20(BX), Z15
+	VFMADD231PS  Z15, Z3, Z7
+	VFMADD231PS  Z15, Z4, Z8
+	VFMADD231PS  Z15, Z5, Z6
+	VBROADCASTSS 24(BX), Z15
+	VFMADD231PS  Z15, Z3, Z10
+	VFMADD231PS  Z15, Z4, Z11
+	VFMADD231PS  Z15, Z5, Z9
+	VBROADCASTSS 28(BX), Z15
+	VFMADD231PS  Z15, Z3, Z13
+	VFMADD231PS  Z15, Z4, Z14
+	VFMADD231PS  Z15, Z5, Z12
+	VBROADCASTSS 32(BX), Z15
+	VFMADD231PS  Z15, Z3, Z0
+	VFMADD231PS  Z15, Z4, Z1
+	VFMADD231PS  Z15, Z5, Z2
+	VMOVUPS      128(DI), Z3
+	VMOVUPS      384(DI), Z4
+	VMOVUPS      640(DI), Z5
+	VBROADCASTSS 36(BX), Z15
+	VFMADD231PS  Z15, Z3, Z7
+	VFMADD231PS  Z15, Z4, Z8
+	VFMADD231PS  Z15, Z5, Z6
+	VBROADCASTSS 40(BX), Z15
+	VFMADD231PS  Z15, Z3, Z10
+	VFMADD231PS  Z15, Z4, Z11
+	VFMADD231PS  Z15, Z5, Z9
+	VBROADCASTSS 44(BX), Z15
+	VFMADD231PS  Z15, Z3, Z13
+	VFMADD231PS  Z15, Z4, Z14
+	VFMADD231PS  Z15, Z5, Z12
+	VBROADCASTSS 48(BX), Z15
+	VFMADD231PS  Z15, Z3, Z0
+	VFMADD231PS  Z15, Z4, Z1
+	VFMADD231PS  Z15, Z5, Z2
+	VUNPCKLPS    Z10, Z7, Z3
+	VUNPCKHPS    Z10, Z7, Z4
+	VUNPCKLPS    Z0, Z13, Z5
+	VUNPCKHPS    Z0, Z13, Z0
+	VUNPCKLPD    Z5, Z3, Z7
+	VUNPCKHPD    Z5, Z3, Z3
+	VUNPCKLPD    Z0, Z4, Z5
+	VUNPCKHPD    Z0, Z4, Z0
+	VUNPCKLPS    Z11, Z8, Z4
+	VUNPCKHPS    Z11, Z8, Z8
+	VUNPCKLPS    Z1, Z14, Z10
+	VUNPCKHPS    Z1, Z14, Z1
+	VUNPCKLPD    Z10, Z4, Z11
+	VUNPCKHPD    Z10, Z4, Z4
+	VUNPCKLPD    Z1, Z8, Z10
+	VUNPCKHPD    Z1, Z8, Z1
+	VUNPCKLPS    Z9, Z6, Z8
+	VUNPCKHPS    Z9, Z6, Z6
+	VUNPCKLPS    Z2, Z12, Z9
+	VUNPCKHPS    Z2, Z12, Z2
+	VUNPCKLPD    Z9, Z8, Z12
+	VUNPCKHPD    Z9, Z8, Z8
+	VUNPCKLPD    Z2, Z6, Z9
+	VUNPCKHPD    Z2, Z6, Z2
+	MOVL         52(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      192(DI), Z6
+	VMOVUPS      (DI), Z13
+	VBROADCASTSS 56(BX), Z14
+	VMULPS       Z14, Z13, Z14
+	VBROADCASTSS 60(BX), Z15
+	VMULPS       Z15, Z13, Z15
+	VBROADCASTSS 64(BX), Z16
+	VMULPS       Z16, Z13, Z16
+	VBROADCASTSS 68(BX), Z17
+	VFMADD231PS  Z17, Z13, Z6
+	VMOVUPS      64(DI), Z13
+	VBROADCASTSS 72(BX), Z17
+	VFMADD231PS  Z17, Z13, Z14
+	VBROADCASTSS 76(BX), Z17
+	VFMADD231PS  Z17, Z13, Z15
+	VBROADCASTSS 80(BX), Z17
+	VFMADD231PS  Z17, Z13, Z16
+	VBROADCASTSS 84(BX), Z17
+	VFMADD231PS  Z17, Z13, Z6
+	VMOVUPS      128(DI), Z13
+	VBROADCASTSS 88(BX), Z17
+	VFMADD231PS  Z17, Z13, Z14
+	VBROADCASTSS 92(BX), Z17
+	VFMADD231PS  Z17, Z13, Z15
+	VBROADCASTSS 96(BX), Z17
+	VFMADD231PS  Z17, Z13, Z16
+	VBROADCASTSS 100(BX), Z17
+	VFMADD231PS  Z17, Z13, Z6
+	VUNPCKLPS    Z15, Z14, Z13
+	VUNPCKHPS    Z15, Z14, Z14
+	VUNPCKLPS    Z6, Z16, Z15
+	VUNPCKHPS    Z6, Z16, Z6
+	VUNPCKLPD    Z15, Z13, Z16
+	VUNPCKHPD    Z15, Z13, Z13
+	VUNPCKLPD    Z6, Z14, Z15
+	VUNPCKHPD    Z6, Z14, Z6
+	VSHUFF32X4   $0x88, Z11, Z7, Z14
+	VSHUFF32X4   $0xdd, Z11, Z7, Z7
+	VSHUFF32X4   $0x88, Z16, Z12, Z11
+	VSHUFF32X4   $0xdd, Z16, Z12, Z12
+	VSHUFF32X4   $0x88, Z11, Z14, Z16
+	VSHUFF32X4   $0xdd, Z11, Z14, Z11
+	VSHUFF32X4   $0x88, Z12, Z7, Z14
+	VSHUFF32X4   $0xdd, Z12, Z7, Z7
+	MOVQ         96(AX), DI
+	VMOVNTPS     Z16, (DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVNTPS     Z14, (DI)(DX*1)
+	MOVQ         160(AX), DI
+	VMOVNTPS     Z11, (DI)(DX*1)
+	MOVQ         192(AX), DI
+	VMOVNTPS     Z7, (DI)(DX*1)
+	VSHUFF32X4   $0x88, Z4, Z3, Z7
+	VSHUFF32X4   $0xdd, Z4, Z3, Z3
+	VSHUFF32X4   $0x88, Z13, Z8, Z4
+	VSHUFF32X4   $0xdd, Z13, Z8, Z8
+	VSHUFF32X4   $0x88, Z4, Z7, Z11
+	VSHUFF32X4   $0xdd, Z4, Z7, Z4
+	VSHUFF32X4   $0x88, Z8, Z3, Z7
+	VSHUFF32X4   $0xdd, Z8, Z3, Z3
+	MOVQ         104(AX), DI
+	VMOVNTPS     Z11, (DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVNTPS     Z7, (DI)(DX*1)
+	MOVQ         168(AX), DI
+	VMOVNTPS     Z4, (DI)(DX*1)
+	MOVQ         200(AX), DI
+	VMOVNTPS     Z3, (DI)(DX*1)
+	VSHUFF32X4   $0x88, Z10, Z5, Z3
+	VSHUFF32X4   $0xdd, Z10, Z5, Z4
+	VSHUFF32X4   $0x88, Z15, Z9, Z5
+	VSHUFF32X4   $0xdd, Z15, Z9, Z7
+	VSHUFF32X4   $0x88, Z5, Z3, Z8
+	VSHUFF32X4   $0xdd, Z5, Z3, Z3
+	VSHUFF32X4   $0x88, Z7, Z4, Z5
+	VSHUFF32X4   $0xdd, Z7, Z4, Z4
+	MOVQ         112(AX), DI
+	VMOVNTPS     Z8, (DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVNTPS     Z5, (DI)(DX*1)
+	MOVQ         176(AX), DI
+	VMOVNTPS     Z3, (DI)(DX*1)
+	MOVQ         208(AX), DI
+	VMOVNTPS     Z4, (DI)(DX*1)
+	VSHUFF32X4   $0x88, Z1, Z0, Z3
+	VSHUFF32X4   $0xdd, Z1, Z0, Z0
+	VSHUFF32X4   $0x88, Z6, Z2, Z1
+	VSHUFF32X4   $0xdd, Z6, Z2, Z2
+	VSHUFF32X4   $0x88, Z1, Z3, Z4
+	VSHUFF32X4   $0xdd, Z1, Z3, Z1
+	VSHUFF32X4   $0x88, Z2, Z0, Z3
+	VSHUFF32X4   $0xdd, Z2, Z0, Z0
+	MOVQ         120(AX), DI
+	VMOVNTPS     Z4, (DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVNTPS     Z3, (DI)(DX*1)
+	MOVQ         184(AX), DI
+	VMOVNTPS     Z1, (DI)(DX*1)
+	MOVQ         216(AX), DI
+	VMOVNTPS     Z0, (DI)(DX*1)
+	MOVL         52(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      448(DI), Z0
+	VMOVUPS      704(DI), Z1
+	VMOVUPS      256(DI), Z2
+	VMOVUPS      512(DI), Z3
+	VBROADCASTSS 56(BX), Z4
+	VMULPS       Z4, Z2, Z5
+	VMULPS       Z4, Z3, Z4
+	VBROADCASTSS 60(BX), Z6
+	VMULPS       Z6, Z2, Z7
+	VMULPS       Z6, Z3, Z6
+	VBROADCASTSS 64(BX), Z8
+	VMULPS       Z8, Z2, Z9
+	VMULPS       Z8, Z3, Z8
+	VBROADCASTSS 68(BX), Z10
+	VFMADD231PS  Z10, Z2, Z0
+	VFMADD231PS  Z10, Z3, Z1
+	VMOVUPS      320(DI), Z2
+	VMOVUPS      576(DI), Z3
+	VBROADCASTSS 72(BX), Z10
+	VFMADD231PS  Z10, Z2, Z5
+	VFMADD231PS  Z10, Z3, Z4
+	VBROADCASTSS 76(BX), Z10
+	VFMADD231PS  Z10, Z2, Z7
+	VFMADD231PS  Z10, Z3, Z6
+	VBROADCASTSS 80(BX), Z10
+	VFMADD231PS  Z10, Z2, Z9
+	VFMADD231PS  Z10, Z3, Z8
+	VBROADCASTSS 84(BX), Z10
+	VFMADD231PS  Z10, Z2, Z0
+	VFMADD231PS  Z10, Z3, Z1
+	VMOVUPS      384(DI), Z2
+	VMOVUPS      640(DI), Z3
+	VBROADCASTSS 88(BX), Z10
+	VFMADD231PS  Z10, Z2, Z5
+	VFMADD231PS  Z10, Z3, Z4
+	VBROADCASTSS 92(BX), Z10
+	VFMADD231PS  Z10, Z2, Z7
+	VFMADD231PS  Z10, Z3, Z6
+	VBROADCASTSS 96(BX), Z10
+	VFMADD231PS  Z10, Z2, Z9
+	VFMADD231PS  Z10, Z3, Z8
+	VBROADCASTSS 100(BX), Z10
+	VFMADD231PS  Z10, Z2, Z0
+	VFMADD231PS  Z10, Z3, Z1
+	VUNPCKLPS    Z7, Z5, Z2
+	VUNPCKHPS    Z7, Z5, Z3
+	VUNPCKLPS    Z0, Z9, Z5
+	VUNPCKHPS    Z0, Z9, Z0
+	VUNPCKLPD    Z5, Z2, Z7
+	VUNPCKHPD    Z5, Z2, Z2
+	VUNPCKLPD    Z0, Z3, Z5
+	VUNPCKHPD    Z0, Z3, Z0
+	VUNPCKLPS    Z6, Z4, Z3
+	VUNPCKHPS    Z6, Z4, Z4
+	VUNPCKLPS    Z1, Z8, Z6
+	VUNPCKHPS    Z1, Z8, Z1
+	VUNPCKLPD    Z6, Z3, Z8
+	VUNPCKHPD    Z6, Z3, Z3
+	VUNPCKLPD    Z1, Z4, Z6
+	VUNPCKHPD    Z1, Z4, Z1
+	MOVL         104(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      192(DI), Z4
+	VMOVUPS      448(DI), Z9
+	VMOVUPS      (DI), Z10
+	VMOVUPS      256(DI), Z11
+	VBROADCASTSS 108(BX), Z12
+	VMULPS       Z12, Z10, Z13
+	VMULPS       Z12, Z11, Z12
+	VBROADCASTSS 112(BX), Z14
+	VMULPS       Z14, Z10, Z15
+	VMULPS       Z14, Z11, Z14
+	VBROADCASTSS 116(BX), Z16
+	VMULPS       Z16, Z10, Z17
+	VMULPS       Z16, Z11, Z16
+	VBROADCASTSS 120(BX), Z18
+	VFMADD231PS  Z18, Z10, Z4
+	VFMADD231PS  Z18, Z11, Z9
+	VMOVUPS      64(DI), Z10
+	VMOVUPS      320(DI), Z11
+	VBROADCASTSS 124(BX), Z18
+	VFMADD231PS  Z18, Z10, Z13
+	VFMADD231PS  Z18, Z11, Z12
+	VBROADCASTSS 128(BX), Z18
+	VFMADD231PS  Z18, Z10, Z15
+	VFMADD231PS  Z18, Z11, Z14
+	VBROADCASTSS 132(BX), Z18
+	VFMADD231PS  Z18, Z10, Z17
+	VFMADD231PS  Z18, Z11, Z16
+	VBROADCASTSS 136(BX), Z18
+	VFMADD231PS  Z18, Z10, Z4
+	VFMADD231PS  Z18, Z11, Z9
+	VMOVUPS      128(DI), Z10
+	VMOVUPS      384(DI), Z11
+	VBROADCASTSS 140(BX), Z18
+	VFMADD231PS  Z18, Z10, Z13
+	VFMADD231PS  Z18, Z11, Z12
+	VBROADCASTSS 144(BX), Z18
+	VFMADD231PS  Z18, Z10, Z15
+	VFMADD231PS  Z18, Z11, Z14
+	VBROADCASTSS 148(BX), Z18
+	VFMADD231PS  Z18, Z10, Z17
+	VFMADD231PS  Z18, Z11, Z16
+	VBROADCASTSS 152(BX), Z18
+	VFMADD231PS  Z18, Z10, Z4
+	VFMADD231PS  Z18, Z11, Z9
+	VUNPCKLPS    Z15, Z13, Z10
+	VUNPCKHPS    Z15, Z13, Z11
+	VUNPCKLPS    Z4, Z17, Z13
+	VUNPCKHPS    Z4, Z17, Z4
+	VUNPCKLPD    Z13, Z10, Z15
+	VUNPCKHPD    Z13, Z10, Z10
+	VUNPCKLPD    Z4, Z11, Z13
+	VUNPCKHPD    Z4, Z11, Z4
+	VUNPCKLPS    Z14, Z12, Z11
+	VUNPCKHPS    Z14, Z12, Z12
+	VUNPCKLPS    Z9, Z16, Z14
+	VUNPCKHPS    Z9, Z16, Z9
+	VUNPCKLPD    Z14, Z11, Z16
+	VUNPCKHPD    Z14, Z11, Z11
+	VUNPCKLPD    Z9, Z12, Z14
+	VUNPCKHPD    Z9, Z12, Z9
+	VSHUFF32X4   $0x88, Z8, Z7, Z12
+	VSHUFF32X4   $0xdd, Z8, Z7, Z7
+	VSHUFF32X4   $0x88, Z16, Z15, Z8
+	VSHUFF32X4   $0xdd, Z16, Z15, Z15
+	VSHUFF32X4   $0x88, Z8, Z12, Z16
+	VSHUFF32X4   $0xdd, Z8, Z12, Z8
+	VSHUFF32X4   $0x88, Z15, Z7, Z12
+	VSHUFF32X4   $0xdd, Z15, Z7, Z7
+	MOVQ         96(AX), DI
+	VMOVNTPS     Z16, 64(DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVNTPS     Z12, 64(DI)(DX*1)
+	MOVQ         160(AX), DI
+	VMOVNTPS     Z8, 64(DI)(DX*1)
+	MOVQ         192(AX), DI
+	VMOVNTPS     Z7, 64(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z3, Z2, Z7
+	VSHUFF32X4   $0xdd, Z3, Z2, Z2
+	VSHUFF32X4   $0x88, Z11, Z10, Z3
+	VSHUFF32X4   $0xdd, Z11, Z10, Z8
+	VSHUFF32X4   $0x88, Z3, Z7, Z10
+	VSHUFF32X4   $0xdd, Z3, Z7, Z3
+	VSHUFF32X4   $0x88, Z8, Z2, Z7
+	VSHUFF32X4   $0xdd, Z8, Z2, Z2
+	MOVQ         104(AX), DI
+	VMOVNTPS     Z10, 64(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVNTPS     Z7, 64(DI)(DX*1)
+	MOVQ         168(AX), DI
+	VMOVNTPS     Z3, 64(DI)(DX*1)
+	MOVQ         200(AX), DI
+	VMOVNTPS     Z2, 64(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z6, Z5, Z2
+	VSHUFF32X4   $0xdd, Z6, Z5, Z3
+	VSHUFF32X4   $0x88, Z14, Z13, Z5
+	VSHUFF32X4   $0xdd, Z14, Z13, Z6
+	VSHUFF32X4   $0x88, Z5, Z2, Z7
+	VSHUFF32X4   $0xdd, Z5, Z2, Z2
+	VSHUFF32X4   $0x88, Z6, Z3, Z5
+	VSHUFF32X4   $0xdd, Z6, Z3, Z3
+	MOVQ         112(AX), DI
+	VMOVNTPS     Z7, 64(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVNTPS     Z5, 64(DI)(DX*1)
+	MOVQ         176(AX), DI
+	VMOVNTPS     Z2, 64(DI)(DX*1)
+	MOVQ         208(AX), DI
+	VMOVNTPS     Z3, 64(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z1, Z0, Z2
+	VSHUFF32X4   $0xdd, Z1, Z0, Z0
+	VSHUFF32X4   $0x88, Z9, Z4, Z1
+	VSHUFF32X4   $0xdd, Z9, Z4, Z3
+	VSHUFF32X4   $0x88, Z1, Z2, Z4
+	VSHUFF32X4   $0xdd, Z1, Z2, Z1
+	VSHUFF32X4   $0x88, Z3, Z0, Z2
+	VSHUFF32X4   $0xdd, Z3, Z0, Z0
+	MOVQ         120(AX), DI
+	VMOVNTPS     Z4, 64(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVNTPS     Z2, 64(DI)(DX*1)
+	MOVQ         184(AX), DI
+	VMOVNTPS     Z1, 64(DI)(DX*1)
+	MOVQ         216(AX), DI
+	VMOVNTPS     Z0, 64(DI)(DX*1)
+	MOVL         104(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      704(DI), Z0
+	VMOVUPS      512(DI), Z1
+	VBROADCASTSS 108(BX), Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS 112(BX), Z3
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS 116(BX), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS 120(BX), Z5
+	VFMADD231PS  Z5, Z1, Z0
+	VMOVUPS      576(DI), Z1
+	VBROADCASTSS 124(BX), Z5
+	VFMADD231PS  Z5, Z1, Z2
+	VBROADCASTSS 128(BX), Z5
+	VFMADD231PS  Z5, Z1, Z3
+	VBROADCASTSS 132(BX), Z5
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS 136(BX), Z5
+	VFMADD231PS  Z5, Z1, Z0
+	VMOVUPS      640(DI), Z1
+	VBROADCASTSS 140(BX), Z5
+	VFMADD231PS  Z5, Z1, Z2
+	VBROADCASTSS 144(BX), Z5
+	VFMADD231PS  Z5, Z1, Z3
+	VBROADCASTSS 148(BX), Z5
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS 152(BX), Z5
+	VFMADD231PS  Z5, Z1, Z0
+	VUNPCKLPS    Z3, Z2, Z1
+	VUNPCKHPS    Z3, Z2, Z2
+	VUNPCKLPS    Z0, Z4, Z3
+	VUNPCKHPS    Z0, Z4, Z0
+	VUNPCKLPD    Z3, Z1, Z4
+	VUNPCKHPD    Z3, Z1, Z1
+	VUNPCKLPD    Z0, Z2, Z3
+	VUNPCKHPD    Z0, Z2, Z0
+	MOVL         156(BX), DI
+	ADDQ         CX, DI
+	VMOVUPS      192(DI), Z2
+	VMOVUPS      448(DI), Z5
+	VMOVUPS      704(DI), Z6
+	VMOVUPS      (DI), Z7
+	VMOVUPS      256(DI), Z8
+	VMOVUPS      512(DI), Z9
+	VBROADCASTSS 160(BX), Z10
+	VMULPS       Z10, Z7, Z11
+	VMULPS       Z10, Z8, Z12
+	VMULPS       Z10, Z9, Z10
+	VBROADCASTSS 164(BX), Z13
+	VMULPS       Z13, Z7, Z14
+	VMULPS       Z13, Z8, Z15
+	VMULPS       Z13, Z9, Z13
+	VBROADCASTSS 168(BX), Z16
+	VMULPS       Z16, Z7, Z17
+	VMULPS       Z16, Z8, Z18
+	VMULPS       Z16, Z9, Z16
+	VBROADCASTSS 172(BX), Z19
+	VFMADD231PS  Z19, Z7, Z2
+	VFMADD231PS  Z19, Z8, Z5
+	VFMADD231PS  Z19, Z9, Z6
+	VMOVUPS      64(DI), Z7
+	VMOVUPS      320(DI), Z8
+	VMOVUPS      576(DI), Z9
+	VBROADCASTSS 176(BX), Z19
+	VFMADD231PS  Z19, Z7, Z11
+	VFMADD231PS  Z19, Z8, Z12
+	VFMADD231PS  Z19, Z9, Z10
+	VBROADCASTSS 180(BX), Z19
+	VFMADD231PS  Z19, Z7, Z14
+	VFMADD231PS  Z19, Z8, Z15
+	VFMADD231PS  Z19, Z9, Z13
+	VBROADCASTSS 184(BX), Z19
+	VFMADD231PS  Z19, Z7, Z17
+	VFMADD231PS  Z19, Z8, Z18
+	VFMADD231PS  Z19, Z9, Z16
+	VBROADCASTSS 188(BX), Z19
+	VFMADD231PS  Z19, Z7, Z2
+	VFMADD231PS  Z19, Z8, Z5
+	VFMADD231PS  Z19, Z9, Z6
+	VMOVUPS      128(DI), Z7
+	VMOVUPS      384(DI), Z8
+	VMOVUPS      640(DI), Z9
+	VBROADCASTSS 192(BX), Z19
+	VFMADD231PS  Z19, Z7, Z11
+	VFMADD231PS  Z19, Z8, Z12
+	VFMADD231PS  Z19, Z9, Z10
+	VBROADCASTSS 196(BX), Z19
+	VFMADD231PS  Z19, Z7, Z14
+	VFMADD231PS  Z19, Z8, Z15
+	VFMADD231PS  Z19, Z9, Z13
+	VBROADCASTSS 200(BX), Z19
+	VFMADD231PS  Z19, Z7, Z17
+	VFMADD231PS  Z19, Z8, Z18
+	VFMADD231PS  Z19, Z9, Z16
+	VBROADCASTSS 204(BX), Z19
+	VFMADD231PS  Z19, Z7, Z2
+	VFMADD231PS  Z19, Z8, Z5
+	VFMADD231PS  Z19, Z9, Z6
+	VUNPCKLPS    Z14, Z11, Z7
+	VUNPCKHPS    Z14, Z11, Z8
+	VUNPCKLPS    Z2, Z17, Z9
+	VUNPCKHPS    Z2, Z17, Z2
+	VUNPCKLPD    Z9, Z7, Z11
+	VUNPCKHPD    Z9, Z7, Z7
+	VUNPCKLPD    Z2, Z8, Z9
+	VUNPCKHPD    Z2, Z8, Z2
+	VUNPCKLPS    Z15, Z12, Z8
+	VUNPCKHPS    Z15, Z12, Z12
+	VUNPCKLPS    Z5, Z18, Z14
+	VUNPCKHPS    Z5, Z18, Z5
+	VUNPCKLPD    Z14, Z8, Z15
+	VUNPCKHPD    Z14, Z8, Z8
+	VUNPCKLPD    Z5, Z12, Z14
+	VUNPCKHPD    Z5, Z12, Z5
+	VUNPCKLPS    Z13, Z10, Z12
+	VUNPCKHPS    Z13, Z10, Z10
+	VUNPCKLPS    Z6, Z16, Z13
+	VUNPCKHPS    Z6, Z16, Z6
+	VUNPCKLPD    Z13, Z12, Z16
+	VUNPCKHPD    Z13, Z12, Z12
+	VUNPCKLPD    Z6, Z10, Z13
+	VUNPCKHPD    Z6, Z10, Z6
+	VSHUFF32X4   $0x88, Z11, Z4, Z10
+	VSHUFF32X4   $0xdd, Z11, Z4, Z4
+	VSHUFF32X4   $0x88, Z16, Z15, Z11
+	VSHUFF32X4   $0xdd, Z16, Z15, Z15
+	VSHUFF32X4   $0x88, Z11, Z10, Z16
+	VSHUFF32X4   $0xdd, Z11, Z10, Z10
+	VSHUFF32X4   $0x88, Z15, Z4, Z11
+	VSHUFF32X4   $0xdd, Z15, Z4, Z4
+	MOVQ         96(AX), DI
+	VMOVNTPS     Z16, 128(DI)(DX*1)
+	MOVQ         128(AX), DI
+	VMOVNTPS     Z11, 128(DI)(DX*1)
+	MOVQ         160(AX), DI
+	VMOVNTPS     Z10, 128(DI)(DX*1)
+	MOVQ         192(AX), DI
+	VMOVNTPS     Z4, 128(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z7, Z1, Z4
+	VSHUFF32X4   $0xdd, Z7, Z1, Z1
+	VSHUFF32X4   $0x88, Z12, Z8, Z7
+	VSHUFF32X4   $0xdd, Z12, Z8, Z8
+	VSHUFF32X4   $0x88, Z7, Z4, Z10
+	VSHUFF32X4   $0xdd, Z7, Z4, Z4
+	VSHUFF32X4   $0x88, Z8, Z1, Z7
+	VSHUFF32X4   $0xdd, Z8, Z1, Z1
+	MOVQ         104(AX), DI
+	VMOVNTPS     Z10, 128(DI)(DX*1)
+	MOVQ         136(AX), DI
+	VMOVNTPS     Z7, 128(DI)(DX*1)
+	MOVQ         168(AX), DI
+	VMOVNTPS     Z4, 128(DI)(DX*1)
+	MOVQ         200(AX), DI
+	VMOVNTPS     Z1, 128(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z9, Z3, Z1
+	VSHUFF32X4   $0xdd, Z9, Z3, Z3
+	VSHUFF32X4   $0x88, Z13, Z14, Z4
+	VSHUFF32X4   $0xdd, Z13, Z14, Z7
+	VSHUFF32X4   $0x88, Z4, Z1, Z8
+	VSHUFF32X4   $0xdd, Z4, Z1, Z1
+	VSHUFF32X4   $0x88, Z7, Z3, Z4
+	VSHUFF32X4   $0xdd, Z7, Z3, Z3
+	MOVQ         112(AX), DI
+	VMOVNTPS     Z8, 128(DI)(DX*1)
+	MOVQ         144(AX), DI
+	VMOVNTPS     Z4, 128(DI)(DX*1)
+	MOVQ         176(AX), DI
+	VMOVNTPS     Z1, 128(DI)(DX*1)
+	MOVQ         208(AX), DI
+	VMOVNTPS     Z3, 128(DI)(DX*1)
+	VSHUFF32X4   $0x88, Z2, Z0, Z1
+	VSHUFF32X4   $0xdd, Z2, Z0, Z0
+	VSHUFF32X4   $0x88, Z6, Z5, Z2
+	VSHUFF32X4   $0xdd, Z6, Z5, Z3
+	VSHUFF32X4   $0x88, Z2, Z1, Z4
+	VSHUFF32X4   $0xdd, Z2, Z1, Z1
+	VSHUFF32X4   $0x88, Z3, Z0, Z2
+	VSHUFF32X4   $0xdd, Z3, Z0, Z0
+	MOVQ         120(AX), DI
+	VMOVNTPS     Z4, 128(DI)(DX*1)
+	MOVQ         152(AX), DI
+	VMOVNTPS     Z2, 128(DI)(DX*1)
+	MOVQ         184(AX), DI
+	VMOVNTPS     Z1, 128(DI)(DX*1)
+	MOVQ         216(AX), DI
+	VMOVNTPS     Z0, 128(DI)(DX*1)
+	ADDQ         $0x000000c0, DX
+	ADDQ         $0x000000d0, BX
+	SUBQ         $0x04, SI
+	JNZ          again1
 
 done1:
 	VZEROUPPER
@@ -5961,10 +8468,10 @@ done2:
 	VMULPS      Z3, Z5, Z3
 	VFMADD231PS Z4, Z6, Z3
 	VFMADD231PS Z1, Z2, Z3
-	VMOVUPS     constant8<>+0(SB), Z1
+	VMOVUPS     constant12<>+0(SB), Z1
 	VPERMI2PS   Z3, Z0, Z1
 	VMOVUPS     Z1, (SI)
-	VMOVUPS     constant9<>+0(SB), Z1
+	VMOVUPS     constant13<>+0(SB), Z1
 	VPERMI2PS   Z3, Z0, Z1
 	VMOVUPS     Y1, 64(SI)
 	ADDQ        $0x00000060, SI
@@ -5976,25 +8483,25 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant8<>+0(SB)/8, $0x0000000100000000
-DATA constant8<>+8(SB)/8, $0x0000001000000002
-DATA constant8<>+16(SB)/8, $0x0000001200000011
-DATA constant8<>+24(SB)/8, $0x0000000500000004
-DATA constant8<>+32(SB)/8, $0x0000001400000006
-DATA constant8<>+40(SB)/8, $0x0000001600000015
-DATA constant8<>+48(SB)/8, $0x0000000900000008
-DATA constant8<>+56(SB)/8, $0x000000180000000a
-GLOBL constant8<>(SB), RODATA|NOPTR, $64
+DATA constant12<>+0(SB)/8, $0x0000000100000000
+DATA constant12<>+8(SB)/8, $0x0000001000000002
+DATA constant12<>+16(SB)/8, $0x0000001200000011
+DATA constant12<>+24(SB)/8, $0x0000000500000004
+DATA constant12<>+32(SB)/8, $0x0000001400000006
+DATA constant12<>+40(SB)/8, $0x0000001600000015
+DATA constant12<>+48(SB)/8, $0x0000000900000008
+DATA constant12<>+56(SB)/8, $0x000000180000000a
+GLOBL constant12<>(SB), RODATA|NOPTR, $64
 
-DATA constant9<>+0(SB)/8, $0x0000001a00000019
-DATA constant9<>+8(SB)/8, $0x0000000d0000000c
-DATA constant9<>+16(SB)/8, $0x0000001c0000000e
-DATA constant9<>+24(SB)/8, $0x0000001e0000001d
-DATA constant9<>+32(SB)/8, $0x0000000000000000
-DATA constant9<>+40(SB)/8, $0x0000000000000000
-DATA constant9<>+48(SB)/8, $0x0000000000000000
-DATA constant9<>+56(SB)/8, $0x0000000000000000
-GLOBL constant9<>(SB), RODATA|NOPTR, $64
+DATA constant13<>+0(SB)/8, $0x0000001a00000019
+DATA constant13<>+8(SB)/8, $0x0000000d0000000c
+DATA constant13<>+16(SB)/8, $0x0000001c0000000e
+DATA constant13<>+24(SB)/8, $0x0000001e0000001d
+DATA constant13<>+32(SB)/8, $0x0000000000000000
+DATA constant13<>+40(SB)/8, $0x0000000000000000
+DATA constant13<>+48(SB)/8, $0x0000000000000000
+DATA constant13<>+56(SB)/8, $0x0000000000000000
+GLOBL constant13<>(SB), RODATA|NOPTR, $64
 
 // func skinTangentsAVX512(job *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -6141,9 +8648,9 @@ done2:
 	VADDPS      Z0, Z5, Z2
 	MOVQ        24(AX), R11
 	VMOVUPS     (R11)(CX*1), Z5
-	VANDPS      constant2<>+0(SB), Z0, Z0
-	VXORPS      Z0, Z5, Z0
 	VANDPS      constant6<>+0(SB), Z0, Z0
+	VXORPS      Z0, Z5, Z0
+	VANDPS      constant10<>+0(SB), Z0, Z0
 	MOVQ        80(AX), R11
 	VSHUFPS     $0x00, Z5, Z5, Z6
 	VSHUFPS     $0x55, Z5, Z5, Z7
@@ -6151,7 +8658,7 @@ done2:
 	VMULPS      Z3, Z6, Z6
 	VFMADD231PS Z4, Z7, Z6
 	VFMADD231PS Z1, Z5, Z6
-	VANDPS      constant7<>+0(SB), Z6, Z5
+	VANDPS      constant11<>+0(SB), Z6, Z5
 	VORPS       Z0, Z5, Z0
 	VMOVUPS     Z0, (R11)(CX*1)
 	VMOVUPS     (R8)(CX*1), Z0
@@ -6161,10 +8668,10 @@ done2:
 	VMULPS      Z3, Z5, Z3
 	VFMADD231PS Z4, Z6, Z3
 	VFMADD231PS Z1, Z0, Z3
-	VMOVUPS     constant8<>+0(SB), Z0
+	VMOVUPS     constant12<>+0(SB), Z0
 	VPERMI2PS   Z3, Z2, Z0
 	VMOVUPS     Z0, (SI)
-	VMOVUPS     constant9<>+0(SB), Z0
+	VMOVUPS     constant13<>+0(SB), Z0
 	VPERMI2PS   Z3, Z2, Z0
 	VMOVUPS     Y0, 64(SI)
 	ADDQ        $0x00000060, SI
@@ -6445,10 +8952,10 @@ done3:
 	VMULPS      Z4, Z3, Z3
 	VFMADD231PS Z5, Z6, Z3
 	VFMADD231PS Z2, Z1, Z3
-	VMOVUPS     constant8<>+0(SB), Z1
+	VMOVUPS     constant12<>+0(SB), Z1
 	VPERMI2PS   Z3, Z0, Z1
 	VMOVUPS     Z1, (SI)
-	VMOVUPS     constant9<>+0(SB), Z1
+	VMOVUPS     constant13<>+0(SB), Z1
 	VPERMI2PS   Z3, Z0, Z1
 	VMOVUPS     Y1, 64(SI)
 	ADDQ        $0x00000060, SI
@@ -6605,9 +9112,9 @@ done2:
 	VADDPS       Z0, Z5, Z2
 	MOVQ         24(AX), R11
 	VMOVUPS      (R11)(CX*1), Z5
-	VANDPS       constant2<>+0(SB), Z0, Z0
-	VXORPS       Z0, Z5, Z0
 	VANDPS       constant6<>+0(SB), Z0, Z0
+	VXORPS       Z0, Z5, Z0
+	VANDPS       constant10<>+0(SB), Z0, Z0
 	MOVQ         80(AX), R11
 	VSHUFPS      $0x00, Z5, Z5, Z6
 	VSHUFPS      $0x55, Z5, Z5, Z7
@@ -6615,7 +9122,7 @@ done2:
 	VMULPS       Z3, Z6, Z3
 	VFMADD231PS  Z4, Z7, Z3
 	VFMADD231PS  Z1, Z5, Z3
-	VANDPS       constant7<>+0(SB), Z3, Z1
+	VANDPS       constant11<>+0(SB), Z3, Z1
 	VORPS        Z0, Z1, Z0
 	VMOVUPS      Z0, (R11)(CX*1)
 	MOVQ         64(AX), R11
@@ -6744,10 +9251,10 @@ done3:
 	VMULPS      Z4, Z3, Z3
 	VFMADD231PS Z5, Z6, Z3
 	VFMADD231PS Z1, Z0, Z3
-	VMOVUPS     constant8<>+0(SB), Z0
+	VMOVUPS     constant12<>+0(SB), Z0
 	VPERMI2PS   Z3, Z2, Z0
 	VMOVUPS     Z0, (SI)
-	VMOVUPS     constant9<>+0(SB), Z0
+	VMOVUPS     constant13<>+0(SB), Z0
 	VPERMI2PS   Z3, Z2, Z0
 	VMOVUPS     Y0, 64(SI)
 	ADDQ        $0x00000060, SI

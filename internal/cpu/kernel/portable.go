@@ -9,7 +9,7 @@ type vector = [width]float32
 
 var portable = Set{
 	Name: "go", Width: width,
-	Blend: blend, Add: add, Normalize: normalize, Shape: shape,
+	Fetch: func(*BlendJob) {}, Base: base, Blend: blend, Add: add, Shape: shape,
 	Solo: solo, MostSolo: width,
 	Skin: [...]func(*SkinJob){
 		func(job *SkinJob) { skin(job, 0) },

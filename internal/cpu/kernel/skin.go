@@ -3,36 +3,40 @@ package kernel
 import "github.com/sinew/sinew/internal/frame"
 
 func skin(job *SkinJob, variant int) {
-	normalMatrices := job.Matrices
-	if variant&WithNormalMatrices != 0 {
-		normalMatrices = job.NormalMatrices
-	}
+	var m Columns
 	for v := range job.Count {
-		p, n := nth[[4]float32](job.Positions, v), nth[[4]float32](job.Normals, v)
-		var px, py, pz, nx, ny, nz, tx, ty, tz, side float32
-		for set := range 1 + job.MoreSets {
-			joints := at[[4]uint32](job.Influences, 16*v+2*set*job.ArrayBytes)
-			for i, weight := range at[[4]float32](joints, job.ArrayBytes) {
-				if weight == 0 {
-					break // They come last.
-				}
-				m := nth[Columns](job.Matrices, int(joints[i]/frame.JointStep))
-				px += weight * (m[0][0]*p[0] + m[1][0]*p[1] + m[2][0]*p[2] + m[3][0])
-				py += weight * (m[0][1]*p[0] + m[1][1]*p[1] + m[2][1]*p[2] + m[3][1])
-				pz += weight * (m[0][2]*p[0] + m[1][2]*p[1] + m[2][2]*p[2] + m[3][2])
-				if variant&WithTangents != 0 {
-					x, y, z := m.turn(nth[[4]float32](job.Tangents, v))
-					tx, ty, tz, side = tx+weight*x, ty+weight*y, tz+weight*z, side+weight*m[3][3]
-				}
-				x, y, z := nth[Columns](normalMatrices, int(joints[i]/frame.JointStep)).turn(n)
-				nx, ny, nz = nx+weight*x, ny+weight*y, nz+weight*z
-			}
-		}
-		out := nth[[6]float32](job.Output, v)
-		out[0], out[1], out[2], out[3], out[4], out[5] = px, py, pz, nx, ny, nz
+		p, n, out := nth[[4]float32](job.Positions, v), nth[[4]float32](job.Normals, v), nth[[6]float32](job.Output, v)
+		job.blendMatrices(&m, job.Matrices, v)
+		x, y, z := m.turn(p)
+		out[0], out[1], out[2] = x+m[3][0], y+m[3][1], z+m[3][2]
 		if variant&WithTangents != 0 {
-			*nth[[4]float32](job.OutputTangents, v) = [4]float32{tx, ty, tz, withSign(nth[[4]float32](job.Tangents, v)[3], side)}
+			tangent, out := nth[[4]float32](job.Tangents, v), nth[[4]float32](job.OutputTangents, v)
+			out[0], out[1], out[2] = m.turn(tangent)
+			out[3] = withSign(tangent[3], m[3][3])
 		}
+		if variant&WithNormalMatrices != 0 {
+			job.blendMatrices(&m, job.NormalMatrices, v)
+		}
+		out[3], out[4], out[5] = m.turn(n)
+	}
+}
+
+// blendMatrices sets sum to a vertex's weighted sum of matrices. Each number is finished in one go, which spares registers.
+func (job *SkinJob) blendMatrices(sum, matrices *Columns, vertex int) {
+	*sum = Columns{}
+	for set := range 1 + job.MoreSets {
+		joints := at[[4]uint32](job.Influences, 16*vertex+2*set*job.ArrayBytes)
+		weights := at[[4]float32](joints, job.ArrayBytes)
+		a, b := nth[Columns](matrices, int(joints[0]/frame.JointStep)), nth[Columns](matrices, int(joints[1]/frame.JointStep))
+		c, d := nth[Columns](matrices, int(joints[2]/frame.JointStep)), nth[Columns](matrices, int(joints[3]/frame.JointStep))
+		wa, wb, wc, wd := weights[0], weights[1], weights[2], weights[3]
+		for i := range sum {
+			s, a, b, c, d := &sum[i], &a[i], &b[i], &c[i], &d[i]
+			s[0] += (wa*a[0] + wb*b[0]) + (wc*c[0] + wd*d[0])
+			s[1] += (wa*a[1] + wb*b[1]) + (wc*c[1] + wd*d[1])
+			s[2] += (wa*a[2] + wb*b[2]) + (wc*c[2] + wd*d[2])
+		}
+		sum[3][3] += (wa*a[3][3] + wb*b[3][3]) + (wc*c[3][3] + wd*d[3][3])
 	}
 }
 

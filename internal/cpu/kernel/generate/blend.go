@@ -6,135 +6,32 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
-	"github.com/sinew/sinew/internal/pack"
 )
 
 func (m *machine) blendField(name string) operand.Mem { return field[kernel.BlendJob](m.job, name) }
 
-// layer sums each group's rotations over the samples, in registers, and stores
-// what finish makes of them. Then it adds the samples' translations and scales.
+// layer sums a layer's samples, and stores what finish makes of each group's rotations.
 func (m *machine) layer(finish func(sum []value, total, mask value, pose, below reg.Register) []value) {
-	group := load64(operand.U32(0))
-	// place returns this group's part of an array that has some bytes for each.
-	place := func(array operand.Op, bytes int) reg.Register {
-		r := build.GP64()
-		build.IMUL3Q(operand.U32(bytes), group, r)
-		build.ADDQ(array, r)
-		return r
-	}
+	m.samples(true)
+	sums, totals, mask := load64(m.blendField("Sums")), load64(m.blendField("Totals")), load64(m.blendField("Mask"))
+	pose, below := load64(m.blendField("Pose")), load64(m.blendField("BelowRotations"))
 	m.repeat(load64(m.blendField("Groups")), 1, func() {
-		sum, total := []value{m.zero(), m.zero(), m.zero(), m.zero()}, m.zero()
-		each[kernel.Sample](m, m.blendField("Samples"), 1, func(sample reg.Register) {
-			op := place(field[kernel.Sample](sample, "Rotations"), sizeOf[kernel.Op]())
-			s := sampler{m, sample, op, load64(field[kernel.Op](op, "Lanes"))}
-			m.unlessZero(s.lanes, func() { s.addRotations(sum, total) })
-		})
-		pose, below := place(m.blendField("Pose"), kernel.RotationRows*m.bytes()), place(m.blendField("BelowRotations"), kernel.RotationRows*m.bytes())
-		for c, v := range finish(sum, total, m.load(m.row(place(m.blendField("Mask"), m.bytes()), 0)), pose, below) {
+		for c, v := range finish(m.loadAll(m.rows(sums, 0, 4)), m.load(m.row(totals, 0)), m.load(m.row(mask, 0)), pose, below) {
 			m.store(m.row(pose, c), v)
 		}
-		build.INCQ(group)
-	})
-	each[kernel.Sample](m, m.blendField("Samples"), 1, func(sample reg.Register) {
-		each[kernel.Op](m, field[kernel.Sample](sample, "Vectors"), 1, func(op reg.Register) {
-			sampler{m, sample, op, load64(field[kernel.Op](op, "Lanes"))}.addVectors()
-		})
-	})
-}
-
-// A sampler is one op of one sample.
-type sampler struct {
-	*machine
-	sample, op, lanes reg.Register
-}
-
-func (s sampler) field(name string) operand.Mem { return field[kernel.Sample](s.sample, name) }
-
-// series returns the place of one term of the slerp series of one key.
-func (s sampler) series(key, term int) operand.Mem {
-	return s.field("Series").Offset(4 * (3*key + term))
-}
-
-// keys returns both words of this row's columns, then of the next row's, each moved to its joint's lane.
-func (s sampler) keys() (words []value) {
-	column := plus(s.blendField("Keys"), field[kernel.Op](s.op, "Column"))
-	second, next := load32(s.field("SecondBytes")), load32(s.field("RowBytes"))
-	places := func(row operand.Mem) []operand.Mem {
-		here, after := plus(column, row), build.GP64()
-		build.LEAQ(operand.Mem{Base: here, Index: next, Scale: 1}, after)
-		return []operand.Mem{{Base: here}, {Base: here, Index: second, Scale: 1}, {Base: after}, {Base: after, Index: second, Scale: 1}}
-	}
-	order := s.load(s.row(s.lanes, kernel.LaneColumn))
-	for _, place := range places(s.field("Row")) {
-		words = append(words, s.apply(build.VPERMD, place, order))
-	}
-	for _, place := range places(s.field("Row").Offset(kernel.LookAhead * sizeOf[kernel.Sample]())) {
-		build.PREFETCHT0(place)
-	}
-	return words
-}
-
-func (m *machine) read(word value) value { return m.apply(build.VCVTDQ2PS, word) }
-
-func (m *machine) shiftLeft(word value, bits uint8) value {
-	return m.apply(build.VPSLLD, operand.U8(bits), word)
-}
-
-func (s sampler) addRotations(sum []value, total value) {
-	words := s.keys()
-	// The keys' dot product is taken from their 16-bit halves, so that it need not wait for the conversions.
-	const unit = pack.RotationScale * (1 << 16)
-	dot := s.apply(build.VPADDD, s.apply(build.VPMADDWD, words[0], words[2]), s.apply(build.VPMADDWD, words[1], words[3]))
-	gap := s.subProduct(s.load(s.number(1)), s.read(dot), s.number(unit*unit))
-	var shares [2]value
-	for k := range shares {
-		slerp := s.addProduct(s.splat(s.series(k, 0)), gap, s.addTimes(s.splat(s.series(k, 1)), gap, s.series(k, 2)))
-		shares[k] = s.mul(slerp, s.row(s.lanes, kernel.LaneScale))
-	}
-	q := make([]value, 4)
-	for c := range q {
-		q[c] = s.load(s.row(s.lanes, kernel.LaneBias+c))
-		for k, share := range shares {
-			word := words[2*k+c/2]
-			if c%2 == 1 {
-				word = s.shiftLeft(word, 16)
-			}
-			s.addProduct(q[c], share, s.read(word))
+		for _, rotations := range []reg.Register{sums, pose, below} {
+			advance(rotations, kernel.RotationRows*m.bytes())
 		}
-	}
-	weight := s.mul(s.splat(s.field("Weight")), s.row(s.lanes, kernel.LaneKeyed))
-	build.VADDPS(weight, total, total)
-	weight = s.flip(weight, s.signOf(s.dot4(sum, q)))
-	for c := range q {
-		s.addProduct(sum[c], weight, q[c])
-	}
-}
-
-func (s sampler) addVectors() {
-	const shift = 32 - pack.LowBits
-	words := s.keys()
-	v := s.loadAll(s.rows(s.lanes, kernel.LaneBias, 3))
-	scale := s.load(s.row(s.lanes, kernel.LaneScale))
-	for k := range 2 {
-		x, y := words[2*k], words[2*k+1]
-		z := s.apply(build.VORPS, s.shiftLeft(x, shift), s.apply(build.VPSRLD, operand.U8(pack.LowBits), s.shiftLeft(y, shift)))
-		share := s.times(scale, s.series(k, 0))
-		for c, word := range []value{x, y, z} {
-			s.addProduct(v[c], share, s.read(word))
-		}
-	}
-	mask, target := plus(s.blendField("Mask"), field[kernel.Op](s.op, "Joint")), field[kernel.Op](s.op, "Target")
-	weight := s.mul(s.mul(s.splat(s.field("Weight")), s.row(s.lanes, kernel.LaneKeyed)), s.row(mask, 0))
-	pose, below := plus(s.blendField("Pose"), target), plus(s.blendField("Below"), target)
-	for c := range v {
-		s.store(s.row(pose, c), s.addProduct(s.load(s.row(pose, c)), weight, s.sub(v[c], s.row(below, c))))
-	}
+		advance(totals, m.bytes())
+		advance(mask, m.bytes())
+	})
 }
 
 // settle tops the masked sum up with the rotation from below.
 func (m *machine) settle(sum []value, total, mask value, _, below reg.Register) []value {
 	q := m.loadAll(m.rows(below, 0, 4))
 	rest := m.flip(m.subProduct(m.load(m.number(1)), total, mask), m.signOf(m.dot4(sum, q)))
+	rest = m.mul(rest, m.overLength(q))
 	for c := range q {
 		q[c] = m.addProduct(m.mul(sum[c], mask), rest, q[c])
 	}
@@ -166,23 +63,15 @@ func (m *machine) multiply(a, b []value, conjugate bool) []value {
 	return product
 }
 
-func (m *machine) normalize() {
+func (m *machine) overLength(q []value) value {
 	estimate := func(ops ...value) { build.VRSQRTPS(ops[0], ops[1]) }
 	if m.wide() {
 		estimate = build.VRSQRT14PS
 	}
-	pose := load64(m.blendField("Pose"))
-	m.repeat(load64(m.blendField("Groups")), 1, func() {
-		q := m.loadAll(m.rows(pose, 0, 4))
-		square := m.dot4(q, q)
-		k := m.apply(estimate, square)
-		// One step of Newton's method makes the estimate as good as a division.
-		refined := m.mul(k, m.subProduct(m.load(m.number(1.5)), m.mul(square, m.number(0.5)), m.mul(k, k)))
-		for c := range q {
-			m.store(m.row(pose, c), m.mul(q[c], refined))
-		}
-		advance(pose, kernel.RotationRows*m.bytes())
-	})
+	square := m.dot4(q, q)
+	k := m.apply(estimate, square)
+	// One step of Newton's method makes the estimate as good as a division.
+	return m.mul(k, m.subProduct(m.load(m.number(1.5)), m.mul(square, m.number(0.5)), m.mul(k, k)))
 }
 
 func (m *machine) shape() {

@@ -96,11 +96,16 @@ func (m *machine) emit(store func(...operand.Op)) {
 	worlds, offset := load64(m.blockField("Worlds")), load64(m.blockField("Offset"))
 	each[kernel.Entry](m, m.blockField("Entries"), frame.EntryQuad, func(quad reg.Register) {
 		for square := range frame.EntryQuad * kernel.MatrixRows / m.width {
-			m.transpose(func(first int) [4]value {
-				first += square * m.width
-				entry := first / kernel.MatrixRows * sizeOf[kernel.Entry]()
-				world := plus(worlds, field[kernel.Entry](quad, "World").Offset(entry))
-				return m.bindRow(m.rows(world, first%kernel.MatrixRows, 4), field[kernel.Entry](quad, "InverseBind").Offset(entry))
+			var ready [][4]value
+			m.transpose(func(first int) (row [4]value) {
+				if len(ready) == 0 {
+					at := square*m.width + first
+					entry, from := at/kernel.MatrixRows*sizeOf[kernel.Entry](), at%kernel.MatrixRows
+					world := plus(worlds, field[kernel.Entry](quad, "World").Offset(entry))
+					ready = m.bindRows(m.rows(world, from, min(kernel.MatrixRows-from, m.width-first)), field[kernel.Entry](quad, "InverseBind").Offset(entry))
+				}
+				row, ready = ready[0], ready[1:]
+				return row
 			}, func(lane int, v value) {
 				store(v, operand.Mem{Base: load64(m.blockField("Palettes").Offset(8 * lane)), Index: offset, Scale: 1, Disp: square * m.bytes()})
 			})
@@ -109,18 +114,24 @@ func (m *machine) emit(store func(...operand.Op)) {
 	})
 }
 
-// bindRow returns a row of a world matrix times an inverse bind, which is the same in every lane.
-func (m *machine) bindRow(places []value, inverseBind operand.Mem) (product [4]value) {
-	row := m.loadAll(places)
-	product[3] = row[3]
-	for k, v := range row[:3] {
-		for c := range product {
-			if number := inverseBind.Offset(4 * (4*k + c)); product[c] == nil {
-				product[c] = m.times(v, number)
-			} else {
-				m.addTimes(product[c], v, number)
+// bindRows returns some rows of a world matrix times an inverse bind, which is
+// the same in every lane. The rows share its loads, which are what limits the speed.
+func (m *machine) bindRows(world []value, inverseBind operand.Mem) [][4]value {
+	products := make([][4]value, len(world)/4)
+	for r := range products {
+		products[r][3] = m.load(world[4*r+3])
+	}
+	for k := range 3 {
+		factors := make([]value, len(products))
+		for r := range factors {
+			factors[r] = m.load(world[4*r+k])
+		}
+		for c := range 4 {
+			number := m.splat(inverseBind.Offset(4 * (4*k + c)))
+			for r, factor := range factors {
+				products[r][c] = m.addProduct(products[r][c], factor, number)
 			}
 		}
 	}
-	return product
+	return products
 }

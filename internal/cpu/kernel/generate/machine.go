@@ -88,6 +88,22 @@ func (m *machine) unlessZero(r reg.Register, body func()) {
 	build.Label(done)
 }
 
+// choose runs the branch that a 32-bit number in memory picks. The last takes every greater number too.
+func (m *machine) choose(number operand.Mem, branches ...func()) {
+	m.labels++
+	done := fmt.Sprint("chosen", m.labels)
+	for i, branch := range branches[:len(branches)-1] {
+		other := fmt.Sprint(done, "not", i)
+		build.CMPL(number, operand.U8(i))
+		build.JNE(operand.LabelRef(other))
+		branch()
+		build.JMP(operand.LabelRef(done))
+		build.Label(other)
+	}
+	branches[len(branches)-1]()
+	build.Label(done)
+}
+
 // each runs body with a pointer to each element of a slice of T, or to every step-th.
 func each[T any](m *machine, slice operand.Mem, step int, body func(element reg.Register)) {
 	element := load64(slice)
@@ -148,8 +164,11 @@ func mapped(values []value, f func(value) value) []value {
 	return results
 }
 
-// addProduct adds a × b to sum, in place.
+// addProduct adds a × b to sum, in place. A sum that is nil starts with that.
 func (m *machine) addProduct(sum, a, b value) value {
+	if sum == nil {
+		return m.mul(a, b)
+	}
 	build.VFMADD231PS(b, a, sum)
 	return sum
 }

@@ -1,0 +1,267 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/sinew/sinew/internal/cpu/kernel"
+	"github.com/sinew/sinew/internal/pack"
+)
+
+// A sampler is one sample, with all that its ops have in common in registers.
+type sampler struct {
+	*machine
+	sample      reg.Register
+	words       [4]reg.Register // Both words of this row's first column, then of the next row's.
+	transparent bool            // What is below shows where a joint is masked or not keyed.
+}
+
+// samples adds up the job's samples one after another, so that a sample's groups need not wait for each other.
+func (m *machine) samples(transparent bool) {
+	each[kernel.Sample](m, m.blendField("Samples"), 1, func(sample reg.Register) {
+		ahead := load64(sample)
+		advance(ahead, kernel.LookAhead*sizeOf[kernel.Sample]())
+		m.fetch(ahead)
+
+		s := sampler{machine: m, sample: sample, transparent: transparent}
+		sheet := load64(s.field("Sheet"))
+		s.words[0] = plus(m.blendField("Keys"), s.field("Row"))
+		s.words[2] = plus(s.words[0], field[kernel.Sheet](sheet, "RowBytes"))
+		s.words[1], s.words[3] = plus(s.words[0], field[kernel.Sheet](sheet, "SecondBytes")), plus(s.words[2], field[kernel.Sheet](sheet, "SecondBytes"))
+
+		m.choose(s.field("Later"), func() {
+			if !transparent {
+				s.startVectors(kernel.RotationRows, "Moved")
+				s.startVectors(kernel.RotationRows+kernel.VectorRows, "Scaled")
+			}
+			s.rotations(true)
+		}, func() { s.rotations(false) })
+		s.vectors()
+	})
+}
+
+// fetch prefetches a sample's two rows, and the lanes of its first vector: with a large library, all else is shared or near.
+func (m *machine) fetch(sample reg.Register) {
+	const line, burst = 64, 4
+	sheet := load64(field[kernel.Sample](sample, "Sheet"))
+	row := plus(m.blendField("Keys"), field[kernel.Sample](sample, "Row"))
+	bytes := load32(field[kernel.Sheet](sheet, "RowBytes"))
+	build.PREFETCHT0(operand.Mem{Base: row, Index: bytes, Scale: 2})
+	build.PREFETCHT0(operand.Mem{Base: row, Index: bytes, Scale: 2, Disp: -line})
+	advance(bytes, line*(burst-1)/2)
+	build.SHRQ(operand.U8(7), bytes)
+	m.repeat(bytes, 1, func() {
+		for i := range burst {
+			build.PREFETCHT0(operand.Mem{Base: row, Disp: i * line})
+		}
+		advance(row, burst*line)
+	})
+	lanes := load64(field[kernel.Sheet](sheet, "Lanes"))
+	for at := 0; at < (kernel.LaneBias+kernel.VectorRows)*m.bytes(); at += line {
+		build.PREFETCHT0(operand.Mem{Base: lanes, Disp: at})
+	}
+}
+
+func (s sampler) field(name string) operand.Mem { return field[kernel.Sample](s.sample, name) }
+
+func (s sampler) ops(name string) reg.Register {
+	return load64(field[kernel.Sheet](load64(s.field("Sheet")), name))
+}
+
+func (s sampler) pose() reg.Register { return plus(s.blendField("Pose"), s.field("Pose")) }
+
+// fractions returns the weights of this row's key and of the next's.
+func (s sampler) fractions() [2]value {
+	next := s.splat(s.field("Fraction"))
+	return [2]value{s.sub(s.load(s.number(1)), next), next}
+}
+
+// keys returns an op's words, each in its joint's lane. Lanes is nil if they are there already.
+func (s sampler) keys(op, lanes reg.Register) (words []value) {
+	column := load32(field[kernel.Op](op, "Column"))
+	fetch := func(place value) value { return s.load(place) }
+	if lanes != nil {
+		order := s.load(s.row(lanes, kernel.LaneColumn))
+		fetch = func(place value) value { return s.apply(build.VPERMD, place, order) }
+	}
+	for _, row := range s.words {
+		words = append(words, fetch(operand.Mem{Base: row, Index: column, Scale: 1}))
+	}
+	return words
+}
+
+func (m *machine) read(word value) value { return m.apply(build.VCVTDQ2PS, word) }
+
+func (m *machine) shiftLeft(word value, bits uint8) value {
+	return m.apply(build.VPSLLD, operand.U8(bits), word)
+}
+
+// series returns [pack.SlerpSeries] for both keys, times a scale.
+func (s sampler) series(scale value) (series [2][3]value) {
+	for k, t := range s.fractions() {
+		square, constant := s.mul(t, t), s.mul(t, scale)
+		linear := s.mul(constant, s.subProduct(s.load(s.number(1.0/3)), square, s.number(1.0/3)))
+		series[k] = [3]value{constant, linear, s.mul(linear, s.subProduct(s.load(s.number(0.4)), square, s.number(0.1)))}
+	}
+	return series
+}
+
+// rotations starts each group's sum, or adds to it. The first needs no sign, so its weight can go into its series.
+func (s sampler) rotations(first bool) {
+	scale := value(s.number(pack.RotationScale))
+	if first {
+		scale = s.times(s.load(scale), s.field("Weight"))
+	}
+	series, op := s.series(scale), s.ops("Rotations")
+	var sums, totals reg.Register
+	if s.transparent {
+		sums, totals = load64(s.blendField("Sums")), load64(s.blendField("Totals"))
+	} else {
+		sums = s.pose()
+	}
+	s.repeat(load64(s.blendField("Groups")), 1, func() {
+		run := func(kind kernel.OpKind) func() {
+			return func() { s.rotationOp(op, kind, first, series, sums, totals) }
+		}
+		s.choose(field[kernel.Op](op, "Kind"), run(kernel.Dense), run(kernel.Scattered), run(kernel.Constant))
+		advance(op, sizeOf[kernel.Op]())
+		if advance(sums, kernel.RotationRows*s.bytes()); s.transparent {
+			advance(totals, s.bytes())
+		}
+	})
+}
+
+func (s sampler) rotationOp(op reg.Register, kind kernel.OpKind, first bool, series [2][3]value, sums, totals reg.Register) {
+	var lanes reg.Register
+	if kind != kernel.Dense {
+		lanes = load64(field[kernel.Op](op, "Lanes"))
+	}
+	// A later sample's bias starts its sum. The first's needs the weight, so it comes last, when registers are free.
+	q := make([]value, 4)
+	if lanes != nil && !first {
+		q = s.rows(lanes, kernel.LaneBias, 4)
+	}
+	if kind != kernel.Constant {
+		s.addKeys(q, s.keys(op, lanes), series, lanes)
+	} else if !first {
+		q = s.loadAll(q)
+	}
+	var weight value
+	if s.transparent && lanes != nil {
+		weight = s.times(s.load(s.row(lanes, kernel.LaneKeyed)), s.field("Weight"))
+	} else if s.transparent || lanes != nil || !first {
+		weight = s.splat(s.field("Weight"))
+	}
+	switch {
+	case !first:
+		q = s.align(s.loadAll(s.rows(sums, 0, 4)), q, weight)
+	case lanes != nil:
+		for c := range q {
+			q[c] = s.addProduct(q[c], weight, s.row(lanes, kernel.LaneBias+c))
+		}
+	}
+	for c := range q {
+		s.store(s.row(sums, c), q[c])
+	}
+	if s.transparent {
+		if !first {
+			weight = s.add(weight, s.row(totals, 0))
+		}
+		s.store(s.row(totals, 0), weight)
+	}
+}
+
+// align adds a weighted rotation to a sum, negated where it points away from that.
+func (m *machine) align(sum, q []value, weight value) []value {
+	signed := m.flip(weight, m.signOf(m.dot(sum, q)))
+	for c := range sum {
+		m.addProduct(sum[c], signed, q[c])
+	}
+	return sum
+}
+
+// addKeys adds the slerp of two keys to q, whose numbers are in memory or nil.
+func (s sampler) addKeys(q, words []value, series [2][3]value, lanes reg.Register) {
+	shares := s.shares(words, series, lanes)
+	for half := range 2 {
+		for k, share := range shares {
+			for c := 2 * half; c < 2*half+2; c++ {
+				word := words[2*k+half]
+				if c%2 == 1 {
+					word = s.shiftLeft(word, 16)
+				}
+				number := s.read(word)
+				if bias, isBias := q[c].(operand.Mem); isBias {
+					build.VFMADD213PS(bias, share, number)
+					q[c] = number
+				} else {
+					q[c] = s.addProduct(q[c], share, number)
+				}
+			}
+		}
+	}
+}
+
+// shares returns how much of each key a slerp takes.
+func (s sampler) shares(words []value, series [2][3]value, lanes reg.Register) (shares [2]value) {
+	// The keys' dot product is taken from their 16-bit halves, so that it need not wait for the conversions.
+	const unit = pack.RotationScale * (1 << 16)
+	dot := s.apply(build.VPADDD, s.apply(build.VPMADDWD, words[0], words[2]), s.apply(build.VPMADDWD, words[1], words[3]))
+	gap := s.subProduct(s.load(s.number(1)), s.read(dot), s.number(unit*unit))
+	for k, terms := range series {
+		shares[k] = s.addProduct(s.load(terms[1]), gap, terms[2])
+		if build.VFMADD213PS(terms[0], gap, shares[k]); lanes != nil {
+			shares[k] = s.mul(shares[k], s.row(lanes, kernel.LaneScale))
+		}
+	}
+	return shares
+}
+
+// startVectors copies some groups of one channel, which comes after a number of rows for each group.
+func (s sampler) startVectors(after int, groups string) {
+	offset, pose, below := build.GP64(), s.pose(), load64(s.blendField("Below"))
+	build.IMUL3Q(operand.U32(after*s.bytes()), s.blendField("Groups"), offset)
+	s.repeat(load64(s.blendField(groups)), 1, func() {
+		for c := range kernel.VectorRows {
+			row := func(base reg.Register) value {
+				return operand.Mem{Base: base, Index: offset, Scale: 1, Disp: c * s.bytes()}
+			}
+			s.store(row(pose), s.load(row(below)))
+		}
+		advance(offset, kernel.VectorRows*s.bytes())
+	})
+}
+
+func (s sampler) vectors() {
+	op, poses, fractions, weight := s.ops("Vectors"), s.pose(), s.fractions(), s.splat(s.field("Weight"))
+	s.repeat(load32(s.field("Vectors")), 1, func() {
+		lanes := load64(field[kernel.Op](op, "Lanes"))
+		v := s.loadAll(s.rows(lanes, kernel.LaneBias, 3))
+		s.choose(field[kernel.Op](op, "Kind"),
+			func() { s.addVectorKeys(v, s.keys(op, nil), fractions, lanes) },
+			func() { s.addVectorKeys(v, s.keys(op, lanes), fractions, lanes) },
+			func() {})
+		share := s.mul(weight, s.row(lanes, kernel.LaneKeyed))
+		if s.transparent {
+			share = s.mul(share, s.row(plus(s.blendField("Mask"), field[kernel.Op](op, "Joint")), 0))
+		}
+		pose, below := plus(poses, field[kernel.Op](op, "Target")), plus(s.blendField("Below"), field[kernel.Op](op, "Target"))
+		for c := range v {
+			s.store(s.row(pose, c), s.addProduct(s.load(s.row(pose, c)), share, s.sub(v[c], s.row(below, c))))
+		}
+		advance(op, sizeOf[kernel.Op]())
+	})
+}
+
+func (s sampler) addVectorKeys(v, words []value, fractions [2]value, lanes reg.Register) {
+	const shift = 32 - pack.LowBits
+	for k, fraction := range fractions {
+		x, y := words[2*k], words[2*k+1]
+		z := s.apply(build.VORPS, s.shiftLeft(x, shift), s.apply(build.VPSRLD, operand.U8(pack.LowBits), s.shiftLeft(y, shift)))
+		share := s.mul(fraction, s.row(lanes, kernel.LaneScale))
+		for c, word := range []value{x, y, z} {
+			s.addProduct(v[c], share, s.read(word))
+		}
+	}
+}
