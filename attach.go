@@ -88,7 +88,7 @@ func (c *character) follow() bool {
 		parent.follow()
 		placement := parent.placement().Mul4(parent.joint(m.joint, t.Frame)).Mul4(m.offset)
 		if placement != c.placement() {
-			t.Place(c.slot, &placement)
+			c.place(placement)
 		}
 		if t.Records.Data[parent.slot].Fresh == t.Frame {
 			c.record().Fresh = t.Frame

@@ -63,6 +63,21 @@ func (t *handles) slot(h Character) uint32 {
 	return 0
 }
 
+// run returns the first character's slot, and how many live characters of a service have the slots that follow it.
+func (t *handles) run(s *Service, characters []Character) (first uint32, count int) {
+	const longest = 256 // A run that fails halfway is looked for again.
+	characters = characters[:min(len(characters), longest)]
+	if first = t.slot(characters[0]); first == 0 {
+		return 0, 0
+	}
+	for i, h := range characters {
+		if h.service != s || t.slot(h) != first+uint32(i) {
+			return first, i
+		}
+	}
+	return first, len(characters)
+}
+
 func (t *handles) reserve(s *Service) Character {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -74,11 +74,14 @@ func (s *Service) Upload(pose *skeleton.Pose) {
 	case len(pose.Matrices) != int(c.rig.tables.Joints) || len(pose.Weights) != int(c.rig.tables.Morphs):
 		s.report("Upload", fmt.Errorf("the pose has %d joints and %d morphs, and the rig %d and %d",
 			len(pose.Matrices), len(pose.Weights), c.rig.tables.Joints, c.rig.tables.Morphs))
-	case !finite(frame.Cast[float32](pose.Matrices)) || !finite(pose.Weights):
-		s.report("Upload", errNotFinite)
 	default:
+		var ok bool
+		if s.uploading, ok = frame.AppendGiven(s.uploading[:0], pose); !ok || !finite(pose.Weights) {
+			s.report("Upload", errNotFinite)
+			return
+		}
 		c.dropPlays(func(*play) bool { return true })
-		c.extra().given, pose.Updated = frame.AppendGiven(c.extra().given[:0], pose), false
+		c.extra().given, pose.Updated = append(c.extra().given[:0], s.uploading...), false
 		c.touch(changed)
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 // Place moves the character. The matrix goes from its model's space to the world.
 func (h Character) Place(placement mgl32.Mat4) {
-	if c := h.find("Place"); c != nil && !h.service.tables.Place(c.slot, &placement) {
+	if c := h.find("Place"); c != nil && !c.place(placement) {
 		h.service.report("Place", errNotFinite)
 	}
 }
@@ -19,21 +19,28 @@ func (s *Service) Place(characters []Character, placements []mgl32.Mat4) {
 		s.report("Place", fmt.Errorf("there are %d characters and %d placements", len(characters), len(placements)))
 		return
 	}
-	for i, h := range characters {
-		switch slot := s.handles.slot(h); {
-		case slot == 0 || h.service != s:
+	for i := 0; i < len(characters); {
+		first, count := s.handles.run(s, characters[i:])
+		if count == 0 {
 			s.report("Place", ErrStale)
-		case !s.tables.Place(slot, &placements[i]):
+			count = 1
+		} else if placed := s.tables.Place(first, placements[i:i+count]); placed < count {
 			s.report("Place", errNotFinite)
+			count = placed + 1
 		}
+		i += count
 	}
+}
+
+func (c *character) place(placement mgl32.Mat4) bool {
+	return c.rig.service.tables.Place(c.slot, []mgl32.Mat4{placement}) == 1
 }
 
 // Teleport is Place for a jump that should leave no motion vectors.
 func (h Character) Teleport(placement mgl32.Mat4) {
 	switch c := h.find("Teleport"); {
 	case c == nil:
-	case h.service.tables.Place(c.slot, &placement):
+	case c.place(placement):
 		c.record().Fresh = h.service.tables.Frame
 	default:
 		h.service.report("Teleport", errNotFinite)

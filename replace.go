@@ -208,5 +208,6 @@ func (r *Rig) carryPose(given []mgl32.Vec4, old *frame.Rig) []mgl32.Vec4 {
 			pose.Weights[m] = weights[from]
 		}
 	}
-	return frame.AppendGiven(nil, pose)
+	data, _ := frame.AppendGiven(nil, pose) // Its matrices were finite when they were uploaded.
+	return data
 }

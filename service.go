@@ -6,6 +6,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/pack"
 )
@@ -61,8 +63,11 @@ type Service struct {
 	attached   []Character
 	faults     faults
 	lastFrame  FrameStats
-	failed     bool         // The back end could not evaluate the last frame.
-	encoded    []frame.Play // Scratch.
+	failed     bool // The back end could not evaluate the last frame.
+
+	// Scratch.
+	encoded   []frame.Play
+	uploading []mgl32.Vec4
 }
 
 // New returns a service, which the caller must close.

@@ -30,6 +30,7 @@ type serviceCrowd struct {
 	svc        *sinew.Service
 	rig        *sinew.Rig
 	characters []sinew.Character
+	poses      []*skeleton.Pose
 	wait       func()
 }
 
@@ -67,11 +68,29 @@ func newServiceCrowd(t testing.TB, w workload, model *skeleton.Model, path strin
 		}
 		c.characters = append(c.characters, character)
 	}
+	if w.skin {
+		c.showReference(newReference(w))
+	}
 	return c
+}
+
+// showReference has every frame upload the exact poses of the checked one, in place of playing clips.
+func (c *serviceCrowd) showReference(r *reference) {
+	for i, character := range c.characters {
+		pose := skeleton.NewPose(c.rig.Model(), character.Slot())
+		for j, matrix := range r.palette(i, checkedFrame) {
+			pose.Matrices[j] = narrowMatrix(matrix.Mul4(binds[j]))
+		}
+		c.poses = append(c.poses, pose)
+	}
 }
 
 func (c *serviceCrowd) run(t testing.TB, frames int, dt float64) {
 	for range frames {
+		for _, pose := range c.poses {
+			pose.Updated = true
+			c.svc.Upload(pose)
+		}
 		if err := c.svc.Update(dt); err != nil {
 			t.Fatal(err)
 		}
@@ -104,7 +123,7 @@ var bound = sync.OnceValue(func() float64 {
 })
 
 // check brings a new crowd to the checked frame and holds up to most of its characters, evenly
-// spread, to the reference. It returns the furthest that any of their joints is off.
+// spread, to the reference. It returns the furthest that any of their joints or vertices is off.
 func check(t testing.TB, w workload, c crowd, most int) (worst float64) {
 	c.run(t, 1, checkedFrame*frameSeconds)
 	r := newReference(w)
@@ -126,6 +145,7 @@ func check(t testing.TB, w workload, c crowd, most int) (worst float64) {
 		}
 		for i, got := range skinned {
 			position, normal := mesh()[i].skinned(&want)
+			worst = max(worst, widen(got[0]).Sub(position).Len())
 			if !(widen(got[0]).Sub(position).Len() <= bound() && widen(got[1]).Sub(normal).Len() <= pack.BasisTolerance) {
 				t.Fatalf("character %d, vertex %d is %v, want %v and %v", character, i, got, position, normal)
 			}

@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/skeleton"
@@ -51,13 +53,13 @@ func (t *Tables) Shape(rig *Rig, address uint32) Shape {
 	return Shape{int(data[0]), int(data[1]), stride, data[4:], data[4+ShapePlanes*stride:][:rig.Morphs]}
 }
 
-// AppendGiven appends a pose as Bones holds it: an [Affine] for each joint, then the morphs' weights.
-func AppendGiven(data []mgl32.Vec4, pose *skeleton.Pose) []mgl32.Vec4 {
-	for j := range pose.Matrices {
-		rows := NewAffine(&pose.Matrices[j])
-		data = append(data, rows[:]...)
-	}
-	return appendFloats(data, pose.Weights, 4)
+// AppendGiven appends a pose as Bones holds it: an [Affine] for each joint, then the
+// morphs' weights. It reports whether every matrix is finite.
+func AppendGiven(data []mgl32.Vec4, pose *skeleton.Pose) ([]mgl32.Vec4, bool) {
+	start, size := len(data), 3*len(pose.Matrices)
+	data = slices.Grow(data, size)[:start+size]
+	finite := SetAffines(Cast[Affine](data[start:]), pose.Matrices) == len(pose.Matrices)
+	return appendFloats(data, pose.Weights, 4), finite
 }
 
 // Given returns a view of the pose at an address.

@@ -114,19 +114,6 @@ type Override struct {
 	Joint       float32
 }
 
-// An Affine is the top three rows of a matrix.
-type Affine [3]mgl32.Vec4
-
-// NewAffine drops a matrix's last row.
-func NewAffine(m *mgl32.Mat4) Affine {
-	return Affine{{m[0], m[4], m[8], m[12]}, {m[1], m[5], m[9], m[13]}, {m[2], m[6], m[10], m[14]}}
-}
-
-// Matrix adds the last row.
-func (a *Affine) Matrix() mgl32.Mat4 {
-	return mgl32.Mat4FromRows(a[0], a[1], a[2], mgl32.Vec4{3: 1})
-}
-
 // Uniforms are all that a back end needs for a frame in which nothing changed.
 type Uniforms struct {
 	Clock   uint64

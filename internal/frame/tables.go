@@ -123,15 +123,8 @@ func Vectors(floats int) int { return (floats + 3) / 4 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
-// Place sets a slot's placement, unless it holds a number that is not finite.
-func (t *Tables) Place(slot uint32, m *mgl32.Mat4) bool {
-	sum := ((m[0] + m[1]) + (m[2] + m[4])) + ((m[5] + m[6]) + (m[8] + m[9])) + ((m[10] + m[12]) + (m[13] + m[14]))
-	if sum*0 != 0 {
-		return false
-	}
-	a := t.Placements.EditOne(slot)
-	a[0][0], a[0][1], a[0][2], a[0][3] = m[0], m[4], m[8], m[12]
-	a[1][0], a[1][1], a[1][2], a[1][3] = m[1], m[5], m[9], m[13]
-	a[2][0], a[2][1], a[2][2], a[2][3] = m[2], m[6], m[10], m[14]
-	return true
+// Place sets the placements of slots that follow one another. It stops at one
+// that holds a number that is not finite, and returns how many it set.
+func (t *Tables) Place(first uint32, placements []mgl32.Mat4) (placed int) {
+	return SetAffines(t.Placements.Edit(Span{first, uint32(len(placements))}), placements)
 }
