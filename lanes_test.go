@@ -92,3 +92,62 @@ func TestAnyNumberOfJointsAndCharacters(t *testing.T) {
 		}
 	})
 }
+
+// regular returns a clip on one grid, which keys a share of the joints' rotations, and some of those with constants.
+func (r random) regular(name string, s *skeleton.Skeleton, keyed, constant int) *skeleton.Clip {
+	clip := &skeleton.Clip{Name: name, Skeleton: s, Duration: 1}
+	for j := range s.Joints {
+		for channel := range skeleton.MorphWeight {
+			track := skeleton.Track{Target: j, Channel: channel, Times: []float32{0, 0.5, 1}}
+			if j%constant == 1 {
+				track.Times = track.Times[:1]
+			}
+			if channel == skeleton.Rotation && j%keyed != 2 || j < 3 && r.IntN(2) == 0 && channel != skeleton.Rotation {
+				r.fill(&track)
+				clip.Tracks = append(clip.Tracks, track)
+			}
+		}
+	}
+	return clip
+}
+
+// The CPU has a shorter way for a bottom layer of full weight whose clips key the same joints.
+func TestBottomLayersOfFullWeight(t *testing.T) {
+	onEachPath(t, func(t *testing.T, start starter) {
+		r, svc := newRandom(1), start(sinew.Config{})
+		model := r.model(37, 2)
+		rig := must(svc.Add(model, sinew.EveryJoint()))
+		upper := must(rig.AddLayer("upper", sinew.Override))
+		var kinds [][]*sinew.Clip
+		for _, kind := range [][2]int{{1, 1}, {1, 5}, {3, 4}, {20, 2}} {
+			var clips []*skeleton.Clip
+			for c := range 3 {
+				clips = append(clips, r.regular(fmt.Sprint(kind, c), model.Skeleton, kind[0], kind[1]))
+			}
+			must(rig.AddClips(clips...))
+			kinds = append(kinds, rig.Clips()[len(rig.Clips())-len(clips):])
+		}
+		poses := map[sinew.Character]*skeleton.Pose{}
+		for i := range 48 {
+			h, layers := must(svc.Spawn(rig)), []skeleton.Layer{{Weight: 1}, {Weight: 1}}
+			play := func(on sinew.Layer, clip *sinew.Clip, weight float32) {
+				p := skeleton.Play{Clip: must(clip.Source()), Time: r.Float64(), Weight: weight}
+				h.Blend(clip, weight, sinew.On(on), sinew.At(p.Time))
+				layers[on].Plays = append(layers[on].Plays, p)
+			}
+			mixed := i / 24
+			for c := range 1 + i%3 {
+				play(0, kinds[(i+c*mixed)%len(kinds)][c], r.between(1, 2))
+			}
+			if i/12%2 == 1 {
+				play(upper, pick(r, kinds)[0], 0.4)
+			}
+			poses[h] = skeleton.NewPose(model, 0)
+			poses[h].Blend(layers)
+		}
+		update(t, svc, 0)
+		for h, pose := range poses {
+			matchesPose(t, h, pose)
+		}
+	})
+}

@@ -9,14 +9,6 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// blendBases starts the pose of each character in the block that has a base.
-func (w *worker) blendBases() {
-	job := &w.blendJob
-	job.Samples, job.Pose, job.Below = w.bases, &w.poses[0], &w.rig.rest[0]
-	job.Groups, job.Moved, job.Scaled = w.rig.groups, w.reach.moved, w.reach.scaled
-	w.kernels.Base(job)
-}
-
 // finishPose adds all else to one character's local pose.
 func (w *worker) finishPose(pose []float32, lane *lane, layers []layer) {
 	rig, k, record := w.rig, w.kernels, lane.record

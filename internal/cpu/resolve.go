@@ -6,7 +6,6 @@ import (
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/pack"
-	"github.com/sinew/sinew/skeleton"
 )
 
 // A layer is one call of a kernel: the plays of a layer that overrides, or one additive play.
@@ -36,7 +35,7 @@ func (w *worker) resolve(slots []uint32) {
 		record := &t.Records.Data[slot]
 		plays := t.Plays.Data[record.Plays:][:record.PlayCount]
 		taken, moved := w.resolveBase(plays, int32(4*l*len(rig.rest)))
-		if fetched < kernel.LookAhead {
+		if fetched < kernel.LookAhead { // No sample comes before these, to fetch them.
 			w.blendJob.Samples, fetched = w.bases[fetched:], len(w.bases)
 			w.kernels.Fetch(&w.blendJob)
 		}
@@ -61,41 +60,6 @@ var padding = slices.Repeat([]kernel.Sample{{Sheet: &kernel.Sheet{Lanes: &unmask
 // padded makes it safe for a kernel to look ahead of the last sample.
 func padded(samples []kernel.Sample) []kernel.Sample {
 	return append(samples, padding...)[:len(samples)]
-}
-
-// resolveBase takes the bottom layer's plays for the Base kernel, if they hide
-// the rest pose: their weights add up to 1, there is no mask, and they key the
-// same joints. It returns how many it took, and how many groups they move.
-func (w *worker) resolveBase(plays []frame.Play, pose int32) (taken, moved int) {
-	t, clips := w.tables, w.plans.clips
-	w.bases = slices.Grow(w.bases, len(plays))
-	samples, count := w.bases[len(w.bases):][:len(plays)], 0
-	var held, total float32
-	var keyed, scaled int
-	for ; taken < len(plays); taken++ {
-		play := &plays[taken]
-		if taken > 0 && play.Flags&frame.StartsLayer != 0 {
-			break
-		}
-		weight := play.Weigh(t.Clock, &held)
-		if weight == 0 {
-			continue
-		}
-		clip := clips[t.BindingAt(play.Binding).ID]
-		if play.Mask != 0 || play.Flags&frame.Additive != 0 || clip.keyed == 0 || count > 0 && clip.keyed != keyed {
-			return 0, 0
-		}
-		s := &samples[count]
-		clip.locate(s, play.Phase(t.Clock))
-		s.Weight, s.Vectors, s.Pose, s.Later = weight, clip.moving, pose, int32(count)
-		count, total, keyed, moved, scaled = count+1, total+weight, clip.keyed, max(moved, clip.reach.moved), max(scaled, clip.reach.scaled)
-	}
-	if total < 1-1e-6 {
-		return 0, 0
-	}
-	w.bases = w.bases[:len(w.bases)+count]
-	w.reach = reach{max(w.reach.moved, moved), max(w.reach.scaled, scaled)}
-	return taken, moved
 }
 
 // resolveLayers takes any plays, over a pose of which some groups have left the rest pose.
@@ -161,33 +125,4 @@ func (w *worker) addIrregular(s kernel.Sample, n note) {
 	if len(n.clip.scalars) > 0 {
 		w.notes = append(w.notes, n)
 	}
-}
-
-// exactRotations is the memory of a block's exact rotations. Go samples them, and
-// the kernels take them as constants, so that they are blended in their turn.
-type exactRotations struct {
-	sheets []kernel.Sheet
-	ops    []kernel.Op
-	lanes  []float32
-}
-
-func (e *exactRotations) reset() { e.sheets, e.ops, e.lanes = e.sheets[:0], e.ops[:0], e.lanes[:0] }
-
-// sheet may move the slices, but what earlier sheets point to stays as it is.
-func (e *exactRotations) sheet(rig *rigPlan, clip pack.Clip, n note) *kernel.Sheet {
-	e.ops = append(e.ops, rig.unkeyed...)
-	ops, size := e.ops[len(e.ops)-rig.groups:], kernel.LaneRows*rig.width
-	for _, t := range n.clip.exactRotations {
-		if group := t.joint / rig.width; ops[group] == rig.unkeyed[group] {
-			e.lanes = append(e.lanes, make([]float32, size)...)
-			ops[group].Lanes = &e.lanes[len(e.lanes)-size]
-		}
-		lane := e.lanes[len(e.lanes)-size+t.joint%rig.width:]
-		lane[kernel.LaneKeyed*rig.width] = 1
-		for c, number := range clip.Sample(t.track, skeleton.Rotation, n.phase) {
-			lane[(kernel.LaneBias+c)*rig.width] = number
-		}
-	}
-	e.sheets = append(e.sheets, n.clip.sheetOf(ops))
-	return &e.sheets[len(e.sheets)-1]
 }

@@ -50,7 +50,7 @@ func (m *machine) fetch(sample reg.Register) {
 	build.PREFETCHT0(operand.Mem{Base: row, Index: bytes, Scale: 2})
 	build.PREFETCHT0(operand.Mem{Base: row, Index: bytes, Scale: 2, Disp: -line})
 	advance(bytes, line*(burst-1)/2)
-	build.SHRQ(operand.U8(7), bytes)
+	build.SHRQ(operand.U8(7), bytes) // The bursts in two rows. The two lines above make up for rounding down.
 	m.repeat(bytes, 1, func() {
 		for i := range burst {
 			build.PREFETCHT0(operand.Mem{Base: row, Disp: i * line})
