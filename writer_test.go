@@ -28,7 +28,7 @@ func TestWritersApplyByKeyThenItem(t *testing.T) {
 					w.Do(func() { order = append(order, n) })
 				})
 			}
-			w.CloseAfter(command.Go(command.Dependency{}, items.Wait))
+			w.CloseAfter(command.Go(items.Wait))
 		}
 		s.step(0, 7)
 		if !slices.Equal(order, []int{0, 1, 2, 3, 4, 5, 6, 7}) {
@@ -55,7 +55,7 @@ func TestWritersMayAskWhileFramesRun(t *testing.T) {
 				}
 			})
 		}
-		for done := command.Go(command.Dependency{}, writers.Wait); !done.Done(); {
+		for done := command.Go(writers.Wait); !done.Done(); {
 			update(s, s.svc, 0.001)
 		}
 		if update(s, s.svc, 0); s.svc.Stats().Records.Count != 81 {

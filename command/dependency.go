@@ -58,11 +58,11 @@ func (g *group) wait(uint64) {
 	}
 }
 
-// Go calls f on a goroutine of its own once after is complete, and returns a
-// dependency that is complete when f has returned.
-func Go(after Dependency, f func()) Dependency {
+// Go calls f on a goroutine of its own once all of after are complete, and
+// returns a dependency that is complete when f has returned.
+func Go(f func(), after ...Dependency) Dependency {
 	t := newTask()
-	t.after, t.f = after, f
+	t.after, t.f = All(after...), f
 	d := t.finished.Begin()
 	go t.start()
 	return d

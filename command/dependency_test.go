@@ -69,7 +69,7 @@ func TestGoRunsInChainOrder(t *testing.T) {
 	var got []int
 	d := start.Begin()
 	for i := range 100 {
-		d = command.Go(d, func() { got = append(got, i) })
+		d = command.Go(func() { got = append(got, i) }, d)
 	}
 	got = append(got, -1)
 	start.Complete()

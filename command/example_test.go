@@ -13,7 +13,7 @@ func Example() {
 
 	var squares command.Queue[int]
 	w := squares.Open(0)
-	w.CloseAfter(command.Go(command.Dependency{}, func() {
+	w.CloseAfter(command.Go(func() {
 		pool.For(8, 2, func(_, from, to int) {
 			for i := from; i < to; i++ {
 				w.Write(i, i*i)

@@ -28,7 +28,7 @@ func TestBarrierGivesTheSameEntitiesWithAnyWorkers(t *testing.T) {
 		var made []ark.Entity
 		for _, key := range []int{1, 0} {
 			commands := barrier.Open(uint64(key))
-			commands.CloseAfter(command.Go(command.Dependency{}, func() {
+			commands.CloseAfter(command.Go(func() {
 				pool.For(500, 1, func(_, i, _ int) {
 					edit := commands.Create(i)
 					ecs.Set(edit, number{500*key + i})

@@ -110,7 +110,7 @@ func (s *Scheduler) runPhase(systems []*scheduled, dt float64) {
 		}
 		next.frame = Frame{Delta: dt, Pool: s.pool, Commands: s.barrier.Open(firstKey + uint64(i))}
 		if next.overlaps && s.pool.Workers() > 1 {
-			next.returned = command.Go(command.Dependency{}, next.start)
+			next.returned = command.Go(next.start)
 		} else {
 			next.run()
 		}

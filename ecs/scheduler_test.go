@@ -43,7 +43,7 @@ type background struct {
 func (b background) Access() ecs.Access { return b.access }
 
 func (b background) Update(frame ecs.Frame) (command.Dependency, error) {
-	return command.Go(command.Dependency{}, func() { b.work(frame) }), nil
+	return command.Go(func() { b.work(frame) }), nil
 }
 
 // idlePool has several workers but no goroutines, which would spin for ever on

@@ -35,7 +35,7 @@ func TestUpdateAndStopWaitForWriters(t *testing.T) {
 		owner := s.ownerAt(0, 0, 0)
 		addSlowly := func(kind icon.Kind) {
 			buffer := s.icons.Open(0)
-			buffer.CloseAfter(command.Go(command.Dependency{}, func() {
+			buffer.CloseAfter(command.Go(func() {
 				time.Sleep(time.Second)
 				buffer.Add(owner, icon.Icon{Kind: kind})
 			}))
