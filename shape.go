@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/shaping"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -40,11 +41,11 @@ func (r *Rig) storeShape(shape *skeleton.Shape) (*stored, error) {
 	if known := r.shapes[key]; known != nil {
 		return known, nil
 	}
-	s := r.Model().Skeleton
-	fit, err := shape.Fit(s)
-	if err != nil {
+	pose := skeleton.NewPose(&skeleton.Model{Skeleton: r.Model().Skeleton}, 0)
+	if err := pose.SetShape(shape); err != nil {
 		return nil, err
 	}
+	fit := shaping.Of(pose)
 	shared, err := r.store(r.shapes, key, frame.ShapeData(fit))
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/shaping"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -20,7 +21,7 @@ const ShapePlanes = 7
 // of joints up to the last that it moves, and up to the last that it scales.
 // Then come an array each of stretch, lift x, y, z and scale x, y, z, in whole
 // [Lanes], and the morphs' weights.
-func ShapeData(fit *skeleton.Fit) []mgl32.Vec4 {
+func ShapeData(fit *shaping.Fit) []mgl32.Vec4 {
 	stride := roundUp(len(fit.Joints), Lanes)
 	planes := make([]float32, ShapePlanes*stride)
 	var reach mgl32.Vec4

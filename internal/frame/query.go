@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/internal/shaping"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -31,9 +32,9 @@ func (q *Query) Local(joint int) skeleton.Transform {
 	if q.Shape != 0 {
 		shape := q.Tables.Shape(q.Rig, q.Shape)
 		plane := func(p int) float32 { return shape.Planes[p*shape.Stride+joint] }
-		local = skeleton.JointFit{
+		shaping.Joint{
 			Stretch: plane(0), Lift: mgl32.Vec3{plane(1), plane(2), plane(3)}, Scale: mgl32.Vec3{plane(4), plane(5), plane(6)},
-		}.Apply(local)
+		}.Apply(&local.Translation, &local.Scale)
 	}
 	if i, found := FindOverride(q.Overrides, joint); found {
 		local = q.Overrides[i].Apply(local)
