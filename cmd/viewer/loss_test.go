@@ -34,6 +34,7 @@ func TestNoEndLosesAZone(t *testing.T) {
 		"window destroyed": {func(d *display) { resize(d, "windowclose", d.window) }, cli.ExitInput, "destroyed the window"},
 		"client cut off":   {func(d *display) { resize(d, "windowkill", d.window) }, cli.ExitInput, "display was lost"},
 		"server gone":      {func(d *display) { d.must(d.server.Process.Signal(syscall.SIGTERM)) }, cli.ExitInput, "display was lost"},
+		"terminated":       {func(d *display) { d.must(d.viewer.Process.Signal(syscall.SIGTERM)) }, cli.ExitInterrupted, "kept in"},
 		"killed": {func(d *display) {
 			d.await("a copy of the zone", func() bool { return len(d.recoveryFiles()) > 0 })
 			d.must(d.viewer.Process.Kill())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +19,7 @@ func showWindow(command *cobra.Command, files []string, o *options) error {
 		return fmt.Errorf("%w; --screenshot OUT.png writes a picture without one", err)
 	}
 	defer window.Close()
+	cli.ExtendGrace(10 * time.Second) // The zones are rescued between frames, which a software adapter makes long.
 	return withSession(o, window.Wake, func(s *session.Session) error {
 		s.Checks, s.Overlays = true, []string{session.Findings}
 		s.Report(s.Watch())

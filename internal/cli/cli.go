@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -34,13 +35,19 @@ type UsageError struct{ error }
 // Usagef returns a [UsageError].
 func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
+// extraGrace is a [time.Duration]. Like signals, it belongs to the whole process.
+var extraGrace atomic.Int64
+
+// ExtendGrace gives a command that has something to save more time to return after Ctrl-C.
+func ExtendGrace(by time.Duration) { extraGrace.Store(int64(by)) }
+
 // Main runs a program on the calling goroutine, and exits. Ctrl-C cancels the
 // command's context, and ends the program if the command does not return soon.
 func Main(root *cobra.Command) {
 	const grace = 500 * time.Millisecond
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
-		time.Sleep(grace)
+		time.Sleep(grace + time.Duration(extraGrace.Load()))
 		atomicfile.Exit(ExitInterrupted)
 	})
 	atomicfile.Exit(Run(ctx, root, os.Args[1:]))
