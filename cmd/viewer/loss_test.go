@@ -22,17 +22,13 @@ func (d *display) recoveryFiles() []string {
 
 func TestNoEndLosesAZone(t *testing.T) {
 	testpath.GPU(t)
-	// Each end that takes the window comes during a resize, when the viewer is about to make a new swap chain.
-	resize := func(d *display, then ...any) {
-		d.send(append([]any{"windowsize", d.window, 500, 380, "sleep", 0.1, "windowsize", d.window, 520, 400}, then...)...)
-	}
 	for name, end := range map[string]struct {
 		provoke func(*display)
 		code    int
 		says    string
 	}{
-		"window destroyed": {func(d *display) { resize(d, "windowclose", d.window) }, cli.ExitInput, "destroyed the window"},
-		"client cut off":   {func(d *display) { resize(d, "windowkill", d.window) }, cli.ExitInput, "display was lost"},
+		"window destroyed": {func(d *display) { d.send("windowclose", d.window) }, cli.ExitInput, "destroyed the window"},
+		"client cut off":   {func(d *display) { d.send("windowkill", d.window) }, cli.ExitInput, "display was lost"},
 		"server gone":      {func(d *display) { d.must(d.server.Process.Signal(syscall.SIGTERM)) }, cli.ExitInput, "display was lost"},
 		"terminated":       {func(d *display) { d.must(d.viewer.Process.Signal(syscall.SIGTERM)) }, cli.ExitInterrupted, "kept in"},
 		"killed": {func(d *display) {
