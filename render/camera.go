@@ -79,6 +79,9 @@ func (c Camera) Framing(box sinew.Box, aspect float32) Camera {
 	centre, half := measure(box)
 	right, up, back := c.Axes()
 	c.Target, c.Distance = centre, half.Len()
+	if c.Orthographic {
+		c.Distance /= 16 // It only sets the size, since the depth range reaches far behind the eye.
+	}
 	for corner := range 8 {
 		offset := half
 		for axis := range 3 {
