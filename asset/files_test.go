@@ -65,6 +65,8 @@ func TestNeighbouringFolders(t *testing.T) {
 	}
 	if err := os.Symlink(filepath.Join("..", "data"), filepath.Join(folder, "models", "link")); err != nil {
 		t.Skip(err)
+	} else if _, err := os.Lstat(filepath.Join(folder, "models", "link")); err != nil {
+		t.Skip(err) // Wine makes no link, and reports no error.
 	}
 	_, err = asset.Load(write(t, path, d.withURI("link/arm.bin")), asset.Confined())
 	fails(t, err, "escapes")
