@@ -1,52 +1,77 @@
 package cpu
 
 import (
-	"slices"
-
+	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
 )
 
-// A base is a bottom layer that hides the rest pose, as most do. It needs one
-// pass where other layers need two, and a whole block's take one call of a kernel.
+// mostBasePlays is the most plays that a base has. A layer with more is blended like any other.
+const mostBasePlays = 8
 
-// resolveBase takes the bottom layer's plays if they make a base: their weights add up
-// to 1, there is no mask, and they key the same joints. It returns how many it took, and how many groups they move.
-func (w *worker) resolveBase(plays []frame.Play, pose int32) (taken, moved int) {
-	t, clips := w.tables, w.plans.clips
-	w.bases = slices.Grow(w.bases, len(plays))
-	samples, count := w.bases[len(w.bases):][:len(plays)], 0
-	var held, total float32
-	var keyed, scaled int
-	for ; taken < len(plays); taken++ {
-		play := &plays[taken]
-		if taken > 0 && play.Flags&frame.StartsLayer != 0 {
-			break
-		}
-		weight := play.Weigh(t.Clock, &held)
-		if weight == 0 {
-			continue
-		}
-		clip := clips[t.BindingAt(play.Binding).ID]
-		if play.Mask != 0 || play.Flags&frame.Additive != 0 || clip.keyed == 0 || count > 0 && clip.keyed != keyed {
-			return 0, 0
-		}
-		s := &samples[count]
-		clip.locate(s, play.Phase(t.Clock))
-		s.Weight, s.Vectors, s.Pose, s.Later = weight, clip.moving, pose, int32(count)
-		count, total, keyed, moved, scaled = count+1, total+weight, clip.keyed, max(moved, clip.reach.moved), max(scaled, clip.reach.scaled)
+// A base is a bottom layer that hides the rest pose, as most do: its weights add
+// up to 1, it has no mask, and its clips key the same joints. It needs one pass
+// where other layers need two, and all of a block's take one call of a kernel.
+type bases struct {
+	// Those after count are left from earlier blocks, which makes it safe to look ahead.
+	samples [frame.Lanes*mostBasePlays + kernel.LookAhead]kernel.Sample
+	count   int
+	plays   [frame.Lanes]int // How many of each lane's are in its base.
+	moved   [frame.Lanes]int // The groups that each moves.
+}
+
+func (b *bases) forget() {
+	for i := range b.samples {
+		b.samples[i] = padding[0]
 	}
-	if total < 1-1e-6 {
-		return 0, 0
+}
+
+// resolveBases finds the bases of some of the block's lanes, and returns those that have more to do.
+// It is all the Go that most characters need, so it calls nothing.
+func (w *worker) resolveBases(slots []uint32, first, end int) (unfinished laneSet) {
+	t, b, clips := w.tables, &w.bases, w.plans.clips
+	for l := first; l < end; l++ {
+		record := &t.Records.Data[slots[l]]
+		plays, count := t.Plays.Data[record.Plays:][:record.PlayCount], b.count
+		var held, total float32
+		var keyed, taken int
+		var all reach
+		for ; taken < len(plays); taken++ {
+			play := &plays[taken]
+			if play.Flags&frame.StartsLayer != 0 && taken > 0 {
+				break
+			}
+			weight := play.Weigh(t.Clock, &held)
+			if weight == 0 {
+				continue
+			}
+			clip := clips[t.BindingAt(play.Binding).ID]
+			if play.Mask|uint32(play.Flags&frame.Additive) != 0 || clip.keyed == 0 || keyed != 0 && clip.keyed != keyed || taken >= mostBasePlays {
+				total = 0
+				break
+			}
+			s := &b.samples[count]
+			s.Weight, s.Vectors, s.Pose, s.Later = weight, clip.moving, int32(4*l*len(w.rig.rest)), int32(count-b.count)
+			clip.locate(s, play.Phase(t.Clock))
+			count, total, keyed = count+1, total+weight, clip.keyed
+			all = reach{max(all.moved, clip.reach.moved), max(all.scaled, clip.reach.scaled)}
+		}
+		if total < 1-1e-6 {
+			count, taken, all = b.count, 0, reach{}
+		}
+		b.count, b.plays[l], b.moved[l] = count, taken, all.moved
+		w.reach = reach{max(w.reach.moved, all.moved), max(w.reach.scaled, all.scaled)}
+		w.blockJob.Palettes[l] = &w.pages[record.Page].palettes[record.Palette][0]
+		if taken == 0 || taken < len(plays) || record.Shape|record.OverrideCount|record.Given != 0 {
+			unfinished |= 1 << (l % frame.Lanes)
+		}
 	}
-	w.bases = w.bases[:len(w.bases)+count]
-	w.reach = reach{max(w.reach.moved, moved), max(w.reach.scaled, scaled)}
-	return taken, moved
+	return unfinished
 }
 
 // blendBases starts the pose of each character in the block that has a base.
 func (w *worker) blendBases() {
 	job := &w.blendJob
-	job.Samples, job.Pose, job.Below = w.bases, &w.poses[0], &w.rig.rest[0]
+	job.Samples, job.Pose, job.Below = w.bases.samples[:w.bases.count], &w.poses[0], &w.rig.rest[0]
 	job.Groups, job.Moved, job.Scaled = w.rig.groups, w.reach.moved, w.reach.scaled
 	w.kernels.Base(job)
 }

@@ -10,9 +10,9 @@ import (
 )
 
 // finishPose adds all else to one character's local pose.
-func (w *worker) finishPose(pose []float32, lane *lane, layers []layer) {
-	rig, k, record := w.rig, w.kernels, lane.record
-	if lane.based {
+func (w *worker) finishPose(pose []float32, record *frame.Record, based bool, layers []layer) {
+	rig, k := w.rig, w.kernels
+	if based {
 		copy(pose[rig.planes[skeleton.MorphWeight]:][:rig.Morphs], rig.rest[rig.planes[skeleton.MorphWeight]:])
 	} else if w.copyVectors(pose, rig.rest); len(layers) == 0 || layers[0].reference != nil {
 		copy(pose[:rig.planes[skeleton.Translation]], rig.rest)
@@ -22,7 +22,7 @@ func (w *worker) finishPose(pose []float32, lane *lane, layers []layer) {
 		case l.reference != nil:
 			reference := w.referencePose(l.reference, l.referencePhase)
 			w.run(k.Add, l, pose, reference, reference)
-		case i == 0 && !lane.based:
+		case i == 0 && !based:
 			w.run(k.Blend, l, pose, rig.rest, rig.rest)
 		case l.end-l.first == 1:
 			w.run(k.Blend, l, pose, pose, pose)

@@ -24,24 +24,26 @@ type note struct {
 	weight float32
 }
 
-// resolve turns the block's plays into samples, at this frame's clock, and finds
-// its reach. Doing so for all before blending any lets the kernels prefetch.
-func (w *worker) resolve(slots []uint32) {
+// resolve turns the block's plays into samples, at this frame's clock, and finds its reach. Doing
+// so for all before blending any lets the kernels prefetch. It returns the lanes that are more than a base.
+func (w *worker) resolve(slots []uint32) (unfinished laneSet) {
 	t, rig := w.tables, w.rig
-	w.bases, w.layers, w.samples, w.notes, w.reach = w.bases[:0], w.layers[:0], w.samples[:0], w.notes[:0], rig.reach
+	w.bases.count, w.reach = 0, rig.reach
+	early := min(len(slots), kernel.LookAhead)
+	unfinished = w.resolveBases(slots, 0, early)
+	w.blendJob.Samples = w.bases.samples[:min(w.bases.count, kernel.LookAhead)] // No sample comes before these, to fetch them.
+	w.kernels.Fetch(&w.blendJob)
+	if unfinished |= w.resolveBases(slots, early, len(slots)); rig.Morphs != 0 {
+		unfinished = 1<<len(slots) - 1
+	}
+	if unfinished == 0 {
+		return 0
+	}
+	w.layers, w.samples, w.notes = w.layers[:0], w.samples[:0], w.notes[:0]
 	w.exact.reset()
-	fetched := 0
-	for l, slot := range slots {
-		record := &t.Records.Data[slot]
-		plays := t.Plays.Data[record.Plays:][:record.PlayCount]
-		taken, moved := w.resolveBase(plays, int32(4*l*len(rig.rest)))
-		if fetched < kernel.LookAhead { // No sample comes before these, to fetch them.
-			w.blendJob.Samples, fetched = w.bases[fetched:], len(w.bases)
-			w.kernels.Fetch(&w.blendJob)
-		}
-		if taken < len(plays) {
-			w.resolveLayers(plays[taken:], moved)
-		}
+	for l := range unfinished.all {
+		record, first := &t.Records.Data[slots[l]], len(w.layers)
+		w.resolveLayers(t.Plays.Data[record.Plays:][w.bases.plays[l]:record.PlayCount], w.bases.moved[l])
 		if record.Shape != 0 {
 			shape := t.Shape(rig.Rig, record.Shape)
 			w.reach.include(reach{rig.groupsFor(shape.Moved), rig.groupsFor(shape.Scaled)})
@@ -49,10 +51,10 @@ func (w *worker) resolve(slots []uint32) {
 		if record.OverrideCount != 0 {
 			w.reach.include(reach{scaled: rig.groupsFor(int(t.Overrides(record)[record.OverrideCount-1].Joint) + 1)})
 		}
-		plain := taken == len(plays) && taken > 0 && record.Shape|record.OverrideCount|record.Given|rig.Morphs == 0
-		w.lanes[l] = lane{record, int32(len(w.layers)), taken > 0, plain}
+		w.laneLayers[l] = [2]int{first, len(w.layers)}
 	}
-	w.bases, w.samples = padded(w.bases), padded(w.samples)
+	w.samples = padded(w.samples)
+	return unfinished
 }
 
 var padding = slices.Repeat([]kernel.Sample{{Sheet: &kernel.Sheet{Lanes: &unmasked[0]}}}, kernel.LookAhead)

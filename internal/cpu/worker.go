@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -15,13 +16,13 @@ type worker struct {
 	*Evaluator
 
 	// The block being posed.
-	rig     *rigPlan
-	reach   reach
-	lanes   [frame.Lanes]lane
-	bases   []kernel.Sample
-	layers  []layer
-	samples []kernel.Sample // Of the layers.
-	notes   []note
+	rig        *rigPlan
+	reach      reach
+	bases      bases
+	laneLayers [frame.Lanes][2]int // The range of layers that each has.
+	layers     []layer
+	samples    []kernel.Sample // Of the layers.
+	notes      []note
 
 	poses      []float32 // One for each lane.
 	below      []float32 // The layers below the one being blended.
@@ -41,12 +42,13 @@ type worker struct {
 	_ [64]byte // Keeps the next worker's writes off this one's cache line.
 }
 
-// A lane is one character of a block.
-type lane struct {
-	record    *frame.Record
-	endLayers int32
-	based     bool // It has a base,
-	plain     bool // and nothing more.
+// A laneSet has a bit for some characters of a block.
+type laneSet uint32
+
+func (s laneSet) all(yield func(lane int) bool) {
+	for s != 0 && yield(bits.TrailingZeros32(uint32(s))) {
+		s &= s - 1
+	}
 }
 
 // unmasked is the mask of a play that has none.
@@ -69,6 +71,7 @@ func (w *worker) fit() {
 	w.poses, w.below = resized(w.poses, width*pose), resized(w.below, pose)
 	w.references, w.discard = references{}, resized(w.discard, 4*palette)
 	w.skinner.fit(joints)
+	w.bases.forget()
 	w.sums = resized(w.sums, groups*(kernel.RotationRows+1)*width)
 	w.blendJob.Sums, w.blendJob.Totals = &w.sums[0], &w.sums[groups*kernel.RotationRows*width]
 
@@ -84,52 +87,54 @@ func (w *worker) fit() {
 func (w *worker) poseBlocks(blocks []block) {
 	w.blendJob.Keys = &w.tables.Animation.Data[0]
 	for _, b := range blocks {
-		w.rig = b.rig
-		w.resolve(b.slots)
-		alone := len(b.slots) <= w.kernels.MostSolo
-		if alone {
-			w.reach = reach{b.rig.groups, b.rig.groups}
-		}
-		w.blendBases()
-		first, size := int32(0), len(b.rig.rest)
-		for l := range b.slots {
-			lane, pose := &w.lanes[l], w.poses[l*size:][:size]
-			if lane.record.Given != 0 {
-				w.bindGiven(lane.record)
-			} else {
-				if !lane.plain {
-					w.finishPose(pose, lane, w.layers[first:lane.endLayers])
-				}
-				if alone {
-					w.composeAlone(pose, lane.record)
-				}
-			}
-			first = lane.endLayers
-		}
-		if !alone {
-			w.compose(len(b.slots))
-		}
+		w.poseBlock(b)
 	}
 	if w.stream {
 		w.kernels.Fence()
 	}
 }
 
+func (w *worker) poseBlock(b block) {
+	w.rig = b.rig
+	unfinished, alone := w.resolve(b.slots), len(b.slots) <= w.kernels.MostSolo
+	if alone {
+		w.reach = reach{b.rig.groups, b.rig.groups}
+	}
+	w.blendBases()
+	for l := range unfinished.all {
+		if record := &w.tables.Records.Data[b.slots[l]]; record.Given != 0 {
+			w.bindGiven(record)
+			w.blockJob.Palettes[l] = &w.discard[0]
+		} else {
+			w.finishPose(w.poseOf(l), record, w.bases.plays[l] > 0, w.layers[w.laneLayers[l][0]:w.laneLayers[l][1]])
+		}
+	}
+	if !alone {
+		w.compose(len(b.slots))
+		return
+	}
+	for l, palette := range w.blockJob.Palettes[:len(b.slots)] {
+		if palette != &w.discard[0] {
+			w.composeAlone(w.poseOf(l), palette)
+		}
+	}
+}
+
+func (w *worker) poseOf(lane int) []float32 { return w.poses[lane*len(w.rig.rest):][:len(w.rig.rest)] }
+
 // composeAlone turns one pose into a palette.
-func (w *worker) composeAlone(pose []float32, record *frame.Record) {
+func (w *worker) composeAlone(pose []float32, palette *float32) {
 	rig, job := w.rig, &w.soloJob
 	job.Rotations, job.Translations, job.Scales = &pose[0], &pose[rig.planes[skeleton.Translation]], &pose[rig.planes[skeleton.Scale]]
-	job.Groups, job.Steps, job.Entries, job.Palette = rig.groups, rig.solo.steps, rig.solo.entries, &w.output(record)[0][0]
+	job.Groups, job.Steps, job.Entries, job.Palette = rig.groups, rig.solo.steps, rig.solo.entries, palette
 	w.kernels.Solo(job)
 }
 
 // compose turns the block's poses into palettes.
 func (w *worker) compose(lanes int) {
 	rig, k, job := w.rig, w.kernels, &w.blockJob
-	for l := range k.Width {
-		if job.Palettes[l] = &w.discard[0]; l < lanes && w.lanes[l].record.Given == 0 {
-			job.Palettes[l] = &w.output(w.lanes[l].record)[0][0]
-		}
+	for l := lanes; l < k.Width; l++ {
+		job.Palettes[l] = &w.discard[0]
 	}
 	job.PoseBytes = 4 * len(rig.rest)
 	emit := k.Emit

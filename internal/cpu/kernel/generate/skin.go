@@ -49,9 +49,14 @@ func (s skinner) blendMatrices(matrices reg.Register) []value {
 	m := s.machine
 	sums := make([][]value, sizeOf[kernel.Columns]()/m.bytes()) // By piece of the matrix, then by vertex.
 	addSet := func(joints, weights reg.Register) {
+		// Loads limit the speed, so a vertex's weights take one, and shuffles do the rest.
+		fours := make([]value, m.quarters())
+		for v := range fours {
+			fours[v] = m.splatQuarter(s.in(weights).Offset(16 * v))
+		}
 		for i := range 4 {
-			for v := range m.quarters() {
-				joint, weight := load32(s.in(joints).Offset(16*v+4*i)), m.splat(s.in(weights).Offset(16*v+4*i))
+			for v, four := range fours {
+				joint, weight := load32(s.in(joints).Offset(16*v+4*i)), m.spread(four, i)
 				for p := range sums {
 					piece := operand.Mem{Base: matrices, Index: joint, Scale: uint8(sizeOf[kernel.Columns]() / frame.JointStep), Disp: p * m.bytes()}
 					if v == len(sums[p]) {
@@ -82,6 +87,16 @@ func (s skinner) blendMatrices(matrices reg.Register) []value {
 // turn multiplies the first three numbers of each quarter by that quarter's first three columns.
 func (m *machine) turn(columns []value, v value) value {
 	return m.dot([]value{m.spread(v, 0), m.spread(v, 1), m.spread(v, 2)}, columns)
+}
+
+// splatQuarter fills each quarter with the same four numbers.
+func (m *machine) splatQuarter(four operand.Mem) value {
+	if m.wide() {
+		return m.apply(build.VBROADCASTF32X4, four)
+	}
+	v := m.vector()
+	build.VBROADCASTF128(four, v)
+	return v
 }
 
 // spread fills each quarter with one of its numbers.
