@@ -128,7 +128,7 @@ type Sample struct {
 }
 
 // LookAhead is how many samples ahead keys are prefetched. That many must follow a job's own in memory.
-const LookAhead = 6
+const LookAhead = 4
 
 // A BlendJob is one layer of a character. Translations and scales get their
 // weighted differences from Below added. Rotations are left without unit length.

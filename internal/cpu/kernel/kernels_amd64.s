@@ -58,7 +58,7 @@ TEXT ·baseAVX2(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x000000c0, BX
+	ADDQ       $0x00000080, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
@@ -669,7 +669,7 @@ TEXT ·blendAVX2(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x000000c0, BX
+	ADDQ       $0x00000080, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
@@ -1275,7 +1275,7 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x000000c0, BX
+	ADDQ       $0x00000080, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
@@ -4594,7 +4594,7 @@ TEXT ·baseAVX512(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x000000c0, BX
+	ADDQ       $0x00000080, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
@@ -5137,7 +5137,7 @@ TEXT ·blendAVX512(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x000000c0, BX
+	ADDQ       $0x00000080, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
@@ -5721,7 +5721,7 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x000000c0, BX
+	ADDQ       $0x00000080, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
