@@ -81,6 +81,7 @@ func TestCharacterTakesUnder512BytesBesideItsPalette(t *testing.T) {
 		c := crowdOf(t, count, testpath.Names()[0])
 		return heap() - before - c.svc.Stats().Output.BufferBytes - int64(16*cap(c.characters)) + int64(count)*c.paletteSlack()
 	}
+	mesh() // It is made once, and would count against the first crowd.
 	each := (measure(2*characters) - measure(characters)) / characters
 	t.Logf("%d bytes a character", each)
 	if each >= 512 || each < 64 {
