@@ -194,12 +194,6 @@ func (m *machine) dot4(a, b []value) value { return m.add(m.dot(a[:2], b[:2]), m
 func (m *machine) signOf(v value) value      { return m.apply(build.VANDPS, m.bits(1<<31), v) }
 func (m *machine) flip(v, signs value) value { return m.apply(build.VXORPS, signs, v) }
 
-func (m *machine) zero() value {
-	v := m.vector()
-	build.VXORPS(v, v, v)
-	return v
-}
-
 // times multiplies by one float in memory, and addTimes adds that product to sum in place.
 // AVX-512 can broadcast it within the instruction.
 func (m *machine) times(v value, scalar operand.Mem) value {
