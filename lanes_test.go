@@ -113,9 +113,17 @@ func (r random) regular(name string, s *skeleton.Skeleton, keyed, constant int) 
 
 // The CPU has a shorter way for a bottom layer of full weight whose clips key the same joints.
 func TestBottomLayersOfFullWeight(t *testing.T) {
+	t.Run("morphs", func(t *testing.T) { testBottomLayers(t, true) })
+	t.Run("none", func(t *testing.T) { testBottomLayers(t, false) })
+}
+
+func testBottomLayers(t *testing.T, morphs bool) {
 	onEachPath(t, func(t *testing.T, start starter) {
 		r, svc := newRandom(1), start(sinew.Config{})
 		model := r.model(37, 2)
+		if !morphs {
+			model.Skeleton.Morphs, model.Meshes, model.Clips = nil, nil, nil
+		}
 		rig := must(svc.Add(model, sinew.EveryJoint()))
 		upper := must(rig.AddLayer("upper", sinew.Override))
 		var kinds [][]*sinew.Clip
@@ -139,7 +147,7 @@ func TestBottomLayersOfFullWeight(t *testing.T) {
 			for c := range 1 + i%3 {
 				play(0, kinds[(i+c*mixed)%len(kinds)][c], r.between(1, 2))
 			}
-			if i/12%2 == 1 {
+			if i/20%2 == 1 {
 				play(upper, pick(r, kinds)[0], 0.4)
 			}
 			poses[h] = skeleton.NewPose(model, 0)

@@ -2,6 +2,7 @@ package sinew_test
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/sinew/sinew"
@@ -60,4 +61,33 @@ func TestReplacingNeedsNoSecondCopyOfThePlays(t *testing.T) {
 	s.expect(crowd[99], 3.5)
 	s.step(0, 0)
 	s.expect(crowd[99], 3.5)
+}
+
+func TestRemovedCrowdGivesItsMemoryBack(t *testing.T) {
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	svc := must(sinew.New(sinew.Config{Output: sinew.Output{SkinInShader: true}}))
+	defer svc.Close()
+	rig := must(svc.Add(newRandom(1).model(64, 1), sinew.EveryJoint()))
+	must(svc.Spawn(rig)).Play(rig.Clips()[0])
+	update(t, svc, 0.01)
+	before, crowd := heap(), make([]sinew.Character, 10_000)
+	for i := range crowd {
+		crowd[i] = must(svc.Spawn(rig))
+	}
+	update(t, svc, 0.01)
+	output := svc.Stats().Output.BufferBytes
+	for _, h := range crowd {
+		h.Remove()
+	}
+	for range 20 {
+		update(t, svc, 0.01)
+	}
+	if kept := heap() - before; kept > output/4 {
+		t.Errorf("%d bytes are kept after a crowd with %d of output has gone", kept, output)
+	}
 }

@@ -107,6 +107,9 @@ func (e *Evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 	if t.Options&frame.Bounds != 0 {
 		report.Cull = e.eachCharacter(64, e.enclose)
 	}
+	for _, w := range e.workers {
+		w.letGo()
+	}
 	return report, nil
 }
 

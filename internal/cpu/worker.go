@@ -84,6 +84,13 @@ func (w *worker) fit() {
 	}
 }
 
+// letGo drops the jobs' pointers into pages and tables, which would keep those alive after they are replaced.
+func (w *worker) letGo() {
+	clear(w.blockJob.Palettes[:])
+	w.blendJob.Keys, w.blendJob.Mask, w.shapeJob.Planes, w.soloJob.Palette = nil, nil, nil, nil
+	w.skinner.job = kernel.SkinJob{Matrices: w.skinner.job.Matrices, NormalMatrices: w.skinner.job.NormalMatrices}
+}
+
 func (w *worker) poseBlocks(blocks []block) {
 	w.blendJob.Keys = &w.tables.Animation.Data[0]
 	for _, b := range blocks {
