@@ -1,7 +1,6 @@
 package skeleton
 
 import (
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -146,26 +145,6 @@ func (r *rootTracks) mapTranslation(m mgl32.Mat3, offset mgl32.Vec3) Track {
 	return mapped
 }
 
-// splitYaw returns the root's rotation without its yaw, and that yaw as the x of a translation.
-func (r *rootTracks) splitYaw() (rest, yaw Track) {
-	source := r.rotation
-	s := yawSplitter{source: source, undoStart: toQuat(source.Sample(0)).Conjugate(), up: localAxis(r.toModel, mgl32.Vec3{0, 1, 0})}
-	for key, time := range source.Times {
-		s.reach(time, toQuat(source.Key(key)), 0)
-	}
-	rest = Track{Target: source.Target, Channel: Rotation}
-	if source.Interpolation == Step {
-		rest.Interpolation, yaw.Interpolation = Step, Step
-	}
-	for _, key := range s.keys {
-		rest.Times = append(rest.Times, key.time)
-		rest.Values = append(rest.Values, key.rest.V[0], key.rest.V[1], key.rest.V[2], key.rest.W)
-		yaw.Values = append(yaw.Values, key.yaw, 0, 0)
-	}
-	yaw.Times = rest.Times
-	return rest, yaw
-}
-
 // localAxis returns the axis in a joint's space about which a turn looks like
 // the same turn about an axis in model space. A mirror reverses it.
 func localAxis(toModel mgl32.Mat3, axis mgl32.Vec3) mgl32.Vec3 {
@@ -173,59 +152,4 @@ func localAxis(toModel mgl32.Mat3, axis mgl32.Vec3) mgl32.Vec3 {
 	a := widen(axis)
 	local := vector{y.cross(z).dot(a), z.cross(x).dot(a), x.cross(y).dot(a)}
 	return local.times(1 / local.length()).narrow()
-}
-
-// A yawSplitter parts rotation keys into a yaw and the rest. The two do not
-// interpolate as their product does, so it adds keys until they agree.
-type yawSplitter struct {
-	source    *Track
-	undoStart mgl32.Quat
-	up        mgl32.Vec3
-	keys      []yawKey
-}
-
-type yawKey struct {
-	time, yaw float32
-	rest      mgl32.Quat
-}
-
-// reach adds a key, and as many before it as it needs.
-func (s *yawSplitter) reach(time float32, rotation mgl32.Quat, depth int) {
-	const deepest = 8
-	if len(s.keys) == 0 {
-		s.keys = append(s.keys, s.split(time, rotation, 0))
-		return
-	}
-	previous := s.keys[len(s.keys)-1]
-	key, middle := s.split(time, rotation, previous.yaw), (previous.time+time)/2
-	divisible := s.source.Interpolation != Step && depth < deepest && previous.time < middle && middle < time
-	if divisible && !s.agrees(previous, key) {
-		s.reach(middle, toQuat(s.source.Sample(float64(middle))), depth+1)
-		s.reach(time, rotation, depth+1)
-		return
-	}
-	s.keys = append(s.keys, key)
-}
-
-// split takes the twist about up since time 0, in the turn nearest to a previous yaw.
-func (s *yawSplitter) split(time float32, rotation mgl32.Quat, previous float32) yawKey {
-	turn := rotation.Mul(s.undoStart)
-	sin, cos := float64(turn.V.Dot(s.up)), float64(turn.W)
-	yaw := previous
-	if sin*sin+cos*cos > 0.25 { // Upside down, as in a somersault, the twist spins wildly and means nothing.
-		yaw += float32(math.Remainder(2*math.Atan2(sin, cos)-float64(previous), 2*math.Pi))
-	}
-	return yawKey{time, yaw, unit(mgl32.QuatRotate(-yaw, s.up).Mul(rotation))}
-}
-
-func (s *yawSplitter) agrees(from, to yawKey) bool {
-	const tolerance = 4e-5 // Half of an angle.
-	for _, f := range [...]float32{0.25, 0.5, 0.75} {
-		joined := mgl32.QuatRotate(from.yaw+f*(to.yaw-from.yaw), s.up).Mul(Slerp(from.rest, to.rest, f))
-		want := toQuat(s.source.Sample(float64(from.time) + float64(f*(to.time-from.time))))
-		if joined.Mul(want.Conjugate()).V.Len() > tolerance {
-			return false
-		}
-	}
-	return true
 }

@@ -193,15 +193,40 @@ func TestMotionCountsWholeTurns(t *testing.T) {
 	checkTravel(t, "half turns", rootClip(skeleton.Identity(), spin).Motion(1, skeleton.GroundAxes).Between(0, 3), skeleton.Travel{Yaw: 6 * math.Pi}, 1e-5)
 }
 
-func TestSomersaultDoesNotTurn(t *testing.T) {
-	roll := skeleton.Track{Target: 1, Channel: skeleton.Rotation}
-	for key := range 31 {
-		q := mgl32.QuatRotate(2*math.Pi*float32(key)/30, mgl32.Vec3{1, 0.01, 0}.Normalize())
-		roll.Times, roll.Values = append(roll.Times, float32(key)/30), append(roll.Values, q.V[0], q.V[1], q.V[2], q.W)
+// A flip's yaw is what it has turned about the vertical: none, or an even share of a turn made in the air.
+func TestFlipsTurnOnlyAsFarAsTheirHeading(t *testing.T) {
+	about := func(degrees float64, x, y, z float32) mgl32.Quat {
+		return mgl32.QuatRotate(float32(degrees*math.Pi/180), mgl32.Vec3{x, y, z}.Normalize())
 	}
-	motion := rootClip(skeleton.Identity(), roll).Motion(1, skeleton.GroundAxes)
-	for step := range 100 {
-		checkTravel(t, fmt.Sprint("step ", step), motion.Between(0, float64(step+1)/100), skeleton.Travel{}, 0.05)
+	lean := func(t float64) float64 { return 15 * math.Sin(math.Pi*t) }
+	for name, c := range map[string]struct {
+		at     func(t float64) mgl32.Quat
+		turned float64 // Degrees.
+	}{
+		"a somersault":         {func(t float64) mgl32.Quat { return about(360*t, 1, 0.01, 0) }, 0},
+		"a leaning somersault": {func(t float64) mgl32.Quat { return about(360*t, 1, 0, 0).Mul(about(lean(t), 0, 0, 1)) }, 0},
+		"a double one":         {func(t float64) mgl32.Quat { return about(-720*t, 1, 0, 0).Mul(about(lean(t), 0, 0, 1)) }, 0},
+		"a leaning cartwheel":  {func(t float64) mgl32.Quat { return about(360*t, 0, 0, 1).Mul(about(lean(t), 1, 0, 0)) }, 0},
+		"into a handstand":     {func(t float64) mgl32.Quat { return about(180*t, 1, 0, 0).Mul(about(15*t, 0, 0, 1)) }, 0},
+		"a turn in the air":    {func(t float64) mgl32.Quat { return about(90*t, 0, 1, 0).Mul(about(360*t, 1, 0, 0)) }, 90},
+	} {
+		for _, keys := range []int{12, 30, 120} {
+			roll := skeleton.Track{Target: 1, Channel: skeleton.Rotation}
+			for key := range keys + 1 {
+				q := c.at(float64(key) / float64(keys))
+				roll.Times, roll.Values = append(roll.Times, float32(key)/float32(keys)), append(roll.Values, q.V[0], q.V[1], q.V[2], q.W)
+			}
+			clip := rootClip(skeleton.Identity(), roll)
+			motion, inPlace := clip.Motion(1, skeleton.GroundAxes), clip.InPlace(1, skeleton.GroundAxes)
+			for step := range 101 {
+				time := float64(step) / 100
+				what, travel := fmt.Sprint(name, " of ", keys, " keys at ", time), motion.Between(0, time)
+				checkTravel(t, what, travel, skeleton.Travel{Yaw: float32(c.turned * time * math.Pi / 180)}, 0.05)
+				if got := travel.Matrix().Mul4(rootMatrix(inPlace, time)); !got.ApproxFuncEqual(rootMatrix(clip, time), func(a, b float32) bool { return mgl32.Abs(a-b) < 1e-4 }) {
+					t.Errorf("%s: the travel and the in-place pose do not make the clip", what)
+				}
+			}
+		}
 	}
 }
 
