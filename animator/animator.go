@@ -136,6 +136,7 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	prop, _ := a.character.Prop()
 	a.prop, a.newProp = prop, prop != a.prop
 	var travel travel
+	facing := restHeading
 	for i := range a.machines {
 		m := &a.machines[i]
 		s := step{Animator: a, dt: dt, weight: m.weight(a)}
@@ -144,6 +145,9 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 		}
 		m.run(&s)
 		m.tell(a, dt)
+		if s.heading != 0 && !m.layer.additive {
+			travel, facing = s.turnTogether(travel, facing)
+		}
 		travel = s.over(travel, m.layer.additive)
 	}
 	a.travel, a.changed = travel.scaled(float64(a.stride)).narrow(), a.used

@@ -83,7 +83,7 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 		sources: map[*sinew.Clip]*skeleton.Clip{}, gaits: map[*skeleton.Clip]gait.Gait{},
 	}
 	// The last two change the rig, so they wait until all else has passed.
-	for _, stage := range []func(){c.addParameters, c.readClips, c.addEvents, c.findJoints, c.addLayers, c.measureMatched, c.addForms, c.bindLayers} {
+	for _, stage := range []func(){c.addParameters, c.readClips, c.addEvents, c.findJoints, c.addLayers, c.measureHeadings, c.measureMatched, c.addForms, c.bindLayers} {
 		if stage(); c.err != nil {
 			return nil, c.err
 		}

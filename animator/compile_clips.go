@@ -179,7 +179,9 @@ func (c *compiler) measureMatched() {
 	}
 	for _, p := range c.parts {
 		if matched[p.style] {
-			p.ground = c.velocity(p).times(p.length / p.strides)
+			velocity := c.velocity(p)
+			own := p.heading.inverse().turn(travel{x: velocity.x, z: velocity.y})
+			p.ground = vec2{own.x, own.z}.times(p.length / p.strides)
 		}
 	}
 }

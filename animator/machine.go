@@ -33,6 +33,7 @@ type step struct {
 	travel travel
 	// How much of the root's position and rotation the layer's clips gave, over the step.
 	positionShare, rotationShare float32
+	heading                      heading // The weighted sum of theirs.
 }
 
 const (

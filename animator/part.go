@@ -22,11 +22,12 @@ type part struct {
 	markers []float64
 	strides float64 // In a cycle.
 	perStep float64 // Cycles, on average, in half a stride.
-	ground  vec2    // The ground covered in one unit of phase, along X and Z.
+	ground  vec2    // The ground covered in one unit of phase, along its heading's X and Z.
 	free    bool    // It keeps in step with no other.
 
 	keysPosition, keysRotation bool // Of the root joint.
 	turns                      bool
+	heading                    heading
 }
 
 // A cue is an event's place in a cycle, from 0 to 1.

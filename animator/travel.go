@@ -89,8 +89,9 @@ func (w twist) plus(other twist, position, rotation float32) twist {
 
 // A blend weighs the travel of a layer's tracks over one slice.
 type blend struct {
-	sum                twist
+	sum                twist   // Each track's along its own heading.
 	alone              travel  // Of a track that has all the weight, which needs no twist.
+	heading            heading // The weighted sum of the tracks'.
 	position, rotation float32 // The weight of the tracks that key each.
 }
 
@@ -101,21 +102,29 @@ func (b *blend) add(p *part, from, to float64, weight float32) {
 	if p.keysRotation {
 		b.rotation += weight
 	}
+	if p.heading != 0 {
+		b.heading = b.heading.plus(p.heading, weight)
+	}
 	switch {
 	case p.motion == nil:
 	case weight == 1:
 		b.alone = p.travel(from, to)
 	default:
-		b.sum = b.sum.plus(p.travel(from, to).twist(), weight, weight)
+		b.sum = b.sum.plus(p.heading.inverse().turn(p.travel(from, to)).twist(), weight, weight)
 	}
 }
 
 // add appends a slice to the step.
 func (s *step) add(b *blend, seconds float64) {
-	s.travel = s.travel.then(b.sum.travel().then(b.alone))
+	blended := b.sum.travel()
+	if b.heading != 0 {
+		blended = b.heading.plus(restHeading, 1-b.rotation).turn(blended)
+	}
+	s.travel = s.travel.then(blended.then(b.alone))
 	if seconds >= s.dt {
-		s.positionShare, s.rotationShare = b.position, b.rotation
+		s.positionShare, s.rotationShare, s.heading = b.position, b.rotation, b.heading
 	} else {
+		s.heading = s.heading.plus(b.heading, float32(seconds/s.dt))
 		s.positionShare += b.position * float32(seconds/s.dt)
 		s.rotationShare += b.rotation * float32(seconds/s.dt)
 	}

@@ -288,3 +288,59 @@ func TestARealRollTravelsTheSameAtAnyStep(t *testing.T) {
 		}
 	}
 }
+
+// compass returns the test model with clips that face north (+Z) or east (+X), and walk that way at 1 m/s or stand.
+func compass() *skeleton.Model {
+	const half = math.Sqrt2 / 2
+	model := testModel()
+	add := func(name string, to vec, facing ...float32) {
+		model.Clips = append(model.Clips, &skeleton.Clip{Name: name, Skeleton: model.Skeleton, Duration: 1, Tracks: []skeleton.Track{
+			{Channel: skeleton.Translation, Times: []float32{0, 1}, Values: []float32{0, 0, 0, to[0], 0, to[2]}},
+			{Channel: skeleton.Rotation, Times: []float32{0}, Values: facing},
+		}})
+	}
+	add("north", vec{0, 0, 1}, 0, 0, 0, 1)
+	add("east", vec{1, 0, 0}, 0, -half, 0, -half)
+	add("stand east", vec{}, 0, half, 0, half)
+	return model
+}
+
+func TestTravelGoesTheWayThatABlendFaces(t *testing.T) {
+	layered := single(animator.State{Clip: "north"})
+	layered.Layers = append(layered.Layers, animator.Layer{Name: "upper", States: playing("east"), Weight: "x"})
+	matched := line("north", "east")
+	matched.MatchSpeed = "y"
+	for name, c := range map[string]struct {
+		definition *animator.Definition
+		speed      float32
+	}{
+		"two walks":               {single(line("north", "east")), 1},
+		"a walk and a stand":      {single(line("north", "stand east")), 0.5},
+		"one that keys no turn":   {single(line("ahead", "east")), 1},
+		"two layers":              {layered, 1},
+		"a speed that is matched": {single(matched), 2},
+	} {
+		for _, x := range []float64{0.25, 0.5} {
+			s := sceneOf(t, newService(t), compass(), c.definition)
+			s.set("x", x)
+			s.set("y", 2)
+			s.run(1, 3)
+			speed := c.speed
+			if speed < 1 {
+				speed = float32(1 - x)
+			}
+			s.nearPoint(fmt.Sprint(name, " at ", x), s.place(), s.hero.Joint(root).Col(2).Vec3().Mul(speed), mm)
+		}
+	}
+}
+
+func TestAFadeBetweenHeadingsKeepsItsSpeed(t *testing.T) {
+	d := machine(playing("north", "east"), animator.Transition{From: "north", To: "east", ExitTime: 0.5, Duration: 1})
+	short, long := sceneOf(t, newService(t), compass(), d), sceneOf(t, newService(t), compass(), d)
+	for range 100 {
+		short.step(0.02)
+		short.near("the speed", float64(short.Travel().Translation.Len())/0.02, 1, 1e-4)
+	}
+	long.step(2)
+	long.nearPoint("the place after one long step", long.place(), short.place(), mm)
+}
