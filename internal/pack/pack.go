@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -17,21 +16,26 @@ import (
 func (g *Gauge) Pack(clip *skeleton.Clip) (Clip, Error) {
 	for _, share := range []float32{0.7, 0.45, 0.3, 0.1} {
 		p := g.plan(clip, share)
-		packed := p.write()
-		if measured := g.measure(packed, clip, p.probes()); g.allows(measured) {
-			return packed, measured
+		packed := p.write(p.clip)
+		measured := g.measure(packed, p.clip, p.probes())
+		if !g.allows(measured) {
+			continue
 		}
+		if p.clip != clip {
+			packed = p.write(clip) // Exact tracks keep their times in seconds.
+		}
+		return packed, measured
 	}
-	return g.plan(clip, 0).write(), Error{}
+	return g.plan(clip, 0).write(clip), Error{}
 }
 
 // A plan is the way that each track of a clip will be stored.
 type plan struct {
-	clip      *skeleton.Clip
+	clip      *skeleton.Clip // What the columns are made from: the source, or the source [inFrames].
 	intervals int
 	constants []constant
 	columns   []*column
-	exact     []*skeleton.Track
+	exact     []int // Indices of tracks.
 }
 
 type constant struct {
@@ -41,7 +45,7 @@ type constant struct {
 
 func (g *Gauge) plan(clip *skeleton.Clip, share float32) *plan {
 	base := plan{clip: clip}
-	var smooth []*skeleton.Track
+	var smooth []int
 	for t := range clip.Tracks {
 		track := &clip.Tracks[t]
 		noise := share * g.tolerance(track) / 16
@@ -49,31 +53,38 @@ func (g *Gauge) plan(clip *skeleton.Clip, share float32) *plan {
 		case still:
 			base.constants = append(base.constants, constant{track, value})
 		case share == 0 || jumps(track):
-			base.exact = append(base.exact, track)
+			base.exact = append(base.exact, t)
 		default:
-			smooth = append(smooth, track)
+			smooth = append(smooth, t)
 		}
 	}
 	if len(smooth) == 0 {
 		return &base
 	}
+	frames, onGrid := sourceIntervals(clip, smooth)
+	if onGrid && frames > mostFramesInSeconds {
+		base.clip = inFrames(clip, frames)
+	}
 	at := func(intervals, mostMisfits int) *plan {
 		p := base
 		p.intervals, p.exact = intervals, slices.Clone(base.exact)
-		for _, track := range smooth {
+		for _, t := range smooth {
 			var c *column
-			if affordable(track, intervals, len(smooth)) {
-				c = resample(track, clip.Duration, intervals, share*g.tolerance(track))
+			if track := &p.clip.Tracks[t]; affordable(track, intervals, len(smooth)) {
+				c = resample(track, p.clip.Duration, intervals, share*g.tolerance(track))
 			}
 			if c != nil {
 				p.columns = append(p.columns, c)
-			} else if p.exact = append(p.exact, track); len(p.exact)-len(base.exact) > mostMisfits {
+				continue
+			}
+			p.exact = append(p.exact, t)
+			if len(p.exact)-len(base.exact) > mostMisfits {
 				return nil
 			}
 		}
 		return &p
 	}
-	return chooseRate(sourceIntervals(smooth, clip.Duration), len(smooth), at)
+	return chooseRate(frames, len(smooth), at)
 }
 
 // chooseRate starts at the source's own rate. It halves that while every track
@@ -148,29 +159,6 @@ func jumps(track *skeleton.Track) bool {
 		}
 	}
 	return track.Interpolation == skeleton.Step
-}
-
-// sourceIntervals returns the coarsest grid over the clip that has every key on
-// it. If there is none, it returns one about as fine as the keys, and 30 Hz at least.
-func sourceIntervals(tracks []*skeleton.Track, duration float64) int {
-	const most = 1 << 24
-	keys := 2
-	for _, track := range tracks {
-		keys = max(keys, len(track.Times))
-	}
-	atRate := func(rate float64) int { return int(max(1, min(math.Round(duration*rate), most))) }
-	grids := []int{keys - 1, keys, atRate(24), atRate(25), atRate(30), atRate(50), atRate(60), atRate(120)}
-	slices.Sort(grids)
-	for _, intervals := range slices.Compact(grids) {
-		offGrid := func(time float32) bool {
-			position := float64(time) / duration * float64(intervals)
-			return math.Abs(position-math.Round(position)) > 0.01
-		}
-		if !slices.ContainsFunc(tracks, func(t *skeleton.Track) bool { return slices.ContainsFunc(t.Times, offGrid) }) {
-			return intervals
-		}
-	}
-	return max(keys, atRate(30))
 }
 
 // probes returns the times at which to measure the whole: a few dozen or one in each interval, and each column's worst.

@@ -3,6 +3,7 @@ package pack_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -126,6 +127,88 @@ func TestSlerpSeries(t *testing.T) {
 		gap := float32(1 - math.Cos(angle))
 		if got, want := constant+gap*linear+gap*gap*square, math.Sin(fraction*angle)/math.Sin(angle); math.Abs(float64(got)-want) > 5e-5 {
 			t.Errorf("at %v the weight is %v, want %v", fraction, got, want)
+		}
+	}
+}
+
+// swing is a joint's angle at a time, which changes by up to 12 radians a second.
+func swing(joint int, time float64) (angle, speed float64) {
+	sin, cos := math.Sincos(12*time + float64(joint))
+	return sin, 12 * cos
+}
+
+// capture returns a chain that swings about Z, keyed at 120 Hz as a file holds it: with times in float32.
+func capture(joints, frames int) *skeleton.Model {
+	s := &skeleton.Skeleton{}
+	times := make([]float32, frames+1)
+	for k := range times {
+		times[k] = float32(float64(k) / 120)
+	}
+	clip := &skeleton.Clip{Skeleton: s, Duration: float64(times[frames])}
+	for j := range joints {
+		rest := skeleton.Identity()
+		rest.Translation[1] = 0.5
+		s.Joints = append(s.Joints, skeleton.Joint{Parent: j - 1, Rest: rest})
+		track := skeleton.Track{Target: j, Channel: skeleton.Rotation, Times: times}
+		for k := range times {
+			angle, _ := swing(j, float64(k)/120)
+			track.Values = append(track.Values, 0, 0, float32(math.Sin(angle/2)), float32(math.Cos(angle/2)))
+		}
+		clip.Tracks = append(clip.Tracks, track)
+	}
+	return &skeleton.Model{Skeleton: s, Clips: []*skeleton.Clip{clip}}
+}
+
+func TestLongCaptureKeepsItsRate(t *testing.T) {
+	for _, minutes := range []int{10, 60} {
+		frames := minutes*60*120 - 1
+		model := capture(2, frames)
+		clip := model.Clips[0]
+		clip.Tracks[0] = skeleton.Track{Interpolation: skeleton.Step, Times: []float32{0, 590.1}, Values: []float32{0, 0, 0, 1, 0, 0}}
+		packed, _ := pack.NewGauge(model, pack.DefaultTolerance).Pack(clip)
+		track := packed.Track(skeleton.Rotation, 1)
+		if track.Kind() != pack.Sampled || int(packed.Header().Intervals) != frames {
+			t.Fatalf("%d minutes are of kind %d in %d intervals, want %d and %d", minutes, track.Kind(), packed.Header().Intervals, pack.Sampled, frames)
+		}
+		for frame := frames; frame > 0; frame -= 997 {
+			got := packed.Sample(track, skeleton.Rotation, pack.Phase(float64(frame), float64(frames)))
+			if want, _ := swing(1, float64(frame)/120); math.Abs(2*math.Asin(float64(got[2]))-want) > 1e-4 {
+				t.Fatalf("frame %d of %d is turned by %v, want %v", frame, frames, 2*math.Asin(float64(got[2])), want)
+			}
+		}
+		for time, want := range map[float32]float32{590.099: 0, 590.1: 1} {
+			if got := packed.Sample(packed.Track(skeleton.Translation, 0), skeleton.Translation, pack.Phase(float64(time), clip.Duration)); got[0] != want {
+				t.Errorf("at %v s of %d minutes the step is %v, want %v", time, minutes, got[0], want)
+			}
+		}
+	}
+}
+
+func TestLongCubicTrackKeepsItsTangents(t *testing.T) {
+	const frames = 5000
+	model := capture(1, frames)
+	track := &model.Clips[0].Tracks[0]
+	track.Channel, track.Interpolation, track.Values = skeleton.Translation, skeleton.CubicSpline, nil
+	for k := range track.Times {
+		x, speed := swing(0, float64(k)/120)
+		track.Values = append(track.Values, float32(speed/4), 0, 0, float32(x/4), 0, 0, float32(speed/4), 0, 0)
+	}
+	packed, stored := packOne(*track)
+	got := packed.Sample(stored, skeleton.Translation, pack.Phase(4000.25, frames))
+	if want, _ := swing(0, 4000.25/120); stored.Kind() != pack.Sampled || math.Abs(float64(got[0])-want/4) > pack.DefaultTolerance {
+		t.Errorf("it is of kind %d and gives %v, want %d and %v", stored.Kind(), got[0], pack.Sampled, want/4)
+	}
+}
+
+func TestOneTrackOffTheGridLeavesTheOthersOnIt(t *testing.T) {
+	model := capture(8, 240)
+	stray := &model.Clips[0].Tracks[0]
+	stray.Times = slices.Insert(slices.Clone(stray.Times), 1, 0.001)
+	stray.Values = slices.Insert(stray.Values, 4, 0.6, 0, 0, 0.8)
+	packed, _ := pack.NewGauge(model, pack.DefaultTolerance).Pack(model.Clips[0])
+	for j := 1; j < 8; j++ {
+		if kind := packed.Track(skeleton.Rotation, j).Kind(); kind != pack.Sampled || packed.Header().Intervals != 240 {
+			t.Errorf("joint %d is of kind %d in %d intervals, want %d and 240", j, kind, packed.Header().Intervals, pack.Sampled)
 		}
 	}
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// write lays the plan out as the package comment describes.
-func (p *plan) write() Clip {
-	s := p.clip.Skeleton
+// write lays the plan out as the package comment describes, with a clip's duration and exact keys.
+func (p *plan) write(clip *skeleton.Clip) Clip {
+	s := clip.Skeleton
 	c := make(Clip, HeaderWords+3*len(s.Joints)+len(s.Morphs))
-	h := Header{Duration: float32(p.clip.Duration), Joints: uint32(len(s.Joints)), Ranges: uint32(len(c))}
+	h := Header{Duration: float32(clip.Duration), Joints: uint32(len(s.Joints)), Ranges: uint32(len(c))}
 	describe := func(track *skeleton.Track, kind Kind, place int) {
 		c[HeaderWords+int(track.Channel)*len(s.Joints)+track.Target] = uint32(newTrack(kind, place))
 	}
@@ -46,7 +46,8 @@ func (p *plan) write() Clip {
 		}
 		describe(constant.track, Constant, place)
 	}
-	for _, track := range p.exact {
+	for _, t := range p.exact {
+		track := &clip.Tracks[t]
 		describe(track, Exact, len(c))
 		c = append(c, uint32(len(track.Times)), uint32(track.Interpolation))
 		c = appendFloats(appendFloats(c, track.Times...), track.Values...)
