@@ -32,6 +32,11 @@ import (
 type File struct {
 	Model    *skeleton.Model
 	Warnings []string // What was repaired or left out, each with its place in the file.
+	Format   string   // The Name of one of [Formats].
+
+	// Dependencies are the buffers and images that the file names, found or not. They
+	// are paths of the same kind as the file's own: on disk, or in its file system.
+	Dependencies []string
 
 	source *gltf.Source // Nil unless the file is glTF.
 	visit  visit        // Nil unless the file was opened.
@@ -73,6 +78,9 @@ func Open(path string, options ...Option) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	for i, name := range file.Dependencies {
+		file.Dependencies[i] = filepath.Join(filepath.Dir(path), name)
+	}
 	return file, nil
 }
 
@@ -96,6 +104,11 @@ func OpenFS(fsys fs.FS, name string, options ...Option) (*File, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if s.confined {
+		for i, inner := range file.Dependencies {
+			file.Dependencies[i] = path.Join(path.Dir(name), inner)
+		}
 	}
 	return file, nil
 }

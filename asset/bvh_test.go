@@ -72,7 +72,6 @@ func TestBVHForms(t *testing.T) {
 		"CRLF and a mark": "\uFEFF" + strings.ReplaceAll(walk, "\n", "\r\n"),
 		"CR":              strings.ReplaceAll(walk, "\n", "\r"),
 		"UTF-16":          string(wide),
-		"Latin-1":         strings.ReplaceAll(walk, "é", "\xe9"),
 		"tabs":            strings.NewReplacer("  ", "\t", " 0", "\t0", ": ", ":\t").Replace(walk),
 		"lower case":      keywords.ReplaceAllStringFunc(walk, strings.ToLower),
 		"blank lines":     "\n" + strings.ReplaceAll(walk, "\n", " \n\n"),
@@ -93,6 +92,7 @@ func TestBVHWarnings(t *testing.T) {
 	equal(t, open(t, []byte(strings.Replace(walk, "Frames: 2", "Frames: 2000000000000", 1)), "but has 2").Model, want)
 	equal(t, open(t, []byte(strings.Replace(walk, "Frames: 2", "Frames: 1", 1)), "has 1 frames, but has 2").Model, want)
 	equal(t, open(t, []byte(walk+"1 2 3 4"), "line 21: the last frame is cut short").Model, want)
+	equal(t, open(t, []byte(strings.ReplaceAll(walk, "é", "\xe9")), "save it as UTF-8").Model, want)
 	hierarchy, _, _ := strings.Cut(walk, "MOTION")
 	for _, rest := range []string{"", "MOTION\n", "MOTION\nFrames: 0\nFrame Time: 0\n"} {
 		equal(t, open(t, []byte(hierarchy+rest), "no motion").Model, &skeleton.Model{Skeleton: want.Skeleton})

@@ -1,19 +1,16 @@
 package asset
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 
-	"github.com/sinew/sinew/asset/internal/gltf"
 	"github.com/sinew/sinew/asset/internal/intake"
 	"github.com/sinew/sinew/internal/atomicfile"
 	"github.com/sinew/sinew/skeleton"
 )
 
 // Save writes any model as one glTF file that needs no other: binary if the path
-// ends in .glb or .vrm, and text if in .gltf. The warnings name what glTF cannot
+// ends in .glb, .vrm or .vrma, and text if in .gltf. The warnings name what glTF cannot
 // hold. An error leaves the old file as it was.
 //
 // A model has only a part of what a glTF may hold. To keep the rest, use [File.Save].
@@ -33,14 +30,14 @@ func (f *File) Save(path string, model *skeleton.Model) (warnings []string, err 
 		visit = withoutFiles(newSettings(nil).limits)
 	}
 	err = visit(func(load *intake.Load) error {
-		kind := strings.ToLower(filepath.Ext(path))
-		if kind != ".glb" && kind != ".gltf" && kind != ".vrm" {
-			return errors.New("the name must end in .glb, .gltf or .vrm")
+		format, err := writerFor(filepath.Ext(path))
+		if err != nil {
+			return err
 		}
 		if err := model.Validate(); err != nil {
 			return err
 		}
-		data, err := gltf.Write(load, f.source, model, kind != ".gltf")
+		data, err := format.write(load, f, model)
 		if err != nil {
 			return err
 		}

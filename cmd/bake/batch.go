@@ -3,62 +3,42 @@ package main
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/command"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/modelfile"
+	"github.com/sinew/sinew/internal/textfile"
+	"github.com/sinew/sinew/skeleton"
 )
 
 // An input is a model that the command line names, itself or by its folder.
 type input struct {
-	path string
-	name string // Its path from the folder that was named, or else its last element.
-	err  error  // Why a folder gave no models.
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir() && path != modelfile.Demo
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+	modelfile.Found
+	output string // Where it is written, if anywhere.
 }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // gather lists the models that some arguments name. Of a folder's, at any
-// depth, it leaves out hidden ones and those in the folder skip.
-func gather(args []string, skip string) (inputs []input) {
-	for _, arg := range args {
-		if !isFolder(arg) {
-			inputs = append(inputs, input{path: arg, name: filepath.Base(arg)})
-			continue
+// depth, it leaves out hidden ones, and the files and folders in skip.
+func gather(args []string, skip ...string) (inputs []input) {
+	search := modelfile.Search{Deep: true}
+	for _, path := range skip {
+		if path != "" {
+			search.Skip(path)
 		}
-		before := len(inputs)
-		_ = fs.WalkDir(os.DirFS(arg), ".", func(name string, entry fs.DirEntry, err error) error { // Errors are listed with the inputs.
-			path := filepath.Join(arg, name)
-			switch hidden := modelfile.Hidden(name); {
-			case err != nil:
-				inputs = append(inputs, input{path: path, err: fmt.Errorf("%s: %w", arg, err)})
-			case entry.IsDir() && name != "." && (hidden || sameFile(path, skip)):
-				return fs.SkipDir
-			case !entry.IsDir() && !hidden && modelfile.Readable(name):
-				inputs = append(inputs, input{path: path, name: filepath.FromSlash(name)})
-			}
-			return nil
-		})
-		if len(inputs) == before {
-			inputs = append(inputs, input{path: arg, err: modelfile.NoneIn(arg)})
+	}
+	for _, arg := range args {
+		for _, found := range search.Add(arg) {
+			inputs = append(inputs, input{Found: found})
 		}
 	}
 	return inputs
@@ -69,7 +49,16 @@ type outcome struct {
 	File     string   `json:"file"`
 	Error    string   `json:"error,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	Output   string   `json:"output,omitempty"`
 }
+
+// A reportOf is a pointer to a command's report for one file, which embeds an outcome.
+type reportOf[R any] interface {
+	*R
+	head() *outcome
+}
+
+func (o *outcome) head() *outcome { return o }
 
 // tell prints the warnings and the error, and reports whether the file was sound.
 func (o *outcome) tell(w *console) bool {
@@ -78,6 +67,82 @@ func (o *outcome) tell(w *console) bool {
 		fmt.Fprintf(w.err, "bake: %s\n", o.Error)
 	}
 	return o.Error == ""
+}
+
+// excusedWarnings counts those that --strict lets pass, since the file may well be right.
+func (o *outcome) excusedWarnings() int {
+	if slices.Contains(o.Warnings, textfile.Guessed) {
+		return 1
+	}
+	return 0
+}
+
+// runEach opens the inputs and works on them in parallel. An error in one goes into its report, and does not stop the others.
+func runEach[R any, P reportOf[R]](ctx context.Context, inputs []input, work func(input, *asset.File, P) error) ([]R, error) {
+	reports := make([]R, len(inputs))
+	run := func(in input, report P) error {
+		if in.Err != nil {
+			return in.Err
+		}
+		file, err := modelfile.Open(in.Path)
+		if err != nil {
+			return err
+		}
+		report.head().Warnings = slices.Clone(file.Warnings)
+		return work(in, file, report)
+	}
+	err := inParallel(ctx, len(inputs), func(i int) {
+		report := P(&reports[i])
+		report.head().File = inputs[i].Path
+		if err := run(inputs[i], report); err != nil {
+			report.head().Error = err.Error()
+		}
+	})
+	return reports, err
+}
+
+// rewriteEach changes each model that some arguments name, and writes it where -o says.
+// Sides are the paths of the other files that the command reads, or empty.
+func rewriteEach[R any, P reportOf[R]](ctx context.Context, out *outputFlags, args, sides []string, change func(*asset.File, P) (*skeleton.Model, error)) ([]R, error) {
+	inputs, toFolder, err := out.plan(args, sides)
+	if err != nil {
+		return nil, err
+	}
+	return runEach(ctx, inputs, func(in input, file *asset.File, report P) error {
+		model, err := change(file, report)
+		if err != nil {
+			return fmt.Errorf("%s: %w", in.Path, err)
+		}
+		if toFolder {
+			if err := os.MkdirAll(filepath.Dir(in.output), 0o777); err != nil {
+				return err
+			}
+		}
+		warnings, err := file.Save(in.output, model)
+		if err != nil {
+			return err
+		}
+		head := report.head()
+		head.Output, head.Warnings = in.output, append(head.Warnings, warnings...)
+		return nil
+	})
+}
+
+// tellEach prints what became of each file that was to be written, and returns the command's error. Details may be nil.
+func tellEach[R any, P reportOf[R]](w *console, reports []R, details func(P)) error {
+	sound := true
+	for i := range reports {
+		report := P(&reports[i])
+		if !report.head().tell(w) {
+			sound = false
+			continue
+		}
+		w.printf("%s -> %s\n", report.head().File, report.head().Output)
+		if details != nil {
+			details(report)
+		}
+	}
+	return w.finish(reports, sound)
 }
 
 // inParallel calls work for each index, with a progress bar if there are several and a terminal to show it on.

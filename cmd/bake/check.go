@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/internal/cli"
-	"github.com/sinew/sinew/internal/modelfile"
 )
 
 // mostShown is how many findings of one rule a file's report shows, without --all.
@@ -103,22 +103,16 @@ func (f *checkFlags) run(ctx context.Context, w *console, args []string) error {
 	if err := f.prepare(w); err != nil {
 		return err
 	}
-	inputs := gather(args, "")
-	reports := make([]checkReport, len(inputs))
-	err := inParallel(ctx, len(inputs), func(i int) {
-		report, err := &reports[i], inputs[i].err
-		if report.File, report.Findings = inputs[i].path, []finding{}; err == nil {
-			err = f.checkFile(report)
-		}
-		if err != nil {
-			report.Error = err.Error()
-		}
-	})
+	reports, err := runEach(ctx, gather(args, ""), f.checkFile)
 	if err != nil {
 		return err
 	}
-	totals := map[bake.Severity]int{}
-	for _, report := range reports {
+	totals, excused := map[bake.Severity]int{}, 0
+	for i, report := range reports {
+		if report.Findings == nil {
+			reports[i].Findings = []finding{}
+		}
+		excused += report.excusedWarnings()
 		if !report.tell(w) {
 			totals[bake.Error]++
 		}
@@ -129,15 +123,10 @@ func (f *checkFlags) run(ctx context.Context, w *console, args []string) error {
 		f.print(w, report)
 	}
 	w.printf("%s: %s, %s\n", count(len(reports), "file"), count(totals[bake.Error], "error"), count(totals[bake.Warning], "warning"))
-	return w.finish(reports, totals[bake.Error] == 0 && (!f.strict || totals[bake.Warning] == 0))
+	return w.finish(reports, totals[bake.Error] == 0 && (!f.strict || totals[bake.Warning] == excused))
 }
 
-func (f *checkFlags) checkFile(report *checkReport) error {
-	file, err := modelfile.Open(report.File)
-	if err != nil {
-		return err
-	}
-	report.Warnings = file.Warnings
+func (f *checkFlags) checkFile(_ input, file *asset.File, report *checkReport) error {
 	all, err := bake.Check(file.Model, f.options)
 	for _, found := range all {
 		named := finding{ID: found.ID, Severity: found.Severity, Joint: file.Model.Skeleton.UniqueName(found.Joint),

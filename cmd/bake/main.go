@@ -24,6 +24,6 @@ failed check, and with 2 for a bad command line.`,
   bake retarget Knight.glb walk.bvh run.glb -o Knight-moving.glb
   bake check models/ --strict`,
 	}
-	root.AddCommand(newRestCommand(), newRetargetCommand(), newCheckCommand(), newInfoCommand(), newDemoCommand(), newSampleCommand(), newAdaptersCommand())
+	root.AddCommand(newConvertCommand(), newRestCommand(), newRetargetCommand(), newCheckCommand(), newInfoCommand(), newDemoCommand(), newSampleCommand(), newAdaptersCommand())
 	return root
 }

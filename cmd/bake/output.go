@@ -3,14 +3,12 @@ package main
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew/internal/cli"
-	"github.com/sinew/sinew/internal/modelfile"
 )
 
 // reportVersion is that of what --json prints.
@@ -83,33 +81,4 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// outputFlags are -o and --force.
-type outputFlags struct {
-	path  string
-	force bool
-}
-
-func (f *outputFlags) add(command *cobra.Command, usage string) {
-	command.Flags().StringVarP(&f.path, "output", "o", "", usage)
-	command.Flags().BoolVar(&f.force, "force", false, "allow an input to be overwritten")
-}
-
-func checkModelName(path string) error {
-	if path == "" {
-		return cli.Usagef("say where to write, with -o OUT.glb")
-	}
-	if !modelfile.Writable(path) {
-		return cli.Usagef("-o must end in .glb, .gltf or .vrm, and is %q", path)
-	}
-	return nil
-}
-
-// spare returns an error if writing to a path would replace an input, without --force.
-func (f *outputFlags) spare(path string, inputs ...string) error {
-	if !f.force && slices.ContainsFunc(inputs, func(input string) bool { return input != modelfile.Demo && sameFile(path, input) }) {
-		return cli.Usagef("%s is an input; write somewhere else, or overwrite it with --force", path)
-	}
-	return nil
 }

@@ -5,17 +5,12 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/internal/cli"
-	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -29,8 +24,7 @@ type restFlags struct {
 
 type restReport struct {
 	outcome
-	Output string     `json:"output,omitempty"`
-	Drift  *restDrift `json:"drift,omitempty"`
+	Drift *restDrift `json:"drift,omitempty"`
 }
 
 type restDrift struct {
@@ -86,94 +80,20 @@ With several files or a folder, -o is a folder.`,
 }
 
 func (f *restFlags) run(ctx context.Context, w *console, args []string) error {
-	inputs := gather(args, f.output.path)
-	outputs, toFolder, err := f.outputs(args, inputs)
-	if err != nil {
-		return err
-	}
-	reports := make([]restReport, len(inputs))
-	err = inParallel(ctx, len(inputs), func(i int) {
-		report, err := &reports[i], inputs[i].err
-		if report.File = inputs[i].path; err == nil {
-			err = f.bakeFile(report, outputs[i], toFolder)
-		}
-		if err != nil {
-			report.Error = err.Error()
-		}
+	reports, err := rewriteEach(ctx, &f.output, args, []string{f.pose, f.shape, f.joints}, func(file *asset.File, report *restReport) (*skeleton.Model, error) {
+		return f.bake(file.Model, report)
 	})
 	if err != nil {
 		return err
 	}
-	sound := true
-	for _, report := range reports {
-		if !report.tell(w) {
-			sound = false
-			continue
-		}
-		w.printf("%s -> %s\n", report.File, report.Output)
+	return tellEach(w, reports, func(report *restReport) {
 		if d := report.Drift; d != nil && d.Percent < 0.005 {
 			w.printf("  no vertex moves in any clip\n")
 		} else if d != nil {
 			w.printf("  in the clips, vertices move by up to %.3g (%.2f%% of the model's size): near %q, in %q at %.2f s\n",
 				d.Distance, d.Percent, d.JointName, d.ClipName, d.Time)
 		}
-	}
-	return w.finish(reports, sound)
-}
-
-// outputs returns where each input goes. That depends on the command line and on files' names, and never on what is in them.
-func (f *restFlags) outputs(args []string, inputs []input) (outputs []string, toFolder bool, err error) {
-	out := f.output.path
-	toFolder = out != "" && (len(args) > 1 || isFolder(args[0]) || isFolder(out) || os.IsPathSeparator(out[len(out)-1]))
-	if !toFolder {
-		outputs, err = []string{out}, checkModelName(out)
-	} else if modelfile.Writable(out) && !isFolder(out) {
-		err = cli.Usagef("with several files or a folder, -o must be a folder, and is %q", out)
-	}
-	read, writer := []string{f.pose, f.shape, f.joints}, map[string]string{}
-	for i, in := range inputs {
-		if read = append(read, in.path); !toFolder {
-			continue
-		}
-		if !modelfile.Writable(in.name) {
-			in.name = strings.TrimSuffix(in.name, filepath.Ext(in.name)) + ".glb"
-		}
-		outputs = append(outputs, filepath.Join(out, in.name))
-		key := strings.ToLower(outputs[i]) // As some file systems have it.
-		if other, taken := writer[key]; taken && in.err == nil {
-			inputs[i].err = fmt.Errorf("%s: %s is already the output for %s", in.path, outputs[i], other)
-		} else if in.err == nil {
-			writer[key] = in.path
-		}
-	}
-	for _, output := range outputs {
-		if _, missing := os.Stat(output); err == nil && missing == nil {
-			err = f.output.spare(output, read...)
-		}
-	}
-	return outputs, toFolder, err
-}
-
-func (f *restFlags) bakeFile(report *restReport, output string, makeFolder bool) error {
-	file, err := modelfile.Open(report.File)
-	if err != nil {
-		return err
-	}
-	report.Warnings = file.Warnings
-	model, err := f.bake(file.Model, report)
-	if err != nil {
-		return fmt.Errorf("%s: %w", report.File, err)
-	}
-	if makeFolder {
-		if err := os.MkdirAll(filepath.Dir(output), 0o777); err != nil {
-			return err
-		}
-	}
-	warnings, err := file.Save(output, model)
-	if report.Warnings = slices.Concat(report.Warnings, warnings); err == nil {
-		report.Output = output
-	}
-	return err
+	})
 }
 
 func (f *restFlags) bake(model *skeleton.Model, report *restReport) (*skeleton.Model, error) {

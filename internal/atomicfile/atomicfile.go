@@ -2,41 +2,83 @@
 package atomicfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 )
 
-var unfinished struct {
-	sync.Mutex
-	paths map[string]bool
-}
+var errReadOnly = errors.New("it is read-only; make it writable, or check it out of version control")
 
-// Write puts data in the place of the file at path, if there is one, and keeps
-// its permissions. An error leaves the old file as it was, and does not name it.
+// Write puts data in the place of the file at path, if there is one, and keeps its permissions. It
+// follows links, and refuses a read-only file. An error leaves the old file as it was, and does not name it.
 func Write(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	old, err := os.Stat(path)
-	if err == nil && !old.Mode().IsRegular() {
-		return errors.New("it is not an ordinary file")
-	}
-	file, err := create(filepath.Join(filepath.Dir(path), ".sinew-"+rand.Text()[:8]+".tmp"))
+	path, err := followLinks(path)
 	if err != nil {
 		return cause(err)
+	}
+	old, err := os.Stat(path)
+	switch {
+	case err != nil:
+	case !old.Mode().IsRegular():
+		return errors.New("it is not an ordinary file")
+	case isReadOnly(path, old):
+		return errReadOnly
+	}
+	folder, _ := filepath.Split(path)
+	clearLeftovers(folder)
+	err = replace(path, data, old)
+	if errors.Is(err, fs.ErrNotExist) { // Another program may have cleared the temporary file, in the moment that it had no lock.
+		err = replace(path, data, old)
+	}
+	return cause(err)
+}
+
+// followLinks returns the file that a path leads to, which need not exist.
+func followLinks(path string) (string, error) {
+	const mostLinks = 255
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil
+		}
+		if !filepath.IsAbs(target) {
+			folder, _ := filepath.Split(path)
+			target = folder + target // Join would cancel ".." against a folder that may itself be a link.
+		}
+		path = target
+	}
+	return "", errors.New("its symbolic links form a loop")
+}
+
+// isReadOnly looks at the mode too, since root may open any file. Renaming would heed neither.
+func isReadOnly(path string, info fs.FileInfo) bool {
+	if info.Mode().Perm()&0o222 == 0 {
+		return true
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil {
+		file.Close()
+	}
+	return errors.Is(err, fs.ErrPermission)
+}
+
+func replace(path string, data []byte, old fs.FileInfo) error {
+	folder, _ := filepath.Split(path)
+	file, err := createTemporary(folder)
+	if err != nil {
+		return err
 	}
 	defer forget(file.Name())
 	if old != nil {
 		_ = file.Chmod(old.Mode().Perm()) // Not every file system has permissions.
 	}
-	if _, err = file.Write(data); err == nil {
+	_, err = file.Write(data)
+	if err == nil {
 		err = file.Sync()
 	}
-	if closeErr := file.Close(); err == nil {
+	closeErr := file.Close()
+	if err == nil {
 		err = closeErr
 	}
 	if err == nil {
@@ -45,36 +87,7 @@ func Write(path string, data []byte) error {
 	if err != nil {
 		os.Remove(file.Name())
 	}
-	return cause(err)
-}
-
-// Exit removes what unfinished writes have left, and ends the program.
-func Exit(code int) {
-	unfinished.Lock()
-	for path := range unfinished.paths {
-		os.Remove(path)
-	}
-	os.Exit(code)
-}
-
-func create(path string) (*os.File, error) {
-	unfinished.Lock()
-	defer unfinished.Unlock()
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return nil, err
-	}
-	if unfinished.paths == nil {
-		unfinished.paths = map[string]bool{}
-	}
-	unfinished.paths[path] = true
-	return file, nil
-}
-
-func forget(path string) {
-	unfinished.Lock()
-	defer unfinished.Unlock()
-	delete(unfinished.paths, path)
+	return err
 }
 
 // cause drops the temporary file's name, which means nothing to the user.

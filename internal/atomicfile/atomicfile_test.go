@@ -43,7 +43,7 @@ func TestWriteKeepsLinksAndPermissions(t *testing.T) {
 func TestUnfinishedWritesLeaveNothing(t *testing.T) {
 	const code = 7
 	if path := os.Getenv("ATOMICFILE_TEST"); path != "" {
-		_, err := create(path + ".unfinished")
+		_, err := createTemporary(filepath.Dir(path) + "/")
 		if errors.Join(err, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 100, Max: 100})) == nil && errors.Is(Write(path, make([]byte, 1000)), syscall.EFBIG) {
 			Exit(code)
 		}
@@ -56,4 +56,45 @@ func TestUnfinishedWritesLeaveNothing(t *testing.T) {
 		t.Fatalf("%s", output)
 	}
 	wantOnly(t, path, "old")
+}
+
+func TestReadOnlyFileIsRefused(t *testing.T) {
+	path := oldFile(t)
+	if err := os.Chmod(path, 0o444); err != nil {
+		t.Fatal(err)
+	}
+	if err := Write(path, []byte("new")); !errors.Is(err, errReadOnly) {
+		t.Errorf("got %v", err)
+	}
+	wantOnly(t, path, "old")
+}
+
+func TestDanglingLinksAreFollowed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := errors.Join(os.MkdirAll("deep/links", 0o777), os.Mkdir("deep/out", 0o777), os.Symlink("deep/links", "short"),
+		os.Symlink("second", "deep/links/first"), os.Symlink("../out/file", "deep/links/second"), os.Symlink("loop", "loop"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := Write("short/first", []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	wantOnly(t, "deep/out/file", "new")
+	if Write("loop", nil) == nil {
+		t.Error("a link to itself was replaced")
+	}
+}
+
+func TestOnlyAbandonedTemporaryFilesAreCleared(t *testing.T) {
+	path := oldFile(t)
+	folder, _ := filepath.Split(path)
+	killed, errKilled := createTemporary(folder)
+	running, errRunning := createTemporary(folder)
+	if err := errors.Join(errKilled, errRunning, killed.Close(), Write(path, []byte("new"))); err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(running.Close(), os.Remove(running.Name())); err != nil {
+		t.Errorf("a write that was under way lost its file: %v", err)
+	}
+	wantOnly(t, path, "new")
 }

@@ -55,8 +55,10 @@ func Main(root *cobra.Command) {
 
 // Run runs a program, prints its error, and returns its exit code. What its
 // commands write to OutOrStdout and ErrOrStderr has its control codes escaped.
+// They need not check their writes to OutOrStdout: one that fails is the program's error.
 func Run(ctx context.Context, root *cobra.Command, args []string) int {
-	root.SetOut(&safeWriter{to: root.OutOrStdout()})
+	out := &safeWriter{to: root.OutOrStdout()}
+	root.SetOut(out)
 	root.SetErr(&safeWriter{to: root.ErrOrStderr()})
 	root.SetArgs(append([]string{}, args...)) // Nil would mean os.Args.
 	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, Version()
@@ -64,6 +66,9 @@ func Run(ctx context.Context, root *cobra.Command, args []string) int {
 	onStart(root, func() { started = true })
 
 	command, err := root.ExecuteContextC(ctx)
+	if out.failure != nil && (err == nil || errors.Is(err, ErrReported) || errors.Is(err, out.failure)) {
+		started, err = true, fmt.Errorf("the report cannot be written: %w", out.failure)
+	}
 	switch _, usage := errors.AsType[UsageError](err); {
 	case err == nil:
 		return ExitOK

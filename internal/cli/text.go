@@ -32,6 +32,8 @@ type safeWriter struct {
 	to    io.Writer
 	mutex sync.Mutex
 	held  []byte // The start of a character that the next write will finish.
+
+	failure error // Of the last write that failed.
 }
 
 func (w *safeWriter) Write(data []byte) (int, error) {
@@ -47,6 +49,7 @@ func (w *safeWriter) Write(data []byte) (int, error) {
 	_, err := io.WriteString(w.to, escape(string(w.held[:end]), "\n\t"))
 	w.held = w.held[:copy(w.held, w.held[end:])]
 	if err != nil {
+		w.failure = err
 		return 0, err
 	}
 	return len(data), nil

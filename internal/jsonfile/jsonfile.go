@@ -36,6 +36,7 @@ const MaxBytes = 64 << 20
 // A File is a file that has been decoded, and can still tell where its values are.
 type File struct {
 	Version int
+	Guessed bool // Whether the text's encoding was. Errors then say so, and the caller should warn.
 
 	name string
 	text []byte
@@ -60,7 +61,8 @@ func Decode(name string, data []byte, newest int, dst any) (*File, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s: the file is over the limit of %d bytes", name, MaxBytes)
 	}
-	f := &File{name: name, text: bytes.TrimRight(textfile.UTF8(data), "\x00\x1a \t\r\n")}
+	text, guessed := textfile.Decode(data)
+	f := &File{Guessed: guessed, name: name, text: bytes.TrimRight(text, "\x00\x1a \t\r\n")}
 	if err := f.checkSyntax(); err != nil {
 		return nil, err
 	}
@@ -111,7 +113,14 @@ func (f *File) faultAt(offset int, path []any, err error) error {
 	if place.Len() > 0 {
 		place.WriteString(": ")
 	}
-	return fmt.Errorf("%s: line %d: %s%w", f.name, textfile.Line(f.text, offset), &place, err)
+	return f.explain(fmt.Errorf("line %d: %s%w", textfile.Line(f.text, offset), &place, err))
+}
+
+func (f *File) explain(err error) error {
+	if f.Guessed {
+		err = textfile.Blame(err)
+	}
+	return fmt.Errorf("%s: %w", f.name, err)
 }
 
 func (f *File) checkSyntax() error {
@@ -120,7 +129,7 @@ func (f *File) checkSyntax() error {
 		return fmt.Errorf("%s: the file is empty", f.name)
 	}
 	if err := CheckSyntax(f.text, json.Unmarshal(f.text, new(json.RawMessage))); err != nil {
-		return fmt.Errorf("%s: %w", f.name, err)
+		return f.explain(err)
 	}
 	if start[0] != '{' {
 		return f.Fault(errors.New("the file must be one object, in { and }"))

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sinew/sinew/internal/jsonfile"
+	"github.com/sinew/sinew/internal/textfile"
 )
 
 type graph struct {
@@ -68,7 +69,7 @@ func TestSavedFormsGiveTheSameValuesAndLines(t *testing.T) {
 		"UTF-16LE":        wide(binary.LittleEndian, "\uFEFF"+text),
 		"UTF-16BE":        wide(binary.BigEndian, "\uFEFF"+text),
 		"UTF-16, no mark": wide(binary.LittleEndian, text),
-		"Latin-1":         strings.ReplaceAll(text, "é", "\xe9"),
+		"Windows-1252":    strings.NewReplacer("é", "\xe9", "🏃", `\ud83c\udfc3`).Replace(text),
 		"no version":      strings.Replace(text, `"version": 1,`, "", 1),
 	} {
 		var got graph
@@ -84,6 +85,9 @@ func TestSavedFormsGiveTheSameValuesAndLines(t *testing.T) {
 			"g.json: line 7: states[0].place[1]: too far": file.Fault(cause, "states", 0, "place", 1),
 			`g.json: line 5: states[0]["a.b"]: too far`:   file.Fault(cause, "states", 0, "a.b"),
 		} {
+			if name == "Windows-1252" || name == "UTF-16, no mark" {
+				want += " (" + textfile.Guessed + ")"
+			}
 			if err.Error() != want || !errors.Is(err, cause) {
 				t.Errorf("%s: got %q, want %q", name, err, want)
 			}

@@ -1,9 +1,9 @@
 // Package modelfile says what the programs take for a model: a file with one of the
-// usual endings, or the word that stands for the built-in character.
+// usual endings, a folder of them, or the word that stands for the built-in character.
+// It also knows which files a model is made of, so that no output replaces one.
 package modelfile
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +24,21 @@ func Open(path string) (*asset.File, error) {
 }
 
 // Extensions returns the usual endings of the files that are read, with no dot.
-func Extensions() []string { return []string{"glb", "gltf", "vrm", "bvh"} }
+func Extensions() []string { return extensions(false) }
+
+// WritableExtensions returns those of the files that can also be written.
+func WritableExtensions() []string { return extensions(true) }
+
+func extensions(writable bool) (all []string) {
+	for _, format := range asset.Formats() {
+		for _, ending := range format.Extensions {
+			if format.Writable || !writable {
+				all = append(all, strings.TrimPrefix(ending, "."))
+			}
+		}
+	}
+	return all
+}
 
 func extension(path string) string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
@@ -34,12 +48,7 @@ func extension(path string) string {
 func Readable(path string) bool { return slices.Contains(Extensions(), extension(path)) }
 
 // Writable reports whether a model can be written under a name.
-func Writable(path string) bool { return Readable(path) && extension(path) != "bvh" }
+func Writable(path string) bool { return slices.Contains(WritableExtensions(), extension(path)) }
 
 // Hidden reports whether a search of its folder passes over a file, or a folder.
 func Hidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
-
-// NoneIn returns the error for a folder that has no models.
-func NoneIn(folder string) error {
-	return fmt.Errorf("%s: the folder has no .%s file", folder, strings.Join(Extensions(), ", ."))
-}

@@ -3,51 +3,45 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
-	"unicode/utf16"
+	"fmt"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// UTF8 returns a text file as UTF-8 with no byte-order mark. UTF-16 is known by
-// its mark, or by the zero bytes of its first two characters. In other text, a
-// byte that is not UTF-8 is read as Latin-1.
-func UTF8(data []byte) []byte {
+// Guessed is the warning for a text whose encoding [Decode] had to guess.
+const Guessed = "the text is not UTF-8 and has no byte-order mark, so its names may be misread; save it as UTF-8"
+
+// Decode returns a text file as UTF-8 with no byte-order mark. Text that has no mark and is not
+// UTF-8 is guessed to be UTF-16 if its first two characters have zero bytes, and else Windows-1252.
+func Decode(data []byte) (text []byte, guessed bool) {
+	var guess encoding.Encoding
 	switch {
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}), len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[3] == 0:
-		data = fromUTF16(data, binary.LittleEndian)
-	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}), len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0:
-		data = fromUTF16(data, binary.BigEndian)
-	case !utf8.Valid(data):
-		data = fromLatin1(data)
+	case len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[3] == 0:
+		guess = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0:
+		guess = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case utf8.Valid(data):
+		return bytes.TrimPrefix(data, []byte("\uFEFF")), false
+	default:
+		guess = charmap.Windows1252
 	}
-	return bytes.TrimPrefix(data, []byte("\uFEFF"))
+	text, _, _ = transform.Bytes(unicode.BOMOverride(guess.NewDecoder()), data) // These decoders replace what they cannot read.
+	marked := bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF"))
+	return text, !marked
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) []byte {
-	text := make([]byte, 0, len(data)/2)
-	for ; len(data) >= 2; data = data[2:] {
-		r := rune(order.Uint16(data))
-		if utf16.IsSurrogate(r) && len(data) >= 4 {
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data[2:]))); r != utf8.RuneError {
-				data = data[2:]
-			}
-		}
-		text = utf8.AppendRune(text, r)
-	}
+// UTF8 is [Decode], for a caller that has nobody to warn.
+func UTF8(data []byte) []byte {
+	text, _ := Decode(data)
 	return text
 }
 
-func fromLatin1(data []byte) []byte {
-	text := make([]byte, 0, len(data)+len(data)/8)
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if size == 1 {
-			r = rune(data[0])
-		}
-		text, data = utf8.AppendRune(text, r), data[size:]
-	}
-	return text
-}
+// Blame adds to an error that the text's encoding was guessed, which may be its cause.
+func Blame(err error) error { return fmt.Errorf("%w (%s)", err, Guessed) }
 
 // Line returns the line, counted from 1, that holds a byte of a text. Lines end in LF, CRLF or CR.
 func Line(text []byte, offset int) int {

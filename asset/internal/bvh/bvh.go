@@ -28,9 +28,9 @@ var signature = regexp.MustCompile(`^(\s*(#|//).*[\r\n])*\s*(?i:HIERARCHY|ROOT)\
 // Is reports whether a text starts as BVH does.
 func Is(text []byte) bool { return signature.Match(text) }
 
-// Read returns the model in a UTF-8 text, and gives its clip a name.
-func Read(load *intake.Load, text []byte, name string) (*skeleton.Model, error) {
-	r := &reader{Load: load, scanner: scanner{text: text}, skeleton: &skeleton.Skeleton{}}
+// Read returns the model in a file, and gives its clip a name.
+func Read(load *intake.Load, data []byte, name string) (*skeleton.Model, error) {
+	r := &reader{Load: load, scanner: scanner{text: load.Text(data)}, skeleton: &skeleton.Skeleton{}}
 	var clip *skeleton.Clip
 	err := r.readHierarchy()
 	if err == nil {

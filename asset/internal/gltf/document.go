@@ -10,7 +10,6 @@ import (
 
 	"github.com/sinew/sinew/asset/internal/intake"
 	"github.com/sinew/sinew/internal/jsonfile"
-	"github.com/sinew/sinew/internal/textfile"
 )
 
 var errVersion1 = errors.New("this is glTF 1.0, and only version 2.0 is read; export it again, or convert it with gltf-pipeline")
@@ -56,7 +55,7 @@ func splitBinary(data []byte) (text, chunk []byte, err error) {
 }
 
 func (r *reader) parse() error {
-	text := bytes.TrimRight(textfile.UTF8(r.source.JSON), "\x00 \t\r\n\x1a")
+	text := bytes.TrimRight(r.Text(r.source.JSON), "\x00 \t\r\n\x1a")
 	r.source.JSON = text
 	if err := r.measure(text); err != nil {
 		return err

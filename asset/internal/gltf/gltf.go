@@ -87,6 +87,11 @@ func (r *reader) readDocument() (err error) {
 	if err := r.checkExtensions(); err != nil {
 		return err
 	}
+	for _, image := range r.doc.Images {
+		if image.URI != "" && !intake.IsData(image.URI) {
+			_, _ = r.Locate(image.URI) // Even one that no base colour needs is a dependency.
+		}
+	}
 	err = r.readBuffers(chunk)
 	r.source.Outside = slices.Clone(r.Outside)
 	return err

@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -60,9 +61,12 @@ func (l *Load) readFile(name string) ([]byte, error) {
 	return data, err
 }
 
+// IsData reports whether a URI holds its own bytes.
+func IsData(uri string) bool { return len(uri) >= 5 && strings.EqualFold(uri[:5], "data:") }
+
 // ReadURI returns the bytes of a data URI, or of a file that the model names.
 func (l *Load) ReadURI(uri string) ([]byte, error) {
-	if len(uri) >= 5 && strings.EqualFold(uri[:5], "data:") {
+	if IsData(uri) {
 		return l.readData(uri)
 	}
 	data, err := l.readNeighbour(uri)
@@ -109,8 +113,21 @@ func (l *Load) readData(uri string) ([]byte, error) {
 // absolute matches a path from the root, a drive letter and a URL's scheme.
 var absolute = regexp.MustCompile(`^(/|[A-Za-z][A-Za-z0-9+.-]*:)`)
 
-// readNeighbour tries the URI as the standard reads it, then as the plain path that many exporters write.
-func (l *Load) readNeighbour(uri string) (data []byte, err error) {
+func (l *Load) readNeighbour(uri string) ([]byte, error) {
+	name, err := l.Locate(uri)
+	if err != nil {
+		return nil, err
+	}
+	data, err := l.ReadFile(name)
+	if err == nil && l.isOutside(name) {
+		l.Outside = append(l.Outside, uri)
+	}
+	return data, err
+}
+
+// Locate returns the name in Files of a file that the model names, and notes it as a dependency, found
+// or not. It tries the URI as the standard reads it, then as the plain path that many exporters write.
+func (l *Load) Locate(uri string) (string, error) {
 	spellings := []string{uri}
 	if unescaped, err := url.PathUnescape(uri); err == nil && unescaped != uri {
 		spellings = []string{unescaped, uri}
@@ -118,27 +135,34 @@ func (l *Load) readNeighbour(uri string) (data []byte, err error) {
 	for _, name := range spellings {
 		name = strings.ReplaceAll(name, `\`, "/")
 		if absolute.MatchString(name) {
-			return nil, errors.New("URLs and absolute paths are never followed; put the file beside the model and name it by a relative path")
+			return "", errors.New("URLs and absolute paths are never followed; put the file beside the model and name it by a relative path")
 		}
 		if l.Files == nil {
-			return nil, errors.New("a model given as bytes has no files beside it; load it from a path or an fs.FS")
+			return "", errors.New("a model given as bytes has no files beside it; load it from a path or an fs.FS")
 		}
 		name = path.Join(l.Folder, name)
 		if _, free := l.Files.(Disk); !free && !fs.ValidPath(name) {
-			return nil, errors.New("it lies outside the folder that the model may read")
+			return "", errors.New("it lies outside the folder that the model may read")
 		}
-		if data, err = l.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
+		if l.isMissing(name) {
 			name = l.matchCase(name)
-			data, err = l.ReadFile(name)
 		}
-		if err == nil && l.isOutside(name) {
-			l.Outside = append(l.Outside, uri)
-		}
-		if !errors.Is(err, fs.ErrNotExist) {
-			break
+		l.dependencies = append(l.dependencies, name)
+		if !l.isMissing(name) {
+			return name, nil
 		}
 	}
-	return data, err
+	return "", fs.ErrNotExist
+}
+
+func (l *Load) isMissing(name string) bool {
+	_, err := fs.Stat(l.Files, name)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// Dependencies returns the files that have been looked for, each once.
+func (l *Load) Dependencies() []string {
+	return slices.Compact(slices.Sorted(slices.Values(l.dependencies)))
 }
 
 // isOutside reports whether a path, or a symbolic link in it, leads out of the model's folder.

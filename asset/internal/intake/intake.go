@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+
+	"github.com/sinew/sinew/internal/textfile"
 )
 
 // Limits are those of asset.Limits, with the defaults filled in.
@@ -36,6 +38,8 @@ type Load struct {
 
 	bytes, decoded, keys, vertices int64
 	listings                       map[string]map[string]string
+	dependencies                   []string
+	guessedEncoding                bool
 }
 
 // Warnf notes something that was repaired or left out.
@@ -46,6 +50,24 @@ func (l *Load) Warnf(format string, args ...any) {
 	case len(l.Warnings) == maxWarnings:
 		l.Warnings = append(l.Warnings, "further warnings are left out")
 	}
+}
+
+// Text returns a file, or a part of one, as UTF-8. It warns once if that takes a guess.
+func (l *Load) Text(data []byte) []byte {
+	text, guessed := textfile.Decode(data)
+	if guessed && !l.guessedEncoding {
+		l.guessedEncoding = true
+		l.Warnf("%s", textfile.Guessed)
+	}
+	return text
+}
+
+// Explain adds to the error that ends a load what may have caused it.
+func (l *Load) Explain(err error) error {
+	if l.guessedEncoding && !errors.Is(err, ErrLimit) {
+		return textfile.Blame(err)
+	}
+	return err
 }
 
 // AddBytes counts bytes of a file before they are read.

@@ -108,33 +108,17 @@ func (r *Reader) Read(paths []string) (*Library, error) {
 
 // expand lists the files, each once.
 func (l *Library) expand() (files []string) {
+	var search modelfile.Search
 	for _, path := range l.Paths {
-		found := []string{path}
-		if info, err := os.Stat(path); path != modelfile.Demo && err == nil && info.IsDir() {
-			if found, err = modelsIn(path); err != nil {
-				l.Problems = append(l.Problems, err)
-			}
-		}
-		for _, file := range found {
-			if !slices.Contains(files, file) {
-				files = append(files, file)
+		for _, found := range search.Add(path) {
+			if found.Err != nil {
+				l.Problems = append(l.Problems, found.Err)
+			} else if !found.Repeated {
+				files = append(files, found.Path)
 			}
 		}
 	}
 	return files
-}
-
-func modelsIn(folder string) (files []string, err error) {
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		if !entry.IsDir() && modelfile.Readable(entry.Name()) && !modelfile.Hidden(entry.Name()) {
-			files = append(files, filepath.Join(folder, entry.Name()))
-		}
-	}
-	if err == nil && len(files) == 0 {
-		err = modelfile.NoneIn(folder)
-	}
-	return files, err
 }
 
 func (l *Library) warn(path string, warnings []string) {
