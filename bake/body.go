@@ -9,7 +9,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/sinew/sinew/bake/internal/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -70,7 +71,7 @@ func newBody(neutral *skeleton.Pose, rig humanoid.Rig) (*body, error) {
 	if across.Normalize().Dot(left) > square {
 		across = left
 	}
-	b.straighten(swing(across, left))
+	b.straighten(space.Swing(across, left))
 	return b, nil
 }
 
@@ -86,7 +87,7 @@ func nearestAxis(v mgl32.Vec3) (axis mgl32.Vec3) {
 }
 
 func (b *body) at(pose *skeleton.Pose, role humanoid.Role) mgl32.Vec3 {
-	return position(pose.Matrices[b.rig[role]])
+	return space.Position(pose.Matrices[b.rig[role]])
 }
 
 func (b *body) middle(pose *skeleton.Pose, part humanoid.Part) mgl32.Vec3 {
@@ -183,7 +184,7 @@ func (b *body) children(parent int) (children []int) {
 // direction returns the way that a bone points in a pose, or zero if that is unknown.
 func (b *body) direction(pose *skeleton.Pose, bone int) (sum mgl32.Vec3) {
 	for _, j := range b.bones[bone].aim {
-		sum = sum.Add(position(pose.Matrices[j]).Sub(position(pose.Matrices[b.bones[bone].joint])))
+		sum = sum.Add(space.Position(pose.Matrices[j]).Sub(space.Position(pose.Matrices[b.bones[bone].joint])))
 	}
 	if sum.Len() < 1e-3*b.leg {
 		return mgl32.Vec3{}
@@ -200,7 +201,7 @@ func (b *body) straighten(face mgl32.Quat) {
 			wanted[b.bone(side.Of(part))] = b.frame.Rotate(mgl32.Vec3{1 - 2*float32(side), 0, 0})
 		}
 		for _, part := range []humanoid.Part{humanoid.UpperLeg, humanoid.LowerLeg} {
-			wanted[b.bone(side.Of(part))] = b.frame.Rotate(axisY.Mul(-1))
+			wanted[b.bone(side.Of(part))] = b.frame.Rotate(space.Up.Mul(-1))
 		}
 	}
 	for i := range b.bones {
@@ -208,7 +209,7 @@ func (b *body) straighten(face mgl32.Quat) {
 		if bone.parent >= 0 {
 			turn = b.bones[bone.parent].toT
 		}
-		turn = swing(turn.Rotate(b.direction(b.neutral, i)), wanted[i]).Mul(turn)
+		turn = space.Swing(turn.Rotate(b.direction(b.neutral, i)), wanted[i]).Mul(turn)
 		for _, side := range humanoid.Sides {
 			switch bone.role {
 			case side.Of(humanoid.LowerArm):
@@ -242,7 +243,7 @@ func (b *body) palmDown(side humanoid.Side, turn mgl32.Quat) mgl32.Quat {
 
 // standing reports whether the neutral pose has its feet flat on the ground. A capture's dangle below the origin.
 func (b *body) standing() bool {
-	height := b.middle(b.neutral, humanoid.Foot).Dot(b.frame.Rotate(axisY))
+	height := b.middle(b.neutral, humanoid.Foot).Dot(b.frame.Rotate(space.Up))
 	return len(b.neutral.Model().Meshes) > 0 || mgl32.Abs(height) < b.leg/2
 }
 
@@ -251,10 +252,10 @@ func (b *body) arrange(dst []mgl32.Mat4, turns []mgl32.Quat) []mgl32.Mat4 {
 	dst = dst[:0]
 	for i, bone := range b.bones {
 		neutral := b.neutral.Matrices[bone.joint]
-		at := position(neutral)
+		at := space.Position(neutral)
 		if bone.parent >= 0 {
-			offset := at.Sub(position(b.neutral.Matrices[b.bones[bone.parent].joint]))
-			at = position(dst[bone.parent]).Add(turns[bone.parent].Rotate(offset))
+			offset := at.Sub(space.Position(b.neutral.Matrices[b.bones[bone.parent].joint]))
+			at = space.Position(dst[bone.parent]).Add(turns[bone.parent].Rotate(offset))
 		}
 		matrix := turns[i].Mat4().Mul4(neutral)
 		matrix.SetCol(3, at.Vec4(1))
@@ -267,7 +268,7 @@ func (b *body) arrange(dst []mgl32.Mat4, turns []mgl32.Quat) []mgl32.Mat4 {
 func (b *body) shift(matrices []mgl32.Mat4, by mgl32.Vec3) {
 	for i := range matrices {
 		if b.bones[i].role != humanoid.Root {
-			matrices[i].SetCol(3, position(matrices[i]).Add(by).Vec4(1))
+			matrices[i].SetCol(3, space.Position(matrices[i]).Add(by).Vec4(1))
 		}
 	}
 }
@@ -275,9 +276,9 @@ func (b *body) shift(matrices []mgl32.Mat4, by mgl32.Vec3) {
 // apply sets a pose to an arrangement. Bones keep their lengths and scales.
 func (b *body) apply(pose *skeleton.Pose, matrices []mgl32.Mat4) {
 	for j, local := range b.neutral.Locals {
-		parent := parentMatrix(pose, j)
+		parent := space.ParentMatrix(pose, j)
 		if i := b.boneOf[j]; i >= 0 {
-			wanted := localFor(parent, matrices[i], local)
+			wanted := space.LocalFor(parent, matrices[i], local)
 			if local.Rotation = wanted.Rotation; b.bones[i].loose {
 				local.Translation = wanted.Translation
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/internal/gait"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -88,12 +89,12 @@ func (k *checker) withoutTravel(p property, start, end mgl32.Vec4) mgl32.Vec4 {
 	if p.channel == skeleton.MorphWeight {
 		return end
 	}
-	parent := parentMatrix(k.levers.rest, p.target)
+	parent := space.ParentMatrix(k.levers.rest, p.target)
 	toParent, ok := skeleton.Inverse(parent)
 	if !ok {
 		return end
 	}
-	up := toParent.Mat3().Mul3x1(axisY)
+	up := toParent.Mat3().Mul3x1(space.Up)
 	switch p.channel {
 	case skeleton.Translation:
 		moved := parent.Mat3().Mul3x1(end.Sub(start).Vec3())
@@ -105,7 +106,7 @@ func (k *checker) withoutTravel(p property, start, end mgl32.Vec4) mgl32.Vec4 {
 	case skeleton.Rotation:
 		turn := quatOf(end).Mul(quatOf(start).Conjugate())
 		up = up.Normalize()
-		if yaw := (mgl32.Quat{W: turn.W, V: up.Mul(turn.V.Dot(up))}).Normalize(); k.levers.carries[p.target] && angleBetween(yaw, mgl32.QuatIdent()) > wideTurn {
+		if yaw := (mgl32.Quat{W: turn.W, V: up.Mul(turn.V.Dot(up))}).Normalize(); k.levers.carries[p.target] && space.Angle(yaw, mgl32.QuatIdent()) > wideTurn {
 			return valueOf(skeleton.Transform{Rotation: yaw.Conjugate().Mul(quatOf(end))}, skeleton.Rotation)
 		}
 	}

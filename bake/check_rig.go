@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sinew/sinew/internal/anatomy"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -24,7 +26,7 @@ func (k *checker) checkWeights() {
 					sum += float64(weight)
 				}
 				if off := math.Abs(sum - 1); sum > 0 && k.exceeds(sums.ID, off) {
-					sums.offer(k, mainJoint(mesh, p, v), off, fmt.Sprintf("the weights of vertex %d of primitive %d of %q add up to %.4g", v, i, mesh.Name, sum))
+					sums.offer(k, space.MainJoint(mesh, p, v), off, fmt.Sprintf("the weights of vertex %d of primitive %d of %q add up to %.4g", v, i, mesh.Name, sum))
 				} else if sum == 0 {
 					if unweighted.Size++; first == "" {
 						first = fmt.Sprintf("vertex %d of primitive %d", v, i)
@@ -38,7 +40,7 @@ func (k *checker) checkWeights() {
 }
 
 func (k *checker) checkBind() {
-	bind, w := bindPose(k.model), worst{Finding: Finding{ID: "rest-not-bind", Clip: -1}}
+	bind, w := anatomy.BindPose(k.model), worst{Finding: Finding{ID: "rest-not-bind", Clip: -1}}
 	for j, rest := range k.levers.rest.Locals {
 		size, how := k.difference(j, rest, bind.Locals[j])
 		w.offer(k, j, size, "it rests "+how+" from its bind pose")
@@ -112,5 +114,5 @@ func describeParent(pose *skeleton.Pose, joint int) string {
 	if parent < 0 {
 		return "nothing"
 	}
-	return fmt.Sprintf("%q (scale %.3g)", s.Joints[parent].Name, scaleOf(pose.Matrices[parent]))
+	return fmt.Sprintf("%q (scale %.3g)", s.Joints[parent].Name, space.Scale(pose.Matrices[parent]))
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/anatomy"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -23,10 +25,10 @@ type comparison struct {
 
 func compare(character, clips *skeleton.Model) *comparison {
 	joints := clips.Skeleton.Joints
-	c := &comparison{from: restPose(clips), to: restPose(character), match: clips.Skeleton.Match(character.Skeleton), scale: 1}
-	c.size = sizeOf(c.to)
+	c := &comparison{from: space.RestPose(clips), to: space.RestPose(character), match: clips.Skeleton.Match(character.Skeleton), scale: 1}
+	c.size = anatomy.Size(c.to)
 	c.keyed, c.travels = slices.Repeat([]bool{len(clips.Clips) == 0}, len(joints)), make([]bool, len(joints))
-	unit := sizeOf(c.from) / 100
+	unit := anatomy.Size(c.from) / 100
 	for _, clip := range clips.Clips {
 		for _, track := range clip.Tracks {
 			if track.Channel == skeleton.MorphWeight {
@@ -34,7 +36,7 @@ func compare(character, clips *skeleton.Model) *comparison {
 			}
 			c.keyed[track.Target] = true
 			for key := 0; track.Channel == skeleton.Translation && key < len(track.Times) && !c.travels[track.Target]; key++ {
-				c.travels[track.Target] = track.Key(key).Sub(track.Key(0)).Len()*scaleOf(parentMatrix(c.from, track.Target)) > unit
+				c.travels[track.Target] = track.Key(key).Sub(track.Key(0)).Len()*space.Scale(space.ParentMatrix(c.from, track.Target)) > unit
 			}
 		}
 	}
@@ -49,7 +51,7 @@ func compare(character, clips *skeleton.Model) *comparison {
 			c.missing = append(c.missing, j)
 		case !c.sameParent(j):
 			c.reparented = append(c.reparented, j)
-		case !c.travels[j] && joint.Rest.Translation.Len()*scaleOf(parentMatrix(c.from, j)) > unit:
+		case !c.travels[j] && joint.Rest.Translation.Len()*space.Scale(space.ParentMatrix(c.from, j)) > unit:
 			ratios = append(ratios, c.to.Locals[own].Translation.Len()/joint.Rest.Translation.Len())
 		}
 	}
@@ -66,9 +68,9 @@ func (c *comparison) sameParent(joint int) bool {
 	if parent >= 0 && c.match.Joints[parent] >= 0 {
 		return c.match.Joints[parent] == ownParent
 	}
-	inverse, ok := skeleton.Inverse(parentMatrix(c.to, own))
+	inverse, ok := skeleton.Inverse(space.ParentMatrix(c.to, own))
 	return ok && (ownParent < 0 || !slices.Contains(c.match.Joints, ownParent)) &&
-		isIdentity(inverse.Mul4(parentMatrix(c.from, joint)).Mat3().Mat4(), 1e-3)
+		space.IsIdentity(inverse.Mul4(space.ParentMatrix(c.from, joint)).Mat3().Mat4(), 1e-3)
 }
 
 // shared lists the matched joints that clips move, or that lie above or just below one.
@@ -95,7 +97,7 @@ func (c *comparison) shift(joint int, scale float32) float32 {
 	if c.travels[joint] {
 		return 0
 	}
-	return c.from.Locals[joint].Translation.Mul(scale).Sub(c.to.Locals[own].Translation).Len() * scaleOf(parentMatrix(c.to, own)) / c.size
+	return c.from.Locals[joint].Translation.Mul(scale).Sub(c.to.Locals[own].Translation).Len() * space.Scale(space.ParentMatrix(c.to, own)) / c.size
 }
 
 // resized returns how far a shared joint's rest scale is from its namesake's, as a share of it.
@@ -112,8 +114,8 @@ func (c *comparison) sameRig() bool {
 	hasChild, displaced := make([]bool, len(joints)), make([]bool, len(joints))
 	for _, j := range slices.Backward(shared) {
 		from, to := c.from.Matrices[j], c.to.Matrices[c.match.Joints[j]]
-		displaced[j] = displaced[j] || position(from).Sub(position(to)).Len() > tolerance*c.size
-		turned := angleBetween(skeleton.Decompose(from).Rotation, skeleton.Decompose(to).Rotation) > rolled
+		displaced[j] = displaced[j] || space.Position(from).Sub(space.Position(to)).Len() > tolerance*c.size
+		turned := space.Angle(skeleton.Decompose(from).Rotation, skeleton.Decompose(to).Rotation) > rolled
 		if c.shift(j, 1) > tolerance || c.resized(j) > tolerance || turned && hasChild[j] && !displaced[j] {
 			return false
 		}

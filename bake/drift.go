@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/sinew/sinew/internal/anatomy"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -27,8 +29,8 @@ func MeasureDrift(before *skeleton.Model, shape *skeleton.Shape, after *skeleton
 	if len(after.Clips) < len(before.Clips) || !slices.EqualFunc(before.Meshes, after.Meshes, sameVertexCounts) {
 		return drift, errors.New("the second model was not made from the first: their clips or meshes differ")
 	}
-	old, now := skeleton.NewPose(before, 0), restPose(after)
-	size := sizeOf(now)
+	old, now := skeleton.NewPose(before, 0), space.RestPose(after)
+	size := anatomy.Size(now)
 	if err := old.SetShape(shape); err != nil {
 		return drift, err
 	}
@@ -51,7 +53,7 @@ func MeasureDrift(before *skeleton.Model, shape *skeleton.Shape, after *skeleton
 					now.Skin(&is, pair[1], i)
 					for v, at := range was.Positions {
 						if distance := at.Sub(is.Positions[v]).Len(); distance > drift.Distance {
-							drift = Drift{distance, 100 * distance / size, c, time, mainJoint(pair[0], p, v)}
+							drift = Drift{distance, 100 * distance / size, c, time, space.MainJoint(pair[0], p, v)}
 						}
 					}
 				}

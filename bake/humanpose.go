@@ -6,7 +6,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/sinew/sinew/bake/internal/humanoid"
+	"github.com/sinew/sinew/internal/anatomy"
+	"github.com/sinew/sinew/internal/anatomy/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -30,7 +32,7 @@ func HumanPose(model *skeleton.Model, armsDown float32, joints *JointMap) (*skel
 	if err != nil {
 		return nil, err
 	}
-	b, err := newBody(bindPose(model), rig)
+	b, err := newBody(anatomy.BindPose(model), rig)
 	if err != nil {
 		return nil, fmt.Errorf("the model is not a humanoid: %w", err)
 	}
@@ -50,11 +52,11 @@ func HumanPose(model *skeleton.Model, armsDown float32, joints *JointMap) (*skel
 	matrices := b.arrange(nil, turns)
 	b.apply(pose, matrices)
 	// Straight legs are longer, so the hips rise to leave the feet on the ground.
-	up := b.frame.Rotate(axisY)
+	up := b.frame.Rotate(space.Up)
 	b.shift(matrices, up.Mul(b.middle(b.neutral, humanoid.Foot).Sub(b.middle(pose, humanoid.Foot)).Dot(up)))
 	b.apply(pose, matrices)
 	for j, local := range pose.Locals {
-		pose.Locals[j] = snapped(local, b.neutral.Locals[j], b.leg/scaleOf(parentMatrix(pose, j)))
+		pose.Locals[j] = space.Snapped(local, b.neutral.Locals[j], b.leg/space.Scale(space.ParentMatrix(pose, j)))
 	}
 	pose.Compose()
 	return pose, nil

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sinew/sinew/bake/internal/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/humanoid"
 	"github.com/sinew/sinew/internal/jsonfile"
 	"github.com/sinew/sinew/internal/names"
 	"github.com/sinew/sinew/skeleton"

@@ -6,11 +6,12 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/anatomy"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
-// Levers say how far a change in each channel moves what is seen, so that one
-// threshold suits turns, shifts and morphs, and a finger counts for less than a thigh.
+// levers weigh a change in a channel by how far it moves what is seen.
 type levers struct {
 	rest    *skeleton.Pose
 	size    float32
@@ -20,46 +21,33 @@ type levers struct {
 }
 
 func newLevers(model *skeleton.Model) *levers {
-	joints := model.Skeleton.Joints
-	l := &levers{rest: restPose(model), reach: make([]float32, len(joints)), morphs: make([]float32, len(model.Skeleton.Morphs)), carries: make([]bool, len(joints))}
-	l.size = sizeOf(l.rest)
-	at := func(j int) mgl32.Vec3 { return position(l.rest.Matrices[j]) }
-	least := l.size / 50 // Even a joint with no extent carries something.
-	if len(model.Meshes) == 0 {
-		l.reach = slices.Repeat([]float32{least}, len(joints))
-	}
-	var influences []skeleton.Influence
-	eachVertex(l.rest, func(mesh *skeleton.Mesh, p *skeleton.Primitive, vertex int, point mgl32.Vec3) {
-		matrix := l.rest.Matrices[mesh.Joint]
-		if mesh.Skin == nil {
-			l.reach[mesh.Joint] = max(l.reach[mesh.Joint], point.Sub(at(mesh.Joint)).Len(), least)
-		} else {
-			influences = p.AppendInfluences(influences[:0], vertex)
-			for _, influence := range influences {
-				j := mesh.Skin.Joints[influence.Joint]
-				l.reach[j] = max(l.reach[j], influence.Weight*point.Sub(at(j)).Len(), least)
-			}
-			if i := mainInfluence(p, vertex); len(p.Targets) > 0 {
-				matrix = l.rest.Matrices[mesh.Skin.Joints[i]].Mul4(mesh.Skin.InverseBinds[i])
-			}
-		}
-		for t, target := range p.Targets {
-			if len(target.Positions) > 0 {
-				l.morphs[mesh.Morphs[t]] = max(l.morphs[mesh.Morphs[t]], matrix.Mat3().Mul3x1(target.Positions[vertex]).Len())
-			}
-		}
-	})
-	below := make([]int, len(joints))
+	joints, measured := model.Skeleton.Joints, anatomy.NewLevers(model)
+	l := &levers{rest: space.RestPose(model), size: measured.Box.LongestSide(), reach: measured.Reach, morphs: measured.Morph, carries: carriers(model.Skeleton)}
+	seen := space.Deformers(model)
 	for j, joint := range slices.Backward(joints) {
-		below[j]++
-		l.carries[j] = 2*below[j] > len(joints)
-		if parent := joint.Parent; parent >= 0 {
-			if below[parent] += below[j]; l.reach[j] > 0 {
-				l.reach[parent] = min(max(l.reach[parent], l.reach[j]+at(j).Sub(at(parent)).Len()), l.size)
-			}
+		if !seen[j] && len(model.Meshes) > 0 {
+			l.reach[j] = 0
+			continue
+		}
+		l.reach[j] = mgl32.Clamp(l.reach[j], l.size/50, l.size) // Even a joint with no extent carries something.
+		if joint.Parent >= 0 {
+			seen[joint.Parent] = true
 		}
 	}
 	return l
+}
+
+// carriers reports, for each joint, whether most of the joints hang from it.
+func carriers(s *skeleton.Skeleton) []bool {
+	below, carries := make([]int, len(s.Joints)), make([]bool, len(s.Joints))
+	for j, joint := range slices.Backward(s.Joints) {
+		below[j]++
+		carries[j] = 2*below[j] > len(s.Joints)
+		if joint.Parent >= 0 {
+			below[joint.Parent] += below[j]
+		}
+	}
+	return carries
 }
 
 // joint returns the joint that a property belongs to.
@@ -74,9 +62,9 @@ func (l *levers) joint(p property) int {
 func (l *levers) change(p property, a, b mgl32.Vec4) float32 {
 	switch p.channel {
 	case skeleton.Translation:
-		return parentMatrix(l.rest, p.target).Mat3().Mul3x1(a.Sub(b).Vec3()).Len()
+		return space.ParentMatrix(l.rest, p.target).Mat3().Mul3x1(a.Sub(b).Vec3()).Len()
 	case skeleton.Rotation:
-		return angleBetween(quatOf(a), quatOf(b))
+		return space.Angle(quatOf(a), quatOf(b))
 	case skeleton.Scale:
 		return a.Sub(b).Len() / max(a.Len(), b.Len(), l.rest.Locals[p.target].Scale.Len(), mgl32.MinNormal)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/sinew/sinew/bake/internal/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/internal/shaping"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -25,7 +25,7 @@ func Rest(pose *skeleton.Pose, shape *skeleton.Shape) (*skeleton.Model, error) {
 	}
 	model := reposed(pose, fit)
 	b := newBaker(pose, fit.Weights)
-	deforms := humanoid.Deformers(&skeleton.Model{Skeleton: model.Skeleton, Meshes: slices.DeleteFunc(slices.Clone(model.Meshes), isRigid)})
+	deforms := space.Deformers(&skeleton.Model{Skeleton: model.Skeleton, Meshes: slices.DeleteFunc(slices.Clone(model.Meshes), isRigid)})
 	skins := map[*skeleton.Skin]*skeleton.Skin{}
 	for i, mesh := range model.Meshes {
 		if mesh.Skin == nil || isBound(pose, mesh.Skin) {
@@ -65,7 +65,7 @@ func Static(pose *skeleton.Pose, shape *skeleton.Shape) (*skeleton.Model, error)
 		toNode, ok := skeleton.Inverse(pose.Matrices[mesh.Joint])
 		if node := &model.Skeleton.Joints[mesh.Joint]; !ok && !slices.ContainsFunc(model.Skeleton.Joints, childOf(mesh.Joint)) {
 			node.Rest = skeleton.Identity()
-			toNode, ok = skeleton.Inverse(parentMatrix(pose, mesh.Joint))
+			toNode, ok = skeleton.Inverse(space.ParentMatrix(pose, mesh.Joint))
 		}
 		if !ok {
 			return nil, fmt.Errorf("the mesh %q is on a node with a scale of 0, and would vanish without its skin", mesh.Name)
@@ -156,7 +156,7 @@ func fitTrack(track *skeleton.Track, fit *shaping.Fit) {
 // isBound reports whether skinning changes nothing in a pose, so that a mesh can be left as it is.
 func isBound(pose *skeleton.Pose, skin *skeleton.Skin) bool {
 	for i, joint := range skin.Joints {
-		if !isIdentity(pose.Matrices[joint].Mul4(skin.InverseBinds[i]), 5e-6) {
+		if !space.IsIdentity(pose.Matrices[joint].Mul4(skin.InverseBinds[i]), 5e-6) {
 			return false
 		}
 	}

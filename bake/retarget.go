@@ -8,7 +8,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/sinew/sinew/bake/internal/humanoid"
+	"github.com/sinew/sinew/internal/anatomy"
+	"github.com/sinew/sinew/internal/anatomy/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/internal/names"
 	"github.com/sinew/sinew/internal/shaping"
 	"github.com/sinew/sinew/skeleton"
@@ -76,10 +78,10 @@ func Retarget(target, source *skeleton.Model, options RetargetOptions) (*Retarge
 	if len(c.missing) <= len(c.shared()) && c.sameRig() && rolesAgree(c, toRig, fromRig, options.Joints != nil) {
 		return byName(c, clips, Merged), nil
 	}
-	to, toErr := newBody(bindPose(target), toRig)
-	from, fromErr := newBody(bindPose(source), fromRig)
+	to, toErr := newBody(anatomy.BindPose(target), toRig)
+	from, fromErr := newBody(anatomy.BindPose(source), fromRig)
 	if errors.Is(fromErr, errNotUpright) { // Some captures lay every bone along one axis.
-		first := restPose(source)
+		first := space.RestPose(source)
 		first.Sample(whole[0], 0)
 		from, fromErr = newBody(first, fromRig)
 	}
@@ -148,7 +150,7 @@ func byName(c *comparison, clips []*skeleton.Clip, method Method) *Retargeted {
 			continue
 		}
 		if method == ByName {
-			r.Scale = c.scale * scaleOf(parentMatrix(c.to, own)) / max(scaleOf(parentMatrix(c.from, j)), mgl32.MinNormal)
+			r.Scale = c.scale * space.Scale(space.ParentMatrix(c.to, own)) / max(space.Scale(space.ParentMatrix(c.from, j)), mgl32.MinNormal)
 			fit.Joints[own].Stretch, fit.Joints[own].Lift = c.scale, to.Translation.Sub(from.Translation.Mul(c.scale))
 			for a, size := range from.Scale {
 				if size != 0 {

@@ -7,7 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/sinew/sinew/bake/internal/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/internal/gait"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -34,7 +35,7 @@ func (p solePoint) at(pose *skeleton.Pose) mgl32.Vec3 {
 
 // clearance returns the height of the lower foot above the ground.
 func (s *stance) clearance(pose *skeleton.Pose) float32 {
-	up, lowest := s.world.Rotate(axisY), float32(math.MaxFloat32)
+	up, lowest := s.world.Rotate(space.Up), float32(math.MaxFloat32)
 	for _, point := range s.sole {
 		lowest = min(lowest, point.at(pose).Dot(up)-point.height)
 	}
@@ -47,12 +48,12 @@ func (b *body) stance() stance {
 	for _, bone := range b.bones {
 		s.toT = append(s.toT, bone.toT)
 	}
-	up := b.frame.Rotate(axisY)
+	up := b.frame.Rotate(space.Up)
 	s.ankle = b.middle(b.neutral, humanoid.Foot).Dot(up)
 	if len(s.sole) > 0 {
 		floor := s.clearance(b.neutral)
 		// A mesh may be modelled about its hips, and only stood up by its nodes.
-		if atRest := s.clearance(restPose(b.neutral.Model())); mgl32.Abs(floor) > b.leg/10 && mgl32.Abs(atRest) < b.leg/10 {
+		if atRest := s.clearance(space.RestPose(b.neutral.Model())); mgl32.Abs(floor) > b.leg/10 && mgl32.Abs(atRest) < b.leg/10 {
 			floor, s.ankle = atRest, s.ankle+atRest-floor
 		}
 		for i := range s.sole {
@@ -94,8 +95,8 @@ func (b *body) footJoints() map[int]humanoid.Side {
 func (b *body) meshSole() (sole []solePoint) {
 	inFoot := b.footJoints()
 	vertices := make([][]mgl32.Vec3, len(b.boneOf))
-	eachVertex(b.neutral, func(mesh *skeleton.Mesh, p *skeleton.Primitive, vertex int, at mgl32.Vec3) {
-		j := mainJoint(mesh, p, vertex)
+	space.EachVertex(b.neutral, func(v *space.Vertex) {
+		j, at := v.MainJoint(), v.At
 		shin := j == b.rig[humanoid.Left.Of(humanoid.LowerLeg)] || j == b.rig[humanoid.Right.Of(humanoid.LowerLeg)]
 		if _, ok := inFoot[j]; ok || shin {
 			vertices[j] = append(vertices[j], at)
@@ -145,10 +146,10 @@ func (b *body) captureStance(clip *skeleton.Clip) stance {
 		return gait.Floor(heights, b.leg)
 	}
 	// A body that lies along another axis is only standing if its feet are at 0 on that one, and not on the usual one.
-	up, left := b.frame.Rotate(axisY), solePoint{joint: b.rig[humanoid.Left.Of(humanoid.Foot)]}
+	up, left := b.frame.Rotate(space.Up), solePoint{joint: b.rig[humanoid.Left.Of(humanoid.Foot)]}
 	if other := nearestAxis(upright); other != up && mgl32.Abs(floorOf(left, other)) < b.leg/4 && upright.Normalize().Dot(other) > 0.9 &&
 		slices.ContainsFunc(poses, func(pose *skeleton.Pose) bool { return !b.liesOnGround(pose, up) }) {
-		s.world, up = swing(up, other).Mul(b.frame), other
+		s.world, up = space.Swing(up, other).Mul(b.frame), other
 	}
 	floor := float32(math.MaxFloat32)
 	for _, point := range s.sole {
@@ -168,7 +169,7 @@ func (b *body) captureStance(clip *skeleton.Clip) stance {
 				footUp = footUp.Add(s.toT[foot].Mul(b.turn(pose, foot).Conjugate()).Rotate(up))
 			}
 		}
-		if tilt := swing(footUp, b.frame.Rotate(axisY)); angleBetween(tilt, mgl32.QuatIdent()) < mostTilt {
+		if tilt := space.Swing(footUp, b.frame.Rotate(space.Up)); space.Angle(tilt, mgl32.QuatIdent()) < mostTilt {
 			for i, bone := range b.bones {
 				if i == foot || bone.parent == foot {
 					s.toT[i] = tilt.Mul(s.toT[i])

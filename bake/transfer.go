@@ -5,7 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/sinew/sinew/bake/internal/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/humanoid"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -108,7 +109,7 @@ func (t *transfer) pose(stands *stance) {
 		fromNeutral := to.frame.Conjugate().Mul(t.onto.toT[i])
 		if d.first >= 0 { // The source's bone may have been bent or stretched by joints that have no role.
 			points := taken.Mul(fromNeutral).Rotate(to.direction(to.neutral, i))
-			taken = swing(points, toGround.Rotate(from.direction(t.source, d.first))).Mul(taken)
+			taken = space.Swing(points, toGround.Rotate(from.direction(t.source, d.first))).Mul(taken)
 		}
 		t.taken[i], t.turns[i] = taken, to.frame.Mul(taken).Mul(fromNeutral).Normalize()
 	}
@@ -126,8 +127,8 @@ func (t *transfer) pose(stands *stance) {
 func (t *transfer) levelFoot(side humanoid.Side, stands *stance) {
 	const slack, gain, most = 0.02, 1.5, 0.8 // Of the leg's length; since a tipped foot rises less than its arc; in radians.
 	to, role := t.to, side.Of(humanoid.Foot)
-	up, ankle := to.frame.Rotate(axisY), to.at(t.target, role)
-	raised := max(0, t.scale*(t.from.at(t.source, role).Dot(stands.world.Rotate(axisY))-stands.ankle))
+	up, ankle := to.frame.Rotate(space.Up), to.at(t.target, role)
+	raised := max(0, t.scale*(t.from.at(t.source, role).Dot(stands.world.Rotate(space.Up))-stands.ankle))
 	var sunk, length float32
 	for _, point := range t.onto.sole {
 		if own, inFoot := t.feet[point.joint]; inFoot && own == side {
@@ -139,9 +140,9 @@ func (t *transfer) levelFoot(side humanoid.Side, stands *stance) {
 		return
 	}
 	foot := to.bone(role)
-	upright := mgl32.Clamp(2*t.taken[to.bone(humanoid.Hips)].Rotate(axisY)[1], 0, 1) // A body that lies down stands on neither foot.
-	level := swing(t.taken[foot].Rotate(axisY), axisY)
-	tilt := angleBetween(level, mgl32.QuatIdent())
+	upright := mgl32.Clamp(2*t.taken[to.bone(humanoid.Hips)].Rotate(space.Up)[1], 0, 1) // A body that lies down stands on neither foot.
+	level := space.Swing(t.taken[foot].Rotate(space.Up), space.Up)
+	tilt := space.Angle(level, mgl32.QuatIdent())
 	share := min(1, upright*min(gain*sunk/length, most)/max(tilt, 1e-6))
 	for i, bone := range to.bones {
 		if i == foot || bone.parent == foot {
@@ -159,13 +160,13 @@ func (t *transfer) place(stands *stance) {
 	}
 	if root := to.bone(humanoid.Root); root >= 0 && t.drivers[root].first >= 0 {
 		moved := to.frame.Rotate(travel(from.at(t.source, humanoid.Root), from.at(from.neutral, humanoid.Root)))
-		t.matrices[root].SetCol(3, position(t.matrices[root]).Add(moved).Vec4(1))
+		t.matrices[root].SetCol(3, space.Position(t.matrices[root]).Add(moved).Vec4(1))
 	}
 	pelvis := from.middle(t.source, humanoid.UpperLeg)
 	wanted := to.frame.Conjugate().Rotate(to.middle(to.neutral, humanoid.UpperLeg)).Add(travel(pelvis, from.middle(from.neutral, humanoid.UpperLeg)))
-	wanted[1] = t.onto.ankle + t.scale*(pelvis.Dot(stands.world.Rotate(axisY))-stands.ankle)
+	wanted[1] = t.onto.ankle + t.scale*(pelvis.Dot(stands.world.Rotate(space.Up))-stands.ankle)
 	left, right := t.matrices[to.bone(humanoid.Left.Of(humanoid.UpperLeg))], t.matrices[to.bone(humanoid.Right.Of(humanoid.UpperLeg))]
-	to.shift(t.matrices, to.frame.Rotate(wanted).Sub(position(left).Add(position(right)).Mul(0.5)))
+	to.shift(t.matrices, to.frame.Rotate(wanted).Sub(space.Position(left).Add(space.Position(right)).Mul(0.5)))
 	to.apply(t.target, t.matrices)
 
 	// In leg lengths. Feet that sink a little are meant to be on the ground; those of a swimmer or a jumper say nothing about it.
@@ -173,7 +174,7 @@ func (t *transfer) place(stands *stance) {
 	clearance := stands.clearance(t.source) / from.leg
 	trust := mgl32.Clamp((far-mgl32.Abs(clearance))/(far-near), 0, 1)
 	clearance = max(clearance-stands.noise/from.leg, 0) + min(clearance+sinking, 0)
-	to.shift(t.matrices, to.frame.Rotate(axisY).Mul(trust*(clearance*to.leg-t.onto.clearance(t.target))))
+	to.shift(t.matrices, to.frame.Rotate(space.Up).Mul(trust*(clearance*to.leg-t.onto.clearance(t.target))))
 	to.apply(t.target, t.matrices)
 }
 

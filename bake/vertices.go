@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -19,7 +20,7 @@ type baker struct {
 // A baked primitive is kept, so that meshes which shared one and are baked alike still do.
 type baked struct {
 	skin    *skeleton.Skin
-	space   mgl32.Mat4
+	toSpace mgl32.Mat4
 	weights []float32
 	result  *skeleton.Primitive
 }
@@ -28,25 +29,25 @@ func newBaker(pose *skeleton.Pose, weights []float32) *baker {
 	return &baker{pose: pose, weights: weights, done: map[*skeleton.Primitive][]baked{}}
 }
 
-// mesh returns a copy of a mesh with the weights added. Unless space is nil it
+// mesh returns a copy of a mesh with the weights added. Unless toSpace is nil it
 // is skinned as well, and then taken from model space by that matrix.
-func (b *baker) mesh(mesh *skeleton.Mesh, space *mgl32.Mat4) *skeleton.Mesh {
+func (b *baker) mesh(mesh *skeleton.Mesh, toSpace *mgl32.Mat4) *skeleton.Mesh {
 	var how baked
 	for _, m := range mesh.Morphs {
 		how.weights = append(how.weights, b.weights[m])
 	}
-	if space != nil {
-		how.skin, how.space = mesh.Skin, *space
+	if toSpace != nil {
+		how.skin, how.toSpace = mesh.Skin, *toSpace
 	}
 	result := *mesh
 	result.Primitives = slices.Clone(mesh.Primitives)
 	for i, p := range mesh.Primitives {
 		at := slices.IndexFunc(b.done[p], func(other baked) bool {
-			return other.skin == how.skin && other.space == how.space && slices.Equal(other.weights, how.weights)
+			return other.skin == how.skin && other.toSpace == how.toSpace && slices.Equal(other.weights, how.weights)
 		})
 		if at < 0 {
-			if how.result = morphed(p, how.weights); space != nil {
-				how.result = b.skinned(how.result, mesh.Skin, *space)
+			if how.result = morphed(p, how.weights); toSpace != nil {
+				how.result = b.skinned(how.result, mesh.Skin, *toSpace)
 			}
 			at, b.done[p] = len(b.done[p]), append(b.done[p], how)
 		}
@@ -116,15 +117,15 @@ func divided(deltas []mgl32.Vec3, sizes []float32) []mgl32.Vec3 {
 }
 
 // skinned returns a primitive as the pose shows it, in some space.
-func (b *baker) skinned(p *skeleton.Primitive, skin *skeleton.Skin, space mgl32.Mat4) *skeleton.Primitive {
+func (b *baker) skinned(p *skeleton.Primitive, skin *skeleton.Skin, toSpace mgl32.Mat4) *skeleton.Primitive {
 	// The whole of each joint's matrix goes into the inverse binds of a skin whose joints stay at the identity.
 	whole := &skeleton.Skin{Joints: make([]int, len(skin.Joints))}
 	for i, joint := range skin.Joints {
-		whole.InverseBinds = append(whole.InverseBinds, space.Mul4(b.pose.Matrices[joint]).Mul4(skin.InverseBinds[i]))
+		whole.InverseBinds = append(whole.InverseBinds, toSpace.Mul4(b.pose.Matrices[joint]).Mul4(skin.InverseBinds[i]))
 	}
 	probe := &skeleton.Primitive{Influences: p.Influences, Joints: p.Joints, Weights: p.Weights}
 	mesh := &skeleton.Mesh{Skin: whole, Primitives: []*skeleton.Primitive{probe}}
-	still := restPose(&skeleton.Model{Skeleton: &skeleton.Skeleton{Joints: []skeleton.Joint{{Parent: -1, Rest: skeleton.Identity()}}}})
+	still := space.RestPose(&skeleton.Model{Skeleton: &skeleton.Skeleton{Joints: []skeleton.Joint{{Parent: -1, Rest: skeleton.Identity()}}}})
 	run := func(positions, normals []mgl32.Vec3, tangents []mgl32.Vec4) (out skeleton.Vertices) {
 		probe.Positions, probe.Normals, probe.Tangents = positions, normals, tangents
 		still.Skin(&out, mesh, 0)
@@ -170,7 +171,7 @@ func turnedDeltas[D direction](deltas []mgl32.Vec3, before, base, full []D) []mg
 func rewound(p *skeleton.Primitive, matrices []mgl32.Mat4) []uint32 {
 	indices := slices.Clone(p.Indices)
 	for triangle := range slices.Chunk(indices, 3) {
-		if matrices[mainInfluence(p, int(triangle[0]))].Mat3().Det() < 0 {
+		if matrices[space.MainInfluence(p, int(triangle[0]))].Mat3().Det() < 0 {
 			triangle[1], triangle[2] = triangle[2], triangle[1]
 		}
 	}

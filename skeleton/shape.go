@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/anatomy/hanging"
 	"github.com/sinew/sinew/internal/names"
 	"github.com/sinew/sinew/internal/shaping"
 )
@@ -123,31 +124,24 @@ func ground(f *shaping.Fit, s *Skeleton) {
 
 // findLeg returns the lowest joint that hangs well below an ancestor, and the
 // joint that it hangs from: the highest ancestor, or the first fork above that.
-// Roots, mesh nodes and IK handles lie low too, but hang from nothing.
 func findLeg(s *Skeleton, rest []mgl32.Mat4) (hips, foot int, ok bool) {
-	height := func(j int) float32 { return rest[j][13] }
-	highest := make([]int, len(rest))
-	children := make([]int, len(rest))
-	var longest float32
+	parents, heights, children := make([]int, len(rest)), make([]float32, len(rest)), make([]int, len(rest))
 	for j, joint := range s.Joints {
-		highest[j] = j
+		parents[j], heights[j] = joint.Parent, rest[j][13]
 		if joint.Parent >= 0 {
 			children[joint.Parent]++
-			if height(highest[joint.Parent]) >= height(j) {
-				highest[j] = highest[joint.Parent]
-			}
-		}
-		longest = max(longest, height(highest[j])-height(j))
-	}
-	for j := range rest {
-		if height(highest[j])-height(j) > longest/4 && (!ok || height(j) < height(foot)) {
-			hips, foot, ok = highest[j], j, true
 		}
 	}
-	for children[hips] < 2 && s.Joints[hips].Parent >= 0 && height(s.Joints[hips].Parent)-height(foot) > (height(hips)-height(foot))/2 {
-		hips = s.Joints[hips].Parent
+	tops := hanging.Tops(parents, heights)
+	_, foot = hanging.Joints(tops, heights)
+	if foot < 0 {
+		return 0, 0, false
 	}
-	return hips, foot, ok
+	hips = tops[foot]
+	for children[hips] < 2 && parents[hips] >= 0 && heights[parents[hips]]-heights[foot] > (heights[hips]-heights[foot])/2 {
+		hips = parents[hips]
+	}
+	return hips, foot, true
 }
 
 // restMatrices returns each joint's rest transform in model space, shaped if there is a fit.

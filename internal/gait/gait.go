@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/anatomy"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -22,6 +24,21 @@ const (
 	longCreep   = 0.05  // A foot that gets this far while seeming to stay put has slid.
 	briefestGap = 0.04  // Seconds between two contacts. A contact lasts half that or more.
 )
+
+// Legs analyse one model's clips. They may be used from many goroutines.
+type Legs struct {
+	*anatomy.Legs
+	model *skeleton.Model
+}
+
+// FindLegs returns a valid model's legs, if it has two or more.
+func FindLegs(model *skeleton.Model) (*Legs, bool) {
+	legs, ok := anatomy.FindLegs(model)
+	if !ok {
+		return nil, false
+	}
+	return &Legs{legs, model}, true
+}
 
 // A Gait is how one clip meets the ground. Velocities are level, in model space, per second.
 type Gait struct {
@@ -68,7 +85,7 @@ func (l *Legs) Analyse(clip *skeleton.Clip) Gait {
 		return g
 	}
 	r := l.record(clip)
-	moved := level(r.hips[1].Sub(r.hips[0]))
+	moved := space.Level(r.hips[1].Sub(r.hips[0]))
 	g.Travel = moved.Mul(float32(1 / clip.Duration))
 	if moved.Len() < inPlace*l.Length {
 		g.Ground = r.treadmill()
@@ -102,20 +119,19 @@ func (l *Legs) Analyse(clip *skeleton.Clip) Gait {
 }
 
 func (l *Legs) record(clip *skeleton.Clip) *recording {
-	r := &recording{Legs: l, steps: int(min(math.Ceil(clip.Duration*rate), mostSteps)), paths: make([][]mgl32.Vec3, len(l.points))}
+	r := &recording{Legs: l, steps: int(min(math.Ceil(clip.Duration*rate), mostSteps)), paths: make([][]mgl32.Vec3, len(l.Points))}
 	r.interval = clip.Duration / float64(r.steps)
 	pose := skeleton.NewPose(l.model, 0)
 	lowest := slices.Repeat([]float32{math.MaxFloat32}, r.steps+1)
 	for i := range lowest {
 		pose.Sample(clip, float64(i)*r.interval)
 		r.hips[min(i, 1)] = pose.Matrices[l.Hips].Col(3).Vec3()
-		for p, point := range l.points {
-			at := pose.Matrices[point.joint].Col(3).Vec3()
-			at[1] -= point.height
+		for p, point := range l.Points {
+			at := point.At(pose)
 			r.paths[p], lowest[i] = append(r.paths[p], at), min(lowest[i], at[1])
 		}
 	}
-	if !l.standing {
+	if !l.Standing {
 		r.lower(Floor(lowest, l.Length))
 	}
 	return r
@@ -148,7 +164,7 @@ func (r *recording) down(point, i int) (mgl32.Vec3, bool) {
 	from, to := r.paths[point][i], r.paths[point][i+1]
 	velocity, height := to.Sub(from).Mul(float32(1/r.interval)), (from[1]+to[1])/2/r.Length
 	const underwater = -0.12
-	return level(velocity), height < nearGround && height > underwater
+	return space.Level(velocity), height < nearGround && height > underwater
 }
 
 // treadmill returns the median velocity of the lowest point while that is down.
@@ -179,8 +195,8 @@ func (r *recording) treadmill() mgl32.Vec3 {
 
 func (r *recording) follow(foot int, ground mgl32.Vec3) []step {
 	steps := slices.Repeat([]step{{clearance: math.MaxFloat32, slip: -1}}, r.steps)
-	for p, point := range r.points {
-		for i := 0; point.foot == foot && i < r.steps; i++ {
+	for p, point := range r.Points {
+		for i := 0; point.Foot == foot && i < r.steps; i++ {
 			s := &steps[i]
 			s.clearance = min(s.clearance, r.paths[p][i][1])
 			if velocity, ok := r.down(p, i); ok {
@@ -262,5 +278,3 @@ func (r *recording) loops() bool {
 		return path[r.steps].Sub(r.hips[1]).Sub(path[0].Sub(r.hips[0])).Len() > nearGround*r.Length
 	})
 }
-
-func level(v mgl32.Vec3) mgl32.Vec3 { return mgl32.Vec3{v[0], 0, v[2]} }

@@ -96,3 +96,38 @@ func TestOneFootMovesWhileTheOtherStands(t *testing.T) {
 		}
 	}
 }
+
+// A long foot that is tipped onto its toe touches the ground while every joint of it is in the air.
+func TestWalkOnTheTipsOfLongFeet(t *testing.T) {
+	const stretch, pitch = 0.3, 0.5 // Metres; radians.
+	model := demo.Character()
+	for _, p := range model.Meshes[0].Primitives {
+		for v, at := range p.Positions {
+			if at[1] < 0.06 && at[2] > 0.14 {
+				p.Positions[v][2] += stretch
+			}
+		}
+	}
+	clip := &skeleton.Clip{Skeleton: model.Skeleton, Duration: 1}
+	for _, name := range []string{"foot.l", "foot.r"} {
+		foot, _ := model.Skeleton.Find(name)
+		rest := skeleton.NewPose(model, 0).Matrices[model.Skeleton.Joints[foot].Parent]
+		axis := skeleton.Decompose(rest).Rotation.Conjugate().Rotate(mgl32.Vec3{1, 0, 0})
+		tipped := mgl32.QuatRotate(pitch, axis).Mul(model.Skeleton.Joints[foot].Rest.Rotation)
+		clip.Tracks = append(clip.Tracks, skeleton.Track{Target: foot, Channel: skeleton.Rotation, Times: []float32{0}, Values: append(tipped.V[:], tipped.W)})
+	}
+	pose, lowest := skeleton.NewPose(model, 0), float32(0)
+	pose.Sample(clip, 0)
+	var skin skeleton.Vertices
+	pose.Skin(&skin, model.Meshes[0], 0)
+	for _, at := range skin.Positions {
+		lowest = min(lowest, at[1])
+	}
+	// The whole body glides backwards, and comes back through the air.
+	clip.Tracks = append(clip.Tracks, skeleton.Track{Channel: skeleton.Translation, Times: []float32{0, 0.5, 0.55, 0.95, 1},
+		Values: []float32{0, -lowest, 0, 0, -lowest, -1, 0, 1, -1, 0, 1, 0, 0, -lowest, 0}})
+	legs, _ := gait.FindLegs(model)
+	if speed := legs.Analyse(clip).Speed(); mgl32.Abs(speed-2) > 0.02 {
+		t.Errorf("the speed is %v, want 2", speed)
+	}
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/anatomy"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -20,17 +21,17 @@ type column struct {
 func resample(track *skeleton.Track, duration float64, intervals int, tolerance float32) *column {
 	step := duration / float64(intervals)
 	values := make([]mgl32.Vec4, intervals+1)
-	var around box
+	var around anatomy.Box
 	for i := range values {
 		values[i] = track.Sample(float64(i) * step)
 		if track.Channel == skeleton.Rotation && i > 0 && values[i].Dot(values[i-1]) < 0 {
 			values[i] = values[i].Mul(-1)
 		}
-		around.add(values[i].Vec3())
+		around.Add(values[i].Vec3())
 	}
-	half := around.high.Sub(around.low).Mul(0.5)
+	half := around.High.Sub(around.Low).Mul(0.5)
 	c := &column{track: track, keys: make([]key, len(values))}
-	c.scale = Range{around.low.Add(half), max(half[0], half[1], half[2], 1e-20) / vectorLimit}
+	c.scale = Range{around.Low.Add(half), max(half[0], half[1], half[2], 1e-20) / vectorLimit}
 	for i, value := range values {
 		c.keys[i] = encode(track.Channel, c.scale, value)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -30,30 +31,9 @@ func Find(model *skeleton.Model) Rig {
 	return f.Rig
 }
 
-// Deformers reports, for each joint, whether vertices are weighted to it, or a rigid mesh is on it.
-func Deformers(model *skeleton.Model) []bool {
-	deforms := make([]bool, len(model.Skeleton.Joints))
-	var influences []skeleton.Influence
-	for _, mesh := range model.Meshes {
-		if mesh.Skin == nil {
-			deforms[mesh.Joint] = true
-			continue
-		}
-		for _, p := range mesh.Primitives {
-			for v := range p.Positions {
-				influences = p.AppendInfluences(influences[:0], v)
-				for _, influence := range influences {
-					deforms[mesh.Skin.Joints[influence.Joint]] = true
-				}
-			}
-		}
-	}
-	return deforms
-}
-
 func newFinder(model *skeleton.Model) *finder {
 	joints := model.Skeleton.Joints
-	f := &finder{skeleton: model.Skeleton, deforms: Deformers(model)}
+	f := &finder{skeleton: model.Skeleton, deforms: space.Deformers(model)}
 	for r := range f.Rig {
 		f.Rig[r] = -1
 	}
