@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinew/sinew/command"
 	"github.com/sinew/sinew/ecs"
+	"github.com/sinew/sinew/internal/worldreset"
 )
 
 // What the tool has asked for.
@@ -69,7 +70,7 @@ func (s *System) patchOwner(preview ark.Entity) {
 	if temp == nil || owner == nil || !temp.Original.IsZero() || temp.Delete {
 		return
 	}
-	if above := s.temps.Get(owner.Entity); above != nil && !above.Replace && s.world.Alive(above.Original) {
+	if above := s.temps.Get(owner.Entity); above != nil && !above.Replace && worldreset.Alive(s.world, above.Original) {
 		owner.Entity = above.Original
 	}
 }

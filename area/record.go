@@ -1,6 +1,10 @@
 package area
 
-import ark "github.com/mlange-42/ark/ecs"
+import (
+	ark "github.com/mlange-42/ark/ecs"
+
+	"github.com/sinew/sinew/internal/worldreset"
+)
 
 // A record is what the system remembers of an area. It lies outside the world,
 // so that marking an area does not move it.
@@ -25,7 +29,7 @@ func (s *System) record(area ark.Entity) *record {
 // relist moves an area to the list of the owner that it names now.
 func (s *System) relist(area ark.Entity) {
 	var owner ark.Entity
-	if o := s.owners.Get(area); o != nil && s.world.Alive(o.Entity) {
+	if o := s.owners.Get(area); o != nil && worldreset.Alive(s.world, o.Entity) {
 		owner = o.Entity
 	}
 	if s.record(area).listedBy == owner {
@@ -52,6 +56,21 @@ func (s *System) unlist(area ark.Entity) {
 		list.areas = list.areas[:last]
 	}
 	r.listedBy = ark.Entity{}
+}
+
+// observe keeps the records right, however an area goes.
+func (s *System) observe() {
+	ark.Observe(ark.OnRemoveEntity).For(ark.C[Area]()).Do(s.forget).Register(s.world)
+	ark.Observe(ark.OnRemoveComponents).For(ark.C[Area]()).Do(s.forget).Register(s.world)
+	ark.Observe1[Geometry](ark.OnRemoveEntity).Do(s.keepSpare).Register(s.world)
+}
+
+// forgetAllIfReset comes before any use of the records, since a reset world reuses their IDs.
+func (s *System) forgetAllIfReset() {
+	if s.reset.Happened() {
+		clear(s.records)
+		s.index.Clear()
+	}
 }
 
 // forget is called for whatever stops being an area.

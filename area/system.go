@@ -10,6 +10,7 @@ import (
 	"github.com/sinew/sinew/command"
 	"github.com/sinew/sinew/ecs"
 	"github.com/sinew/sinew/icon"
+	"github.com/sinew/sinew/internal/worldreset"
 )
 
 // grain is the number of areas that a worker takes at a time.
@@ -22,6 +23,7 @@ type System struct {
 	icons     *icon.System
 	faultKind icon.Kind
 	verdict   atomic.Int32
+	reset     *worldreset.Watch
 	records   []record   // By entity ID.
 	spares    []Geometry // The memory of destroyed areas, for new ones.
 	index     rtree.RTreeGN[float32, ark.Entity]
@@ -101,9 +103,7 @@ func NewSystem(world *ark.World, icons *icon.System, faultKind icon.Kind) *Syste
 	}
 	s.outdate = func(area ark.Entity) { s.record(area).built = false }
 	s.applyJob, s.buildJob = s.applyPiece, s.buildPiece
-	ark.Observe(ark.OnRemoveEntity).For(ark.C[Area]()).Do(s.forget).Register(world)
-	ark.Observe(ark.OnRemoveComponents).For(ark.C[Area]()).Do(s.forget).Register(world)
-	ark.Observe1[Geometry](ark.OnRemoveEntity).Do(s.keepSpare).Register(world)
+	s.reset = worldreset.NewWatch(world, s.observe)
 	if icons != nil {
 		icons.AddResolver(s.interior)
 	}
@@ -117,6 +117,7 @@ func (*System) Access() ecs.Access { return ecs.Access{Exclusive: true} }
 // owners' lists, geometry and the index up to date with new and updated areas.
 // It cannot fail: what is wrong with a preview is reported as its [Fault].
 func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
+	s.forgetAllIfReset()
 	if s.icons != nil {
 		s.notices = s.icons.Open(noticeKey)
 		defer s.notices.Close()

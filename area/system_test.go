@@ -163,3 +163,22 @@ func TestRandomEditsMatchAModel(t *testing.T) {
 		t.Error("1 worker and 8 made different entities")
 	}
 }
+
+func TestAreasGoOnAfterAReset(t *testing.T) {
+	s := newScene(t, nil)
+	for level := range 3 {
+		x, owner := float32(level%2*10), s.world.NewEntity()
+		park := s.build(square(x, 0, 4), owner) // Each level gets the same entities.
+		s.expectAt(x+1, 1, park)
+		s.expectAt(11-x, 1)
+		s.world.RemoveEntity(s.build(square(20, 0, 4), owner))
+		s.frame()
+		s.expect(len(get[area.SubAreas](s, owner).All()) == 1, "one area listed", get[area.SubAreas](s, owner))
+		preview := s.edit(park, square(x, 0, 5))
+
+		s.world.Reset()
+		s.expectAt(x+1, 1)
+		_, err := s.areas.Erase(preview)
+		s.expect(err != nil, "an error for a preview from before", err)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/ecs"
+	"github.com/sinew/sinew/internal/worldreset"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -17,7 +18,8 @@ import (
 // Draw, Edit, Erase and Reshape change the world at once, so call them between
 // frames or from an exclusive system.
 func (s *System) Draw(nodes []mgl32.Vec3, owner ark.Entity) (preview ark.Entity, err error) {
-	if !owner.IsZero() && !s.world.Alive(owner) {
+	s.forgetAllIfReset()
+	if !owner.IsZero() && !worldreset.Alive(s.world, owner) {
 		return ark.Entity{}, fmt.Errorf("area: cannot draw for entity %d, which is dead", owner.ID())
 	}
 	preview = s.newPreview(nodes, owner, ark.Entity{})
@@ -31,6 +33,7 @@ func (s *System) Draw(nodes []mgl32.Vec3, owner ark.Entity) (preview ark.Entity,
 // Edit hides an applied area and returns its preview: a copy, or the one that
 // an earlier Edit or Erase made. Only Apply and Cancel show the area again.
 func (s *System) Edit(original ark.Entity) (preview ark.Entity, err error) {
+	s.forgetAllIfReset()
 	if s.previewed(original) {
 		return ark.Entity{}, fmt.Errorf("area: entity %d is a preview already; Reshape changes it", original.ID())
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinew/sinew/command"
 	"github.com/sinew/sinew/internal/prefetch"
+	"github.com/sinew/sinew/internal/worldreset"
 )
 
 // A Barrier lets workers change a world's structure: they record in [Commands],
@@ -94,7 +95,7 @@ func (b *Barrier) Play() {
 func (b *Barrier) prefetch(changes []change) {
 	unsafe := b.world.Unsafe()
 	for i := range changes {
-		if entity := changes[i].entity; (i == 0 || entity != changes[i-1].entity) && b.world.Alive(entity) {
+		if entity := changes[i].entity; (i == 0 || entity != changes[i-1].entity) && worldreset.Alive(b.world, entity) {
 			ids := unsafe.IDs(entity)
 			for j := range ids.Len() {
 				prefetch.Value((*byte)(unsafe.GetUnchecked(entity, ids.Get(j))))
@@ -124,7 +125,7 @@ func (b *Barrier) reshape(s subject, changes []change) ark.Entity {
 	if s.birth != 0 {
 		entity = b.born[s.birth-b.firstBirth]
 	}
-	alive := b.world.Alive(entity)
+	alive := worldreset.Alive(b.world, entity)
 	b.added, b.removed = b.added[:0], b.removed[:0]
 	for _, c := range b.net {
 		switch has := alive && unsafe.HasUnchecked(entity, c.column.id); {
@@ -170,7 +171,7 @@ func (b *Barrier) keepLastOfEach(changes []change) {
 
 func (b *Barrier) finish(entity ark.Entity, c *change) {
 	switch {
-	case !b.world.Alive(entity):
+	case !worldreset.Alive(b.world, entity):
 	case c.action == destroy:
 		b.world.RemoveEntity(entity)
 	case c.then != nil:

@@ -26,18 +26,16 @@ type Pose = skeleton.Pose
 // characters of removed entities, and calls the service's Update. It belongs in
 // [PreRender], after the transform system. A world should have only one.
 type CharacterSystem struct {
-	service  *sinew.Service
-	placed   *ark.Filter2[Character, WorldMatrix]
-	posed    *ark.Filter1[Pose]
-	released []Character
+	service   *sinew.Service
+	placed    *ark.Filter2[Character, WorldMatrix]
+	posed     *ark.Filter1[Pose]
+	ownership *ownership
 }
 
 // NewCharacterSystem returns the character system of a world and a service.
 func NewCharacterSystem(world *ark.World, service *sinew.Service) *CharacterSystem {
 	s := &CharacterSystem{service: service, placed: ark.NewFilter2[Character, WorldMatrix](world), posed: ark.NewFilter1[Pose](world)}
-	ark.Observe1[Character](ark.OnRemoveEntity).Do(func(_ ark.Entity, character *Character) {
-		s.released = append(s.released, *character)
-	}).Register(world)
+	s.ownership = newOwnership(world)
 	return s
 }
 
@@ -49,7 +47,8 @@ func (s *CharacterSystem) Update(frame Frame) (command.Dependency, error) {
 	if s.service == nil {
 		return command.Dependency{}, errors.New("ecs: the character system has no service")
 	}
-	s.released = slices.DeleteFunc(s.released, release)
+	s.ownership.update()
+	s.ownership.released = slices.DeleteFunc(s.ownership.released, release)
 	placed := s.placed.Query()
 	for placed.Next() {
 		character, world := placed.Get()
@@ -63,7 +62,7 @@ func (s *CharacterSystem) Update(frame Frame) (command.Dependency, error) {
 	}
 	err := s.service.Update(frame.Delta)
 	// Those that a writer spawned have only now come to life.
-	s.released = slices.DeleteFunc(s.released, release)[:0]
+	s.ownership.released = slices.DeleteFunc(s.ownership.released, release)[:0]
 	return command.Dependency{}, err
 }
 

@@ -6,6 +6,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/internal/prefetch"
+	"github.com/sinew/sinew/internal/worldreset"
 )
 
 // An agenda is a frame's orders, sorted by owner. The orders stay where they
@@ -42,7 +43,7 @@ func (a *agenda) plan(world *ark.World, orders []order, kinds []Template) (err e
 		}
 		if to := i + 1; to == len(orders) || orders[to].owner != o.owner {
 			prefetch.Slice(orders[min(from+ahead, len(orders)):min(to+ahead, len(orders))])
-			if world.Alive(o.owner) {
+			if worldreset.Alive(world, o.owner) {
 				a.chain(o.owner, run{from: int32(from), to: int32(to)})
 			}
 			from = to

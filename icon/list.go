@@ -6,6 +6,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/ecs"
+	"github.com/sinew/sinew/internal/worldreset"
 )
 
 // List is the component in which an owner lists its icons. The system adds it and keeps it.
@@ -38,7 +39,7 @@ func (s *System) observe() {
 
 func (s *System) onCreated(icon ark.Entity) {
 	owner := s.owners.Get(icon).Entity
-	if !s.world.Alive(owner) { // A template's Init or an observer has destroyed it.
+	if !worldreset.Alive(s.world, owner) { // A template's Init or an observer has destroyed it.
 		s.world.RemoveEntity(icon)
 		return
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinew/sinew/ecs"
 	"github.com/sinew/sinew/internal/prefetch"
+	"github.com/sinew/sinew/internal/worldreset"
 )
 
 // A Resolver returns the world location of the live entities that it knows, and
@@ -76,7 +77,7 @@ func (w *walker) locate(entity ark.Entity) (mgl32.Vec3, bool) {
 
 // visit prefers the far end of the links, and falls back along them.
 func (w *walker) visit(entity ark.Entity) (mgl32.Vec3, bool) {
-	if !w.world.Alive(entity) || slices.Contains(w.visited, entity) {
+	if !worldreset.Alive(w.world, entity) || slices.Contains(w.visited, entity) {
 		return mgl32.Vec3{}, false
 	}
 	w.visited = append(w.visited, entity)
@@ -99,7 +100,7 @@ func (w *walker) visit(entity ark.Entity) (mgl32.Vec3, bool) {
 func (l *locator) linked(entity ark.Entity) ark.Entity {
 	if links := l.links.Get(entity); links != nil {
 		for _, next := range [...]ark.Entity{links.Connected, links.Building, links.Transport, links.Vehicle} {
-			if l.world.Alive(next) {
+			if worldreset.Alive(l.world, next) {
 				return next
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinew/sinew/command"
 	"github.com/sinew/sinew/ecs"
+	"github.com/sinew/sinew/internal/worldreset"
 )
 
 // System keeps a world's icons. Add it to [ecs.PreRender], after the transform
@@ -18,6 +19,7 @@ type System struct {
 	queue   command.Queue[order]
 	buffers atomic.Uint32
 	locator *locator
+	reset   *worldreset.Watch
 
 	icons      ecs.Lookup[Icon]
 	animations ecs.Lookup[Animation]
@@ -58,7 +60,7 @@ func NewSystem(world *ark.World) *System {
 	}
 	s.clusterer.visible = ark.NewFilter2[Icon, Animation](world).Without(ark.C[ecs.Hidden](), ark.C[ecs.Deleted]())
 	s.playJob, s.enlist = s.playPiece, s.onCreated
-	s.observe()
+	s.reset = worldreset.NewWatch(world, s.observe)
 	return s
 }
 
@@ -84,6 +86,9 @@ func (*System) Access() ecs.Access { return ecs.Access{Exclusive: true} }
 // A faulty command is skipped, and the first is reported.
 func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 	orders := s.queue.Drain()
+	if s.reset.Happened() {
+		s.orphans = s.orphans[:0]
+	}
 	if !s.config.Has() {
 		return command.Dependency{}, nil
 	}

@@ -139,3 +139,27 @@ func TestIdleAndRestatingFramesAllocateNothing(t *testing.T) {
 		s.expect(n == 0 && len(clusters) == 1, name+" allocations", n)
 	}
 }
+
+func TestIconsGoOnAfterAReset(t *testing.T) {
+	s := newScene(t, nil)
+	gone := s.ownerAt(0, 0, 0)
+	s.add(gone, icon.Icon{Kind: fire})
+	s.world.NewEntities(5, nil)
+	old := s.world.NewEntity()
+	s.world.RemoveEntity(gone) // Its icon is to be deleted, and the next entity but one will have that icon's ID.
+	s.world.Reset()
+	ark.AddResource(s.world, s.config)
+
+	first, second := s.ownerAt(1, 0, 0), s.ownerAt(2, 0, 0)
+	s.frame(func(b icon.Buffer) {
+		b.Add(old, icon.Icon{Kind: fire})
+		b.Add(first, icon.Icon{Kind: fire, Target: old, Flags: icon.AtTarget})
+		b.Add(second, icon.Icon{Kind: flood})
+	})
+	a, b := s.only(first), s.only(second)
+	s.expect(a.Location[0] == 1 && len(s.rendered) == 2, "icons on the new owners alone", s.rendered)
+	s.world.RemoveEntity(a.entity)
+	s.world.RemoveEntity(second)
+	s.frame()
+	s.expect(len(s.rendered) == 0 && !s.world.Alive(b.entity), "no icon left", s.rendered)
+}
