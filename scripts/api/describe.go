@@ -14,15 +14,16 @@ type describer struct {
 	home   *types.Package
 	public []*types.Package
 
-	lines  []string
-	hidden []string // What the line being written names, and a user cannot.
-	leaks  []error
+	imports map[string]string // The whole path of each short name in the lines.
+	lines   []string
+	hidden  []string // What the line being written names, and a user cannot.
+	faults  []error
 }
 
 func (d *describer) add(format string, values ...any) {
 	line := fmt.Sprintf(format, values...)
 	if len(d.hidden) > 0 {
-		d.leaks = append(d.leaks, fmt.Errorf("%s: %s: a user cannot name %s", d.home.Path(), line, d.hidden[0]))
+		d.faults = append(d.faults, fmt.Errorf("%s: %s: a user cannot name %s", d.home.Path(), line, d.hidden[0]))
 	}
 	d.lines, d.hidden = append(d.lines, line), nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -144,5 +145,38 @@ fn sinew_private_wind() {
 }`)
 	if diff := cmp.Diff([]string{"sinew_toy fn(u32, vec2f) -> SinewToy", "SinewToy struct", "SinewToy.size member vec3f", "SinewMost const = 8u"}, lines); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAForkOfADependencyIsRefused(t *testing.T) {
+	// describe gives a toy whose two variables have types from packages that both end in maths/vec.
+	describe := func(size, speed string) (api, error) {
+		folder := t.TempDir()
+		write := func(name, text string) {
+			check(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o777))
+			check(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666))
+		}
+		module := "module example.com/toy\ngo 1.26\n"
+		for _, owner := range []string{"first", "fork"} {
+			module += fmt.Sprintf("require example.com/%[1]s/maths v0.0.0\nreplace example.com/%[1]s/maths => ./%[1]s\n", owner)
+			write(owner+"/go.mod", "module example.com/"+owner+"/maths\ngo 1.26\n")
+			write(owner+"/vec/vec.go", "package vec\ntype Vec [3]float32\n")
+		}
+		write("go.mod", module)
+		write("toy.go", fmt.Sprintf("package toy\nimport (a \"example.com/%s/maths/vec\"; b \"example.com/%s/maths/vec\")\nvar Size a.Vec\nvar Speed b.Vec\n", size, speed))
+		return ofPackages(folder)
+	}
+	folder := filepath.Join(t.TempDir(), "api")
+	first, err := describe("first", "first")
+	check(t, err)
+	check(t, first.check(folder, true))
+	for _, size := range []string{"fork", "first"} {
+		forked, err := describe(size, "fork")
+		if err == nil {
+			err = forked.check(folder, true)
+		}
+		if err == nil || !strings.Contains(err.Error(), "example.com/first/maths/vec") {
+			t.Errorf("with the size from %s, the error is %v, want one that names the promised path", size, err)
+		}
 	}
 }

@@ -21,9 +21,9 @@ func ofPackages(folder string) (api, error) {
 		return nil, err
 	}
 	found := api{}
-	var leaks []error
+	var faults []error
 	for _, p := range packages {
-		d := describer{module: module, home: p, public: packages}
+		d := describer{module: module, home: p, public: packages, imports: map[string]string{}}
 		for _, name := range p.Scope().Names() {
 			if token.IsExported(name) {
 				d.object(p.Scope().Lookup(name))
@@ -33,9 +33,9 @@ func ofPackages(folder string) (api, error) {
 		if p.Path() == module {
 			name = path.Base(module)
 		}
-		found[name], leaks = d.lines, append(leaks, d.leaks...)
+		found[name], faults = d.lines, append(faults, d.faults...)
 	}
-	return found, errors.Join(leaks...)
+	return found, errors.Join(faults...)
 }
 
 // loadPublic reads the types from what the compiler wrote, so that cgo needs no special care.

@@ -60,15 +60,25 @@ func (d *describer) spellNamed(t *types.Named) string {
 	return name + bracketed(arguments)
 }
 
-// qualifier gives another module's package with its parent folder, since some share a name with ours.
+// qualifier returns a package's short name, and gives its whole path a line of
+// its own. Another module's has its parent folder, since some share a name with ours.
 func (d *describer) qualifier(p *types.Package) string {
-	switch {
-	case p == d.home:
+	if p == d.home {
 		return ""
-	case strings.HasPrefix(p.Path()+"/", d.module+"/"):
-		return p.Name()
 	}
-	return path.Join(path.Base(path.Dir(p.Path())), path.Base(p.Path()))
+	short := path.Join(path.Base(path.Dir(p.Path())), path.Base(p.Path()))
+	if strings.HasPrefix(p.Path()+"/", d.module+"/") {
+		short = p.Name()
+	}
+	switch known := d.imports[short]; known {
+	case "":
+		d.imports[short] = p.Path()
+		d.lines = append(d.lines, fmt.Sprintf("import %s %q", short, p.Path()))
+	case p.Path():
+	default:
+		d.faults = append(d.faults, fmt.Errorf("%s: %s would stand for both %s and %s", d.home.Path(), short, known, p.Path()))
+	}
+	return short
 }
 
 func (d *describer) spellSignature(t *types.Signature) string {
