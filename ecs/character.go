@@ -29,13 +29,13 @@ type CharacterSystem struct {
 	service   *sinew.Service
 	placed    *ark.Filter2[Character, WorldMatrix]
 	posed     *ark.Filter1[Pose]
-	ownership *ownership
+	ownership ownership
 }
 
 // NewCharacterSystem returns the character system of a world and a service.
 func NewCharacterSystem(world *ark.World, service *sinew.Service) *CharacterSystem {
 	s := &CharacterSystem{service: service, placed: ark.NewFilter2[Character, WorldMatrix](world), posed: ark.NewFilter1[Pose](world)}
-	s.ownership = newOwnership(world)
+	s.ownership.init(world)
 	return s
 }
 

@@ -26,10 +26,9 @@ type transfer struct {
 	owned     bool
 }
 
-func newOwnership(world *ark.World) *ownership {
-	o := &ownership{world: world, all: ark.NewFilter1[Character](world)}
+func (o *ownership) init(world *ark.World) {
+	o.world, o.all = world, ark.NewFilter1[Character](world)
 	o.watch = worldreset.NewWatch(world, o.observe)
-	return o
 }
 
 func (o *ownership) observe() {
