@@ -5,7 +5,8 @@
 // fill in the structs itself, and [Model.Validate] says what is wrong with them.
 //
 // A [Pose] evaluates clips plainly and exactly: [Pose.Sample] for one clip,
-// [Pose.Blend] for layers of them, [Pose.Skin] for vertices. The GPU and SIMD
+// [Pose.Blend] for layers of them, [Pose.Skin] for vertices, and
+// [Pose.AppendSkinningMatrices] for a game that skins them itself. The GPU and SIMD
 // back ends are tested against it. Use it for tools and for a few characters,
 // and the service in package sinew for crowds.
 //

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -30,4 +31,17 @@ func Example() {
 	pose.Skin(&vertices, flag, 0)
 	fmt.Println(vertices.Positions)
 	// Output: [[0 2 0] [1 2.5 0] [0 3 0]]
+}
+
+// A second body of the same build starts from the bind pose, whatever the first is doing.
+func ExamplePose_CloneAtBind() {
+	model := demo.Character()
+	first := skeleton.NewPose(model, 0)
+	if err := first.SetShape(&skeleton.Shape{Proportions: map[string]skeleton.Proportion{"thigh.l": {Length: 1.2}}}); err != nil {
+		log.Fatal(err)
+	}
+	first.Sample(model.Clips[0], 0.5)
+	second := first.CloneAtBind(7)
+	fmt.Println(second.Slot(), second.Shape().Proportions["thigh.l"].Length)
+	// Output: 7 1.2
 }

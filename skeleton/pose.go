@@ -25,6 +25,7 @@ type Pose struct {
 
 	model   *Model
 	slot    Slot
+	shape   *Shape // The pose's own copy, which never changes.
 	blender blender
 	skinner skinner
 	shaped
@@ -58,10 +59,23 @@ func (p *Pose) Clone(slot Slot) *Pose {
 		Updated:  true,
 		model:    p.model,
 		slot:     slot,
+		shape:    p.shape,
 		shaped:   p.shaped,
 		blender:  newBlender(p.model.Skeleton),
 		skinner:  newSkinner(p.model),
 	}
+}
+
+// CloneAtBind returns a fresh pose for another slot: the bind pose, with this
+// pose's shape applied to it and to every pose after. With no shape it is [NewPose].
+func (p *Pose) CloneAtBind(slot Slot) *Pose {
+	fresh := NewPose(p.model, slot)
+	if p.shape != nil {
+		fresh.shape, fresh.shaped = p.shape, p.shaped
+		fresh.applyShape()
+		fresh.Compose()
+	}
+	return fresh
 }
 
 // Model returns the model that is posed.
@@ -69,6 +83,9 @@ func (p *Pose) Model() *Model { return p.model }
 
 // Slot returns where the pose is drawn.
 func (p *Pose) Slot() Slot { return p.slot }
+
+// Shape returns a copy of the shape that [Pose.SetShape] was given, or nil.
+func (p *Pose) Shape() *Shape { return p.shape.clone() }
 
 // SetShape applies a shape to every pose from now on, and shows the shaped
 // rest pose until the next. Nil takes the shape away. An error changes nothing.
@@ -80,7 +97,7 @@ func (p *Pose) SetShape(shape *Shape) error {
 			return err
 		}
 	}
-	p.shaped = shaping.Hold(fit)
+	p.shape, p.shaped = shape.clone(), shaping.Hold(fit)
 	p.Blend(nil)
 	return nil
 }
@@ -123,6 +140,16 @@ func (p *Pose) Sample(clip *Clip, time float64) {
 // Blend sets the pose to the layers, lowest first, then applies the shape and the overrides.
 func (p *Pose) Blend(layers []Layer, overrides ...Override) {
 	p.blender.blend(layers, p.Locals, p.Weights)
+	p.applyShape()
+	for _, override := range overrides {
+		if within(override.Joint, p.Locals) {
+			p.Locals[override.Joint] = override.Apply(p.Locals[override.Joint])
+		}
+	}
+	p.Compose()
+}
+
+func (p *Pose) applyShape() {
 	if fit := shaping.Of(p); fit != nil {
 		for j := range p.Locals {
 			fit.Joints[j].Apply(&p.Locals[j].Translation, &p.Locals[j].Scale)
@@ -131,12 +158,6 @@ func (p *Pose) Blend(layers []Layer, overrides ...Override) {
 			p.Weights[m] += weight
 		}
 	}
-	for _, override := range overrides {
-		if within(override.Joint, p.Locals) {
-			p.Locals[override.Joint] = override.Apply(p.Locals[override.Joint])
-		}
-	}
-	p.Compose()
 }
 
 // Compose works out Matrices from Locals.

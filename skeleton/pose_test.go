@@ -198,3 +198,46 @@ func TestValidateNamesTheFault(t *testing.T) {
 		}
 	}
 }
+
+// reacher is an arm that is bound with its hand 2 m along X, and rests with it at 1 m.
+func reacher() *skeleton.Model {
+	s := newTree("arm,hand", -1, 0)
+	s.Joints[1].Rest.Translation[0] = 1
+	s.Morphs = []skeleton.Morph{{Name: "fist", Rest: 0.25}}
+	skin := &skeleton.Skin{Joints: []int{1, 0}, InverseBinds: []mgl32.Mat4{mgl32.Translate3D(-2, 0, 0), mgl32.Ident4()}}
+	return &skeleton.Model{Skeleton: s, Meshes: []*skeleton.Mesh{{Skin: skin}, {Joint: 1}}}
+}
+
+func TestSkinningMatricesFollowTheSkinsOrder(t *testing.T) {
+	model := reacher()
+	pose := skeleton.NewPose(model, 0)
+	pose.Sample(nil, 0)
+	got := pose.AppendSkinningMatrices(pose.AppendSkinningMatrices(nil, model.Meshes[0]), model.Meshes[1])
+	if want := []mgl32.Mat4{mgl32.Translate3D(-1, 0, 0), mgl32.Ident4(), mgl32.Translate3D(1, 0, 0)}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestCloneAtBindKeepsOnlyTheShape(t *testing.T) {
+	pose := skeleton.NewPose(reacher(), 1)
+	pose.Sample(nil, 0)
+	if plain := pose.CloneAtBind(2); plain.Matrices[1][12] != 2 || plain.Shape() != nil {
+		t.Errorf("with no shape the hand is at %v, and the shape is %v", plain.Matrices[1][12], plain.Shape())
+	}
+	shape := &skeleton.Shape{Morphs: map[string]float32{"fist": 0.5}, Proportions: map[string]skeleton.Proportion{"arm": {Length: 3}}}
+	if err := pose.SetShape(shape); err != nil {
+		t.Fatal(err)
+	}
+	shape.Morphs["fist"], pose.Shape().Morphs["fist"] = 9, 9 // Neither is the pose's own.
+	if pose.SetShape(&skeleton.Shape{Morphs: map[string]float32{"none": 1}}) == nil {
+		t.Error("an unknown morph was accepted")
+	}
+	fresh := pose.Clone(2).CloneAtBind(3)
+	if fresh.Slot() != 3 || !fresh.Updated || fresh.Matrices[1][12] != 6 || fresh.Weights[0] != 0.5 || fresh.Shape().Morphs["fist"] != 0.5 {
+		t.Errorf("the slot is %v, the hand at %v, the weight %v and the shape %v", fresh.Slot(), fresh.Matrices[1][12], fresh.Weights[0], fresh.Shape())
+	}
+	fresh.Sample(nil, 0)
+	if fresh.Matrices[1][12] != 3 || fresh.Weights[0] != 0.75 {
+		t.Errorf("at rest the hand is at %v and the weight is %v, want 3 and 0.75", fresh.Matrices[1][12], fresh.Weights[0])
+	}
+}

@@ -38,6 +38,15 @@ func (shape *Shape) Validate(s *Skeleton) error {
 	return err
 }
 
+func (shape *Shape) clone() *Shape {
+	if shape == nil {
+		return nil
+	}
+	copied := *shape
+	copied.Morphs, copied.Proportions = maps.Clone(shape.Morphs), maps.Clone(shape.Proportions)
+	return &copied
+}
+
 func (shape *Shape) fit(s *Skeleton) (*shaping.Fit, error) {
 	fit := shaping.None(len(s.Joints), len(s.Morphs))
 	var faults []error

@@ -2,7 +2,6 @@ package skeleton
 
 import (
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -18,6 +17,7 @@ type Vertices struct {
 
 // A skinner holds the matrices of the mesh being skinned.
 type skinner struct {
+	matrices   []mgl32.Mat4
 	joints     []skinJoint
 	influences []Influence
 }
@@ -38,7 +38,20 @@ func newSkinner(model *Model) skinner {
 			influences = max(influences, primitive.Influences)
 		}
 	}
-	return skinner{make([]skinJoint, 0, joints), make([]Influence, 0, influences)}
+	return skinner{make([]mgl32.Mat4, 0, joints), make([]skinJoint, 0, joints), make([]Influence, 0, influences)}
+}
+
+// AppendSkinningMatrices appends to dst the matrices that take one of the
+// model's meshes to this pose, in model space: for each of Skin.Joints, its
+// matrix times its inverse bind. A rigid mesh has one, that of its joint.
+func (p *Pose) AppendSkinningMatrices(dst []mgl32.Mat4, mesh *Mesh) []mgl32.Mat4 {
+	if mesh.Skin == nil {
+		return append(dst, p.Matrices[mesh.Joint])
+	}
+	for i, joint := range mesh.Skin.Joints {
+		dst = append(dst, p.Matrices[joint].Mul4(mesh.Skin.InverseBinds[i]))
+	}
+	return dst
 }
 
 // Skin morphs and skins one primitive of one of the model's meshes into dst,
@@ -47,7 +60,10 @@ func (p *Pose) Skin(dst *Vertices, mesh *Mesh, primitive int) {
 	source := mesh.Primitives[primitive]
 	p.morph(dst, mesh, source)
 	k := &p.skinner
-	k.load(mesh, p.Matrices)
+	k.matrices, k.joints = p.AppendSkinningMatrices(k.matrices[:0], mesh), k.joints[:0]
+	for _, matrix := range k.matrices {
+		k.joints = append(k.joints, newSkinJoint(matrix))
+	}
 	k.influences = append(k.influences[:0], Influence{0, 1})
 	for v := range dst.Positions {
 		if mesh.Skin != nil {
@@ -92,17 +108,6 @@ func (p *Pose) morph(dst *Vertices, mesh *Mesh, source *Primitive) {
 		for v := range min(len(target.Tangents), len(dst.Tangents)) {
 			dst.Tangents[v] = dst.Tangents[v].Add(target.Tangents[v].Mul(weight).Vec4(0))
 		}
-	}
-}
-
-func (k *skinner) load(mesh *Mesh, matrices []mgl32.Mat4) {
-	if mesh.Skin == nil {
-		k.joints = append(k.joints[:0], newSkinJoint(matrices[mesh.Joint]))
-		return
-	}
-	k.joints = slices.Grow(k.joints[:0], len(mesh.Skin.Joints))
-	for i, joint := range mesh.Skin.Joints {
-		k.joints = append(k.joints, newSkinJoint(matrices[joint].Mul4(mesh.Skin.InverseBinds[i])))
 	}
 }
 
