@@ -6,6 +6,7 @@
 //   - Workers record structural changes in [Commands], and a [Barrier] plays
 //     them back in a repeatable order.
 //   - [AnimationSystem] runs each [Animator], with its root motion, and solves [Constraints].
+//   - [PlaybackSystem] plays each [Playback] into a [Pose], with no animator.
 //   - [TransformSystem] turns each [Transform] into a [WorldMatrix], through parents and joints.
 //   - [CharacterSystem] sends each [Character] and [Pose] to the service, and updates it.
 //   - [CleanUpSystem] ends the frame: it destroys what is [Deleted], and clears

@@ -9,6 +9,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/ecs"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -63,4 +64,19 @@ func ExampleBarrier() {
 
 	barrier.Play()
 	// Output: {100}
+}
+
+// A mesh walks with no animator and no service, for a renderer that takes skinning matrices.
+func ExamplePlaybackSystem() {
+	world, model := ark.NewWorld(), demo.Character()
+	scheduler := ecs.NewScheduler(&world, nil)
+	defer scheduler.Close()
+	walk, err := model.Clip("walk")
+	walker := ark.NewMap2[ecs.Pose, ecs.Playback](&world).NewEntity(skeleton.NewPose(model, 0), &ecs.Playback{Clip: walk})
+	if err := errors.Join(err, scheduler.Add(ecs.Animation, ecs.NewPlaybackSystem(&world)), scheduler.Update(0.25)); err != nil {
+		log.Print(err)
+	}
+	matrices := ecs.NewLookup[ecs.Pose](&world).Get(walker).AppendSkinningMatrices(nil, model.Meshes[0])
+	fmt.Println(ecs.NewLookup[ecs.Playback](&world).Get(walker).Time, len(matrices) == len(model.Meshes[0].Skin.Joints))
+	// Output: 0.25 true
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	ark "github.com/mlange-42/ark/ecs"
 
@@ -19,6 +20,7 @@ type Scheduler struct {
 	cleanUp  *CleanUpSystem
 	phases   [Render + 1][]*scheduled
 	updating bool
+	closed   bool
 }
 
 // scheduled is a system, its place among the others, and its state in this frame.
@@ -52,6 +54,8 @@ func (s *Scheduler) Add(phase Phase, systems ...System) error {
 	switch {
 	case phase < Input || phase > Render:
 		return fmt.Errorf("ecs: there is no %v", phase)
+	case s.closed:
+		return errClosed
 	case s.updating:
 		return errors.New("ecs: systems cannot be added during Update")
 	}
@@ -81,11 +85,18 @@ func (s *Scheduler) Update(dt float64) error {
 	switch {
 	case math.IsNaN(dt) || math.IsInf(dt, 0):
 		return fmt.Errorf("ecs: the time step is %v", dt)
+	case s.closed:
+		return errClosed
 	case s.updating:
 		return errors.New("ecs: Update was called from a system")
 	}
 	s.updating = true
-	defer func() { s.updating = false }()
+	defer func() {
+		s.updating = false
+		if s.closed {
+			s.Close()
+		}
+	}()
 
 	var errs []error
 	s.barrier.Play()
@@ -99,6 +110,28 @@ func (s *Scheduler) Update(dt float64) error {
 	}
 	s.cleanUp.run()
 	return errors.Join(errs...)
+}
+
+var errClosed = errors.New("ecs: the scheduler is closed")
+
+// Close stops each system that is a [Stopper], in the reverse of the order that
+// they run. Add and Update fail from then on, and Close does nothing more. If an
+// exclusive system calls it, the frame ends first. The world is left as it is.
+func (s *Scheduler) Close() {
+	s.closed = true
+	if s.updating {
+		return
+	}
+	phases := s.phases
+	clear(s.phases[:])
+	for _, systems := range slices.Backward(phases[:]) {
+		waitFor(systems) // A frame that panicked may have left work running.
+		for _, next := range slices.Backward(systems) {
+			if stopper, ok := next.system.(Stopper); ok {
+				stopper.Stop()
+			}
+		}
+	}
 }
 
 func (s *Scheduler) runPhase(systems []*scheduled, dt float64) {

@@ -206,3 +206,37 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+type stoppable struct {
+	ecs.System
+	stop func()
+}
+
+func (s stoppable) Stop() { s.stop() }
+
+func TestCloseStopsEachSystemOnceTheFrameHasEnded(t *testing.T) {
+	for _, fromASystem := range []bool{false, true} {
+		scheduler, log := ecs.NewScheduler(newWorld(), nil), ""
+		named := func(name string) ecs.System {
+			return stoppable{does(ecs.Access{}, func(ecs.Frame) { log += name }), func() { log += "-" + name }}
+		}
+		must(t, scheduler.Add(ecs.Render, named("b"), named("c")))
+		must(t, scheduler.Add(ecs.Logic, named("a"), does(ecs.Access{Exclusive: true}, func(ecs.Frame) {
+			if fromASystem {
+				scheduler.Close()
+			}
+		})))
+		must(t, scheduler.Update(0.1))
+		if !fromASystem {
+			scheduler.Close()
+		}
+		once := log
+		scheduler.Close()
+		if scheduler.Update(0.1) == nil || scheduler.Add(ecs.Logic, named("d")) == nil {
+			t.Error("a closed scheduler gives no error")
+		}
+		if want := "abc-c-b-a"; once != want || log != want {
+			t.Errorf("the calls are %q and then %q, want %q", once, log, want)
+		}
+	}
+}

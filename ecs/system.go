@@ -43,6 +43,9 @@ type System interface {
 	Update(Frame) (command.Dependency, error)
 }
 
+// A Stopper is a [System] with something to end or free. [Scheduler.Close] stops it.
+type Stopper interface{ Stop() }
+
 // A Frame is what a system is given. To call a system with no scheduler, a
 // Delta is enough for those in Sinew's packages.
 type Frame struct {
