@@ -8,6 +8,7 @@
 //     [System.Reshape] changes one.
 //   - [System.Apply] and [System.Cancel] settle all previews in the next frame. One
 //     that cannot be applied stays, with a [Fault] and an error icon.
+//   - [System.Open] returns a [Buffer], in which any goroutine can queue the same commands.
 //   - [Geometry] has an area's triangles, surface and bounds, and scatters points
 //     over it. [System.At] finds the areas that hold a point.
 //

@@ -34,3 +34,20 @@ func Example() {
 	// the outline crosses itself at [5 0 5]
 	// 100 1
 }
+
+// A goroutine that must not touch the world lays out a field.
+func ExampleBuffer() {
+	world := ark.NewWorld()
+	areas := area.NewSystem(&world, nil, 0)
+	buffer := areas.Open(1)
+	go func() {
+		defer buffer.Close()
+		buffer.Draw([]mgl32.Vec3{{0, 0, 0}, {10, 0, 0}, {10, 0, 10}}, ark.Entity{}, nil)
+		buffer.Apply()
+	}()
+	if _, err := areas.Update(ecs.Frame{}); err != nil { // It waits for the buffer.
+		log.Fatal(err)
+	}
+	fmt.Println(len(areas.At(nil, mgl32.Vec3{8, 0, 2})))
+	// Output: 1
+}

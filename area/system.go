@@ -23,6 +23,7 @@ type System struct {
 	icons     *icon.System
 	faultKind icon.Kind
 	verdict   atomic.Int32
+	queue     command.Queue[queued]
 	reset     *worldreset.Watch
 	records   []record   // By entity ID.
 	spares    []Geometry // The memory of destroyed areas, for new ones.
@@ -113,10 +114,12 @@ func NewSystem(world *ark.World, icons *icon.System, faultKind icon.Kind) *Syste
 // Access is exclusive: the system changes areas and their owners.
 func (*System) Access() ecs.Access { return ecs.Access{Exclusive: true} }
 
-// Update applies or cancels the previews, if the tool has asked. Then it brings
-// owners' lists, geometry and the index up to date with new and updated areas.
-// It cannot fail: what is wrong with a preview is reported as its [Fault].
+// Update waits for the open buffers and plays their commands, and then any call of
+// [System.Apply] or [System.Cancel]. Last it brings owners' lists, geometry and
+// the index up to date with new and updated areas. A command that fails is
+// skipped, and the first is reported. What is wrong with a preview is its [Fault].
 func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
+	commands := s.queue.Drain()
 	s.forgetAllIfReset()
 	if s.icons != nil {
 		s.notices = s.icons.Open(noticeKey)
@@ -125,6 +128,7 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 	for len(s.outlines) < frame.Pool.Workers() {
 		s.outlines = append(s.outlines, new(outline))
 	}
+	err := s.play(commands, frame.Pool)
 	switch s.verdict.Swap(undecided) {
 	case applying:
 		s.apply(frame.Pool)
@@ -132,7 +136,7 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 		s.cancel()
 	}
 	s.follow(frame.Pool)
-	return command.Dependency{}, nil
+	return command.Dependency{}, err
 }
 
 // gather fills work with the areas that pass the filters.

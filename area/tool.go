@@ -16,7 +16,7 @@ import (
 // may be zero; if it has an [ecs.WorldMatrix], the area gets [LocalNodes].
 //
 // Draw, Edit, Erase and Reshape change the world at once, so call them between
-// frames or from an exclusive system.
+// frames or from an exclusive system. Elsewhere, use a [Buffer].
 func (s *System) Draw(nodes []mgl32.Vec3, owner ark.Entity) (preview ark.Entity, err error) {
 	s.forgetAllIfReset()
 	if !owner.IsZero() && !worldreset.Alive(s.world, owner) {

@@ -60,6 +60,7 @@ const (
 	// CustomLocation keeps the Location given to Add.
 	CustomLocation
 	// AsTemp asks Add to make the icon an [ecs.Temp], which comes and goes with no animation.
+	// If its owner is a preview, its Original is the same icon of the owner's original, if there is one.
 	AsTemp
 	// AsHidden asks Add to make the icon [ecs.Hidden].
 	AsHidden

@@ -30,6 +30,8 @@ type System struct {
 	animated   *ark.Filter1[Animation]
 	doomed     *ark.Filter1[List]
 	orphans    []ark.Entity
+	temps      ecs.Lookup[ecs.Temp]
+	previews   *ark.Filter3[Icon, ecs.Owner, ecs.Temp]
 
 	// This frame's playback.
 	agenda  agenda
@@ -54,6 +56,8 @@ func NewSystem(world *ark.World) *System {
 		lists:      ecs.NewLookup[List](world),
 		census:     newCensus(world),
 		deleted:    ecs.NewLookup[ecs.Deleted](world),
+		temps:      ecs.NewLookup[ecs.Temp](world),
+		previews:   ark.NewFilter3[Icon, ecs.Owner, ecs.Temp](world),
 		addList:    ark.NewMap[List](world),
 		animated:   ark.NewFilter1[Animation](world).Without(ark.C[ecs.Deleted]()),
 		doomed:     ark.NewFilter1[List](world).With(ark.C[ecs.Deleted]()),
@@ -98,6 +102,7 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 	s.deleteOrphans(commands)
 	commands.Close()
 	s.barrier.Play()
+	defer s.linkPreviews()
 	if len(orders) == 0 {
 		return command.Dependency{}, nil
 	}
