@@ -65,14 +65,6 @@ func (s *System) observe() {
 	ark.Observe1[Geometry](ark.OnRemoveEntity).Do(s.keepSpare).Register(s.world)
 }
 
-// forgetAllIfReset comes before any use of the records, since a reset world reuses their IDs.
-func (s *System) forgetAllIfReset() {
-	if s.reset.Happened() {
-		clear(s.records)
-		s.index.Clear()
-	}
-}
-
 // forget is called for whatever stops being an area.
 func (s *System) forget(area ark.Entity) {
 	s.unlist(area)

@@ -1,6 +1,7 @@
 package area
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -23,6 +24,12 @@ const (
 func (g *Geometry) Scatter(dst []mgl32.Vec3, spacing float32, seed uint64) ([]mgl32.Vec3, error) {
 	if !(spacing > 0) {
 		return dst, fmt.Errorf("area: the spacing of a scatter must be positive, not %v", spacing)
+	}
+	if g == nil {
+		return dst, errors.New("area: there is no geometry; the system's Update adds it")
+	}
+	if len(g.Indices)%3 != 0 || len(g.Indices) > 0 && int64(slices.Max(g.Indices)) >= int64(len(g.Vertices)) {
+		return dst, fmt.Errorf("area: the geometry's %d indices are not triangles of its %d vertices", len(g.Indices), len(g.Vertices))
 	}
 	if len(g.Indices) == 0 {
 		return dst, nil

@@ -1,6 +1,7 @@
 package area
 
 import (
+	"errors"
 	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -119,8 +120,10 @@ func (*System) Access() ecs.Access { return ecs.Access{Exclusive: true} }
 // the index up to date with new and updated areas. A command that fails is
 // skipped, and the first is reported. What is wrong with a preview is its [Fault].
 func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
+	if err := s.prepare(); err != nil {
+		return command.Dependency{}, err
+	}
 	commands := s.queue.Drain()
-	s.forgetAllIfReset()
 	if s.icons != nil {
 		s.notices = s.icons.Open(noticeKey)
 		defer s.notices.Close()
@@ -137,6 +140,20 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 	}
 	s.follow(frame.Pool)
 	return command.Dependency{}, err
+}
+
+// prepare starts every call that changes the world.
+func (s *System) prepare() error {
+	switch {
+	case s == nil || s.world == nil:
+		return errors.New("area: the System was not made by NewSystem")
+	case s.world.IsLocked():
+		return errors.New("area: the world is locked by an open query; queue commands in a Buffer")
+	case s.reset.Happened(): // New entities will have the IDs of the old.
+		clear(s.records)
+		s.index.Clear()
+	}
+	return nil
 }
 
 // gather fills work with the areas that pass the filters.

@@ -182,3 +182,24 @@ func TestAreasGoOnAfterAReset(t *testing.T) {
 		s.expect(err != nil, "an error for a preview from before", err)
 	}
 }
+
+func TestCallsThatCannotReachTheWorldAreErrors(t *testing.T) {
+	errorOf := func(_ any, err error) error { return err }
+	s := newScene(t, nil)
+	park := s.build(square(0, 0, 4), none)
+	query := ark.NewFilter0(s.world).Query()
+	defer query.Close()
+	for _, areas := range []*area.System{nil, {}, s.areas} {
+		for i, err := range []error{
+			errorOf(areas.Draw(nil, none)), errorOf(areas.Edit(park)), errorOf(areas.Erase(park)), areas.Reshape(park, nil), errorOf(areas.Update(ecs.Frame{})),
+		} {
+			s.expect(err != nil, "an error from the call", i)
+		}
+	}
+	for _, icons := range []*icon.System{nil, {}, s.icons} {
+		s.expect(errorOf(icons.Update(ecs.Frame{})) != nil, "an error from the icons", icons)
+	}
+	for _, g := range []*area.Geometry{nil, {Indices: []uint32{0}}, {Indices: []uint32{0, 1, 2}}} {
+		s.expect(errorOf(g.Scatter(nil, 1, 0)) != nil, "an error from scattering", g)
+	}
+}

@@ -18,7 +18,9 @@ import (
 // Draw, Edit, Erase and Reshape change the world at once, so call them between
 // frames or from an exclusive system. Elsewhere, use a [Buffer].
 func (s *System) Draw(nodes []mgl32.Vec3, owner ark.Entity) (preview ark.Entity, err error) {
-	s.forgetAllIfReset()
+	if err := s.prepare(); err != nil {
+		return ark.Entity{}, err
+	}
 	if !owner.IsZero() && !worldreset.Alive(s.world, owner) {
 		return ark.Entity{}, fmt.Errorf("area: cannot draw for entity %d, which is dead", owner.ID())
 	}
@@ -33,7 +35,9 @@ func (s *System) Draw(nodes []mgl32.Vec3, owner ark.Entity) (preview ark.Entity,
 // Edit hides an applied area and returns its preview: a copy, or the one that
 // an earlier Edit or Erase made. Only Apply and Cancel show the area again.
 func (s *System) Edit(original ark.Entity) (preview ark.Entity, err error) {
-	s.forgetAllIfReset()
+	if err := s.prepare(); err != nil {
+		return ark.Entity{}, err
+	}
 	if s.previewed(original) {
 		return ark.Entity{}, fmt.Errorf("area: entity %d is a preview already; Reshape changes it", original.ID())
 	}
@@ -65,8 +69,13 @@ func (s *System) Edit(original ark.Entity) (preview ark.Entity, err error) {
 // Erase returns a preview whose application deletes the area. Given a preview,
 // it turns that one into a deletion.
 func (s *System) Erase(area ark.Entity) (preview ark.Entity, err error) {
-	if preview = area; !s.previewed(area) {
-		if preview, err = s.Edit(area); err != nil {
+	if err := s.prepare(); err != nil {
+		return ark.Entity{}, err
+	}
+	preview = area
+	if !s.previewed(area) {
+		preview, err = s.Edit(area)
+		if err != nil {
 			return ark.Entity{}, err
 		}
 	}
@@ -78,6 +87,9 @@ func (s *System) Erase(area ark.Entity) (preview ark.Entity, err error) {
 // Reshape gives a preview a copy of the nodes, and keeps its [LocalNodes] in
 // step. Any outline is accepted: it is judged when it is applied.
 func (s *System) Reshape(preview ark.Entity, nodes []mgl32.Vec3) error {
+	if err := s.prepare(); err != nil {
+		return err
+	}
 	if !s.previewed(preview) {
 		return fmt.Errorf("area: entity %d is not a preview; Edit makes one", preview.ID())
 	}

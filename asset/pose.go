@@ -1,7 +1,6 @@
 package asset
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -57,8 +56,8 @@ func LoadPoseBytes(data []byte, model *skeleton.Model) (*skeleton.Pose, error) {
 // SavePose writes a pose file with the locals and weights that differ from the
 // rest pose's. An error leaves the old file as it was.
 func SavePose(path string, pose *skeleton.Pose) error {
-	if pose == nil {
-		return fmt.Errorf("cannot write %s: the pose is nil", path)
+	if err := pose.Validate(); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	s := pose.Model().Skeleton
 	content := poseFile{Locals: map[string]localEntry{}, Weights: map[string][]float32{}}
@@ -84,8 +83,8 @@ func SavePose(path string, pose *skeleton.Pose) error {
 }
 
 func (p *poseFile) pose(file *jsonfile.File, model *skeleton.Model) (*skeleton.Pose, error) {
-	if model == nil || model.Skeleton == nil {
-		return nil, errors.New("a pose needs a model with a skeleton")
+	if err := model.Validate(); err != nil {
+		return nil, fmt.Errorf("a pose needs a valid model: %w", err)
 	}
 	s := model.Skeleton
 	pose := skeleton.NewPose(model, 0)

@@ -25,6 +25,9 @@ func Save(path string, model *skeleton.Model) (warnings []string, err error) {
 //
 // To change a texture, give it another image. Pixels that are changed in place are not noticed.
 func (f *File) Save(path string, model *skeleton.Model) (warnings []string, err error) {
+	if f == nil {
+		return nil, fmt.Errorf("cannot write %s: the file is nil; asset.Save needs none", path)
+	}
 	visit := f.visit
 	if visit == nil {
 		visit = withoutFiles(newSettings(nil).limits)

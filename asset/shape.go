@@ -70,6 +70,11 @@ func SaveShape(path string, shape *skeleton.Shape) error {
 }
 
 func (f *shapeFile) shape(file *jsonfile.File, s *skeleton.Skeleton) (*skeleton.Shape, error) {
+	if s != nil {
+		if err := s.Validate(); err != nil {
+			return nil, fmt.Errorf("a shape needs a valid skeleton, or nil: %w", err)
+		}
+	}
 	shape := &skeleton.Shape{Morphs: f.Morphs, Proportions: map[string]skeleton.Proportion{}, Floating: f.Floating}
 	for _, name := range slices.Sorted(maps.Keys(f.Proportions)) {
 		p, err := f.Proportions[name].proportion()

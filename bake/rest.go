@@ -84,7 +84,7 @@ func childOf(parent int) func(skeleton.Joint) bool {
 
 // shaped returns a copy of a pose with a shape's proportions, but not its morphs.
 func shaped(pose *skeleton.Pose, shape *skeleton.Shape) (*skeleton.Pose, *shaping.Fit, error) {
-	if err := validPose(pose); err != nil {
+	if err := pose.Validate(); err != nil {
 		return nil, nil, err
 	}
 	if shape == nil {

@@ -17,6 +17,8 @@ func TestMisuseIsAnError(t *testing.T) {
 	broken.Meshes[0].Skin.Joints[1] = 9
 	short := sample(hero, nil, 0)
 	short.Locals = short.Locals[:1]
+	bare := sample(hero, nil, 0)
+	bare.Matrices = nil
 	keyless := &skeleton.Clip{Skeleton: hero.Skeleton, Tracks: []skeleton.Track{{}}}
 	for want, err := range map[string]error{
 		"the model is nil":             errorOf(bake.Bind(nil)),
@@ -25,6 +27,7 @@ func TestMisuseIsAnError(t *testing.T) {
 		"the pose is nil":              errorOf(bake.Rest(nil, nil)),
 		"the pose's model: the model":  errorOf(bake.Static(&skeleton.Pose{}, nil)),
 		"does not have its model's":    errorOf(bake.Rest(short, nil)),
+		" 0 matrices":                  errorOf(bake.Static(bare, nil)),
 		"there is no skeleton":         errorOf(bake.HumanPose(&skeleton.Model{}, bake.TPose, nil)),
 		"45 radians":                   errorOf(bake.HumanPose(hero, 45, nil)),
 		"NaN radians":                  errorOf(bake.HumanPose(hero, float32(math.NaN()), nil)),

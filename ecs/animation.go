@@ -94,6 +94,9 @@ func (s *AnimationSystem) Stats() AnimationStats { return s.stats }
 // results. An entity's fault is reported, and does not stop the others.
 func (s *AnimationSystem) Update(frame Frame) (command.Dependency, error) {
 	const grain = 128
+	if s == nil || s.placed == nil {
+		return command.Dependency{}, unmade("AnimationSystem")
+	}
 	s.gather()
 	claimed := !s.checked
 	if claimed {

@@ -44,7 +44,7 @@ func (*CharacterSystem) Access() Access { return Access{Exclusive: true} }
 
 // Update returns the error of the service's Update.
 func (s *CharacterSystem) Update(frame Frame) (command.Dependency, error) {
-	if s.service == nil {
+	if s == nil || s.service == nil {
 		return command.Dependency{}, errors.New("ecs: the character system has no service")
 	}
 	s.ownership.update()

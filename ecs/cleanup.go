@@ -11,7 +11,10 @@ import (
 // CleanUpSystem ends a frame: it destroys what is [Deleted] and clears [Created],
 // [Updated] and [Applied]. A [Scheduler] has one of its own, so only a game that
 // calls systems by hand needs to make one.
-type CleanUpSystem struct{ sweeps []sweep }
+type CleanUpSystem struct {
+	world  *ark.World
+	sweeps []sweep
+}
 
 // A sweep does something to all the entities that have some marks.
 type sweep struct {
@@ -27,7 +30,7 @@ func NewCleanUpSystem(world *ark.World) *CleanUpSystem {
 	marked := func(marks ...ark.Comp) *ark.Filter0 { return ark.NewFilter0(world).With(marks...) }
 	created, updated, applied := ark.NewMap[Created](world), ark.NewMap[Updated](world), ark.NewMap[Applied](world)
 	both := ark.NewMap2[Created, Updated](world) // They mostly come together, and then one move takes off the two.
-	return &CleanUpSystem{[]sweep{
+	return &CleanUpSystem{world, []sweep{
 		{marked: marked(ark.C[Deleted]()), all: world.RemoveEntities, one: world.RemoveEntity},
 		{marked: marked(ark.C[Applied]()), all: applied.RemoveBatch, one: applied.Remove},
 		{marked: marked(ark.C[Created](), ark.C[Updated]()), all: both.RemoveBatch, one: both.Remove},
@@ -39,8 +42,14 @@ func NewCleanUpSystem(world *ark.World) *CleanUpSystem {
 // Access is exclusive.
 func (*CleanUpSystem) Access() Access { return Access{Exclusive: true} }
 
-// Update cleans up. It cannot fail.
+// Update cleans up.
 func (s *CleanUpSystem) Update(Frame) (command.Dependency, error) {
+	if s == nil || s.world == nil {
+		return command.Dependency{}, unmade("CleanUpSystem")
+	}
+	if s.world.IsLocked() {
+		return command.Dependency{}, errLocked
+	}
 	s.run()
 	return command.Dependency{}, nil
 }

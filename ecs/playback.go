@@ -61,6 +61,9 @@ func (*PlaybackSystem) Access() Access {
 // leaves its pose as it was.
 func (s *PlaybackSystem) Update(frame Frame) (command.Dependency, error) {
 	const grain = 16
+	if s == nil || s.playing == nil {
+		return command.Dependency{}, unmade("PlaybackSystem")
+	}
 	s.samples = s.samples[:0]
 	for query := s.playing.Query(); query.Next(); {
 		playback, pose := query.Get()
@@ -78,10 +81,13 @@ func (s *PlaybackSystem) Update(frame Frame) (command.Dependency, error) {
 }
 
 func (p *Playback) advance(pose *Pose, dt float64) error {
-	if pose.Model() == nil {
+	model := pose.Model()
+	switch {
+	case model == nil:
 		return errors.New("its Pose has no model; make it with skeleton.NewPose")
-	}
-	if p.Clip.Skeleton != pose.Model().Skeleton {
+	case len(pose.Locals) != len(model.Skeleton.Joints) || len(pose.Matrices) != len(pose.Locals) || len(pose.Weights) != len(model.Skeleton.Morphs):
+		return pose.Validate()
+	case p.Clip.Skeleton != model.Skeleton:
 		return fmt.Errorf("clip %q is on another skeleton than its Pose; Clip.Bind moves it", p.Clip.Name)
 	}
 	time, duration := p.Time, p.Clip.Duration

@@ -52,6 +52,8 @@ func (s *Scheduler) Barrier() *Barrier { return s.barrier }
 // Add appends systems to a phase. If it fails, it adds none.
 func (s *Scheduler) Add(phase Phase, systems ...System) error {
 	switch {
+	case s == nil || s.barrier == nil:
+		return unmade("Scheduler")
 	case phase < Input || phase > Render:
 		return fmt.Errorf("ecs: there is no %v", phase)
 	case s.closed:
@@ -83,12 +85,16 @@ func (s *Scheduler) Add(phase Phase, systems ...System) error {
 // fails does not stop the others: their errors are returned together.
 func (s *Scheduler) Update(dt float64) error {
 	switch {
+	case s == nil || s.barrier == nil:
+		return unmade("Scheduler")
 	case math.IsNaN(dt) || math.IsInf(dt, 0):
 		return fmt.Errorf("ecs: the time step is %v", dt)
 	case s.closed:
 		return errClosed
 	case s.updating:
 		return errors.New("ecs: Update was called from a system")
+	case s.barrier.world.IsLocked():
+		return errLocked
 	}
 	s.updating = true
 	defer func() {

@@ -240,3 +240,30 @@ func TestCloseStopsEachSystemOnceTheFrameHasEnded(t *testing.T) {
 		}
 	}
 }
+
+func TestNilAndZeroSystemsAreErrors(t *testing.T) {
+	for _, system := range []ecs.System{
+		new(ecs.AnimationSystem), new(ecs.CharacterSystem), new(ecs.CleanUpSystem), new(ecs.PlaybackSystem), new(ecs.TransformSystem),
+		(*ecs.AnimationSystem)(nil), (*ecs.CharacterSystem)(nil), (*ecs.TransformSystem)(nil), ecs.Func(ecs.Access{}, nil),
+	} {
+		if _, err := system.Update(ecs.Frame{}); err == nil {
+			t.Errorf("a %T that no constructor made gives no error", system)
+		}
+	}
+	for _, scheduler := range []*ecs.Scheduler{nil, {}} {
+		if scheduler.Update(0.1) == nil || scheduler.Add(ecs.Logic) == nil {
+			t.Error("a scheduler that no constructor made gives no error")
+		}
+	}
+}
+
+func TestAQueryLeftOpenIsAnError(t *testing.T) {
+	world := newWorld()
+	scheduler, transforms := ecs.NewScheduler(world, nil), ecs.NewTransformSystem(world)
+	query := ark.NewFilter0(world).Query()
+	if _, err := transforms.Update(ecs.Frame{}); err == nil || scheduler.Update(0.1) == nil {
+		t.Error("a locked world gives no error")
+	}
+	query.Close()
+	must(t, scheduler.Update(0.1))
+}

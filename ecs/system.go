@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -77,6 +78,12 @@ func (a Access) disturbs(b Access) bool {
 	})
 }
 
+// unmade is the error of a nil or zero value that only its constructor can make.
+func unmade(name string) error { return fmt.Errorf("ecs: the %[1]s was not made by New%[1]s", name) }
+
+// errLocked stands in for ark's panic.
+var errLocked = errors.New("ecs: the world is locked by an open query")
+
 // Func makes a system of a function that finishes its work before it returns.
 func Func(access Access, update func(Frame) error) System { return funcSystem{access, update} }
 
@@ -88,5 +95,8 @@ type funcSystem struct {
 func (s funcSystem) Access() Access { return s.access }
 
 func (s funcSystem) Update(frame Frame) (command.Dependency, error) {
+	if s.update == nil {
+		return command.Dependency{}, errors.New("ecs: Func was given a nil function")
+	}
 	return command.Dependency{}, s.update(frame)
 }

@@ -26,6 +26,7 @@ type Parent struct{ Entity ark.Entity }
 // TransformSystem composes world matrices through parents and their joints, to any
 // depth, and adds [WorldMatrix] where it is missing. It belongs first in [PreRender].
 type TransformSystem struct {
+	world     *ark.World
 	unplaced  *ark.Filter1[Transform]
 	roots     *ark.Filter2[Transform, WorldMatrix]
 	children  *ark.Filter3[Transform, WorldMatrix, Parent]
@@ -55,6 +56,7 @@ type link struct {
 // NewTransformSystem returns a transform system for the world.
 func NewTransformSystem(world *ark.World) *TransformSystem {
 	s := &TransformSystem{
+		world:     world,
 		unplaced:  ark.NewFilter1[Transform](world).Without(ark.C[WorldMatrix]()),
 		roots:     ark.NewFilter2[Transform, WorldMatrix](world).Without(ark.C[Parent]()),
 		children:  ark.NewFilter3[Transform, WorldMatrix, Parent](world),
@@ -77,6 +79,12 @@ func (*TransformSystem) Access() Access { return Access{Exclusive: true} }
 // and its child is placed as if it had no [ParentJoint].
 func (s *TransformSystem) Update(frame Frame) (command.Dependency, error) {
 	const grain = 2048
+	if s == nil || s.world == nil {
+		return command.Dependency{}, unmade("TransformSystem")
+	}
+	if s.world.IsLocked() {
+		return command.Dependency{}, errLocked
+	}
 	s.addWorld.AddBatchFn(s.unplaced.Batch(), nil)
 	s.gather()
 	frame.Pool.For(len(s.placements), grain, s.localJob)

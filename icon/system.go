@@ -1,6 +1,7 @@
 package icon
 
 import (
+	"errors"
 	"sync/atomic"
 
 	ark "github.com/mlange-42/ark/ecs"
@@ -89,6 +90,12 @@ func (*System) Access() ecs.Access { return ecs.Access{Exclusive: true} }
 // commands. With no [Config] it drops the commands and does nothing further.
 // A faulty command is skipped, and the first is reported.
 func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
+	switch {
+	case s == nil || s.world == nil:
+		return command.Dependency{}, errors.New("icon: the System was not made by NewSystem")
+	case s.world.IsLocked():
+		return command.Dependency{}, errors.New("icon: the world is locked by an open query")
+	}
 	orders := s.queue.Drain()
 	if s.reset.Happened() {
 		s.orphans = s.orphans[:0]

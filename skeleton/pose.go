@@ -90,6 +90,9 @@ func (p *Pose) Shape() *Shape { return p.shape.clone() }
 // SetShape applies a shape to every pose from now on, and shows the shaped
 // rest pose until the next. Nil takes the shape away. An error changes nothing.
 func (p *Pose) SetShape(shape *Shape) error {
+	if err := p.validateLengths(); err != nil {
+		return err
+	}
 	var fit *shaping.Fit
 	if shape != nil {
 		var err error

@@ -32,8 +32,11 @@ type Proportion struct {
 }
 
 // Validate returns an error that lists each name of the shape that a skeleton
-// lacks and each number that is not finite, or nil.
+// lacks and each number that is not finite, or nil. A nil shape changes nothing, and is valid.
 func (shape *Shape) Validate(s *Skeleton) error {
+	if err := s.Validate(); err != nil || shape == nil {
+		return err
+	}
 	_, err := shape.fit(s)
 	return err
 }

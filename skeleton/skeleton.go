@@ -36,8 +36,14 @@ type Morph struct {
 // ("arm.l/hand"), or its index ("#12"). A miss names the nearest joints, and a
 // name that fits several says how to tell them apart.
 func (s *Skeleton) Find(name string) (int, error) {
+	if s == nil {
+		return -1, s.Validate()
+	}
 	var found []int
 	for j := range s.Joints {
+		if s.Joints[j].Parent >= len(s.Joints) { // No path could be followed.
+			return -1, s.Validate()
+		}
 		if s.Joints[j].Name == name {
 			found = append(found, j)
 		}

@@ -8,11 +8,16 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
+var (
+	errNilModel = errors.New("the model is nil")
+	errNilPose  = errors.New("the pose is nil")
+)
+
 // Validate returns the first fault in the model, naming its place, or nil.
 // Nothing in Sinew panics on a model that passes.
 func (m *Model) Validate() error {
 	if m == nil {
-		return errors.New("the model is nil")
+		return errNilModel
 	}
 	if err := m.Skeleton.Validate(); err != nil {
 		return err
@@ -60,6 +65,31 @@ func (s *Skeleton) Validate() error {
 		case !finite(morph.Rest):
 			return fmt.Errorf("morph %d %q: its weight is not finite", i, morph.Name)
 		}
+	}
+	return nil
+}
+
+// Validate returns the first fault in the pose's model, or in the lengths of its slices, or nil.
+func (p *Pose) Validate() error {
+	if p == nil {
+		return errNilPose
+	}
+	if err := p.model.Validate(); err != nil {
+		return fmt.Errorf("the pose's model: %w", err)
+	}
+	return p.validateLengths()
+}
+
+func (p *Pose) validateLengths() error {
+	if p == nil {
+		return errNilPose
+	}
+	if p.model == nil {
+		return errors.New("the pose has no model; make it with NewPose")
+	}
+	if s := p.model.Skeleton; len(p.Locals) != len(s.Joints) || len(p.Matrices) != len(s.Joints) || len(p.Weights) != len(s.Morphs) {
+		return fmt.Errorf("the pose does not have its model's %d joints and %d morphs, but %d locals, %d matrices and %d weights",
+			len(s.Joints), len(s.Morphs), len(p.Locals), len(p.Matrices), len(p.Weights))
 	}
 	return nil
 }
@@ -222,6 +252,9 @@ func (p *Primitive) validate() (joints int, err error) {
 		if int64(index) >= int64(count) {
 			return 0, fmt.Errorf("index %d is past its %d vertices", index, count)
 		}
+	}
+	if err := p.Material.validate(); err != nil {
+		return 0, fmt.Errorf("material %q: %w", p.Material.Name, err)
 	}
 	return p.validateInfluences()
 }
