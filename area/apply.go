@@ -92,7 +92,8 @@ func (s *System) applyOne(commands ecs.Commands, preview ark.Entity, o *outline)
 	if !temp.Delete {
 		fault = s.judge(preview, o.load(s.areas.Get(preview).Nodes))
 	}
-	switch s.report(commands, preview, fault); {
+	s.report(commands, preview, fault)
+	switch {
 	case temp.Delete || fault.Reason != sound:
 	case temp.Original.IsZero():
 		edit := commands.Edit(0, preview)

@@ -59,7 +59,8 @@ func (o *outline) load(nodes []mgl32.Vec3) Fault {
 	if o.straight() {
 		return Fault{NoArea, nodes[0]}
 	}
-	if o.survey(); o.star {
+	o.survey()
+	if o.star {
 		return Fault{}
 	}
 	if at, found := o.crossing(); found {

@@ -11,7 +11,8 @@ const ahead = 3
 
 // prefetchRecord serves a short loop that has come to index i of work.
 func (s *System) prefetchRecord(i int) {
-	if i += 4 * ahead; i < len(s.work) {
+	i += 4 * ahead
+	if i < len(s.work) {
 		prefetch.Value(s.record(s.work[i]))
 	}
 }

@@ -168,7 +168,8 @@ func (s *System) gather(filters ...*ark.Filter1[Area]) {
 }
 
 func (s *System) follow(pool *command.Pool) {
-	if s.gather(s.updated, s.fresh); len(s.work) == 0 {
+	s.gather(s.updated, s.fresh)
+	if len(s.work) == 0 {
 		return
 	}
 	s.addGeometry.AddBatchFn(s.fresh.Batch(), s.takeSpare)

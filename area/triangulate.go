@@ -27,7 +27,8 @@ func (o *outline) triangulate(dst []uint32) []uint32 {
 	for b, left, tried := &ring[0], len(ring), 0; left >= 3; {
 		a, c := &ring[b.before], &ring[b.after]
 		// A simple polygon always has an ear; the count only guards against rounding.
-		if tried++; tried <= left && (!b.convex || blocked(a.point, b.point, c.point, blockers)) {
+		tried++
+		if tried <= left && (!b.convex || blocked(a.point, b.point, c.point, blockers)) {
 			b = c
 			continue
 		}
@@ -54,7 +55,8 @@ func (o *outline) link() (ring []corner, blockers []point) {
 		c := &ring[at]
 		c.point, c.before, c.after, c.source = o.points[at], int32(before), int32(after), o.source[at]
 		c.convex = turn(o.points[before], c.point, o.points[after]) > 0
-		if blockers[count] = c.point; !c.convex { // Written either way, which spares a branch that is hard to predict.
+		blockers[count] = c.point // Written either way, which spares a branch that is hard to predict.
+		if !c.convex {
 			count++
 		}
 	}

@@ -37,7 +37,8 @@ func (a *agenda) plan(world *ark.World, orders []order, kinds []Template) (err e
 	for i := range orders {
 		o := &orders[i]
 		if fault := o.complete(kinds); fault != "" {
-			if o.verb = struck; err == nil {
+			o.verb = struck
+			if err == nil {
 				err = fmt.Errorf("icon: kind %d on entity %d: %s", o.icon.Kind, o.owner.ID(), fault)
 			}
 		}
@@ -91,7 +92,8 @@ func (a *agenda) prefetch(t turn) {
 // script appends a turn's orders to dst.
 func (a *agenda) script(dst []order, t turn) []order {
 	for r := a.runs[t.first]; ; r = a.runs[r.next] {
-		if dst = append(dst, a.orders[r.from:r.to]...); r.next == 0 {
+		dst = append(dst, a.orders[r.from:r.to]...)
+		if r.next == 0 {
 			return dst
 		}
 	}

@@ -122,7 +122,8 @@ type centre struct {
 
 func (g *grid) reset(view View, radius float32) {
 	const mostCellsAcross = 256
-	if g.radius = radius; !(radius > 0) {
+	g.radius = radius
+	if !(radius > 0) {
 		return
 	}
 	g.cellSize = max(radius, float32(max(view.Width, view.Height))/mostCellsAcross)

@@ -133,7 +133,8 @@ func (p *player) add(request *Icon) *draft {
 	} else if d.state&going != 0 {
 		d.restart(Animation{})
 	}
-	if d.state = 0; request.Flags&AsTemp != 0 {
+	d.state = 0
+	if request.Flags&AsTemp != 0 {
 		d.state |= temp
 	}
 	if request.Flags&AsHidden != 0 {
@@ -141,14 +142,16 @@ func (p *player) add(request *Icon) *draft {
 	}
 	d.Target, d.Value, d.Kind, d.Priority, d.Layer = request.Target, request.Value, request.Kind, request.Priority, request.Layer
 	d.Flags = request.Flags&^(AsTemp|AsHidden|Unplaced) | d.Flags&Unplaced
-	if d.relocate = d.Flags&CustomLocation == 0; !d.relocate {
+	d.relocate = d.Flags&CustomLocation == 0
+	if !d.relocate {
 		d.Location, d.Flags = request.Location, d.Flags&^Unplaced
 	}
 	return d
 }
 
 func (p *player) entrance(request *Icon) Animation {
-	switch duration := p.settings.style(request.Layer).Appear; {
+	duration := p.settings.style(request.Layer).Appear
+	switch {
 	case request.Layer == TransactionLayer:
 		return Animation{Stage: Transacting, Duration: duration}
 	case request.Flags&AsTemp == 0 && duration > 0:

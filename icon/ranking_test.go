@@ -17,7 +17,8 @@ func TestRankingIsAStableSort(t *testing.T) {
 		}
 		want := slices.Clone(r.items)
 		slices.SortStableFunc(want, func(a, b ranked) int { return cmp.Compare(a.key, b.key) })
-		if r.sort(); !slices.Equal(r.items, want) {
+		r.sort()
+		if !slices.Equal(r.items, want) {
 			t.Errorf("keys of %d bits are out of order", 32-shift)
 		}
 	}

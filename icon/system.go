@@ -141,7 +141,8 @@ func (s *System) animate(commands ecs.Commands, dt float32) {
 		if a.Stage == Resolving {
 			s.census.note(query.Entity(), resolving)
 		}
-		if a.Elapsed += dt; a.Elapsed < a.Duration {
+		a.Elapsed += dt
+		if a.Elapsed < a.Duration {
 			continue
 		}
 		if a.Stage == Appearing {
