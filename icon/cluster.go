@@ -41,32 +41,32 @@ func (s *System) Clusters(dst []Cluster, view View) []Cluster {
 		return dst
 	}
 	c.project(view)
-	c.rank()
+	c.sortByPriority()
 	c.grids = resized(c.grids, len(config.Layers))
 	for layer := range c.grids {
 		c.grids[layer].reset(view, config.Layers[layer].ClusterRadius)
 	}
-	for _, r := range c.order.items {
-		seen := &c.seen[r.index]
-		if layer := int(seen.icon.Layer); layer < len(c.grids) && seen.icon.Flags&NoCluster == 0 {
-			if cluster, found := c.grids[layer].nearestOrAdd(seen.screen, len(dst)); found {
+	for _, r := range c.sorter.items {
+		p := &c.projected[r.index]
+		if layer := int(p.icon.Layer); layer < len(c.grids) && p.icon.Flags&NoCluster == 0 {
+			if cluster, found := c.grids[layer].nearestOrAdd(p.screen, len(dst)); found {
 				dst[cluster].Count++
 				continue
 			}
 		}
-		dst = append(dst, Cluster{seen.entity, *seen.icon, *seen.animation, seen.screen, 1})
+		dst = append(dst, Cluster{p.entity, *p.icon, *p.animation, p.screen, 1})
 	}
 	return dst
 }
 
 type clusterer struct {
-	visible *ark.Filter2[Icon, Animation]
-	seen    []sighting
-	order   ranking
-	grids   []grid // By layer.
+	visible   *ark.Filter2[Icon, Animation]
+	projected []projectedIcon
+	sorter    radixSorter
+	grids     []grid // By layer.
 }
 
-type sighting struct {
+type projectedIcon struct {
 	entity    ark.Entity
 	icon      *Icon
 	animation *Animation
@@ -75,7 +75,7 @@ type sighting struct {
 
 func (c *clusterer) project(view View) {
 	width, height := float32(view.Width), float32(view.Height)
-	c.seen = c.seen[:0]
+	c.projected = c.projected[:0]
 	query := c.visible.Query()
 	for query.Next() {
 		icon, animation := query.Get()
@@ -83,26 +83,26 @@ func (c *clusterer) project(view View) {
 		x, y := (1+clip[0]/clip[3])*width/2, (1-clip[1]/clip[3])*height/2
 		if icon.Flags&Unplaced == 0 && clip[3] > 0 &&
 			x >= -view.Margin && x <= width+view.Margin && y >= -view.Margin && y <= height+view.Margin {
-			c.seen = append(c.seen, sighting{query.Entity(), icon, animation, mgl32.Vec2{x, y}})
+			c.projected = append(c.projected, projectedIcon{query.Entity(), icon, animation, mgl32.Vec2{x, y}})
 		}
 	}
 }
 
-// rank does not leave ties to the query's order, which changes whenever an icon is marked.
-func (c *clusterer) rank() {
-	c.order.reset()
-	for i := range c.seen {
-		c.order.add(c.seen[i].entity.ID(), i)
+// sortByPriority breaks ties by entity ID, since the query's order changes whenever an icon is marked.
+func (c *clusterer) sortByPriority() {
+	c.sorter.reset()
+	for i := range c.projected {
+		c.sorter.add(c.projected[i].entity.ID(), i)
 	}
-	c.order.sort()
-	for i := range c.order.items {
-		r := &c.order.items[i]
-		r.key = uint32(math.MaxUint8 - c.seen[r.index].icon.Priority)
-		if c.seen[r.index].animation.Stage == Resolving {
+	c.sorter.sort()
+	for i := range c.sorter.items {
+		r := &c.sorter.items[i]
+		r.key = uint32(math.MaxUint8 - c.projected[r.index].icon.Priority)
+		if c.projected[r.index].animation.Stage == Resolving {
 			r.key += math.MaxUint8 + 1
 		}
 	}
-	c.order.sort()
+	c.sorter.sort()
 }
 
 // A grid finds the clusters of one layer near a pixel. Cells are no smaller
@@ -110,7 +110,7 @@ func (c *clusterer) rank() {
 type grid struct {
 	radius, cellSize float32
 	columns, rows    int
-	cells            []int32 // Each starts a chain of centres, counted from 1.
+	cells            []int32 // Each heads a linked list of centres: an index plus 1, or 0 for none.
 	centres          []centre
 }
 
@@ -134,8 +134,8 @@ func (g *grid) reset(view View, radius float32) {
 }
 
 // nearestOrAdd returns the nearest cluster within the radius. If there is none,
-// it records screen as the centre of the cluster numbered fresh.
-func (g *grid) nearestOrAdd(screen mgl32.Vec2, fresh int) (cluster int, found bool) {
+// it records screen as the centre of the cluster numbered newCluster.
+func (g *grid) nearestOrAdd(screen mgl32.Vec2, newCluster int) (cluster int, found bool) {
 	if !(g.radius > 0) {
 		return 0, false
 	}
@@ -155,7 +155,7 @@ func (g *grid) nearestOrAdd(screen mgl32.Vec2, fresh int) (cluster int, found bo
 	}
 	if !found {
 		cell := &g.cells[row*g.columns+column]
-		g.centres = append(g.centres, centre{screen, fresh, *cell})
+		g.centres = append(g.centres, centre{screen, newCluster, *cell})
 		*cell = int32(len(g.centres))
 	}
 	return cluster, found

@@ -12,8 +12,8 @@ import (
 // List is the component in which an owner lists its icons. The system adds it and keeps it.
 type List struct {
 	icons []ark.Entity
-	// copies has each one's Icon. Most commands change nothing, and they find that
-	// out here, in one place, instead of all over ark's tables.
+	// copies has each one's Icon. Most commands change nothing, and comparing with
+	// these spares them a cache miss in ark's tables for each icon.
 	copies []Icon
 }
 
@@ -26,7 +26,7 @@ func (l *List) All() []ark.Entity {
 	return l.icons
 }
 
-// observe keeps the lists right, however an icon or an owner goes.
+// observe registers the observers that update the lists when an icon or an owner is removed.
 func (s *System) observe() {
 	ark.Observe(ark.OnRemoveEntity).For(ark.C[Icon]()).Do(s.unlist).Register(s.world)
 	for _, part := range []ark.Comp{ark.C[Icon](), ark.C[Animation](), ark.C[ecs.Owner]()} {
@@ -46,7 +46,7 @@ func (s *System) onCreated(icon ark.Entity) {
 	if !s.lists.Has(owner) {
 		s.addList.AddFn(owner, nil)
 	}
-	s.census.note(icon, 0)
+	s.states.add(icon, 0)
 	list := s.lists.Get(owner)
 	list.icons, list.copies = append(list.icons, icon), append(list.copies, *s.icons.Get(icon))
 	if init := s.config.Get().Kinds[s.icons.Get(icon).Kind].Init; init != nil {
@@ -66,7 +66,7 @@ func (s *System) unlist(icon ark.Entity) {
 }
 
 func (s *System) deleteOrphans(commands ecs.Commands) {
-	query := s.doomed.Query()
+	query := s.deletedOwners.Query()
 	for query.Next() {
 		s.orphans = append(s.orphans, query.Get().icons...)
 	}

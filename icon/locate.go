@@ -58,13 +58,13 @@ func newLocator(world *ark.World) *locator {
 	}
 }
 
-// prefetch asks for what most owners are located by.
+// prefetch starts loading the components that locate most owners.
 func (l *locator) prefetch(entity ark.Entity) {
 	prefetch.Value(l.matrices.Get(entity))
 	prefetch.Value(l.bounds.Get(entity))
 }
 
-// A walker is one worker's way through links and routes.
+// A walker follows links and routes for one worker, and remembers where it has been, to stop at a cycle.
 type walker struct {
 	*locator
 	visited []ark.Entity
@@ -75,7 +75,7 @@ func (w *walker) locate(entity ark.Entity) (mgl32.Vec3, bool) {
 	return w.visit(entity)
 }
 
-// visit prefers the far end of the links, and falls back along them.
+// visit returns the location of the last entity along the links that has one.
 func (w *walker) visit(entity ark.Entity) (mgl32.Vec3, bool) {
 	if !worldreset.Alive(w.world, entity) || slices.Contains(w.visited, entity) {
 		return mgl32.Vec3{}, false

@@ -20,7 +20,7 @@ func (s *System) counterpart(icon Icon, original ark.Entity) ark.Entity {
 	}
 	list := s.lists.Get(original)
 	for i, candidate := range list.All() {
-		if list.copies[i].answers(&icon) && !s.deleted.Has(candidate) {
+		if list.copies[i].matches(&icon) && !s.deleted.Has(candidate) {
 			return candidate
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/sinew/sinew/ecs"
 )
 
-// A state is what playback needs to know of an icon besides its [Icon].
+// A state has a bit for each of an icon's marks, and for what playback has done to it.
 type state uint8
 
 const (
@@ -16,78 +16,78 @@ const (
 	hidden
 	deleted
 	resolving
-	updated // By this frame's commands, and yet to be marked so.
+	updated // This frame's commands changed it, and it has yet to get ecs.Updated.
 
-	going = deleted | resolving
+	leaving = deleted | resolving
 )
 
-// A census notes the state of every icon. Few have any, so that is much less
-// work than asking the world about each icon that a command concerns.
-type census struct {
+// A stateTable caches the state of every icon. Few icons have marks, so querying
+// for those is much less work than a lookup for each icon that a command concerns.
+type stateTable struct {
 	states []state // By entity ID.
 	marked map[state]*ark.Filter0
 	all    *ark.Filter0
 	found  []ark.Entity
 }
 
-func newCensus(world *ark.World) census {
+func newStateTable(world *ark.World) stateTable {
 	with := func(mark ark.Comp) *ark.Filter0 { return ark.NewFilter0(world).With(ark.C[Icon](), mark) }
-	return census{all: ark.NewFilter0(world).With(ark.C[Icon]()), marked: map[state]*ark.Filter0{
+	return stateTable{all: ark.NewFilter0(world).With(ark.C[Icon]()), marked: map[state]*ark.Filter0{
 		temp: with(ark.C[ecs.Temp]()), hidden: with(ark.C[ecs.Hidden]()), deleted: with(ark.C[ecs.Deleted]()),
 	}}
 }
 
-func (c *census) reset() { clear(c.states) }
+func (t *stateTable) reset() { clear(t.states) }
 
-// note may be called by several workers at once, for icons that have been noted before.
-func (c *census) note(icon ark.Entity, s state) { *slot(&c.states, icon) |= s }
+// add sets bits. Workers may call it at once, for icons that the table has grown to hold.
+func (t *stateTable) add(icon ark.Entity, s state) { *elementFor(&t.states, icon) |= s }
 
-func (c *census) noteMarks() {
-	for mark, filter := range c.marked {
+func (t *stateTable) readMarks() {
+	for mark, filter := range t.marked {
 		query := filter.Query()
 		for query.Next() {
-			c.note(query.Entity(), mark)
+			t.add(query.Entity(), mark)
 		}
 	}
 }
 
-func (c *census) of(icon ark.Entity) state {
-	if int(icon.ID()) >= len(c.states) {
+func (t *stateTable) get(icon ark.Entity) state {
+	if int(icon.ID()) >= len(t.states) {
 		return 0
 	}
-	return c.states[icon.ID()]
+	return t.states[icon.ID()]
 }
 
-// markUpdated goes through the icons as ark stores them, last first. Moving rows
-// in that order takes half of the time that it does owner by owner.
-func (c *census) markUpdated(commands ecs.Commands) {
-	c.found = c.found[:0]
-	query := c.all.Query()
+// markUpdated gives ecs.Updated to the changed icons, in the reverse of ark's storage
+// order. Ark moves rows in that order in half the time that it takes owner by owner.
+func (t *stateTable) markUpdated(commands ecs.Commands) {
+	t.found = t.found[:0]
+	query := t.all.Query()
 	for query.Next() {
-		if icon := query.Entity(); c.of(icon)&updated != 0 {
-			c.found = append(c.found, icon)
+		if icon := query.Entity(); t.get(icon)&updated != 0 {
+			t.found = append(t.found, icon)
 		}
 	}
-	for _, icon := range slices.Backward(c.found) {
+	for _, icon := range slices.Backward(t.found) {
 		ecs.Set(commands.Edit(0, icon), ecs.Updated{})
 	}
 }
 
-// record gives a changed icon the marks of its state.
-func (s state) record(edit ecs.Edit, had state) {
-	toggle[ecs.Temp](edit, had&temp, s&temp)
-	toggle[ecs.Hidden](edit, had&hidden, s&hidden)
-	toggle[ecs.Deleted](edit, had&deleted, s&deleted)
+// record adds and removes marks, to take an icon from its state before to this one.
+func (s state) record(edit ecs.Edit, before state) {
+	recordMark[ecs.Temp](edit, before&temp, s&temp)
+	recordMark[ecs.Hidden](edit, before&hidden, s&hidden)
+	recordMark[ecs.Deleted](edit, before&deleted, s&deleted)
 	if s&deleted == 0 {
 		ecs.Set(edit, ecs.Updated{})
 	}
 }
 
-func toggle[Mark any](edit ecs.Edit, had, has state) {
-	if has > had {
+func recordMark[Mark any](edit ecs.Edit, before, after state) {
+	if after > before {
 		var mark Mark
 		ecs.Set(edit, mark)
-	} else if has < had {
+	} else if after < before {
 		ecs.Remove[Mark](edit)
 	}
 }

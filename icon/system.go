@@ -17,29 +17,29 @@ type System struct {
 	world   *ark.World
 	config  ark.Resource[Config]
 	barrier *ecs.Barrier
-	queue   command.Queue[order]
+	queue   command.Queue[queuedCommand]
 	buffers atomic.Uint32
 	locator *locator
 	reset   *worldreset.Watch
 
-	icons      ecs.Lookup[Icon]
-	animations ecs.Lookup[Animation]
-	owners     ecs.Lookup[ecs.Owner]
-	lists      ecs.Lookup[List]
-	deleted    ecs.Lookup[ecs.Deleted]
-	addList    *ark.Map[List]
-	animated   *ark.Filter1[Animation]
-	doomed     *ark.Filter1[List]
-	orphans    []ark.Entity
-	temps      ecs.Lookup[ecs.Temp]
-	previews   *ark.Filter3[Icon, ecs.Owner, ecs.Temp]
+	icons         ecs.Lookup[Icon]
+	animations    ecs.Lookup[Animation]
+	owners        ecs.Lookup[ecs.Owner]
+	lists         ecs.Lookup[List]
+	deleted       ecs.Lookup[ecs.Deleted]
+	temps         ecs.Lookup[ecs.Temp]
+	addList       *ark.Map[List]
+	animated      *ark.Filter1[Animation]
+	deletedOwners *ark.Filter1[List]
+	previews      *ark.Filter3[Icon, ecs.Owner, ecs.Temp]
+	orphans       []ark.Entity // The icons of removed owners, which the next update deletes.
 
 	// This frame's playback.
-	agenda  agenda
-	census  census
-	players []*player
-	playJob func(worker, from, to int)
-	enlist  func(ark.Entity)
+	byOwner      ownerSorter
+	states       stateTable
+	workers      []*worker
+	playJob      func(thread, from, to int)
+	onCreatedJob func(ark.Entity)
 
 	clusterer clusterer
 }
@@ -47,24 +47,24 @@ type System struct {
 // NewSystem returns the icon system of a world. A world should have only one.
 func NewSystem(world *ark.World) *System {
 	s := &System{
-		world:      world,
-		config:     ark.NewResource[Config](world),
-		barrier:    ecs.NewBarrier(world),
-		locator:    newLocator(world),
-		icons:      ecs.NewLookup[Icon](world),
-		animations: ecs.NewLookup[Animation](world),
-		owners:     ecs.NewLookup[ecs.Owner](world),
-		lists:      ecs.NewLookup[List](world),
-		census:     newCensus(world),
-		deleted:    ecs.NewLookup[ecs.Deleted](world),
-		temps:      ecs.NewLookup[ecs.Temp](world),
-		previews:   ark.NewFilter3[Icon, ecs.Owner, ecs.Temp](world),
-		addList:    ark.NewMap[List](world),
-		animated:   ark.NewFilter1[Animation](world).Without(ark.C[ecs.Deleted]()),
-		doomed:     ark.NewFilter1[List](world).With(ark.C[ecs.Deleted]()),
+		world:         world,
+		config:        ark.NewResource[Config](world),
+		barrier:       ecs.NewBarrier(world),
+		locator:       newLocator(world),
+		icons:         ecs.NewLookup[Icon](world),
+		animations:    ecs.NewLookup[Animation](world),
+		owners:        ecs.NewLookup[ecs.Owner](world),
+		lists:         ecs.NewLookup[List](world),
+		states:        newStateTable(world),
+		deleted:       ecs.NewLookup[ecs.Deleted](world),
+		temps:         ecs.NewLookup[ecs.Temp](world),
+		previews:      ark.NewFilter3[Icon, ecs.Owner, ecs.Temp](world),
+		addList:       ark.NewMap[List](world),
+		animated:      ark.NewFilter1[Animation](world).Without(ark.C[ecs.Deleted]()),
+		deletedOwners: ark.NewFilter1[List](world).With(ark.C[ecs.Deleted]()),
 	}
 	s.clusterer.visible = ark.NewFilter2[Icon, Animation](world).Without(ark.C[ecs.Hidden](), ark.C[ecs.Deleted]())
-	s.playJob, s.enlist = s.playPiece, s.onCreated
+	s.playJob, s.onCreatedJob = s.playRange, s.onCreated
 	s.reset = worldreset.NewWatch(world, s.observe)
 	return s
 }
@@ -80,7 +80,7 @@ func (s *System) Open(key uint64) Buffer {
 // The icons stay, and the system can be used again.
 func (s *System) Stop() {
 	s.queue.Reset()
-	s.agenda, s.players = agenda{}, nil
+	s.byOwner, s.workers = ownerSorter{}, nil
 }
 
 // Access is exclusive: locations may come from any component.
@@ -96,7 +96,7 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 	case s.world.IsLocked():
 		return command.Dependency{}, errors.New("icon: the world is locked by an open query")
 	}
-	orders := s.queue.Drain()
+	queued := s.queue.Drain()
 	if s.reset.Happened() {
 		s.orphans = s.orphans[:0]
 	}
@@ -104,25 +104,25 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 		return command.Dependency{}, nil
 	}
 	commands := s.barrier.Open(0)
-	s.census.reset()
+	s.states.reset()
 	s.animate(commands, float32(frame.Delta))
 	s.deleteOrphans(commands)
 	commands.Close()
 	s.barrier.Play()
 	defer s.linkPreviews()
-	if len(orders) == 0 {
+	if len(queued) == 0 {
 		return command.Dependency{}, nil
 	}
 
 	const grain = 128 // Owners.
-	s.census.noteMarks()
-	err := s.agenda.plan(s.world, orders, s.config.Get().Kinds)
-	for len(s.players) < frame.Pool.Workers() {
-		s.players = append(s.players, &player{System: s, walker: walker{locator: s.locator}})
+	s.states.readMarks()
+	err := s.byOwner.build(s.world, queued, s.config.Get().Kinds)
+	for len(s.workers) < frame.Pool.Workers() {
+		s.workers = append(s.workers, &worker{System: s, walker: walker{locator: s.locator}})
 	}
-	frame.Pool.For(len(s.agenda.turns), grain, s.playJob)
+	frame.Pool.For(len(s.byOwner.groups), grain, s.playJob)
 	commands = s.barrier.Open(0)
-	s.census.markUpdated(commands)
+	s.states.markUpdated(commands)
 	commands.Close()
 	s.barrier.Play()
 	return command.Dependency{}, err
@@ -139,7 +139,7 @@ func (s *System) animate(commands ecs.Commands, dt float32) {
 			continue
 		}
 		if a.Stage == Resolving {
-			s.census.note(query.Entity(), resolving)
+			s.states.add(query.Entity(), resolving)
 		}
 		a.Elapsed += dt
 		if a.Elapsed < a.Duration {
@@ -153,10 +153,10 @@ func (s *System) animate(commands ecs.Commands, dt float32) {
 	}
 }
 
-func (s *System) playPiece(worker, from, to int) {
-	p := s.players[worker]
-	// A buffer for each piece spares the workers a shared lock, and the barrier a sort.
-	p.settings, p.commands = s.config.Get(), s.barrier.Open(uint64(from))
-	defer p.commands.Close()
-	p.playTurns(s.agenda.turns[from:to])
+func (s *System) playRange(thread, from, to int) {
+	w := s.workers[thread]
+	// A buffer for each range spares the workers a shared lock, and the barrier a sort.
+	w.settings, w.commands = s.config.Get(), s.barrier.Open(uint64(from))
+	defer w.commands.Close()
+	w.playGroups(s.byOwner.groups[from:to])
 }

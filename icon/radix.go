@@ -2,24 +2,26 @@ package icon
 
 import "slices"
 
-// A ranking is a stable sort of indices by 32-bit keys, in linear time. A
+// A radixSorter is a stable sort of indices by 32-bit keys, in linear time. A
 // comparison sort of 100,000 icons would take half of a frame by itself.
-type ranking struct{ items, spare []ranked }
+type radixSorter struct{ items, spare []sortItem }
 
-type ranked struct {
+type sortItem struct {
 	key   uint32
 	index int32
 }
 
-func (r *ranking) reset() { r.items = r.items[:0] }
+func (r *radixSorter) reset() { r.items = r.items[:0] }
 
-func (r *ranking) add(key uint32, index int) { r.items = append(r.items, ranked{key, int32(index)}) }
+func (r *radixSorter) add(key uint32, index int) {
+	r.items = append(r.items, sortItem{key, int32(index)})
+}
 
 // resized returns s with the given length, and whatever its memory held before.
 func resized[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
 
-// sort is a radix sort, lowest digit first.
-func (r *ranking) sort() {
+// sort takes the lowest digit first.
+func (r *radixSorter) sort() {
 	const digitBits, digitMask = 10, 1<<10 - 1
 	var highest uint32
 	sorted := true
