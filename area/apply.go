@@ -10,27 +10,27 @@ import (
 	"github.com/sinew/sinew/internal/worldreset"
 )
 
-// What the tool has asked for.
+// What System.Apply or System.Cancel has asked the next update to do.
 const (
-	undecided = iota
-	applying
-	cancelling
+	requestNone = iota
+	requestApply
+	requestCancel
 )
 
 // Apply asks the next Update to apply every preview. It may be called from any
 // goroutine, and takes back an earlier Cancel.
-func (s *System) Apply() { s.verdict.Store(applying) }
+func (s *System) Apply() { s.requested.Store(requestApply) }
 
 // Cancel asks the next Update to drop every preview and unhide the originals.
 // It may be called from any goroutine, and takes back an earlier Apply.
-func (s *System) Cancel() { s.verdict.Store(cancelling) }
+func (s *System) Cancel() { s.requested.Store(requestCancel) }
 
 func (s *System) cancel() {
 	s.gather(s.previews)
 	commands := s.barrier.Open(0)
 	for _, preview := range s.work {
 		ecs.Set(commands.Edit(0, preview), ecs.Deleted{})
-		release(commands.Edit(0, s.temps.Get(preview).Original))
+		unhide(commands.Edit(0, s.temps.Get(preview).Original))
 	}
 	commands.Close()
 	s.barrier.Play()
@@ -57,10 +57,10 @@ func (s *System) apply(pool *command.Pool) {
 	s.barrier.Play()
 
 	pool.For(len(s.work), grain, s.applyJob)
-	s.releaseEdited()
+	s.unhideEdited()
 	s.barrier.Play()
-	// The previews left with no fault are the updates and deletions, and ark marks whole tables quickly.
-	s.addDeleted.AddBatchFn(s.faultless.Batch(), nil)
+	// The previews left with no fault are the updates and deletions, and ark marks a whole table at once.
+	s.addDeleted.AddBatchFn(s.validPreviews.Batch(), nil)
 }
 
 // patchOwner passes a new area from a temporary owner, which is about to go, to
@@ -75,12 +75,12 @@ func (s *System) patchOwner(preview ark.Entity) {
 	}
 }
 
-func (s *System) applyPiece(worker, from, to int) {
+func (s *System) applyRange(worker, from, to int) {
 	o, commands := s.outlines[worker], s.barrier.Open(uint64(from))
 	defer commands.Close()
 	for i := from; i < to; i++ {
 		s.prefetchUpdates(s.work[i:to])
-		if s.previewed(s.work[i]) { // The deletions, or an observer of them, may have taken it.
+		if s.isPreview(s.work[i]) { // The deletions, or an observer of them, may have taken it.
 			s.applyOne(commands, s.work[i], o)
 		}
 	}
@@ -90,36 +90,36 @@ func (s *System) applyOne(commands ecs.Commands, preview ark.Entity, o *outline)
 	temp := s.temps.Get(preview)
 	var fault Fault
 	if !temp.Delete {
-		fault = s.judge(preview, o.load(s.areas.Get(preview).Nodes))
+		fault = s.previewFault(preview, o.load(s.areas.Get(preview).Nodes))
 	}
-	s.report(commands, preview, fault)
+	s.setFault(commands, preview, fault)
 	switch {
-	case temp.Delete || fault.Reason != sound:
+	case temp.Delete || fault.Reason != noFault:
 	case temp.Original.IsZero():
 		edit := commands.Edit(0, preview)
 		ecs.Remove[ecs.Temp](edit)
 		ecs.Set(edit, ecs.Applied{})
 		ecs.Set(edit, ecs.Created{})
 		ecs.Set(edit, ecs.Updated{})
-	case s.editing(preview, temp.Original):
+	case s.canUpdateInPlace(preview, temp.Original):
 		s.updateInPlace(commands, preview, temp.Original, o)
 	default:
 		s.updateLater(commands, preview, temp.Original)
 	}
 }
 
-// judge returns a preview's fault, given that of its outline.
-func (s *System) judge(preview ark.Entity, outline Fault) Fault {
+// previewFault returns a preview's fault, given that of its outline.
+func (s *System) previewFault(preview ark.Entity, outline Fault) Fault {
 	temp := s.temps.Get(preview)
 	switch {
 	case temp == nil || temp.Delete:
 		return Fault{}
-	case outline.Reason == sound && !temp.Original.IsZero() && !s.applied(temp.Original):
+	case outline.Reason == noFault && !temp.Original.IsZero() && !s.isApplied(temp.Original):
 		return Fault{OriginalGone, s.areas.Get(preview).Nodes[0]}
 	}
 	return outline
 }
 
-func (s *System) applied(area ark.Entity) bool {
+func (s *System) isApplied(area ark.Entity) bool {
 	return s.areas.Has(area) && !s.temps.Has(area) && !s.deleted.Has(area)
 }

@@ -45,7 +45,7 @@ type Reason uint8
 
 // The reasons for a [Fault].
 const (
-	sound        Reason = iota
+	noFault      Reason = iota
 	TooFewNodes         // Under three.
 	NotFinite           // A node is infinite or NaN.
 	NoArea              // All nodes lie on one line.
@@ -54,7 +54,7 @@ const (
 )
 
 var reasons = [...]string{
-	sound:        "nothing is wrong",
+	noFault:      "nothing is wrong",
 	TooFewNodes:  "the outline has under three nodes",
 	NotFinite:    "a node is not finite",
 	NoArea:       "the outline has no area",

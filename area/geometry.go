@@ -24,7 +24,7 @@ type Geometry struct {
 // min and max are several times quicker on integers, which have no NaN.
 func ordered(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
 
-// build uses up an outline that is loaded and sound.
+// build consumes an outline that was loaded with no fault.
 func (g *Geometry) build(o *outline) {
 	g.Vertices = append(g.Vertices[:0], o.nodes...)
 	if o.surface < 0 {

@@ -29,8 +29,8 @@ type outline struct {
 	surface float64 // Seen from above, and negative if it winds clockwise.
 	star    bool    // All of the outline can be seen from the centre.
 
-	ring     []corner
-	blockers []point
+	ring   []corner
+	reflex []point
 }
 
 // load takes the nodes, and says what keeps them from being a simple polygon.
@@ -56,10 +56,10 @@ func (o *outline) load(nodes []mgl32.Vec3) Fault {
 	if len(nodes) < 3 {
 		return Fault{TooFewNodes, finiteNode(nodes, nil)}
 	}
-	if o.straight() {
+	if o.collinear() {
 		return Fault{NoArea, nodes[0]}
 	}
-	o.survey()
+	o.classify()
 	if o.star {
 		return Fault{}
 	}
@@ -85,8 +85,8 @@ func finiteNode(before, after []mgl32.Vec3) mgl32.Vec3 {
 // finite relies on 0 times an infinity or a NaN being NaN.
 func finite(v *mgl32.Vec3) bool { return v[0]*0+v[1]*0+v[2]*0 == 0 }
 
-// straight reports whether all points lie on one line, to within the rounding of float32.
-func (o *outline) straight() bool {
+// collinear reports whether all points lie on one line, to within the rounding of float32.
+func (o *outline) collinear() bool {
 	first := o.points[0]
 	far, reach := first, 0.0
 	for _, p := range o.points {
@@ -119,7 +119,7 @@ func (o *outline) crossing() (at mgl32.Vec3, found bool) {
 				continue
 			}
 			c, d := o.edge(j)
-			if along, meet := meeting(a, b, c, d); meet {
+			if along, meet := intersect(a, b, c, d); meet {
 				from, to := o.nodes[o.source[i]], o.nodes[o.source[(i+1)%n]]
 				return from.Mul(float32(1 - along)).Add(to.Mul(float32(along))), true
 			}
@@ -136,8 +136,8 @@ func (o *outline) edge(i int) (from, to point) {
 	return o.points[i], o.points[i+1]
 }
 
-// meeting returns how far along ab it meets cd. Their boxes must overlap.
-func meeting(a, b, c, d point) (along float64, meet bool) {
+// intersect returns how far along ab it meets cd. Their boxes must overlap.
+func intersect(a, b, c, d point) (along float64, meet bool) {
 	sideA, sideB := turn(c, d, a), turn(c, d, b)
 	if sideA*sideB > 0 || turn(a, b, c)*turn(a, b, d) > 0 {
 		return 0, false

@@ -6,10 +6,10 @@ import (
 	"github.com/sinew/sinew/internal/prefetch"
 )
 
-// ahead is how many areas early a loop asks for their memory, which lies all over the heap.
+// ahead is how many areas early a loop prefetches their memory, which is scattered over the heap.
 const ahead = 3
 
-// prefetchRecord serves a short loop that has come to index i of work.
+// prefetchRecord starts loading the record that a loop at index i of s.work will soon need.
 func (s *System) prefetchRecord(i int) {
 	i += 4 * ahead
 	if i < len(s.work) {
@@ -17,8 +17,8 @@ func (s *System) prefetchRecord(i int) {
 	}
 }
 
-// prefetchUpdates serves a loop that has these previews left. It asks for an
-// original's components first, and later for the slices that they point to.
+// prefetchUpdates takes the previews that a loop has left. It starts loading an
+// original's components first, and a few steps later the slices that they point to.
 func (s *System) prefetchUpdates(previews []ark.Entity) {
 	if len(previews) > 2*ahead {
 		if original := s.original(previews[2*ahead]); int(original.ID()) < len(s.records) {

@@ -58,7 +58,7 @@ func (s *System) unlist(area ark.Entity) {
 	r.listedBy = ark.Entity{}
 }
 
-// observe keeps the records right, however an area goes.
+// observe registers the observers that drop the record of an area that is removed.
 func (s *System) observe() {
 	ark.Observe(ark.OnRemoveEntity).For(ark.C[Area]()).Do(s.forget).Register(s.world)
 	ark.Observe(ark.OnRemoveComponents).For(ark.C[Area]()).Do(s.forget).Register(s.world)

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// dartsPerCell is the number of tries for each square of the spacing. It
+	// dartsPerCell is the number of random points tried for each square of the spacing. It
 	// fills about nine tenths of the places that endless tries would.
 	dartsPerCell = 32
 	mostCells    = 1 << 20
@@ -49,7 +49,7 @@ func (g *Geometry) Scatter(dst []mgl32.Vec3, spacing float32, seed uint64) ([]mg
 		upTo[i] = total
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
-	taken := board{origin: low, spacing: step, cells: make(map[[2]int32]point, int(cells))}
+	grid := pointGrid{origin: low, spacing: step, cells: make(map[[2]int32]point, int(cells))}
 	for range int(cells * dartsPerCell) {
 		i, _ := slices.BinarySearch(upTo, random.Float64()*total)
 		toB, toC := random.Float64(), random.Float64()
@@ -57,32 +57,32 @@ func (g *Geometry) Scatter(dst []mgl32.Vec3, spacing float32, seed uint64) ([]mg
 			toB, toC = 1-toB, 1-toC
 		}
 		// Rounding to float32 can put a point on the edge just outside.
-		if dart := g.triangle(i).at(toB, toC); taken.free(flat(dart)) && g.Contains(dart) {
-			taken.cells[taken.cell(flat(dart))] = flat(dart)
+		if dart := g.triangle(i).at(toB, toC); grid.free(flat(dart)) && g.Contains(dart) {
+			grid.cells[grid.cell(flat(dart))] = flat(dart)
 			dst = append(dst, dart)
 		}
 	}
 	return dst, nil
 }
 
-// A board is a sparse grid whose cells are too small to hold two points.
-type board struct {
+// A pointGrid is a sparse grid whose cells are too small to hold two points.
+type pointGrid struct {
 	origin  point
 	spacing float64
 	cells   map[[2]int32]point
 }
 
-func (b *board) cell(p point) [2]int32 {
-	size := b.spacing / math.Sqrt2
-	return [2]int32{int32((p.u - b.origin.u) / size), int32((p.v - b.origin.v) / size)}
+func (g *pointGrid) cell(p point) [2]int32 {
+	size := g.spacing / math.Sqrt2
+	return [2]int32{int32((p.u - g.origin.u) / size), int32((p.v - g.origin.v) / size)}
 }
 
-func (b *board) free(p point) bool {
-	cell := b.cell(p)
+func (g *pointGrid) free(p point) bool {
+	cell := g.cell(p)
 	nearestFirst := [...]int32{0, -1, 1, -2, 2}
 	for _, du := range nearestFirst {
 		for _, dv := range nearestFirst {
-			if q, ok := b.cells[[2]int32{cell[0] + du, cell[1] + dv}]; ok && math.Hypot(p.u-q.u, p.v-q.v) < b.spacing {
+			if q, ok := g.cells[[2]int32{cell[0] + du, cell[1] + dv}]; ok && math.Hypot(p.u-q.u, p.v-q.v) < g.spacing {
 				return false
 			}
 		}

@@ -23,8 +23,8 @@ type System struct {
 	barrier   *ecs.Barrier
 	icons     *icon.System
 	faultKind icon.Kind
-	verdict   atomic.Int32
-	queue     command.Queue[queued]
+	requested atomic.Int32
+	queue     command.Queue[queuedCommand]
 	reset     *worldreset.Watch
 	records   []record   // By entity ID.
 	spares    []Geometry // The memory of destroyed areas, for new ones.
@@ -50,18 +50,18 @@ type System struct {
 	addCache    *ark.Map[LocalNodes]
 	addOwner    *ark.Map[ecs.Owner]
 	addEdited   *ark.Map[edited]
-	releaseAll  *ark.Exchange1[ecs.Updated]
+	unhideAll   *ark.Exchange1[ecs.Updated]
 	hide        *ark.Map2[ecs.Hidden, edited]
 	newArea     *ark.Map2[Area, ecs.Temp]
 
-	fresh, updated, previews, faultless, awaiting *ark.Filter1[Area]
+	withoutGeometry, updated, previews, validPreviews, hiddenOriginals *ark.Filter1[Area]
 
-	// This frame's work, and its jobs, bound once.
+	// Scratch for an update. The functions are bound once, so that a frame allocates nothing.
 	work               []ark.Entity
 	outdated           []ark.Entity // Those of work whose geometry is yet to be built.
 	outlines           []*outline   // By worker.
-	outdate            func(ark.Entity)
-	notices            icon.Buffer
+	markUnbuilt        func(ark.Entity)
+	iconBuffer         icon.Buffer
 	applyJob, buildJob func(worker, from, to int)
 }
 
@@ -71,40 +71,40 @@ type System struct {
 func NewSystem(world *ark.World, icons *icon.System, faultKind icon.Kind) *System {
 	live := func() *ark.Filter1[Area] { return ark.NewFilter1[Area](world).Without(ark.C[ecs.Deleted]()) }
 	s := &System{
-		world:       world,
-		barrier:     ecs.NewBarrier(world),
-		icons:       icons,
-		faultKind:   faultKind,
-		areas:       ecs.NewLookup[Area](world),
-		geometries:  ecs.NewLookup[Geometry](world),
-		caches:      ecs.NewLookup[LocalNodes](world),
-		faults:      ecs.NewLookup[Fault](world),
-		lists:       ecs.NewLookup[SubAreas](world),
-		owners:      ecs.NewLookup[ecs.Owner](world),
-		temps:       ecs.NewLookup[ecs.Temp](world),
-		deleted:     ecs.NewLookup[ecs.Deleted](world),
-		hidden:      ecs.NewLookup[ecs.Hidden](world),
-		edits:       ecs.NewLookup[edited](world),
-		changes:     ecs.NewLookup[ecs.Updated](world),
-		matrices:    ecs.NewLookup[ecs.WorldMatrix](world),
-		iconLists:   ecs.NewLookup[icon.List](world),
-		addList:     ark.NewMap[SubAreas](world),
-		addGeometry: ark.NewMap[Geometry](world),
-		addDeleted:  ark.NewMap[ecs.Deleted](world),
-		addCache:    ark.NewMap[LocalNodes](world),
-		addOwner:    ark.NewMap[ecs.Owner](world),
-		addEdited:   ark.NewMap[edited](world),
-		releaseAll:  ark.NewExchange1[ecs.Updated](world).Removes(ark.C[ecs.Hidden](), ark.C[edited]()),
-		hide:        ark.NewMap2[ecs.Hidden, edited](world),
-		newArea:     ark.NewMap2[Area, ecs.Temp](world),
-		fresh:       live().Without(ark.C[Geometry]()),
-		updated:     live().With(ark.C[Geometry](), ark.C[ecs.Updated]()),
-		faultless:   live().With(ark.C[ecs.Temp]()).Without(ark.C[Fault]()),
-		awaiting:    live().With(ark.C[edited](), ark.C[ecs.Hidden]()).Without(ark.C[ecs.Updated]()),
-		previews:    live().With(ark.C[ecs.Temp]()),
+		world:           world,
+		barrier:         ecs.NewBarrier(world),
+		icons:           icons,
+		faultKind:       faultKind,
+		areas:           ecs.NewLookup[Area](world),
+		geometries:      ecs.NewLookup[Geometry](world),
+		caches:          ecs.NewLookup[LocalNodes](world),
+		faults:          ecs.NewLookup[Fault](world),
+		lists:           ecs.NewLookup[SubAreas](world),
+		owners:          ecs.NewLookup[ecs.Owner](world),
+		temps:           ecs.NewLookup[ecs.Temp](world),
+		deleted:         ecs.NewLookup[ecs.Deleted](world),
+		hidden:          ecs.NewLookup[ecs.Hidden](world),
+		edits:           ecs.NewLookup[edited](world),
+		changes:         ecs.NewLookup[ecs.Updated](world),
+		matrices:        ecs.NewLookup[ecs.WorldMatrix](world),
+		iconLists:       ecs.NewLookup[icon.List](world),
+		addList:         ark.NewMap[SubAreas](world),
+		addGeometry:     ark.NewMap[Geometry](world),
+		addDeleted:      ark.NewMap[ecs.Deleted](world),
+		addCache:        ark.NewMap[LocalNodes](world),
+		addOwner:        ark.NewMap[ecs.Owner](world),
+		addEdited:       ark.NewMap[edited](world),
+		unhideAll:       ark.NewExchange1[ecs.Updated](world).Removes(ark.C[ecs.Hidden](), ark.C[edited]()),
+		hide:            ark.NewMap2[ecs.Hidden, edited](world),
+		newArea:         ark.NewMap2[Area, ecs.Temp](world),
+		withoutGeometry: live().Without(ark.C[Geometry]()),
+		updated:         live().With(ark.C[Geometry](), ark.C[ecs.Updated]()),
+		validPreviews:   live().With(ark.C[ecs.Temp]()).Without(ark.C[Fault]()),
+		hiddenOriginals: live().With(ark.C[edited](), ark.C[ecs.Hidden]()).Without(ark.C[ecs.Updated]()),
+		previews:        live().With(ark.C[ecs.Temp]()),
 	}
-	s.outdate = func(area ark.Entity) { s.record(area).built = false }
-	s.applyJob, s.buildJob = s.applyPiece, s.buildPiece
+	s.markUnbuilt = func(area ark.Entity) { s.record(area).built = false }
+	s.applyJob, s.buildJob = s.applyRange, s.buildRange
 	s.reset = worldreset.NewWatch(world, s.observe)
 	if icons != nil {
 		icons.AddResolver(s.interior)
@@ -125,20 +125,20 @@ func (s *System) Update(frame ecs.Frame) (command.Dependency, error) {
 	}
 	commands := s.queue.Drain()
 	if s.icons != nil {
-		s.notices = s.icons.Open(noticeKey)
-		defer s.notices.Close()
+		s.iconBuffer = s.icons.Open(iconBufferKey)
+		defer s.iconBuffer.Close()
 	}
 	for len(s.outlines) < frame.Pool.Workers() {
 		s.outlines = append(s.outlines, new(outline))
 	}
 	err := s.play(commands, frame.Pool)
-	switch s.verdict.Swap(undecided) {
-	case applying:
+	switch s.requested.Swap(requestNone) {
+	case requestApply:
 		s.apply(frame.Pool)
-	case cancelling:
+	case requestCancel:
 		s.cancel()
 	}
-	s.follow(frame.Pool)
+	s.updateDerived(frame.Pool)
 	return command.Dependency{}, err
 }
 
@@ -167,12 +167,13 @@ func (s *System) gather(filters ...*ark.Filter1[Area]) {
 	}
 }
 
-func (s *System) follow(pool *command.Pool) {
-	s.gather(s.updated, s.fresh)
+// updateDerived brings lists, geometry, the index and icons up to date with new and updated areas.
+func (s *System) updateDerived(pool *command.Pool) {
+	s.gather(s.updated, s.withoutGeometry)
 	if len(s.work) == 0 {
 		return
 	}
-	s.addGeometry.AddBatchFn(s.fresh.Batch(), s.takeSpare)
+	s.addGeometry.AddBatchFn(s.withoutGeometry.Batch(), s.takeSpare)
 	s.outdated = s.outdated[:0]
 	for i, area := range s.work {
 		s.prefetchRecord(i)
@@ -188,13 +189,13 @@ func (s *System) follow(pool *command.Pool) {
 		s.prefetchRecord(i)
 		s.reindex(area)
 		if s.iconLists.Has(area) {
-			s.notices.At(int(area.ID())).Update(area)
+			s.iconBuffer.At(int(area.ID())).Update(area)
 		}
 	}
 	s.barrier.Play()
 }
 
-func (s *System) buildPiece(worker, from, to int) {
+func (s *System) buildRange(worker, from, to int) {
 	o, commands := s.outlines[worker], s.barrier.Open(uint64(from))
 	defer commands.Close()
 	for i := from; i < to; i++ {
@@ -203,26 +204,26 @@ func (s *System) buildPiece(worker, from, to int) {
 		}
 		area := s.outdated[i]
 		g, fault := s.geometries.Get(area), o.load(s.areas.Get(area).Nodes)
-		if fault.Reason == sound {
+		if fault.Reason == noFault {
 			g.build(o)
 		} else {
 			*g = Geometry{Vertices: append(g.Vertices[:0], o.nodes...), Indices: g.Indices[:0]}
 		}
 		if s.faults.Has(area) {
-			s.report(commands, area, s.judge(area, fault))
+			s.setFault(commands, area, s.previewFault(area, fault))
 		}
 	}
 }
 
-// noticeKey is the key of the system's icon buffer: last, after the game's.
-const noticeKey = 1<<64 - 1
+// iconBufferKey is the key of the system's icon buffer: last, after the game's.
+const iconBufferKey = 1<<64 - 1
 
-// report gives a preview its fault and error icon, or takes them away.
-func (s *System) report(commands ecs.Commands, preview ark.Entity, fault Fault) {
-	notices := s.notices.At(int(preview.ID()))
-	if fault.Reason != sound {
+// setFault gives a preview its fault and error icon, or takes them away.
+func (s *System) setFault(commands ecs.Commands, preview ark.Entity, fault Fault) {
+	iconBuffer := s.iconBuffer.At(int(preview.ID()))
+	if fault.Reason != noFault {
 		ecs.Set(commands.Edit(0, preview), fault)
-		notices.Add(preview, icon.Icon{
+		iconBuffer.Add(preview, icon.Icon{
 			Kind:     s.faultKind,
 			Priority: icon.Error,
 			Location: fault.At,
@@ -230,7 +231,7 @@ func (s *System) report(commands ecs.Commands, preview ark.Entity, fault Fault) 
 		})
 	} else if s.faults.Has(preview) {
 		ecs.Remove[Fault](commands.Edit(0, preview))
-		notices.Remove(preview, s.faultKind, ark.Entity{})
+		iconBuffer.Remove(preview, s.faultKind, ark.Entity{})
 	}
 }
 

@@ -38,10 +38,10 @@ func (s *System) Edit(original ark.Entity) (preview ark.Entity, err error) {
 	if err := s.prepare(); err != nil {
 		return ark.Entity{}, err
 	}
-	if s.previewed(original) {
+	if s.isPreview(original) {
 		return ark.Entity{}, fmt.Errorf("area: entity %d is a preview already; Reshape changes it", original.ID())
 	}
-	if !s.applied(original) {
+	if !s.isApplied(original) {
 		return ark.Entity{}, fmt.Errorf("area: entity %d is dead, deleted or not an area", original.ID())
 	}
 	preview = s.record(original).preview
@@ -73,7 +73,7 @@ func (s *System) Erase(area ark.Entity) (preview ark.Entity, err error) {
 		return ark.Entity{}, err
 	}
 	preview = area
-	if !s.previewed(area) {
+	if !s.isPreview(area) {
 		preview, err = s.Edit(area)
 		if err != nil {
 			return ark.Entity{}, err
@@ -90,7 +90,7 @@ func (s *System) Reshape(preview ark.Entity, nodes []mgl32.Vec3) error {
 	if err := s.prepare(); err != nil {
 		return err
 	}
-	if !s.previewed(preview) {
+	if !s.isPreview(preview) {
 		return fmt.Errorf("area: entity %d is not a preview; Edit makes one", preview.ID())
 	}
 	area := s.areas.Get(preview)
@@ -100,7 +100,7 @@ func (s *System) Reshape(preview ark.Entity, nodes []mgl32.Vec3) error {
 	return nil
 }
 
-func (s *System) previewed(area ark.Entity) bool {
+func (s *System) isPreview(area ark.Entity) bool {
 	return s.areas.Has(area) && s.temps.Has(area) && !s.deleted.Has(area)
 }
 

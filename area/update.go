@@ -12,15 +12,15 @@ import (
 // their own, which ark can unhide and mark whole, many times quicker than row by row.
 type edited struct{}
 
-// editing reports whether a preview is the one that Edit made of an original,
+// canUpdateInPlace reports whether a preview is the one that Edit made of an original,
 // which is still as Edit left it. No other worker will then write to that original.
-func (s *System) editing(preview, original ark.Entity) bool {
+func (s *System) canUpdateInPlace(preview, original ark.Entity) bool {
 	return s.edits.Has(original) && s.records[original.ID()].preview == preview &&
 		s.hidden.Has(original) && !s.changes.Has(original) && s.geometries.Has(original)
 }
 
 // updateInPlace builds the geometry too, while the preview's outline is loaded.
-// It leaves the marks to releaseEdited.
+// It leaves the marks to unhideEdited.
 func (s *System) updateInPlace(commands ecs.Commands, preview, original ark.Entity, o *outline) {
 	area := s.areas.Get(original)
 	area.Nodes = append(area.Nodes[:0], o.nodes...)
@@ -40,8 +40,8 @@ func (s *System) updateLater(commands ecs.Commands, preview, original ark.Entity
 	ecs.Set(edit, Area{slices.Clone(s.areas.Get(preview).Nodes)})
 	s.copyCache(edit, preview)
 	ecs.Set(edit, ecs.Updated{})
-	release(edit)
-	edit.Then(s.outdate)
+	unhide(edit)
+	edit.Then(s.markUnbuilt)
 }
 
 func (s *System) copyCache(original ecs.Edit, preview ark.Entity) {
@@ -52,19 +52,19 @@ func (s *System) copyCache(original ecs.Edit, preview ark.Entity) {
 	}
 }
 
-// release undoes what Edit did to an original.
-func release(original ecs.Edit) {
+// unhide undoes what Edit did to an original.
+func unhide(original ecs.Edit) {
 	ecs.Remove[ecs.Hidden](original)
 	ecs.Remove[edited](original)
 }
 
-// releaseEdited unhides the originals that were updated in place, and marks them Updated.
-func (s *System) releaseEdited() {
-	s.gather(s.awaiting)
+// unhideEdited unhides the originals that were updated in place, and marks them Updated.
+func (s *System) unhideEdited() {
+	s.gather(s.hiddenOriginals)
 	for _, original := range s.work {
 		if !s.record(original).built && s.edits.Has(original) { // Its preview was refused, or has gone.
 			s.addEdited.Remove(original)
 		}
 	}
-	s.releaseAll.ExchangeBatchFn(s.awaiting.Batch(), nil)
+	s.unhideAll.ExchangeBatchFn(s.hiddenOriginals.Batch(), nil)
 }
