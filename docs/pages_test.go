@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/skeleton"
@@ -60,7 +62,7 @@ func (p page) in(languages ...string) []block {
 // furnish puts the page's JSON files in a folder, with stand-ins for the files that a reader would bring.
 func (p page) furnish(folder string) {
 	model := demo.Character()
-	must(asset.Save(filepath.Join(folder, "Knight.glb"), model))
+	must(asset.Save(filepath.Join(folder, "Knight.glb"), asKnight(demo.Character())))
 	check(os.Mkdir(filepath.Join(folder, "exports"), 0o700))
 	must(asset.Save(filepath.Join(folder, "exports", "moves.glb"), &skeleton.Model{Skeleton: model.Skeleton, Clips: model.Clips}))
 	check(os.WriteFile(filepath.Join(folder, "walk.bvh"), must(os.ReadFile("testdata/walk.bvh")), 0o600))
@@ -69,6 +71,24 @@ func (p page) furnish(folder string) {
 			check(os.WriteFile(filepath.Join(folder, b.label), []byte(b.code), 0o600))
 		}
 	}
+}
+
+// asKnight also gives the built-in character those of the real Knight's names that the pages use.
+func asKnight(model *skeleton.Model) *skeleton.Model {
+	for _, names := range [][2]string{
+		{"idle", "Idle"}, {"walk", "Walking_A"}, {"run", "Running_A"}, {"jump", "Jump_Full_Short"}, {"wave", "1H_Melee_Attack_Chop"},
+	} {
+		clip := *must(model.Clip(names[0]))
+		clip.Name = names[1]
+		model.Clips = append(model.Clips, &clip)
+	}
+	triangle := &skeleton.Primitive{Positions: []mgl32.Vec3{{}, {0.1, 0, 0}, {0, 0.1, 0}}, Indices: []uint32{0, 1, 2}}
+	for _, name := range []string{"1H_Sword_Offhand", "2H_Sword", "Badge_Shield", "Rectangle_Shield", "Spike_Shield"} {
+		joints := &model.Skeleton.Joints
+		model.Meshes = append(model.Meshes, &skeleton.Mesh{Name: name, Joint: len(*joints), Primitives: []*skeleton.Primitive{triangle}})
+		*joints = append(*joints, skeleton.Joint{Name: name, Parent: must(model.Skeleton.Find("hand.r")), Rest: skeleton.Identity()})
+	}
+	return model
 }
 
 func must[T any](value T, err error) T {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sinew/sinew/internal/corpus"
 	"github.com/sinew/sinew/internal/testpath"
 )
 
@@ -25,22 +26,38 @@ func TestSnippetsRun(t *testing.T) {
 	eachPage(t, func(t *testing.T, p page) {
 		for _, source := range p.programs(packages) {
 			folder := t.TempDir()
-			main, program := filepath.Join(folder, "main.go"), filepath.Join(folder, "snippets.exe")
-			check(os.WriteFile(main, []byte(source), 0o600))
-			if strings.Contains(source, module+`/wgpu"`) || strings.Contains(source, module+`/render"`) {
-				testpath.Backend(t)
-			}
-			if output, err := exec.Command("go", "build", "-gcflags=-e", "-ldflags=-s", "-o", program, main).CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, output)
-			}
 			p.furnish(folder)
-			run := exec.Command(program)
-			run.Dir = folder
-			if output, err := run.CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, output)
-			}
+			runProgram(t, source, folder)
 		}
 	})
+}
+
+// The other pages' Knight is a stand-in. The walkthrough promises that the real one works.
+func TestWalkthroughRunsOnTheRealKnight(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a program")
+	}
+	knight := must(os.ReadFile(corpus.Shared(t, "KayKit-Knight/Knight.glb")))
+	p, folder := readPage("walkthrough.md"), t.TempDir()
+	p.furnish(folder)
+	check(os.WriteFile(filepath.Join(folder, "Knight.glb"), knight, 0o600))
+	runProgram(t, p.programs(importable())[0], folder)
+}
+
+func runProgram(t *testing.T, source, folder string) {
+	main, program := filepath.Join(folder, "main.go"), filepath.Join(folder, "snippets.exe")
+	check(os.WriteFile(main, []byte(source), 0o600))
+	if strings.Contains(source, module+`/wgpu"`) || strings.Contains(source, module+`/render"`) {
+		testpath.Backend(t)
+	}
+	if output, err := exec.Command("go", "build", "-gcflags=-e", "-ldflags=-s", "-o", program, main).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	run := exec.Command(program)
+	run.Dir = folder
+	if output, err := run.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
 }
 
 // A JSON block is a file that some code on its page opens, so the real reader sees it.
