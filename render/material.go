@@ -13,7 +13,13 @@ import (
 type materials struct {
 	layout   *webgpu.BindGroupLayout
 	bindings map[*skeleton.Material]*kept[binding]
-	textures map[*skeleton.Texture]*kept[texture]
+	textures map[textureKey]*kept[texture]
+}
+
+// A textureKey tells apart two uses of one image, since an opaque material reads the colour of clear texels too.
+type textureKey struct {
+	*skeleton.Texture
+	opaque bool
 }
 
 type kept[T any] struct {
@@ -47,12 +53,12 @@ func materialOf(p *skeleton.Primitive) *skeleton.Material {
 
 // keepMaterial makes a material's binding, or keeps it for one more picture.
 func (r *Renderer) keepMaterial(m *skeleton.Material) error {
-	source := m.Texture
-	if source == nil || source.Image == nil || source.Image.Bounds().Empty() {
-		source = whiteTexture
+	source := textureKey{m.Texture, m.Alpha == skeleton.AlphaOpaque}
+	if source.Texture == nil || source.Image == nil || source.Image.Bounds().Empty() {
+		source = textureKey{whiteTexture, true}
 	}
 	if r.materials.textures[source] == nil {
-		uploaded, err := uploadImage(r.device, r.queue, source.Image, r.largest)
+		uploaded, err := uploadImage(r.device, r.queue, texels(source.Image, source.opaque), r.largest)
 		if err != nil {
 			return err
 		}
@@ -70,7 +76,7 @@ func (r *Renderer) keepMaterial(m *skeleton.Material) error {
 	return nil
 }
 
-func (r *Renderer) bindMaterial(m *skeleton.Material, source *skeleton.Texture) (binding, error) {
+func (r *Renderer) bindMaterial(m *skeleton.Material, source textureKey) (binding, error) {
 	d := webgpu.SamplerDescriptor{
 		AddressModeU: addressModes[source.WrapU], AddressModeV: addressModes[source.WrapV],
 		MagFilter: webgpu.FilterMode_Linear, MinFilter: webgpu.FilterMode_Linear, MipmapFilter: webgpu.MipmapFilterMode_Linear,

@@ -130,6 +130,15 @@ var characterTests = map[string]func(*studio){
 		s.spawn(card(skeleton.Material{Color: red}), mirrored)
 		s.expectEven(s.expect("red red red red"))
 	},
+	"opaque with clear texels": func(s *studio) {
+		clear, bounds := color.NRGBA{R: 255}, image.Rect(0, 0, 1, 1)
+		deep := image.NewNRGBA64(bounds)
+		deep.SetNRGBA64(0, 0, color.NRGBA64{R: 0xffff})
+		for i, picture := range []image.Image{image.NewPaletted(bounds, color.Palette{clear}), deep} {
+			s.spawn(card(skeleton.Material{Color: mgl32.Vec4{1, 1, 1, 1}, Texture: &skeleton.Texture{Image: picture}}), []mgl32.Mat4{still, mirrored}[i])
+		}
+		s.expect("red red red red")
+	},
 	"mirrored joint": func(s *studio) {
 		model := card(skeleton.Material{Color: red})
 		model.Skeleton.Joints[0].Rest.Scale[0] = -1

@@ -50,7 +50,7 @@ func New(gpu *wgpu.GPU) (*Renderer, error) {
 		return nil, errors.New("render: the GPU is nil or closed")
 	}
 	r := &Renderer{gpu: gpu, device: gpu.Device(), pipelines: map[pipelineKey]*webgpu.RenderPipeline{}}
-	r.materials.bindings, r.materials.textures = map[*skeleton.Material]*kept[binding]{}, map[*skeleton.Texture]*kept[texture]{}
+	r.materials.bindings, r.materials.textures = map[*skeleton.Material]*kept[binding]{}, map[textureKey]*kept[texture]{}
 	gpu.Lock()
 	err := r.start()
 	gpu.Unlock()
