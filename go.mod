@@ -8,6 +8,7 @@ require (
 	github.com/go-gl/mathgl v1.0.0
 	github.com/google/go-cmp v0.7.0
 	github.com/inkyblackness/imgui-go/v4 v4.7.0
+	github.com/klauspost/compress v1.20.5
 	github.com/mlange-42/ark v0.6.4
 	github.com/rajveermalviya/go-webgpu/wgpu v0.17.1
 	github.com/rajveermalviya/go-webgpu/wgpuext/glfw v0.1.1

@@ -1,4 +1,4 @@
-// Package asset reads models from files, glTF 2.0 (.gltf, .glb, .vrm) and BVH, and writes them as glTF.
+// Package asset reads models from files, glTF 2.0 (.gltf, .glb, .vrm), FBX and BVH, and writes them as glTF.
 //
 //	model, err := asset.Load("Knight.glb")
 //
@@ -38,8 +38,9 @@ type File struct {
 	// are paths of the same kind as the file's own: on disk, or in its file system.
 	Dependencies []string
 
-	source *gltf.Source // Nil unless the file is glTF.
-	visit  visit        // Nil unless the file was opened.
+	source  *gltf.Source // Nil unless the file is glTF.
+	details gltf.Details // What a file of another format holds beyond its model.
+	visit   visit        // Nil unless the file was opened.
 }
 
 // A visit calls use with a new load, which reaches the files beside a model until use returns.

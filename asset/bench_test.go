@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -89,4 +91,75 @@ func longCapture(frames int) []byte {
 		text = append(text, '\n')
 	}
 	return text
+}
+
+// BenchmarkFBX loads binary FBX, and the GLB that it converts to.
+func BenchmarkFBX(b *testing.B) {
+	both := func(name string, read func(*testing.B) []byte) {
+		b.Run(name, func(b *testing.B) {
+			data, path := read(b), filepath.Join(b.TempDir(), "a.glb")
+			file, err := asset.OpenBytes(data)
+			if err == nil {
+				_, err = file.Save(path, file.Model)
+			}
+			converted, readErr := os.ReadFile(path)
+			if err != nil || readErr != nil {
+				b.Fatal(err, readErr)
+			}
+			b.Run("fbx", func(b *testing.B) { benchLoad(b, data) })
+			b.Run("glb", func(b *testing.B) { benchLoad(b, converted) })
+		})
+	}
+	for _, size := range []int{1, 10} {
+		both(fmt.Sprintf("model-x%d", size), func(*testing.B) []byte { return largeScene(200*size, 50*size).binary() })
+	}
+	for _, name := range []string{"FBX-KayKit-Movement", "FBX-Quaternius-Man", "FBX-Rocketbox-Man", "FBX-CMU-85_04"} {
+		both(name, func(b *testing.B) []byte {
+			paths, _ := filepath.Glob(filepath.Join(corpus.Shared(b, "../fbx/"+name), "*.fbx"))
+			data, err := os.ReadFile(paths[0])
+			if err != nil {
+				b.Fatal(err)
+			}
+			return data
+		})
+	}
+}
+
+// largeScene returns a skinned tube with rings of 100 vertices, and takes of 30 keys in which every joint turns.
+func largeScene(rings, takes int) *scene {
+	const around, frames = 100, 30
+	s := newScene()
+	var points, normals, uvs []float64
+	var quads [][]int32
+	weighted := make([][]int32, benchJoints)
+	for v := range int32(rings * around) {
+		sin, cos := math.Sincos(2 * math.Pi * float64(v) / around)
+		points, normals = append(points, cos, float64(v/around), sin), append(normals, cos, 0, sin)
+		uvs = append(uvs, float64(v%around)/around, float64(v/around)/float64(rings))
+		if next := v - v%around + (v+1)%around; v >= around {
+			quads = append(quads, []int32{v, next, next - around, v - around})
+		}
+		for j := range int32(4) {
+			weighted[(v/around+j)%benchJoints] = append(weighted[(v/around+j)%benchJoints], v)
+		}
+	}
+	geometry := s.mesh(s.node("tube", nil, 0, 0, 0), points, quads...)
+	geometry.add("LayerElementNormal").with("MappingInformationType", "ByVertice").with("Normals", normals)
+	geometry.add("LayerElementUV").with("MappingInformationType", "ByVertice").with("UV", uvs)
+	skin, bones := s.object("Deformer", "", "Skin", geometry), []*record{nil}
+	for j := range benchJoints {
+		bones = append(bones, s.node(fmt.Sprint(j), bones[j], 0, 1, 0))
+		s.cluster(skin, bones[j+1], float64(j+1), weighted[j], slices.Repeat([]float64{0.25}, len(weighted[j])))
+	}
+	for take := range takes {
+		layer, _ := s.take(fmt.Sprint(take), 0, (frames-1)/10.0)
+		for j, bone := range bones[1:] {
+			var angles [3][]key
+			for i := range 3 * frames {
+				angles[i%3] = append(angles[i%3], key{time: float64(i/3) / 10, value: 40 * math.Sin(float64(i+j*take)), flags: linear})
+			}
+			s.animate(layer, bone, "Lcl Rotation", angles[:]...)
+		}
+	}
+	return s
 }

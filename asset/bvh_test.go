@@ -79,6 +79,7 @@ func TestBVHForms(t *testing.T) {
 		"exponents":       strings.NewReplacer("1.5", "+15E-1", "90", "9e+01").Replace(walk),
 		"decimal commas":  strings.ReplaceAll(walk, ".", ","),
 		"close braces":    regexp.MustCompile(`\s*\{\s*`).ReplaceAllString(walk, "{"),
+		"rest rotations":  regexp.MustCompile(`OFFSET.*`).ReplaceAllString(walk, "$0 0.0 90 0"),
 		"close colons":    strings.ReplaceAll(walk, ": ", ":"),
 		"comments":        "# made by a suit\n" + strings.ReplaceAll(walk, "MOTION", "MOTION // two frames"),
 		"wrapped frames":  strings.NewReplacer("0 0 0 0 0 0 0", "0 0 0 0 0 0\n0", " 90 90", "\n90 90").Replace(walk),
@@ -117,4 +118,21 @@ func TestBVHFaults(t *testing.T) {
 		_, err := asset.LoadBytes([]byte(strings.Replace(walk, c.from, c.to, 1)))
 		fails(t, err, c.want)
 	}
+}
+
+func TestBVHPositionsOfZeroCountFromTheOffset(t *testing.T) {
+	text := strings.NewReplacer("3 Zrotation Xrotation Yrotation", "6 Xposition Yposition Zposition Zrotation Xrotation Yrotation",
+		"0 0 0 0 0 0 0 0 0", "0 0 0 0 0 0 0 0 0 0 0 0", "90 90 0", "0 0 0 90 90 0").Replace(walk)
+	equal(t, lastPositions(open(t, []byte(text), "count from each joint's OFFSET").Model), lastPositions(open(t, []byte(walk)).Model))
+}
+
+func TestBVHFrameRateTypedAsFrameTime(t *testing.T) {
+	for stated, want := range map[string]float64{"120": 1.0 / 120, "29.97": 1 / 29.97, "8.333": 8.333} {
+		equal(t, open(t, []byte(strings.Replace(walk, "Time: 0.5", "Time: "+stated, 1)), "line 18: the Frame Time").Model.Clips[0].Duration, want)
+	}
+}
+
+func TestBVHErrorBlamesAGuessedEncoding(t *testing.T) {
+	_, err := asset.LoadBytes([]byte(strings.Replace(walk, "Left Knée", "\x83{\x81[\x83\x93", 1))) // Shift-JIS, with a brace inside a letter.
+	fails(t, err, "save it as UTF-8")
 }

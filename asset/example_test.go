@@ -45,3 +45,14 @@ func ExampleLoadPoseBytes() {
 	fmt.Println(err)
 	// Output: pose: line 1: locals.rig:Spin: no joint is named "rig:Spin"; the nearest: "rig:Spine", "rig:Hips", "Armature"
 }
+
+func ExampleFormats() {
+	for _, format := range asset.Formats() {
+		if format.Writable {
+			fmt.Println(format.Name, format.Extensions)
+		}
+	}
+	// Output:
+	// GLB [.glb .vrm .vrma]
+	// glTF [.gltf]
+}

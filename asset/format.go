@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sinew/sinew/asset/internal/bvh"
+	"github.com/sinew/sinew/asset/internal/fbx"
 	"github.com/sinew/sinew/asset/internal/gltf"
 	"github.com/sinew/sinew/asset/internal/intake"
 	"github.com/sinew/sinew/internal/textfile"
@@ -50,7 +51,7 @@ var formats = []format{
 		is:   func(data, _ []byte) bool { return gltf.IsBinary(data) },
 		read: readGLTF,
 		write: func(load *intake.Load, from *File, model *skeleton.Model) ([]byte, error) {
-			return gltf.Write(load, from.source, model, true)
+			return gltf.Write(load, from.source, from.details, model, true)
 		},
 	},
 	{
@@ -58,7 +59,15 @@ var formats = []format{
 		is:   func(_, text []byte) bool { return bytes.HasPrefix(text, []byte("{")) },
 		read: readGLTF,
 		write: func(load *intake.Load, from *File, model *skeleton.Model) ([]byte, error) {
-			return gltf.Write(load, from.source, model, false)
+			return gltf.Write(load, from.source, from.details, model, false)
+		},
+	},
+	{
+		name: "FBX", extensions: []string{".fbx"},
+		is: fbx.Is,
+		read: func(load *intake.Load, data []byte, name string, file *File) (err error) {
+			file.Model, file.details, err = fbx.Read(load, data, name)
+			return err
 		},
 	},
 	{
@@ -121,7 +130,6 @@ const exportAdvice = "import it into Blender or the tool that made it, and expor
 // strangers are the files that people mistake for a model that we read.
 var strangers = []struct{ pattern, advice string }{
 	{`^$`, "the file is empty; export or copy it again"},
-	{`^Kaydara FBX|^; FBX|FBXHeaderExtension`, "this is an FBX file, which is not read; " + exportAdvice},
 	{`<COLLADA`, "this is a COLLADA file, which is not read; " + exportAdvice},
 	{`^#usda|^PXR-USDC`, "this is a USD file, which is not read; " + exportAdvice},
 	{`^BLENDER`, "this is Blender's own file; export it from Blender as glTF 2.0 (.glb)"},

@@ -59,6 +59,21 @@ func FuzzBVH(f *testing.F) {
 	f.Fuzz(exercise)
 }
 
+func FuzzFBX(f *testing.F) {
+	layered, curve := slider([]key{{0, 0, cubicUser | 0x3000000, [4]float32{1, 2, 1e-30}}, {1, 1, cubicTCB, [4]float32{}}, {2, 0, constantNext, [4]float32{}}, {3, 2, linear, [4]float32{}}})
+	curve.add("Post-Extrapolation").with("Type", int('M'))
+	objects := layered.child("Objects").children
+	layered.animate(layered.object("AnimationLayer", "", "", objects[0]), objects[2], "Lcl Rotation", keys(cubicAuto, 0, 0, 1, 400))
+	concave, texture := painted("DiffuseColor", "a.tga", "TransparentColor", "a.tga")
+	concave.object("Video", "", "Clip", texture).with("RelativeFilename", "a.tga").with("Content", redTGA)
+	concave.mesh(concave.node("b", nil, 0, 0, 0), []float64{0, 0, 0, 2, 0, 0, 2, 2, 0, 1, 1, 0, 0, 2, 0, 0, 1, 0})
+	for _, s := range []*scene{limb(), layered, concave} {
+		f.Add(s.text())
+		f.Add(s.binary())
+	}
+	f.Fuzz(exercise)
+}
+
 func FuzzPoseAndShape(f *testing.F) {
 	f.Add([]byte(`{"version": 1, "locals": {"0": {"rotation": [0, 0, 1, 1], "scale": [1, 2, 1]}}, "weights": {"arm": [1, 0]}}`))
 	f.Add([]byte(`{"morphs": {"smile": 1}, "proportions": {"root/elbow": {"length": 2, "scale": [1, 2, 1]}}, "floating": false}`))

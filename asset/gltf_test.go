@@ -218,7 +218,7 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 
 func TestOtherKindsAreNamed(t *testing.T) {
 	for start, want := range map[string]string{
-		"; FBX 7.4.0 project file":                 "FBX",
+		"; FBX 6.1.0 project file":                 "FBX 6.1",
 		"\xEF\xBB\xBF\n<html lang=en>":             "web page",
 		"<?xml version=\"1.0\"?>\n<COLLADA xmlns>": "COLLADA",
 		"PK\x03\x04\x14\x00":                       "ZIP",

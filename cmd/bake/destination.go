@@ -96,8 +96,10 @@ func (f *outputFlags) spareAll(outputs, inputs []string) error {
 	}
 	var protected modelfile.Inputs
 	for _, path := range inputs {
-		file, _ := modelfile.Open(path) // One that is bad, or is no model, is reported when the command reads it.
-		protected.AddModel(path, file)
+		protected.Add(path)
+		if file, err := modelfile.Open(path); err == nil { // A bad one is reported when the command reads it.
+			protected.AddDependencies(path, file)
+		}
 	}
 	for _, path := range outputs {
 		if role := protected.Role(path); role != "" {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/textfile"
 )
 
 func main() { cli.Main(newRootCommand()) }
@@ -16,14 +17,25 @@ func newRootCommand() *cobra.Command {
 		Short: "Change rest poses, retarget clips and check models",
 		Long: `Bake changes rest poses, retargets clips and checks models.
 
-It reads glTF (.glb, .gltf, .vrm) and BVH, and writes glTF. The word "demo" in
-place of a file is the built-in character. It exits with 1 for a bad file or a
-failed check, and with 2 for a bad command line.`,
+It reads glTF (.glb, .gltf, .vrm), FBX and BVH, and writes glTF. The word "demo"
+in place of a file is the built-in character. It exits with 1 for a bad file or
+a failed check, and with 2 for a bad command line.`,
 		Example: `  bake info Knight.glb
+  bake convert Knight.fbx -o Knight.glb
   bake rest Knight.glb --tpose -o Knight-T.glb
   bake retarget Knight.glb walk.bvh run.glb -o Knight-moving.glb
   bake check models/ --strict`,
+		PersistentPreRun: warnOfEncodings,
 	}
 	root.AddCommand(newConvertCommand(), newRestCommand(), newRetargetCommand(), newCheckCommand(), newInfoCommand(), newDemoCommand(), newSampleCommand(), newAdaptersCommand())
 	return root
+}
+
+// warnOfEncodings looks at the JSON files that flags name, whose readers return no warnings.
+func warnOfEncodings(command *cobra.Command, _ []string) {
+	for _, name := range []string{"pose", "shape", "map"} {
+		if flag := command.Flag(name); flag != nil && textfile.NeedsGuess(flag.Value.String()) {
+			cli.Warn(command.ErrOrStderr(), flag.Value.String(), textfile.Guessed)
+		}
+	}
 }

@@ -36,11 +36,12 @@ func newRetargetCommand() *cobra.Command {
 the same rig are merged exactly. Between two humanoids, joints are matched by
 name and structure, limbs point where the source's do, travel is scaled by leg
 length, and the feet are kept on the ground. A clip whose name is taken is named
-after its file.
+after its file, and so is an FBX's "mixamo.com". A SOURCE may be a folder.
 
 If a joint is matched wrongly or not at all, write the joint map with
 --write-map, correct it, and pass it with --map.`,
 		Example: `  bake retarget Knight.glb idle.glb walk.glb run.glb -o Knight-all.glb
+  bake retarget Hero.fbx clips/ -o Hero.glb
   bake retarget Knight.glb capture.bvh --from 1.5 --to 4 -o Knight-dance.glb
   bake retarget Knight.glb demo --clip walk --clip run -o Knight-moving.glb
   bake retarget Knight.glb odd.bvh --write-map joints.json
@@ -75,7 +76,10 @@ func (f *retargetFlags) checkOutputs(args []string) error {
 	if modelfile.Writable(f.writeMap) {
 		return cli.Usagef("--write-map writes JSON, and %q is a model's name", f.writeMap)
 	}
-	inputs := append(slices.Clone(args), f.joints)
+	inputs := []string{args[0], f.joints}
+	for _, in := range gather(args[1:]) {
+		inputs = append(inputs, in.Path)
+	}
 	return cmp.Or(f.output.spare(f.output.path, inputs...), f.output.spare(f.writeMap, inputs...))
 }
 
@@ -91,43 +95,39 @@ func (f *retargetFlags) run(w *console, targetPath string, paths []string) error
 	if err != nil {
 		return err
 	}
-	sources := make([]*skeleton.Model, len(paths))
-	for i, path := range paths {
-		file, err := cli.Open(path, w.err)
-		if err != nil {
-			return err
-		}
-		sources[i] = file.Model
+	sources, err := openSources(w, paths, targetPath, f.output.path)
+	if err != nil {
+		return err
 	}
 	joints, err := f.jointMap(target.Model, sources)
 	if err != nil {
 		return err
 	}
-	chosen, err := f.chooseClips(sources)
-	if err != nil {
+	if err := chooseClips(sources, f.clips); err != nil {
 		return err
 	}
-	model := target.Model
+	model := modelfile.NameTakes(target)
+	own := len(model.Clips)
 	var reports []retargetReport
-	for i, source := range sources {
-		if len(f.clips) > 0 && chosen[i] == nil {
+	for _, source := range sources {
+		if len(f.clips) > 0 && source.chosen == nil {
 			continue
 		}
-		result, err := bake.Retarget(target.Model, source, bake.RetargetOptions{Clips: chosen[i], From: f.from, To: f.to, Joints: joints})
+		result, err := bake.Retarget(target.Model, source.model, bake.RetargetOptions{Clips: source.chosen, From: f.from, To: f.to, Joints: joints})
 		if err != nil {
-			return fmt.Errorf("%s onto %s: %w%s", paths[i], targetPath, err, f.advice(err))
+			return fmt.Errorf("%s onto %s: %w%s", source.path, targetPath, err, f.advice(err))
 		}
-		model = bake.AddClips(model, result.Clips, stem(paths[i]))
-		report := retargetReport{File: paths[i], Retargeted: result, Clips: []string{}}
+		model = bake.AddClips(model, result.Clips, stem(source.path))
+		report := retargetReport{File: source.path, Retargeted: result, Clips: []string{}}
 		for _, clip := range model.Clips[len(model.Clips)-len(result.Clips):] {
 			report.Clips = append(report.Clips, clip.Name)
 		}
-		cli.Warn(w.err, paths[i], result.Warnings...)
+		cli.Warn(w.err, source.path, result.Warnings...)
 		report.print(w, reports)
 		reports = append(reports, report)
 	}
 	if f.output.path != "" {
-		if len(model.Clips) == len(target.Model.Clips) {
+		if len(model.Clips) == own {
 			return errors.New("no clip moves anything that the target has, so there is nothing to write")
 		}
 		warnings, err := target.Save(f.output.path, model)
@@ -135,18 +135,22 @@ func (f *retargetFlags) run(w *console, targetPath string, paths []string) error
 			return err
 		}
 		cli.Warn(w.err, targetPath, warnings...)
-		w.printf("%s has %s, %d of them new\n", f.output.path, count(len(model.Clips), "clip"), len(model.Clips)-len(target.Model.Clips))
+		w.printf("%s has %s, %d of them new\n", f.output.path, count(len(model.Clips), "clip"), len(model.Clips)-own)
 	}
 	return w.finish(reports, true)
 }
 
 // jointMap returns the map that was given, and writes the whole one first, since it is needed most when retargeting fails.
-func (f *retargetFlags) jointMap(target *skeleton.Model, sources []*skeleton.Model) (*bake.JointMap, error) {
+func (f *retargetFlags) jointMap(target *skeleton.Model, sources []clipSource) (*bake.JointMap, error) {
 	given, err := loadJointMap(f.joints)
 	if err != nil || f.writeMap == "" {
 		return given, err
 	}
-	whole, err := bake.MatchJoints(target, sources, given)
+	var models []*skeleton.Model
+	for _, source := range sources {
+		models = append(models, source.model)
+	}
+	whole, err := bake.MatchJoints(target, models, given)
 	if err != nil {
 		return nil, err
 	}
@@ -161,25 +165,6 @@ func (f *retargetFlags) advice(err error) string {
 		return fmt.Sprintf("\nName the joints in %s, and pass it with --map.", cmp.Or(f.writeMap, f.joints))
 	}
 	return "\nWrite the joint map with --write-map joints.json, name the joints in it, and pass it with --map."
-}
-
-// chooseClips returns each source's clips among those of --clip. Every name must be in some source.
-func (f *retargetFlags) chooseClips(sources []*skeleton.Model) ([][]*skeleton.Clip, error) {
-	chosen := make([][]*skeleton.Clip, len(sources))
-	for _, name := range f.clips {
-		var misses []error
-		for i, source := range sources {
-			if clip, err := source.Clip(name); err != nil {
-				misses = append(misses, fmt.Errorf("%s: %w", cli.Printable(source.Name), err))
-			} else if !slices.Contains(chosen[i], clip) {
-				chosen[i] = append(chosen[i], clip)
-			}
-		}
-		if len(misses) == len(sources) {
-			return nil, errors.Join(misses...)
-		}
-	}
-	return chosen, nil
 }
 
 func (r retargetReport) print(w *console, earlier []retargetReport) {

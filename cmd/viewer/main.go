@@ -22,8 +22,8 @@ func newCommand() *cobra.Command {
 		Short: "Look at animated models",
 		Long: `Look at animated models, in a window or as pictures.
 
-A FILE is a glTF or BVH file, a folder of them, a saved scene, an animator graph, or
-"demo" for the built-in character, which is the default. The first model with meshes
+A FILE is a glTF, FBX or BVH file, a folder of them, a saved scene, an animator graph,
+or "demo" for the built-in character, which is the default. The first model with meshes
 is the character, and the clips of the others play on it.
 
 With --screenshot, --gif or --sheet, no window opens and no display is needed.`,

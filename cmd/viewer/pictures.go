@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"io"
@@ -34,6 +35,9 @@ func writePictures(command *cobra.Command, s *session.Session, files []string, o
 				return err
 			}
 			warn(command.ErrOrStderr(), s)
+			if err := cmp.Or(s.Spare(o.screenshot), s.Spare(o.gif), s.Spare(o.sheet)); err != nil {
+				return cli.Usagef("%w", err)
+			}
 		}
 		if err := p.export(p.path, p.size); err != nil {
 			return err

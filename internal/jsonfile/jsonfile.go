@@ -36,10 +36,10 @@ const MaxBytes = 64 << 20
 // A File is a file that has been decoded, and can still tell where its values are.
 type File struct {
 	Version int
-	Guessed bool // Whether the text's encoding was. Errors then say so, and the caller should warn.
 
-	name string
-	text []byte
+	name    string
+	text    []byte
+	guessed bool // Whether the text's encoding was, which errors then say.
 }
 
 // Read decodes a file into dst, which points to a struct. Newest is the latest version that the caller knows.
@@ -62,7 +62,7 @@ func Decode(name string, data []byte, newest int, dst any) (*File, error) {
 		return nil, fmt.Errorf("%s: the file is over the limit of %d bytes", name, MaxBytes)
 	}
 	text, guessed := textfile.Decode(data)
-	f := &File{Guessed: guessed, name: name, text: bytes.TrimRight(text, "\x00\x1a \t\r\n")}
+	f := &File{guessed: guessed, name: name, text: bytes.TrimRight(text, "\x00\x1a \t\r\n")}
 	if err := f.checkSyntax(); err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (f *File) faultAt(offset int, path []any, err error) error {
 }
 
 func (f *File) explain(err error) error {
-	if f.Guessed {
+	if f.guessed {
 		err = textfile.Blame(err)
 	}
 	return fmt.Errorf("%s: %w", f.name, err)

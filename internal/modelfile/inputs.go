@@ -16,17 +16,16 @@ type inputFile struct {
 }
 
 // Add notes a file of any kind. One that does not exist cannot be harmed, and is passed over.
-func (in *Inputs) Add(path string) { in.add(path, "an input") }
-
-// AddModel notes a model, with its buffers and textures. File is nil for one that could not be read.
-func (in *Inputs) AddModel(path string, file *asset.File) {
+func (in *Inputs) Add(path string) {
 	if path != Demo {
-		in.Add(path)
+		in.add(path, "an input")
 	}
-	if file != nil {
-		for _, dependency := range file.Dependencies {
-			in.add(dependency, "a buffer or a texture of the input "+path)
-		}
+}
+
+// AddDependencies notes the buffers and textures of the model at a path.
+func (in *Inputs) AddDependencies(path string, file *asset.File) {
+	for _, dependency := range file.Dependencies {
+		in.add(dependency, "a buffer or a texture of the input "+path)
 	}
 }
 

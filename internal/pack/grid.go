@@ -29,7 +29,7 @@ func sourceIntervals(clip *skeleton.Clip, tracks []int) (intervals int, onGrid b
 	slices.Sort(counts)
 	median, keys := counts[len(counts)/2], counts[len(counts)-1]
 	atRate := func(rate float64) int { return int(max(1, min(math.Round(clip.Duration*rate), most))) }
-	grids := []int{median - 1, median, keys - 1, keys, atRate(24), atRate(25), atRate(30), atRate(50), atRate(60), atRate(120)}
+	grids := []int{median - 1, median, keys - 1, keys, atRate(24), atRate(25), atRate(30), atRate(48), atRate(50), atRate(60), atRate(96), atRate(100), atRate(120)}
 	slices.Sort(grids)
 
 	intervals, mostHeld := max(keys, atRate(30)), total*2/3

@@ -4,6 +4,7 @@ package textfile
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -38,6 +39,18 @@ func Decode(data []byte) (text []byte, guessed bool) {
 func UTF8(data []byte) []byte {
 	text, _ := Decode(data)
 	return text
+}
+
+// NeedsGuess reports whether [Decode] guesses at the file at a path. It leaves a pipe unread, for its real reader.
+func NeedsGuess(path string) bool {
+	const largest = 64 << 20
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return false
+	}
+	data, _ := os.ReadFile(path)
+	_, guessed := Decode(data)
+	return guessed
 }
 
 // Blame adds to an error that the text's encoding was guessed, which may be its cause.

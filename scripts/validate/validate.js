@@ -71,6 +71,7 @@ function jobsFor(model, expected) {
   const { locals, weights } = expected.posed?.[0] ?? {};
   writeFileSync(pose, JSON.stringify({ locals, weights }));
   return [
+    { args: ['convert', model], output: 'converted.glb' },
     { args: ['rest', model, '--pose', pose], output: 'posed.glb' },
     { args: ['rest', model, '--pose', pose, '--static'], output: 'static.gltf' },
     { args: ['rest', model, '--bind'], output: 'bind.glb', mayRefuse: /has no skin/ },
@@ -93,7 +94,7 @@ for (const folder of folders) {
     /** @type {Expected} */
     const expected = JSON.parse(readFileSync(join(folder, name), 'utf8'));
     const model = join(folder, dirname(name), expected.model);
-    const inherited = /\.bvh$/i.test(model) ? [] : (await errorsIn(model)).filter(({ code }) => code !== 'UNREADABLE');
+    const inherited = /\.(bvh|fbx)$/i.test(model) ? [] : (await errorsIn(model)).filter(({ code }) => code !== 'UNREADABLE');
     for (const job of jobsFor(model, expected)) await check(job, inherited);
   }
 }

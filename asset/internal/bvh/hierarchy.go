@@ -68,6 +68,14 @@ func (r *reader) readOffset(joint *skeleton.Joint) error {
 		}
 		joint.Rest.Translation[axis] = float32(number)
 	}
+	// Some files go on with a rest rotation, which the frames' own rotations replace.
+	ahead := r.scanner
+	for range 3 {
+		if _, err := ahead.number(); err != nil {
+			return nil
+		}
+	}
+	r.scanner = ahead
 	return nil
 }
 

@@ -35,6 +35,9 @@ func (r *reader) readMotion() (*skeleton.Clip, error) {
 	if err != nil || frames == 0 {
 		return nil, err
 	}
+	if frames > 1 {
+		frameTime = r.checkFrameTime(frameTime)
+	}
 	duration := float64(frames-1) * frameTime
 	if frames > 1 && !(frameTime > 0 && duration < math.MaxFloat32) {
 		return nil, r.unexpected("a frame time in seconds, above 0")
@@ -48,7 +51,56 @@ func (r *reader) readMotion() (*skeleton.Clip, error) {
 			return nil, err
 		}
 	}
+	r.unfold(clip.Tracks)
 	return clip, nil
+}
+
+// checkFrameTime returns the seconds between frames, for which people sometimes type the frames in a second.
+func (r *reader) checkFrameTime(stated float64) float64 {
+	const slowest, ntsc = 10, 0.002
+	if stated >= slowest && math.Abs(stated-math.Round(stated)) < ntsc*stated {
+		r.Warnf("line %d: the Frame Time of %v is read as frames per second; write it in seconds, as %.7f", r.line(r.start), stated, 1/stated)
+		return 1 / stated
+	}
+	if stated > 1 {
+		r.Warnf("line %d: the Frame Time is %v seconds; if that is a rate or milliseconds, write it in seconds", r.line(r.start), stated)
+	}
+	return stated
+}
+
+// unfold adds the offsets to the positions, in a file that counts them from there. It
+// shows by most bones' positions being 0 throughout, which would fold the skeleton to a point.
+func (r *reader) unfold(tracks []skeleton.Track) {
+	isZero := func(track *skeleton.Track) bool {
+		return !slices.ContainsFunc(track.Values, func(value float32) bool { return value != 0 })
+	}
+	var positions []*skeleton.Track
+	var bones, folded int
+	for i := range tracks {
+		track, joint := &tracks[i], r.skeleton.Joints[tracks[i].Target]
+		switch {
+		case track.Channel != skeleton.Translation || joint.Rest.Translation == mgl32.Vec3{}:
+		case joint.Parent >= 0:
+			positions, bones = append(positions, track), bones+1
+			if isZero(track) {
+				folded++
+			}
+		case isZero(track): // A root that moves does so in the world.
+			positions = append(positions, track)
+		}
+	}
+	if 2*folded <= bones {
+		return
+	}
+	r.Warnf("the positions of %d joints are 0 in every frame, so positions are taken to count from each joint's OFFSET", folded)
+	for _, track := range positions {
+		offset := r.skeleton.Joints[track.Target].Rest.Translation
+		for axis := range offset {
+			for i := axis; i < len(track.Values) && slices.Contains(r.channels[track.Target], channel{skeleton.Translation, axis}); i += 3 {
+				track.Values[i] += offset[axis]
+			}
+		}
+	}
 }
 
 // countFrames looks ahead, since the count that a file states is often wrong.

@@ -45,40 +45,65 @@ func (r *reader) readClip(source *animation, place string) (*skeleton.Clip, erro
 	}
 	clip := &skeleton.Clip{Name: source.Name, Skeleton: r.model.Skeleton, Tracks: make([]skeleton.Track, 0, len(source.Channels))}
 	type property struct {
-		node    ref
-		channel skeleton.Channel
+		target
+		morph int
 	}
 	last := make(map[property]int, len(source.Channels))
-	for i, c := range source.Channels {
-		if kind, known := channels[c.Target.Path]; known {
-			last[property{c.Target.Node, kind}] = i
+	for i := range source.Channels {
+		targets, morph := r.targetsOf(&source.Channels[i])
+		if err := r.Reserve(len(targets), 64); err != nil {
+			return nil, err
+		}
+		for _, at := range targets {
+			last[property{at, morph}] = i
 		}
 	}
-	for i, c := range source.Channels {
-		switch kind, known := channels[c.Target.Path]; {
-		case !c.Target.Node.set():
-		case !known:
+	for i := range source.Channels {
+		c := &source.Channels[i]
+		warn := func(format string, args ...any) {
+			r.Warnf("%s: channel %d: %s", place, i, fmt.Sprintf(format, args...))
+		}
+		targets, morph := r.targetsOf(c)
+		if len(targets) == 0 && c.Target.Node.set() && !c.isPointer() {
 			r.Warnf("%s: channel %d animates %.40q, and is ignored", place, i, c.Target.Path)
-		case last[property{c.Target.Node, kind}] != i:
-			r.Warnf("%s: channel %d is ignored, since a later one also animates the %s of node %d", place, i, c.Target.Path, c.Target.Node.index())
-		default:
-			warn := func(format string, args ...any) {
-				r.Warnf("%s: channel %d: %s", place, i, fmt.Sprintf(format, args...))
-			}
-			if err := r.readChannel(clip, source.Samplers, c, warn); err != nil {
+		}
+		for _, at := range targets {
+			if last[property{at, morph}] != i {
+				r.Warnf("%s: channel %d is ignored, since a later one also animates the %s of node %d", place, i, pathNames[at.channel], at.node)
+			} else if err := r.readChannel(clip, source.Samplers, c.Sampler, at, morph, warn); err != nil {
 				return nil, fmt.Errorf("channel %d: %w", i, err)
 			}
 		}
 	}
+	clip.Tracks = withLastWeights(clip.Tracks)
 	return clip, nil
 }
 
+// withLastWeights keeps the later track of a morph that is keyed both by itself and with the rest of its mesh's.
+func withLastWeights(tracks []skeleton.Track) []skeleton.Track {
+	remaining := map[int]int{}
+	for _, track := range tracks {
+		if track.Channel == skeleton.MorphWeight {
+			remaining[track.Target]++
+		}
+	}
+	kept := tracks[:0]
+	for _, track := range tracks {
+		if track.Channel == skeleton.MorphWeight && remaining[track.Target] > 1 {
+			remaining[track.Target]--
+		} else {
+			kept = append(kept, track)
+		}
+	}
+	return kept
+}
+
 // readChannel adds a channel's track to a clip, or its track for each morph.
-func (r *reader) readChannel(clip *skeleton.Clip, samplers []sampler, c channel, warn func(string, ...any)) error {
-	if _, err := item(r.doc.Nodes, c.Target.Node, "node"); err != nil {
+func (r *reader) readChannel(clip *skeleton.Clip, samplers []sampler, which ref, at target, morph int, warn func(string, ...any)) error {
+	if _, err := item(r.doc.Nodes, refTo(at.node), "node"); err != nil {
 		return err
 	}
-	s, err := item(samplers, c.Sampler, "sampler")
+	s, err := item(samplers, which, "sampler")
 	if err != nil {
 		return err
 	}
@@ -92,19 +117,27 @@ func (r *reader) readChannel(clip *skeleton.Clip, samplers []sampler, c channel,
 		return nil
 	}
 	clip.Duration = max(clip.Duration, float64(line.times[keys-1]))
-	track := skeleton.Track{Target: r.jointOf[c.Target.Node.index()], Channel: channels[c.Target.Path], Times: line.times}
+	track := skeleton.Track{Target: r.jointOf[at.node], Channel: at.channel, Times: line.times}
 	if track.Target < 0 { // The node belongs to another scene.
 		return nil
 	}
 	var known bool
-	if track.Interpolation, known = interpolations[s.Interpolation]; !known {
-		warn("its interpolation %.20q is unknown, and is read as LINEAR", s.Interpolation)
+	track.Interpolation, known = r.interpolationOf(s)
+	if !known {
+		warn("its interpolation %.20q is unknown, and is read as %s", s.Interpolation, interpolationNames[track.Interpolation])
 	}
 	targets := []int{track.Target}
 	if track.Channel == skeleton.MorphWeight {
-		if targets = r.morphsOf[track.Target]; len(targets) == 0 {
-			warn("node %d has no morph targets, so its weights are ignored", c.Target.Node.index())
+		targets = r.morphsOf[track.Target]
+		switch {
+		case len(targets) == 0:
+			warn("node %d has no morph targets, so its weights are ignored", at.node)
 			return nil
+		case morph >= len(targets):
+			warn("node %d has no morph target %d, so its weight is ignored", at.node, morph)
+			return nil
+		case morph != everyMorph:
+			targets = targets[morph : morph+1]
 		}
 	}
 	if err := r.AddKeys(keys, len(targets)); err != nil {
@@ -119,6 +152,22 @@ func (r *reader) readChannel(clip *skeleton.Clip, samplers []sampler, c channel,
 		clip.Tracks = append(clip.Tracks, track)
 	}
 	return nil
+}
+
+// interpolationOf takes a number for a place in the standard's list, which is what an exporter that prints its enum means.
+func (r *reader) interpolationOf(s *sampler) (interpolation skeleton.Interpolation, known bool) {
+	switch s.Interpolation {
+	case "1":
+		return skeleton.Step, false
+	case "2":
+		input, errIn := item(r.doc.Accessors, s.Input, "input")
+		output, errOut := item(r.doc.Accessors, s.Output, "output")
+		if errIn == nil && errOut == nil && input.Count > 0 && output.Count%(3*input.Count) == 0 {
+			return skeleton.CubicSpline, false
+		}
+	}
+	interpolation, known = interpolations[string(s.Interpolation)]
+	return interpolation, known
 }
 
 func (r *reader) readTimeline(index int, _ *accessor) (*timeline, error) {

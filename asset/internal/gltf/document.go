@@ -66,7 +66,7 @@ func (r *reader) parse() error {
 	}
 	if err != nil {
 		// glTF 1.0 has other types for nearly everything, so its version may not have been reached.
-		var head struct{ Asset struct{ Version version } }
+		var head struct{ Asset struct{ Version word } }
 		if json.Unmarshal(text, &head) == nil && strings.HasPrefix(string(head.Asset.Version), "1") {
 			return errVersion1
 		}

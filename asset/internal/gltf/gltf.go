@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinew/sinew/asset/internal/draco"
 	"github.com/sinew/sinew/asset/internal/intake"
+	"github.com/sinew/sinew/asset/internal/picture"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -30,15 +31,16 @@ type reader struct {
 	source *Source
 	model  *skeleton.Model
 
-	jointOf  []int         // For each node, its joint or -1.
-	morphsOf map[int][]int // For each joint with a mesh, its morphs.
+	jointOf   []int         // For each node, its joint or -1.
+	morphsOf  map[int][]int // For each joint with a mesh, its morphs.
+	pictureOf map[*skeleton.Texture]*picture.Picture
 
 	// What the file shares is read once, and kept by its index in the file.
 	meshes      map[int]*geometry
 	skins       map[int]*skeleton.Skin
 	materials   map[int]*surface
 	textures    map[int]*skeleton.Texture
-	pictures    map[int]*picture
+	pictures    map[int]*picture.Picture
 	times       map[int]*timeline
 	views       map[int]*view
 	dracoMeshes map[int]*draco.Mesh
@@ -67,7 +69,8 @@ func newReader(load *intake.Load, source *Source) *reader {
 		skins:       map[int]*skeleton.Skin{},
 		materials:   map[int]*surface{},
 		textures:    map[int]*skeleton.Texture{},
-		pictures:    map[int]*picture{},
+		pictures:    map[int]*picture.Picture{},
+		pictureOf:   map[*skeleton.Texture]*picture.Picture{},
 		times:       map[int]*timeline{},
 		views:       map[int]*view{},
 		dracoMeshes: map[int]*draco.Mesh{},

@@ -11,7 +11,7 @@ import (
 // because real files write 6.0 for 6 and -1 for "none", which libraries refuse.
 
 type document struct {
-	Asset              struct{ Version, MinVersion version }
+	Asset              struct{ Version, MinVersion word }
 	ExtensionsUsed     []string
 	ExtensionsRequired []string
 	Scene              ref
@@ -73,14 +73,17 @@ type animation struct {
 type channel struct {
 	Sampler ref
 	Target  struct {
-		Node ref
-		Path string
+		Node       ref
+		Path       string
+		Extensions struct {
+			Pointer struct{ Pointer string } `json:"KHR_animation_pointer"`
+		}
 	}
 }
 
 type sampler struct {
 	Input, Output ref
-	Interpolation string
+	Interpolation word
 }
 
 type accessor struct {
@@ -204,12 +207,12 @@ func (r *ref) UnmarshalJSON(text []byte) error {
 	return err
 }
 
-// A version is text, though some files give a number.
-type version string
+// A word is text, though some files give a number.
+type word string
 
-func (v *version) UnmarshalJSON(text []byte) error {
+func (v *word) UnmarshalJSON(text []byte) error {
 	if json.Unmarshal(text, (*string)(v)) != nil {
-		*v = version(text)
+		*v = word(text)
 	}
 	return nil
 }

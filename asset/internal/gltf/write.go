@@ -19,29 +19,33 @@ import (
 // change by reading the document again, so a model may have been edited in place.
 type writer struct {
 	*intake.Load
-	old   *reader // With the model that the document describes now.
-	model *skeleton.Model
-	root  object
+	old     *reader // With the model that the document describes now.
+	model   *skeleton.Model
+	details Details
+	root    object
 
 	nodeOf     []int // For each joint.
 	meshNodes  []int // For each mesh.
 	accessors  map[[sha256.Size]byte]int
 	materialOf map[*skeleton.Material]int
 	textureOf  map[*skeleton.Texture]int
-	expanded   bool // Some primitive has lost its Draco compression.
+	imageOf    map[[sha256.Size]byte]int
+	imageOfMap map[string]int // By name; -1 for one that cannot be read.
+	expanded   bool           // Some primitive has lost its Draco compression.
 }
 
 // Write returns a valid model as a GLB or as text. With a source, that is the
 // source's document with the model's changes. Images are read through load, which gets the warnings.
-func Write(load *intake.Load, source *Source, model *skeleton.Model, binary bool) ([]byte, error) {
-	w := &writer{Load: load, model: model, accessors: map[[sha256.Size]byte]int{},
-		materialOf: map[*skeleton.Material]int{}, textureOf: map[*skeleton.Texture]int{}}
+func Write(load *intake.Load, source *Source, details Details, model *skeleton.Model, binary bool) ([]byte, error) {
+	w := &writer{Load: load, model: model, details: details, accessors: map[[sha256.Size]byte]int{},
+		materialOf: map[*skeleton.Material]int{}, textureOf: map[*skeleton.Texture]int{},
+		imageOf: map[[sha256.Size]byte]int{}, imageOfMap: map[string]int{}}
 	if err := w.open(source); err != nil {
 		return nil, err
 	}
 	w.markViews()
 	tidy := w.watchReferences()
-	for _, step := range []func() error{w.embedImages, w.writeNodes, w.writeMeshes, w.writeClips} {
+	for _, step := range []func() error{w.embedImages, w.writeNodes, w.writeMeshes, w.writeClips, w.joinRoots} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -88,6 +92,9 @@ func (w *writer) open(source *Source) error {
 func (w *writer) count(key string) int { return len(list(w.root, key)) }
 
 func (w *writer) reportLosses() {
+	for _, warning := range w.details.Omitted {
+		w.Warnf("%s", warning)
+	}
 	if w.expanded {
 		w.Warnf("%s cannot be kept on the meshes that changed; compress the file again if you need it", dracoExtension)
 		kept := false

@@ -13,12 +13,6 @@ var (
 	interpolationNames = [...]string{"LINEAR", "STEP", "CUBICSPLINE"}
 )
 
-// A target is what one of glTF's channels animates.
-type target struct {
-	node    int
-	channel skeleton.Channel
-}
-
 // writeClips takes each clip for the first animation of its name that is still free, or else for a new one.
 func (w *writer) writeClips() error {
 	var animations []any
@@ -121,18 +115,26 @@ func (w *writer) writeChannels(o object, source *animation, old, now map[target]
 	sweep := watch(o, "samplers", "channels/*/sampler")
 	var kept []any
 	written := map[target]bool{}
-	for i, c := range source.Channels {
-		kind, known := channels[c.Target.Path]
-		at, channel := target{c.Target.Node.index(), kind}, entry(o, "channels", i)
+	for i := range source.Samplers {
+		if interpolation, known := w.old.interpolationOf(&source.Samplers[i]); !known {
+			entry(o, "samplers", i)["interpolation"] = interpolationNames[interpolation]
+		}
+	}
+	for i := range source.Channels {
+		c, channel := &source.Channels[i], entry(o, "channels", i)
+		targets, _ := w.old.targetsOf(c)
 		switch {
-		case !known || slices.EqualFunc(old[at], now[at], sameKeys):
-		case now[at] == nil || written[at]:
+		case !slices.ContainsFunc(targets, func(at target) bool { return !slices.EqualFunc(old[at], now[at], sameKeys) }):
+		case c.isPointer() || now[targets[0]] == nil || written[targets[0]]: // A plain channel takes a pointer's place, below.
 			continue
 		default:
 			sampler := deepCopy(entry(o, "samplers", c.Sampler.index())).(object)
-			channel["sampler"] = push(o, "samplers", w.writeSampler(sampler, now[at]))
+			channel["sampler"] = push(o, "samplers", w.writeSampler(sampler, now[targets[0]]))
 		}
-		kept, written[at] = append(kept, channel), written[at] || known
+		kept = append(kept, channel)
+		for _, at := range targets {
+			written[at] = true
+		}
 	}
 	for _, at := range sortedTargets(now) {
 		if written[at] {

@@ -65,3 +65,41 @@ func setTransform(node object, t, was skeleton.Transform) {
 	set("rotation", rotation.Normalize(), t.Rotation != was.Rotation, t.Rotation == identity.Rotation)
 	set("scale", t.Scale, t.Scale != was.Scale, t.Scale == identity.Scale)
 }
+
+// joinRoots puts one node above those top nodes of a new document that share a skin, since glTF requires a common root.
+func (w *writer) joinRoots() error {
+	if len(w.old.doc.Nodes) > 0 {
+		return nil
+	}
+	const name = "Scene"
+	joints := w.model.Skeleton.Joints
+	top, joined := make([]int, len(joints)), map[any]bool{}
+	for j, joint := range joints {
+		top[j] = w.nodeOf[j]
+		if joint.Parent >= 0 {
+			top[j] = top[joint.Parent]
+		}
+	}
+	for _, mesh := range w.model.Meshes {
+		if skin := mesh.Skin; skin != nil && slices.ContainsFunc(skin.Joints, func(j int) bool { return top[j] != top[skin.Joints[0]] }) {
+			for _, j := range skin.Joints {
+				joined[top[j]] = true
+			}
+		}
+	}
+	if len(joined) == 0 {
+		return nil
+	}
+	scene, root := entry(w.root, "scenes", 0), object{}
+	for _, node := range list(scene, "nodes") {
+		if joined[node] {
+			push(root, "children", node)
+		}
+	}
+	if !slices.ContainsFunc(joints, func(joint skeleton.Joint) bool { return joint.Name == name }) {
+		setName(root, name)
+	}
+	others := slices.DeleteFunc(list(scene, "nodes"), func(node any) bool { return joined[node] })
+	scene["nodes"] = append([]any{push(w.root, "nodes", root)}, others...)
+	return nil
+}

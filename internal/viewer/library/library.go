@@ -13,13 +13,14 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// A Library is a character with the clips of every file. It never changes.
+// A Library is a character with the clips of every file. Only its warnings ever change.
 type Library struct {
 	Paths   []string // Files and folders, as given.
 	Model   *skeleton.Model
 	File    *asset.File // The character's own.
 	Path    string      // Of that file.
 	BuiltIn bool
+	Sources map[string]*asset.File // Every file that was read, by path.
 
 	// Each of these names one thing, whatever the files call it.
 	ClipNames, JointNames, MeshNames []string
@@ -50,6 +51,14 @@ func Empty() *Library {
 	l.survey()
 	l.Bones[0] = false
 	return l
+}
+
+// Dependencies returns the buffers and textures of all its files, found or not.
+func (l *Library) Dependencies() (paths []string) {
+	for _, file := range l.Sources {
+		paths = append(paths, file.Dependencies...)
+	}
+	return paths
 }
 
 // Bare reports whether there is only a skeleton to show.

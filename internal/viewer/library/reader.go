@@ -36,7 +36,7 @@ func (r *Reader) read(path string) (version, error) {
 	}
 	if info, err := os.Stat(path); err == nil {
 		now.modified, now.size = info.ModTime(), info.Size()
-		if last.file != nil && now.modified.Equal(last.modified) && now.size == last.size && !hasCompanions(path) {
+		if last.file != nil && now.modified.Equal(last.modified) && now.size == last.size && len(last.file.Dependencies) == 0 {
 			return last, nil
 		}
 	}
@@ -48,15 +48,13 @@ func (r *Reader) read(path string) (version, error) {
 	return now, nil
 }
 
-// hasCompanions reports whether a model usually keeps its data in other files.
-func hasCompanions(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gltf") }
-
-// Affects reports whether a change to a file matters to the library of some paths.
+// Affects reports whether a change to a file matters to the library of some paths. A glTF
+// that failed for want of a buffer has not said which, so any buffer beside one counts.
 func Affects(changed string, paths []string) bool {
-	folder := filepath.Dir(changed)
-	companion := slices.Contains([]string{".bin", ".png", ".jpg", ".jpeg", ".webp"}, strings.ToLower(filepath.Ext(changed)))
+	folder, isBuffer := filepath.Dir(changed), strings.EqualFold(filepath.Ext(changed), ".bin")
 	return slices.ContainsFunc(paths, func(path string) bool {
-		return path == changed || path == folder && (modelfile.Readable(changed) || companion) || companion && hasCompanions(path) && filepath.Dir(path) == folder
+		besideText := strings.EqualFold(filepath.Ext(path), ".gltf") && filepath.Dir(path) == folder
+		return strings.EqualFold(path, changed) || path == folder && (modelfile.Readable(changed) || isBuffer) || isBuffer && besideText
 	})
 }
 
@@ -80,7 +78,7 @@ func (r *Reader) Read(paths []string) (*Library, error) {
 	if r.files == nil {
 		r.files = map[string]version{}
 	}
-	l := &Library{Paths: paths}
+	l := &Library{Paths: paths, Sources: map[string]*asset.File{}}
 	var versions []version
 	for _, path := range l.expand() {
 		v, err := r.read(path)
@@ -89,7 +87,8 @@ func (r *Reader) Read(paths []string) (*Library, error) {
 		}
 		if v.file != nil {
 			versions = append(versions, v)
-			l.warn(path, v.file.Warnings)
+			l.Warn(path, v.file.Warnings...)
+			l.Sources[path] = v.file
 		}
 	}
 	if len(versions) == 0 {
@@ -98,6 +97,9 @@ func (r *Reader) Read(paths []string) (*Library, error) {
 	first := max(slices.IndexFunc(versions, func(v version) bool { return len(v.file.Model.Meshes) > 0 }), 0)
 	l.File, l.Path = versions[first].file, versions[first].path
 	l.Model, l.BuiltIn = l.File.Model, l.Path == modelfile.Demo
+	if len(versions) > 1 {
+		l.Model = modelfile.NameTakes(l.File)
+	}
 	l.Origins = slices.Repeat([]Origin{{Path: l.Path}}, len(l.Model.Clips))
 	for _, v := range slices.Delete(versions, first, first+1) {
 		l.adopt(v)
@@ -121,7 +123,8 @@ func (l *Library) expand() (files []string) {
 	return files
 }
 
-func (l *Library) warn(path string, warnings []string) {
+// Warn adds warnings about a file.
+func (l *Library) Warn(path string, warnings ...string) {
 	for _, warning := range warnings {
 		l.Warnings = append(l.Warnings, filepath.Base(path)+": "+warning)
 	}
@@ -130,15 +133,15 @@ func (l *Library) warn(path string, warnings []string) {
 // adopt puts a file's clips on the character.
 func (l *Library) adopt(v version) {
 	if len(v.file.Model.Clips) == 0 {
-		l.warn(v.path, []string{"it has no clips to add to " + filepath.Base(l.Path)})
+		l.Warn(v.path, "it has no clips to add to "+filepath.Base(l.Path))
 		return
 	}
-	moved, err := bake.Retarget(l.File.Model, v.file.Model, bake.RetargetOptions{})
+	moved, err := bake.Retarget(l.File.Model, modelfile.NameTakes(v.file), bake.RetargetOptions{})
 	if err != nil {
 		l.Problems = append(l.Problems, fmt.Errorf("%s does not fit %s: %w", v.path, filepath.Base(l.Path), err))
 		return
 	}
-	l.warn(v.path, moved.Warnings)
+	l.Warn(v.path, moved.Warnings...)
 	l.Model = bake.AddClips(l.Model, moved.Clips, v.path)
 	for range moved.Clips {
 		l.Origins = append(l.Origins, Origin{v.path, moved.Method != bake.Merged})

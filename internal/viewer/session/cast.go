@@ -106,6 +106,7 @@ func (s *Session) invite(path string) {
 			if s.Report(err); err == nil {
 				s.dismiss(s.guests[path])
 				s.guests[path], s.stale = c, true
+				s.watch()
 				for _, problem := range l.Problems {
 					s.Report(problem)
 				}

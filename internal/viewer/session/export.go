@@ -4,13 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"maps"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/internal/atomicfile"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/viewer/picture"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -64,6 +67,9 @@ func (s *Session) exportSpan() (from, to float64) {
 func (s *Session) startExport(e *export) error {
 	if s.export != nil {
 		return errors.New("another export is under way")
+	}
+	if err := s.Spare(e.path); err != nil {
+		return err
 	}
 	e.resume, s.export = s.Time, e
 	return nil
@@ -126,6 +132,29 @@ func (s *Session) drawAt(size image.Point) (*image.RGBA, error) {
 	return s.Renderer.Image(&scene, size.X, size.Y)
 }
 
+// Spare returns an error if writing to a path would replace an open model, or a buffer or a texture of one.
+func (s *Session) Spare(path string) error { return s.spareExcept(path, "") }
+
+// spareExcept lets one model's own file be replaced.
+func (s *Session) spareExcept(path, model string) error {
+	var inputs modelfile.Inputs
+	for _, c := range append(slices.Collect(maps.Values(s.guests)), s.cast) {
+		if c == nil {
+			continue
+		}
+		for source, file := range c.Sources {
+			if source != model {
+				inputs.Add(source)
+			}
+			inputs.AddDependencies(source, file)
+		}
+	}
+	if role := inputs.Role(path); role != "" {
+		return fmt.Errorf("%s is %s; write somewhere else", path, role)
+	}
+	return nil
+}
+
 // write makes a file in the background, and says how that went.
 func (s *Session) write(path string, work func() (warnings []string, err error)) {
 	s.writing.Add(1)
@@ -141,13 +170,21 @@ func (s *Session) write(path string, work func() (warnings []string, err error))
 
 // ExportPose writes the pose on show as JSON.
 func (s *Session) ExportPose(path string) {
+	if err := s.Spare(path); err != nil {
+		s.Report(err)
+		return
+	}
 	pose, _ := s.ShownPose()
 	pose = pose.Clone(0)
 	s.write(path, func() ([]string, error) { return nil, asset.SavePose(path, pose) })
 }
 
-// ExportRest writes the model with the pose on show as its rest pose.
+// ExportRest writes the model with the pose on show as its rest pose. It may replace the character's own file.
 func (s *Session) ExportRest(path string) {
+	if err := s.spareExcept(path, s.Library.Path); err != nil {
+		s.Report(err)
+		return
+	}
 	shown, _ := s.ShownPose()
 	pose, file := shown.Clone(0), s.Library.File
 	var shape *skeleton.Shape

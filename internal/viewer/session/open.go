@@ -3,12 +3,12 @@ package session
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sinew/sinew/internal/modelfile"
+	"github.com/sinew/sinew/internal/textfile"
 	"github.com/sinew/sinew/internal/viewer/library"
 )
 
@@ -50,6 +50,10 @@ func (s *Session) Open(paths []string, alone bool, then func() error) {
 	finish := func() (err error) {
 		if graph != "" {
 			err = s.RunGraph(graph)
+		}
+		if err == nil && textfile.NeedsGuess(graph) {
+			s.Library.Warn(graph, textfile.Guessed)
+			s.Notice = Notice{Text: filepath.Base(graph) + ": " + textfile.Guessed}
 		}
 		if err == nil && then != nil {
 			err = then()
@@ -117,12 +121,17 @@ func (s *Session) show(l *library.Library, added []string) error {
 		s.Play(l.ClipNames[first])
 	}
 	s.Frame()
-	notes := slices.Clone(l.Warnings[:min(len(l.Warnings), 3)])
+	notes := firstWarnings(l)
 	if i := slices.IndexFunc(l.Origins, func(o library.Origin) bool { return o.Retargeted }); i >= 0 {
 		notes = append(notes, fmt.Sprintf("Retargeted %s onto %s.", filepath.Base(l.Origins[max(i, first)].Path), filepath.Base(l.Path)))
 	}
 	s.Notice = Notice{Text: strings.Join(notes, "\n")}
 	return nil
+}
+
+// firstWarnings returns as many as a notice has room for.
+func firstWarnings(l *library.Library) []string {
+	return slices.Clone(l.Warnings[:min(len(l.Warnings), 3)])
 }
 
 // setLibrary replaces the character, and keeps the scene.
@@ -148,7 +157,19 @@ func (s *Session) setLibrary(l *library.Library) error {
 
 // watched lists the paths that the scene is made of.
 func (s *Session) watched() []string {
-	return slices.Concat(s.Files, s.tried, slices.Collect(maps.Keys(s.guests)), []string{s.Graph})
+	paths := slices.Concat(s.Files, s.Library.Dependencies(), s.tried, []string{s.Graph})
+	for path := range s.guests {
+		paths = append(paths, s.guestFiles(path)...)
+	}
+	return paths
+}
+
+// guestFiles lists the paths that a zone's model is made of.
+func (s *Session) guestFiles(path string) []string {
+	if guest := s.guests[path]; guest != nil {
+		return append(guest.Dependencies(), path)
+	}
+	return []string{path}
 }
 
 // reload reads again whatever some changed files are part of.
@@ -156,12 +177,13 @@ func (s *Session) reload(changed []string) {
 	affected := func(paths ...string) bool {
 		return slices.ContainsFunc(changed, func(file string) bool { return library.Affects(file, paths) })
 	}
-	switch files := s.Files; {
+	files := s.Files
+	switch parts := slices.Concat(files, s.Library.Dependencies()); {
 	case affected(s.tried...):
 		s.retry()
-	case affected(files...) && s.Loading != "":
+	case affected(parts...) && s.Loading != "":
 		s.watcher.again(changed)
-	case affected(files...):
+	case affected(parts...):
 		s.load(files, func() (*library.Library, error) { return s.reader.Read(files) }, func(l *library.Library) error {
 			s.Notice = Notice{Text: "Reloaded " + filepath.Base(changed[0]) + "."}
 			return s.setLibrary(l)
@@ -171,7 +193,7 @@ func (s *Session) reload(changed []string) {
 		s.Report(s.RunGraph(s.Graph))
 	}
 	for path := range s.guests {
-		if affected(path) {
+		if affected(s.guestFiles(path)...) {
 			s.invite(path)
 		}
 	}
@@ -188,6 +210,11 @@ func (s *Session) openScene(path string, then func() error) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
+		if textfile.NeedsGuess(path) {
+			l.Warn(path, textfile.Guessed)
+		}
+		l.Warn(path, scene.missingFrom(l)...)
+		s.Notice = Notice{Text: strings.Join(firstWarnings(l), "\n")}
 		before := s.Scene
 		s.Scene, s.Zones, s.Preview = scene, nil, nil
 		if err := s.setLibrary(l); err != nil {
@@ -210,6 +237,9 @@ func (s *Session) openScene(path string, then func() error) {
 func (s *Session) Save(path string) error {
 	if len(s.Files) == 0 {
 		return errors.New("there is nothing to save: no file is open")
+	}
+	if err := s.Spare(path); err != nil {
+		return err
 	}
 	scene := s.Scene
 	scene.Zones, path = s.board.list(), absolute(path)

@@ -18,7 +18,7 @@ import (
 )
 
 // A Scene is all that the user has chosen, and what a scene file holds. It names clips, joints
-// and meshes as the library does. A name that the model lacks does nothing, and is kept for when it is back.
+// and meshes as the library does. A name that the model lacks gives a warning, and is kept for when it is back.
 type Scene struct {
 	Files   []string `json:"files"`
 	Clip    string   `json:"clip,omitempty"`

@@ -11,7 +11,7 @@ import (
 func (u *UI) clipsPanel() {
 	s, l := u.s, u.s.Library
 	if len(l.ClipNames) == 0 {
-		dim("No clips. Open or drop a glTF or BVH file to play its clips on this character.")
+		dim("No clips. Open or drop a glTF, FBX or BVH file to play its clips on this character.")
 		return
 	}
 	searchBox("Search "+counted(len(l.ClipNames), "clip"), &u.panels.clipSearch)

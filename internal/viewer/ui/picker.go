@@ -54,7 +54,7 @@ func (p *picker) enter(folder string) {
 		name := entry.Name()
 		switch {
 		case modelfile.Hidden(name):
-		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && isFolder(filepath.Join(folder, name)):
+		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && modelfile.IsFolder(filepath.Join(folder, name)):
 			p.folders = append(p.folders, name)
 		case p.ending == "" && (modelfile.Readable(name) || session.IsJSON(name)), p.ending != "" && filepath.Ext(name) == filepath.Ext(p.ending):
 			p.files = append(p.files, name)
@@ -63,11 +63,6 @@ func (p *picker) enter(folder string) {
 	for _, names := range [][]string{p.folders, p.files} {
 		slices.SortFunc(names, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
 	}
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // accept acts on what was typed, and returns a path once there is one to use.
@@ -80,7 +75,8 @@ func (p *picker) accept() string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(p.folder, path)
 	}
-	if p.focus = true; isFolder(path) {
+	p.focus = true
+	if modelfile.IsFolder(path) {
 		p.typed = p.name + p.ending
 		p.enter(filepath.Clean(path))
 		return ""

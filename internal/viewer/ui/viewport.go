@@ -106,7 +106,7 @@ func (u *UI) hint() string {
 	case s.Recoverable() != "" && !u.panels.offered:
 		return "A viewer ended with unsaved zones. File > Recover unsaved zones opens them."
 	case len(s.Files) == 0:
-		return "Drop a glTF or BVH file here, or press Ctrl+O."
+		return "Drop a glTF, FBX or BVH file here, or press Ctrl+O."
 	}
 	return ""
 }

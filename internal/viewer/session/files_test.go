@@ -1,0 +1,47 @@
+package session
+
+import (
+	"image"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sinew/sinew/internal/corpus"
+)
+
+// limb returns an FBX whose texture is paint.png, and not inside it.
+func (b *bench) limb() string {
+	data, err := os.ReadFile(filepath.Join(corpus.Testdata(b.t), "limb.fbx"))
+	b.must(err)
+	return regexp.MustCompile(`(?s)Content:.*?}`).ReplaceAllString(string(data), "}")
+}
+
+func TestAnFBXReloadsWithItsTexture(t *testing.T) {
+	b := newBench(t)
+	b.write("textures/other.txt", "")
+	b.open(b.write("hero.fbx", b.limb()), b.write("kick.fbx", b.limb()))
+	b.expect(slices.Equal(b.Library.ClipNames, []string{"hero", "kick"}), "takes are named after their files", b.Library.ClipNames)
+	b.must(b.Watch())
+
+	const oneRedPixel = "\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x01\x00\x18\x00\x00\x00\xff" // A TGA.
+	texture := b.write("textures/paint.png", oneRedPixel)
+	b.await("the texture", func() bool { return b.Library.Model.Meshes[0].Primitives[0].Material.Texture != nil })
+	b.write("kick.fbx", strings.Replace(b.limb(), "mixamo.com", "high kick", 1))
+	b.await("the take", func() bool { return b.Library.Clip("high kick") >= 0 })
+
+	b.expectError(b.ExportScreenshot(texture, image.Pt(8, 8)), "is a buffer or a texture of the input")
+	b.ExportRest(texture)
+	b.expectError(b.Settle(), "is a buffer or a texture of the input")
+	b.expectError(b.Save(b.Files[1]), "is an input")
+}
+
+func TestASceneWarnsOfWhatTheModelLacks(t *testing.T) {
+	b := newBench(t)
+	b.open(b.write("a.scene.json", `{"files": ["demo"], "clip": "wlak", "hidden": ["hat"], "layers": [{"clip": "wave", "weight": 1, "mask": "spin"}]}`))
+	want := []string{`a.scene.json: no clip is named "wlak"; the nearest: "walk"`, `no joint is named "spin"`, `no mesh is named "hat"`}
+	b.expect(slices.EqualFunc(b.Library.Warnings, want, strings.Contains), "the warnings", b.Library.Warnings)
+	b.expect(strings.Contains(b.Notice.Text, "wlak") && !b.Notice.Error, "the notice", b.Notice)
+}
