@@ -37,7 +37,9 @@ func Rules() []Rule {
 		{"loop-seam", Warning, "%", 0.5, "a looping clip does not end as it starts"},
 		{"pop", Warning, "%", 5, "a joint or a morph jumps between two keys"},
 		{"foot-slide", Warning, "%", 5, "a foot that bears weight moves over the ground"},
-		{"constant-track", Warning, "tracks", 0, "tracks have several keys, all the same"},
+		{"through-floor", Warning, "%", 2, "the skin goes below the floor that the model stands on"},
+		{"floating", Warning, "%", 2, "the model hangs above that floor"},
+		{"constant-track", Warning, "tracks", 0, "tracks that never change take up much of the file's keys"},
 		{"unweighted-vertex", Error, "vertices", 0, "vertices of a skinned mesh have no weights"},
 		{"weight-sum", Warning, "weight", 0.01, "a vertex's weights do not add up to 1"},
 		{"rest-not-bind", Warning, "%", 0.1, "the rest pose is not the bind pose"},
@@ -116,6 +118,7 @@ func Check(model *skeleton.Model, options CheckOptions) ([]Finding, error) {
 	}
 	k.checkWeights()
 	k.checkBind()
+	k.checkConstants()
 	if options.Against != nil {
 		k.checkAgainst(options.Against)
 	}

@@ -15,14 +15,20 @@ import (
 func (k *checker) checkClips() {
 	legs, walks := gait.FindLegs(k.model)
 	_, slides := k.rules["foot-slide"]
+	floor, size := k.newFloorCheck(legs), k.levers.size
+	if walks && len(k.model.Meshes) == 0 {
+		size = max(size, 1.8*legs.Length) // A capture's rest pose may be a heap, far smaller than its height.
+	}
 	for c, clip := range k.model.Clips {
 		first := len(k.findings)
-		k.checkConstants(c)
 		k.checkSeam(c)
 		k.checkPops(c)
+		if floor != nil {
+			floor.check(c)
+		}
 		if walks && slides {
 			for _, slide := range legs.Analyse(clip).Slides {
-				k.report(Finding{ID: "foot-slide", Clip: c, Joint: legs.Feet[slide.Foot], Time: slide.Start, Size: float64(100 * slide.Distance / k.levers.size)},
+				k.report(Finding{ID: "foot-slide", Clip: c, Joint: legs.Feet[slide.Foot], Time: slide.Start, Size: float64(100 * slide.Distance / size)},
 					"it slides %.3g units in %.2f s", slide.Distance, slide.End-slide.Start)
 			}
 		}
@@ -30,24 +36,26 @@ func (k *checker) checkClips() {
 	}
 }
 
-func (k *checker) checkConstants(c int) {
-	clip, f, keys := k.model.Clips[c], Finding{ID: "constant-track", Clip: c}, 0
-	reachesEnd := func(track skeleton.Track) bool { return track.Times[len(track.Times)-1] >= float32(clip.Duration) }
-	// Only its last key says how long a glTF's clip is, so one track may have to hold out until then.
-	timed := slices.ContainsFunc(clip.Tracks, func(track skeleton.Track) bool { return reachesEnd(track) && !holdsStill(&track) })
-	for _, track := range clip.Tracks {
-		switch {
-		case len(track.Times) == 1 || !holdsStill(&track) || k.sharesKeys(clip, &track):
-		case !timed && len(track.Times) == 2 && reachesEnd(track):
-			timed = true
-		default:
-			if f.Size++; keys == 0 {
-				f.Joint = k.levers.joint(propertyOf(&track))
+// checkConstants reports the needless keys of all the clips together, if they are worth taking out. A track of
+// two keys is how exporters write a constant, and how a glTF's clip gets its length, so those do not count.
+func (k *checker) checkConstants() {
+	const leastBytes, leastShare = 16_000, 0.1
+	f, needless, all := Finding{ID: "constant-track", Clip: -1}, 0, 0
+	for _, clip := range k.model.Clips {
+		for _, track := range clip.Tracks {
+			all += 4 * len(track.Values)
+			if keys := len(track.Times); keys > 2 && holdsStill(&track) && !k.sharesKeys(clip, &track) {
+				if f.Size == 0 {
+					f.Joint = k.levers.joint(propertyOf(&track))
+				}
+				f.Size++
+				needless += 4 * len(track.Values) / keys * (keys - 2)
 			}
-			keys += len(track.Times) - 1
 		}
 	}
-	k.report(f, "tracks that never change hold %d needless keys", keys)
+	if share := float64(needless) / float64(all); needless >= leastBytes && share >= leastShare {
+		k.report(f, "tracks that never change hold %d kB of needless keys, %.0f%% of all", needless/1000, 100*share)
+	}
 }
 
 // sharesKeys reports whether a morph's track has its keys for the sake of another's, since glTF keys a mesh's morphs together.

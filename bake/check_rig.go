@@ -60,7 +60,7 @@ func (k *checker) difference(joint int, a, b skeleton.Transform) (size float64, 
 }
 
 func (k *checker) checkAgainst(character *skeleton.Model) {
-	c, joints := compare(character, k.model), k.model.Skeleton.Joints
+	c, joints := compare(character, k.model, anatomy.FindRoles(k.model).Rig), k.model.Skeleton.Joints
 	// A missing branch is one finding, at its top.
 	branches := make([]int, len(joints))
 	for _, j := range slices.Backward(c.missing) {

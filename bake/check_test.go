@@ -3,6 +3,7 @@ package bake_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -39,6 +40,12 @@ func travel(clip *skeleton.Clip, times float32) {
 	}
 }
 
+func lift(clip *skeleton.Clip, by float32) {
+	for value := range slices.Chunk(track(clip, "hips", skeleton.Translation).Values, 3) {
+		value[1] += by
+	}
+}
+
 func between(from, to, degrees float32) func(float32) float32 {
 	return func(time float32) float32 {
 		if time >= from && time < to {
@@ -50,7 +57,7 @@ func between(from, to, degrees float32) func(float32) float32 {
 
 func TestSoundModelsHaveNoFindings(t *testing.T) {
 	model := demo.Character()
-	if found := must(bake.Check(model, bake.CheckOptions{Against: demo.Character(), Ignore: []string{"constant-track"}})); len(found) > 0 {
+	if found := must(bake.Check(model, bake.CheckOptions{Against: demo.Character()})); len(found) > 0 {
 		t.Errorf("%+v", found)
 	}
 	travel(model.Clips[1], 0)
@@ -82,10 +89,12 @@ func TestEachFaultIsFound(t *testing.T) {
 		{"pop", "forearm.l", "", idle, 2, func(m, _ model) { twist(m.Clips[idle], "forearm.l", between(2.01, 9, 40)) }},
 		{"pop", "upper_arm.l", "", walk, 0.5, func(m, _ model) { twist(m.Clips[walk], "upper_arm.l", between(0.51, 0.52, 30)) }},
 		{"foot-slide", "foot.l", "", walk, 0, func(m, _ model) { travel(m.Clips[walk], 1.6) }},
-		{"constant-track", "head", "tracks that never change hold 2 needless keys", idle, 0, func(m, _ model) {
+		{"through-floor", "", "", idle, -1, func(m, _ model) { lift(m.Clips[idle], -0.1) }},
+		{"floating", "", "", walk, -1, func(m, _ model) { lift(m.Clips[walk], 0.1) }},
+		{"constant-track", "head", "tracks that never change hold 24 kB of needless keys", -1, 0, func(m, _ model) {
 			m.Clips = m.Clips[:1]
 			m.Clips[idle].Tracks = append(m.Clips[idle].Tracks[:1], skeleton.Track{
-				Target: joint(m, "head"), Channel: skeleton.Scale, Times: []float32{0, 1, 2}, Values: slices.Repeat([]float32{1}, 9)})
+				Target: joint(m, "head"), Channel: skeleton.Scale, Times: make([]float32, 2002), Values: slices.Repeat([]float32{1}, 3*2002)})
 		}},
 		{"unweighted-vertex", "root", `the mesh "body" has vertices with no weights, from vertex 0 of primitive 0`, -1, 0, func(m, _ model) { clear(weights(m)) }},
 		{"weight-sum", "", `the weights of vertex 0 of primitive 0 of "body" add up to 0.8`, -1, 0, func(m, _ model) { clear(weights(m)); weights(m)[0] = 0.8 }},
@@ -107,7 +116,7 @@ func TestEachFaultIsFound(t *testing.T) {
 			found := must(bake.Check(m, options))
 			if !slices.ContainsFunc(found, func(f bake.Finding) bool {
 				return f.ID == c.id && f.Clip == c.clip && (c.joint == "" || f.Joint == joint(m, c.joint)) &&
-					math.Abs(f.Time-c.time) < 0.05 && (c.message == "" || f.Message == c.message)
+					(c.time < 0 || math.Abs(f.Time-c.time) < 0.05) && (c.message == "" || strings.HasPrefix(f.Message, c.message))
 			}) || len(found) > 1 && c.id != "foot-slide" {
 				t.Fatalf("got %+v", found)
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/anatomy"
+	"github.com/sinew/sinew/internal/anatomy/humanoid"
 	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -17,17 +18,19 @@ type comparison struct {
 	size     float32 // The character's.
 
 	keyed      []bool  // It has a track, or the file has no clips at all.
-	travels    []bool  // Clips move it, so where it rests says nothing about the rig.
+	travels    []bool  // Clips move it or carry the body by it, so where it rests says nothing about the rig.
 	missing    []int   // Keyed, with no namesake.
 	reparented []int   // It hangs from another joint, or from a space of another size or direction.
 	scale      float32 // The median length of the character's bones over the clips'.
 }
 
-func compare(character, clips *skeleton.Model) *comparison {
+// compare takes the roles of the clips' skeleton, as far as it has any.
+func compare(character, clips *skeleton.Model, rig humanoid.Rig) *comparison {
 	joints := clips.Skeleton.Joints
 	c := &comparison{from: space.RestPose(clips), to: space.RestPose(character), match: clips.Skeleton.Match(character.Skeleton), scale: 1}
 	c.size = anatomy.Size(c.to)
 	c.keyed, c.travels = slices.Repeat([]bool{len(clips.Clips) == 0}, len(joints)), make([]bool, len(joints))
+	placed := make([]bool, len(joints))
 	unit := anatomy.Size(c.from) / 100
 	for _, clip := range clips.Clips {
 		for _, track := range clip.Tracks {
@@ -35,10 +38,14 @@ func compare(character, clips *skeleton.Model) *comparison {
 				continue
 			}
 			c.keyed[track.Target] = true
+			placed[track.Target] = placed[track.Target] || track.Channel == skeleton.Translation
 			for key := 0; track.Channel == skeleton.Translation && key < len(track.Times) && !c.travels[track.Target]; key++ {
 				c.travels[track.Target] = track.Key(key).Sub(track.Key(0)).Len()*space.Scale(space.ParentMatrix(c.from, track.Target)) > unit
 			}
 		}
+	}
+	for _, j := range placers(clips.Skeleton, rig, placed) {
+		c.travels[j] = true
 	}
 	for _, mesh := range clips.Meshes {
 		c.keyed[mesh.Joint] = c.keyed[mesh.Joint] && len(clips.Clips) > 0
@@ -59,6 +66,24 @@ func compare(character, clips *skeleton.Model) *comparison {
 		c.scale = ratios[len(ratios)/2]
 	}
 	return c
+}
+
+// placers returns the joints whose keyed translations say where the body is, and not how long a bone is:
+// the hips and all above them, and the feet of a rig made for IK. With no hips, it is the first that carries most of the joints.
+func placers(s *skeleton.Skeleton, rig humanoid.Rig, keyed []bool) (joints []int) {
+	top := rig[humanoid.Hips]
+	for j, carries := range carriers(s) {
+		if top < 0 && carries && keyed[j] {
+			top = j
+		}
+	}
+	joints = s.Chain(nil, top)
+	for _, side := range humanoid.Sides {
+		if foot := rig[side.Of(humanoid.Foot)]; foot >= 0 && !slices.Contains(s.Chain(nil, foot), rig[side.Of(humanoid.LowerLeg)]) {
+			joints = append(joints, foot)
+		}
+	}
+	return slices.DeleteFunc(joints, func(j int) bool { return !keyed[j] })
 }
 
 // sameParent allows the nodes above a rig to have other names, if they come to the same.
@@ -106,22 +131,26 @@ func (c *comparison) resized(joint int) float32 {
 	return a.Sub(b).Len() / max(a.Len(), b.Len(), mgl32.MinNormal)
 }
 
-// sameRig reports whether the matched joints are the same bones, though they may rest in another pose.
-func (c *comparison) sameRig() bool {
-	const tolerance, rolled = 1e-3, 0.02
-	joints, shared := c.from.Model().Skeleton.Joints, c.shared()
-	// A bone that faces another way, with all below it in the same places, has another roll.
-	hasChild, displaced := make([]bool, len(joints)), make([]bool, len(joints))
-	for _, j := range slices.Backward(shared) {
+// restsOtherwise reports whether a shared joint rests turned from how its namesake does in its parent.
+func (c *comparison) restsOtherwise(joint int) bool {
+	const rounding = 0.02 // Radians.
+	return space.Angle(c.from.Locals[joint].Rotation, c.to.Locals[c.match.Joints[joint]].Rotation) > rounding
+}
+
+// rolled returns a bone that has another roll, or -1: it faces another way, and its children undo that and are in the same places.
+func (c *comparison) rolled() int {
+	const tolerance, rounding = 1e-3, 0.02 // Of the size; in radians.
+	joints := c.from.Model().Skeleton.Joints
+	undone, displaced := make([]bool, len(joints)), make([]bool, len(joints))
+	for _, j := range slices.Backward(c.shared()) {
 		from, to := c.from.Matrices[j], c.to.Matrices[c.match.Joints[j]]
 		displaced[j] = displaced[j] || space.Position(from).Sub(space.Position(to)).Len() > tolerance*c.size
-		turned := space.Angle(skeleton.Decompose(from).Rotation, skeleton.Decompose(to).Rotation) > rolled
-		if c.shift(j, 1) > tolerance || c.resized(j) > tolerance || turned && hasChild[j] && !displaced[j] {
-			return false
+		if undone[j] && !displaced[j] && space.Angle(space.Rotation(from), space.Rotation(to)) > rounding {
+			return j
 		}
 		if parent := joints[j].Parent; parent >= 0 {
-			hasChild[parent], displaced[parent] = true, displaced[parent] || displaced[j]
+			undone[parent], displaced[parent] = undone[parent] || c.restsOtherwise(j), displaced[parent] || displaced[j]
 		}
 	}
-	return len(c.reparented) == 0
+	return -1
 }

@@ -40,7 +40,7 @@ func ExampleCheck() {
 	body := model.Meshes[0].Primitives[0]
 	clear(body.Weights[:3*body.Influences])
 
-	findings, err := bake.Check(model, bake.CheckOptions{Ignore: []string{"constant-track"}})
+	findings, err := bake.Check(model, bake.CheckOptions{})
 	if err != nil {
 		log.Fatal(err)
 	}

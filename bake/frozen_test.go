@@ -38,10 +38,10 @@ func TestVersion1JointMapOpensWhole(t *testing.T) {
 
 func TestANewerJointMapIsRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "joints.json")
-	if err := os.WriteFile(path, []byte(`{"version": 2, "somethingNew": true}`), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(`{"version": 3, "somethingNew": true}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := bake.LoadJointMap(path); err == nil || !strings.Contains(err.Error(), "has version 2") {
+	if _, err := bake.LoadJointMap(path); err == nil || !strings.Contains(err.Error(), "has version 3") {
 		t.Errorf("got %v", err)
 	}
 }

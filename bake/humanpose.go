@@ -1,6 +1,7 @@
 package bake
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -20,44 +21,48 @@ const (
 
 // HumanPose returns a humanoid standing with its legs straight down, its feet
 // flat, and its arms straight out, palms down, some radians below level: [TPose]
-// or [APose]. The rest of it is as in the bind pose. The joint map may be nil.
+// or [APose]. The rest of it is as in its neutral pose. The joint map may be nil.
+// [Stand] is the same, with more options and with warnings.
 func HumanPose(model *skeleton.Model, armsDown float32, joints *JointMap) (*skeleton.Pose, error) {
-	if !(mgl32.Abs(armsDown) <= math.Pi/2) {
-		return nil, fmt.Errorf("the arms cannot be %v radians below level; the most, up or down, is π/2", armsDown)
+	pose, _, err := Stand(model, StandOptions{ArmsDown: armsDown, Joints: joints})
+	return pose, err
+}
+
+// StandOptions change what [Stand] does. The zero value gives a T pose.
+type StandOptions struct {
+	ArmsDown  float32        // In radians below level, up to π/2 either way.
+	Joints    *JointMap      // Its target's roles override what is found.
+	Reference *skeleton.Pose // As [RetargetOptions.Reference].
+}
+
+// Stand returns what [HumanPose] does. The warnings say what had to be guessed.
+func Stand(model *skeleton.Model, options StandOptions) (pose *skeleton.Pose, warnings []string, err error) {
+	if !(mgl32.Abs(options.ArmsDown) <= math.Pi/2) {
+		return nil, nil, fmt.Errorf("the arms cannot be %v radians below level; the most, up or down, is π/2", options.ArmsDown)
 	}
-	if err := model.Validate(); err != nil {
-		return nil, err
+	if err := cmp.Or(model.Validate(), validReference(options.Reference)); err != nil {
+		return nil, nil, err
 	}
-	rig, err := joints.targetRig(model)
+	c, err := options.Joints.target(model)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	b, err := newBody(anatomy.BindPose(model), rig)
+	if options.Reference != nil && !c.adopt(options.Reference) {
+		return nil, nil, ErrReference
+	}
+	b, err := c.body()
 	if err != nil {
-		return nil, fmt.Errorf("the model is not a humanoid: %w", err)
+		return nil, nil, fmt.Errorf("the model is not a humanoid: %w", err)
 	}
-	turns, lowered := make([]mgl32.Quat, len(b.bones)), make([]mgl32.Quat, len(b.bones))
-	for i, bone := range b.bones {
-		if lowered[i] = mgl32.QuatIdent(); bone.parent >= 0 {
-			lowered[i] = lowered[bone.parent]
-		}
-		for _, side := range humanoid.Sides {
-			if bone.role == side.Of(humanoid.UpperArm) {
-				lowered[i] = mgl32.QuatRotate(armsDown, b.frame.Rotate(mgl32.Vec3{0, 0, 2*float32(side) - 1}))
-			}
-		}
-		turns[i] = lowered[i].Mul(bone.toT)
+	p := b.TPosture()
+	for _, side := range humanoid.Sides {
+		b.Rotate(p, b.Limbs[anatomy.LeftArm+side].Upper, mgl32.QuatRotate(-side.Sign()*options.ArmsDown, space.Front))
 	}
-	pose := b.neutral.Clone(0)
-	matrices := b.arrange(nil, turns)
-	b.apply(pose, matrices)
-	// Straight legs are longer, so the hips rise to leave the feet on the ground.
-	up := b.frame.Rotate(space.Up)
-	b.shift(matrices, up.Mul(b.middle(b.neutral, humanoid.Foot).Sub(b.middle(pose, humanoid.Foot)).Dot(up)))
-	b.apply(pose, matrices)
+	pose = b.Neutral.Clone(0)
+	b.Apply(pose, p)
 	for j, local := range pose.Locals {
-		pose.Locals[j] = space.Snapped(local, b.neutral.Locals[j], b.leg/space.Scale(space.ParentMatrix(pose, j)))
+		pose.Locals[j] = space.Snapped(local, b.Neutral.Locals[j], b.Leg/space.Scale(space.ParentMatrix(pose, j)))
 	}
 	pose.Compose()
-	return pose, nil
+	return pose, c.warnings("the model", b), nil
 }

@@ -6,13 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/sinew/sinew/internal/anatomy"
-	"github.com/sinew/sinew/internal/anatomy/humanoid"
-	"github.com/sinew/sinew/internal/anatomy/space"
+	"github.com/sinew/sinew/internal/contact"
 	"github.com/sinew/sinew/internal/names"
-	"github.com/sinew/sinew/internal/shaping"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -20,7 +16,20 @@ import (
 type RetargetOptions struct {
 	Clips    []*skeleton.Clip // Which of the source's clips to take. Nil means all.
 	From, To float64          // The part of each clip to take, in seconds. A To of 0, or past the end, is the end.
-	Joints   *JointMap        // Overrides what names and structure say.
+	Joints   *JointMap        // Overrides the roles that are found, and may add offsets.
+	Method   Method           // Forces a method. The zero value takes the first that fits.
+
+	// NoContacts leaves out the IK that keeps the source's contacts. Every limb then points exactly
+	// as the source's does, and the body is only raised or lowered as a whole.
+	NoContacts bool
+
+	// Reference is a pose in which the source stands straight, with its feet flat, for when its own file has none.
+	// It may be of another model with the same joints. If only the target has them, it is the target's.
+	Reference *skeleton.Pose
+
+	// Takes are all the files of a library, so that those with one skeleton get one neutral pose from all their motion.
+	// They are read only for a source that has no mesh and no neutral rest pose.
+	Takes []*skeleton.Model
 }
 
 // A Method is a way of putting clips on a target.
@@ -29,7 +38,7 @@ type Method string
 // The methods, in the order in which they are tried.
 const (
 	Merged Method = "merged"  // It is the same rig, and the keys are copied.
-	ByRole Method = "by role" // Both are humanoids, and the target's limbs point where the source's do.
+	ByRole Method = "by role" // Both are humanoids, and the target's limbs point where the source's do, and touch what they touch.
 	ByName Method = "by name" // The joints are the same but their sizes are not: rotations are copied, and movements scaled.
 )
 
@@ -40,6 +49,21 @@ type Retargeted struct {
 	Scale    float32          `json:"scale"` // What travel was multiplied by.
 	Pairs    []Pair           `json:"pairs"`
 	Warnings []string         `json:"warnings,omitempty"`
+
+	NotMerged string `json:"notMerged,omitempty"` // Why the keys could not just be copied, if no method was forced.
+
+	// These are set for [ByRole] only.
+	Neutral string `json:"neutral,omitempty"` // Where the source's neutral pose came from: "reference", "bind pose", "rest pose" or "motion".
+	Slide   *Miss  `json:"slide,omitempty"`   // How far a planted foot moves, beyond what the source's does.
+	Depth   *Miss  `json:"depth,omitempty"`   // How far the body goes into the floor.
+}
+
+// A Miss is the worst that remains of one kind of fault.
+type Miss struct {
+	Distance float32 `json:"distance"` // In the target's model space. Where it is 0, so is the rest.
+	Percent  float32 `json:"percent"`  // Of the target's size: the longest side of its box at rest.
+	Clip     int     `json:"clip"`     // Index in Retargeted.Clips.
+	Time     float64 `json:"time"`
 }
 
 // A Pair is a joint of the target and the one of the source that it follows. Either may be
@@ -55,48 +79,111 @@ var ErrUnmatched = errors.New("the joints cannot be matched")
 
 // Retarget puts a source's clips on a target. Events and the morphs of the same names come along.
 func Retarget(target, source *skeleton.Model, options RetargetOptions) (*Retargeted, error) {
-	if err := cmp.Or(valid("the target", target), valid("the source", source)); err != nil {
+	if err := cmp.Or(valid("the target", target), valid("the source", source), options.validate()); err != nil {
 		return nil, err
 	}
-	whole := options.Clips
-	if whole == nil {
-		whole = source.Clips
+	job := retargeting{RetargetOptions: options, whole: options.Clips}
+	if job.whole == nil {
+		job.whole = source.Clips
 	}
-	clips, err := parts(source, whole, options.From, options.To)
-	if err != nil {
+	if err := job.prepare(target, source); err != nil {
 		return nil, err
 	}
-	toRig, err := options.Joints.targetRig(target)
-	if err != nil {
+	if options.Method != "" {
+		return job.force()
+	}
+	reason := whyNotMerged(job.comparison, job.target, job.source, options.Joints != nil)
+	if reason == "" && len(job.offsets) > 0 {
+		reason = "the joint map has offsets"
+	}
+	if reason == "" {
+		return job.byName(Merged), nil
+	}
+	r, err := job.byRole()
+	switch differing := slices.Concat(job.missing, job.reparented); {
+	case err == nil:
+	case len(differing) == 0:
+		r = job.byName(ByName)
+	default:
 		return nil, err
 	}
-	fromRig, err := options.Joints.sourceRig(source)
-	if err != nil {
-		return nil, err
+	r.NotMerged = reason
+	return r, nil
+}
+
+func (o RetargetOptions) validate() error {
+	if !slices.Contains([]Method{"", Merged, ByRole, ByName}, o.Method) {
+		return names.Missing("method", string(o.Method), []string{string(Merged), string(ByRole), string(ByName)})
 	}
-	c := compare(target, source)
-	if len(c.missing) <= len(c.shared()) && c.sameRig() && rolesAgree(c, toRig, fromRig, options.Joints != nil) {
-		return byName(c, clips, Merged), nil
+	for i, take := range o.Takes {
+		if take == nil || take.Skeleton == nil || slices.ContainsFunc(take.Clips, func(clip *skeleton.Clip) bool { return clip == nil || clip.Skeleton != take.Skeleton }) {
+			return fmt.Errorf("take %d is nil, has no skeleton, or has a clip that is not on it", i)
+		}
 	}
-	to, toErr := newBody(anatomy.BindPose(target), toRig)
-	from, fromErr := newBody(anatomy.BindPose(source), fromRig)
-	if errors.Is(fromErr, errNotUpright) { // Some captures lay every bone along one axis.
-		first := space.RestPose(source)
-		first.Sample(whole[0], 0)
-		from, fromErr = newBody(first, fromRig)
+	return validReference(o.Reference)
+}
+
+// A retargeting is one call of [Retarget].
+type retargeting struct {
+	RetargetOptions
+	*comparison
+	target, source *character
+	whole, parts   []*skeleton.Clip // The clips to take, before and after they are cut.
+	offsets        []offset
+}
+
+func (job *retargeting) prepare(target, source *skeleton.Model) (err error) {
+	if job.parts, err = parts(source, job.whole, job.From, job.To); err != nil {
+		return err
 	}
-	switch {
-	case toErr == nil && fromErr == nil:
-		return byRole(c, to, from, clips, whole), nil
-	case len(c.missing)+len(c.reparented) == 0:
-		return byName(c, clips, ByName), nil
-	case toErr != nil && fromErr != nil:
-		return nil, fmt.Errorf("%w: the rigs differ at %s; and in the target, %w; in the source, %w", ErrUnmatched,
-			listJoints(source.Skeleton, slices.Concat(c.missing, c.reparented)), toErr, fromErr)
+	if job.target, err = job.Joints.target(target); err != nil {
+		return err
+	}
+	if job.source, err = job.Joints.source(source); err != nil {
+		return err
+	}
+	if job.offsets, err = job.Joints.offsets(job.target); err != nil {
+		return err
+	}
+	if job.Reference != nil && !job.source.adopt(job.Reference) && !job.target.adopt(job.Reference) {
+		return ErrReference
+	}
+	job.source.takes = job.Takes
+	job.comparison = compare(target, source, job.source.Rig)
+	return nil
+}
+
+func (job *retargeting) force() (*Retargeted, error) {
+	if job.Method == ByRole {
+		return job.byRole()
+	}
+	if len(job.shared()) == 0 {
+		return nil, fmt.Errorf("%w: the target has no joint named as one that the clips move", ErrUnmatched)
+	}
+	r := job.byName(job.Method)
+	if reason := whyNotMerged(job.comparison, job.target, job.source, false); reason != "" && job.Method == Merged {
+		r.Warnings = append(r.Warnings, "the keys are copied as asked, though "+reason)
+	}
+	if len(job.offsets) > 0 {
+		r.Warnings = append(r.Warnings, "the joint map's offsets apply only by role, and are left out")
+	}
+	return r, nil
+}
+
+// bodies returns the target's and the source's, or an error that says which is no humanoid.
+func (job *retargeting) bodies() (to, from *anatomy.Body, err error) {
+	to, toErr := job.target.body()
+	from, fromErr := job.source.body()
+	switch differing := slices.Concat(job.missing, job.reparented); {
+	case toErr != nil && fromErr != nil && len(differing) > 0:
+		err = fmt.Errorf("%w: the rigs differ at %s; and in the target, %w; in the source, %w", ErrUnmatched,
+			listJoints(job.source.model.Skeleton, differing), toErr, fromErr)
 	case toErr != nil:
-		return nil, fmt.Errorf("%w: in the target, %w", ErrUnmatched, toErr)
+		err = fmt.Errorf("%w: in the target, %w", ErrUnmatched, toErr)
+	case fromErr != nil:
+		err = fmt.Errorf("%w: in the source, %w", ErrUnmatched, fromErr)
 	}
-	return nil, fmt.Errorf("%w: in the source, %w", ErrUnmatched, fromErr)
+	return to, from, err
 }
 
 func parts(source *skeleton.Model, clips []*skeleton.Clip, from, to float64) (parts []*skeleton.Clip, err error) {
@@ -121,93 +208,37 @@ func parts(source *skeleton.Model, clips []*skeleton.Clip, from, to float64) (pa
 	return parts, nil
 }
 
-// rolesAgree reports whether matching by name loses no limb and, if a map gave the roles, does as that says.
-func rolesAgree(c *comparison, to, from humanoid.Rig, mapped bool) bool {
-	for role := range humanoid.Count {
-		if from[role] < 0 || !c.keyed[from[role]] {
-			continue
-		}
-		if own := c.match.Joints[from[role]]; own < 0 && role.Required() || mapped && to[role] >= 0 && own != to[role] {
-			return false
-		}
+func (job *retargeting) byRole() (*Retargeted, error) {
+	to, from, err := job.bodies()
+	if err != nil {
+		return nil, err
 	}
-	return true
-}
-
-func byName(c *comparison, clips []*skeleton.Clip, method Method) *Retargeted {
-	target, source := c.to.Model().Skeleton, c.from.Model().Skeleton
-	r := &Retargeted{Method: method, Scale: 1}
-	// What a clip leaves unkeyed rests as the source does, which need not be as the target does.
-	rest := slices.Clone(c.to.Locals)
-	fit := shaping.None(len(target.Joints), len(target.Morphs))
-	for _, j := range c.shared() {
-		own := c.match.Joints[j]
-		from, to := c.from.Locals[j], c.to.Locals[own]
-		if c.keyed[j] {
-			r.Pairs = append(r.Pairs, Pair{Target: target.UniqueName(own), Source: source.UniqueName(j)})
-		}
-		if !c.sameParent(j) {
-			continue
-		}
-		if method == ByName {
-			r.Scale = c.scale * space.Scale(space.ParentMatrix(c.to, own)) / max(space.Scale(space.ParentMatrix(c.from, j)), mgl32.MinNormal)
-			fit.Joints[own].Stretch, fit.Joints[own].Lift = c.scale, to.Translation.Sub(from.Translation.Mul(c.scale))
-			for a, size := range from.Scale {
-				if size != 0 {
-					fit.Joints[own].Scale[a] = to.Scale[a] / size
-				}
-			}
-		}
-		rest[own] = from
-		fit.Joints[own].Apply(&rest[own].Translation, &rest[own].Scale)
-	}
-	held := pins(target, rest)
-	for _, clip := range clips {
-		bound, _ := clip.Bind(target)
-		bound.Tracks = slices.Clone(bound.Tracks)
-		for i := range bound.Tracks {
-			fitTrack(&bound.Tracks[i], fit)
-		}
-		r.add(bound, held)
-	}
-	r.warnOfLosses(c, clips, c.missing)
-	return r
-}
-
-func byRole(c *comparison, to, from *body, clips, whole []*skeleton.Clip) *Retargeted {
-	target, source := c.to.Model().Skeleton, c.from.Model().Skeleton
-	moving := movingJoints(source, clips)
-	t := newTransfer(to, from, c.match, moving)
-	r := &Retargeted{Method: ByRole, Scale: t.scale, Pairs: t.pairs()}
-	held, stands := pins(target, to.neutral.Locals), from.stance()
+	c, clips, target := job.comparison, job.parts, job.target.model.Skeleton
+	moving := movingJoints(job.source.model.Skeleton, clips)
+	t := newTransfer(to, from, c.match, moving, job.offsets)
+	r := &Retargeted{Method: ByRole, Scale: t.scale, Pairs: t.pairs(), Neutral: string(from.Evidence), Slide: &Miss{}, Depth: &Miss{}}
+	held := pins(target, to.Neutral.Locals)
 	for i, clip := range clips {
 		morphs := *clip
 		morphs.Tracks = slices.DeleteFunc(slices.Clone(clip.Tracks), movesJoint)
 		result, _ := morphs.Bind(target)
 		if len(morphs.Tracks) < len(clip.Tracks) {
-			if !from.standing() {
-				stands = from.captureStance(whole[i])
-			}
-			result.Tracks = append(t.tracks(clip, &stands), result.Tracks...)
+			tracks, slide, depth := t.tracks(clip, from.FloorOf(job.whole[i]), !job.NoContacts)
+			result.Tracks = append(tracks, result.Tracks...)
+			r.Slide.offer(slide, len(r.Clips), c.size)
+			r.Depth.offer(depth, len(r.Clips), c.size)
 		}
 		r.add(result, held)
 	}
-	// A joint's movement counts if it moves a bone that is followed.
-	for i, bone := range from.bones {
-		if bone.role == noRole || slices.ContainsFunc(t.drivers, func(d driver) bool { return d.first == i || d.second == i }) {
-			for _, j := range source.Chain(nil, bone.joint) {
-				moving[j] = false
-			}
-		}
+	r.warnOfLosses(c, clips, t.unfollowed(moving))
+	r.Warnings = slices.Concat(r.Warnings, job.target.warnings("the target", to), job.source.warnings("the source", from))
+	return r, nil
+}
+
+func (m *Miss) offer(miss contact.Miss, clip int, size float32) {
+	if miss.Distance > m.Distance {
+		*m = Miss{Distance: miss.Distance, Percent: 100 * miss.Distance / size, Clip: clip, Time: float64(miss.Time)}
 	}
-	var lost []int
-	for j, moves := range moving {
-		if moves {
-			lost = append(lost, j)
-		}
-	}
-	r.warnOfLosses(c, clips, lost)
-	return r
 }
 
 func movesJoint(track skeleton.Track) bool { return track.Channel != skeleton.MorphWeight }

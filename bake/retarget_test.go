@@ -194,6 +194,9 @@ func TestUnmatchedLimbAndTheMapThatMendsIt(t *testing.T) {
 	source, target := demo.Character(), demo.Character()
 	joints := target.Skeleton.Joints
 	joints[joint(target, "shin.l")].Name, joints[joint(target, "thigh.l")].Name = "Bone.002", "Bone.001"
+	meshes := target.Meshes
+	target.Meshes, target.Clips = nil, nil
+	joints[joint(target, "shin.r")].Rest.Translation[1] *= 2 // The legs are no pair, so their shape does not tell either.
 	_, err := bake.Retarget(target, source, bake.RetargetOptions{})
 	if !errors.Is(err, bake.ErrUnmatched) || !strings.Contains(err.Error(), "in the target, no joint was matched to leftUpperLeg, leftLowerLeg") {
 		t.Fatalf("got %v", err)
@@ -202,6 +205,8 @@ func TestUnmatchedLimbAndTheMapThatMendsIt(t *testing.T) {
 	if name, listed := m.Target["leftUpperLeg"]; name != "" || !listed || len(m.Sources) != 1 || m.Sources[0]["leftUpperLeg"] != "thigh.l" {
 		t.Fatalf("the map is %v", m)
 	}
+	joints[joint(target, "shin.r")].Rest.Translation[1] /= 2
+	target.Meshes = meshes
 	m.Target["leftUpperLeg"], m.Target["leftLowerLeg"], m.Target["leftFoot"] = "Bone.001", "Bone.002", "foot.l"
 	path := filepath.Join(t.TempDir(), "joints.json")
 	if err := m.Save(path); err != nil {
@@ -263,7 +268,8 @@ func TestWalksOntoRealCharacters(t *testing.T) {
 			t.Run(fmt.Sprint(source.clip, " onto ", target.Model.Name), func(t *testing.T) {
 				from := must(source.Model.Clip(source.clip))
 				model := *target.Model
-				model.Clips = []*skeleton.Clip{retargetOne(t, &model, source.Model, source.clip, bake.ByRole)}
+				exact := must(bake.Retarget(&model, source.Model, bake.RetargetOptions{Clips: []*skeleton.Clip{from}, NoContacts: true})).Clips[0]
+				model.Clips = []*skeleton.Clip{retargetOne(t, &model, source.Model, source.clip, bake.ByRole), exact}
 				result := saved(t, target.File, &model)
 				rest := target.directions(sample(result, nil, 0))
 				leg := rest[2].Len() + rest[3].Len()
@@ -273,11 +279,11 @@ func TestWalksOntoRealCharacters(t *testing.T) {
 				for i := range 41 {
 					time := from.Duration * float64(i) / 40
 					got := sample(result, result.Clips[0], time)
-					angle = max(angle, worstAngle(target.directions(got), source.directions(sample(source.Model, from, time))))
+					angle = max(angle, worstAngle(target.directions(sample(result, result.Clips[1], time)), source.directions(sample(source.Model, from, time))))
 					sole := slices.MinFunc(vertices(got).Positions, func(a, b mgl32.Vec3) int { return int(math.Copysign(1, float64(a[1]-b[1]))) })[1] / leg
 					low, high = min(low, sole), max(high, sole)
 				}
-				t.Logf("limbs within %.2f°; the lowest vertex is from %.1f%% to %.1f%% of a leg above the ground", angle, 100*low, 100*high)
+				t.Logf("with no contacts, limbs are within %.2f°; the lowest vertex is from %.1f%% to %.1f%% of a leg above the ground", angle, 100*low, 100*high)
 				if angle > 5 || low < -0.03 || high > 0.03 {
 					t.Error("want 5°, and 3%")
 				}

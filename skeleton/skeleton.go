@@ -23,6 +23,10 @@ type Joint struct {
 	Parent int       // Index in Skeleton.Joints, or -1 for a root.
 	Rest   Transform // In the parent's space.
 	Node   int       // The node's index in the file that it came from, if any.
+
+	// HumanBone is the joint's name in the humanoid table of a VRM or a VRMA, as
+	// VRM 1.0 spells it: "hips", "leftUpperArm". It is read, and never written.
+	HumanBone string
 }
 
 // A Morph is the weight of one morph target.

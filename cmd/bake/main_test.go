@@ -132,7 +132,7 @@ func TestRetargetWithAMapGivesTheSameBytes(t *testing.T) {
 	inScratch(t, nil)
 	put(t, "tall.json", `{"proportions": {"shin.l": {"length": 1.4}, "shin.r": {"length": 1.4}}}`)
 	expect(t, "rest demo --apose --shape tall.json -o tall.glb", cli.ExitOK, "vertices move by up to")
-	expect(t, "retarget tall.glb demo --clip run --from 0.1 --to 0.4 --write-map map.json -o a.glb", cli.ExitOK, "leftUpperLeg", "+ demo\n", "8 clips, 1 of them new")
+	expect(t, "retarget tall.glb demo --clip run --from 0.1 --to 0.4 --write-map map.json --pairs -o a.glb", cli.ExitOK, "leftUpperLeg", "+ demo\n", "8 clips, 1 of them new")
 	expect(t, "retarget tall.glb demo --clip run --from 0.1 --to 0.4 --map map.json -o b.glb --json", cli.ExitOK, `"method": "by role"`)
 	if !bytes.Equal(content(t, "a.glb"), content(t, "b.glb")) {
 		t.Error("the two files differ")

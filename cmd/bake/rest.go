@@ -16,7 +16,9 @@ import (
 
 type restFlags struct {
 	output                     outputFlags
+	reference                  referenceFlag
 	clip                       *cli.ClipFlags
+	stand                      bake.StandOptions
 	time                       float64
 	pose, shape, joints        string
 	tPose, aPose, bind, static bool
@@ -59,6 +61,7 @@ With several files or a folder, -o is a folder.`,
 	flags.BoolVar(&f.tPose, "tpose", false, "a humanoid's T pose")
 	flags.BoolVar(&f.aPose, "apose", false, "a humanoid's A pose, with the arms 45° down")
 	flags.StringVar(&f.joints, "map", "", "for --tpose and --apose, take the joints from the target of this joint map `file`")
+	f.reference.add(command, "for --tpose and --apose, a pose in which the model stands straight")
 	flags.StringVar(&f.shape, "shape", "", "bake in the morphs and proportions of this JSON `file`")
 	flags.BoolVar(&f.bind, "bind", false, "put the nodes back at the bind pose instead, which changes no vertex")
 	flags.BoolVar(&f.static, "static", false, "write the posed meshes with no skin and no clips")
@@ -71,8 +74,8 @@ With several files or a folder, -o is a folder.`,
 			return cli.Usagef("--time needs --clip or --clip-index")
 		case !(f.time >= 0) || math.IsInf(f.time, 0):
 			return cli.Usagef("--time must be a number from 0")
-		case f.joints != "" && !f.tPose && !f.aPose:
-			return cli.Usagef("--map needs --tpose or --apose")
+		case f.joints+f.reference.text != "" && !f.tPose && !f.aPose:
+			return cli.Usagef("--map and --reference need --tpose or --apose")
 		}
 		return f.run(command.Context(), w, args)
 	})
@@ -80,7 +83,17 @@ With several files or a folder, -o is a folder.`,
 }
 
 func (f *restFlags) run(ctx context.Context, w *console, args []string) error {
-	reports, err := rewriteEach(ctx, &f.output, args, []string{f.pose, f.shape, f.joints}, func(file *asset.File, report *restReport) (*skeleton.Model, error) {
+	var err error
+	if f.stand.Reference, err = f.reference.load(); err != nil {
+		return err
+	}
+	if f.stand.Joints, err = loadJointMap(f.joints); err != nil {
+		return err
+	}
+	if f.aPose {
+		f.stand.ArmsDown = bake.APose
+	}
+	reports, err := rewriteEach(ctx, &f.output, args, []string{f.pose, f.shape, f.joints, f.reference.path()}, func(file *asset.File, report *restReport) (*skeleton.Model, error) {
 		return f.bake(file.Model, report)
 	})
 	if err != nil {
@@ -136,14 +149,9 @@ func (f *restFlags) choosePose(model *skeleton.Model, report *restReport) (*skel
 		return asset.LoadPose(f.pose, model)
 	}
 	if f.tPose || f.aPose {
-		joints, err := loadJointMap(f.joints)
-		if err != nil {
-			return nil, err
-		}
-		if f.aPose {
-			return bake.HumanPose(model, bake.APose, joints)
-		}
-		return bake.HumanPose(model, bake.TPose, joints)
+		pose, warnings, err := bake.Stand(model, f.stand)
+		report.Warnings = append(report.Warnings, warnings...)
+		return pose, err
 	}
 	clip, err := f.clip.Choose(model)
 	if err != nil {

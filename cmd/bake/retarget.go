@@ -2,8 +2,12 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -15,17 +19,16 @@ import (
 )
 
 type retargetFlags struct {
-	output           outputFlags
-	joints, writeMap string
-	clips            []string
-	from, to         float64
+	output                   outputFlags
+	reference                referenceFlag
+	joints, writeMap, method string
+	clips                    []string
+	options                  bake.RetargetOptions
+	pairs                    bool
 }
 
-type retargetReport struct {
-	File string `json:"file"`
-	*bake.Retargeted
-	Clips []string `json:"clips"` // As they are named in the output.
-}
+// methods are the values of --method. A report's own words are taken too.
+var methods = map[string]bake.Method{"merge": bake.Merged, "role": bake.ByRole, "name": bake.ByName}
 
 func newRetargetCommand() *cobra.Command {
 	var f retargetFlags
@@ -33,54 +36,111 @@ func newRetargetCommand() *cobra.Command {
 		Use:   "retarget TARGET SOURCE... -o OUT.glb",
 		Short: "Put other files' clips on a character",
 		Long: `Retarget writes the target with the sources' clips added to its own. Clips from
-the same rig are merged exactly. Between two humanoids, joints are matched by
-name and structure, limbs point where the source's do, travel is scaled by leg
-length, and the feet are kept on the ground. A clip whose name is taken is named
-after its file, and so is an FBX's "mixamo.com". A SOURCE may be a folder.
+the same rig are merged exactly. Between two humanoids, limbs point where the
+source's do, travel is scaled by leg length, and IK keeps the source's contacts:
+planted feet, knees and a seat on the floor, hands that meet. A clip whose name
+is taken is named after its file, and so is an FBX's "mixamo.com".
+
+A source may be a folder. So may the target, and -o is then a folder too.
 
 If a joint is matched wrongly or not at all, write the joint map with
---write-map, correct it, and pass it with --map.`,
+--write-map, correct it, and pass it with --map. If the posture is off, name a
+pose in which the source stands straight with --reference.`,
 		Example: `  bake retarget Knight.glb idle.glb walk.glb run.glb -o Knight-all.glb
-  bake retarget Hero.fbx clips/ -o Hero.glb
   bake retarget Knight.glb capture.bvh --from 1.5 --to 4 -o Knight-dance.glb
-  bake retarget Knight.glb demo --clip walk --clip run -o Knight-moving.glb
+  bake retarget Hero.fbx clips/ -o Hero.glb
+  bake retarget characters/ takes/ -o animated/
+  bake retarget Knight.glb takes/ --reference takes/stand.bvh:stand@0.5 -o Knight-all.glb
   bake retarget Knight.glb odd.bvh --write-map joints.json
   bake retarget Knight.glb odd.bvh --map joints.json -o Knight-odd.glb`,
 		Args: cobra.MinimumNArgs(2),
 	}
 	flags := command.Flags()
-	f.output.add(command, "the .glb or .gltf `file` to write")
+	f.output.add(command, "the .glb or .gltf `file` to write, or a folder")
+	f.reference.add(command, "a pose in which the sources stand straight")
 	flags.StringArrayVar(&f.clips, "clip", nil, "take only the clip with this `name`, or '#2' for an index; may be repeated")
-	flags.Float64Var(&f.from, "from", 0, "start each clip at this time, in `seconds`")
-	flags.Float64Var(&f.to, "to", 0, "end each clip at this time, in `seconds` (default its end)")
-	flags.StringVar(&f.joints, "map", "", "take joints from this joint map `file`")
+	flags.Float64Var(&f.options.From, "from", 0, "start each clip at this time, in `seconds`")
+	flags.Float64Var(&f.options.To, "to", 0, "end each clip at this time, in `seconds` (default its end)")
+	flags.StringVar(&f.joints, "map", "", "take joints and offsets from this joint map `file`")
 	flags.StringVar(&f.writeMap, "write-map", "", "write the joint map to this `file`; -o is then optional")
+	flags.StringVar(&f.method, "method", "", "force a `method`: merge, role or name (default the first of those that fits)")
+	flags.BoolVar(&f.options.NoContacts, "no-contacts", false, "use no IK: limbs point exactly as the source's do")
+	flags.BoolVar(&f.pairs, "pairs", false, "print which joint follows which")
+	_ = command.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(slices.Sorted(maps.Keys(methods)), cobra.ShellCompDirectiveNoFileComp)) // It fails only for an unknown flag.
 	runWithConsole(command, func(w *console, args []string) error {
-		if !(f.from >= 0) || flags.Changed("to") && !(f.to > f.from) {
+		f.options.Method = cmp.Or(methods[f.method], bake.Method(f.method))
+		switch {
+		case !(f.options.From >= 0) || flags.Changed("to") && !(f.options.To > f.options.From):
 			return cli.Usagef("--from must be 0 or more, and --to more than that")
+		case f.method != "" && !slices.Contains(slices.Collect(maps.Values(methods)), f.options.Method):
+			return cli.Usagef("--method must be merge, role or name, and is %q", f.method)
+		case modelfile.Writable(f.writeMap):
+			return cli.Usagef("--write-map writes JSON, and %q is a model's name", f.writeMap)
+		case f.writeMap != "" && modelfile.IsFolder(args[0]):
+			return cli.Usagef("--write-map needs one target, and %q is a folder", args[0])
 		}
-		if err := f.checkOutputs(args); err != nil {
+		run := retargetRun{retargetFlags: &f, console: w}
+		err := run.all(command.Context(), args[0], args[1:])
+		run.printWarnings()
+		if err != nil {
 			return err
 		}
-		return f.run(w, args[0], args[1:])
+		return w.finish(run.reports, !run.failed)
 	})
 	return command
 }
 
-func (f *retargetFlags) checkOutputs(args []string) error {
-	if f.output.path != "" || f.writeMap == "" {
-		if err := checkModelName(f.output.path); err != nil {
+// A retargetRun is one use of the command. It keeps warnings back, so that they are printed last.
+type retargetRun struct {
+	*retargetFlags
+	*console
+	sources  []*clipSource
+	reports  []retargetReport
+	outcomes []outcome
+	failed   bool
+}
+
+func (r *retargetRun) all(ctx context.Context, target string, sources []string) error {
+	targets, toFolder, err := r.plan(target, sources)
+	if err != nil {
+		return err
+	}
+	if r.options.Reference, err = r.reference.load(); err != nil {
+		return err
+	}
+	if r.options.Joints, err = loadJointMap(r.joints); err != nil {
+		return err
+	}
+	if err := r.readSources(ctx, gather(sources, target, r.output.path), sources); err != nil {
+		return err
+	}
+	for _, in := range targets {
+		err := r.onto(ctx, in, toFolder)
+		if err != nil && (!modelfile.IsFolder(target) || ctx.Err() != nil) {
 			return err
 		}
+		if err != nil {
+			r.fail(retargetReport{File: in.Path, Target: in.Path}, err)
+		}
 	}
-	if modelfile.Writable(f.writeMap) {
-		return cli.Usagef("--write-map writes JSON, and %q is a model's name", f.writeMap)
+	return nil
+}
+
+// plan lists the targets and where each goes, and makes sure that no output replaces an input.
+func (r *retargetRun) plan(target string, sources []string) (targets []input, toFolder bool, err error) {
+	read := []string{r.joints, r.reference.path()}
+	skipped := []string{target}
+	if modelfile.IsFolder(r.output.path) {
+		skipped = append(skipped, r.output.path)
 	}
-	inputs := []string{args[0], f.joints}
-	for _, in := range gather(args[1:]) {
-		inputs = append(inputs, in.Path)
+	for _, in := range gather(sources, skipped...) {
+		read = append(read, in.Path)
 	}
-	return cmp.Or(f.output.spare(f.output.path, inputs...), f.output.spare(f.writeMap, inputs...))
+	targets = gather([]string{target})
+	if r.output.path != "" || r.writeMap == "" {
+		targets, toFolder, err = r.output.plan([]string{target}, read)
+	}
+	return targets, toFolder, cmp.Or(err, r.output.spare(r.writeMap, append(read, target)...))
 }
 
 func loadJointMap(path string) (*bake.JointMap, error) {
@@ -90,71 +150,91 @@ func loadJointMap(path string) (*bake.JointMap, error) {
 	return bake.LoadJointMap(path)
 }
 
-func (f *retargetFlags) run(w *console, targetPath string, paths []string) error {
-	target, err := cli.Open(targetPath, w.err)
+// onto puts every source's clips on one target, and writes it.
+func (r *retargetRun) onto(ctx context.Context, in input, toFolder bool) error {
+	if in.Err != nil {
+		return in.Err
+	}
+	target, err := modelfile.Open(in.Path)
 	if err != nil {
 		return err
 	}
-	sources, err := openSources(w, paths, targetPath, f.output.path)
-	if err != nil {
-		return err
-	}
-	joints, err := f.jointMap(target.Model, sources)
-	if err != nil {
-		return err
-	}
-	if err := chooseClips(sources, f.clips); err != nil {
-		return err
-	}
-	model := modelfile.NameTakes(target)
-	own := len(model.Clips)
-	var reports []retargetReport
-	for _, source := range sources {
-		if len(f.clips) > 0 && source.chosen == nil {
-			continue
-		}
-		result, err := bake.Retarget(target.Model, source.model, bake.RetargetOptions{Clips: source.chosen, From: f.from, To: f.to, Joints: joints})
-		if err != nil {
-			return fmt.Errorf("%s onto %s: %w%s", source.path, targetPath, err, f.advice(err))
-		}
-		model = bake.AddClips(model, result.Clips, stem(source.path))
-		report := retargetReport{File: source.path, Retargeted: result, Clips: []string{}}
-		for _, clip := range model.Clips[len(model.Clips)-len(result.Clips):] {
-			report.Clips = append(report.Clips, clip.Name)
-		}
-		cli.Warn(w.err, source.path, result.Warnings...)
-		report.print(w, reports)
-		reports = append(reports, report)
-	}
-	if f.output.path != "" {
-		if len(model.Clips) == own {
-			return errors.New("no clip moves anything that the target has, so there is nothing to write")
-		}
-		warnings, err := target.Save(f.output.path, model)
+	r.warn(in.Path, target.Warnings...)
+	if r.writeMap != "" { // It is needed most when retargeting fails.
+		whole, err := bake.MatchJoints(target.Model, r.options.Takes, r.options.Joints)
 		if err != nil {
 			return err
 		}
-		cli.Warn(w.err, targetPath, warnings...)
-		w.printf("%s has %s, %d of them new\n", f.output.path, count(len(model.Clips), "clip"), len(model.Clips)-own)
+		if err := whole.Save(r.writeMap); err != nil {
+			return err
+		}
 	}
-	return w.finish(reports, true)
+	first, own := len(r.reports), modelfile.NameTakes(target)
+	model, err := r.addSources(ctx, own, in.Path)
+	if err != nil {
+		return err
+	}
+	r.summarise(r.reports[first:])
+	if in.output == "" {
+		return nil
+	}
+	if len(model.Clips) == len(own.Clips) {
+		return fmt.Errorf("no clip moves anything that %s has, so there is nothing to write", in.Path)
+	}
+	if toFolder {
+		if err := os.MkdirAll(filepath.Dir(in.output), 0o777); err != nil {
+			return err
+		}
+	}
+	warnings, err := target.Save(in.output, model)
+	if err != nil {
+		return err
+	}
+	r.warn(in.Path, warnings...)
+	r.printf("%s has %s, %d of them new\n", in.output, count(len(model.Clips), "clip"), len(model.Clips)-len(own.Clips))
+	return nil
 }
 
-// jointMap returns the map that was given, and writes the whole one first, since it is needed most when retargeting fails.
-func (f *retargetFlags) jointMap(target *skeleton.Model, sources []clipSource) (*bake.JointMap, error) {
-	given, err := loadJointMap(f.joints)
-	if err != nil || f.writeMap == "" {
-		return given, err
-	}
-	var models []*skeleton.Model
-	for _, source := range sources {
-		models = append(models, source.model)
-	}
-	whole, err := bake.MatchJoints(target, models, given)
-	if err != nil {
+// addSources returns a target with the sources' clips.
+func (r *retargetRun) addSources(ctx context.Context, target *skeleton.Model, path string) (*skeleton.Model, error) {
+	results, errs, referred := make([]*bake.Retargeted, len(r.sources)), make([]error, len(r.sources)), make([]bool, len(r.sources))
+	if err := inParallel(ctx, len(r.sources), func(i int) {
+		options := r.options
+		options.Clips = r.sources[i].chosen
+		results[i], errs[i] = bake.Retarget(target, r.sources[i].model, options)
+		referred[i] = !errors.Is(errs[i], bake.ErrReference)
+		if !referred[i] { // It may be meant for the other sources.
+			options.Reference = nil
+			results[i], errs[i] = bake.Retarget(target, r.sources[i].model, options)
+		}
+	}); err != nil {
 		return nil, err
 	}
-	return given, whole.Save(f.writeMap)
+	if len(referred) > 0 && !slices.Contains(referred, true) {
+		return nil, fmt.Errorf("%s: %w", r.reference.path(), bake.ErrReference)
+	}
+	model := target
+	for i, s := range r.sources {
+		report := retargetReport{File: s.File, Target: path, Retargeted: results[i], Clips: []string{}}
+		if errs[i] != nil {
+			err := fmt.Errorf("%s onto %s: %w%s", s.File, path, errs[i], r.advice(errs[i]))
+			if s.named {
+				return nil, err
+			}
+			r.fail(report, err)
+			continue
+		}
+		model = bake.AddClips(model, results[i].Clips, stem(s.File))
+		for _, clip := range model.Clips[len(model.Clips)-len(results[i].Clips):] {
+			report.Clips = append(report.Clips, clip.Name)
+		}
+		if !referred[i] {
+			r.warn(s.File, "it has another skeleton than --reference, which is not used for it")
+		}
+		r.warn(s.File, results[i].Warnings...)
+		r.reports = append(r.reports, report)
+	}
+	return model, nil
 }
 
 func (f *retargetFlags) advice(err error) string {
@@ -165,23 +245,4 @@ func (f *retargetFlags) advice(err error) string {
 		return fmt.Sprintf("\nName the joints in %s, and pass it with --map.", cmp.Or(f.writeMap, f.joints))
 	}
 	return "\nWrite the joint map with --write-map joints.json, name the joints in it, and pass it with --map."
-}
-
-func (r retargetReport) print(w *console, earlier []retargetReport) {
-	switch {
-	case r.Method == bake.Merged:
-		w.printf("%s: the same rig; %s merged by name\n", r.File, count(len(r.Pairs), "joint"))
-	case slices.ContainsFunc(earlier, func(other retargetReport) bool { return slices.Equal(other.Pairs, r.Pairs) }):
-		w.printf("%s: matched %s as above; travel is multiplied by %.4g\n", r.File, r.Method, r.Scale)
-	default:
-		w.printf("%s: matched %s; travel is multiplied by %.4g\n", r.File, r.Method, r.Scale)
-		rows := [][]any{{"ROLE", "TARGET", "SOURCE"}}
-		for _, pair := range r.Pairs {
-			rows = append(rows, []any{cmp.Or(pair.Role, "-"), pair.Target, cmp.Or(pair.Source, "-")})
-		}
-		w.table(rows)
-	}
-	for _, name := range r.Clips {
-		w.printf("  + %s\n", name)
-	}
 }

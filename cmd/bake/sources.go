@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/skeleton"
@@ -12,52 +14,59 @@ import (
 
 // A clipSource is a file whose clips go on a character.
 type clipSource struct {
-	path   string
+	outcome
 	model  *skeleton.Model  // With its clips named as they will be in the output.
 	stored *skeleton.Model  // With the file's own names.
 	chosen []*skeleton.Clip // Those of --clip.
+	named  bool             // It was named outright, and so must fit. The other files of a folder go on without one that does not.
 }
 
-// openSources opens the files and folders that some arguments name. Of a folder's
-// files, it leaves out those in skip, and with a warning those that have no clips.
-func openSources(w *console, args []string, skip ...string) (sources []clipSource, err error) {
-	for _, in := range gather(args, skip...) {
-		if in.Err != nil {
-			return nil, in.Err
-		}
-		file, err := cli.Open(in.Path, w.err)
-		if err != nil {
-			return nil, err
-		}
-		if len(file.Model.Clips) == 0 && !slices.Contains(args, in.Path) {
-			cli.Warn(w.err, in.Path, "it has no clips, and is passed over")
-			continue
-		}
-		sources = append(sources, clipSource{path: in.Path, model: modelfile.NameTakes(file), stored: file.Model})
+// readSources opens the inputs, which some arguments name.
+func (r *retargetRun) readSources(ctx context.Context, inputs []input, args []string) error {
+	all, err := runEach(ctx, inputs, func(_ input, file *asset.File, s *clipSource) error {
+		s.model, s.stored = modelfile.NameTakes(file), file.Model
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	if len(sources) == 0 {
-		return nil, errors.New("there is no other file with clips to take")
+	for i := range all {
+		s := &all[i]
+		s.named = slices.Contains(args, s.File)
+		r.warn(s.File, s.Warnings...)
+		switch {
+		case s.Error != "" && s.named:
+			return errors.New(s.Error)
+		case s.Error != "":
+			r.fail(retargetReport{File: s.File}, errors.New(s.Error))
+		case len(s.model.Clips) == 0 && !s.named:
+			r.warn(s.File, "it has no clips, and is passed over")
+		default:
+			r.sources, r.options.Takes = append(r.sources, s), append(r.options.Takes, s.model)
+		}
 	}
-	return sources, nil
+	if len(r.sources) == 0 {
+		return errors.New("there is no other file with clips to take")
+	}
+	return r.chooseClips()
 }
 
-// chooseClips finds each source's clips among some names. Every name must be in some source.
-func chooseClips(sources []clipSource, names []string) error {
-	for _, name := range names {
+// chooseClips finds each source's clips among those of --clip, and drops the sources with none. Every name must be in some source.
+func (r *retargetRun) chooseClips() error {
+	for _, name := range r.clips {
 		var misses []error
-		for i := range sources {
-			source := &sources[i]
-			clip, err := source.clip(name)
-			if err != nil {
-				misses = append(misses, fmt.Errorf("%s: %w", cli.Printable(source.model.Name), err))
-			} else if !slices.Contains(source.chosen, clip) {
-				source.chosen = append(source.chosen, clip)
+		for _, s := range r.sources {
+			if clip, err := s.clip(name); err != nil {
+				misses = append(misses, fmt.Errorf("%s: %w", cli.Printable(s.model.Name), err))
+			} else if !slices.Contains(s.chosen, clip) {
+				s.chosen = append(s.chosen, clip)
 			}
 		}
-		if len(misses) == len(sources) {
+		if len(misses) == len(r.sources) {
 			return errors.Join(misses...)
 		}
 	}
+	r.sources = slices.DeleteFunc(r.sources, func(s *clipSource) bool { return len(r.clips) > 0 && s.chosen == nil })
 	return nil
 }
 

@@ -148,8 +148,9 @@ func meshSpace(skin []binding, rest []mgl32.Mat4, node int) mgl32.Mat4 {
 	if len(usual) == 0 {
 		return best
 	}
-	// A posed rig fits no space well. One that fits far better than the usual ones is the true one.
-	if plain := slices.MinFunc(usual, byMisfit); misfit(plain) <= 4*misfit(best)+1e-3*spread(skin, rest) {
+	// A posed rig fits no space well. One that rests as it was bound, but elsewhere, fits its own exactly.
+	const rounding = 1e-3
+	if plain := slices.MinFunc(usual, byMisfit); misfit(best) > rounding*spread(skin, rest) || misfit(plain) <= rounding*spread(skin, rest) {
 		return plain
 	}
 	return best

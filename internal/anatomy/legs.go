@@ -15,9 +15,12 @@ import (
 type Legs struct {
 	Feet     []int   // Each foot's highest joint, the ankle, in the skeleton's order.
 	Hips     int     // The lowest joint that all the feet hang from.
+	Top      int     // The joint that the longest leg hangs from.
 	Length   float32 // From the top of a leg to its lowest joint, in model space.
 	Points   []FootPoint
-	Standing bool // At rest the feet are on the ground. A capture's hang below the origin.
+	Standing bool // A mesh stands on the ground at rest. Without one, only its clips tell where that is.
+
+	body *Body // Of a humanoid with no mesh.
 }
 
 // A FootPoint is a joint of a foot, or a corner of its sole.
@@ -35,7 +38,32 @@ func (p FootPoint) At(pose *skeleton.Pose) mgl32.Vec3 {
 
 // FindLegs returns a model's legs, if it has two or more. A foot lies low and hangs from far above.
 func FindLegs(model *skeleton.Model) (*Legs, bool) {
-	return legsIn(space.RestPose(model))
+	rest := space.RestPose(model)
+	legs, ok := legsIn(rest)
+	if ok && legs.Standing {
+		return legs, true
+	}
+	// A clip file may rest in mid-stride, and a capture in a heap.
+	b, err := NewBody(model, FindRoles(model).Rig, Hints{})
+	if err != nil || b.Skinned || b.frame.Rotate(space.Up)[1] < 0.5 {
+		return legs, ok
+	}
+	if legs, ok = legsIn(b.Neutral); ok {
+		legs.body = b
+	}
+	return legs, ok
+}
+
+// FloorOf returns the height of the ground under a clip of a model that has no mesh, given the height of the lowest
+// of its feet's points in some frames. It returns false if nothing is stood on, as by a swimmer.
+func (l *Legs) FloorOf(clip *skeleton.Clip, lowest []float32) (float32, bool) {
+	level := LowLevel(lowest, l.Length)
+	if l.body == nil {
+		return level, true
+	}
+	const near = 0.1 // Of the leg's length.
+	floor := l.body.FloorOf(clip)
+	return level, floor.Solid && mgl32.Abs(level-floor.Height) < near*l.Length
 }
 
 func legsIn(stands *skeleton.Pose) (*Legs, bool) {
@@ -56,8 +84,7 @@ func legsIn(stands *skeleton.Pose) (*Legs, bool) {
 		return nil, false
 	}
 	const ankleHeight, soleHeight = 0.27, 0.15 // The most, as shares of the leg's length.
-	l := &Legs{Length: heights[tops[lowest]] - heights[lowest]}
-	l.Standing = mgl32.Abs(heights[lowest]) < ankleHeight*l.Length
+	l := &Legs{Top: tops[lowest], Length: heights[tops[lowest]] - heights[lowest]}
 	reaches := make([]bool, len(joints)) // Whether it, or a joint below it, is down at the sole. Long arms are not.
 	for j, joint := range slices.Backward(joints) {
 		reaches[j] = reaches[j] || hangs[j] && heights[j]-heights[lowest] < soleHeight*l.Length
@@ -80,7 +107,9 @@ func legsIn(stands *skeleton.Pose) (*Legs, bool) {
 		return nil, false
 	}
 	l.Hips = commonAncestor(joints, l.Feet)
+	joined := len(l.Points)
 	l.addSoles(stands, footOf)
+	l.Standing = len(l.Points) > joined && mgl32.Abs(heights[lowest]) < ankleHeight*l.Length
 	return l, l.Hips >= 0
 }
 

@@ -69,15 +69,6 @@ type step struct {
 	velocity  mgl32.Vec3 // That point's.
 }
 
-// A recording is the feet's points, sample by sample.
-type recording struct {
-	*Legs
-	interval float64
-	steps    int
-	hips     [2]mgl32.Vec3  // At the start and at the end.
-	paths    [][]mgl32.Vec3 // For each point. Y is the height above where it is when standing.
-}
-
 // Analyse works out the gait of one of the model's clips.
 func (l *Legs) Analyse(clip *skeleton.Clip) Gait {
 	var g Gait
@@ -107,56 +98,17 @@ func (l *Legs) Analyse(clip *skeleton.Clip) Gait {
 			return steps[i].slip >= 0 && (steps[i].slip < still || least[i] >= still && steps[i].slip < least[i]+still || r.dragged(steps, i, still))
 		}
 		g.Contacts = append(g.Contacts, r.spans(foot, steps, bears)...)
-		g.Slides = append(g.Slides, r.spans(foot, steps, func(i int) bool { return steps[i].slip >= still && bears(i) })...)
+		slides := r.spans(foot, steps, func(i int) bool { return steps[i].slip >= still && bears(i) })
+		g.Slides = append(g.Slides, slices.DeleteFunc(slides, func(s Span) bool { return r.lands(steps, s, still) })...)
 		if g.Ground == (mgl32.Vec3{}) {
 			g.Slides = append(g.Slides, r.creeps(foot, steps, still)...)
 		}
 	}
+	g.Slides = slices.DeleteFunc(g.Slides, func(s Span) bool { return anatomy.Swims(clip) || r.weightless(s) })
 	byStart := func(a, b Span) int { return cmp.Compare(a.Start, b.Start) }
 	slices.SortStableFunc(g.Contacts, byStart)
 	slices.SortStableFunc(g.Slides, byStart)
 	return g
-}
-
-func (l *Legs) record(clip *skeleton.Clip) *recording {
-	r := &recording{Legs: l, steps: int(min(math.Ceil(clip.Duration*rate), mostSteps)), paths: make([][]mgl32.Vec3, len(l.Points))}
-	r.interval = clip.Duration / float64(r.steps)
-	pose := skeleton.NewPose(l.model, 0)
-	lowest := slices.Repeat([]float32{math.MaxFloat32}, r.steps+1)
-	for i := range lowest {
-		pose.Sample(clip, float64(i)*r.interval)
-		r.hips[min(i, 1)] = pose.Matrices[l.Hips].Col(3).Vec3()
-		for p, point := range l.Points {
-			at := point.At(pose)
-			r.paths[p], lowest[i] = append(r.paths[p], at), min(lowest[i], at[1])
-		}
-	}
-	if !l.Standing {
-		r.lower(Floor(lowest, l.Length))
-	}
-	return r
-}
-
-// lower puts a capture's floor at 0. Its rest pose says little about how a foot
-// stands, so each point that comes near the floor is judged by its own lows.
-func (r *recording) lower(floor float32) {
-	heights := make([]float32, r.steps+1)
-	for _, path := range r.paths {
-		for i := range path {
-			heights[i] = path[i][1]
-		}
-		own := min(Floor(heights, r.Length), floor+2*nearGround*r.Length)
-		for i := range path {
-			path[i][1] -= own
-		}
-	}
-}
-
-// Floor returns the height of the ground under a capture, given its lowest point in each of one or more frames.
-func Floor(lowest []float32, legLength float32) float32 {
-	sorted := slices.Sorted(slices.Values(lowest))
-	down, _ := slices.BinarySearch(sorted, sorted[len(sorted)/20]+2*nearGround*legLength)
-	return sorted[down/2]
 }
 
 // down returns a point's velocity over one step, and whether it is on the ground then.
@@ -219,11 +171,19 @@ func slipOver(ground, velocity mgl32.Vec3) float32 {
 	return velocity.Sub(ground).Len()
 }
 
+// lands reports whether a slide is only a foot landing or pushing off: it is brief, and the foot is still just after it or just before.
+func (r *recording) lands(steps []step, s Span, still float32) bool {
+	const brief, just = 0.11, 0.05 // Seconds.
+	from, to := max(0, int((s.Start-just)/r.interval)), min(int((s.End+just)/r.interval)+1, len(steps))
+	atEdge := s.Start == 0 || to == len(steps) // The clip may cut the rest of the step off.
+	return s.End-s.Start < brief && (atEdge || slices.ContainsFunc(steps[from:to], func(s step) bool { return s.slip >= 0 && s.slip < still }))
+}
+
 // dragged reports whether a moving foot stays on the ground until it stops, and has since it started.
 func (r *recording) dragged(steps []step, at int, still float32) bool {
 	for _, way := range []int{-1, 1} {
 		for i := at; i >= 0 && i < len(steps) && (i-at)*way < rate; i += way {
-			if steps[i].slip < 0 || steps[i].clearance > onGround*r.Length {
+			if steps[i].slip < 0 || steps[i].clearance > onGround*r.Length || mgl32.Abs(steps[i].clearance-steps[at].clearance) > 2*onGround*r.Length {
 				return false
 			}
 			if steps[i].slip < still {

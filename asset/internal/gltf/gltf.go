@@ -49,7 +49,7 @@ type reader struct {
 // Read returns the model in a GLB, or in glTF's JSON. The source refers to data.
 func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
 	r := newReader(load, &Source{JSON: data, Binary: IsBinary(data)})
-	for _, step := range []func() error{r.readDocument, r.readScene, r.readClips} {
+	for _, step := range []func() error{r.readDocument, r.readScene, r.readHumanBones, r.readClips} {
 		if err := step(); err != nil {
 			return nil, nil, err
 		}

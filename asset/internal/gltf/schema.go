@@ -14,6 +14,7 @@ type document struct {
 	Asset              struct{ Version, MinVersion word }
 	ExtensionsUsed     []string
 	ExtensionsRequired []string
+	Extensions         json.RawMessage
 	Scene              ref
 	Scenes             []struct{ Nodes []ref }
 	Nodes              []node

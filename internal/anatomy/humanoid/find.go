@@ -2,7 +2,6 @@ package humanoid
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
@@ -16,27 +15,50 @@ type finder struct {
 	names    []name
 	order    []int // The joints that may have a role, those that move the skin first.
 	deforms  []bool
+	rest     *skeleton.Pose
 }
 
-// Find returns the roles that can be told from a valid model.
-func Find(model *skeleton.Model) Rig {
+// A Clue is what a rig's roles were told from.
+type Clue int
+
+// The clues, from the surest.
+const (
+	ByTable Clue = iota // VRM's table of human bones.
+	ByNames
+	ByShape // The lengths and forks of the bones, for some limb or for all.
+)
+
+// Find returns the roles that can be told from a valid model. Poses is called
+// only if names do not suffice, and gives some in which the body has its own shape.
+func Find(model *skeleton.Model, poses func() []*skeleton.Pose) (Rig, Clue) {
 	f := newFinder(model)
+	if f.readTable() {
+		return f.Rig, ByTable
+	}
 	for _, side := range Sides {
 		f.findLimb(side, UpperLeg, LowerLeg, Foot)
 		f.findLimb(side, UpperArm, LowerArm, Hand)
+	}
+	var s *shape
+	if slices.ContainsFunc(f.Missing(), func(role string) bool { return role != Hips.String() }) {
+		s = f.findByShape(poses())
+	}
+	for _, side := range Sides {
 		f.findExtremities(side)
 	}
 	f.findHips()
-	f.findTrunk()
-	return f.Rig
+	if s == nil {
+		f.findTrunk(-1)
+		return f.Rig, ByNames
+	}
+	f.findTrunk(s.head())
+	s.findExtremities()
+	return f.Rig, ByShape
 }
 
 func newFinder(model *skeleton.Model) *finder {
 	joints := model.Skeleton.Joints
-	f := &finder{skeleton: model.Skeleton, deforms: space.Deformers(model)}
-	for r := range f.Rig {
-		f.Rig[r] = -1
-	}
+	f := &finder{skeleton: model.Skeleton, deforms: space.Deformers(model), rest: space.RestPose(model), names: parseAll(joints), Rig: noRoles()}
 	// A node that only shows a skinned mesh is often named like a limb.
 	holder := make([]bool, len(joints))
 	for _, mesh := range model.Meshes {
@@ -46,9 +68,8 @@ func newFinder(model *skeleton.Model) *finder {
 		}
 	}
 	var others []int
-	prefix := commonPrefix(joints)
-	for j, joint := range joints {
-		switch f.names = append(f.names, parse(strings.TrimPrefix(joint.Name, prefix))); {
+	for j := range joints {
+		switch {
 		case holder[j]:
 			f.names[j] = name{side: middle}
 		case f.deforms[j]:
@@ -75,7 +96,8 @@ func (f *finder) first(ranks []string, fits func(joint int) bool) int {
 
 func (f *finder) below(joint, ancestor int) bool {
 	for joint > ancestor && ancestor >= 0 {
-		if joint = f.skeleton.Joints[joint].Parent; joint == ancestor {
+		joint = f.skeleton.Joints[joint].Parent
+		if joint == ancestor {
 			return true
 		}
 	}
@@ -98,7 +120,8 @@ func (f *finder) findLimb(side Side, upper, lower, end Part) {
 	above := f.first(partWords[upper], func(j int) bool {
 		return onSide(j) && f.first(partWords[lower], func(k int) bool { return f.below(k, j) }) >= 0
 	})
-	if f.Rig[side.Of(upper)] = above; above < 0 {
+	f.Rig[side.Of(upper)] = above
+	if above < 0 {
 		return
 	}
 	f.Rig[side.Of(lower)] = f.first(partWords[lower], func(j int) bool { return f.below(j, above) })
@@ -113,7 +136,28 @@ func (f *finder) findLimb(side Side, upper, lower, end Part) {
 	if joint < 0 { // In a rig made for IK, it may hang from the root.
 		joint = f.first(partWords[end][:2], onSide)
 	}
-	f.Rig[side.Of(end)] = joint
+	if joint < 0 && end == Foot { // A leg with no foot ends where its shin does.
+		joint = slices.IndexFunc(f.skeleton.Joints, func(j skeleton.Joint) bool { return j.Parent == f.Rig[side.Of(lower)] })
+		if joint >= 0 && space.IsStray(f.skeleton, joint) {
+			joint = -1
+		}
+	}
+	f.Rig[side.Of(end)] = f.pivotOf(joint, f.Rig[side.Of(lower)], partWords[end][1])
+}
+
+// pivotOf returns the ankle or wrist that a foot or a hand hangs from, if it has one: SMPL's
+// "foot" is the ball. CMU's "wrist" lies two thirds along the forearm, and is not one.
+func (f *finder) pivotOf(end, lower int, word string) int {
+	const nearEnd = 0.7
+	pivot := f.first([]string{word}, func(j int) bool { return f.below(j, lower) && f.below(end, j) })
+	if pivot >= 0 && f.distance(lower, pivot) > nearEnd*f.distance(lower, end) {
+		return pivot
+	}
+	return end
+}
+
+func (f *finder) distance(a, b int) float32 {
+	return space.Position(f.rest.Matrices[a]).Sub(space.Position(f.rest.Matrices[b])).Len()
 }
 
 func (f *finder) findExtremities(side Side) {
@@ -152,7 +196,7 @@ func (f *finder) findHips() {
 		hips = fork
 	}
 	// Rigify's deforming joints hang from its controls, or all from the root, and its hips are "spine".
-	if hips < 0 || !f.deforms[hips] && f.names[hips].is("spine") {
+	if hips < 0 || f.deforms[left] && !f.deforms[hips] && f.names[hips].is("spine") {
 		hips = max(hips, f.first([]string{"hips hip pelvis", "spine"}, func(j int) bool { return f.names[j].side == middle && f.deforms[j] }))
 	}
 	if hips < 0 {
@@ -162,22 +206,30 @@ func (f *finder) findHips() {
 		hips = fork
 	}
 	f.Rig[Hips] = hips
-	for _, j := range f.skeleton.Chain(nil, hips) {
-		if j != hips && f.names[j].is("root") {
+	f.findRoot()
+}
+
+func (f *finder) findRoot() {
+	for _, j := range f.skeleton.Chain(nil, f.Rig[Hips]) {
+		if j != f.Rig[Hips] && f.names[j].is("root") {
 			f.Rig[Root] = j
 		}
 	}
 }
 
-func (f *finder) findTrunk() {
+// findTrunk takes a joint for the head if none is named so. That may be -1.
+func (f *finder) findTrunk(unnamedHead int) {
 	hips := f.Rig[Hips]
 	if hips < 0 {
 		return
 	}
 	const necks = "neck lowerneck upperneck necklower neckupper"
 	central := func(j int) bool { return f.names[j].side == middle }
-	top := f.first([]string{"head"}, func(j int) bool { return central(j) && f.below(j, hips) })
+	top := f.first([]string{"head", "skull"}, func(j int) bool { return central(j) && f.below(j, hips) })
 	chest := f.fork(f.Rig[Left.Of(UpperArm)], f.Rig[Right.Of(UpperArm)])
+	if top < 0 {
+		top = unnamedHead
+	}
 	if top < 0 { // The last joint of the neck or the spine stands in for it.
 		top = chest
 		for j := range f.names {

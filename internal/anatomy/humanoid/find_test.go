@@ -1,6 +1,8 @@
 package humanoid
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -65,9 +67,24 @@ func TestConventions(t *testing.T) {
 			with("@Hips,@*UpLeg,@*Leg,@*Foot,@*ToeBase,@*Toe_End"), with("@Spine2,@*Shoulder,@*Arm,@*ForeArm,@*Hand,@*HandIndex1")},
 			with(",@Hips,@Spine,@Spine2,@Neck,@Head,@*UpLeg,@*Leg,@*Foot,@*ToeBase,@*Shoulder,@*Arm,@*ForeArm,@*Hand,@*HandIndex1")}
 	}
+	for name, change := range map[string]func(string) string{
+		"a suffix":       func(joint string) string { return joint + "_Armature" },
+		"serial numbers": func(joint string) string { return fmt.Sprintf("%s_0%d", joint, len(joint)) },
+		"both":           func(joint string) string { return fmt.Sprintf("%s_Armature_%d", joint, len(joint)) },
+		"Maya's escapes": strings.NewReplacer(".", "FBXASC046", " ", "FBXASC032").Replace,
+	} {
+		each := func(list string) string { return regexp.MustCompile(`[^,]+`).ReplaceAllStringFunc(list, change) }
+		for _, base := range []string{"Mixamo with mixamorig:", "Biped", "Rigify's metarig"} {
+			c := convention{sides: conventions[base].sides, want: each(conventions[base].want)}
+			for _, chain := range conventions[base].chains {
+				c.chains = append(c.chains, each(chain))
+			}
+			conventions[base+" and "+name] = c
+		}
+	}
 	for name, c := range conventions {
 		model := build(c.sides, c.chains...)
-		rig := Find(model)
+		rig, _ := Find(model, nil)
 		for _, side := range Sides {
 			var got []string
 			for _, j := range slices.Concat(rig[:firstSided], rig[side.Of(UpperLeg):side.Of(firstFinger)], []int{rig[side.Of(Finger(1, 0))]}) {

@@ -1,5 +1,5 @@
 // Package humanoid finds which joints of a skeleton are a person's hips, arms
-// and legs, whatever convention they are named by.
+// and legs, whatever convention they are named by, if any.
 package humanoid
 
 import (
@@ -58,6 +58,9 @@ const (
 	middle
 )
 
+// Sign returns 1 for the left and -1 for the right, as along the X axis of a body that faces +Z.
+func (s Side) Sign() float32 { return 1 - 2*float32(s) }
+
 // Sides lists both sides.
 var Sides = [2]Side{Left, Right}
 
@@ -102,6 +105,22 @@ func (r Role) Required() bool {
 
 // A Rig gives each role's joint, or -1.
 type Rig [Count]int
+
+func noRoles() (rig Rig) {
+	for r := range rig {
+		rig[r] = -1
+	}
+	return rig
+}
+
+// SwapSides exchanges the left and right joints of the legs, or else of the arms.
+func (rig *Rig) SwapSides(legs bool) {
+	for part := range partCount {
+		if left, right := Left.Of(part), Right.Of(part); legs == (part <= Toes) {
+			rig[left], rig[right] = rig[right], rig[left]
+		}
+	}
+}
 
 // Missing returns the names of the required roles that have no joint.
 func (rig *Rig) Missing() (missing []string) {

@@ -4,6 +4,7 @@ package space
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -85,4 +86,22 @@ func Snapped(t, to skeleton.Transform, size float32) skeleton.Transform {
 		t.Scale = to.Scale
 	}
 	return t
+}
+
+// IsStray reports whether a joint is a leaf that rests exactly where some joint far above it does. Exporters
+// that rebuild a rig from its inverse binds leave end joints so, at the origin, where they mark no end.
+func IsStray(s *skeleton.Skeleton, joint int) bool {
+	if slices.ContainsFunc(s.Joints, func(other skeleton.Joint) bool { return other.Parent == joint }) {
+		return false
+	}
+	offset := s.Joints[joint].Rest.Translation
+	for j := s.Joints[joint].Parent; j >= 0; j = s.Joints[j].Parent {
+		local := s.Joints[j].Rest
+		before := offset.Len() * Scale(local.Matrix())
+		offset = mgl32.TransformCoordinate(offset, local.Matrix())
+		if offset.Len() < 1e-3*before {
+			return true
+		}
+	}
+	return false
 }
