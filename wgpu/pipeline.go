@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinew/sinew/internal/shader"
 	"github.com/sinew/sinew/wgsl"
+	_ "github.com/sinew/sinew/wgsl" // It embeds the kernels' files.
 )
 
 // A binding is a buffer's number in the shaders.

@@ -1,13 +1,20 @@
-// Package wgsl has the WGSL that a game's vertex shader includes, to draw the batches of package wgpu.
+// Package wgsl has the WGSL that a game's vertex shader includes, to draw the
+// batches of package wgpu. Its folder also holds the compute kernels.
 package wgsl
 
 import (
+	"embed"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/sinew/sinew/internal/shader"
 )
+
+//go:embed *.wgsl
+var files embed.FS
+
+func init() { shader.Files = files }
 
 // Snippet returns WGSL to put before a vertex shader. Its bindings are in the
 // given group, whose layout is wgpu.GPU.DrawLayout. It declares:

@@ -4,7 +4,7 @@
 // The service writes [Tables] and an [Evaluator] only reads them. The CPU back
 // end reads them in place; the GPU back end keeps a copy of each in a storage
 // buffer. An address is an index in one table, and 0 means none. Structs that
-// the kernels read have twins in internal/shader/tables.wgsl.
+// the kernels read have twins in wgsl/tables.wgsl.
 package frame
 
 import (

@@ -1,5 +1,5 @@
-// Package shader holds the WGSL of the GPU back end: its compute kernels, and
-// the code that package wgsl hands to a game's vertex shader.
+// Package shader joins the files of package wgsl into whole shaders: the GPU back
+// end's compute kernels, and the code that a game's vertex shader includes.
 package shader
 
 import (
@@ -8,13 +8,17 @@ import (
 	"strings"
 )
 
-//go:embed *.wgsl
-var files embed.FS
+// Files is set by package wgsl, which every user of this package must import. Only
+// a package in their folder can embed them, and that one is public.
+var Files embed.FS
 
 func join(names ...string) string {
 	var text strings.Builder
 	for _, name := range names {
-		source, _ := files.ReadFile(name + ".wgsl") // They are embedded, and the tests read each.
+		source, err := Files.ReadFile(name + ".wgsl")
+		if err != nil {
+			panic("shader: package wgsl is not imported: " + err.Error())
+		}
 		text.Write(source)
 		text.WriteByte('\n')
 	}

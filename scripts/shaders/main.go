@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	kernelFolder = "internal/shader" // Its files make several shaders.
+	kernelFolder = "wgsl" // Its files make several shaders.
 	freeGroup    = 3
 )
 

@@ -1,7 +1,8 @@
-package shader
+package wgsl
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -11,10 +12,12 @@ import (
 
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/internal/shader"
 	"github.com/sinew/sinew/skeleton"
 )
 
-var source = join("tables", "clock", "sample", "blend", "pose", "deform", "skin", "bounds", "list")
+// source returns every kernel, one after another.
+func source() string { return strings.Join(slices.Collect(maps.Values(shader.Kernels())), "\n") }
 
 // A member is a field of a struct, in a form that both languages can give.
 type member struct {
@@ -27,7 +30,7 @@ type member struct {
 var layouts = map[string][2]int{"u32": {4, 4}, "f32": {4, 4}, "vec2u": {8, 8}, "vec4f": {16, 16}, "array<vec4f, 6>": {96, 16}}
 
 func wgslMembers(t *testing.T, name string) (members []member, size int) {
-	body := regexp.MustCompile(`(?s)struct ` + name + ` \{(.*?)\}`).FindStringSubmatch(source)
+	body := regexp.MustCompile(`(?s)struct ` + name + ` \{(.*?)\}`).FindStringSubmatch(source())
 	if body == nil {
 		t.Fatalf("there is no struct %s", name)
 	}
@@ -72,7 +75,7 @@ func TestStructsMatchGo(t *testing.T) {
 func TestLoadersReadEveryWordInOrder(t *testing.T) {
 	for _, name := range []string{"RigHeader", "PartHeader", "Header"} {
 		members, _ := wgslMembers(t, name)
-		call := regexp.MustCompile(`(?s)return ` + name + `\((.*?);`).FindString(source)
+		call := regexp.MustCompile(`(?s)return ` + name + `\((.*?);`).FindString(source())
 		offsets := regexp.MustCompile(`at \+ (\d+)u`).FindAllStringSubmatch(call, -1)
 		for i := range max(len(members), len(offsets)) {
 			if len(offsets) != len(members) || offsets[i][1] != strconv.Itoa(i) {
@@ -93,14 +96,14 @@ func TestConstantsMatchGo(t *testing.T) {
 		"HEADER_WORDS": words(pack.Header{}), "PART_HEADER_WORDS": words(frame.PartHeader{}),
 		"BINDING_HEADER_WORDS": words(frame.BindingHeader{}), "DRAW_WORDS": words(frame.Draw{}),
 	} {
-		if want := fmt.Sprintf(`const %s = %d(u|\.0);`, name, value); !regexp.MustCompile(want).MatchString(source) {
+		if want := fmt.Sprintf(`const %s = %d(u|\.0);`, name, value); !regexp.MustCompile(want).MatchString(source()) {
 			t.Errorf("the shaders lack %s", want)
 		}
 	}
 }
 
 func TestShadersFitDefaultLimits(t *testing.T) {
-	for name, kernel := range Kernels() {
+	for name, kernel := range shader.Kernels() {
 		if count := strings.Count(kernel, "var<storage"); count > 8 || count == 0 {
 			t.Errorf("%s binds %d storage buffers", name, count)
 		}
