@@ -5,56 +5,78 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/frame"
 )
 
-// A mount is the joint that a character follows.
-type mount struct {
-	parent Character
-	joint  int
-	offset mgl32.Mat4
-	placed uint32 // The frame in which it was last followed.
-	listed bool   // It is in Service.attached.
+// An attachment is the joint that a character follows.
+type attachment struct {
+	parent   Character
+	joint    int
+	offset   mgl32.Mat4
+	placedIn uint32 // The frame in which it was last placed.
+	listed   bool   // It is in Service.attached.
+	children int32  // The characters that follow this one.
 }
 
 // Attach makes the character follow a joint of another, in the same frame, as a
 // sword follows a hand. The offset goes from its own model's space to the joint's.
-// Each Update then sets its placement, at the cost of that joint's chain.
+// Each Update then sets its placement, at the cost of asking for that joint.
 func (h Character) Attach(parent Character, joint int, offset mgl32.Mat4) {
 	if c := h.find("Attach"); c != nil {
-		h.service.report("Attach", c.attach(mount{parent: parent, joint: joint, offset: offset, listed: true}))
+		h.service.report("Attach", c.attach(parent, joint, &offset))
 	}
 }
 
-func (c *character) attach(m mount) error {
-	s := c.rig.service
-	parent, err := m.parent.get()
+func (c *character) attach(to Character, joint int, offset *mgl32.Mat4) error {
+	s, parent := c.rig.service, to.lookUp()
 	switch {
-	case err != nil:
-		return err
-	case m.parent.service != s:
+	case parent == nil:
+		return ErrStale
+	case to.service != s:
 		return errOtherService
-	case !finite(m.offset[:]):
+	case !finite(offset[:]):
 		return errNotFinite
 	}
-	if err := parent.rig.checkJoint(m.joint); err != nil {
+	if err := parent.rig.checkJoint(joint); err != nil {
 		return err
 	}
-	for above := parent; above != nil; above = above.parent() {
-		if above == c {
-			return errors.New("a character cannot follow itself, nor one that follows it")
-		}
+	if parent != c.parent() && c.leads(parent) {
+		return errors.New("a character cannot follow itself, nor one that follows it")
 	}
-	if !c.extra().mount.listed {
+	c.detach()
+	a := &c.extra().attachment
+	if !a.listed {
 		s.attached = append(s.attached, c.handle())
 	}
-	c.extras.mount = m
+	a.parent, a.joint, a.offset, a.placedIn, a.listed = to, joint, *offset, 0, true
+	parent.extra().children++
 	return nil
+}
+
+// leads reports whether another character is this one or follows it, however
+// indirectly. A chain that grows at either end takes no walk along it.
+func (c *character) leads(other *character) bool {
+	if c.extras == nil || c.extras.children == 0 {
+		return other == c
+	}
+	for other != nil && other != c {
+		other = other.parent()
+	}
+	return other == c
 }
 
 // Detach leaves the character where it is.
 func (h Character) Detach() {
-	if c := h.find("Detach"); c != nil && c.extras != nil {
-		c.extras.mount.parent = Character{}
+	if c := h.find("Detach"); c != nil {
+		c.detach()
+	}
+}
+
+func (c *character) detach() {
+	if parent := c.parent(); parent != nil {
+		parent.extras.children--
+		c.extras.parent = Character{}
 	}
 }
 
@@ -62,37 +84,40 @@ func (c *character) parent() *character {
 	if c.extras == nil {
 		return nil
 	}
-	parent, _ := c.extras.mount.parent.get()
-	return parent
+	return c.extras.parent.lookUp()
 }
 
 func (s *Service) placeAttached() {
 	s.attached = slices.DeleteFunc(s.attached, func(h Character) bool {
-		c, err := h.get()
-		if err != nil {
+		c := h.lookUp()
+		if c == nil {
 			return true
 		}
-		c.extras.mount.listed = c.follow()
-		return !c.extras.mount.listed
+		c.extras.listed = c.follow()
+		return !c.extras.listed
 	})
 }
 
 // follow places the character after its parent, and reports whether it has one.
 func (c *character) follow() bool {
-	parent, t := c.parent(), c.rig.service.tables
+	parent, t := c.parent(), c.tables()
 	if parent == nil {
 		return false
 	}
-	if m := &c.extras.mount; m.placed != t.Frame {
-		m.placed = t.Frame
-		parent.follow()
-		placement := parent.placement().Mul4(parent.joint(m.joint, t.Frame)).Mul4(m.offset)
-		if placement != c.placement() {
-			c.place(placement)
-		}
-		if t.Records.Data[parent.slot].Fresh == t.Frame {
-			c.record().Fresh = t.Frame
-		}
+	a := &c.extras.attachment
+	if a.placedIn == t.Frame {
+		return true
+	}
+	a.placedIn = t.Frame
+	parent.follow()
+	matrices, _ := c.rig.service.host.Evaluate(parent.slot, parent.drawnAt(t.Frame))
+	var joint mgl32.Mat4
+	frame.Product(&joint, &t.Placements.Data[parent.slot], &matrices[a.joint])
+	if placement := joint.Mul4(a.offset); placement != c.placement() {
+		c.place(placement)
+	}
+	if parent.record().Fresh == t.Frame {
+		c.editRecord().Fresh = t.Frame
 	}
 	return true
 }

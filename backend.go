@@ -1,7 +1,6 @@
 package sinew
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/sinew/sinew/internal/cpu"
@@ -12,52 +11,42 @@ import (
 // one. It has no methods to call, and only Sinew's own packages implement it.
 type Backend interface{ frame.Backend }
 
-func (s *Service) open(backend Backend) (frame.Evaluator, error) {
-	if backend != nil {
-		return frame.Open(backend)
-	}
-	evaluator, err := cpu.New(s.config.Workers)
-	if err != nil {
-		return nil, err
-	}
-	return evaluator, nil
-}
-
 // SetBackend moves the service to another back end, or with nil to the CPU.
-// Characters go on as they were. After an error it is on the old one still.
+// Characters go on as they were. An error changes nothing.
 func (s *Service) SetBackend(backend Backend) error {
-	s.applyOrders(s.inbox.take())
 	defer s.inbox.reopen()
+	s.applyCalls(s.inbox.take())
 	if s.evaluator == nil {
 		return fmt.Errorf("sinew: SetBackend: %w", ErrClosed)
 	}
-	// The old one closes first, since the two may be the same device.
-	old := s.evaluator
-	old.Close()
-	err := s.moveTo(backend)
-	if err == nil {
-		return nil
+	if err := s.moveTo(backend); err != nil {
+		return fmt.Errorf("sinew: SetBackend: %w", err)
 	}
-	if lost := s.moveTo(s.config.Backend); lost != nil {
-		s.stop()
-		err = errors.Join(err, lost, ErrClosed)
-	}
-	return fmt.Errorf("sinew: SetBackend: %w", err)
+	return nil
 }
 
+// moveTo does all that can fail before it lets go of the old back end, if there is one.
 func (s *Service) moveTo(backend Backend) error {
-	evaluator, err := s.open(backend)
+	var next frame.Evaluator = cpu.NewOn(s.pool)
+	var err error
+	if backend != nil {
+		if next, err = frame.Open(backend); err != nil {
+			return err
+		}
+	}
+	err = s.checkRoom(s.tables.Options, next.Limit(), nil, nil)
+	if err == nil {
+		err = s.tables.CheckLimit(next.Limit())
+	}
+	if err == nil {
+		err = next.Start(s.evaluator)
+	}
 	if err != nil {
+		next.Close()
 		return err
 	}
-	if err = s.checkRoom(s.tables.Options, evaluator.Limit()); err == nil {
-		err = s.tables.SetLimit(evaluator.Limit())
-	}
-	if err != nil {
-		evaluator.Close()
-		return err
-	}
-	s.evaluator, s.config.Backend = evaluator, backend
-	s.reseatAll()
+	s.tables.SetLimit(next.Limit())
+	s.evaluator, s.config.Backend = next, backend
+	s.reallocateOutput()
 	return nil
 }

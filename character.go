@@ -1,6 +1,7 @@
 package sinew
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -9,38 +10,91 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/handle"
+	"github.com/sinew/sinew/internal/mix"
+	"github.com/sinew/sinew/internal/override"
+	"github.com/sinew/sinew/skeleton"
 )
+
+// A Character is a handle to one animated instance of a rig. It is small and
+// comparable. Once the character is removed the handle is stale, and never
+// reaches another. The zero value is stale too, and ignores every call.
+type Character struct {
+	service *Service
+	handle  handle.Handle
+}
+
+// Alive reports whether the character has been spawned and not removed.
+func (h Character) Alive() bool { return h.service != nil && h.service.handles.Slot(h.handle) != 0 }
+
+// Slot returns the draw slot that links a [skeleton.Pose] to this character; see [Service.Upload].
+func (h Character) Slot() skeleton.Slot {
+	if h.service == nil {
+		return 0
+	}
+	return skeleton.Slot(h.service.handles.Number(h.handle))
+}
+
+// lookUp returns the character, or nil if the handle is stale. The pointer holds until the next Spawn or Update.
+func (h Character) lookUp() *character {
+	if s := h.service; s != nil {
+		if slot := s.handles.Slot(h.handle); slot != 0 {
+			return &s.characters[slot]
+		}
+	}
+	return nil
+}
+
+// find is lookUp for calls whose errors the next Update reports.
+func (h Character) find(call string) *character {
+	c := h.lookUp()
+	if c == nil {
+		h.service.report(call, ErrStale)
+	}
+	return c
+}
+
+var errOtherService = errors.New("the character belongs to another service")
 
 // A character is what the game has asked for. Its record is what is drawn, and
 // follows when the character is next due; see publish.go.
 type character struct {
 	rig    *Rig // Nil in a free slot.
-	plays  []play
+	plays  []mix.Play
 	extras *extras
 
-	wake      uint64 // When its timer is set for, or 0.
-	seat      frame.Seat
-	published frame.Span // In Plays.
-	slot, id  uint32
-	rate      uint8
-	state     state
+	wakeAt      uint64 // The clock that its timer is set for, or 0.
+	output      frame.Output
+	playsAt     frame.Span
+	slot, index uint32 // Of its record and of its handle.
+	rate        uint8
+	dirty       dirtyFlags
+	status      statusFlags
 }
 
 // extras hold what most characters of a crowd do without.
 type extras struct {
-	layers []layerState
+	overrides   override.Set
+	overridesAt frame.Span
+	uploaded    []mgl32.Vec4 // See frame.AppendUploaded.
+	uploadedAt  frame.Span
 
-	shape, shownShape *stored
-	overrides         []frame.Override
-	given             []mgl32.Vec4
-	overridesAt       frame.Span
-	givenAt           frame.Span
-	hiddenAt          frame.Span
+	shape, publishedShape *shared
+	prop                  PropID
+	restores              uint32 // How often it has been restored.
+	layers                []layerState
 
-	frozenAt uint64
-	prop     PropID
-	held     Character // The prop's own model.
-	mount    mount
+	hiddenMeshes []uint32 // A bit for each, or nil.
+	hiddenAt     frame.Span
+
+	frozenAt  uint64
+	propModel Character
+	attachment
+	motion *motion // Nil unless its velocities are tracked.
+
+	// The constraints' state from the last snapshot, and the frame in which a stack first took it.
+	restoredStates map[string]json.RawMessage
+	statesTakenIn  uint32
 }
 
 func (c *character) extra() *extras {
@@ -52,15 +106,18 @@ func (c *character) extra() *extras {
 
 func (c *character) handle() Character {
 	s := c.rig.service
-	return Character{s, c.id, s.handles.seats[c.id].generation}
+	return Character{s, s.handles.At(c.index)}
 }
 
-// record returns the character's record, to change it.
-func (c *character) record() *frame.Record { return c.rig.service.tables.Records.EditOne(c.slot) }
+func (c *character) tables() *frame.Tables { return c.rig.service.tables }
+
+// record returns the character's record to read it, and editRecord to change it.
+func (c *character) record() *frame.Record     { return &c.tables().Records.Data[c.slot] }
+func (c *character) editRecord() *frame.Record { return c.tables().Records.EditOne(c.slot) }
 
 // Spawn adds a character at the origin, in the rig's rest pose.
 func (s *Service) Spawn(rig *Rig) (Character, error) {
-	h := s.handles.reserve(s)
+	h := Character{s, s.handles.Reserve()}
 	if err := s.spawn(h, rig); err != nil {
 		return Character{}, fmt.Errorf("sinew: Spawn: %w", err)
 	}
@@ -70,19 +127,19 @@ func (s *Service) Spawn(rig *Rig) (Character, error) {
 func (s *Service) spawn(h Character, rig *Rig) error {
 	slot, err := s.addRecord(rig)
 	if err != nil {
-		s.handles.release(h)
+		s.handles.Release(h.handle)
 		return err
 	}
-	if !s.handles.assign(h, slot) {
+	if !s.handles.Assign(h.handle, slot) {
 		s.tables.RemoveRecord(slot)
 		return ErrStale
 	}
 	s.fitCharacters()
 	c := &s.characters[slot]
-	*c = character{rig: rig, slot: slot, id: h.id, rate: 1, state: newborn}
+	*c = character{rig: rig, slot: slot, index: h.handle.Index, rate: 1, status: neverDrawn}
 	rig.characters++
 	*s.tables.Placements.EditOne(slot) = frame.Affine{{0: 1}, {1: 1}, {2: 1}}
-	c.sit()
+	c.allocateOutput()
 	return nil
 }
 
@@ -93,7 +150,12 @@ func (s *Service) addRecord(rig *Rig) (slot uint32, err error) {
 	case rig == nil || rig.service != s:
 		return 0, errStaleRig
 	}
-	if err := s.checkSeats(rig.tables, 1); err != nil {
+	bytes, err := rig.tables.OutputBytes(s.tables.Options, s.tables.Limit())
+	if err != nil {
+		return 0, err
+	}
+	used, _ := s.tables.OutputBytes()
+	if err := s.checkOutputLimit(used + int64(bytes)); err != nil {
 		return 0, err
 	}
 	return s.tables.AddRecord()
@@ -105,6 +167,7 @@ func (s *Service) fitCharacters() {
 		resized := make([]character, size)
 		copy(resized, s.characters)
 		s.characters = resized
+		s.host.Resize()
 	}
 }
 
@@ -115,33 +178,38 @@ func (h Character) Remove() {
 		return
 	}
 	s := h.service
-	c.strip()
-	c.leave()
-	s.tables.Plays.Release(c.published)
+	c.clear()
+	c.detach()
+	_ = c.publish() // It only releases, which cannot fail.
+	if c.extras != nil {
+		s.tables.Index.Release(c.extras.hiddenAt)
+	}
+	c.freeOutput()
 	c.rig.characters--
 	s.tables.RemoveRecord(c.slot)
-	s.handles.release(h)
+	s.handles.Release(h.handle)
+	s.host.Forget(c.slot)
 	*c = character{}
 }
 
-// strip takes from a character all that depends on its rig's joints, meshes and clips.
-func (c *character) strip() {
-	c.dropPlays(func(*play) bool { return true })
-	if e := c.extras; e != nil {
-		if e.held.Alive() {
-			e.held.Remove()
-		}
-		for i := range e.layers {
-			swap(&e.layers[i].mask, nil)
-		}
-		swap(&e.shape, nil)
-		e.overrides, e.given, e.prop, e.held = nil, nil, NoProp, Character{}
-		_ = c.setHidden(nil) // Releasing cannot fail.
+// clear takes from a character all that a snapshot would give it. Its room in the heaps stays until it is published.
+func (c *character) clear() {
+	m := c.mixer()
+	m.Clear()
+	c.keep(&m)
+	e := c.extras
+	if e == nil {
+		return
 	}
-	room := c.published // It is kept for what comes next.
-	c.published = frame.Span{}
-	_ = c.publish()
-	c.published = room
+	if e.propModel.Alive() {
+		e.propModel.Remove()
+	}
+	for i := range e.layers {
+		e.layers[i].weight = 1
+		assign(&e.layers[i].mask, nil)
+	}
+	assign(&e.shape, nil)
+	e.overrides, e.uploaded, e.hiddenMeshes, e.prop, e.propModel = override.Set{}, nil, nil, NoProp, Character{}
 }
 
 // Rig returns the character's rig, or nil if the handle is stale.
@@ -161,6 +229,6 @@ func finite(numbers []float32) bool {
 // SetValue gives the character a number of the game's own, such as a colour or an index, for its vertex shader.
 func (h Character) SetValue(value uint32) {
 	if c := h.find("SetValue"); c != nil {
-		c.record().Value = value
+		c.editRecord().Value = value
 	}
 }

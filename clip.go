@@ -3,30 +3,29 @@ package sinew
 import (
 	"errors"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
 
+	"github.com/sinew/sinew/internal/mix"
 	"github.com/sinew/sinew/internal/names"
+	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/internal/residency"
 	"github.com/sinew/sinew/skeleton"
 )
 
 // A Clip is a clip that one rig's characters can play.
 type Clip struct {
-	rig *Rig // Nil once removed.
-	*bound
-	index    uint16
+	rig      *Rig // Nil once removed.
+	binding  *residency.Binding
+	id       mix.ClipID
+	serial   int  // The order in which it was added.
 	own      bool // It came with the rig's model.
 	variants map[PropID]*Clip
+	forms    []*Clip // Its in-place forms.
 
-	// For an in-place form, the clip that it is a form of.
-	base *Clip
-	cut  cut
-}
-
-// A cut is the root motion that is taken out of a clip. The zero value is none.
-type cut struct {
-	Root string        `json:"root"`
-	Axes skeleton.Axes `json:"axes"`
+	// For an in-place form, the clip that it is a form of, and what is taken out of that.
+	base    *Clip
+	removed residency.RootMotion
 }
 
 // A Stream is a clip that the game loads when it is needed. Give the same
@@ -38,33 +37,34 @@ type Stream struct {
 	Load func() (*skeleton.Clip, error)
 }
 
-func (c *Clip) alive() bool { return c != nil && c.rig.alive() }
+// Alive reports whether neither the clip nor its rig has been removed.
+func (c *Clip) Alive() bool { return c != nil && c.rig.alive() }
 
 // Name returns the clip's name.
 func (c *Clip) Name() string {
-	if c == nil || c.bound == nil {
+	if c == nil || c.binding == nil {
 		return ""
 	}
-	return c.name
+	return c.binding.Name
 }
 
 // Duration returns the clip's length in seconds.
 func (c *Clip) Duration() float64 {
-	if c == nil || c.bound == nil {
+	if c == nil || c.binding == nil {
 		return 0
 	}
-	return c.duration
+	return c.binding.Duration
 }
 
 // Resident reports whether the clip is packed and ready to show.
-func (c *Clip) Resident() bool { return c.alive() && c.binding != nil }
+func (c *Clip) Resident() bool { return c.Alive() && c.binding.Address != 0 }
 
 // Source returns the clip's keys and events, on the rig's skeleton. For a stream it calls Load, and waits.
 func (c *Clip) Source() (*skeleton.Clip, error) {
-	if !c.alive() {
+	if !c.Alive() {
 		return nil, fmt.Errorf("sinew: Source: %w", errStaleClip)
 	}
-	source, err := c.load()
+	source, err := c.binding.Load()
 	if err != nil {
 		return nil, fmt.Errorf("sinew: Source: %w", err)
 	}
@@ -77,7 +77,7 @@ func (r *Rig) Clips() []*Clip {
 	if !r.alive() {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(r.clips), func(c *Clip) bool { return c == nil || c.base != nil })
+	return r.clips.list()
 }
 
 // Clip returns the clip with a name, or with an index in [Rig.Clips] written
@@ -85,6 +85,9 @@ func (r *Rig) Clips() []*Clip {
 func (r *Rig) Clip(name string) (*Clip, error) {
 	if !r.alive() {
 		return nil, errStaleRig
+	}
+	if namesakes := r.clips.byName[name]; len(namesakes) == 1 {
+		return namesakes[0], nil
 	}
 	clips := r.Clips()
 	i, err := names.Find("clip", name, clipNames(clips))
@@ -96,7 +99,7 @@ func (r *Rig) Clip(name string) (*Clip, error) {
 
 func clipNames(clips []*Clip) (all []string) {
 	for _, clip := range clips {
-		all = append(all, clip.name)
+		all = append(all, clip.Name())
 	}
 	return all
 }
@@ -107,10 +110,10 @@ func (r *Rig) checkClip(clip *Clip) error {
 		return nil
 	case clip == nil:
 		return fmt.Errorf("the clip is nil: %w", ErrStale)
-	case !clip.alive():
+	case !clip.Alive():
 		return errStaleClip
 	}
-	return fmt.Errorf("clip %q is not bound to this rig; get it from the rig's Clip, after AddClips if it is from another model", clip.name)
+	return fmt.Errorf("clip %q is not bound to this rig; get it from the rig's Clip, after AddClips if it is from another model", clip.Name())
 }
 
 // AddClips binds clips from another model to the rig, by the names of joints and
@@ -123,7 +126,7 @@ func (r *Rig) AddClips(clips ...*skeleton.Clip) (skeleton.Mismatch, error) {
 	}
 	mismatch, err := compare(r.Model().Skeleton, clips...)
 	if err == nil {
-		_, err = r.addClips(sourcesOf(clips), false)
+		_, err = r.addClips(residency.Sources(clips), false)
 	}
 	if err != nil {
 		return mismatch, fmt.Errorf("sinew: AddClips: %w", err)
@@ -159,7 +162,7 @@ func (r *Rig) AddStream(stream *Stream) (*Clip, error) {
 	if _, err := ticks("its duration", stream.Duration); err != nil {
 		return nil, fmt.Errorf("sinew: AddStream %q: %w", stream.Name, err)
 	}
-	added, err := r.addClips([]source{{stream: stream}}, false)
+	added, err := r.addClips([]residency.Source{{Stream: (*residency.Stream)(stream)}}, false)
 	if err != nil {
 		return nil, fmt.Errorf("sinew: AddStream %q: %w", stream.Name, err)
 	}
@@ -167,28 +170,33 @@ func (r *Rig) AddStream(stream *Stream) (*Clip, error) {
 }
 
 // addClips adds all of the sources or none.
-func (r *Rig) addClips(sources []source, own bool) ([]*Clip, error) {
-	if err := r.checkClipCount(len(sources)); err != nil {
-		return nil, err
-	}
-	bounds, err := r.service.bind(r.body, sources)
-	if err != nil {
-		return nil, err
-	}
-	return r.adopt(bounds, own), nil
+func (r *Rig) addClips(sources []residency.Source, own bool) ([]*Clip, error) {
+	bindings, err := r.bindNew(sources)
+	return r.adopt(bindings, own), err
 }
 
-func (r *Rig) checkClipCount(more int) error {
-	if count := len(r.Clips()) + more; len(r.clips)+more > math.MaxUint16 {
-		return fmt.Errorf("the rig would have %d clips, and the limit is %d, in-place forms included", count, math.MaxUint16-1)
+func (r *Rig) bindNew(sources []residency.Source) ([]*residency.Binding, error) {
+	if err := r.clips.checkRoom(len(sources)); err != nil {
+		return nil, err
 	}
-	return nil
+	return r.service.bind(r.body, sources, nil)
 }
 
-func (r *Rig) adopt(bounds []*bound, own bool) (added []*Clip) {
-	for _, b := range bounds {
-		clip := &Clip{rig: r, bound: b, index: uint16(len(r.clips)), own: own}
-		r.clips, added = append(r.clips, clip), append(added, clip)
+// bind measures a body's own clips against its meshes, and others against their joints.
+func (s *Service) bind(b body, sources []residency.Source, urgent func(source int) bool) ([]*residency.Binding, error) {
+	own, gauge, tolerance := b.tables.Model.Skeleton, b.gauge, s.config.Tolerance
+	return s.library.Bind(b.tables, func(of *skeleton.Skeleton) *pack.Gauge {
+		if of == own {
+			return gauge()
+		}
+		return pack.NewGauge(&skeleton.Model{Skeleton: of}, tolerance)
+	}, sources, urgent)
+}
+
+func (r *Rig) adopt(bindings []*residency.Binding, own bool) (added []*Clip) {
+	for _, binding := range bindings {
+		added = append(added, &Clip{rig: r, binding: binding, own: own})
+		r.clips.add(added[len(added)-1])
 	}
 	return added
 }
@@ -200,50 +208,49 @@ func (r *Rig) adopt(bounds []*bound, own bool) (added []*Clip) {
 //
 // The form is packed beside the clip, once, and follows its replacement and its variants.
 func (c *Clip) InPlace(root int, axes skeleton.Axes) (*Clip, error) {
-	if !c.alive() {
+	if !c.Alive() {
 		return nil, fmt.Errorf("sinew: InPlace: %w", errStaleClip)
 	}
 	if err := c.rig.checkJoint(root); err != nil {
 		return nil, fmt.Errorf("sinew: InPlace: %w", err)
 	}
-	form, err := c.form(cut{c.rig.jointNames()[root], axes})
+	form, err := c.form(residency.RootMotion{Root: c.rig.jointNames()[root], Axes: axes})
 	if err != nil {
 		return nil, fmt.Errorf("sinew: InPlace: %w", err)
 	}
 	return form, nil
 }
 
-func (c *Clip) form(cut cut) (*Clip, error) {
+// original returns the clip that this is an in-place form of, or else itself.
+func (c *Clip) original() *Clip {
 	if c.base != nil {
-		c = c.base
+		return c.base
 	}
-	if cut.Axes == 0 {
+	return c
+}
+
+func (c *Clip) withForms() []*Clip { return append([]*Clip{c}, c.forms...) }
+
+// form returns the clip without some root motion, which it adds to the rig if that is new.
+func (c *Clip) form(removed residency.RootMotion) (*Clip, error) {
+	c, r := c.original(), c.rig
+	if removed.Axes == 0 {
 		return c, nil
 	}
-	for _, form := range c.rig.formsOf(c) {
-		if form.cut == cut {
-			return form, nil
-		}
+	if at := slices.IndexFunc(c.forms, func(form *Clip) bool { return form.removed == removed }); at >= 0 {
+		return c.forms[at], nil
 	}
-	added, err := c.rig.addClips([]source{c.with(cut, c.rig.Model().Skeleton)}, false)
+	bindings, err := r.bindNew([]residency.Source{c.binding.Without(removed, r.Model().Skeleton)})
 	if err != nil {
 		return nil, err
 	}
-	form := added[0]
-	form.base, form.cut = c, cut
-	for prop := range PropID(len(c.rig.service.props)) {
-		if variant := c.variants[prop+1]; variant.alive() {
-			err = errors.Join(err, c.setVariant(prop+1, variant))
+	form := &Clip{rig: r, binding: bindings[0], base: c, removed: removed}
+	r.clips.add(form)
+	c.forms = append(c.forms, form)
+	for _, prop := range slices.Sorted(maps.Keys(c.variants)) {
+		if variant := c.variants[prop]; variant.Alive() {
+			err = errors.Join(err, c.setVariant(prop, variant))
 		}
 	}
 	return form, err
-}
-
-func (r *Rig) formsOf(base *Clip) (forms []*Clip) {
-	for _, clip := range r.clips {
-		if clip != nil && clip.base == base {
-			forms = append(forms, clip)
-		}
-	}
-	return forms
 }

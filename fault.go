@@ -32,14 +32,17 @@ type faults struct {
 
 // report keeps an error, if there is one, for the next Update.
 func (s *Service) report(call string, err error) {
-	const most = 8
-	if err == nil || s == nil {
-		return
+	if err != nil && s != nil {
+		s.faults.add(call, err)
 	}
-	f := &s.faults
+}
+
+func (f *faults) add(call string, err error) {
+	const most = 8
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.count++; f.count <= most {
+	f.count++
+	if f.count <= most {
 		f.list = append(f.list, fmt.Errorf("sinew: %s: %w", call, err))
 	}
 }

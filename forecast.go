@@ -5,7 +5,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -13,34 +15,55 @@ import (
 // zero value is ready, and each goroutine needs its own.
 type Forecast struct {
 	character Character
-	query     frame.Query
+	rig       *frame.Rig
+	clock     uint64
+	locals    cpu.Locals
+
+	// Scratch.
+	plays     []frame.Play
+	overrides []frame.Override
 }
 
 // Set looks at a character as it will be dt seconds on. The forecast holds
 // until the character or its rig is changed, or the service is updated.
+//
+// The clips are blended once, for every forecast and stack that takes the same step, and for the Update itself.
 func (f *Forecast) Set(h Character, dt float64) error {
 	f.character = Character{}
-	c, err := h.get()
+	c, clock, err := h.ahead(dt)
 	if err != nil {
 		return fmt.Errorf("sinew: Forecast: %w", err)
+	}
+	f.character, f.rig, f.clock = h, c.rig.tables, clock
+	f.plays = c.blendAt(&f.locals, f.plays, clock)
+	return nil
+}
+
+// ahead returns the character, and the clock that is dt seconds on.
+func (h Character) ahead(dt float64) (*character, uint64, error) {
+	c := h.lookUp()
+	if c == nil {
+		return nil, 0, ErrStale
 	}
 	step, err := ticks("dt", dt)
-	if err != nil {
-		return fmt.Errorf("sinew: Forecast: %w", err)
-	}
-	t := h.service.tables
-	plays, _ := c.encode(f.query.Plays[:0], t.Clock+step)
-	f.character, f.query = h, frame.Query{Tables: t, Rig: c.rig.tables, Plays: plays, Clock: t.Clock + step}
+	return c, h.service.tables.Clock + step, err
+}
+
+// blendAt sets dst to what the character's clips and shape give at a clock. It returns the scratch, to be used again.
+func (c *character) blendAt(dst *cpu.Locals, scratch []frame.Play, clock uint64) []frame.Play {
+	in := cpu.Input{Clock: clock}
+	in.Plays, _ = c.encodePlays(scratch[:0], clock)
 	if c.extras != nil {
-		f.query.Shape = c.extras.shape.address()
+		in.Shape = c.extras.shape.address()
 	}
-	return nil
+	c.rig.service.host.Blend(dst, c.slot, in)
+	return in.Plays
 }
 
 // find returns the character, if it is still as Set saw it and has a joint.
 func (f *Forecast) find(joint int) *character {
-	c, err := f.character.get()
-	if err != nil || c.rig.tables != f.query.Rig || c.rig.checkJoint(joint) != nil {
+	c := f.character.lookUp()
+	if c == nil || c.rig.tables != f.rig || uint(joint) >= uint(f.rig.Joints) {
 		return nil
 	}
 	return c
@@ -53,27 +76,43 @@ func (f *Forecast) Local(joint int) skeleton.Transform {
 	if f.find(joint) == nil {
 		return skeleton.Identity()
 	}
-	return f.query.Local(joint)
+	return transformOf(f.locals.Joint(joint))
+}
+
+func transformOf(t posemath.Transform) skeleton.Transform {
+	return skeleton.Transform{Translation: t.Translation.Array(), Rotation: t.Rotation.Quat(), Scale: t.Scale.Array()}
 }
 
 // Joint returns the matrix that the next Update will draw a joint with, in model
-// space: overrides, an uploaded pose and the update rate all count.
+// space: overrides, constraints, an uploaded pose and the update rate all count.
 func (f *Forecast) Joint(joint int) mgl32.Mat4 {
 	c := f.find(joint)
 	switch {
 	case c == nil:
 		return mgl32.Ident4()
-	case !c.follows(f.query.Tables.Frame):
-		return c.joint(joint, f.query.Tables.Frame-1)
+	case !c.publishesIn(c.tables().Frame):
+		return c.drawnMatrices()[joint].Matrix()
 	case c.extras == nil:
-		return f.query.Matrix(joint)
-	case c.extras.given != nil:
-		return frame.Cast[frame.Affine](c.extras.given)[joint].Matrix()
+		return f.chain(&f.locals, nil, joint).Mat4()
+	case c.extras.uploaded != nil:
+		return frame.Cast[frame.Affine](c.extras.uploaded)[joint].Matrix()
+	case c.rate == Frozen:
+		var frozen cpu.Locals
+		f.plays = c.blendAt(&frozen, f.plays, c.poseClock())
+		return f.chain(&frozen, c.extras.overrides.Merged(&f.overrides, c.poseClock()), joint).Mat4()
 	}
-	query := f.query
-	if query.Overrides = c.extras.overrides; c.rate == Frozen {
-		query.Clock = c.poseClock()
-		query.Plays, _ = c.encode(nil, query.Clock)
+	return f.chain(&f.locals, c.extras.overrides.Merged(&f.overrides, f.clock), joint).Mat4()
+}
+
+// chain returns one joint's matrix, at the cost of its ancestors.
+func (f *Forecast) chain(locals *cpu.Locals, overrides []frame.Override, joint int) posemath.Affine {
+	matrix, local := posemath.Identity, locals.Joint(joint)
+	if parent := f.rig.Model.Skeleton.Joints[joint].Parent; parent >= 0 {
+		matrix = f.chain(locals, overrides, parent)
 	}
-	return query.Matrix(joint)
+	if at, found := frame.FindOverride(overrides, joint); found {
+		overrides[at].Apply(&local)
+	}
+	matrix.Compose(&matrix, &local)
+	return matrix
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/names"
 	"github.com/sinew/sinew/skeleton"
@@ -33,8 +35,6 @@ type layerInfo struct {
 	name string // Empty for a layer that was not added.
 	mode LayerMode
 }
-
-func (r *Rig) layer(layer Layer) *layerInfo { return &r.layers[layer] }
 
 func (r *Rig) checkLayer(layer Layer) error {
 	if !r.alive() {
@@ -90,7 +90,7 @@ func (r *Rig) SetLayerMode(layer Layer, mode LayerMode) error {
 	if r.layers[layer].mode != mode {
 		r.layers[layer].mode = mode
 		for _, h := range r.members() {
-			h.find("SetLayerMode").touch(changed)
+			h.lookUp().mark(poseChanged)
 		}
 	}
 	return nil
@@ -107,9 +107,9 @@ func (r *Rig) Branch(joint int) skeleton.Mask {
 
 // A layerState is one character's weight and mask for a layer.
 type layerState struct {
-	layer           Layer
-	weight          float32
-	mask, shownMask *stored
+	layer               Layer
+	weight              float32
+	mask, publishedMask *shared
 }
 
 func (c *character) layerState(layer Layer) layerState {
@@ -125,7 +125,7 @@ func (c *character) layerState(layer Layer) layerState {
 
 func (c *character) editLayer(layer Layer) *layerState {
 	e := c.extra()
-	c.touch(changed)
+	c.mark(poseChanged)
 	at := slices.IndexFunc(e.layers, func(state layerState) bool { return state.layer == layer })
 	if at < 0 {
 		at, e.layers = len(e.layers), append(e.layers, layerState{layer: layer, weight: 1})
@@ -172,21 +172,21 @@ func (c *character) setMask(layer Layer, mask skeleton.Mask) error {
 	if err := c.rig.checkLayer(layer); err != nil {
 		return err
 	}
-	shared, err := c.rig.storeMask(mask)
-	if err == nil && shared != c.layerState(layer).mask {
-		swap(&c.editLayer(layer).mask, shared)
+	stored, err := c.rig.storeMask(mask)
+	if err == nil && stored != c.layerState(layer).mask {
+		assign(&c.editLayer(layer).mask, stored)
 	}
 	return err
 }
 
-func (r *Rig) storeMask(mask skeleton.Mask) (*stored, error) {
+func (r *Rig) storeMask(mask skeleton.Mask) (*shared, error) {
 	if mask == nil {
 		return nil, nil
 	}
 	if len(mask) != int(r.tables.Joints) {
 		return nil, fmt.Errorf("the mask has %d weights, and the rig %d joints", len(mask), r.tables.Joints)
 	}
-	if known := r.masks[string(frame.Cast[byte](mask))]; known != nil {
+	if known := r.masks.byKey[string(frame.Cast[byte](mask))]; known != nil {
 		return known, nil
 	}
 	for _, weight := range mask {
@@ -194,5 +194,35 @@ func (r *Rig) storeMask(mask skeleton.Mask) (*stored, error) {
 			return nil, err
 		}
 	}
-	return r.store(r.masks, string(frame.Cast[byte](mask)), frame.MaskData(mask))
+	return r.masks.add(maskContent(slices.Clone(mask)))
+}
+
+func maskContent(mask skeleton.Mask) (content, []mgl32.Vec4) {
+	return content{key: string(frame.Cast[byte](mask)), mask: mask}, frame.MaskData(mask)
+}
+
+// carryMask returns a mask for another skeleton, which back matches to the mask's own.
+func carryMask(mask skeleton.Mask, s *skeleton.Skeleton, back skeleton.Match) (content, []mgl32.Vec4) {
+	return maskContent(fillMask(s, func(joint int) (float32, bool) { return mask[max(0, back.Joints[joint])], back.Joints[joint] >= 0 }))
+}
+
+// fillMask returns a mask in which each joint that is given no weight has its parent's.
+func fillMask(s *skeleton.Skeleton, given func(joint int) (float32, bool)) skeleton.Mask {
+	mask := s.NewMask()
+	for j, joint := range s.Joints {
+		weight, found := given(j)
+		if !found {
+			weight = inherited(mask, joint.Parent)
+		}
+		mask[j] = weight
+	}
+	return mask
+}
+
+// inherited returns a parent's weight, or 0 for none.
+func inherited(mask skeleton.Mask, parent int) float32 {
+	if parent < 0 {
+		return 0
+	}
+	return mask[parent]
 }

@@ -27,7 +27,7 @@ func (c cramped) Evaluate(t *frame.Tables) (frame.Report, error) {
 
 // newCrampedStage has a crowd that each blend eight clips, which makes x 3.5.
 func newCrampedStage(t *testing.T, memory int64, count int) (s *stage, crowd []sinew.Character) {
-	svc := must(sinew.New(sinew.Config{Backend: frame.Opener(func() (frame.Evaluator, error) { return cramped{must(cpu.New(1)), memory}, nil })}))
+	svc := must(sinew.New(sinew.Config{Backend: frame.Opener(func() (frame.Evaluator, error) { return cramped{cpu.New(1), memory}, nil })}))
 	t.Cleanup(svc.Close)
 	s = newStage(t, svc)
 	for i := range count {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/sinew/sinew/internal/mix"
 )
 
 // An Option adjusts a call that plays, changes or stops a clip. Each call says which it takes.
@@ -56,13 +58,13 @@ func Speed(factor float64) Option { return Option{kind: speedOption, number: fac
 func Weight(weight float32) Option { return Option{kind: weightOption, number: float64(weight)} }
 
 // Loop starts the clip again when it ends, which is the default.
-func Loop() Option { return Option{kind: modeOption, number: float64(loop)} }
+func Loop() Option { return Option{kind: modeOption, number: float64(mix.Loop)} }
 
 // Once holds the clip's end when it is reached. Played backwards, it starts at the end.
-func Once() Option { return Option{kind: modeOption, number: float64(once)} }
+func Once() Option { return Option{kind: modeOption, number: float64(mix.Once)} }
 
 // PingPong plays the clip there and back.
-func PingPong() Option { return Option{kind: modeOption, number: float64(pingPong)} }
+func PingPong() Option { return Option{kind: modeOption, number: float64(mix.PingPong)} }
 
 // Reference chooses the pose that an additive layer takes the difference from.
 // The default is the clip's own first frame.
@@ -72,7 +74,7 @@ func Reference(clip *Clip, seconds float64) Option {
 
 func (o *Option) name() string {
 	if o.kind == modeOption {
-		return map[mode]string{loop: "Loop", once: "Once", pingPong: "PingPong"}[mode(o.number)]
+		return []string{mix.Loop: "Loop", mix.Once: "Once", mix.PingPong: "PingPong"}[int(o.number)]
 	}
 	return map[optionKind]string{
 		0: "Option{}", layerOption: "On", instanceOption: "Instance", fadeOption: "Fade", easedOption: "EasedFade",
@@ -80,66 +82,59 @@ func (o *Option) name() string {
 	}[o.kind]
 }
 
-// settings are a call's options, checked.
-type settings struct {
-	given         optionKind
-	layer         Layer
-	instance      uint8
-	mode          mode
-	eased         bool
-	fade          uint64
-	weight        float32
-	speed         float32
-	time          float64
-	reference     *Clip
-	referenceTime float64
+// A request is a call's options, checked. Its clips get their IDs once the character is known.
+type request struct {
+	mix.Request
+	reference *Clip
 }
 
 // gather reads options. It needs no rig, so that a writer can do it on any goroutine.
-func (o *settings) gather(options []Option, allowed optionKind) error {
-	*o = settings{weight: 1, speed: 1}
+func (r *request) gather(options []Option, allowed optionKind) error {
+	*r = request{Request: mix.Request{Weight: 1, Speed: 1}}
 	for i := range options {
 		option := &options[i]
 		if option.kind&allowed == 0 {
 			return fmt.Errorf("the option %s does not apply to this call", option.name())
 		}
-		if err := o.set(option); err != nil {
+		if err := r.set(option); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (o *settings) gatherBlend(weight float32, options []Option) error {
-	if err := o.gather(options, playOptions); err != nil {
+func (r *request) gatherBlend(weight float32, options []Option) error {
+	if err := r.gather(options, playOptions); err != nil {
 		return err
 	}
 	option := Weight(weight)
-	return o.set(&option)
+	return r.set(&option)
 }
 
-func (o *settings) set(option *Option) (err error) {
-	o.given |= option.kind
-	switch number := option.number; option.kind {
+func (r *request) set(option *Option) (err error) {
+	number := option.number
+	switch option.kind {
 	case layerOption:
-		o.layer = Layer(number)
+		r.Layer = uint8(number)
 	case instanceOption:
-		o.instance = uint8(number)
+		r.Instance = uint8(number)
 	case modeOption:
-		o.mode = mode(number)
+		r.Set, r.Mode = r.Set|mix.SetMode, mix.Mode(number)
 	case fadeOption, easedOption:
-		o.eased = option.kind == easedOption
-		o.fade, err = ticks("the fade", number)
+		r.Eased = option.kind == easedOption
+		r.Fade, err = ticks("the fade", number)
 	case timeOption:
-		o.time, err = number, checkFinite("time", number)
+		r.Set, r.Time, err = r.Set|mix.SetTime, number, checkFinite("time", number)
 	case speedOption:
-		o.speed, err = float32(number), checkFinite("speed", number)
+		r.Set, r.Speed, err = r.Set|mix.SetSpeed, float32(number), checkFinite("speed", number)
 	case weightOption:
-		if o.weight = float32(number); !(number >= 0 && number <= maxWeight) {
+		r.Set, r.Weight = r.Set|mix.SetWeight, float32(number)
+		if !(number >= 0 && number <= maxWeight) {
 			err = fmt.Errorf("the weight is %v, but must be from 0 to %v", number, maxWeight)
 		}
 	case referenceOption:
-		if o.reference, o.referenceTime, err = option.clip, number, checkFinite("reference's time", number); option.clip == nil {
+		r.reference, r.ReferenceTime, err = option.clip, number, checkFinite("reference's time", number)
+		if option.clip == nil {
 			err = errors.New("the reference clip is nil")
 		}
 	}

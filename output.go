@@ -34,7 +34,7 @@ func (o Output) options() (options frame.Options) {
 
 // SetOutput changes what a frame works out, from the next Update on. An error changes nothing.
 func (s *Service) SetOutput(output Output) error {
-	if err := s.setOptions(output, s.tables.Options&frame.Culling != 0); err != nil {
+	if err := s.setOptions(output, s.culling); err != nil {
 		return fmt.Errorf("sinew: SetOutput: %w", err)
 	}
 	return nil
@@ -49,12 +49,15 @@ func (s *Service) SetView(viewProjection mgl32.Mat4) {
 		s.report("SetView", errNotFinite)
 		return
 	}
+	if err := s.setOptions(s.config.Output, true); err != nil {
+		s.report("SetView", err)
+		return
+	}
 	w := viewProjection.Row(3)
 	for axis := range 3 {
 		row := viewProjection.Row(axis)
 		s.tables.Planes[2*axis], s.tables.Planes[2*axis+1] = w.Add(row), w.Sub(row)
 	}
-	s.report("SetView", s.setOptions(s.config.Output, true))
 }
 
 // ClearView stops culling.
@@ -70,43 +73,39 @@ func (s *Service) setOptions(output Output, culling bool) error {
 	}
 	moved := options.Layout() != t.Options.Layout()
 	if moved {
-		if err := s.checkRoom(options, t.Limit()); err != nil {
+		if err := s.checkRoom(options, t.Limit(), nil, nil); err != nil {
 			return err
 		}
 	}
-	if s.config.Output, t.Options = output, options; moved {
-		s.reseatAll()
+	s.config.Output, s.culling, t.Options = output, culling, options
+	if moved {
+		s.reallocateOutput()
 	}
 	return nil
 }
 
-// checkRoom returns an error unless every character would fit with these options and this limit on a buffer.
-func (s *Service) checkRoom(options frame.Options, limit int) error {
+// checkRoom returns an error unless every character would fit, with these options
+// and this limit on a buffer, if one rig had other tables.
+func (s *Service) checkRoom(options frame.Options, limit int, changed *Rig, next *frame.Rig) error {
 	var total int64
 	for _, rig := range s.rigs {
 		if rig.characters == 0 {
 			continue
 		}
-		bytes, err := rig.tables.SeatBytes(options, limit)
+		tables := rig.tables
+		if rig == changed {
+			tables = next
+		}
+		bytes, err := tables.OutputBytes(options, limit)
 		if err != nil {
 			return err
 		}
 		total += int64(bytes) * int64(rig.characters)
 	}
-	return s.checkOutput(total)
+	return s.checkOutputLimit(total)
 }
 
-// checkSeats returns an error unless count more characters of a rig would fit.
-func (s *Service) checkSeats(rig *frame.Rig, count int) error {
-	bytes, err := rig.SeatBytes(s.tables.Options, s.tables.Limit())
-	if err != nil && count > 0 {
-		return err
-	}
-	used, _ := s.tables.OutputBytes()
-	return s.checkOutput(used + int64(count)*int64(bytes))
-}
-
-func (s *Service) checkOutput(bytes int64) error {
+func (s *Service) checkOutputLimit(bytes int64) error {
 	if bytes > s.config.OutputLimit {
 		return fmt.Errorf("%w: palettes and vertices would take %d bytes, and Config.OutputLimit is %d; Output.SkinInShader needs no vertices",
 			ErrFull, bytes, s.config.OutputLimit)
@@ -114,27 +113,29 @@ func (s *Service) checkOutput(bytes int64) error {
 	return nil
 }
 
-func (s *Service) reseatAll() {
+// reallocateOutput lays every character out in new pages.
+func (s *Service) reallocateOutput() {
 	s.tables.Pages = nil
 	for slot := range s.characters {
 		if c := &s.characters[slot]; c.rig != nil {
-			c.sit()
+			c.allocateOutput()
 		}
 	}
 }
 
-// sit gives the character room for its output, which the next Update fills.
-func (c *character) sit() {
-	t, rig := c.rig.service.tables, c.rig.tables
-	c.seat = t.Seat(c.slot, rig)
-	record := c.record()
+// allocateOutput gives the character room in a page, which the next Update fills.
+func (c *character) allocateOutput() {
+	t, rig := c.tables(), c.rig.tables
+	c.output = t.AllocateOutput(c.slot, rig)
+	record := c.editRecord()
 	record.Rig, record.RigID, record.Fresh = rig.Address, rig.ID, t.Frame
-	record.Page, record.Palette, record.Vertices = c.seat.Page, c.seat.Palette.At, c.seat.Vertices.At
-	t.WriteJobs(c.slot, c.seat)
-	c.touch(redraw | unseen)
+	record.Page, record.Palette, record.Vertices = c.output.Page, c.output.Palette.At, c.output.Vertices.At
+	t.WriteJobs(c.slot, c.output)
+	c.mark(forceEvaluate | noOutput)
 }
 
-func (c *character) leave() {
+func (c *character) freeOutput() {
 	s := c.rig.service
-	s.characters[s.tables.Leave(c.seat, c.rig.tables)].seat.Member = c.seat.Member
+	moved := s.tables.FreeOutput(c.output, c.rig.tables)
+	s.characters[moved].output.Member = c.output.Member
 }

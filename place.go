@@ -8,7 +8,11 @@ import (
 
 // Place moves the character. The matrix goes from its model's space to the world.
 func (h Character) Place(placement mgl32.Mat4) {
-	if c := h.find("Place"); c != nil && !c.place(placement) {
+	c := h.find("Place")
+	if c == nil {
+		return
+	}
+	if !c.place(placement) {
 		h.service.report("Place", errNotFinite)
 	}
 }
@@ -20,17 +24,38 @@ func (s *Service) Place(characters []Character, placements []mgl32.Mat4) {
 		return
 	}
 	for i := 0; i < len(characters); {
-		first, count := s.handles.run(s, characters[i:])
+		first, count := s.consecutive(characters[i:])
 		if count == 0 {
 			s.report("Place", ErrStale)
-			count = 1
-		} else if placed := s.tables.Place(first, placements[i:i+count]); placed < count {
-			s.report("Place", errNotFinite)
-			count = placed + 1
+			i++
+			continue
 		}
-		i += count
+		placed := s.tables.Place(first, placements[i:i+count])
+		i += placed
+		if placed < count {
+			s.report("Place", errNotFinite)
+			i++
+		}
 	}
 }
+
+// consecutive returns the first character's slot, and how many living characters of the service have the slots that follow it.
+func (s *Service) consecutive(characters []Character) (first uint32, count int) {
+	const longest = 256 // A run that fails halfway is looked for again.
+	characters = characters[:min(len(characters), longest)]
+	first = s.handles.Slot(characters[0].handle)
+	if first == 0 {
+		return 0, 0
+	}
+	for i, h := range characters {
+		if h.service != s || s.handles.Slot(h.handle) != first+uint32(i) {
+			return first, i
+		}
+	}
+	return first, len(characters)
+}
+
+func (c *character) placement() mgl32.Mat4 { return c.tables().Placements.Data[c.slot].Matrix() }
 
 func (c *character) place(placement mgl32.Mat4) bool {
 	return c.rig.service.tables.Place(c.slot, []mgl32.Mat4{placement}) == 1
@@ -38,13 +63,15 @@ func (c *character) place(placement mgl32.Mat4) bool {
 
 // Teleport is Place for a jump that should leave no motion vectors.
 func (h Character) Teleport(placement mgl32.Mat4) {
-	switch c := h.find("Teleport"); {
-	case c == nil:
-	case c.place(placement):
-		c.record().Fresh = h.service.tables.Frame
-	default:
-		h.service.report("Teleport", errNotFinite)
+	c := h.find("Teleport")
+	if c == nil {
+		return
 	}
+	if !c.place(placement) {
+		h.service.report("Teleport", errNotFinite)
+		return
+	}
+	c.editRecord().Fresh = h.service.tables.Frame
 }
 
 // Placement returns where the character was last placed.

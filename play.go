@@ -3,33 +3,12 @@ package sinew
 import (
 	"fmt"
 	"iter"
-	"slices"
 
-	"github.com/sinew/sinew/internal/frame"
-	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/internal/mix"
 )
 
 // MaxBlend is the most clips that one layer blends, not counting those that are fading out.
-const MaxBlend = 8
-
-// A play is one clip on one layer. A character's plays are sorted by layer, and
-// in each the ones that are fading out come first. Clips are given by their
-// index in the rig, where 0 is none, which keeps a play small and free of pointers.
-type play struct {
-	playhead
-	fadeEnd        uint64
-	fadePerTick    float32 // 0 unless it is fading out.
-	weight, share  float32
-	referencePhase uint32
-	clip           uint16 // As the game named it.
-	shown          uint16 // Its variant for the character's prop.
-	reference      uint16
-	layer          Layer
-	instance       uint8
-	eased          bool
-}
-
-func (p *play) fading() bool { return p.fadePerTick != 0 }
+const MaxBlend = mix.MaxBlend
 
 // Play replaces what a layer plays with one clip. It takes every [Option].
 //
@@ -39,10 +18,23 @@ func (p *play) fading() bool { return p.fadePerTick != 0 }
 // A clip that travels carries the model away from its placement, and back when
 // it loops. Play [Clip.InPlace] instead, or let package animator move the character.
 func (h Character) Play(clip *Clip, options ...Option) {
-	var o settings
-	if c := h.prepare("Play", clip, &o, options, playOptions|fadeOptions|weightOption); c != nil {
-		c.play(clip, &o)
+	var r request
+	err := r.gather(options, playOptions|fadeOptions|weightOption)
+	if err == nil {
+		err = h.play(clip, &r)
 	}
+	h.service.report("Play", err)
+}
+
+func (h Character) play(clip *Clip, r *request) error {
+	c, err := h.prepare(clip, r)
+	if err != nil {
+		return err
+	}
+	m := c.mixer()
+	m.Play(&r.Request)
+	c.keepPlaying(&m)
+	return nil
 }
 
 // Blend sets a clip's weight in a layer, and adds the clip to those playing if
@@ -51,12 +43,37 @@ func (h Character) Play(clip *Clip, options ...Option) {
 //
 // It takes every [Option] but the fades. To drive a clip by hand, give [At] and [Speed](0) each frame.
 func (h Character) Blend(clip *Clip, weight float32, options ...Option) {
-	var o settings
-	if err := o.gatherBlend(weight, options); err != nil {
-		h.service.report("Blend", err)
-	} else if c := h.check("Blend", clip, &o); c != nil {
-		h.service.report("Blend", c.blend(clip, &o))
+	var r request
+	err := r.gatherBlend(weight, options)
+	if err == nil {
+		err = h.blend(clip, &r, true)
 	}
+	h.service.report("Blend", err)
+}
+
+// blend changes a clip's play. With start, it adds one if there is none.
+func (h Character) blend(clip *Clip, r *request, start bool) error {
+	c, err := h.prepare(clip, r)
+	if err != nil {
+		return err
+	}
+	m := c.mixer()
+	if !start && m.Find(&r.Request) == nil {
+		return fmt.Errorf("clip %q is not playing on layer %q", clip.Name(), c.rig.layers[r.Layer].name)
+	}
+	if !m.Blend(&r.Request) {
+		return fmt.Errorf("layer %q already blends %d clips, which is the limit", c.rig.layers[r.Layer].name, MaxBlend)
+	}
+	c.keepPlaying(&m)
+	return nil
+}
+
+// keepPlaying is keep for a call that plays a clip, which ends an uploaded pose.
+func (c *character) keepPlaying(m *mix.Mixer) {
+	if c.extras != nil && c.extras.uploaded != nil {
+		c.extras.uploaded, m.Changed = nil, true
+	}
+	c.keep(m)
 }
 
 // Seek moves a playing clip to a time, as [At] does. It takes [On] and [Instance].
@@ -70,27 +87,31 @@ func (h Character) SetSpeed(clip *Clip, factor float64, options ...Option) {
 }
 
 func (h Character) adjust(call string, clip *Clip, change Option, options []Option) {
-	var o settings
-	c := h.prepare(call, clip, &o, options, whichPlay)
-	if c == nil {
-		return
-	}
-	err := o.set(&change)
-	if err == nil && c.current(clip, &o) == nil {
-		err = fmt.Errorf("clip %q is not playing on layer %q", clip.name, c.rig.layer(o.layer).name)
+	var r request
+	err := r.gather(options, whichPlay)
+	if err == nil {
+		err = r.set(&change)
 	}
 	if err == nil {
-		err = c.blend(clip, &o)
+		err = h.blend(clip, &r, false)
 	}
 	h.service.report(call, err)
 }
 
 // Drop takes one clip out of a layer's blend, at once. It takes [On] and [Instance].
 func (h Character) Drop(clip *Clip, options ...Option) {
-	var o settings
-	if c := h.prepare("Drop", clip, &o, options, whichPlay); c != nil {
-		c.dropPlays(func(p *play) bool { return p.is(clip, &o) })
+	var r request
+	var c *character
+	err := r.gather(options, whichPlay)
+	if err == nil {
+		c, err = h.prepare(clip, &r)
 	}
+	if err == nil {
+		m := c.mixer()
+		m.Drop(&r.Request)
+		c.keep(&m)
+	}
+	h.service.report("Drop", err)
 }
 
 // Stop ends all that a layer plays, and leaves the layers below. It takes [On] and the fades.
@@ -99,163 +120,38 @@ func (h Character) Stop(options ...Option) {
 	if c == nil {
 		return
 	}
-	var o settings
-	err := o.gather(options, layerOption|fadeOptions)
+	var r request
+	err := r.gather(options, layerOption|fadeOptions)
 	if err == nil {
-		err = c.rig.checkLayer(o.layer)
+		err = c.rig.checkLayer(Layer(r.Layer))
 	}
 	if err == nil {
-		c.replaceLayer(&o, true)
+		m := c.mixer()
+		m.Stop(&r.Request)
+		c.keep(&m)
 	}
 	h.service.report("Stop", err)
 }
 
-// prepare checks a call about one clip. If anything is wrong it reports that and returns nil.
-func (h Character) prepare(call string, clip *Clip, o *settings, options []Option, allowed optionKind) *character {
-	if err := o.gather(options, allowed); err != nil {
-		h.service.report(call, err)
-		return nil
-	}
-	return h.check(call, clip, o)
-}
-
-func (h Character) check(call string, clip *Clip, o *settings) *character {
-	c := h.find(call)
+// prepare checks a call about one clip, and gives the request its clips.
+func (h Character) prepare(clip *Clip, r *request) (*character, error) {
+	c := h.lookUp()
 	if c == nil {
-		return nil
+		return nil, ErrStale
 	}
 	err := c.rig.checkClip(clip)
-	if err == nil && o.layer != Body {
-		err = c.rig.checkLayer(o.layer)
+	if err == nil && Layer(r.Layer) != Body {
+		err = c.rig.checkLayer(Layer(r.Layer))
 	}
-	if err == nil && o.reference != nil {
-		err = c.rig.checkClip(o.reference)
+	if err == nil && r.reference != nil {
+		err = c.rig.checkClip(r.reference)
+		r.Reference = r.reference.id
 	}
 	if err != nil {
-		h.service.report(call, err)
-		return nil
+		return nil, err
 	}
-	return c
-}
-
-// is reports whether a call is about this play. None is about one that is fading out.
-func (p *play) is(clip *Clip, o *settings) bool {
-	return p.clip == clip.index && p.layer == o.layer && p.instance == o.instance && !p.fading()
-}
-
-func (c *character) current(clip *Clip, o *settings) *play {
-	for i := range c.plays {
-		if p := &c.plays[i]; p.is(clip, o) {
-			return p
-		}
-	}
-	return nil
-}
-
-func (c *character) blending(layer Layer) (count int) {
-	for i := range c.plays {
-		if c.plays[i].layer == layer && !c.plays[i].fading() {
-			count++
-		}
-	}
-	return count
-}
-
-func (c *character) play(clip *Clip, o *settings) {
-	clock := c.rig.service.tables.Clock
-	if p := c.current(clip, o); p != nil && o.given&timeOption == 0 && !p.ended(clock) && c.blending(o.layer) == 1 {
-		o.given |= speedOption | weightOption | modeOption
-		c.rig.service.library.request(c.rig.clips[p.shown])
-	} else {
-		c.replaceLayer(o, c.await(c.variant(clip), o))
-	}
-	_ = c.blend(clip, o) // The layer has room.
-}
-
-func (c *character) blend(clip *Clip, o *settings) error {
-	clock := c.rig.service.tables.Clock
-	p := c.current(clip, o)
-	if p == nil && c.blending(o.layer) == MaxBlend {
-		return fmt.Errorf("layer %q already blends %d clips, which is the limit", c.rig.layer(o.layer).name, MaxBlend)
-	}
-	shown := c.variant(clip)
-	if p == nil || o.reference != nil {
-		c.await(shown, o)
-		p = c.current(clip, o) // Waiting moves plays.
-	}
-	if p == nil {
-		p = c.insert(play{clip: clip.index, shown: shown.index, layer: o.layer, instance: o.instance})
-		if o.given&timeOption == 0 && o.mode == once && o.speed < 0 {
-			o.time = shown.duration
-		}
-		o.given |= timeOption | speedOption | weightOption | modeOption
-	}
-	before := *p
-	c.configure(p, o, clock)
-	if *p != before {
-		c.touch(changed)
-	}
-	if c.extras != nil && c.extras.given != nil {
-		c.extras.given = nil
-		c.touch(changed)
-	}
-	return nil
-}
-
-// configure applies the settings that were given to a play.
-func (c *character) configure(p *play, o *settings, clock uint64) {
-	if o.given&weightOption != 0 {
-		p.weight = o.weight
-	}
-	if o.reference != nil {
-		c.pin(p, -1)
-		p.reference, p.referencePhase = o.reference.index, pack.Phase(o.referenceTime, o.reference.duration)
-		c.pin(p, 1)
-	}
-	newSpeed := o.given&speedOption != 0 && o.speed != p.speed
-	newMode := o.given&modeOption != 0 && o.mode != p.mode
-	if !newSpeed && !newMode && o.given&timeOption == 0 {
-		return
-	}
-	duration, cycle := c.rig.clips[p.shown].duration, p.cycle(clock)
-	if newMode {
-		time := p.time(clock, duration)
-		p.mode = o.mode
-		cycle = p.cycleOf(time, duration)
-	}
-	if o.given&timeOption != 0 {
-		cycle = p.cycleOf(o.time, duration)
-	}
-	if newSpeed {
-		p.speed = o.speed
-	}
-	p.start(cycle, clock, duration)
-}
-
-// insert adds a play after the others of its layer that, like it, are or are not fading out.
-func (c *character) insert(p play) *play {
-	at := len(c.plays)
-	for at > 0 && (c.plays[at-1].layer > p.layer || c.plays[at-1].layer == p.layer && p.fading() && !c.plays[at-1].fading()) {
-		at--
-	}
-	c.plays = slices.Insert(c.plays, at, p)
-	c.pin(&p, 1)
-	c.touch(changed)
-	return &c.plays[at]
-}
-
-func (c *character) dropPlays(unwanted func(*play) bool) {
-	kept := 0
-	for i := range c.plays {
-		if p := &c.plays[i]; unwanted(p) {
-			c.pin(p, -1)
-			c.touch(changed)
-		} else {
-			c.plays[kept] = *p
-			kept++
-		}
-	}
-	c.plays = c.plays[:kept]
+	r.Clip, r.Shown = clip.id, c.variant(clip).id
+	return c, nil
 }
 
 // A Playback describes one clip that a character plays.
@@ -279,13 +175,17 @@ func (h Character) Playing() iter.Seq[Playback] {
 		if c == nil {
 			return
 		}
-		clock := h.service.tables.Clock
+		m, clips := c.mixer(), c.rig.clips.byID
 		list := make([]Playback, 0, 16) // A copy, since the loop's body may change the plays.
-		c.weigh(clock, func(p *play, weight float32) {
-			if p.clip != 0 && (!p.fading() || p.fadeEnd > clock) {
-				clip, shown := c.rig.clips[p.clip], c.rig.clips[p.shown]
-				list = append(list, Playback{clip, shown, p.layer, p.instance, p.time(clock, shown.duration), float64(p.speed), weight, p.fading(), p.ended(clock)})
+		m.Weigh(func(p *mix.Play, weight float32) {
+			if p.Clip == 0 || p.Finished(m.Clock) {
+				return
 			}
+			shown := clips[p.Shown]
+			list = append(list, Playback{
+				Clip: clips[p.Clip], Shown: shown, Layer: Layer(p.Layer), Instance: p.Instance,
+				Time: p.Time(m.Clock, shown.Duration()), Speed: float64(p.Speed), Weight: weight, Fading: p.Role != mix.Current, Ended: p.Ended(m.Clock),
+			})
 		})
 		for _, playback := range list {
 			if !yield(playback) {
@@ -293,16 +193,4 @@ func (h Character) Playing() iter.Seq[Playback] {
 			}
 		}
 	}
-}
-
-// ramp returns the part of a play that says how its weight changes. Scale is its layer's, from [character.rescale].
-func (p *play) ramp(scale float32) frame.Play {
-	ramp := frame.Play{FadeEnd: p.fadeEnd, FadePerTick: p.fadePerTick, Weight: p.weight, Share: p.share}
-	if p.eased {
-		ramp.Flags = frame.Eased
-	}
-	if !p.fading() {
-		ramp.Weight *= scale
-	}
-	return ramp
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/mix"
 )
 
 // A PropID stands for something that a character carries; see [Service.PropID].
@@ -40,7 +42,7 @@ func (s *Service) checkProp(prop PropID) error {
 // play this one, such as a walk with an umbrella. Nil takes the variant away.
 // It applies to plays that start, and props that change, from now on.
 func (c *Clip) SetVariant(prop PropID, variant *Clip) error {
-	if !c.alive() {
+	if !c.Alive() {
 		return fmt.Errorf("sinew: SetVariant: %w", errStaleClip)
 	}
 	err := c.rig.service.checkProp(prop)
@@ -62,11 +64,11 @@ func (c *Clip) setVariant(prop PropID, variant *Clip) error {
 		c.variants = map[PropID]*Clip{}
 	}
 	c.variants[prop] = variant
-	for _, form := range c.rig.formsOf(c) {
+	for _, form := range c.forms {
 		var same *Clip
 		if variant != nil {
 			var err error
-			if same, err = variant.form(form.cut); err != nil {
+			if same, err = variant.form(form.removed); err != nil {
 				return err
 			}
 		}
@@ -79,7 +81,7 @@ func (c *Clip) setVariant(prop PropID, variant *Clip) error {
 
 // Variant returns the clip that is shown for this one with a prop, which is itself if it has no variant.
 func (c *Clip) Variant(prop PropID) *Clip {
-	if prop != NoProp && c.alive() && c.variants[prop].alive() {
+	if prop != NoProp && c.Alive() && c.variants[prop].Alive() {
 		return c.variants[prop]
 	}
 	return c
@@ -123,37 +125,40 @@ func (r *Rig) SetPropModel(prop PropID, model *Rig, joint int, offset mgl32.Mat4
 // SetProp gives the character a prop, or [NoProp]. Clips that have a variant
 // for it change over and keep their phase. It takes the fades as options.
 func (h Character) SetProp(prop PropID, options ...Option) {
-	var o settings
+	var r request
 	if h.find("SetProp") == nil {
 		return
 	}
-	err := o.gather(options, fadeOptions)
+	err := r.gather(options, fadeOptions)
 	if err == nil {
-		err = h.setProp(prop, &o)
+		err = h.setProp(prop, &r.Request)
 	}
 	h.service.report("SetProp", err)
 }
 
-func (h Character) setProp(prop PropID, o *settings) error {
-	s := h.service
-	if err := s.checkProp(prop); err != nil || h.find("").extra().prop == prop {
+func (h Character) setProp(prop PropID, r *mix.Request) error {
+	if err := h.service.checkProp(prop); err != nil || h.lookUp().extra().prop == prop {
 		return err
 	}
-	held, err := h.spawnProp(prop)
+	model, err := h.spawnProp(prop)
 	if err != nil {
 		return err
 	}
-	c := h.find("") // Spawning may have moved it.
-	if c.extras.held.Alive() {
-		c.extras.held.Remove()
+	c := h.lookUp() // Spawning may have moved it.
+	if c.extras.propModel.Alive() {
+		c.extras.propModel.Remove()
 	}
-	c.extras.prop, c.extras.held = prop, held
-	for o.layer = Body; o.layer <= Corrective; o.layer++ {
-		c.changeVariants(o)
+	c.extras.prop, c.extras.propModel = prop, model
+	m := c.mixer()
+	for layer := range Corrective + 1 {
+		r.Layer = uint8(layer)
+		m.ShowVariants(r, func(id mix.ClipID) mix.ClipID { return c.variant(c.rig.clips.byID[id]).id })
 	}
+	c.keep(&m)
 	return nil
 }
 
+// spawnProp returns the prop's model, attached to the character, or the zero Character if it has none.
 func (h Character) spawnProp(prop PropID) (Character, error) {
 	rig := h.Rig()
 	model := rig.props[prop]
@@ -164,43 +169,16 @@ func (h Character) spawnProp(prop PropID) (Character, error) {
 	if err != nil {
 		return Character{}, err
 	}
-	held, err := h.service.Spawn(model.rig)
-	held.Attach(h, joint, model.offset)
-	return held, err
-}
-
-// changeVariants makes one layer show the variants for the character's prop.
-func (c *character) changeVariants(o *settings) {
-	clips, clock := c.rig.clips, c.rig.service.tables.Clock
-	outdated := func(p play) bool {
-		return p.layer == o.layer && !p.fading() && c.variant(clips[p.clip]).index != p.shown
-	}
-	if !slices.ContainsFunc(c.plays, outdated) {
-		return
-	}
-	for _, p := range slices.Clone(c.plays) {
-		if outdated(p) {
-			c.await(c.variant(clips[p.clip]), o)
-		}
-	}
-	if o.fade > 0 {
-		c.fadeOut(o)
-	}
-	for i := range c.plays {
-		if p := &c.plays[i]; outdated(*p) {
-			c.pin(p, -1)
-			p.shown = c.variant(clips[p.clip]).index
-			c.pin(p, 1)
-			p.start(p.cycle(clock), clock, clips[p.shown].duration)
-		}
-	}
-	c.touch(changed)
+	spawned, err := h.service.Spawn(model.rig)
+	spawned.Attach(h, joint, model.offset)
+	spawned.SetVisible(h.Visible())
+	return spawned, err
 }
 
 // Prop returns the character's prop, and the character that is its model, which is stale if it has none.
 func (h Character) Prop() (PropID, Character) {
 	if c := h.find("Prop"); c != nil && c.extras != nil {
-		return c.extras.prop, c.extras.held
+		return c.extras.prop, c.extras.propModel
 	}
 	return NoProp, Character{}
 }

@@ -2,41 +2,38 @@ package sinew
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/mix"
+	"github.com/sinew/sinew/internal/schedule"
 )
 
-// A state is what the next Update owes a character.
-type state uint16
+// dirtyFlags record the work that is pending for the next Update.
+type dirtyFlags uint8
 
 const (
-	changed     state = 1 << iota // Its pose differs from its record's, which follows when it is due.
-	redraw                        // It is evaluated, due or not.
-	retake                        // Its record follows, even if it is frozen.
-	unseen                        // It has no output yet.
-	newborn                       // It has never been drawn.
-	listed                        // It is in schedule.touched.
-	waiting                       // It is in library.waiting.
-	frozenEarly                   // It was frozen before its clips arrived.
-	outdated                      // It is frozen, and has been changed since.
+	poseChanged   dirtyFlags = 1 << iota // Rewrite the record when the character is next due.
+	forceEvaluate                        // Evaluate it, due or not.
+	forcePublish                         // Rewrite the record even when frozen.
+	noOutput                             // Its output has not been written yet.
+	queued                               // It is in Service.dirty.
 )
 
-// A schedule knows which characters need the host's attention, so that a frame costs what changed and no more.
-type schedule struct {
-	touched []uint32
-	timers  timers
-	cadence [][]int // For each Record.Every, how many records there are by slot modulo that.
-	forced  int     // The records that this frame evaluates out of turn.
-	clocks  [maxRate + 1]uint64
-}
+// statusFlags say things about a character that last longer than a frame.
+type statusFlags uint8
+
+const (
+	neverDrawn         statusFlags = 1 << iota
+	awaitingClips                  // It is in Service.waiting.
+	frozenWhileWaiting             // Its frozen pose is to be taken again once its clips arrive.
+	changedWhileFrozen             // Its plays are no longer those of its frozen pose.
+	invisible
+)
 
 // Frozen is the rate of a character that holds its pose.
 const Frozen = 0
-
-const maxRate = math.MaxUint8
 
 // SetRate evaluates the character only every so many frames, up to 255, which
 // suits those far away. Characters of one rate are spread evenly over the
@@ -44,95 +41,97 @@ const maxRate = math.MaxUint8
 //
 // [Frozen] holds the pose of this moment until another rate is set. Clocks run on regardless.
 func (h Character) SetRate(every int) {
-	switch c := h.find("SetRate"); {
+	c := h.find("SetRate")
+	switch {
 	case c == nil:
-	case every < 0 || every > maxRate:
-		h.service.report("SetRate", fmt.Errorf("the rate is %d, but must be from 0 to %d", every, maxRate))
+	case every < 0 || every > schedule.MaxRate:
+		h.service.report("SetRate", fmt.Errorf("the rate is %d, but must be from 0 to %d", every, schedule.MaxRate))
 	case every != int(c.rate):
-		if c.rate = uint8(every); every == Frozen {
-			c.extra().frozenAt, c.wake = h.service.tables.Clock, 0
-		}
-		c.state &^= frozenEarly | outdated
-		c.touch(retake)
+		c.setRate(uint8(every), h.service.tables.Clock)
 	}
 }
 
-func (c *character) touch(owed state) {
-	if c.state&listed == 0 {
-		touched := &c.rig.service.schedule.touched
-		*touched = append(*touched, c.slot)
+// setRate takes the clock of the pose to hold, if the rate is Frozen.
+func (c *character) setRate(rate uint8, clock uint64) {
+	c.rate = rate
+	if rate == Frozen {
+		c.extra().frozenAt, c.wakeAt = clock, 0
 	}
-	c.state |= owed | listed
+	c.status &^= frozenWhileWaiting | changedWhileFrozen
+	c.mark(forcePublish)
 }
 
+func (c *character) mark(work dirtyFlags) {
+	if c.dirty&queued == 0 {
+		s := c.rig.service
+		s.dirty = append(s.dirty, c.slot)
+	}
+	c.dirty |= work | queued
+}
+
+// publishChanges does the pending work of every character, but for those that are not due yet.
 func (s *Service) publishChanges() {
-	t, schedule := s.tables, &s.schedule
-	schedule.clocks[t.Frame%(maxRate+1)] = t.Clock
-	for len(schedule.timers) > 0 && schedule.timers[0].clock <= t.Clock {
-		if due := schedule.timers.pop(); int(due.slot) < len(s.characters) && s.characters[due.slot].wake == due.clock {
-			s.characters[due.slot].wake = 0
-			s.characters[due.slot].touch(changed)
+	t := s.tables
+	s.schedule.BeginFrame(t.Frame, t.Clock, func(slot uint32, clock uint64) {
+		if int(slot) < len(s.characters) && s.characters[slot].wakeAt == clock {
+			s.characters[slot].wakeAt = 0
+			s.characters[slot].mark(poseChanged)
 		}
-	}
-	later := schedule.touched[:0]
-	for _, slot := range schedule.touched {
-		if int(slot) >= len(s.characters) || s.characters[slot].state&listed == 0 {
+	})
+	later := s.dirty[:0]
+	for _, slot := range s.dirty {
+		if int(slot) >= len(s.characters) || s.characters[slot].dirty&queued == 0 {
 			continue // It was removed.
 		}
-		c := &s.characters[slot]
-		follows := c.follows(t.Frame)
-		if !follows && c.rate != Frozen {
-			later = append(later, slot)
-			continue
-		}
-		if !s.catchUp(c, follows) {
+		if !s.characters[slot].flush() {
 			later = append(later, slot)
 		}
 	}
-	schedule.touched = later
-	t.Evaluated = schedule.forced
-	for every, counts := range schedule.cadence {
-		if counts != nil {
-			t.Evaluated += counts[(every-int(t.Frame%uint32(every)))%every]
-		}
-	}
+	s.dirty = later
+	t.Evaluated = s.forced + s.schedule.Due(t.Frame)
 }
 
-// catchUp pays what a character is owed, and reports false if a heap had no room, so that it is tried again.
-func (s *Service) catchUp(c *character, follows bool) bool {
+// flush does the character's pending work. It reports false if some is left: the character is not due, or a heap is full.
+func (c *character) flush() (done bool) {
+	s := c.rig.service
+	publishing := c.publishesIn(s.tables.Frame)
+	if !publishing && c.rate != Frozen {
+		return false
+	}
 	var err error
-	switch {
-	case follows:
-		if err = c.publish(); c.rate == Frozen && c.state&waiting != 0 {
-			c.state |= frozenEarly
-		}
-	case c.state&changed != 0:
-		c.state |= outdated
+	if publishing {
+		err = c.publish()
 	}
-	if follows || c.state&redraw != 0 {
-		s.force(c.slot)
+	if publishing && c.rate == Frozen && c.status&awaitingClips != 0 {
+		c.status |= frozenWhileWaiting
+	} else if !publishing && c.dirty&poseChanged != 0 {
+		c.status |= changedWhileFrozen
 	}
-	if c.state &= waiting | frozenEarly | outdated; err != nil {
-		c.state |= listed | retake
+	if publishing || c.dirty&forceEvaluate != 0 {
+		c.makeDue()
 	}
-	s.report("Update", err)
+	c.dirty, c.status = 0, c.status&^neverDrawn
+	if err != nil {
+		c.dirty = queued | forcePublish
+		s.report("Update", err)
+	}
 	return err == nil
 }
 
-// follows reports whether the character's record catches up with it in a frame.
-func (c *character) follows(frame uint32) bool {
+// publishesIn reports whether the character's record catches up with it in a frame.
+func (c *character) publishesIn(frame uint32) bool {
 	if c.rate == Frozen {
-		return c.state&retake != 0
+		return c.dirty&forcePublish != 0
 	}
-	return c.rate == 1 || c.state&(redraw|retake) != 0 || (frame+c.slot)%uint32(c.rate) == 0
+	return c.rate == 1 || c.dirty&(forceEvaluate|forcePublish) != 0 || (frame+c.slot)%uint32(c.rate) == 0
 }
 
-// force makes a record due in this frame. One that is already stays unchanged, and so is not uploaded.
-func (s *Service) force(slot uint32) {
-	t := s.tables
-	if record := &t.Records.Data[slot]; !record.Due(slot, t.Frame) {
-		t.Records.EditOne(slot).Forced = t.Frame
-		s.schedule.forced++
+// makeDue has the record evaluated in this frame. One that is due already stays unchanged, and so is not uploaded.
+func (c *character) makeDue() {
+	s := c.rig.service
+	if !c.record().Due(c.slot, s.tables.Frame) {
+		c.editRecord().Forced = s.tables.Frame
+		s.forced++
 	}
 }
 
@@ -141,89 +140,161 @@ func (c *character) poseClock() uint64 {
 	if c.rate == Frozen {
 		return c.extras.frozenAt
 	}
-	return c.rig.service.tables.Clock
+	return c.tables().Clock
+}
+
+// playsClock is poseClock, but for a character that was frozen and then changed.
+// The plays that made that one's pose are gone, so the present stands in.
+func (c *character) playsClock() uint64 {
+	if (c.status&changedWhileFrozen != 0 || c.dirty&poseChanged != 0) && c.dirty&forcePublish == 0 {
+		return c.tables().Clock
+	}
+	return c.poseClock()
+}
+
+// mixer returns a mixer of the character's plays, at the service's clock. Pass it to keep after a change.
+func (c *character) mixer() mix.Mixer {
+	return mix.Mixer{Plays: c.plays, Rig: (*mixRig)(c.rig), Clock: c.tables().Clock}
+}
+
+func (c *character) keep(m *mix.Mixer) {
+	c.plays = m.Plays
+	if m.Waiting && c.status&awaitingClips == 0 {
+		s := c.rig.service
+		c.status, s.waiting = c.status|awaitingClips, append(s.waiting, c.handle())
+	}
+	if m.Changed {
+		c.mark(poseChanged)
+	}
+}
+
+// encodePlays appends the plays as a back end reads them at a clock, and returns when that next changes.
+func (c *character) encodePlays(plays []frame.Play, clock uint64) (_ []frame.Play, next uint64) {
+	m := c.mixer()
+	m.Clock = clock
+	return m.Encode(plays, func(layer uint8) (float32, uint32) {
+		state := c.layerState(Layer(layer))
+		return state.weight, state.mask.address()
+	})
 }
 
 // publish brings the character's record up to date. If a heap is full, it leaves that part as it was.
 func (c *character) publish() error {
-	s := c.rig.service
-	t, clock := s.tables, c.poseClock()
-	c.retire(clock)
-	plays, next := c.encode(s.encoded[:0], clock)
-	s.encoded = plays
-	record := t.Records.Data[c.slot]
-	s.library.pin(t, plays, 1)
-	s.library.pin(t, t.Plays.Data[record.Plays:][:record.PlayCount], -1)
-	var every uint32
-	for i := range plays {
-		if c.rate == Frozen {
-			plays[i].Freeze(clock)
-		} else if plays[i].Rate != 0 || plays[i].FadePerTick != 0 {
-			every = uint32(c.rate)
-		}
+	s, clock, record := c.rig.service, c.poseClock(), *c.record()
+	next, err := c.publishPlays(&record, clock)
+	if err == nil && c.extras != nil {
+		next = min(next, c.extras.overrides.Expire(clock))
+		err = c.publishExtras(&record, clock)
 	}
-	if err := t.Plays.Replace(&c.published, plays); err != nil {
-		s.library.pin(t, plays, -1)
-		s.library.pin(t, t.Plays.Data[record.Plays:][:record.PlayCount], 1)
-		return err
+	if record != *c.record() {
+		*c.editRecord() = record
 	}
-	record.Plays, record.PlayCount = c.published.At, uint32(len(plays))
-	if every != record.Every {
-		s.schedule.count(c.slot, record.Every, -1)
-		s.schedule.count(c.slot, every, 1)
-		record.Every = every
-	}
-	var err error
-	if c.extras != nil {
-		err = c.publishExtras(&record)
-	}
-	if record != t.Records.Data[c.slot] {
-		*c.record() = record
-	}
-	if next != frame.Never && c.rate != Frozen && (c.wake == 0 || next < c.wake) {
-		c.wake = next
-		s.schedule.timers.push(timer{next, c.slot})
+	if next != frame.Never && c.rate != Frozen && (c.wakeAt == 0 || next < c.wakeAt) {
+		c.wakeAt = next
+		s.schedule.Wake(c.slot, next)
 	}
 	return err
 }
 
-func (c *character) publishExtras(record *frame.Record) error {
-	e, bones := c.extras, &c.rig.service.tables.Bones
+func (c *character) publishPlays(record *frame.Record, clock uint64) (next uint64, err error) {
+	s, t := c.rig.service, c.tables()
+	m := c.mixer()
+	m.Clock = clock
+	m.Retire()
+	c.plays = m.Plays
+	s.encoded, next = c.encodePlays(s.encoded[:0], clock)
+	var every uint32
+	for i := range s.encoded {
+		if p := &s.encoded[i]; c.rate == Frozen {
+			p.Freeze(clock)
+		} else if p.Rate != 0 || p.FadePerTick != 0 {
+			every = uint32(c.rate)
+		}
+	}
+	s.library.UseEncoded(t.PlaysOf(record), -1)
+	err = t.Plays.Replace(&c.playsAt, s.encoded)
+	if err == nil {
+		record.Plays, record.PlayCount = c.playsAt.At, uint32(len(s.encoded))
+	}
+	s.library.UseEncoded(t.PlaysOf(record), 1)
+	if err != nil {
+		return frame.Never, err
+	}
+	if every != record.Every {
+		s.schedule.ChangeRate(c.slot, record.Every, every)
+		record.Every = every
+	}
+	return next, nil
+}
+
+func (c *character) publishExtras(record *frame.Record, clock uint64) error {
+	s, e := c.rig.service, c.extras
 	for i := range e.layers {
-		swap(&e.layers[i].shownMask, e.layers[i].mask)
+		assign(&e.layers[i].publishedMask, e.layers[i].mask)
 	}
-	swap(&e.shownShape, e.shape)
+	assign(&e.publishedShape, e.shape)
 	record.Shape = e.shape.address()
-	if err := bones.Replace(&e.overridesAt, frame.Cast[mgl32.Vec4](e.overrides)); err != nil {
+	overrides := e.overrides.Merged(&s.merged, clock)
+	if err := s.tables.Bones.Replace(&e.overridesAt, frame.Cast[mgl32.Vec4](overrides)); err != nil {
 		return err
 	}
-	record.Overrides, record.OverrideCount = e.overridesAt.At, uint32(len(e.overrides))
-	if err := bones.Replace(&e.givenAt, e.given); err != nil {
+	record.Overrides, record.OverrideCount = e.overridesAt.At, uint32(len(overrides))
+	if err := s.tables.Bones.Replace(&e.uploadedAt, e.uploaded); err != nil {
 		return err
 	}
-	record.Given = e.givenAt.At
+	record.Uploaded = e.uploadedAt.At
 	return nil
 }
 
-func (s *schedule) count(slot, every uint32, change int) {
-	if every == 0 {
-		return
+// A footprint is what a character's record will point to, in elements of each heap.
+type footprint struct{ plays, overrides, uploaded, hiddenMeshes int }
+
+// footprint returns what the character would take if it were published now.
+func (c *character) footprint() footprint {
+	m := c.mixer()
+	m.Clock = c.playsClock()
+	size := footprint{plays: m.EncodedSize()}
+	if e := c.extras; e != nil {
+		size.overrides, size.uploaded = len(e.overrides.Merged(&c.rig.service.merged, m.Clock)), len(e.uploaded)
 	}
-	for len(s.cadence) <= int(every) {
-		s.cadence = append(s.cadence, nil)
-	}
-	if s.cadence[every] == nil {
-		s.cadence[every] = make([]int, every)
-	}
-	s.cadence[every][slot%every] += change
+	return size
 }
 
-// drawnAt returns the clock at which a record was evaluated, in the last frame up to the given one.
-func (s *Service) drawnAt(slot, last uint32) uint64 {
-	record := &s.tables.Records.Data[slot]
-	var age uint32
-	if record.Every > 1 {
-		age = min(last-record.Forced, (last+slot)%record.Every)
+// reserve sets room aside, so that republish cannot fail once the reservation is committed.
+func (c *character) reserve(r *frame.Reservation, size footprint) error {
+	t := c.tables()
+	err := t.Plays.Reserve(r, &c.playsAt, size.plays)
+	if err != nil || size == (footprint{plays: size.plays}) {
+		return err
 	}
-	return s.schedule.clocks[(last-age)%(maxRate+1)]
+	e := c.extra()
+	if err := t.Bones.Reserve(r, &e.overridesAt, frame.OverrideVectors*size.overrides); err != nil {
+		return err
+	}
+	if err := t.Bones.Reserve(r, &e.uploadedAt, size.uploaded); err != nil {
+		return err
+	}
+	return t.Index.Reserve(r, &e.hiddenAt, size.hiddenMeshes)
+}
+
+// unpublishPlays empties the record's plays, so that their clips can go. Their room stays.
+func (c *character) unpublishPlays() {
+	c.rig.service.library.UseEncoded(c.tables().PlaysOf(c.record()), -1)
+	c.editRecord().PlayCount = 0
+}
+
+// republish rewrites the whole record at once, after a change that leaves the old one meaningless.
+func (c *character) republish() {
+	s := c.rig.service
+	var err error
+	if e := c.extras; e != nil {
+		err = s.tables.Index.Replace(&e.hiddenAt, e.hiddenMeshes)
+	}
+	c.publishVisibility()
+	c.mark(forcePublish)
+	s.host.Forget(c.slot)
+	if err == nil {
+		err = c.publish()
+	}
+	s.report("Update", err)
 }

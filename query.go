@@ -1,107 +1,167 @@
 package sinew
 
 import (
+	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/skeleton"
 )
 
 // Joint returns a joint's matrix in the world: the pose that the last Update
-// drew, at the character's placement. It is worked out on the host, at the cost
-// of that joint's chain, so it never waits for the GPU.
-func (h Character) Joint(joint int) mgl32.Mat4 {
+// drew, at the character's placement. It never waits for the GPU. The host works
+// the pose out once, for all that is asked about it until it changes.
+func (h Character) Joint(joint int) (matrix mgl32.Mat4) {
 	c := h.find("Joint")
 	if c == nil {
 		return mgl32.Ident4()
 	}
-	if err := c.rig.checkJoint(joint); err != nil {
-		h.service.report("Joint", err)
+	matrices := c.drawnMatrices()
+	if uint(joint) >= uint(len(matrices)) {
+		h.service.report("Joint", c.rig.checkJoint(joint))
 		return mgl32.Ident4()
 	}
-	return c.placement().Mul4(c.joint(joint, h.service.tables.Frame-1))
+	frame.Product(&matrix, &h.service.tables.Placements.Data[c.slot], &matrices[joint])
+	return matrix
 }
 
-func (c *character) placement() mgl32.Mat4 {
-	return c.rig.service.tables.Placements.Data[c.slot].Matrix()
-}
-
-// joint returns a joint's matrix in model space, in the last frame or in the one being prepared.
-func (c *character) joint(joint int, number uint32) mgl32.Mat4 {
-	t := c.rig.service.tables
-	record := &t.Records.Data[c.slot]
-	if record.Given != 0 {
-		matrices, _ := t.Given(c.rig.tables, record.Given)
-		return matrices[joint].Matrix()
+// Joints appends to dst what [Character.Joint] gives for each of some joints, or with nil for every joint.
+func (h Character) Joints(dst []mgl32.Mat4, joints []int) []mgl32.Mat4 {
+	var matrices []frame.Affine
+	c := h.find("Joints")
+	if c != nil {
+		matrices = c.drawnMatrices()
 	}
-	if record.Shape != 0 && record.PlayCount+record.OverrideCount == 0 {
-		return c.extras.shownShape.rest()[joint]
+	for joint := range chosen(joints, len(matrices)) {
+		dst = append(dst, mgl32.Ident4())
+		if uint(joint) < uint(len(matrices)) {
+			frame.Product(&dst[len(dst)-1], &h.service.tables.Placements.Data[c.slot], &matrices[joint])
+		} else if c != nil {
+			h.service.report("Joints", c.rig.checkJoint(joint))
+		}
 	}
-	query := c.drawn(number)
-	return query.Matrix(joint)
+	return dst
 }
 
-// drawn returns a query of the pose that the character shows in a frame.
-func (c *character) drawn(number uint32) frame.Query {
+// chosen lists some joints or, for nil, all.
+func chosen(joints []int, all int) func(yield func(int) bool) {
+	return func(yield func(int) bool) {
+		count := len(joints)
+		if joints == nil {
+			count = all
+		}
+		for i := range count {
+			joint := i
+			if joints != nil {
+				joint = joints[i]
+			}
+			if !yield(joint) {
+				return
+			}
+		}
+	}
+}
+
+// drawnMatrices returns every joint in model space, as the last Update drew it.
+func (c *character) drawnMatrices() []frame.Affine {
 	s := c.rig.service
-	t := s.tables
-	record := &t.Records.Data[c.slot]
-	return frame.Query{
-		Tables: t, Rig: c.rig.tables, Clock: s.drawnAt(c.slot, number),
-		Plays: t.Plays.Data[record.Plays:][:record.PlayCount], Shape: record.Shape, Overrides: t.Overrides(record),
+	if matrices := s.host.Drawn(c.slot); matrices != nil {
+		return matrices
+	}
+	matrices, _ := s.host.Evaluate(c.slot, c.drawnAt(s.tables.Frame-1))
+	return matrices
+}
+
+// drawnAt returns the clock of the pose that the character shows in the last frame, or in the one being prepared.
+func (c *character) drawnAt(number uint32) uint64 {
+	return c.rig.service.schedule.DrawnAt(c.record(), c.slot, number)
+}
+
+var spareLocals = sync.Pool{New: func() any { return new(cpu.Locals) }}
+
+// CopyPose sets a pose of the rig's model to the one that the last Update drew,
+// after overrides and constraints: its Locals, its Matrices in model space, and its Weights.
+func (h Character) CopyPose(dst *skeleton.Pose) error {
+	if err := h.copyPose(dst); err != nil {
+		return fmt.Errorf("sinew: CopyPose: %w", err)
+	}
+	return nil
+}
+
+func (h Character) copyPose(dst *skeleton.Pose) error {
+	c := h.lookUp()
+	switch {
+	case c == nil:
+		return ErrStale
+	case dst == nil || len(dst.Locals) != len(dst.Matrices):
+		return errors.New("the pose did not come from skeleton.NewPose")
+	}
+	if err := c.rig.checkPose(dst); err != nil {
+		return err
+	}
+	t, record, clock := c.tables(), c.record(), c.drawnAt(c.tables().Frame-1)
+	if record.Uploaded == 0 {
+		locals, _ := spareLocals.Get().(*cpu.Locals)
+		defer spareLocals.Put(locals)
+		h.service.host.Blend(locals, c.slot, cpu.Input{Plays: t.PlaysOf(record), Shape: record.Shape, Clock: clock})
+		copyLocals(dst.Locals, locals, t.Overrides(record))
+	}
+	matrices, weights := h.service.host.Evaluate(c.slot, clock)
+	for j := range matrices {
+		dst.Matrices[j] = matrices[j].Matrix()
+	}
+	if record.Uploaded != 0 {
+		deriveLocals(dst, c.rig.Model().Skeleton)
+	}
+	copy(dst.Weights, weights)
+	dst.Updated = true
+	return nil
+}
+
+func copyLocals(dst []skeleton.Transform, locals *cpu.Locals, overrides []frame.Override) {
+	for j := range dst {
+		local := locals.Joint(j)
+		if len(overrides) > 0 && int(overrides[0].Joint) == j {
+			overrides[0].Apply(&local)
+			local.Rotation, overrides = local.Rotation.Unit(), overrides[1:]
+		}
+		dst[j] = transformOf(local)
+	}
+}
+
+// deriveLocals works a pose's locals out from its matrices. Below a joint of no size they are at rest.
+func deriveLocals(pose *skeleton.Pose, s *skeleton.Skeleton) {
+	for j, joint := range s.Joints {
+		toParent, ok := mgl32.Ident4(), true
+		if joint.Parent >= 0 {
+			toParent, ok = skeleton.Inverse(pose.Matrices[joint.Parent])
+		}
+		pose.Locals[j] = joint.Rest
+		if ok {
+			pose.Locals[j] = skeleton.Decompose(toParent.Mul4(pose.Matrices[j]))
+		}
 	}
 }
 
 // A Box is aligned with the world's axes. One about nothing has Min above Max.
 type Box struct{ Min, Max mgl32.Vec3 }
 
-type boundsScratch struct {
-	matrices []mgl32.Mat4
-	palette  []frame.Affine
-	weights  []float32
-}
-
-var boundsScratches = sync.Pool{New: func() any { return new(boundsScratch) }}
-
 // Bounds returns a box that holds every visible vertex that the last Update
-// drew, morphs included. It is worked out on the host, at the cost of every joint.
+// drew, morphs included. Like [Character.Joint], it is worked out on the host.
 func (h Character) Bounds() Box {
 	box := frame.EmptyBox()
 	if c := h.find("Bounds"); c != nil {
-		box = c.bounds()
+		box = h.service.host.Bounds(c.slot, c.drawnAt(c.tables().Frame-1))
 	}
-	return Box{box.Low, box.High}
-}
-
-func (c *character) bounds() frame.Box {
-	t, rig := c.rig.service.tables, c.rig.tables
-	b, _ := boundsScratches.Get().(*boundsScratch)
-	defer boundsScratches.Put(b)
-	b.matrices, b.palette, b.weights = b.matrices[:0], b.palette[:0], b.weights[:0]
-	if given := t.Records.Data[c.slot].Given; given != 0 {
-		matrices, weights := t.Given(rig, given)
-		for j := range matrices {
-			b.matrices = append(b.matrices, matrices[j].Matrix())
-		}
-		b.weights = append(b.weights, weights...)
-	} else {
-		query := c.drawn(t.Frame - 1)
-		b.matrices = query.AppendMatrices(b.matrices)
-		for m := range int(rig.Morphs) {
-			b.weights = append(b.weights, query.Weight(m))
-		}
-	}
-	for _, entry := range rig.Entries {
-		product := b.matrices[entry.Joint].Mul4(entry.InverseBind)
-		b.palette = append(b.palette, frame.NewAffine(&product))
-	}
-	box := t.Enclose(c.slot, b.palette, b.weights)
 	if box.Empty() {
-		return box
+		return Box{box.Low, box.High}
 	}
 	// A back end rounds in its own way.
 	margin := 1e-4*box.High.Sub(box.Low).Len() + 1e-6*box.High.Len()
 	pad := mgl32.Vec3{margin, margin, margin}
-	return frame.Box{Low: box.Low.Sub(pad), High: box.High.Add(pad)}
+	return Box{box.Low.Sub(pad), box.High.Add(pad)}
 }

@@ -21,7 +21,7 @@ type Drawn struct {
 	PreviousPalette   [][3]mgl32.Vec4
 	PreviousPlacement mgl32.Mat4
 
-	// With Output.Bounds or a view, these are about the visible meshes. Without, InView is true.
+	// With Output.Bounds or a view, these are about the visible meshes. Without, InView is true unless the character is hidden.
 	Bounds Box
 	InView bool
 
@@ -47,21 +47,21 @@ type Vertex struct{ Position, Normal mgl32.Vec3 }
 // Read returns the character's output. On the CPU that costs nothing. On the
 // GPU it waits for the frame and copies, so it suits tools and tests; a game draws batches instead.
 func (h Character) Read() (Drawn, error) {
-	c, err := h.get()
-	if err == nil && c.state&unseen != 0 {
-		err = errors.New("the character has no output until the next Update")
-	}
-	if err != nil {
-		return Drawn{}, fmt.Errorf("sinew: Read: %w", err)
+	c := h.lookUp()
+	switch {
+	case c == nil:
+		return Drawn{}, fmt.Errorf("sinew: Read: %w", ErrStale)
+	case c.dirty&noOutput != 0:
+		return Drawn{}, errors.New("sinew: Read: the character has no output until the next Update")
 	}
 	s, rig := h.service, c.rig.tables
-	output, vertices, err := s.evaluator.Read(int(c.seat.Page), c.seat.Palette, c.seat.Vertices)
+	output, vertices, err := s.evaluator.Read(int(c.output.Page), c.output.Palette, c.output.Vertices)
 	if err != nil {
 		return Drawn{}, fmt.Errorf("sinew: Read: %w", err)
 	}
 	d := Drawn{
 		Palette: frame.Cast[[3]mgl32.Vec4](output)[:len(rig.Entries)], Weights: frame.Cast[float32](output[rig.Weights:])[:rig.Morphs],
-		Placement: c.placement(), InView: true,
+		Placement: c.placement(), InView: c.status&invisible == 0,
 		rig: rig, vertices: vertices, history: s.tables.Options&frame.History != 0,
 	}
 	if d.history {

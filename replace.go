@@ -3,18 +3,17 @@ package sinew
 import (
 	"fmt"
 	"maps"
-	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/residency"
 	"github.com/sinew/sinew/skeleton"
 )
 
 // Replace gives the rig a new model under its living characters, as when an
 // artist saves a file. By name they keep their clips, times, fades, masks, shapes,
-// visible meshes and attachments, and lose what the new model lacks.
+// overrides, visible meshes and attachments, and lose what the new model lacks.
 //
 // A [Clip] stays valid if the model has one of its name, or if it was added
 // separately. Indices of joints and meshes must be looked up again. An error changes nothing.
@@ -27,74 +26,153 @@ func (r *Rig) Replace(model *skeleton.Model) error {
 	if err != nil {
 		return fmt.Errorf("sinew: Replace: %w", err)
 	}
-	kept, sources, added := r.matchClips(model)
-	var bounds []*bound
-	if err = s.checkSeats(next.tables, r.characters); err == nil {
-		err = r.checkClipCount(len(added))
-	}
-	if err == nil {
-		bounds, err = s.bind(next, append(sources, sourcesOf(added)...), kept...)
-	}
-	if err != nil {
+	change := modelChange{clipChange: clipChange{rig: r, members: r.members()}, next: next, match: r.Model().Skeleton.Match(model.Skeleton)}
+	if err := change.prepare(); err != nil {
+		change.cancel()
 		s.tables.RemoveRig(next.tables)
 		return fmt.Errorf("sinew: Replace: %w", err)
 	}
-	old := r.body
-	r.rebuild(func(members []Character) {
-		for _, clip := range r.clips {
-			if clip != nil && !slices.Contains(kept, clip) {
-				clip.discard()
-			}
-		}
-		r.rebind(kept, bounds)
-		r.adopt(bounds[len(kept):], true)
-		for _, h := range members {
-			h.find("Replace").leave()
-		}
-		r.body = next
-		for _, h := range members {
-			h.find("Replace").sit()
-		}
-	})
-	r.remount(old)
-	s.tables.RemoveRig(old.tables)
+	change.commit()
 	return nil
 }
 
-// matchClips returns the clips that outlive a change of model with their new sources, and the model's other clips.
-func (r *Rig) matchClips(model *skeleton.Model) (kept []*Clip, sources []source, added []*skeleton.Clip) {
-	added = slices.Clone(model.Clips)
-	for _, clip := range r.clips {
-		switch {
-		case clip == nil:
-		case clip.base != nil:
-			if at := slices.Index(kept, clip.base); at >= 0 {
-				kept, sources = append(kept, clip), append(sources, sources[at].with(clip.cut, model.Skeleton))
-			}
-		case !clip.own:
-			kept, sources = append(kept, clip), append(sources, clip.source)
-		default:
-			if at := slices.IndexFunc(added, func(c *skeleton.Clip) bool { return c.Name == clip.name }); at >= 0 {
-				kept, sources = append(kept, clip), append(sources, source{clip: added[at]})
-				added = slices.Delete(added, at, at+1)
-			}
-		}
-	}
-	return kept, sources, added
+// A modelChange is a rig's new model. Prepare does all that can fail, and changes nothing that a game can see.
+type modelChange struct {
+	clipChange
+	next  body
+	match skeleton.Match // From the old skeleton to the new.
+
+	added        []*residency.Binding
+	hiddenMeshes [][]uint32 // For each member.
+	commitShared [2]func()
 }
 
-// remount moves what is attached to the rig's characters to the joints of the same names,
-// or detaches it. A prop's model goes with its joint.
-func (r *Rig) remount(old body) {
-	match := old.tables.Model.Skeleton.Match(r.Model().Skeleton)
-	for _, h := range r.service.attached {
-		if c, err := h.get(); err == nil && c.parent() != nil && c.parent().rig == r {
-			if c.extras.mount.joint = match.Joints[c.extras.mount.joint]; c.extras.mount.joint < 0 {
-				_, held := c.extras.mount.parent.Prop()
-				if h.Detach(); held == h {
-					h.Remove()
-				}
+func (m *modelChange) prepare() (err error) {
+	r, s, model := m.rig, m.rig.service, m.next.tables.Model
+	if err := s.checkRoom(s.tables.Options, s.tables.Limit(), r, m.next.tables); err != nil {
+		return err
+	}
+	sources := m.matchClips(model)
+	if err := r.clips.checkRoom(len(sources) - len(m.replaced) - len(m.removed)); err != nil {
+		return err
+	}
+	if err := m.bind(m.next, sources); err != nil {
+		return err
+	}
+	m.added = m.bindings[len(m.replaced):]
+	back := model.Skeleton.Match(r.Model().Skeleton)
+	m.commitShared[0], err = r.masks.prepare(&m.room, func(old content) (content, []mgl32.Vec4) { return carryMask(old.mask, model.Skeleton, back) })
+	if err != nil {
+		return err
+	}
+	m.commitShared[1], err = r.shapes.prepare(&m.room, func(old content) (content, []mgl32.Vec4) { return carryShape(old.shape, model.Skeleton) })
+	if err != nil {
+		return err
+	}
+	for _, h := range m.members {
+		c := h.lookUp()
+		hidden, _ := findMeshes(c.hiddenMeshNames(), model) // What is gone is left out.
+		size := c.footprint()
+		size.hiddenMeshes, m.hiddenMeshes = len(hidden), append(m.hiddenMeshes, hidden)
+		if size.uploaded > 0 {
+			size.uploaded = m.next.tables.UploadedVectors()
+		}
+		if err := c.reserve(&m.room, size); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// matchClips sorts the rig's clips into the replaced and the removed. It returns the sources of the replaced, then of the model's other clips.
+func (m *modelChange) matchClips(model *skeleton.Model) (sources []residency.Source) {
+	byName, taken := map[string][]int{}, make([]bool, len(model.Clips))
+	for i, clip := range model.Clips {
+		byName[clip.Name] = append(byName[clip.Name], i)
+	}
+	for _, clip := range m.rig.clips.list() {
+		source, namesakes := clip.binding.Source, byName[clip.Name()]
+		if clip.own && len(namesakes) == 0 {
+			m.removed = append(m.removed, clip.withForms()...)
+			continue
+		}
+		if clip.own {
+			source, taken[namesakes[0]], byName[clip.Name()] = residency.Source{Keys: model.Clips[namesakes[0]]}, true, namesakes[1:]
+		}
+		for _, form := range clip.withForms() {
+			m.replaced, sources = append(m.replaced, form), append(sources, source.Without(form.removed, model.Skeleton))
+		}
+	}
+	for i, clip := range model.Clips {
+		if !taken[i] {
+			sources = append(sources, residency.Source{Keys: clip})
+		}
+	}
+	return sources
+}
+
+func (m *modelChange) commit() {
+	r, s, old := m.rig, m.rig.service, m.rig.tables
+	m.clipChange.commit()
+	r.adopt(m.added, true)
+	for _, commit := range m.commitShared {
+		commit()
+	}
+	m.moveOutput()
+	back := r.Model().Skeleton.Match(old.Model.Skeleton)
+	for i, h := range m.members {
+		c := h.lookUp()
+		if e := c.extras; e != nil {
+			e.overrides.Renumber(m.match.Joints)
+			e.hiddenMeshes, e.uploaded = m.hiddenMeshes[i], r.carryPose(e.uploaded, old, back)
+			if e.motion != nil {
+				e.motion.step = 0
 			}
+		}
+		c.republish()
+	}
+	m.reattach()
+	s.tables.RemoveRig(old)
+}
+
+// moveOutput gives the rig its new body, and the members room for that one's output.
+func (m *modelChange) moveOutput() {
+	r, s := m.rig, m.rig.service
+	for _, h := range m.members {
+		c := h.lookUp()
+		c.freeOutput()
+		c.editRecord().Hidden = 0 // Its bits are for the old meshes.
+	}
+	r.body = m.next
+	// Freed output stays in use for a few frames. If the limit has no room for both, every page starts afresh.
+	used, _ := s.tables.OutputBytes()
+	bytes, _ := r.tables.OutputBytes(s.tables.Options, s.tables.Limit())
+	if s.checkOutputLimit(used+int64(bytes)*int64(r.characters)) != nil {
+		s.reallocateOutput()
+		return
+	}
+	for _, h := range m.members {
+		h.lookUp().allocateOutput()
+	}
+}
+
+// reattach moves what is attached to the rig's characters to the joints of the
+// same names, or detaches it. A prop's model goes with its joint.
+func (m *modelChange) reattach() {
+	r := m.rig
+	for _, h := range r.service.attached {
+		c := h.lookUp()
+		if c == nil || c.parent() == nil || c.parent().rig != r {
+			continue
+		}
+		c.extras.joint = m.match.Joints[c.extras.joint]
+		if c.extras.joint >= 0 {
+			continue
+		}
+		if c.parent().extras.propModel == h {
+			h.Remove()
+		} else {
+			c.detach()
 		}
 	}
 	maps.DeleteFunc(r.props, func(_ PropID, model propModel) bool {
@@ -103,111 +181,26 @@ func (r *Rig) remount(old body) {
 	})
 }
 
-// Replace gives the clip new keys. Characters that play it keep their time. An error changes nothing.
-func (c *Clip) Replace(keys *skeleton.Clip) (skeleton.Mismatch, error) {
-	if !c.alive() {
-		return skeleton.Mismatch{}, fmt.Errorf("sinew: Replace: %w", errStaleClip)
+// carryPose returns an uploaded pose for the rig's skeleton, which back matches to the old one. What is new is at rest, below its parent.
+func (r *Rig) carryPose(uploaded []mgl32.Vec4, old *frame.Rig, back skeleton.Match) []mgl32.Vec4 {
+	if uploaded == nil {
+		return nil
 	}
-	if c.base != nil {
-		c = c.base
-	}
-	r := c.rig
-	mismatch, err := compare(r.Model().Skeleton, keys)
-	if err != nil {
-		return mismatch, fmt.Errorf("sinew: Replace: %w", err)
-	}
-	clips := append(r.formsOf(c), c)
-	var sources []source
-	for _, clip := range clips {
-		sources = append(sources, source{clip: keys}.with(clip.cut, r.Model().Skeleton))
-	}
-	bounds, err := r.service.bind(r.body, sources, clips...)
-	if err != nil {
-		return mismatch, fmt.Errorf("sinew: Replace: %w", err)
-	}
-	r.rebuild(func([]Character) { r.rebind(clips, bounds) })
-	return mismatch, nil
-}
-
-// Remove takes the clip and its in-place forms from the rig. Characters stop playing it.
-func (c *Clip) Remove() {
-	if !c.alive() {
-		return
-	}
-	r, clips := c.rig, append(c.rig.formsOf(c), c)
-	discard := func([]Character) {
-		for _, clip := range clips {
-			clip.discard()
-		}
-	}
-	// Characters are left alone if none can be playing it, until the gaps among the clips need closing.
-	if slices.ContainsFunc(clips, func(c *Clip) bool { return c.users > 0 || len(c.variants) > 0 }) || len(r.clips) > math.MaxUint16/2 {
-		r.rebuild(discard)
-	} else {
-		discard(nil)
-	}
-}
-
-func (c *Clip) discard() {
-	r := c.rig
-	r.service.library.unbind(r.service.tables, c.bound)
-	r.clips[c.index], c.rig = nil, nil
-}
-
-func (r *Rig) rebind(clips []*Clip, bounds []*bound) {
-	for i, clip := range clips {
-		r.service.library.unbind(r.service.tables, clip.bound)
-		clip.bound = bounds[i]
-	}
-}
-
-// rebuild makes a change to the rig while its characters are put away by name, as a saved game puts them.
-func (r *Rig) rebuild(change func(members []Character)) {
-	members := r.members()
-	saved := make([]savedCharacter, len(members))
-	carried := make([]extras, len(members))
-	for i, h := range members {
-		c := h.find("Replace")
-		saved[i], carried[i] = c.save(), *c.extra()
-		c.extras.held = Character{} // Its model lives on.
-		c.strip()
-	}
-	tables := r.tables
-	change(members)
-	// Removed clips leave gaps, which can be closed now that no play holds an index.
-	r.clips = append(r.clips[:1], slices.DeleteFunc(r.clips[1:], func(c *Clip) bool { return c == nil })...)
-	for i, clip := range r.clips[1:] {
-		clip.index = uint16(i + 1)
-	}
-	for i, h := range members {
-		c := h.find("Replace")
-		c.extras.prop, c.extras.held = carried[i].prop, carried[i].held
-		c.extras.given = r.carryPose(carried[i].given, tables)
-		resolved, _ := r.resolve(&saved[i]) // What is gone is left out.
-		r.service.report("Replace", c.restore(resolved))
-	}
-}
-
-// carryPose returns an uploaded pose for the rig's skeleton, by name. What is new is at rest, below its parent.
-func (r *Rig) carryPose(given []mgl32.Vec4, old *frame.Rig) []mgl32.Vec4 {
-	if given == nil || old == r.tables {
-		return given
-	}
-	s, pose := r.Model().Skeleton, skeleton.NewPose(r.Model(), 0)
-	match, matrices, weights := s.Match(old.Model.Skeleton), frame.Cast[frame.Affine](given), frame.Cast[float32](given[3*old.Joints:])
+	pose := skeleton.NewPose(r.Model(), 0)
+	matrices, weights := frame.Cast[frame.Affine](uploaded), frame.Cast[float32](uploaded[3*old.Joints:])
 	pose.Sample(nil, 0)
-	for j, joint := range s.Joints {
-		if match.Joints[j] >= 0 {
-			pose.Matrices[j] = matrices[match.Joints[j]].Matrix()
+	for j, joint := range r.Model().Skeleton.Joints {
+		if back.Joints[j] >= 0 {
+			pose.Matrices[j] = matrices[back.Joints[j]].Matrix()
 		} else if joint.Parent >= 0 {
 			pose.Matrices[j] = pose.Matrices[joint.Parent].Mul4(joint.Rest.Matrix())
 		}
 	}
-	for m, from := range match.Morphs {
+	for m, from := range back.Morphs {
 		if from >= 0 {
 			pose.Weights[m] = weights[from]
 		}
 	}
-	data, _ := frame.AppendGiven(nil, pose) // Its matrices were finite when they were uploaded.
+	data, _ := frame.AppendUploaded(nil, pose) // Its matrices were finite when they were uploaded.
 	return data
 }

@@ -10,233 +10,257 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/frame"
-	"github.com/sinew/sinew/internal/names"
+	"github.com/sinew/sinew/internal/mix"
+	"github.com/sinew/sinew/internal/override"
+	"github.com/sinew/sinew/internal/residency"
+	"github.com/sinew/sinew/internal/saved"
 	"github.com/sinew/sinew/skeleton"
 )
 
-// A resolver finds what a saved character names in a rig. It notes each fault, and goes on without that part.
-type resolver struct {
-	rig    *Rig
-	saved  *savedCharacter
-	faults []error
-
-	clock     uint64 // The one that the plays were saved at.
-	plays     []play
-	layers    []resolvedLayer
-	hidden    []uint32
-	shape     *skeleton.Shape
-	overrides []skeleton.Override
-}
-
-type resolvedLayer struct {
-	layer  Layer
-	weight float32
-	mask   skeleton.Mask
-}
-
-func (r *Rig) resolve(saved *savedCharacter) (*resolver, error) {
-	v := &resolver{rig: r, saved: saved, clock: r.service.tables.Clock}
-	if saved.Rate == Frozen {
-		v.clock -= min(saved.FrozenFor, 1<<61)
-	}
-	if !finite(saved.Placement[:]) {
-		v.ok(errNotFinite)
-	}
-	for i := range saved.Plays {
-		v.addPlay(&saved.Plays[i])
-	}
-	for _, layer := range saved.Layers {
-		v.addLayer(layer)
-	}
-	for _, name := range saved.Hidden {
-		if mesh, err := name.find("mesh", r.meshNames()); v.ok(err) {
-			v.hidden = append(v.hidden, make([]uint32, (len(r.Model().Meshes)+31)/32-len(v.hidden))...)
-			v.hidden[mesh/32] |= 1 << (mesh % 32)
-		}
-	}
-	if saved.Shape != nil {
-		v.shape = &skeleton.Shape{Morphs: saved.Shape.Morphs, Proportions: map[string]skeleton.Proportion{}, Floating: saved.Shape.Floating}
-		for name, proportion := range saved.Shape.Proportions {
-			v.shape.Proportions[name] = skeleton.Proportion(proportion)
-		}
-		if !v.ok(v.shape.Validate(r.Model().Skeleton)) {
-			trimShape(v.shape, r.Model().Skeleton)
-		}
-	}
-	for _, o := range saved.Overrides {
-		local := frame.Transform([3]mgl32.Vec4{o.Translation.Vec4(0), o.Rotation, o.Scale.Vec4(0)})
-		if joint, err := r.Joint(o.Joint); v.ok(err) && v.ok(local.Validate()) && v.ok(checkShare("an override's weight", o.Weight)) {
-			v.overrides = append(v.overrides, skeleton.Override{Joint: joint, Local: local, Weight: o.Weight})
-		}
-	}
-	return v, errors.Join(v.faults...)
-}
-
-// trimShape leaves out of a shape what does not suit a skeleton.
-func trimShape(shape *skeleton.Shape, s *skeleton.Skeleton) {
-	misfit := func(part skeleton.Shape) bool { return part.Validate(s) != nil }
-	shape.Morphs = maps.Clone(shape.Morphs)
-	maps.DeleteFunc(shape.Morphs, func(name string, weight float32) bool {
-		return misfit(skeleton.Shape{Morphs: map[string]float32{name: weight}})
-	})
-	maps.DeleteFunc(shape.Proportions, func(name string, p skeleton.Proportion) bool {
-		return misfit(skeleton.Shape{Proportions: map[string]skeleton.Proportion{name: p}, Floating: true})
-	})
-}
-
-func (v *resolver) ok(err error) bool {
-	if err != nil {
-		v.faults = append(v.faults, err)
-	}
-	return err == nil
-}
-
-func (n *savedName) find(kind string, all []string) (int, error) {
-	skip := n.Nth
-	for i, name := range all {
-		if name == n.Name {
-			if skip--; skip == -1 {
-				return i, nil
-			}
-		}
-	}
-	return -1, names.Missing(kind, n.Name, all)
-}
-
-// clip returns the index of a saved clip, or 0.
-func (v *resolver) clip(name *savedName) uint16 {
-	switch {
-	case name == nil:
-		return 0
-	case name.clip.alive():
-		return name.clip.index
-	case name.clip != nil:
-		return 0
-	}
-	clips := v.rig.Clips()
-	i, err := name.find("clip", clipNames(clips))
-	if !v.ok(err) {
-		return 0
-	}
-	clip := clips[i]
-	if name.InPlace != nil {
-		if clip, err = clip.form(*name.InPlace); !v.ok(err) {
-			return 0
-		}
-	}
-	return clip.index
-}
-
-func (v *resolver) addPlay(saved *savedPlay) {
-	layer, err := v.rig.Layer(saved.Layer)
-	if !v.ok(err) || !v.ok(saved.validate()) {
-		return
-	}
-	p := play{layer: layer, weight: saved.Weight, clip: v.clip(saved.Clip), shown: v.clip(saved.Shown), reference: v.clip(saved.Reference)}
-	p.instance, p.speed, p.mode = saved.Instance, saved.Speed, mode(slices.Index(modeNames, saved.Mode))
-	if p.reference != 0 {
-		p.referencePhase = saved.ReferencePhase
-	}
-	if fade := saved.Fade; fade != nil {
-		p.share, p.fadePerTick, p.fadeEnd, p.eased = fade.Share, 1/fade.Ticks, v.clock+fade.Left, fade.Eased
-		if fade.Waiting {
-			p.fadeEnd = frame.Never
-		}
-	}
-	switch {
-	case p.clip == 0 && p.fading():
-		p.shown, p.weight, p.until = 0, 0, frame.Never // It still holds its share.
-	case p.clip == 0:
-		return
-	default:
-		if p.shown == 0 {
-			p.shown = p.clip
-		}
-		v.startPlay(&p, saved)
-	}
-	blending := slices.DeleteFunc(slices.Clone(v.plays), func(other play) bool { return other.layer != layer || other.fading() })
-	if !p.fading() && len(blending) == MaxBlend {
-		v.ok(fmt.Errorf("layer %q blends more than %d clips", saved.Layer, MaxBlend))
-		return
-	}
-	v.plays = append(v.plays, p)
-}
-
-// startPlay keeps the time in seconds, where the clip's length has changed.
-func (v *resolver) startPlay(p *play, saved *savedPlay) {
-	duration := v.rig.clips[p.shown].duration
-	cycle := uint64(math.MaxUint64)
-	if saved.Cycle < 1 {
-		cycle = uint64(saved.Cycle * (1 << 64))
-	}
-	if duration != saved.Duration {
-		time := saved.Cycle * saved.Duration
-		if p.mode == pingPong {
-			time *= 2
-		}
-		cycle = p.cycleOf(time, duration)
-	}
-	p.start(cycle, v.clock, duration)
-}
-
-func (p *savedPlay) validate() error {
-	if !slices.Contains(modeNames, p.Mode) {
-		return names.Missing("mode", p.Mode, modeNames)
-	}
-	valid := p.Cycle >= 0 && p.Cycle <= 1 && p.Duration >= 0 && p.Duration <= math.MaxFloat32 && p.Weight >= 0 && p.Weight <= maxWeight
-	if f := p.Fade; f != nil {
-		valid = valid && f.Share >= 0 && f.Share <= 1 && f.Ticks >= 0.5 && f.Ticks < 1<<61 && f.Left < 1<<61
-	}
-	if !valid {
-		return fmt.Errorf("a play on layer %q has a number out of range", p.Layer)
+// Restore gives the character a snapshot's state, from which it goes on with
+// the same pose. The rig must have the clips, layers, joints and meshes that the
+// snapshot names, in any order. If it lacks one, or a heap is full, nothing changes.
+//
+// What constraint stacks had done to the saved character shows until time passes
+// or a stack is solved. Each stack takes its constraints' state when it is next solved.
+func (h Character) Restore(snapshot *Snapshot) error {
+	if err := h.restore(snapshot); err != nil {
+		return fmt.Errorf("sinew: Restore: %w", err)
 	}
 	return nil
 }
 
-func (v *resolver) addLayer(saved savedLayer) {
-	layer, err := v.rig.Layer(saved.Layer)
-	if !v.ok(err) || !v.ok(checkShare("a layer's weight", saved.Weight)) {
-		return
+func (h Character) restore(snapshot *Snapshot) error {
+	switch {
+	case !h.Alive():
+		return ErrStale
+	case snapshot == nil:
+		return errors.New("the snapshot is nil")
 	}
-	resolved := resolvedLayer{layer: layer, weight: saved.Weight}
-	if saved.Masked {
-		s := v.rig.Model().Skeleton
-		given := map[int]float32{}
-		for _, name := range slices.Sorted(maps.Keys(saved.Mask)) {
-			if joint, err := s.Find(name); v.ok(err) && v.ok(checkShare("a weight of a mask", saved.Mask[name])) {
-				given[joint] = saved.Mask[name]
-			}
-		}
-		resolved.mask = s.NewMask()
-		for j, joint := range s.Joints {
-			weight, found := given[j]
-			if !found && joint.Parent >= 0 {
-				weight = resolved.mask[joint.Parent]
-			}
-			resolved.mask[j] = weight
-		}
+	r := restoration{rig: h.Rig(), from: &snapshot.character}
+	defer r.release()
+	if err := r.resolve(); err != nil {
+		return err
 	}
-	v.layers = append(v.layers, resolved)
+	var err error
+	if r.propModel, err = h.spawnProp(r.prop); err != nil {
+		return err
+	}
+	c := h.lookUp() // Spawning may have moved it.
+	plays := mix.Mixer{Plays: r.plays, Rig: (*mixRig)(r.rig), Clock: r.clock}
+	size := footprint{plays: plays.EncodedSize(), overrides: len(r.overrides.Merged(&h.service.merged, r.clock)), hiddenMeshes: len(r.hiddenMeshes)}
+	if err := c.reserve(&r.room, size); err != nil {
+		return err
+	}
+	r.commit(c)
+	return nil
 }
 
-// restore gives a stripped character what was resolved. Only a full heap can make it fail.
-func (c *character) restore(v *resolver) error {
-	l := &c.rig.service.library
-	c.rate, c.record().Value = v.saved.Rate, v.saved.Value
-	c.extra().frozenAt, c.extras.layers = v.clock, nil
-	for _, p := range v.plays {
-		c.insert(p)
-		for _, index := range [...]uint16{p.shown, p.reference} {
-			if p.held() || index != 0 && !l.request(c.rig.clips[index]) {
-				c.startWaiting()
-			}
+// A restoration is a saved character, looked up in a rig and given room in the heaps.
+type restoration struct {
+	rig    *Rig
+	from   *saved.Character
+	faults []error
+
+	clock        uint64 // The one that the plays were saved at.
+	plays        []mix.Play
+	layers       []layerState
+	shape        *shared
+	hiddenMeshes []uint32
+	overrides    override.Set
+	prop         PropID
+	propModel    Character
+	room         frame.Reservation
+}
+
+// release gives back whatever the character did not take.
+func (r *restoration) release() {
+	r.room.Cancel()
+	assign(&r.shape, nil)
+	for i := range r.layers {
+		assign(&r.layers[i].mask, nil)
+	}
+	if r.propModel.Alive() {
+		r.propModel.Remove()
+	}
+}
+
+func (r *restoration) commit(c *character) {
+	c.clear()
+	r.room.Commit()
+	e, m := c.extra(), c.mixer()
+	m.Adopt(r.plays)
+	c.keep(&m)
+	for _, layer := range r.layers {
+		state := c.editLayer(layer.layer)
+		state.weight = layer.weight
+		assign(&state.mask, layer.mask)
+	}
+	assign(&e.shape, r.shape)
+	e.overrides, e.hiddenMeshes, e.prop, e.propModel = r.overrides, r.hiddenMeshes, r.prop, r.propModel
+	e.restores, e.restoredStates, e.statesTakenIn = e.restores+1, r.from.Constraints, 0
+	r.propModel = Character{}
+	c.status &^= neverDrawn
+	c.editRecord().Value = r.from.Value
+	c.setRate(r.from.Rate, r.clock)
+	c.republish()
+	h := c.handle()
+	h.Teleport(r.from.Placement)
+	h.SetVisible(!r.from.Invisible)
+	if e.propModel.Alive() {
+		e.propModel.SetVisible(!r.from.Invisible)
+	}
+}
+
+func (r *restoration) ok(err error) bool {
+	if err != nil {
+		r.faults = append(r.faults, err)
+	}
+	return err == nil
+}
+
+// resolve goes on after a fault, so that its error lists them all.
+func (r *restoration) resolve() error {
+	from, s := r.from, r.rig.service
+	r.clock = s.tables.Clock
+	if from.Rate == Frozen {
+		r.clock -= min(from.FrozenFor, 1<<61)
+	}
+	if !finite(from.Placement[:]) {
+		r.ok(errNotFinite)
+	}
+	for i := range from.Plays {
+		r.addPlay(&from.Plays[i])
+	}
+	for i := range from.Layers {
+		r.addLayer(&from.Layers[i])
+	}
+	var err error
+	r.hiddenMeshes, err = findMeshes(from.HiddenMeshes, r.rig.Model())
+	r.ok(err)
+	shape, err := r.rig.storeShape(from.Shape.Shape())
+	r.ok(err)
+	assign(&r.shape, shape)
+	r.overrides = r.findOverrides(from.Overrides)
+	r.overrides.Restore(r.findOverrides(from.Constrained).Game, r.clock)
+	if r.faults == nil {
+		r.prop = s.PropID(from.Prop)
+	}
+	return errors.Join(r.faults...)
+}
+
+// findMeshes returns a bit for each of some meshes of a model, and an error that names those that it lacks.
+func findMeshes(meshes []saved.Name, model *skeleton.Model) (bits []uint32, err error) {
+	for i, name := range meshes {
+		mesh, missing := name.Find("mesh", meshNames(model))
+		if missing != nil {
+			err = errors.Join(err, missing)
+		} else if !slices.Contains(meshes[:i], name) {
+			bits = toggleMesh(bits, mesh, len(model.Meshes))
 		}
 	}
-	faults := []error{c.setHidden(v.hidden), c.setShape(v.shape), c.override(v.overrides)}
-	for _, layer := range v.layers {
-		faults = append(faults, c.setLayerWeight(layer.layer, layer.weight), c.setMask(layer.layer, layer.mask))
+	return bits, err
+}
+
+func (r *restoration) findOverrides(list []saved.Override) (set override.Set) {
+	for _, from := range list {
+		joint, err := r.rig.Joint(from.Joint)
+		o := skeleton.Override{Joint: joint, Weight: from.Weight, Local: skeleton.Transform{
+			Translation: from.Translation, Rotation: mgl32.Quat{V: from.Rotation.Vec3(), W: from.Rotation[3]}, Scale: from.Scale,
+		}}
+		if !r.ok(err) || !r.ok(r.rig.checkOverride(&o)) {
+			continue
+		}
+		set.Put([]skeleton.Override{o}, 0)
+		if from.Unowned && o.Weight > 0 {
+			set.Unowned = append(set.Unowned, joint)
+		}
 	}
-	c.state &^= newborn | frozenEarly | outdated
-	c.touch(retake)
-	return errors.Join(append(faults, c.publish())...)
+	return set
+}
+
+// findClip returns the ID of a saved clip, or 0.
+func (r *restoration) findClip(name *saved.Name) mix.ClipID {
+	if name == nil {
+		return 0
+	}
+	namesakes := r.rig.clips.byName[name.Name]
+	if uint(name.Nth) >= uint(len(namesakes)) {
+		_, err := name.Find("clip", clipNames(r.rig.Clips()))
+		r.ok(err)
+		return 0
+	}
+	clip := namesakes[name.Nth]
+	if name.InPlace == nil {
+		return clip.id
+	}
+	form, err := clip.form(residency.RootMotion(*name.InPlace))
+	if !r.ok(err) {
+		return 0
+	}
+	return form.id
+}
+
+func (r *restoration) addPlay(from *saved.Play) {
+	layer, err := r.rig.Layer(from.Layer)
+	if !r.ok(err) || !r.ok(from.Validate(maxWeight)) {
+		return
+	}
+	p := mix.Play{Layer: uint8(layer), Instance: from.Instance, Role: mix.Current, Clip: r.findClip(from.Clip)}
+	if f := from.Fade; f != nil && f.Waiting {
+		p.SetStandIn(mix.Fade{Duration: float64(f.Ticks), Eased: f.Eased})
+	} else if f != nil {
+		p.SetFade(r.clock, mix.Fade{Left: float64(f.Left), Duration: float64(f.Ticks), Share: f.Share, Eased: f.Eased})
+	}
+	if p.Clip != 0 {
+		r.startPlay(&p, from)
+	} else if p.Role == mix.Current {
+		return
+	}
+	plays := mix.Mixer{Plays: r.plays}
+	if p.Role == mix.Current && plays.Count(p.Layer, mix.Current) == MaxBlend {
+		r.ok(fmt.Errorf("layer %q blends more than %d clips", from.Layer, MaxBlend))
+		return
+	}
+	r.plays = append(r.plays, p)
+}
+
+func (r *restoration) startPlay(p *mix.Play, from *saved.Play) {
+	p.Shown, p.Reference, p.Weight = r.findClip(from.Shown), r.findClip(from.Reference), from.Weight
+	p.Speed, p.Mode = from.Speed, mix.Mode(slices.Index(saved.Modes, from.Mode))
+	if p.Shown == 0 {
+		p.Shown = p.Clip
+	}
+	if p.Reference != 0 {
+		p.ReferencePhase = from.ReferencePhase
+	}
+	cycle := uint64(math.MaxUint64)
+	if from.Cycle < 1 {
+		cycle = uint64(from.Cycle * (1 << 64))
+	}
+	p.Continue(cycle, r.clock, from.Duration, r.rig.clips.byID[p.Shown].Duration())
+}
+
+func (r *restoration) addLayer(from *saved.Layer) {
+	layer, err := r.rig.Layer(from.Layer)
+	if !r.ok(err) || !r.ok(checkShare("a layer's weight", from.Weight)) {
+		return
+	}
+	r.layers = append(r.layers, layerState{layer: layer, weight: from.Weight})
+	if !from.Masked {
+		return
+	}
+	s, given := r.rig.Model().Skeleton, map[int]float32{}
+	for _, name := range slices.Sorted(maps.Keys(from.Mask)) {
+		joint, err := s.Find(name)
+		if r.ok(err) {
+			given[joint] = from.Mask[name]
+		}
+	}
+	mask, err := r.rig.storeMask(fillMask(s, func(joint int) (float32, bool) {
+		weight, found := given[joint]
+		return weight, found
+	}))
+	r.ok(err)
+	assign(&r.layers[len(r.layers)-1].mask, mask)
 }

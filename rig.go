@@ -8,6 +8,7 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/names"
 	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/internal/residency"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -16,9 +17,9 @@ type Rig struct {
 	service *Service // Nil once removed.
 	body
 	rigSettings
-	clips         []*Clip // By index. The first is nil, as are those that were removed.
+	clips         clipSet
 	layers        [Corrective + 1]layerInfo
-	masks, shapes map[string]*stored
+	masks, shapes *sharedStore
 	props         map[PropID]propModel
 	characters    int
 }
@@ -43,7 +44,7 @@ func EveryJoint() RigOption { return func(s *rigSettings) { s.everyJoint = true 
 // budget, its clips are packed before Add returns. Rigs that have the same
 // clips or primitives share them.
 func (s *Service) Add(model *skeleton.Model, options ...RigOption) (*Rig, error) {
-	r := &Rig{service: s, clips: []*Clip{nil}, masks: map[string]*stored{}, shapes: map[string]*stored{}, props: map[PropID]propModel{}}
+	r := &Rig{service: s, clips: newClipSet(), props: map[PropID]propModel{}}
 	r.layers[Body].name, r.layers[Face].name, r.layers[Corrective].name = "body", "face", "corrective"
 	for _, option := range options {
 		if option != nil {
@@ -54,8 +55,8 @@ func (s *Service) Add(model *skeleton.Model, options ...RigOption) (*Rig, error)
 	if r.body, err = s.addBody(model, r.everyJoint); err != nil {
 		return nil, fmt.Errorf("sinew: Add: %w", err)
 	}
-	s.rigs = append(s.rigs, r)
-	if _, err = r.addClips(sourcesOf(model.Clips), true); err != nil {
+	r.masks, r.shapes, s.rigs = newSharedStore(s.tables), newSharedStore(s.tables), append(s.rigs, r)
+	if _, err = r.addClips(residency.Sources(model.Clips), true); err != nil {
 		r.Remove()
 		return nil, fmt.Errorf("sinew: Add: model %q: %w", model.Name, err)
 	}
@@ -95,9 +96,9 @@ func (r *Rig) Remove() {
 			h.Remove()
 		}
 	}
-	for _, clip := range r.clips {
+	for _, clip := range r.clips.byID {
 		if clip != nil {
-			s.library.unbind(s.tables, clip.bound)
+			s.library.Unbind(clip.binding)
 		}
 	}
 	s.tables.RemoveRig(r.tables)
@@ -138,11 +139,11 @@ func (r *Rig) Mesh(name string) (int, error) {
 	if !r.alive() {
 		return -1, errStaleRig
 	}
-	return names.Find("mesh", name, r.meshNames())
+	return names.Find("mesh", name, meshNames(r.Model()))
 }
 
-func (r *Rig) meshNames() (all []string) {
-	for _, mesh := range r.Model().Meshes {
+func meshNames(model *skeleton.Model) (all []string) {
+	for _, mesh := range model.Meshes {
 		all = append(all, mesh.Name)
 	}
 	return all

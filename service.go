@@ -8,8 +8,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/handle"
 	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/internal/residency"
+	"github.com/sinew/sinew/internal/schedule"
 )
 
 // A Config sets a service up. The zero value runs on the CPU, on every core.
@@ -50,24 +55,38 @@ func (c *Config) validate() error {
 // A Service owns rigs and characters, and brings them up to date once a frame.
 type Service struct {
 	config    Config
+	culling   bool
 	tables    *frame.Tables
+	pool      *command.Pool
+	host      *cpu.Host       // It answers questions about poses.
 	evaluator frame.Evaluator // Nil once closed.
 
-	handles    handles
+	handles    handle.Table
 	characters []character // By slot.
 	rigs       []*Rig
 	props      []string // By PropID, less 1.
-	library    library
+	library    residency.Library
 	inbox      inbox
-	schedule   schedule
-	attached   []Character
 	faults     faults
-	lastFrame  FrameStats
-	failed     bool // The back end could not evaluate the last frame.
+	pending
+	lastFrame FrameStats
+	failed    bool // The back end could not evaluate the last frame.
 
 	// Scratch.
 	encoded   []frame.Play
+	merged    []frame.Override
 	uploading []mgl32.Vec4
+}
+
+// pending lists the characters that a frame has work for, so that it costs what changed and no more.
+type pending struct {
+	schedule schedule.Schedule
+	dirty    []uint32 // Slots.
+	forced   int      // The records that this frame evaluates out of turn.
+
+	waiting  []Character // For a clip to load.
+	attached []Character
+	tracked  []Character // For their velocities.
 }
 
 // New returns a service, which the caller must close.
@@ -85,6 +104,7 @@ func New(config Config) (*Service, error) {
 		config.LoadsPerFrame = 4
 	}
 	s := &Service{config: config}
+	s.handles.Init()
 	if err := s.start(); err != nil {
 		return nil, fmt.Errorf("sinew: %w", err)
 	}
@@ -92,12 +112,20 @@ func New(config Config) (*Service, error) {
 }
 
 func (s *Service) start() (err error) {
-	if s.evaluator, err = s.open(s.config.Backend); err != nil {
-		return err
-	}
-	s.tables = frame.NewTables(s.evaluator.Limit())
+	s.tables, s.pool = frame.NewTables(), command.NewPool(min(s.config.Workers, cpu.MostWorkers))
 	s.tables.Options = s.config.Output.options()
-	return nil
+	s.library = residency.Library{
+		Tables: s.tables, Pool: s.pool, Budget: s.config.ClipBudget, LoadsPerFrame: s.config.LoadsPerFrame,
+		Report: func(err error) { s.report("Update", err) },
+	}
+	s.host, err = cpu.NewHost(s.tables, s.pool)
+	if err == nil {
+		err = s.moveTo(s.config.Backend)
+	}
+	if err != nil {
+		s.pool.Close()
+	}
+	return err
 }
 
 // Update applies what writers have written, moves the clock on by dt seconds
@@ -107,8 +135,8 @@ func (s *Service) start() (err error) {
 // The error lists the bad calls and failed loads since the last Update. They do
 // not stop the frame; only a bad dt or a failure of the back end does.
 func (s *Service) Update(dt float64) error {
-	s.applyOrders(s.inbox.take())
 	defer s.inbox.reopen()
+	s.applyCalls(s.inbox.take())
 	if s.evaluator == nil {
 		return fmt.Errorf("sinew: Update: %w", ErrClosed)
 	}
@@ -122,25 +150,30 @@ func (s *Service) Update(dt float64) error {
 	return s.faults.take()
 }
 
+// evaluate is one frame, stage by stage.
 func (s *Service) evaluate(step uint64) error {
 	t := s.tables
 	if s.failed {
-		s.reseatAll() // If the device was out of memory, this lets go of what removed characters held.
+		s.reallocateOutput() // If the device was out of memory, this lets go of what removed characters held.
 	}
-	s.streamClips()
+	s.library.Update()
+	s.resumeWaiting()
 	t.Clock += step
 	s.publishChanges()
+	s.host.BeginFrame()
 	s.placeAttached()
+	s.trackMotion()
 	t.BeginFrame()
 	report, err := s.evaluator.Evaluate(t)
-	if s.failed = err != nil; s.failed {
+	s.failed = err != nil
+	if s.failed {
 		return err
 	}
 	s.lastFrame = FrameStats{
 		Evaluated: t.Evaluated, UploadedBytes: report.UploadedBytes, Dispatches: report.Dispatches,
 		Pose: report.Pose, Skin: report.Skin, Cull: report.Cull,
 	}
-	s.schedule.forced = 0
+	s.forced = 0
 	t.EndFrame()
 	s.fitCharacters()
 	return nil
@@ -172,15 +205,16 @@ func (s *Service) Close() {
 }
 
 func (s *Service) stop() {
-	s.library.clear()
+	s.library.Close()
 	s.inbox.free()
-	s.handles.releaseAll()
+	s.handles.ReleaseAll()
 	for _, rig := range s.rigs {
 		*rig = Rig{}
 	}
 	s.evaluator.Close()
-	s.evaluator, s.tables = nil, frame.NewTables(0)
-	s.characters, s.rigs, s.attached, s.schedule, s.lastFrame = nil, nil, nil, schedule{}, FrameStats{}
+	s.pool.Close()
+	s.evaluator, s.tables, s.host, s.library, s.culling, s.failed = nil, nil, nil, residency.Library{}, false, false
+	s.characters, s.rigs, s.pending, s.lastFrame = nil, nil, pending{}, FrameStats{}
 	_ = s.faults.take()
 }
 

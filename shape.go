@@ -3,7 +3,6 @@ package sinew
 import (
 	"fmt"
 	"maps"
-	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -16,44 +15,71 @@ import (
 // under every clip and with none. Nil takes them away. The shape is copied, and
 // characters whose shapes are equal share the copy.
 func (h Character) SetShape(shape *skeleton.Shape) {
-	if c := h.find("SetShape"); c != nil {
-		h.service.report("SetShape", c.setShape(shape))
+	c := h.find("SetShape")
+	if c == nil {
+		return
 	}
+	stored, err := c.rig.storeShape(shape)
+	if err == nil && c.extra().shape != stored {
+		assign(&c.extras.shape, stored)
+		c.mark(poseChanged)
+	}
+	h.service.report("SetShape", err)
 }
 
-func (c *character) setShape(shape *skeleton.Shape) error {
-	var shared *stored
-	if shape != nil {
-		var err error
-		if shared, err = c.rig.storeShape(shape); err != nil {
-			return err
-		}
-	}
-	if c.extra().shape != shared {
-		swap(&c.extras.shape, shared)
-		c.touch(changed)
-	}
-	return nil
+func shapeKey(shape *skeleton.Shape) string {
+	return fmt.Sprintf("%#v", *shape) // Maps print in order.
 }
 
-func (r *Rig) storeShape(shape *skeleton.Shape) (*stored, error) {
-	key := fmt.Sprintf("%#v", *shape) // Maps print in order.
-	if known := r.shapes[key]; known != nil {
+func (r *Rig) storeShape(shape *skeleton.Shape) (*shared, error) {
+	if shape == nil {
+		return nil, nil
+	}
+	key := shapeKey(shape)
+	if known := r.shapes.byKey[key]; known != nil {
 		return known, nil
 	}
-	pose := skeleton.NewPose(&skeleton.Model{Skeleton: r.Model().Skeleton}, 0)
-	if err := pose.SetShape(shape); err != nil {
-		return nil, err
-	}
-	fit := shaping.Of(pose)
-	shared, err := r.store(r.shapes, key, frame.ShapeData(fit))
+	fit, err := fitShape(shape, r.Model().Skeleton)
 	if err != nil {
 		return nil, err
 	}
-	query := frame.Query{Tables: r.service.tables, Rig: r.tables, Shape: shared.address()}
-	shared.shape = &skeleton.Shape{Morphs: maps.Clone(shape.Morphs), Proportions: maps.Clone(shape.Proportions), Floating: shape.Floating}
-	shared.stride, shared.rest = fit.Stride, sync.OnceValue(func() []mgl32.Mat4 { return query.AppendMatrices(nil) })
-	return shared, nil
+	copied := &skeleton.Shape{Morphs: maps.Clone(shape.Morphs), Proportions: maps.Clone(shape.Proportions), Floating: shape.Floating}
+	return r.shapes.add(content{key: key, shape: copied, stride: fit.Stride}, frame.ShapeData(fit))
+}
+
+func fitShape(shape *skeleton.Shape, s *skeleton.Skeleton) (*shaping.Fit, error) {
+	pose := skeleton.NewPose(&skeleton.Model{Skeleton: s}, 0)
+	err := pose.SetShape(shape)
+	return shaping.Of(pose), err
+}
+
+// carryShape returns a shape for another skeleton, without what does not suit that.
+func carryShape(shape *skeleton.Shape, s *skeleton.Skeleton) (content, []mgl32.Vec4) {
+	fit, err := fitShape(shape, s)
+	if err != nil {
+		shape = trimShape(shape, s)
+		fit, err = fitShape(shape, s)
+	}
+	if err != nil { // Each part suits the skeleton, but together they overflow.
+		shape, fit = &skeleton.Shape{}, shaping.None(len(s.Joints), len(s.Morphs))
+	}
+	return content{key: shapeKey(shape), shape: shape, stride: fit.Stride}, frame.ShapeData(fit)
+}
+
+func trimShape(shape *skeleton.Shape, s *skeleton.Skeleton) *skeleton.Shape {
+	trimmed := &skeleton.Shape{Morphs: map[string]float32{}, Proportions: maps.Clone(shape.Proportions), Floating: shape.Floating}
+	for m, morph := range s.Morphs {
+		for _, name := range [...]string{morph.Name, fmt.Sprint("#", m)} {
+			if weight, found := shape.Morphs[name]; found {
+				trimmed.Morphs[name] = weight
+			}
+		}
+	}
+	maps.DeleteFunc(trimmed.Proportions, func(name string, _ skeleton.Proportion) bool {
+		_, err := s.Find(name)
+		return err != nil
+	})
+	return trimmed
 }
 
 // Stride returns how much longer the character's shape makes its steps. Root motion should be multiplied by it.

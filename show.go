@@ -1,5 +1,32 @@
 package sinew
 
+import (
+	"slices"
+
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// SetVisible shows or hides the whole character and its prop's model, from the
+// next Update on. A hidden character costs no skinning, drawing or bounds, and
+// still animates. Which of its meshes show is kept for when it is visible again.
+func (h Character) SetVisible(visible bool) {
+	c := h.find("SetVisible")
+	if c == nil || visible == (c.status&invisible == 0) {
+		return
+	}
+	c.status ^= invisible
+	c.publishVisibility()
+	if c.extras != nil && c.extras.propModel.Alive() {
+		c.extras.propModel.SetVisible(visible)
+	}
+}
+
+// Visible reports whether the character is alive and not hidden by [Character.SetVisible].
+func (h Character) Visible() bool {
+	c := h.find("Visible")
+	return c != nil && c.status&invisible == 0
+}
+
 // Show shows or hides one of the rig's meshes, from the next Update on. A hidden mesh costs no skinning, drawing or bounds.
 func (h Character) Show(mesh int, visible bool) {
 	c := h.find("Show")
@@ -8,16 +35,26 @@ func (h Character) Show(mesh int, visible bool) {
 	}
 	err := c.rig.checkMesh(mesh)
 	if err == nil && c.shows(mesh) != visible {
-		hidden := make([]uint32, (len(c.rig.Model().Meshes)+31)/32)
-		at := c.extra().hiddenAt
-		copy(hidden, h.service.tables.Index.Data[at.At:at.End()])
-		hidden[mesh/32] ^= 1 << (mesh % 32)
-		err = c.setHidden(hidden)
+		e := c.extra()
+		hidden := toggleMesh(slices.Clone(e.hiddenMeshes), mesh, len(c.rig.Model().Meshes))
+		if err = c.tables().Index.Replace(&e.hiddenAt, hidden); err == nil {
+			e.hiddenMeshes = hidden
+			c.publishVisibility()
+		}
 	}
 	h.service.report("Show", err)
 }
 
-// Shows reports whether one of the rig's meshes is visible.
+// toggleMesh flips a mesh's bit in a list that is nil or has one for each of count meshes.
+func toggleMesh(bits []uint32, mesh, count int) []uint32 {
+	if bits == nil {
+		bits = make([]uint32, (count+31)/32)
+	}
+	bits[mesh/32] ^= 1 << (mesh % 32)
+	return bits
+}
+
+// Shows reports whether one of the rig's meshes is shown, whether or not the character is visible.
 func (h Character) Shows(mesh int) bool {
 	c := h.find("Shows")
 	if c == nil {
@@ -29,17 +66,18 @@ func (h Character) Shows(mesh int) bool {
 }
 
 func (c *character) shows(mesh int) bool {
-	t := c.rig.service.tables
-	return t.Shows(&t.Records.Data[c.slot], uint32(mesh))
+	return c.extras == nil || c.extras.hiddenMeshes == nil || c.extras.hiddenMeshes[mesh/32]>>(mesh%32)&1 == 0
 }
 
-func (c *character) setHidden(bits []uint32) error {
-	t, e := c.rig.service.tables, c.extra()
-	if err := t.Index.Replace(&e.hiddenAt, bits); err != nil {
-		return err
+// publishVisibility tells the record which meshes show. Unlike a pose, that does not wait until the character is due.
+func (c *character) publishVisibility() {
+	var hidden uint32
+	if c.status&invisible != 0 {
+		hidden = frame.AllHidden
+	} else if c.extras != nil {
+		hidden = c.extras.hiddenAt.At
 	}
-	c.record().Hidden = e.hiddenAt.At
-	t.WriteJobs(c.slot, c.seat)
-	c.touch(redraw)
-	return nil
+	c.editRecord().Hidden = hidden
+	c.tables().WriteJobs(c.slot, c.output)
+	c.mark(forceEvaluate)
 }

@@ -67,7 +67,7 @@ func TestSnapshotOfVersion1(t *testing.T) {
 	data := must(os.ReadFile("testdata/snapshot-v1.json"))
 	onEachStage(t, sinew.Config{}, func(s *stage) {
 		var snapshot sinew.Snapshot
-		wantError(s, snapshot.UnmarshalJSON([]byte(strings.Replace(string(data), `"version": 1`, `"version": 2`, 1))), "version")
+		wantError(s, snapshot.UnmarshalJSON([]byte(strings.Replace(string(data), `"version": 1`, `"version": 99`, 1))), "version")
 		if err := snapshot.UnmarshalJSON(data); err != nil {
 			s.Fatal(err)
 		}

@@ -2,6 +2,7 @@ package sinew
 
 import (
 	"time"
+	"unsafe"
 
 	"github.com/sinew/sinew/internal/frame"
 )
@@ -20,6 +21,7 @@ type Stats struct {
 
 	ResidentClips int
 	LoadingClips  int
+	Queued        int // The calls that writers have left for the next Update.
 	Frame         FrameStats
 }
 
@@ -41,9 +43,9 @@ type FrameStats struct {
 	Pose, Skin, Cull time.Duration
 }
 
-// Stats waits for open writers, and returns the figures.
+// Stats waits for open writers, and returns the figures. The characters that
+// writers have queued count already, in Records and in Output.
 func (s *Service) Stats() Stats {
-	s.inbox.wait()
 	if s.evaluator == nil {
 		return Stats{}
 	}
@@ -53,9 +55,23 @@ func (s *Service) Stats() Stats {
 		Backend: s.evaluator.Name(),
 		Bones:   of(t.Bones.Usage()), Animation: of(t.Animation.Usage()), Indices: of(t.Index.Usage()),
 		Records: of(t.Records.Usage()), Plays: of(t.Plays.Usage()), Meshes: of(t.Meshes.Usage()),
-		Output:        HeapStats{Count: len(t.Pages)},
-		ResidentClips: s.library.resident, LoadingClips: s.library.loading, Frame: s.lastFrame,
+		Output: HeapStats{Count: len(t.Pages)}, Frame: s.lastFrame,
 	}
+	stats.ResidentClips, stats.LoadingClips = s.library.Counts()
 	stats.Output.Bytes, stats.Output.BufferBytes = t.OutputBytes()
+	for call := range s.inbox.pending {
+		stats.Queued++
+		if rig, _ := call.subject.(*Rig); call.kind == spawnCall && rig != nil && rig.service == s {
+			bytes, _ := rig.tables.OutputBytes(t.Options, t.Limit())
+			stats.Records.Count++
+			stats.Records.add(int64(unsafe.Sizeof(frame.Record{})))
+			stats.Output.add(int64(bytes))
+		}
+	}
 	return stats
+}
+
+func (h *HeapStats) add(bytes int64) {
+	h.Bytes += bytes
+	h.BufferBytes = max(h.BufferBytes, h.Bytes)
 }

@@ -17,7 +17,7 @@ import (
 // A writer is a small value that may be copied and shared. Once closed it ignores every call.
 type Writer struct {
 	service *Service
-	queue   command.Writer[order]
+	queue   command.Writer[call]
 	item    int
 }
 
@@ -52,75 +52,89 @@ func (w Writer) Spawn(rig *Rig) Character {
 	if w.service == nil {
 		return Character{}
 	}
-	h := w.service.handles.reserve(w.service)
-	if !w.queue.Write(w.item, order{kind: spawnOrder, character: h, subject: rig}) {
-		w.service.handles.recycle(h)
+	h := Character{w.service, w.service.handles.Reserve()}
+	written := w.queue.Write(w.item, call{kind: spawnCall, character: h, subject: rig})
+	if !written {
+		w.service.handles.Recycle(h.handle)
 	}
 	return h
 }
 
 // Remove is [Character.Remove].
-func (w Writer) Remove(h Character) { w.queue.Write(w.item, order{kind: removeOrder, character: h}) }
+func (w Writer) Remove(h Character) { w.queue.Write(w.item, call{kind: removeCall, character: h}) }
 
 // Place is [Character.Place].
 func (w Writer) Place(h Character, placement mgl32.Mat4) {
-	w.queue.Write(w.item, order{kind: placeOrder, character: h, placement: placement})
+	w.queue.Write(w.item, call{kind: placeCall, character: h, placement: placement})
 }
 
 // Play is [Character.Play].
 func (w Writer) Play(h Character, clip *Clip, options ...Option) {
-	o := order{kind: playOrder, character: h, subject: clip}
-	o.fault = o.settings.gather(options, playOptions|fadeOptions|weightOption)
+	o := call{kind: playCall, character: h, subject: clip}
+	o.fault = o.request.gather(options, playOptions|fadeOptions|weightOption)
 	w.queue.Write(w.item, o)
 }
 
 // Blend is [Character.Blend].
 func (w Writer) Blend(h Character, clip *Clip, weight float32, options ...Option) {
-	o := order{kind: blendOrder, character: h, subject: clip}
-	o.fault = o.settings.gatherBlend(weight, options)
+	o := call{kind: blendCall, character: h, subject: clip}
+	o.fault = o.request.gatherBlend(weight, options)
 	w.queue.Write(w.item, o)
 }
 
 // Upload is [Service.Upload]. The pose is read by the next Update: leave it alone until then.
 func (w Writer) Upload(pose *skeleton.Pose) {
-	w.queue.Write(w.item, order{kind: uploadOrder, subject: pose})
+	w.queue.Write(w.item, call{kind: uploadCall, subject: pose})
 }
 
 // Want is [Service.Want].
 func (w Writer) Want(clip *Clip, priority float32) {
-	w.queue.Write(w.item, order{kind: wantOrder, subject: clip, settings: settings{weight: priority}})
+	w.queue.Write(w.item, call{kind: wantCall, subject: clip, priority: priority})
 }
 
 // Do queues any other calls. The function runs inside Update, in its turn, and
 // may use the service as its own goroutine does, but for calls that wait for writers.
-func (w Writer) Do(calls func()) { w.queue.Write(w.item, order{kind: doOrder, subject: calls}) }
+func (w Writer) Do(calls func()) { w.queue.Write(w.item, call{kind: doCall, subject: calls}) }
 
-// An order is one call that a writer has queued.
-type order struct {
-	kind      orderKind
+// A call is one that a writer has queued.
+type call struct {
+	kind      callKind
 	character Character
 	subject   any
 	fault     error
-	settings  settings
+	request   request
+	priority  float32
 	placement mgl32.Mat4
 }
 
-type orderKind uint8
+type callKind uint8
 
 const (
-	spawnOrder orderKind = iota
-	removeOrder
-	placeOrder
-	playOrder
-	blendOrder
-	uploadOrder
-	wantOrder
-	doOrder
+	spawnCall callKind = iota
+	removeCall
+	placeCall
+	playCall
+	blendCall
+	uploadCall
+	wantCall
+	doCall
 )
 
-func (s *Service) applyOrders(orders []order) {
-	for i := 0; i < len(orders) && s.evaluator != nil; i++ {
-		switch o := &orders[i]; {
+// applyCalls makes the calls that writers have queued. If one of the game's functions panics, those after it wait for the next time.
+func (s *Service) applyCalls(calls []call) {
+	if len(s.inbox.leftOver) > 0 {
+		calls, s.inbox.leftOver = append(s.inbox.leftOver, calls...), nil
+	}
+	done := 0
+	defer func() {
+		s.inbox.leftOver = append(s.inbox.leftOver, calls[done:]...)
+		clear(calls)
+	}()
+	for done < len(calls) {
+		o := &calls[done]
+		done++
+		switch {
+		case s.evaluator == nil:
 		case o.fault != nil:
 			s.report("Writer", o.fault)
 		case o.character.service != nil && o.character.service != s:
@@ -129,34 +143,29 @@ func (s *Service) applyOrders(orders []order) {
 			s.apply(o)
 		}
 	}
-	clear(orders)
 }
 
-func (s *Service) apply(o *order) {
+func (s *Service) apply(o *call) {
 	h := o.character
 	clip, _ := o.subject.(*Clip)
 	switch o.kind {
-	case spawnOrder:
+	case spawnCall:
 		rig, _ := o.subject.(*Rig)
 		s.report("Spawn", s.spawn(h, rig))
-	case removeOrder:
+	case removeCall:
 		h.Remove()
-	case placeOrder:
+	case placeCall:
 		h.Place(o.placement)
-	case playOrder:
-		if c := h.check("Play", clip, &o.settings); c != nil {
-			c.play(clip, &o.settings)
-		}
-	case blendOrder:
-		if c := h.check("Blend", clip, &o.settings); c != nil {
-			s.report("Blend", c.blend(clip, &o.settings))
-		}
-	case uploadOrder:
+	case playCall:
+		h.service.report("Play", h.play(clip, &o.request))
+	case blendCall:
+		h.service.report("Blend", h.blend(clip, &o.request, true))
+	case uploadCall:
 		pose, _ := o.subject.(*skeleton.Pose)
 		s.Upload(pose)
-	case wantOrder:
-		s.Want(clip, o.settings.weight)
-	case doOrder:
+	case wantCall:
+		s.Want(clip, o.priority)
+	case doCall:
 		if calls, _ := o.subject.(func()); calls != nil {
 			calls()
 		}
@@ -167,14 +176,15 @@ func (s *Service) apply(o *order) {
 // writers is also the one from which new writers are told to wait for it.
 type inbox struct {
 	mu       sync.Mutex
-	queues   [2]command.Queue[order]
+	queues   [2]command.Queue[call]
 	open     int
 	updating command.Signal
 	busy     command.Dependency
+	leftOver []call // Taken, but not made because of a panic.
 }
 
-// take waits for the open writers and returns their orders. Reopen must follow.
-func (in *inbox) take() []order {
+// take waits for the open writers and returns their calls. Reopen must follow.
+func (in *inbox) take() []call {
 	in.mu.Lock()
 	closed := in.open
 	in.open, in.busy = 1-closed, in.updating.Begin()
@@ -185,6 +195,17 @@ func (in *inbox) take() []order {
 func (in *inbox) reopen() { in.updating.Complete() }
 
 // free releases the memory of the queue that was last taken.
-func (in *inbox) free() { in.queues[1-in.open].Reset() }
+func (in *inbox) free() {
+	in.queues[1-in.open].Reset()
+	in.leftOver = nil
+}
 
-func (in *inbox) wait() { in.queues[in.open].Wait() }
+// pending waits for the open writers, and lists every call that has not been made.
+func (in *inbox) pending(yield func(call) bool) {
+	for _, c := range in.leftOver {
+		if !yield(c) {
+			return
+		}
+	}
+	in.queues[in.open].Pending()(yield)
+}

@@ -144,6 +144,10 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 			s.rootShare = s.weight * m.layer.rootShare
 		}
 		m.run(&s)
+		playing := m.checkClips(a)
+		if !playing {
+			continue // With nothing playing, the character must not slide.
+		}
 		m.tell(a, dt)
 		if s.heading != 0 && !m.layer.additive {
 			travel, facing = s.turnTogether(travel, facing)

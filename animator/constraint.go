@@ -30,22 +30,22 @@ type TwoBone struct {
 
 var errNotFinite = errors.New("a number is NaN or infinite")
 
-func (c *TwoBone) solve(s *Stack) error {
+func (c *TwoBone) solve(p *Pose) error {
 	if c == nil {
 		return errNil
 	}
-	if err := cmp.Or(checkWeight(c.Weight), c.check(s), checkVectors(c.Pole)); err != nil || c.Weight == 0 {
+	if err := cmp.Or(checkWeight(c.Weight), c.check(p), checkVectors(c.Pole)); err != nil || c.Weight == 0 {
 		return err
 	}
-	target, found, err := s.locate(c.Target)
-	if found {
-		c.reach(s, target, c.Pole, c.Weight)
+	if target, found := p.Locate(c.Target); found {
+		p.Take(c.Upper, c.Lower)
+		c.reach(p, target, c.Pole, c.Weight)
 	}
-	return err
+	return nil
 }
 
-func (l *Limb) check(s *Stack) error {
-	return cmp.Or(s.checkChain(l.Upper, l.Lower, l.Tip), checkVectors(l.Hinge))
+func (l *Limb) check(p *Pose) error {
+	return cmp.Or(p.checkChain(l.Upper, l.Lower, l.Tip), checkVectors(l.Hinge))
 }
 
 func checkVectors(vectors ...mgl32.Vec3) error {
@@ -57,14 +57,19 @@ func checkVectors(vectors ...mgl32.Vec3) error {
 	return nil
 }
 
-func (l *Limb) reach(s *Stack, target, pole mgl32.Vec3, weight float32) {
-	tip := s.position(l.Tip) // This asks for the joints above it too.
+func (l *Limb) reach(p *Pose, target, pole mgl32.Vec3, weight float32) {
 	ik := skeleton.TwoBoneIK{Target: target, Pole: pole, Hinge: l.Hinge, Weight: weight}
-	upper, lower := ik.Solve(s.joint(l.Upper).IKJoint, s.joint(l.Lower).IKJoint, tip)
-	s.edit(l.Upper).Rotation, s.edit(l.Lower).Rotation = upper, lower
+	upper, lower := ik.Solve(ikJoint(p, l.Upper), ikJoint(p, l.Lower), p.Position(l.Tip))
+	p.SetRotation(l.Upper, upper)
+	p.SetRotation(l.Lower, lower)
 }
 
-// Aim turns a chain of joints so that the last looks, or points, at a target.
+func ikJoint(p *Pose, joint int) skeleton.IKJoint {
+	return skeleton.IKJoint{Matrix: p.Model(joint), Local: p.Local(joint)}
+}
+
+// Aim turns a chain of joints so that the last looks, or points, at a target. When
+// the target passes behind a chain that has Limits, it swings to the other side through the front.
 type Aim struct {
 	Chain  []int // From ancestor to descendant, such as a chest, a neck and a head.
 	Target Target
@@ -75,7 +80,7 @@ type Aim struct {
 	Weight          float32 // From 0, which changes nothing, to 1.
 }
 
-func (c *Aim) solve(s *Stack) error {
+func (c *Aim) solve(p *Pose) error {
 	switch {
 	case c == nil:
 		return errNil
@@ -84,20 +89,22 @@ func (c *Aim) solve(s *Stack) error {
 	case !finite(c.Limits...):
 		return errNotFinite
 	}
-	if err := cmp.Or(checkWeight(c.Weight), s.checkChain(c.Chain...), checkVectors(c.Forward, c.Offset)); err != nil || c.Weight == 0 {
+	if err := cmp.Or(checkWeight(c.Weight), p.checkChain(c.Chain...), checkVectors(c.Forward, c.Offset)); err != nil || c.Weight == 0 {
 		return err
 	}
-	target, found, err := s.locate(c.Target)
+	target, found := p.Locate(c.Target)
 	if !found {
-		return err
+		return nil
 	}
-	s.chain = s.chain[:0]
+	p.Take(c.Chain...)
+	p.chain = p.chain[:0]
 	for _, joint := range c.Chain {
-		s.chain = append(s.chain, s.joint(joint).IKJoint)
+		p.chain = append(p.chain, ikJoint(p, joint))
 	}
-	s.turns = skeleton.AimIK{Target: target, Forward: c.Forward, Offset: c.Offset, Limits: c.Limits, Weight: c.Weight}.Solve(s.turns[:0], s.chain)
+	ik := skeleton.AimIK{Target: c.steer(p, target), Forward: c.Forward, Offset: c.Offset, Limits: c.Limits, Weight: c.Weight}
+	p.rotations = ik.Solve(p.rotations[:0], p.chain)
 	for i, joint := range c.Chain {
-		s.edit(joint).Rotation = s.turns[i]
+		p.SetRotation(joint, p.rotations[i])
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/sinew/sinew/skeleton"
+	"github.com/sinew/sinew/internal/posemath"
 )
 
 // Feet fits clips that were made on a level floor, at a height of 0 in model
@@ -35,14 +35,13 @@ type Feet struct {
 
 // A foothold is where an ankle should be, in model space.
 type foothold struct {
-	ankle  mgl32.Vec3
-	axes   mgl32.Mat4
+	ankle  posemath.Affine
 	length float32 // The leg's.
 	rise   float32 // The ground's, over the clips' floor.
 	limit  float32 // The most that the pelvis can rise with the ankle still in reach.
 }
 
-func (c *Feet) check(s *Stack) error {
+func (c *Feet) check(p *Pose) error {
 	switch {
 	case c == nil:
 		return errNil
@@ -55,102 +54,120 @@ func (c *Feet) check(s *Stack) error {
 	}
 	err := checkWeight(c.Weight)
 	for i := range c.Legs {
-		err = cmp.Or(err, s.checkChain(c.Pelvis, c.Legs[i].Upper), c.Legs[i].check(s))
+		err = cmp.Or(err, p.checkChain(c.Pelvis, c.Legs[i].Upper), c.Legs[i].check(p))
 		if c.Toes != nil {
-			err = cmp.Or(err, s.checkChain(c.Legs[i].Tip, c.Toes[i]))
+			err = cmp.Or(err, p.checkChain(c.Legs[i].Tip, c.Toes[i]))
 		}
 	}
 	return err
 }
 
-func (c *Feet) solve(s *Stack) error {
-	if err := c.check(s); err != nil || c.Weight == 0 {
+func (c *Feet) solve(p *Pose) error {
+	if err := c.check(p); err != nil || c.Weight == 0 {
 		return err
 	}
-	s.footholds = s.footholds[:0]
+	p.Take(c.Pelvis)
+	for i := range c.Legs {
+		p.Take(c.Legs[i].Upper, c.Legs[i].Lower, c.Legs[i].Tip)
+	}
+	p.footholds = p.footholds[:0]
 	lowest, highest, limit := float32(math.MaxFloat32), float32(-math.MaxFloat32), float32(math.MaxFloat32)
 	for i := range c.Legs {
-		hold, err := c.foothold(s, &c.Legs[i], mgl32.Vec3{})
-		if err == nil && c.Toes != nil {
-			if shift := s.pin(c.Legs[i].Tip, c.Toes[i], &hold); shift != (mgl32.Vec3{}) {
-				hold, err = c.foothold(s, &c.Legs[i], shift.Mul(c.Weight))
-			}
-		}
-		if err != nil {
+		p.footholds = append(p.footholds, foothold{})
+		hold := &p.footholds[i]
+		if err := c.place(p, i, hold); err != nil {
 			return err
 		}
-		s.footholds = append(s.footholds, hold)
 		lowest, highest, limit = min(lowest, hold.rise), max(highest, hold.rise), min(limit, hold.limit)
 	}
 	// The pelvis stays where the game put it, unless all the feet are above that floor or all below it.
-	s.raise(c.Pelvis, min(mgl32.Clamp(0, lowest, highest), limit))
+	raise(p, c.Pelvis, min(mgl32.Clamp(0, lowest, highest), limit))
 	for i := range c.Legs {
-		c.Legs[i].reach(s, s.footholds[i].ankle, mgl32.Vec3{}, 1)
-		s.orient(c.Legs[i].Tip, s.footholds[i].axes)
+		ankle := &p.footholds[i].ankle
+		c.Legs[i].reach(p, ankle.Origin.Array(), mgl32.Vec3{}, 1)
+		orient(p, c.Legs[i].Tip, ankle)
 	}
 	return nil
 }
 
-// foothold fits a foot to the ground, after a shift.
-func (c *Feet) foothold(s *Stack, leg *Limb, shift mgl32.Vec3) (foothold, error) {
-	hip, knee, ankle := s.position(leg.Upper), s.position(leg.Lower), s.position(leg.Tip)
-	length, up := knee.Sub(hip).Len()+ankle.Sub(knee).Len(), mgl32.Vec3{0, 1, 0}
+// place finds one leg's foothold, with its toe pinned if there are Toes.
+func (c *Feet) place(p *Pose, leg int, hold *foothold) error {
+	err := c.fit(p, &c.Legs[leg], posemath.Vec3{}, hold)
+	if err != nil || c.Toes == nil {
+		return err
+	}
+	shift := pinShift(p, c.Legs[leg].Tip, c.Toes[leg], hold)
+	if shift == (posemath.Vec3{}) {
+		return nil
+	}
+	return c.fit(p, &c.Legs[leg], shift.Times(c.Weight), hold)
+}
+
+// fit fits a foot to the ground, after a shift.
+func (c *Feet) fit(p *Pose, leg *Limb, shift posemath.Vec3, hold *foothold) error {
+	*hold = foothold{ankle: *p.matrix(leg.Tip)}
+	hip, knee, ankle := p.matrix(leg.Upper).Origin, p.matrix(leg.Lower).Origin, hold.ankle.Origin
+	hold.length = knee.Sub(hip).Len() + ankle.Sub(knee).Len()
 	// A knee that is pulled quite straight snaps, so it straightens that far only where the clip has it so.
 	const straightest = 0.98
-	reach := max(straightest*length, ankle.Sub(hip).Len())
+	reach := max(straightest*hold.length, ankle.Sub(hip).Len())
 	ankle = ankle.Add(shift)
-	hold := foothold{ankle: ankle, axes: s.joint(leg.Tip).Matrix, length: length}
-	under := s.world.Mul4x1(mgl32.Vec4{ankle[0], 0, ankle[2], 1})
-	if height, normal, ok := c.Ground(under.Vec3()); ok {
-		if !finite(height, normal[0], normal[1], normal[2]) {
-			return hold, errors.New("the Ground function gave a number that is NaN or infinite")
+	hold.ankle.Origin = ankle
+	under := p.input.Placement.Point(posemath.Vec3{X: ankle.X, Z: ankle.Z})
+	if height, normal, ok := c.Ground(under.Array()); ok {
+		under.Y = height
+		if !under.Add(posemath.FromVec3(normal)).Finite() {
+			return errors.New("the Ground function gave a number that is NaN or infinite")
 		}
-		under[1] = height
-		step := cmp.Or(c.MaxStep, length/2)
-		hold.rise = c.Weight * mgl32.Clamp(s.toModel.Mul4x1(under)[1], -step, step)
+		step := cmp.Or(c.MaxStep, hold.length/2)
+		hold.rise = c.Weight * mgl32.Clamp(p.fromWorld(under).Y, -step, step)
 		// Turning about the ground under the ankle, not the ankle, keeps a rolling heel and toe in their places.
-		tilt := c.tilt(s.world.Mat3().Transpose().Mul3x1(normal))
-		hold.ankle = mgl32.Vec3{ankle[0], hold.rise, ankle[2]}.Add(tilt.Rotate(up.Mul(ankle[1])))
-		hold.axes = tilt.Mat4().Mul4(hold.axes)
+		ground := posemath.Transform{
+			Translation: posemath.Vec3{X: ankle.X, Y: hold.rise, Z: ankle.Z},
+			Rotation:    c.tilt(p.input.Placement.Transposed(posemath.FromVec3(normal))), Scale: posemath.Vec3{X: 1, Y: 1, Z: 1},
+		}
+		hold.ankle.Origin = posemath.Vec3{Y: ankle.Y}
+		tilted := ground.Matrix()
+		hold.ankle = tilted.Mul(&hold.ankle)
 	}
-	span := hold.ankle.Sub(hip)
-	hold.limit = span[1] + float32(math.Sqrt(float64(max(0, reach*reach-span[0]*span[0]-span[2]*span[2]))))
-	return hold, nil
+	span := hold.ankle.Origin.Sub(hip)
+	hold.limit = span.Y + posemath.Sqrt(max(0, reach*reach-span.X*span.X-span.Z*span.Z))
+	return nil
 }
 
-// tilt returns the turn from up towards a normal in model space.
-func (c *Feet) tilt(normal mgl32.Vec3) mgl32.Quat {
-	lean := float32(math.Hypot(float64(normal[0]), float64(normal[2])))
-	if !(lean > 1e-6*normal.Len()) {
-		return mgl32.QuatIdent()
+// tilt returns the turn from up towards a normal in model space, at any length.
+func (c *Feet) tilt(normal posemath.Vec3) posemath.Quat {
+	size, lean := normal.Len(), posemath.Sqrt(normal.X*normal.X+normal.Z*normal.Z)
+	if !(lean > 1e-6*size) {
+		return posemath.Quat{W: 1}
 	}
-	angle := min(float32(math.Atan2(float64(lean), float64(normal[1]))), cmp.Or(c.MaxTilt, math.Pi/4))
-	return mgl32.QuatRotate(c.Weight*angle, mgl32.Vec3{normal[2] / lean, 0, -normal[0] / lean})
-}
-
-// toParent returns the matrix from model space to that of a joint's parent, if there is one.
-func (s *Stack) toParent(joint int) (mgl32.Mat4, bool) {
-	if parent := s.skeleton.Joints[joint].Parent; parent >= 0 {
-		return skeleton.Inverse(s.joint(parent).Matrix)
+	most := cmp.Or(c.MaxTilt, math.Pi/4)
+	if c.Weight == 1 && normal.Y > 0 && lean <= most*normal.Y { // An angle is less than its tangent.
+		return posemath.Quat{X: normal.Z / size, Z: -normal.X / size, W: 1 + normal.Y/size}
 	}
-	return mgl32.Ident4(), true
+	angle := min(math.Atan2(float64(lean), float64(normal.Y)), float64(most))
+	sin, cos := math.Sincos(float64(c.Weight) * angle / 2)
+	return posemath.Quat{X: float32(sin) * normal.Z / lean, Z: -float32(sin) * normal.X / lean, W: float32(cos)}
 }
 
 // raise moves a joint up in model space.
-func (s *Stack) raise(joint int, by float32) {
-	if toParent, ok := s.toParent(joint); ok {
-		local := s.edit(joint)
-		local.Translation = local.Translation.Add(toParent.Col(1).Vec3().Mul(by))
+func raise(p *Pose, joint int, by float32) {
+	if toParent, ok := p.parentMatrix(joint).Inverse(); ok {
+		local := p.Local(joint)
+		local.Translation = local.Translation.Add(toParent.Y.Times(by).Array())
+		p.SetLocal(joint, local)
 	}
 }
 
 // orient turns a joint so that it has the axes of a matrix in model space.
-func (s *Stack) orient(joint int, axes mgl32.Mat4) {
-	if toParent, ok := s.toParent(joint); ok {
-		scale := s.joint(joint).Local.Scale
-		unscaled := toParent.Mul4(axes).Mul4(mgl32.Scale3D(1/scale[0], 1/scale[1], 1/scale[2]))
-		if finite(unscaled[:]...) {
-			s.edit(joint).Rotation = skeleton.Decompose(unscaled).Rotation
-		}
+func orient(p *Pose, joint int, axes *posemath.Affine) {
+	toParent, ok := p.parentMatrix(joint).Inverse()
+	if !ok {
+		return
+	}
+	scale := p.Local(joint).Scale
+	rotation := posemath.Rotation(toParent.Direction(axes.X.Times(scale[0])), toParent.Direction(axes.Y.Times(scale[1])), toParent.Direction(axes.Z.Times(scale[2])))
+	if rotation.Dot(rotation) > 0 { // It is NaN for a joint of no size.
+		p.SetRotation(joint, rotation.Quat())
 	}
 }

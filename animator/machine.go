@@ -142,7 +142,7 @@ func (m *machine) steadyFor(seconds float64) float64 {
 		seconds = min(seconds, longestSlice, m.fading)
 	}
 	for i := range m.fades() {
-		seconds = min(seconds, longestSlice, m.history.fades[i].left)
+		seconds = min(seconds, longestSlice, m.history.fades[i].Left)
 	}
 	return seconds
 }

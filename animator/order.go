@@ -1,6 +1,7 @@
 package animator
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/sinew/sinew"
@@ -69,6 +70,17 @@ func (o *order) clip() *sinew.Clip {
 // mostDrift is how far, in seconds, a clip in the service may stray before it is put right.
 const mostDrift = 2e-5
 
+// checkClips reports a clip of the machine's that has been removed from the rig, and returns whether none has.
+func (m *machine) checkClips(a *Animator) bool {
+	for i := range m.tracks {
+		if p := m.tracks[i].part; !p.inPlace.Alive() {
+			a.report("Update", fmt.Errorf("clip %q was removed from the rig, so compile the graph again: %w", p.name, sinew.ErrStale))
+			return false
+		}
+	}
+	return true
+}
+
 // tell orders whatever the service needs to show the end of a step, given that its own clocks run on.
 func (m *machine) tell(a *Animator, dt float64) {
 	if weight := m.weight(a); weight != m.toldWeight {
@@ -111,8 +123,8 @@ func (m *machine) handOver(s *step) {
 	}
 }
 
-func (m *machine) stop(a *Animator, r ramp) {
-	a.orders = append(a.orders, order{kind: stopLayer, layer: m.layer.id, seconds: min(r.duration, longestStep), eased: r.eased})
+func (m *machine) stop(a *Animator, seconds float64, eased bool) {
+	a.orders = append(a.orders, order{kind: stopLayer, layer: m.layer.id, seconds: min(seconds, longestStep), eased: eased})
 }
 
 // withdraw takes every track out of the service, until it is next told.

@@ -2,11 +2,11 @@ package animator
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/posemath"
 )
 
 // A Target is a point in the world, or one that follows a character's joint.
@@ -18,23 +18,29 @@ type Target struct {
 	Joint     int
 }
 
-// locate returns a target in model space, if it is anywhere.
-func (s *Stack) locate(target Target) (point mgl32.Vec3, found bool, err error) {
-	at := target.Point.Vec4(1)
-	switch h := target.Character; {
-	case !finite(at[:]...):
-		return point, false, fmt.Errorf("the point %v is not finite", target.Point)
+// Locate returns a target in model space. It reports false if the target's character is stale.
+func (p *Pose) Locate(target Target) (point mgl32.Vec3, found bool) {
+	at, h := posemath.FromVec3(target.Point), target.Character
+	switch {
+	case !at.Finite():
+		return point, p.ok(fmt.Errorf("the point %v is not finite", target.Point))
 	case h == sinew.Character{}:
 	case !h.Alive():
-		return point, false, nil
+		return point, false
 	case target.Joint < 0 || target.Joint >= len(h.Rig().Model().Skeleton.Joints):
-		return point, false, fmt.Errorf("the target's rig has no joint %d", target.Joint)
+		return point, p.ok(fmt.Errorf("the target's rig has no joint %d", target.Joint))
 	default:
-		if i := slices.IndexFunc(s.group, func(other *Stack) bool { return other.character == h && other.posed }); i >= 0 {
-			at = s.group[i].world.Mul4x1(s.group[i].joint(target.Joint).Matrix.Mul4x1(at))
-		} else {
-			at = h.Joint(target.Joint).Mul4x1(at)
+		matrix := p.worldOf(h, target.Joint)
+		at = posemath.FromVec3(matrix.Mul4x1(target.Point.Vec4(1)).Vec3())
+	}
+	return p.fromWorld(at).Array(), true
+}
+
+func (p *Pose) worldOf(h sinew.Character, joint int) mgl32.Mat4 {
+	for _, other := range p.group {
+		if other != nil && other.character == h && other.pose != nil {
+			return other.pose.World(joint)
 		}
 	}
-	return s.toModel.Mul4x1(at).Vec3(), true, nil
+	return h.Joint(joint)
 }

@@ -4,12 +4,14 @@ import (
 	"math"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/mix"
 )
 
 // A history is what a machine needs only once it has left its first state.
 type history struct {
-	// The last transition.
-	ramp
+	// The last transition. How long is left of it is the machine's.
+	duration     float64
+	eased        bool
 	source       *state
 	interruption Interruption
 	inStep       bool
@@ -30,26 +32,17 @@ type request struct {
 // so the service plays it out by itself, and this copy gives its events and travel.
 type fade struct {
 	voice
-	ramp
-	left, rate float64
-	share      float32 // Of the layer, when it began.
-}
-
-type ramp struct {
-	duration float64
-	eased    bool
+	mix.Fade
+	rate float64
 }
 
 // instant, in seconds, is too short a time to be left of a fade.
 const instant = 1e-9
 
-// remaining returns how much is left of what fades out, from 1 to 0, as the service works it out.
-func (r ramp) remaining(secondsLeft float64) float32 {
-	left := clamp(secondsLeft/r.duration, 0, 1)
-	if r.eased {
-		left *= left * (3 - 2*left)
-	}
-	return float32(left)
+// remaining returns how much shows of the state that the last transition left, with some seconds to go.
+func (h *history) remaining(secondsLeft float64) float32 {
+	fade := mix.Fade{Left: secondsLeft, Duration: h.duration, Eased: h.eased}
+	return fade.Remaining(0)
 }
 
 func (m *machine) past() *history {
@@ -163,7 +156,7 @@ func (m *machine) enter(s *step, t *transition) {
 	} else {
 		m.phase, m.progress, m.fresh, m.echoes = t.offset, t.offset, true, m.echoes[:0]
 	}
-	h.ramp, h.source, h.interruption, h.inStep = ramp{t.duration, t.eased}, m.state, t.interruption, joined
+	h.duration, h.eased, h.source, h.interruption, h.inStep = t.duration, t.eased, m.state, t.interruption, joined
 	m.state, m.checked, m.fading = t.to, m.progress, t.duration
 	m.reweigh(s.Animator)
 	if m.fading == 0 {
@@ -184,17 +177,15 @@ func (m *machine) release(s *step, t *transition) {
 	h := m.history
 	if t.duration == 0 {
 		h.fades, m.tracks = h.fades[:0], m.tracks[:0]
-		m.stop(s.Animator, ramp{})
+		m.stop(s.Animator, 0, false)
 		return
 	}
 	rate, share := m.pace(s.Animator), 1-m.held(0)
 	m.handOver(s)
 	// The service can start a fade only with its frame, so it gets one that ends at the same moment.
-	m.stop(s.Animator, ramp{s.elapsed + t.duration, t.eased})
+	m.stop(s.Animator, s.elapsed+t.duration, t.eased)
 	for i := range h.fades {
-		if f := &h.fades[i]; f.left > t.duration { // As in the service, none outlasts the newest.
-			f.share, f.ramp, f.left = f.share*f.remaining(f.left), ramp{t.duration, t.eased}, t.duration
-		}
+		h.fades[i].Interrupt(t.duration, t.eased)
 	}
 	if share > 0 {
 		var spare voice
@@ -202,7 +193,7 @@ func (m *machine) release(s *step, t *transition) {
 			spare = h.fades[:len(h.fades)+1][len(h.fades)].voice
 		}
 		kept := voice{append(spare.tracks[:0], m.tracks...), m.odometer, append(spare.echoes[:0], m.echoes...)}
-		h.fades = append(h.fades, fade{kept, ramp{t.duration, t.eased}, t.duration, rate, share})
+		h.fades = append(h.fades, fade{kept, mix.NewFade(t.duration, share, t.eased), rate})
 	}
 	m.tracks = m.tracks[:0]
 }
@@ -210,8 +201,7 @@ func (m *machine) release(s *step, t *transition) {
 // held returns the share of the layer that the fades will have some seconds on.
 func (m *machine) held(ahead float64) (share float32) {
 	for i := range m.fades() {
-		f := &m.history.fades[i]
-		share += f.share * f.remaining(f.left-ahead)
+		share += m.history.fades[i].Held(ahead)
 	}
 	return min(share, 1)
 }
@@ -226,13 +216,14 @@ func (m *machine) playFades(s *step, b *blend, seconds float64) (held float32) {
 	kept := 0
 	for i := range fades {
 		f := &fades[i]
-		share, first := f.share*f.remaining(f.left-seconds/2), len(s.events)
+		share, first := f.Held(seconds/2), len(s.events)
 		for j := range f.tracks {
 			t := &f.tracks[j]
 			t.move(s, m.layer, b, t.part.limit(t.position+t.rate*seconds), seconds, share, false)
 		}
 		f.settle(s, first, f.rate*seconds, seconds, share)
-		if f.left -= seconds; f.left >= instant {
+		f.Left -= seconds
+		if f.Left >= instant {
 			fades[kept], fades[i] = fades[i], fades[kept] // A swap leaves its memory to a later fade.
 			kept++
 		}

@@ -22,20 +22,22 @@ type Character = sinew.Character
 // on the character whose slot it has, in each frame in which it is Updated.
 type Pose = skeleton.Pose
 
-// CharacterSystem sends placements and updated poses to a service, removes the
-// characters of removed entities, and calls the service's Update. It belongs in
+// CharacterSystem sends placements and updated poses to a service, hides the characters
+// of [Hidden] entities, removes those of removed entities, and calls the service's Update. It belongs in
 // [PreRender], after the transform system. A world should have only one.
 type CharacterSystem struct {
-	service   *sinew.Service
-	placed    *ark.Filter2[Character, WorldMatrix]
-	posed     *ark.Filter1[Pose]
-	ownership ownership
+	service    *sinew.Service
+	placed     *ark.Filter2[Character, WorldMatrix]
+	posed      *ark.Filter1[Pose]
+	ownership  ownership
+	visibility visibility
 }
 
 // NewCharacterSystem returns the character system of a world and a service.
 func NewCharacterSystem(world *ark.World, service *sinew.Service) *CharacterSystem {
 	s := &CharacterSystem{service: service, placed: ark.NewFilter2[Character, WorldMatrix](world), posed: ark.NewFilter1[Pose](world)}
 	s.ownership.init(world)
+	s.visibility.init(world)
 	return s
 }
 
@@ -60,6 +62,7 @@ func (s *CharacterSystem) Update(frame Frame) (command.Dependency, error) {
 			s.service.Upload(pose)
 		}
 	}
+	s.visibility.update(s.service)
 	err := s.service.Update(frame.Delta)
 	// Those that a writer spawned have only now come to life.
 	s.ownership.released = slices.DeleteFunc(s.ownership.released, release)[:0]

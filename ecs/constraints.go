@@ -11,7 +11,8 @@ import (
 	"github.com/sinew/sinew/internal/claim"
 )
 
-// Constraints is the component with an entity's IK, which [AnimationSystem] solves. Each entity needs a stack of its own.
+// Constraints is the component with an entity's IK, which [AnimationSystem] solves. Each
+// entity needs a stack of its own. A stack that leaves its entity lets go of its joints.
 type Constraints struct{ *animator.Stack }
 
 // A ConstraintScheduler says how an entity's [Constraints] are solved in this
@@ -44,6 +45,7 @@ type constraints struct {
 	lookup      Lookup[Constraints]
 	hierarchy   hierarchy
 	early, late []scheduledStack
+	found, last []*animator.Stack // In this frame and the one before.
 	solveJob    func(worker, from, to int)
 
 	// What the workers see.
@@ -73,14 +75,16 @@ func (c *constraints) gather(scheduler ConstraintScheduler, faults *faults) int 
 		_ = left.stack.Publish() // This only ends the claim.
 		faults.add(left.entity, errors.New("its constraints were scheduled late, but the LateConstraints system did not run"))
 	}
-	c.late = c.late[:0]
+	c.late, c.last, c.found = c.late[:0], c.found, c.last[:0]
 	query := c.filter.Query()
 	for query.Next() {
 		next := scheduledStack{entity: query.Entity(), stack: query.Get().Stack}
-		if next.stack == nil || !claim.Take(next.stack) {
+		claimed := next.stack != nil && claim.Take(next.stack)
+		if !claimed {
 			faults.add(next.entity, errors.New("its stack of constraints is nil or on another entity too, and each needs its own"))
 			continue
 		}
+		c.found = append(c.found, next.stack)
 		if scheduler != nil {
 			next.Solving = scheduler(next.entity)
 		}
@@ -90,7 +94,22 @@ func (c *constraints) gather(scheduler ConstraintScheduler, faults *faults) int 
 			c.early = append(c.early, next)
 		}
 	}
-	return len(c.early) + len(c.late)
+	c.releaseRemoved()
+	return len(c.found)
+}
+
+// releaseRemoved releases the last frame's stacks that no entity has claimed in this one.
+func (c *constraints) releaseRemoved() {
+	for i, stack := range c.last {
+		if i < len(c.found) && c.found[i] == stack {
+			continue
+		}
+		unclaimed := claim.Take(stack)
+		if unclaimed {
+			stack.Release()
+		}
+	}
+	clear(c.last)
 }
 
 // solve solves and publishes a list of stacks, and empties it.
@@ -102,7 +121,7 @@ func (s *AnimationSystem) solve(list *[]scheduledStack, frame Frame) {
 		if now != nil && now.Stack == next.stack {
 			return false
 		}
-		_ = next.stack.Publish() // It has left its entity since it was claimed.
+		next.stack.Release() // It has left its entity since it was claimed.
 		return true
 	})
 	slices.SortFunc(stacks, func(a, b scheduledStack) int {

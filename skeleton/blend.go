@@ -1,6 +1,10 @@
 package skeleton
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/posemath"
+)
 
 // A Layer is clips that are blended together and laid over the layers below,
 // the lowest of which lies over the rest pose.
@@ -42,12 +46,14 @@ type Override struct {
 
 // Apply returns the local transform that the override makes of another.
 func (o Override) Apply(local Transform) Transform {
-	keep := 1 - o.Weight
-	return Transform{
-		Translation: local.Translation.Mul(keep).Add(o.Local.Translation.Mul(o.Weight)),
-		Rotation:    unit(toQuat(addAligned(fromQuat(unit(o.Local.Rotation)).Mul(o.Weight), fromQuat(local.Rotation), keep))),
-		Scale:       local.Scale.Mul(keep).Add(o.Local.Scale.Mul(o.Weight)),
-	}
+	result, target := local.plain(), o.Local.plain()
+	result.Override(&target, o.Weight)
+	return Transform{result.Translation.Array(), result.Rotation.Unit().Quat(), result.Scale.Array()}
+}
+
+// plain returns the transform in posemath's form, with a rotation of unit length.
+func (t Transform) plain() posemath.Transform {
+	return posemath.Transform{Translation: posemath.FromVec3(t.Translation), Rotation: posemath.FromQuat(t.Rotation).Unit(), Scale: posemath.FromVec3(t.Scale)}
 }
 
 // A blender holds every channel of a skeleton in one list: three for each joint, then the morphs.
@@ -125,7 +131,7 @@ func (b *blender) override(layer *Layer) {
 			}
 			value := track.Sample(play.Clip.clamp(play.Time))
 			if track.Channel == Rotation {
-				sums[i] = addAligned(sums[i], value, weight)
+				sums[i] = posemath.AddAligned(posemath.FromVec4(sums[i]), posemath.FromVec4(value), weight).Vec4()
 			} else {
 				sums[i] = sums[i].Add(value.Mul(weight))
 			}
@@ -136,7 +142,7 @@ func (b *blender) override(layer *Layer) {
 		switch {
 		case weight == 0:
 		case i < 3*len(b.skeleton.Joints) && Channel(i%3) == Rotation:
-			b.values[i] = fromQuat(unit(toQuat(addAligned(sums[i], b.values[i], 1-weight))))
+			b.values[i] = posemath.EndLayer(posemath.FromVec4(sums[i]), weight, posemath.FromVec4(b.values[i])).Vec4()
 		default:
 			b.values[i] = sums[i].Add(b.values[i].Mul(1 - weight))
 		}
@@ -160,26 +166,13 @@ func (b *blender) add(layer *Layer) {
 			i, joint := b.place(track)
 			weight := play.Weight * layer.Weight * layer.Mask.at(joint)
 			value := track.Sample(play.Clip.clamp(play.Time))
-			if track.Channel != Rotation {
+			if track.Channel == Rotation {
+				b.values[i] = posemath.AddDifference(posemath.FromVec4(b.values[i]), posemath.FromVec4(value), posemath.FromVec4(references[i]), weight).Vec4()
+			} else {
 				b.values[i] = b.values[i].Add(value.Sub(references[i]).Mul(weight))
-				continue
 			}
-			difference := fromQuat(toQuat(references[i]).Conjugate().Mul(toQuat(value)))
-			if difference[3] < 0 {
-				weight = -weight
-			}
-			turn := difference.Mul(weight).Add(mgl32.Vec4{3: 1 - mgl32.Abs(weight)})
-			b.values[i] = fromQuat(unit(toQuat(b.values[i]).Mul(toQuat(turn))))
 		}
 	}
-}
-
-// addAligned adds a weighted rotation to a sum, choosing between q and -q the one on the sum's side.
-func addAligned(sum, q mgl32.Vec4, weight float32) mgl32.Vec4 {
-	if sum.Dot(q) < 0 {
-		weight = -weight
-	}
-	return sum.Add(q.Mul(weight))
 }
 
 func (c *Clip) clamp(time float64) float64 { return max(0, min(time, c.Duration)) }

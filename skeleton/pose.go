@@ -144,21 +144,27 @@ func (p *Pose) Sample(clip *Clip, time float64) {
 func (p *Pose) Blend(layers []Layer, overrides ...Override) {
 	p.blender.blend(layers, p.Locals, p.Weights)
 	p.applyShape()
-	for _, override := range overrides {
-		if within(override.Joint, p.Locals) {
-			p.Locals[override.Joint] = override.Apply(p.Locals[override.Joint])
-		}
-	}
+	p.applyOverrides(overrides)
 	p.Compose()
 }
 
 func (p *Pose) applyShape() {
-	if fit := shaping.Of(p); fit != nil {
-		for j := range p.Locals {
-			fit.Joints[j].Apply(&p.Locals[j].Translation, &p.Locals[j].Scale)
-		}
-		for m, weight := range fit.Weights {
-			p.Weights[m] += weight
+	fit := shaping.Of(p)
+	if fit == nil {
+		return
+	}
+	for j := range p.Locals {
+		fit.Joints[j].Apply(&p.Locals[j].Translation, &p.Locals[j].Scale)
+	}
+	for m, weight := range fit.Weights {
+		p.Weights[m] += weight
+	}
+}
+
+func (p *Pose) applyOverrides(overrides []Override) {
+	for _, override := range overrides {
+		if within(override.Joint, p.Locals) {
+			p.Locals[override.Joint] = override.Apply(p.Locals[override.Joint])
 		}
 	}
 }

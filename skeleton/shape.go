@@ -32,7 +32,7 @@ type Proportion struct {
 }
 
 // Validate returns an error that lists each name of the shape that a skeleton
-// lacks and each number that is not finite, or nil. A nil shape changes nothing, and is valid.
+// lacks and each number that is not finite or is far too large, or nil. A nil shape changes nothing, and is valid.
 func (shape *Shape) Validate(s *Skeleton) error {
 	if err := s.Validate(); err != nil || shape == nil {
 		return err
@@ -53,56 +53,86 @@ func (shape *Shape) clone() *Shape {
 func (shape *Shape) fit(s *Skeleton) (*shaping.Fit, error) {
 	fit := shaping.None(len(s.Joints), len(s.Morphs))
 	var faults []error
+	morphs := indexNames(s.Morphs, func(m *Morph) string { return m.Name })
 	for _, name := range slices.Sorted(maps.Keys(shape.Morphs)) {
-		faults = append(faults, fitMorph(fit, s, name, shape.Morphs[name]))
+		faults = append(faults, fitMorph(fit, s, name, morphs[name], shape.Morphs[name]))
 	}
+	joints, lengths := indexNames(s.Joints, func(j *Joint) string { return j.Name }), make([]float32, len(s.Joints))
 	for _, name := range slices.Sorted(maps.Keys(shape.Proportions)) {
-		faults = append(faults, fitProportion(fit, s, name, shape.Proportions[name]))
-	}
-	if !shape.Floating && len(shape.Proportions) > 0 {
-		ground(fit, s)
+		faults = append(faults, fitProportion(fit, lengths, s, name, joints[name], shape.Proportions[name]))
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, fmt.Errorf("shape: %w", err)
 	}
+	if len(shape.Proportions) == 0 {
+		return fit, nil
+	}
+	for j, joint := range s.Joints {
+		if joint.Parent >= 0 && lengths[joint.Parent] != 0 {
+			fit.Joints[j].Stretch = lengths[joint.Parent]
+		}
+	}
+	if !shape.Floating {
+		ground(fit, s)
+	}
+	if j := slices.IndexFunc(restMatrices(s, fit), overflows); j >= 0 {
+		return nil, fmt.Errorf("shape: its proportions make joint %q too large, or too far away, to work with", s.UniqueName(j))
+	}
 	return fit, nil
 }
 
-func fitMorph(f *shaping.Fit, s *Skeleton, name string, weight float32) error {
-	if !finite(weight) {
-		return fmt.Errorf("morph %q: the weight %v is not finite", name, weight)
+// overflows reports whether the squares of a matrix's numbers, which lengths and normals need, are too large to hold.
+func overflows(m mgl32.Mat4) bool {
+	return slices.ContainsFunc(m[:], func(x float32) bool { return !finite(x * x) })
+}
+
+// indexNames returns the indices of the items that have each name.
+func indexNames[T any](items []T, name func(*T) string) map[string][]int {
+	indices := make(map[string][]int, len(items))
+	for i := range items {
+		indices[name(&items[i])] = append(indices[name(&items[i])], i)
+	}
+	return indices
+}
+
+// fitMorph takes the morphs that have the name. With none, it may be an index.
+func fitMorph(f *shaping.Fit, s *Skeleton, name string, named []int, weight float32) error {
+	if !finite(weight * weight) {
+		return fmt.Errorf("morph %q: the weight %v is not finite, or is far too large", name, weight)
+	}
+	if m, isIndex := names.Index(name); named == nil && isIndex && m < len(s.Morphs) {
+		named = []int{m}
+	}
+	for _, m := range named {
+		f.Weights[m] = weight
+	}
+	if named != nil {
+		return nil
 	}
 	all := make([]string, len(s.Morphs))
 	for m, morph := range s.Morphs {
-		if all[m] = morph.Name; morph.Name == name {
-			f.Weights[m] = weight
-		}
+		all[m] = morph.Name
 	}
-	if slices.Contains(all, name) {
-		return nil
-	}
-	m, err := names.Find("morph", name, all)
-	if err == nil {
-		f.Weights[m] = weight
-	}
-	return err
+	return names.Missing("morph", name, all)
 }
 
-func fitProportion(f *shaping.Fit, s *Skeleton, name string, p Proportion) error {
-	joint, err := s.Find(name)
-	if err != nil {
-		return err
+// fitProportion takes the joints that have the name. Unless there is one, it may be a path or an index.
+func fitProportion(f *shaping.Fit, lengths []float32, s *Skeleton, name string, named []int, p Proportion) error {
+	if len(named) != 1 {
+		joint, err := s.Find(name)
+		if err != nil {
+			return err
+		}
+		named = []int{joint}
 	}
 	if p.Length < 0 || !finite(p.Length) || !finite(p.Scale[:]...) {
 		return fmt.Errorf("joint %q: the length must not be negative, and every number must be finite", name)
 	}
 	if p.Scale != (mgl32.Vec3{}) {
-		f.Joints[joint].Scale = p.Scale
+		f.Joints[named[0]].Scale = p.Scale
 	}
-	for j, child := range s.Joints {
-		if child.Parent == joint && p.Length != 0 {
-			f.Joints[j].Stretch = p.Length
-		}
+	if p.Length != 0 {
+		lengths[named[0]] = p.Length
 	}
 	return nil
 }

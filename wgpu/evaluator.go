@@ -28,24 +28,39 @@ type evaluator struct {
 	batches []Batch
 }
 
-func (g *GPU) start(host *cpu.Evaluator) (frame.Evaluator, error) {
+func (e *evaluator) Start(previous frame.Evaluator) error {
+	if err := e.prepare(previous); err != nil {
+		return err
+	}
+	if previous != nil {
+		previous.Close()
+	}
+	e.gpu.Lock()
+	defer e.gpu.Unlock()
+	e.gpu.current = e
+	return nil
+}
+
+// prepare does the part of starting that can fail.
+func (e *evaluator) prepare(previous frame.Evaluator) (err error) {
+	g := e.gpu
 	g.Lock()
 	defer g.Unlock()
 	switch {
 	case g.device == nil:
-		return nil, errClosed
-	case g.current != nil:
-		return nil, errors.New("another service uses this GPU; give this one wgpu.Share(gpu.Device(), wgpu.WithLock(gpu))")
+		return errClosed
+	case g.current != nil && frame.Evaluator(g.current) != previous:
+		return errors.New("another service uses this GPU; give this one wgpu.Share(gpu.Device(), wgpu.WithLock(gpu))")
 	}
-	e := &evaluator{gpu: g, host: host}
-	if host == nil && g.device.HasFeature(webgpu.FeatureName_TimestampQuery) {
-		var err error
+	if e.host == nil && g.device.HasFeature(webgpu.FeatureName_TimestampQuery) {
 		if e.timer, err = g.newTimer(); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	g.current = e
-	return e, nil
+	if g.current == nil {
+		g.current = e // So that no other service takes the device meanwhile.
+	}
+	return nil
 }
 
 func (e *evaluator) Name() string {

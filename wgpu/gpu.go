@@ -84,7 +84,7 @@ func Share(device *webgpu.Device, options ...Option) (*GPU, error) {
 
 func newGPU(device *webgpu.Device, s settings) (g *GPU, err error) {
 	g = &GPU{lock: s.lock, device: device, manual: s.manual, kernels: map[string]*kernel{}}
-	g.opener = func() (frame.Evaluator, error) { return g.start(nil) }
+	g.opener = func() (frame.Evaluator, error) { return &evaluator{gpu: g}, nil }
 	g.Lock()
 	defer g.Unlock()
 	limits := device.GetLimits().Limits
@@ -102,17 +102,7 @@ func newGPU(device *webgpu.Device, s settings) (g *GPU, err error) {
 // OnCPU returns a back end that evaluates on the CPU, with some workers or with
 // 0 all cores, and uploads the results each frame, so that batches draw them all the same.
 func (g *GPU) OnCPU(workers int) sinew.Backend {
-	return frame.Opener(func() (frame.Evaluator, error) {
-		host, err := cpu.New(workers)
-		if err != nil {
-			return nil, err
-		}
-		e, err := g.start(host)
-		if err != nil {
-			host.Close()
-		}
-		return e, err
-	})
+	return frame.Opener(func() (frame.Evaluator, error) { return &evaluator{gpu: g, host: cpu.New(workers)}, nil })
 }
 
 // Lock takes the lock that guards every call to the device. It is not reentrant,

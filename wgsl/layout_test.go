@@ -88,7 +88,7 @@ func TestLoadersReadEveryWordInOrder(t *testing.T) {
 func TestConstantsMatchGo(t *testing.T) {
 	words := func(value any) int { return int(reflect.TypeOf(value).Size() / 4) }
 	for name, value := range map[string]any{
-		"SKINNING": frame.Skinning, "HISTORY": frame.History, "BOUNDS": frame.Bounds, "CULLING": frame.Culling,
+		"SKINNING": frame.Skinning, "HISTORY": frame.History, "BOUNDS": frame.Bounds, "CULLING": frame.Culling, "ALL_HIDDEN": uint32(frame.AllHidden),
 		"STARTS_LAYER": frame.StartsLayer, "ADDITIVE": frame.Additive, "REFERENCE": frame.Reference, "PING_PONG": frame.PingPong, "EASED": frame.Eased,
 		"TRANSLATION": skeleton.Translation, "ROTATION": skeleton.Rotation, "SCALE": skeleton.Scale, "MORPH_WEIGHT": skeleton.MorphWeight,
 		"UNKEYED": pack.Unkeyed, "CONSTANT": pack.Constant, "SAMPLED": pack.Sampled, "STEP": skeleton.Step, "CUBIC_SPLINE": skeleton.CubicSpline,

@@ -81,8 +81,8 @@ fn compose_chunk(record: Record, rig: RigHeader, chunk: u32, lane: u32) {
     let carried = record.palette + rig.carried - 3u;
     var link = Link(CHUNK, 0u, 0u);
     var m = Affine();
-    if joint < rig.joints && record.given != 0u {
-        m = bone_matrix(record.given + 3u * joint);
+    if joint < rig.joints && record.uploaded != 0u {
+        m = bone_matrix(record.uploaded + 3u * joint);
     } else if joint < rig.joints {
         let at = rig.links + 3u * joint;
         link = Link(index_heap[at], index_heap[at + 1u], index_heap[at + 2u]);
@@ -131,8 +131,8 @@ fn write_weights(record: Record, rig: RigHeader, lane: u32) {
 }
 
 fn morph_weight(record: Record, rig: RigHeader, morph: u32) -> f32 {
-    if record.given != 0u {
-        return bone_float(record.given + 3u * rig.joints, morph);
+    if record.uploaded != 0u {
+        return bone_float(record.uploaded + 3u * rig.joints, morph);
     }
     let rest = Local(vec4f(bone_float(rig.rest + 3u * rig.joints, morph)), vec4f(), vec4f());
     var weight = blend_plays(record, rig.joints + morph, index_heap[rig.morph_joints + morph], true, rest).translation.x;
@@ -151,13 +151,25 @@ fn shape_vector(record: Record, rig: RigHeader, plane: u32, joint: u32) -> vec4f
     return vec4f(shape_float(record, rig, plane, joint), shape_float(record, rig, plane + 1u, joint), shape_float(record, rig, plane + 2u, joint), 0.0);
 }
 
+// The stages of a joint, in order. Constraints arrive among the overrides.
 fn local_pose(record: Record, rig: RigHeader, joint: u32) -> Local {
     let rest = bone_matrix(rig.rest + 3u * joint);
-    var pose = blend_plays(record, joint, joint, false, Local(rest.x, rest.y, rest.z));
+    let blended = blend_plays(record, joint, joint, false, Local(rest.x, rest.y, rest.z));
+    let shaped = apply_shape(blended, record, rig, joint);
+    return apply_override(shaped, record, joint);
+}
+
+fn apply_shape(before: Local, record: Record, rig: RigHeader, joint: u32) -> Local {
+    var pose = before;
     if record.shape != 0u {
         pose.translation = pose.translation * shape_float(record, rig, 0u, joint) + shape_vector(record, rig, 1u, joint);
         pose.scale *= shape_vector(record, rig, 4u, joint);
     }
+    return pose;
+}
+
+fn apply_override(before: Local, record: Record, joint: u32) -> Local {
+    var pose = before;
     // An override is a translation and its weight, a rotation, and a scale and its joint.
     var low = 0u;
     var end = record.override_count;

@@ -21,7 +21,7 @@ struct Record {
     shape: u32,
     overrides: u32,
     override_count: u32,
-    given: u32,
+    uploaded: u32,
     hidden: u32,
     page: u32,
     palette: u32,
@@ -31,6 +31,8 @@ struct Record {
     fresh: u32,
     value: u32,
 }
+
+const ALL_HIDDEN = 4294967295u;
 
 struct RigHeader {
     joints: u32,
@@ -115,7 +117,10 @@ fn is_due(record: Record, slot: u32, frame: u32) -> bool {
 }
 
 fn shows_mesh(record: Record, mesh: u32) -> bool {
-    return record.hidden == 0u || ((index_heap[record.hidden + mesh / 32u] >> (mesh % 32u)) & 1u) == 0u;
+    if record.hidden == 0u || record.hidden == ALL_HIDDEN {
+        return record.hidden == 0u;
+    }
+    return ((index_heap[record.hidden + mesh / 32u] >> (mesh % 32u)) & 1u) == 0u;
 }
 
 // Large dispatches have two dimensions. This returns a workgroup's place in the whole.

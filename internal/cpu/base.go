@@ -25,13 +25,16 @@ func (b *bases) forget() {
 	}
 }
 
-// resolveBases finds the bases of some of the block's lanes, and returns those that have more to do.
+// resolveBases finds the bases of some of the block's lanes, and notes those that have more to blend.
 // It is all the Go that most characters need, so it calls nothing.
-func (w *worker) resolveBases(slots []uint32, first, end int) (unfinished laneSet) {
+func (w *worker) resolveBases(first, end int) {
 	t, b, clips := w.tables, &w.bases, w.plans.clips
 	for l := first; l < end; l++ {
-		record := &t.Records.Data[slots[l]]
-		plays, count := t.Plays.Data[record.Plays:][:record.PlayCount], b.count
+		bit := laneSet(1) << (l % frame.Lanes)
+		if w.cached&bit != 0 {
+			continue
+		}
+		plays, count := w.lanes[l].plays, b.count
 		var held, total float32
 		var keyed, taken int
 		var all reach
@@ -40,7 +43,7 @@ func (w *worker) resolveBases(slots []uint32, first, end int) (unfinished laneSe
 			if play.Flags&frame.StartsLayer != 0 && taken > 0 {
 				break
 			}
-			weight := play.Weigh(t.Clock, &held)
+			weight := play.Weigh(w.clock, &held)
 			if weight == 0 {
 				continue
 			}
@@ -51,7 +54,7 @@ func (w *worker) resolveBases(slots []uint32, first, end int) (unfinished laneSe
 			}
 			s := &b.samples[count]
 			s.Weight, s.Vectors, s.Pose, s.Later = weight, clip.moving, int32(4*l*len(w.rig.rest)), int32(count-b.count)
-			clip.locate(s, play.Phase(t.Clock))
+			clip.locate(s, play.Phase(w.clock))
 			count, total, keyed = count+1, total+weight, clip.keyed
 			all = reach{max(all.moved, clip.reach.moved), max(all.scaled, clip.reach.scaled)}
 		}
@@ -60,12 +63,10 @@ func (w *worker) resolveBases(slots []uint32, first, end int) (unfinished laneSe
 		}
 		b.count, b.plays[l], b.moved[l] = count, taken, all.moved
 		w.reach = reach{max(w.reach.moved, all.moved), max(w.reach.scaled, all.scaled)}
-		w.blockJob.Palettes[l] = &w.pages[record.Page].palettes[record.Palette][0]
-		if taken == 0 || taken < len(plays) || record.Shape|record.OverrideCount|record.Given != 0 {
-			unfinished |= 1 << (l % frame.Lanes)
+		if taken == 0 || taken < len(plays) {
+			w.layered |= bit
 		}
 	}
-	return unfinished
 }
 
 // blendBases starts the pose of each character in the block that has a base.

@@ -1,21 +1,30 @@
 package cpu
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/pack"
-	"github.com/sinew/sinew/skeleton"
 )
 
-// finishPose adds all else to one character's local pose.
-func (w *worker) finishPose(pose []float32, record *frame.Record, based bool, layers []layer) {
+// blend leaves in each lane's pose what its plays give.
+func (w *worker) blend() {
+	w.blendBases()
+	for l := range w.layered.all {
+		layers := w.lanes[l].layers
+		w.blendLayers(w.poseOf(l), w.bases.plays[l] > 0, w.layers[layers[0]:layers[1]])
+	}
+}
+
+// blendLayers lays layers over a character's base or, if it has none, over the rest pose.
+func (w *worker) blendLayers(pose []float32, based bool, layers []layer) {
 	rig, k := w.rig, w.kernels
 	if based {
-		copy(pose[rig.planes[skeleton.MorphWeight]:][:rig.Morphs], rig.rest[rig.planes[skeleton.MorphWeight]:])
-	} else if w.copyVectors(pose, rig.rest); len(layers) == 0 || layers[0].reference != nil {
-		copy(pose[:rig.planes[skeleton.Translation]], rig.rest)
+		copy(rig.weights(pose), rig.weights(rig.rest))
+	} else {
+		rig.copyVectors(pose, rig.rest, w.reach)
+	}
+	if !based && (len(layers) == 0 || layers[0].reference != nil) {
+		rig.copyRotations(pose, rig.rest)
 	}
 	for i := range layers {
 		switch l := &layers[i]; {
@@ -27,18 +36,9 @@ func (w *worker) finishPose(pose []float32, record *frame.Record, based bool, la
 		case l.end-l.first == 1:
 			w.run(k.Blend, l, pose, pose, pose)
 		default:
-			w.copyVectors(w.below, pose)
+			rig.copyVectors(w.below, pose, w.reach)
 			w.run(k.Blend, l, pose, w.below, pose)
 		}
-	}
-	if record.Shape != 0 {
-		w.applyShape(pose, w.tables.Shape(rig.Rig, record.Shape))
-	}
-	if record.OverrideCount != 0 {
-		w.applyOverrides(pose, w.tables.Overrides(record))
-	}
-	if rig.Morphs != 0 {
-		copy(frame.Cast[float32](w.output(record)[rig.Weights:rig.Carried]), pose[rig.planes[skeleton.MorphWeight]:][:rig.Morphs])
 	}
 }
 
@@ -63,20 +63,6 @@ func (w *worker) run(apply func(*kernel.BlendJob), l *layer, pose, below, belowR
 				pose[at] += weight * (value[c] - below[at])
 			}
 		}
-	}
-}
-
-// copyVectors copies all of a pose that is within reach, but for its rotations.
-func (w *worker) copyVectors(to, from []float32) {
-	planes, group := &w.rig.planes, kernel.VectorRows*w.rig.width
-	if size := w.reach.moved * group; size > 0 {
-		copy(to[planes[skeleton.Translation]:][:size], from[planes[skeleton.Translation]:])
-	}
-	if size := w.reach.scaled * group; size > 0 {
-		copy(to[planes[skeleton.Scale]:][:size], from[planes[skeleton.Scale]:])
-	}
-	if w.rig.Morphs > 0 {
-		copy(to[planes[skeleton.MorphWeight]:][:w.rig.Morphs], from[planes[skeleton.MorphWeight]:])
 	}
 }
 
@@ -109,29 +95,4 @@ func (w *worker) referencePose(clip *clipPlan, phase uint32) []float32 {
 	w.samples = padded(w.samples)
 	w.run(w.kernels.Blend, &l, known.pose, w.rig.rest, w.rig.rest)
 	return known.pose
-}
-
-func (w *worker) applyShape(pose []float32, shape frame.Shape) {
-	rig, job := w.rig, &w.shapeJob
-	job.Translations, job.Scales = &pose[rig.planes[skeleton.Translation]], &pose[rig.planes[skeleton.Scale]]
-	job.Moved, job.Scaled = rig.groupsFor(shape.Moved), rig.groupsFor(shape.Scaled)
-	job.Planes, job.PlaneBytes = &shape.Planes[0], 4*shape.Stride
-	w.kernels.Shape(job)
-	for m, weight := range shape.Weights {
-		pose[rig.planes[skeleton.MorphWeight]+m] += weight
-	}
-}
-
-func (w *worker) applyOverrides(pose []float32, overrides []frame.Override) {
-	for i := range overrides {
-		joint := int(overrides[i].Joint)
-		var channels [3]mgl32.Vec4
-		for c := range channels {
-			channels[c] = w.rig.load(pose, skeleton.Channel(c), joint)
-		}
-		channels[skeleton.Rotation] = channels[skeleton.Rotation].Normalize()
-		for c, value := range pack.Channels(overrides[i].Apply(frame.Transform(channels))) {
-			w.rig.store(pose, skeleton.Channel(c), joint, value)
-		}
-	}
 }

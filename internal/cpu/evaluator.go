@@ -1,5 +1,8 @@
-// Package cpu is the back end that needs no GPU. It turns rigs and clips into
+// Package cpu evaluates poses on the processor. It turns rigs and clips into
 // programs for the SIMD kernels, and spreads blocks of characters over a pool of workers.
+//
+// An [Evaluator] is the back end that needs no GPU. A [Host] answers the service's
+// questions about poses, on either back end. Both run the stages in pipeline.go.
 package cpu
 
 import (
@@ -9,7 +12,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/command"
-	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
 )
 
@@ -18,56 +20,51 @@ const (
 	limit = 256 << 20
 	// cacheBytes is about what a core keeps near. Larger output bypasses the cache, which it would only flush.
 	cacheBytes = 1 << 20
-	// blockGrain makes a piece of work some tens of microseconds long.
-	blockGrain = 4
 )
+
+// MostWorkers is more than any machine has cores. More would only take memory.
+const MostWorkers = 1024
 
 // An Evaluator is a [frame.Evaluator] on the CPU.
 type Evaluator struct {
-	kernels *kernel.Set
-	pool    *command.Pool
-	workers []*worker
-	plans   plans
-	pages   []*page
+	pool     *command.Pool
+	ownsPool bool
+	host     *Host
+	batch    batch
+	pages    []*page
 
 	// The frame being evaluated.
-	tables *frame.Tables
-	blocks []block
-	slots  []uint32 // Of the pass being run.
-	stream bool
+	composed []uint32 // The due slots whose matrices are known already.
+	slots    []uint32 // Of the pass being run.
+	stream   bool
 
 	// The pool's jobs are bound once, since that allocates.
-	pose, remember, refresh, skin, enclose func(worker, from, to int)
+	bind, keepHistory, resetHistory, skin, enclose func(worker, from, to int)
 }
 
-// A block is characters of one rig that share the lanes of a vector.
-type block struct {
-	rig   *rigPlan
-	slots []uint32
+// New returns an evaluator with a number of workers, or GOMAXPROCS for 0.
+func New(workers int) *Evaluator {
+	e := NewOn(command.NewPool(min(workers, MostWorkers)))
+	e.ownsPool = true
+	return e
 }
 
-// New returns an evaluator with a number of workers, or GOMAXPROCS for 0. The
-// kernels are the fastest that the machine has, unless SINEW_SIMD names others.
-func New(workers int) (*Evaluator, error) {
-	kernels, err := kernel.Choose()
-	if err != nil {
-		return nil, err
-	}
-	e := &Evaluator{kernels: kernels, pool: command.NewPool(workers), plans: plans{width: kernels.Width}}
-	for range e.pool.Workers() {
-		e.workers = append(e.workers, &worker{Evaluator: e})
-	}
-	e.pose = func(w, from, to int) { e.workers[w].poseBlocks(e.blocks[from:to]) }
+// NewOn returns an evaluator that borrows a pool.
+func NewOn(pool *command.Pool) *Evaluator {
+	e := &Evaluator{pool: pool}
 	bySlot := func(job func(*worker, uint32)) func(int, int, int) {
-		return func(w, from, to int) {
+		return func(index, from, to int) {
+			w := e.batch.workers[index]
+			w.begin()
 			for _, slot := range e.slots[from:to] {
-				job(e.workers[w], slot)
+				job(w, slot)
 			}
+			w.end()
 		}
 	}
-	e.remember, e.refresh = bySlot((*worker).rememberPose), bySlot((*worker).refreshHistory)
+	e.bind, e.keepHistory, e.resetHistory = bySlot((*worker).bindCharacter), bySlot((*worker).keepHistory), bySlot((*worker).resetHistory)
 	e.skin, e.enclose = bySlot((*worker).skinCharacter), bySlot((*worker).encloseCharacter)
-	return e, nil
+	return e
 }
 
 // Name implements [frame.Evaluator].
@@ -76,29 +73,42 @@ func (e *Evaluator) Name() string { return "cpu" }
 // Limit implements [frame.Evaluator].
 func (e *Evaluator) Limit() int { return limit }
 
+// Start implements [frame.Evaluator].
+func (e *Evaluator) Start(previous frame.Evaluator) error {
+	if previous != nil {
+		previous.Close()
+	}
+	return nil
+}
+
 // Close implements [frame.Evaluator].
 func (e *Evaluator) Close() {
-	e.pool.Close()
-	e.pages, e.workers, e.tables, e.plans = nil, nil, nil, plans{}
+	if e.ownsPool {
+		e.pool.Close()
+	}
+	e.pages, e.host, e.batch = nil, nil, batch{}
 }
 
 // Evaluate implements [frame.Evaluator].
 func (e *Evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
-	e.tables = t
-	e.fitPages()
-	if e.plans.update(t) {
-		for _, w := range e.workers {
-			w.fit()
+	if e.host == nil {
+		e.host, _ = t.Host.(*Host)
+		e.batch.init(e.host, e.pool, (*worker).composePalettes)
+		for _, w := range e.batch.workers {
+			w.backend = e
 		}
 	}
+	e.host.sync()
+	e.fitPages()
 	start := time.Now()
 	if t.Options&frame.History != 0 {
-		e.eachCharacter(256, e.remember)
+		e.eachCharacter(256, e.keepHistory)
 	}
-	e.findBlocks()
-	e.pool.For(len(e.blocks), blockGrain, e.pose)
+	e.findDue()
+	e.batch.run()
+	e.each(e.composed, 64, e.bind)
 	if t.Options&frame.History != 0 {
-		e.eachCharacter(256, e.refresh)
+		e.eachCharacter(256, e.resetHistory)
 	}
 	report.Pose = time.Since(start)
 	if slices.ContainsFunc(t.Pages, func(p *frame.Page) bool { return p.Vertices.End() > 0 }) {
@@ -107,51 +117,47 @@ func (e *Evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 	if t.Options&frame.Bounds != 0 {
 		report.Cull = e.eachCharacter(64, e.enclose)
 	}
-	for _, w := range e.workers {
-		w.letGo()
-	}
 	return report, nil
+}
+
+func (e *Evaluator) each(slots []uint32, grain int, job func(worker, from, to int)) {
+	e.slots = slots
+	e.pool.For(len(slots), grain, job)
+	e.slots = nil
 }
 
 func (e *Evaluator) eachCharacter(grain int, job func(worker, from, to int)) time.Duration {
 	start := time.Now()
-	for _, p := range e.tables.Pages {
-		e.slots = p.Slots()
-		e.pool.For(len(e.slots), grain, job)
+	for _, p := range e.host.tables.Pages {
+		e.each(p.Slots(), grain, job)
 	}
 	return time.Since(start)
 }
 
-// findBlocks groups the records that are due by rig.
-func (e *Evaluator) findBlocks() {
-	t, rigs := e.tables, e.plans.rigs
-	e.blocks = e.blocks[:0]
+// findDue sorts the records that are due into those to pose and those that are composed already.
+func (e *Evaluator) findDue() {
+	h, t := e.host, e.host.tables
+	e.composed = e.composed[:0]
 	if t.Evaluated == 0 {
 		return
 	}
-	for _, rig := range rigs {
-		if rig != nil {
-			rig.due = rig.due[:0]
-		}
-	}
 	records := t.Records.Data[:t.Records.End()]
-	for slot := range records {
-		if record := &records[slot]; record.Rig != 0 && record.Due(uint32(slot), t.Frame) {
-			rig := rigs[record.RigID]
-			rig.due = append(rig.due, uint32(slot))
+	for i := range records {
+		record, slot := &records[i], uint32(i)
+		if record.Rig == 0 || !record.Due(slot, t.Frame) {
+			continue
+		}
+		if c := h.caches[slot].Load(); record.Uploaded != 0 || c != nil && c.composed {
+			e.composed = append(e.composed, slot)
+		} else {
+			e.batch.add(record.RigID, slot)
 		}
 	}
 	bytes := 0
-	for _, rig := range rigs {
-		if rig == nil {
-			continue
-		}
-		bytes += len(rig.due) * 16 * int(rig.Weights)
-		for first := 0; first < len(rig.due); first += e.kernels.Width {
-			e.blocks = append(e.blocks, block{rig, rig.due[first:min(first+e.kernels.Width, len(rig.due))]})
-		}
+	for _, id := range e.batch.rigs {
+		bytes += len(e.batch.byRig[id]) * 16 * int(h.plans.rigs[id].Weights)
 	}
-	e.stream = e.kernels.Stream != nil && bytes > cacheBytes*len(e.workers)
+	e.stream = h.kernels.Stream != nil && bytes > cacheBytes*e.pool.Workers()
 }
 
 // Read implements [frame.Evaluator], with no copy.

@@ -18,7 +18,7 @@ type page struct {
 }
 
 func (e *Evaluator) fitPages() {
-	sources := e.tables.Pages
+	sources := e.host.tables.Pages
 	e.pages = slices.Delete(e.pages, min(len(sources), len(e.pages)), len(e.pages))
 	for i, source := range sources {
 		if i == len(e.pages) {

@@ -4,44 +4,78 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
 
 // plans are the tables' rigs and bindings, by ID, as programs for the kernels.
 type plans struct {
 	width    int
-	revision int
+	revision int // 0 until they are first needed.
 	rigs     []*rigPlan
 	clips    []*clipPlan
+	largest  sizes
 }
 
-// update plans what is new in the tables, and reports whether anything was.
-func (p *plans) update(t *frame.Tables) bool {
-	if p.revision == t.Revision {
-		return false
+// sizes are what a worker needs room for.
+type sizes struct{ pose, groups, worlds, palette, skinJoints int }
+
+// update plans what has changed in the tables.
+func (p *plans) update(t *frame.Tables) {
+	rigs, bindings := t.Rigs.ByID, t.Bindings.ByID
+	changedRigs, changedBindings := t.Rigs.Changed, t.Bindings.Changed
+	if p.revision == 0 {
+		changedRigs, changedBindings = everyID(len(rigs)), everyID(len(bindings))
 	}
-	p.revision = t.Revision
-	p.rigs = append(p.rigs, make([]*rigPlan, len(t.Rigs)-len(p.rigs))...)
-	for id, rig := range t.Rigs {
-		if rig == nil {
+	p.revision++
+	p.rigs = append(p.rigs, make([]*rigPlan, len(rigs)-len(p.rigs))...)
+	for _, id := range changedRigs {
+		if rigs[id] == nil {
 			p.rigs[id] = nil
-		} else if p.rigs[id] == nil || p.rigs[id].Rig != rig {
-			p.rigs[id] = planRig(rig, p.width)
+		} else if p.rigs[id] == nil || p.rigs[id].Rig != rigs[id] {
+			p.rigs[id] = planRig(rigs[id], p.width)
 		}
 	}
-	p.clips = append(p.clips, make([]*clipPlan, len(t.Bindings)-len(p.clips))...)
-	for id, binding := range t.Bindings {
-		if binding == nil {
+	p.clips = append(p.clips, make([]*clipPlan, len(bindings)-len(p.clips))...)
+	for _, id := range changedBindings {
+		if bindings[id] == nil {
 			p.clips[id] = nil
-		} else if p.clips[id] == nil || p.clips[id].binding != binding {
-			p.clips[id] = planClip(t, binding, p.rigs[binding.Rig.ID])
+		} else if p.clips[id] == nil || p.clips[id].binding != bindings[id] {
+			p.clips[id] = planClip(t, bindings[id], p.rigs[bindings[id].Rig.ID])
 		}
 	}
-	return true
+	if len(changedRigs) > 0 || p.revision == 1 {
+		p.measure()
+	}
+	t.Rigs.Changed, t.Bindings.Changed = t.Rigs.Changed[:0], t.Bindings.Changed[:0]
+}
+
+func everyID(count int) []uint32 {
+	ids := make([]uint32, count)
+	for i := range ids {
+		ids[i] = uint32(i)
+	}
+	return ids
+}
+
+func (p *plans) measure() {
+	s := sizes{1, 1, 1, 1, 1}
+	for _, rig := range p.rigs {
+		if rig == nil {
+			continue
+		}
+		s.pose, s.groups = max(s.pose, len(rig.rest)), max(s.groups, rig.groups)
+		s.worlds, s.palette = max(s.worlds, rig.worlds), max(s.palette, int(rig.Weights))
+		for _, part := range rig.Parts {
+			s.skinJoints = max(s.skinJoints, len(part.Geometry.Joints))
+		}
+	}
+	p.largest = s
 }
 
 // A reach is how many of the first groups may differ from the rest pose in
@@ -57,6 +91,7 @@ func (r *reach) include(other reach) {
 type rigPlan struct {
 	*frame.Rig
 	width, groups int
+	shift         int         // Of a joint, to get its group.
 	planes        [4]int      // Where each channel starts in a pose.
 	rest          []float32   // A pose, in whole cache lines.
 	reach         reach       // The least, which takes in every rest scale that is not 1.
@@ -66,7 +101,11 @@ type rigPlan struct {
 	unkeyed       []kernel.Op // For each group, the rotations of a clip that has none.
 	keyedSets     map[string]int
 
-	due []uint32 // The slots of this frame.
+	// For the host.
+	restLocals  []posemath.Transform
+	everyStep   []kernel.Step  // As solo's, with the joints that no entry needs.
+	bindEntries []kernel.Entry // As solo's, for matrices with no identity before them.
+	spareCaches sync.Pool
 }
 
 // A stage composes one group, then emits every whole quad of entries that is ready.
@@ -83,16 +122,14 @@ func (r *rigPlan) index(channel skeleton.Channel, target int) int {
 	if channel == skeleton.MorphWeight {
 		return r.planes[channel] + target
 	}
-	return r.planes[channel] + target/r.width*channelRows[channel]*r.width + target%r.width
+	return r.planes[channel] + target&^(r.width-1)*channelRows[channel] + target&(r.width-1)
 }
 
-func (r *rigPlan) groupsFor(joints int) int {
-	return (joints + r.width - 1) >> bits.TrailingZeros(uint(r.width))
-}
+func (r *rigPlan) groupsFor(joints int) int { return (joints + r.width - 1) >> r.shift }
 
 func planRig(rig *frame.Rig, width int) *rigPlan {
 	s := rig.Model.Skeleton
-	r := &rigPlan{Rig: rig, width: width, keyedSets: map[string]int{}}
+	r := &rigPlan{Rig: rig, width: width, shift: bits.TrailingZeros(uint(width)), keyedSets: map[string]int{}}
 	r.groups = r.groupsFor(len(s.Joints))
 	size := 0
 	for _, channel := range []skeleton.Channel{skeleton.Rotation, skeleton.Translation, skeleton.Scale} {
@@ -114,6 +151,7 @@ func planRig(rig *frame.Rig, width int) *rigPlan {
 		for channel, value := range pack.Channels(rest) {
 			r.store(r.rest, skeleton.Channel(channel), j, value)
 		}
+		r.restLocals = append(r.restLocals, posemath.Transform{Translation: posemath.FromVec3(rest.Translation), Scale: posemath.FromVec3(rest.Scale)})
 	}
 	for m, morph := range s.Morphs {
 		r.rest[r.index(skeleton.MorphWeight, m)] = morph.Rest
@@ -149,10 +187,12 @@ func (r *rigPlan) planStages() {
 	busyUntil := []int{r.groups} // The first matrix is the identity, the parent of every root.
 	world := make([]int32, len(joints))
 	for _, j := range r.order() {
+		joint, group := joints[j], j/r.width
+		alone := kernel.Step{Parent: soloMatrix(joint.Parent), World: soloMatrix(j)}
+		r.everyStep = append(r.everyStep, alone)
 		if lastUse[j] < 0 {
 			continue
 		}
-		joint, group := joints[j], j/r.width
 		free := slices.IndexFunc(busyUntil, func(stage int) bool { return stage < group })
 		if free < 0 {
 			free, busyUntil = len(busyUntil), append(busyUntil, 0)
@@ -163,7 +203,7 @@ func (r *rigPlan) planStages() {
 			step.Parent = world[joint.Parent]
 		}
 		r.stages[group].steps = append(r.stages[group].steps, step)
-		r.solo.steps = append(r.solo.steps, kernel.Step{Parent: soloMatrix(joint.Parent), World: soloMatrix(j)})
+		r.solo.steps = append(r.solo.steps, alone)
 	}
 	r.worlds = len(busyUntil)
 	for i, entry := range entries {
@@ -175,6 +215,7 @@ func (r *rigPlan) planStages() {
 		inverseBind := [kernel.MatrixRows]float32(frame.Cast[float32](rows[:]))
 		stage.entries = append(stage.entries, kernel.Entry{World: world[entry.Joint], InverseBind: inverseBind})
 		r.solo.entries = append(r.solo.entries, kernel.Entry{World: soloMatrix(entry.Joint), InverseBind: inverseBind})
+		r.bindEntries = append(r.bindEntries, kernel.Entry{World: soloMatrix(entry.Joint - 1), InverseBind: inverseBind})
 	}
 }
 
@@ -185,7 +226,8 @@ func (r *rigPlan) order() []int {
 	joints := r.Model.Skeleton.Joints
 	order, depths := make([]int, len(joints)), make([]int, len(joints))
 	for j, joint := range joints {
-		if order[j] = j; joint.Parent >= j/r.width*r.width {
+		order[j] = j
+		if joint.Parent >= j/r.width*r.width {
 			depths[j] = depths[joint.Parent] + 1
 		}
 	}

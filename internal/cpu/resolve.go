@@ -24,37 +24,29 @@ type note struct {
 	weight float32
 }
 
-// resolve turns the block's plays into samples, at this frame's clock, and finds its reach. Doing
-// so for all before blending any lets the kernels prefetch. It returns the lanes that are more than a base.
-func (w *worker) resolve(slots []uint32) (unfinished laneSet) {
-	t, rig := w.tables, w.rig
-	w.bases.count, w.reach = 0, rig.reach
-	early := min(len(slots), kernel.LookAhead)
-	unfinished = w.resolveBases(slots, 0, early)
+// resolve turns the block's plays into samples, and widens the reach to all that they
+// move. Doing so for every lane before blending any lets the kernels prefetch.
+func (w *worker) resolve() {
+	w.bases.count, w.mostLanes = 0, max(w.mostLanes, w.laneCount)
+	early := min(w.laneCount, kernel.LookAhead)
+	w.resolveBases(0, early)
 	w.blendJob.Samples = w.bases.samples[:min(w.bases.count, kernel.LookAhead)] // No sample comes before these, to fetch them.
 	w.kernels.Fetch(&w.blendJob)
-	if unfinished |= w.resolveBases(slots, early, len(slots)); rig.Morphs != 0 {
-		unfinished = 1<<len(slots) - 1
+	w.resolveBases(early, w.laneCount)
+	if w.rig.Morphs != 0 {
+		w.layered = (1<<w.laneCount - 1) &^ w.cached
 	}
-	if unfinished == 0 {
-		return 0
+	if w.layered == 0 {
+		return
 	}
 	w.layers, w.samples, w.notes = w.layers[:0], w.samples[:0], w.notes[:0]
 	w.exact.reset()
-	for l := range unfinished.all {
-		record, first := &t.Records.Data[slots[l]], len(w.layers)
-		w.resolveLayers(t.Plays.Data[record.Plays:][w.bases.plays[l]:record.PlayCount], w.bases.moved[l])
-		if record.Shape != 0 {
-			shape := t.Shape(rig.Rig, record.Shape)
-			w.reach.include(reach{rig.groupsFor(shape.Moved), rig.groupsFor(shape.Scaled)})
-		}
-		if record.OverrideCount != 0 {
-			w.reach.include(reach{scaled: rig.groupsFor(int(t.Overrides(record)[record.OverrideCount-1].Joint) + 1)})
-		}
-		w.laneLayers[l] = [2]int{first, len(w.layers)}
+	for l := range w.layered.all {
+		lane, first := &w.lanes[l], len(w.layers)
+		w.resolveLayers(lane.plays[w.bases.plays[l]:], w.bases.moved[l])
+		lane.layers = [2]int{first, len(w.layers)}
 	}
 	w.samples = padded(w.samples)
-	return unfinished
 }
 
 var padding = slices.Repeat([]kernel.Sample{{Sheet: &kernel.Sheet{Lanes: &unmasked[0]}}}, kernel.LookAhead)
@@ -75,7 +67,7 @@ func (w *worker) resolveLayers(plays []frame.Play, below int) {
 		if play.Flags&frame.StartsLayer != 0 {
 			held, current = 0, nil
 		}
-		weight := play.Weigh(t.Clock, &held)
+		weight := play.Weigh(w.clock, &held)
 		if weight == 0 {
 			continue
 		}
@@ -84,12 +76,12 @@ func (w *worker) resolveLayers(plays []frame.Play, below int) {
 			current, below = &w.layers[len(w.layers)-1], all.moved
 		}
 		if play.Flags&frame.Additive != 0 {
-			current.reference, current.referencePhase = clips[t.BindingAt(plays[i-1].Binding).ID], plays[i-1].Phase(t.Clock)
+			current.reference, current.referencePhase = clips[t.BindingAt(plays[i-1].Binding).ID], plays[i-1].Phase(w.clock)
 			all.include(current.reference.reach)
 			below = current.reference.reach.moved
 		}
 		clip := clips[t.BindingAt(play.Binding).ID]
-		w.addSample(current, note{clip, play.Phase(t.Clock), weight}, below)
+		w.addSample(current, note{clip, play.Phase(w.clock), weight}, below)
 		all.include(clip.reach)
 	}
 	w.reach.include(all)
@@ -108,7 +100,8 @@ func (w *worker) startLayer(mask uint32) layer {
 func (w *worker) addSample(l *layer, n note, below int) {
 	s := kernel.Sample{Weight: n.weight, Vectors: n.clip.within[below], Later: int32(len(w.samples)) - l.first}
 	n.clip.locate(&s, n.phase)
-	if w.samples = append(w.samples, s); n.clip.keyed == 0 {
+	w.samples = append(w.samples, s)
+	if n.clip.keyed == 0 {
 		w.addIrregular(s, n)
 	}
 	l.end, l.endNote = int32(len(w.samples)), int32(len(w.notes))

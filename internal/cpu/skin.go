@@ -29,13 +29,13 @@ func (w *worker) skinCharacter(slot uint32) {
 	if !record.Due(slot, t.Frame) && (!history || !record.Due(slot, t.Frame-1)) {
 		return
 	}
-	rig, output := t.Rigs[record.RigID], w.output(record)
+	rig, output := t.Rigs.ByID[record.RigID], w.backend.output(record)
 	for i := range rig.Parts {
 		part := &rig.Parts[i]
 		if part.Count == 0 || !t.Shows(record, part.Mesh) {
 			continue
 		}
-		vertices := w.pages[record.Page].vertices[record.Vertices:]
+		vertices := w.backend.pages[record.Page].vertices[record.Vertices:]
 		var tangents []float32
 		if part.Tangents != 0 {
 			tangents = vertices[part.OutputTangents:]

@@ -1,6 +1,10 @@
 package frame
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/posemath"
+)
 
 // An Affine is the top three rows of a matrix.
 type Affine [3]mgl32.Vec4
@@ -12,7 +16,25 @@ func NewAffine(m *mgl32.Mat4) Affine {
 
 // Matrix adds the last row.
 func (a *Affine) Matrix() mgl32.Mat4 {
-	return mgl32.Mat4FromRows(a[0], a[1], a[2], mgl32.Vec4{3: 1})
+	return mgl32.Mat4{a[0][0], a[1][0], a[2][0], 0, a[0][1], a[1][1], a[2][1], 0, a[0][2], a[1][2], a[2][2], 0, a[0][3], a[1][3], a[2][3], 1}
+}
+
+// Columns returns the matrix in the form for scalar arithmetic.
+func (a *Affine) Columns() posemath.Affine {
+	column := func(c int) posemath.Vec3 { return posemath.Vec3{X: a[0][c], Y: a[1][c], Z: a[2][c]} }
+	return posemath.Affine{X: column(0), Y: column(1), Z: column(2), Origin: column(3)}
+}
+
+// Product sets result to a × b.
+func Product(result *mgl32.Mat4, a, b *Affine) {
+	for r := range a {
+		x, y, z := a[r][0], a[r][1], a[r][2]
+		result[r] = x*b[0][0] + y*b[1][0] + z*b[2][0]
+		result[4+r] = x*b[0][1] + y*b[1][1] + z*b[2][1]
+		result[8+r] = x*b[0][2] + y*b[1][2] + z*b[2][2]
+		result[12+r] = x*b[0][3] + y*b[1][3] + z*b[2][3] + a[r][3]
+	}
+	result[3], result[7], result[11], result[15] = 0, 0, 0, 1
 }
 
 // SetAffines is [NewAffine] for many. It stops at a matrix that holds a number that is not finite, and returns how many it set.

@@ -21,6 +21,9 @@ type Evaluator interface {
 	Name() string
 	// Limit is the most bytes that one table, or one buffer of a page, may hold.
 	Limit() int
+	// Start takes over from another evaluator, which may be nil or on the same
+	// device, and closes that. After an error both are as they were.
+	Start(previous Evaluator) error
 	// Evaluate runs one frame. After an error it may be called again with the same changes.
 	Evaluate(t *Tables) (Report, error)
 	// Read returns parts of a page's output, which stay valid until the next Evaluate.

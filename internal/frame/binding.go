@@ -31,7 +31,7 @@ func (t *Tables) Bind(rig *Rig, clip uint32, packedFor *skeleton.Skeleton) (*Bin
 		return nil, err
 	}
 	b := &Binding{Rig: rig, Span: span}
-	b.BindingHeader = BindingHeader{ID: register(&t.Bindings, b), Clip: clip}
+	b.BindingHeader = BindingHeader{ID: t.Bindings.add(b), Clip: clip}
 	data := t.Index.Edit(span)
 	targets := data[copy(data, words(b.BindingHeader)):]
 	for i := range targets {
@@ -46,15 +46,13 @@ func (t *Tables) Bind(rig *Rig, clip uint32, packedFor *skeleton.Skeleton) (*Bin
 		}
 		targets = targets[min(int(rig.Joints), len(targets)):]
 	}
-	t.Revision++
 	return b, nil
 }
 
 // Unbind removes a binding that no play uses.
 func (t *Tables) Unbind(b *Binding) {
 	t.Index.Release(b.Span)
-	t.Bindings[b.ID] = nil
-	t.Revision++
+	t.Bindings.remove(b.ID)
 }
 
 // BindingAt returns the header of a play's binding.

@@ -119,7 +119,7 @@ func (r *Rig) layOutBoxes() []mgl32.Vec4 {
 // in a slot shows, given its palette and its morphs' weights.
 func (t *Tables) Enclose(slot uint32, palette []Affine, weights []float32) Box {
 	record := &t.Records.Data[slot]
-	rig := t.Rigs[record.RigID]
+	rig := t.Rigs.ByID[record.RigID]
 	data := t.Bones.Data[rig.Boxes:]
 	boxes := Cast[SkinBox](data)[:rig.BoxCount]
 	whole := EmptyBox()

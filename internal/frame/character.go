@@ -2,9 +2,11 @@ package frame
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/internal/shaping"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -54,31 +56,48 @@ func (t *Tables) Shape(rig *Rig, address uint32) Shape {
 	return Shape{int(data[0]), int(data[1]), stride, data[4:], data[4+ShapePlanes*stride:][:rig.Morphs]}
 }
 
-// AppendGiven appends a pose as Bones holds it: an [Affine] for each joint, then the
+// AppendUploaded appends a pose as Bones holds it: an [Affine] for each joint, then the
 // morphs' weights. It reports whether every matrix is finite.
-func AppendGiven(data []mgl32.Vec4, pose *skeleton.Pose) ([]mgl32.Vec4, bool) {
+func AppendUploaded(data []mgl32.Vec4, pose *skeleton.Pose) ([]mgl32.Vec4, bool) {
 	start, size := len(data), 3*len(pose.Matrices)
 	data = slices.Grow(data, size)[:start+size]
 	finite := SetAffines(Cast[Affine](data[start:]), pose.Matrices) == len(pose.Matrices)
 	return appendFloats(data, pose.Weights, 4), finite
 }
 
-// Given returns a view of the pose at an address.
-func (t *Tables) Given(rig *Rig, address uint32) (matrices []Affine, weights []float32) {
+// UploadedVectors returns how many vectors [AppendUploaded] appends for a pose of the rig.
+func (r *Rig) UploadedVectors() int { return 3*int(r.Joints) + Vectors(int(r.Morphs)) }
+
+// Uploaded returns a view of the pose at an address.
+func (t *Tables) Uploaded(rig *Rig, address uint32) (matrices []Affine, weights []float32) {
 	data := t.Bones.Data[address:]
 	return Cast[Affine](data)[:rig.Joints], Cast[float32](data[3*rig.Joints:])[:rig.Morphs]
 }
 
+// OverrideVectors is the size of an [Override] in Bones.
+const OverrideVectors = 3
+
 // NewOverride returns an override as Bones holds it.
-func NewOverride(o skeleton.Override) Override {
-	rotation := o.Local.Rotation.V.Vec4(o.Local.Rotation.W).Normalize()
-	return Override{o.Local.Translation, o.Weight, rotation, o.Local.Scale, float32(o.Joint)}
+func NewOverride(o *skeleton.Override) Override {
+	local := &o.Local
+	return Override{posemath.FromVec3(local.Translation), o.Weight, posemath.FromQuat(local.Rotation).Unit(), posemath.FromVec3(local.Scale), float32(o.Joint)}
 }
 
-// Apply returns the local transform that the override makes of another.
-func (o *Override) Apply(local skeleton.Transform) skeleton.Transform {
-	target := Transform([3]mgl32.Vec4{o.Translation.Vec4(0), o.Rotation, o.Scale.Vec4(0)})
-	return skeleton.Override{Local: target, Weight: o.Weight}.Apply(local)
+// Apply pulls a local transform towards the override.
+func (o *Override) Apply(local *posemath.Transform) {
+	local.Override(&posemath.Transform{Translation: o.Translation, Rotation: o.Rotation, Scale: o.Scale}, o.Weight)
+}
+
+// FindOverride returns where a joint's override is, or belongs, in a sorted list.
+func FindOverride(overrides []Override, joint int) (at int, found bool) {
+	// The search of package slices would copy an override for each comparison.
+	at = sort.Search(len(overrides), func(i int) bool { return overrides[i].Joint >= float32(joint) })
+	return at, at < len(overrides) && overrides[at].Joint == float32(joint)
+}
+
+// PlaysOf returns a view of a record's plays.
+func (t *Tables) PlaysOf(record *Record) []Play {
+	return t.Plays.Data[record.Plays:][:record.PlayCount]
 }
 
 // Overrides returns a view of a record's overrides.
@@ -86,17 +105,7 @@ func (t *Tables) Overrides(record *Record) []Override {
 	return Cast[Override](t.Bones.Data[record.Overrides:])[:record.OverrideCount]
 }
 
-// Transform returns the transform that has the given values by channel.
-func Transform(channels [3]mgl32.Vec4) skeleton.Transform {
-	rotation := channels[skeleton.Rotation]
-	return skeleton.Transform{
-		Translation: channels[skeleton.Translation].Vec3(),
-		Rotation:    mgl32.Quat{V: rotation.Vec3(), W: rotation[3]},
-		Scale:       channels[skeleton.Scale].Vec3(),
-	}
-}
-
 // Shows reports whether a record shows a mesh.
 func (t *Tables) Shows(record *Record, mesh uint32) bool {
-	return record.Hidden == 0 || t.Index.Data[record.Hidden+mesh/32]>>(mesh%32)&1 == 0
+	return record.Hidden == 0 || record.Hidden != AllHidden && t.Index.Data[record.Hidden+mesh/32]>>(mesh%32)&1 == 0
 }

@@ -55,9 +55,12 @@ func (t *Tables) addGeometry(key geometryKey) (*Geometry, error) {
 	if g == nil {
 		g = &Geometry{key: key}
 		var err error
-		if g.span, err = t.Meshes.Store(g.layOut()); err != nil {
+		if g.span, err = t.Meshes.Alloc(g.size()); err != nil {
 			return nil, err
 		}
+		room := t.Meshes.Edit(g.span)
+		clear(room)
+		g.layOut(room[:0:len(room)])
 		g.Base, t.geometries[key] = g.span.At, g
 	}
 	g.users++
@@ -71,22 +74,43 @@ func (t *Tables) removeGeometry(g *Geometry) {
 	}
 }
 
-// vectors builds the contents of a span of Meshes.
+// size returns how many vectors layOut fills. It allocates nothing, so a mesh that is too large is refused cheaply.
+func (g *Geometry) size() int {
+	p := g.key.primitive
+	most := min(1, len(p.Positions))
+	var influences []skeleton.Influence
+	for v := 0; g.key.skinned && v < len(p.Positions); v++ {
+		influences = p.AppendInfluences(influences[:0], v)
+		most = max(most, len(influences))
+	}
+	arrays := 2 + min(1, len(p.Tangents)) + min(1, len(p.Colors)) + 2*Vectors(most)
+	size := arrays*roundUp(len(p.Positions), 4) + Vectors(len(p.Indices))
+	for tile := range g.morphTiles() {
+		size++
+		for t := range p.Targets {
+			deltas := g.tileDeltas(t, tile)
+			moved := len(deltas[0]) + len(deltas[1]) + len(deltas[2])
+			size += moved + min(1, moved)
+		}
+	}
+	return size
+}
+
+// vectors fills a span of Meshes, which starts as zeros.
 type vectors [][4]uint32
 
-// add appends an array of zeros and returns its offset.
+// add takes the next array and returns its offset.
 func (v *vectors) add(size int) uint32 {
-	*v = append(*v, make(vectors, size)...)
+	*v = (*v)[:len(*v)+size]
 	return uint32(len(*v) - size)
 }
 
 func (v vectors) floats(offset uint32) []mgl32.Vec4 { return Cast[mgl32.Vec4](v[offset:]) }
 
-func (g *Geometry) layOut() vectors {
+func (g *Geometry) layOut(data vectors) {
 	p := g.key.primitive
 	stride := roundUp(len(p.Positions), 4)
 	g.Count, g.Stride, g.IndexCount = uint32(len(p.Positions)), uint32(stride), uint32(len(p.Indices))
-	var data vectors
 	data.add(stride)
 	g.Normals = data.add(stride)
 	positions, normals := data.floats(0), data.floats(g.Normals)
@@ -111,7 +135,6 @@ func (g *Geometry) layOut() vectors {
 	copy(Cast[uint32](data[g.Indices:]), p.Indices)
 	g.addInfluences(&data)
 	g.addMorphs(&data)
-	return data
 }
 
 // addInfluences drops weights of 0, so that there are only as many sets as the busiest vertex needs.
@@ -142,33 +165,52 @@ func (g *Geometry) addInfluences(data *vectors) {
 	}
 }
 
-func (g *Geometry) addMorphs(data *vectors) {
+// morphTiles returns the number of tiles, or 0 without morph targets.
+func (g *Geometry) morphTiles() int {
 	p := g.key.primitive
-	if len(p.Targets) == 0 {
+	return min(1, len(p.Targets)) * (len(p.Positions) + Tile - 1) / Tile
+}
+
+// tileDeltas returns what a target adds to a tile's positions, normals and tangents, or nil where it adds nothing.
+func (g *Geometry) tileDeltas(target, tile int) (deltas [3][]mgl32.Vec3) {
+	p := g.key.primitive
+	present := [...]bool{true, len(p.Normals) > 0, len(p.Tangents) > 0}
+	for i, all := range [...][]mgl32.Vec3{p.Targets[target].Positions, p.Targets[target].Normals, p.Targets[target].Tangents} {
+		part := all[min(tile*Tile, len(all)):min((tile+1)*Tile, len(all))]
+		if present[i] && slices.ContainsFunc(part, func(d mgl32.Vec3) bool { return d != mgl32.Vec3{} }) {
+			deltas[i] = part
+		}
+	}
+	return deltas
+}
+
+func (g *Geometry) addMorphs(data *vectors) {
+	if g.morphTiles() == 0 {
 		return
 	}
-	tiles := (len(p.Positions) + Tile - 1) / Tile
-	g.Tiles = data.add(tiles)
-	for tile := range tiles {
-		add := func(deltas []mgl32.Vec3, wanted bool) uint32 {
-			deltas = deltas[min(tile*Tile, len(deltas)):min((tile+1)*Tile, len(deltas))]
-			if !wanted || !slices.ContainsFunc(deltas, func(d mgl32.Vec3) bool { return d != mgl32.Vec3{} }) {
-				return 0
-			}
-			offset := data.add(len(deltas))
-			for v, delta := range deltas {
-				data.floats(offset)[v] = delta.Vec4(0)
-			}
-			return offset
+	add := func(deltas []mgl32.Vec3) uint32 {
+		if deltas == nil {
+			return 0
 		}
-		var moving []Deltas
-		for t, target := range p.Targets {
-			d := Deltas{uint32(t), add(target.Positions, true), add(target.Normals, len(p.Normals) > 0), add(target.Tangents, len(p.Tangents) > 0)}
+		offset := data.add(len(deltas))
+		for v, delta := range deltas {
+			data.floats(offset)[v] = delta.Vec4(0)
+		}
+		return offset
+	}
+	g.Tiles = data.add(g.morphTiles())
+	var moving []Deltas
+	for tile := range g.morphTiles() {
+		moving = moving[:0]
+		for t := range g.key.primitive.Targets {
+			deltas := g.tileDeltas(t, tile)
+			d := Deltas{uint32(t), add(deltas[0]), add(deltas[1]), add(deltas[2])}
 			if d != (Deltas{Target: d.Target}) {
 				moving = append(moving, d)
 			}
 		}
-		(*data)[int(g.Tiles)+tile] = [4]uint32{uint32(len(*data)), uint32(len(moving))}
-		*data = append(*data, Cast[[4]uint32](moving)...)
+		list := data.add(len(moving))
+		copy((*data)[list:], Cast[[4]uint32](moving))
+		(*data)[int(g.Tiles)+tile] = [4]uint32{list, uint32(len(moving))}
 	}
 }

@@ -130,6 +130,45 @@ func (h *Heap[T]) Replace(span *Span, data []T) error {
 	return nil
 }
 
+// A Reservation sets room aside for a change that must happen whole or not at all. The zero value is ready.
+type Reservation struct{ moves []move }
+
+// A move takes a span to a larger place.
+type move struct {
+	ranges *Ranges
+	span   *Span
+	to     Span
+}
+
+// Reserve makes sure that, once the reservation is committed, the span has room for size elements.
+func (h *Heap[T]) Reserve(r *Reservation, span *Span, size int) error {
+	if size <= int(span.Len) {
+		return nil
+	}
+	to, err := h.Alloc(size)
+	if err == nil {
+		r.moves = append(r.moves, move{&h.Ranges, span, to})
+	}
+	return err
+}
+
+// Commit exchanges the spans that were too small. Their contents are not kept.
+func (r *Reservation) Commit() {
+	for _, m := range r.moves {
+		m.ranges.Release(*m.span)
+		*m.span = m.to
+	}
+	r.moves = nil
+}
+
+// Cancel frees at once all that was reserved and not committed.
+func (r *Reservation) Cancel() {
+	for _, m := range r.moves {
+		m.ranges.undo(m.to)
+	}
+	r.moves = nil
+}
+
 // Usage says how full a heap is. Spans that are released but not yet free still count.
 type Usage struct {
 	Bytes       int

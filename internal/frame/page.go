@@ -47,8 +47,8 @@ type Draw struct {
 // DrawSize is the number of words in a [Draw].
 const DrawSize = 6
 
-// A Seat is one character's room in a page.
-type Seat struct {
+// An Output is one character's room in a page.
+type Output struct {
 	Page                    uint32
 	Member                  uint32 // Its place in the page's Members.
 	Palette, Vertices, Jobs Span
@@ -66,8 +66,8 @@ func (t *Tables) OutputBytes() (used, buffers int64) {
 	return used, buffers
 }
 
-// SeatBytes returns what one character of a rig takes of the pages, or an error if no page within limit could hold it.
-func (r *Rig) SeatBytes(options Options, limit int) (int, error) {
+// OutputBytes returns what one character of a rig takes of the pages, or an error if no page within limit could hold it.
+func (r *Rig) OutputBytes(options Options, limit int) (int, error) {
 	palette, vertices := r.outputSize(options)
 	if 16*palette > limit || 4*vertices > limit {
 		return 0, fmt.Errorf("%w: one character needs %d bytes of palette and %d of vertices, and a buffer holds %d",
@@ -76,16 +76,16 @@ func (r *Rig) SeatBytes(options Options, limit int) (int, error) {
 	return 16*palette + 4*vertices, nil
 }
 
-// Seat finds room for the record in a slot, in the first page that has it or a
-// new one. SeatBytes must have allowed the rig. The record is left to the caller.
-func (t *Tables) Seat(slot uint32, rig *Rig) Seat {
+// AllocateOutput finds room for the record in a slot, in the first page that has it or a
+// new one. OutputBytes must have allowed the rig. The record is left to the caller.
+func (t *Tables) AllocateOutput(slot uint32, rig *Rig) Output {
 	for i := 0; ; i++ {
 		if i == len(t.Pages) {
 			t.Pages = append(t.Pages, t.newPage())
 		}
-		if seat, ok := t.seatIn(t.Pages[i], rig); ok {
-			seat.Page, seat.Member = uint32(i), t.Pages[i].join(slot, rig)
-			return seat
+		if output, ok := t.allocateIn(t.Pages[i], rig); ok {
+			output.Page, output.Member = uint32(i), t.Pages[i].join(slot, rig)
+			return output
 		}
 	}
 }
@@ -98,32 +98,32 @@ func (t *Tables) newPage() *Page {
 	return p
 }
 
-func (t *Tables) seatIn(p *Page, rig *Rig) (seat Seat, ok bool) {
+func (t *Tables) allocateIn(p *Page, rig *Rig) (output Output, ok bool) {
 	// Each instance takes 8 bytes, in lists that are at least a quarter full.
-	drawBytes := 4*len(t.Rigs) + len(rig.Parts)*(4*DrawSize+32)
+	drawBytes := 4*len(t.Rigs.ByID) + len(rig.Parts)*(4*DrawSize+32)
 	for _, group := range p.Groups {
 		drawBytes += len(group.Rig.Parts) * (4*DrawSize + 32*group.Count)
 	}
 	if drawBytes > t.limit && len(p.Groups) > 0 {
-		return seat, false
+		return output, false
 	}
 	palette, vertices := rig.outputSize(t.Options)
 	tiles := 0
 	for i := 0; vertices > 0 && i < len(rig.Parts); i++ {
 		tiles += (int(rig.Parts[i].Count) + Tile - 1) / Tile
 	}
-	if seat.Vertices, ok = p.Vertices.alloc(vertices, t.limit/4, pageGrowth); !ok {
-		return seat, false
+	if output.Vertices, ok = p.Vertices.alloc(vertices, t.limit/4, pageGrowth); !ok {
+		return output, false
 	}
-	if seat.Palette, ok = p.Palettes.alloc(palette, t.limit/16, pageGrowth); ok {
+	if output.Palette, ok = p.Palettes.alloc(palette, t.limit/16, pageGrowth); ok {
 		var err error
-		if seat.Jobs, err = p.Jobs.Alloc(tiles); err == nil {
-			return seat, true
+		if output.Jobs, err = p.Jobs.Alloc(tiles); err == nil {
+			return output, true
 		}
 	}
-	p.Vertices.undo(seat.Vertices)
-	p.Palettes.undo(seat.Palette)
-	return seat, false
+	p.Vertices.undo(output.Vertices)
+	p.Palettes.undo(output.Palette)
+	return output, false
 }
 
 func (p *Page) join(slot uint32, rig *Rig) (member uint32) {
@@ -136,29 +136,29 @@ func (p *Page) join(slot uint32, rig *Rig) (member uint32) {
 	return member
 }
 
-// Leave gives up a seat. The page's last member takes its place in Members; Leave returns that one's slot.
-func (t *Tables) Leave(seat Seat, rig *Rig) (moved uint32) {
-	p := t.Pages[seat.Page]
+// FreeOutput gives up a character's output. The page's last member takes its place in Members; FreeOutput returns that one's slot.
+func (t *Tables) FreeOutput(output Output, rig *Rig) (moved uint32) {
+	p := t.Pages[output.Page]
 	last := p.Members.Data[0]
 	moved = p.Members.Data[last]
-	*p.Members.EditOne(0), *p.Members.EditOne(seat.Member) = last-1, moved
+	*p.Members.EditOne(0), *p.Members.EditOne(output.Member) = last-1, moved
 	p.count(rig, -1)
-	clear(p.Jobs.Edit(seat.Jobs))
-	p.Jobs.Release(seat.Jobs)
-	p.Palettes.Release(seat.Palette)
-	p.Vertices.Release(seat.Vertices)
+	clear(p.Jobs.Edit(output.Jobs))
+	p.Jobs.Release(output.Jobs)
+	p.Palettes.Release(output.Palette)
+	p.Vertices.Release(output.Vertices)
 	return moved
 }
 
 // WriteJobs lists the tiles of the meshes that the record in a slot shows.
-func (t *Tables) WriteJobs(slot uint32, seat Seat) {
-	if seat.Jobs.Len == 0 {
+func (t *Tables) WriteJobs(slot uint32, output Output) {
+	if output.Jobs.Len == 0 {
 		return
 	}
 	record := &t.Records.Data[slot]
-	jobs := t.Pages[seat.Page].Jobs.Edit(seat.Jobs)
+	jobs := t.Pages[output.Page].Jobs.Edit(output.Jobs)
 	clear(jobs)
-	parts := t.Rigs[record.RigID].Parts
+	parts := t.Rigs.ByID[record.RigID].Parts
 	for i := range parts {
 		for first := uint32(0); first < parts[i].Count && t.Shows(record, parts[i].Mesh); first += Tile {
 			jobs[0], jobs = Job{slot, parts[i].Address, first}, jobs[1:]
@@ -184,7 +184,7 @@ func (p *Page) count(rig *Rig, change int) {
 func (t *Tables) BeginFrame() {
 	for _, p := range t.Pages {
 		if p.regroup {
-			p.layOutDraws(len(t.Rigs))
+			p.layOutDraws(len(t.Rigs.ByID))
 		}
 	}
 }

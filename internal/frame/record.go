@@ -1,6 +1,10 @@
 package frame
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/posemath"
+)
 
 // A Record is one character. It changes only when the game changes something:
 // the passing of time is worked out from the frame's clock.
@@ -12,8 +16,8 @@ type Record struct {
 	Shape         uint32 // In Bones; see ShapeData.
 	Overrides     uint32 // In Bones: Override values, sorted by joint.
 	OverrideCount uint32
-	Given         uint32 // In Bones: a pose that stands in for all of the above; see AppendGiven.
-	Hidden        uint32 // In Index: a bit for each mesh.
+	Uploaded      uint32 // In Bones: a pose that stands in for all of the above; see AppendUploaded.
+	Hidden        uint32 // In Index: a bit for each mesh. Or AllHidden.
 	Page          uint32
 	Palette       uint32 // In its page's palettes; RigHeader gives the layout.
 	Vertices      uint32 // In its page's vertices; Part gives the layout.
@@ -22,6 +26,9 @@ type Record struct {
 	Fresh         uint32 // The frame in which history equals the present.
 	Value         uint32 // The game's own.
 }
+
+// AllHidden is the Hidden of a record that shows no mesh.
+const AllHidden = 1<<32 - 1
 
 // Due reports whether the record in a slot is evaluated in a frame.
 func (r *Record) Due(slot, frame uint32) bool {
@@ -77,7 +84,7 @@ func (p *Play) Phase(clock uint64) uint32 {
 func (p *Play) Remaining(clock uint64) float32 {
 	left := max(0, min(float32(int64(p.FadeEnd-clock))*p.FadePerTick, 1))
 	if p.Flags&Eased != 0 {
-		return left * left * (3 - 2*left)
+		return posemath.Ease(left)
 	}
 	return left
 }
@@ -107,10 +114,10 @@ func (p *Play) Freeze(clock uint64) {
 
 // An Override is a [skeleton.Override] as Bones holds it.
 type Override struct {
-	Translation mgl32.Vec3
+	Translation posemath.Vec3
 	Weight      float32
-	Rotation    mgl32.Vec4
-	Scale       mgl32.Vec3
+	Rotation    posemath.Quat // Of unit length.
+	Scale       posemath.Vec3
 	Joint       float32
 }
 

@@ -99,13 +99,12 @@ type Rig struct {
 // AddRig adds a valid model, without its clips. An error changes nothing.
 func (t *Tables) AddRig(model *skeleton.Model, everyJoint bool) (*Rig, error) {
 	r := &Rig{Model: model}
-	r.ID = register(&t.Rigs, r)
+	r.ID = t.Rigs.add(r)
 	r.findEntries(everyJoint)
 	if err := t.storeRig(r); err != nil {
 		t.RemoveRig(r)
 		return nil, err
 	}
-	t.Revision++
 	return r, nil
 }
 
@@ -116,8 +115,7 @@ func (t *Tables) RemoveRig(r *Rig) {
 	}
 	t.Index.Release(r.index)
 	t.Bones.Release(r.bones)
-	t.Rigs[r.ID] = nil
-	t.Revision++
+	t.Rigs.remove(r.ID)
 }
 
 func (r *Rig) findEntries(everyJoint bool) {

@@ -50,7 +50,8 @@ func TestNearChangesMerge(t *testing.T) {
 }
 
 func TestReleasedSpanIsNotReusedWhileAFrameMayReadIt(t *testing.T) {
-	tables := NewTables(1024)
+	tables := NewTables()
+	tables.SetLimit(1024)
 	span, err := tables.Index.Alloc(200)
 	if err != nil || span.At == 0 {
 		t.Fatal(span, err)

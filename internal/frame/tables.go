@@ -21,10 +21,10 @@ type Tables struct {
 	Meshes     Heap[[4]uint32]  // Geometry.
 	Pages      []*Page
 
-	// Rigs and Bindings are by ID, with nil in the gaps. Revision changes when either does.
-	Rigs     []*Rig
-	Bindings []*Binding
-	Revision int
+	Rigs     Registry[Rig]
+	Bindings Registry[Binding]
+	// Host is the service's *cpu.Host. The CPU back end shares its plans, and the poses that it has worked out.
+	Host any
 
 	// Evaluated is how many records are due in this frame.
 	Evaluated int
@@ -33,9 +33,9 @@ type Tables struct {
 	geometries map[geometryKey]*Geometry
 }
 
-// NewTables returns empty tables, none of which will outgrow limit bytes.
-func NewTables(limit int) *Tables {
-	t := &Tables{limit: limit, geometries: map[geometryKey]*Geometry{}}
+// NewTables returns empty tables, which cannot grow until they are given a limit.
+func NewTables() *Tables {
+	t := &Tables{geometries: map[geometryKey]*Geometry{}}
 	t.Frame = 1       // So that a zero record is not forced.
 	t.Clock = 1 << 62 // So that a restored character has a past.
 	t.Records.init("record", &t.limit)
@@ -56,16 +56,18 @@ func (t *Tables) Sources() [7]Source {
 // Limit returns the most bytes that a table may hold.
 func (t *Tables) Limit() int { return t.limit }
 
-// SetLimit changes the limit, unless a table is over it already.
-func (t *Tables) SetLimit(limit int) error {
+// CheckLimit returns an error if a table is over a limit already.
+func (t *Tables) CheckLimit(limit int) error {
 	for _, source := range t.Sources() {
 		if size := len(source.Bytes()); size > limit {
 			return fmt.Errorf("%w: a table holds %d bytes, and the back end's limit is %d", ErrFull, size, limit)
 		}
 	}
-	t.limit = limit
 	return nil
 }
+
+// SetLimit changes the limit to one that CheckLimit has allowed.
+func (t *Tables) SetLimit(limit int) { t.limit = limit }
 
 // AddRecord returns the lowest free slot.
 func (t *Tables) AddRecord() (slot uint32, err error) {
@@ -107,16 +109,6 @@ func at[T any](t *Tables, address uint32) *T {
 
 // words returns a struct of integers as Index holds it.
 func words[T any](value T) []uint32 { return Cast[uint32]([]T{value}) }
-
-// register puts a value in the first gap of a list, and returns its place.
-func register[T any](list *[]*T, value *T) uint32 {
-	id := slices.Index(*list, nil)
-	if id < 0 {
-		id, *list = len(*list), append(*list, nil)
-	}
-	(*list)[id] = value
-	return uint32(id)
-}
 
 // Vectors returns how many Vec4 hold a number of floats.
 func Vectors(floats int) int { return (floats + 3) / 4 }

@@ -76,6 +76,9 @@ func Decode(name string, data []byte, newest int, dst any) (*File, error) {
 	if err := json.Unmarshal(f.text, dst); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	if bytes.ContainsFunc(f.text, isEscape) {
+		mapStrings(reflect.ValueOf(dst).Elem(), unescape)
+	}
 	return f, nil
 }
 

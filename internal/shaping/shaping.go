@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/posemath"
 )
 
 // A Fit is a shape worked out for one skeleton.
@@ -30,10 +32,9 @@ type Joint struct {
 
 // Apply shapes a local transform, given the two parts of it that change.
 func (j Joint) Apply(translation, scale *mgl32.Vec3) {
-	*translation = translation.Mul(j.Stretch).Add(j.Lift)
-	for a := range scale {
-		scale[a] *= j.Scale[a]
-	}
+	local := posemath.Transform{Translation: posemath.FromVec3(*translation), Scale: posemath.FromVec3(*scale)}
+	local.Shape(j.Stretch, posemath.FromVec3(j.Lift), posemath.FromVec3(j.Scale))
+	*translation, *scale = local.Translation.Array(), local.Scale.Array()
 }
 
 // A Holder lets a public type have a fit that only [Of] can reach. A skeleton.Pose embeds one.

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/sinew/sinew/internal/pack"
+	"github.com/sinew/sinew/internal/posemath"
 )
 
 // keys are the columns that an op reads: both words of this row's, then of the next's.
@@ -77,7 +78,7 @@ func blend(job *BlendJob) {
 		for l, m := range mask {
 			sx, sy, sz, sw := sum[0][l], sum[1][l], sum[2][l], sum[3][l]
 			x, y, z, w := below[0][l], below[1][l], below[2][l], below[3][l]
-			rest := withSign((1-m*total[l])/float32(math.Sqrt(float64(x*x+y*y+z*z+w*w))), sx*x+sy*y+sz*z+sw*w)
+			rest := posemath.WithSign((1-m*total[l])/float32(math.Sqrt(float64(x*x+y*y+z*z+w*w))), sx*x+sy*y+sz*z+sw*w)
 			pose[0][l], pose[1][l], pose[2][l], pose[3][l] = m*sx+rest*x, m*sy+rest*y, m*sz+rest*z, m*sw+rest*w
 		}
 	}
@@ -92,11 +93,17 @@ func add(job *BlendJob) {
 				continue
 			}
 			// The sum is the sample times its weight, so this is the difference times that weight.
-			x, y, z, w := multiply(-below[0][l], -below[1][l], -below[2][l], below[3][l], sum[0][l], sum[1][l], sum[2][l], sum[3][l])
-			k := withSign(m, w)
-			pose[0][l], pose[1][l], pose[2][l], pose[3][l] = multiply(pose[0][l], pose[1][l], pose[2][l], pose[3][l], k*x, k*y, k*z, k*w+1-m*total[l])
+			d := lane(below, l).Conjugate().Mul(lane(sum, l))
+			turn := d.Times(posemath.WithSign(m, d.W))
+			turn.W += 1 - m*total[l]
+			q := lane(pose, l).Mul(turn)
+			pose[0][l], pose[1][l], pose[2][l], pose[3][l] = q.X, q.Y, q.Z, q.W
 		}
 	}
+}
+
+func lane(q *rotations, l int) posemath.Quat {
+	return posemath.Quat{X: q[0][l], Y: q[1][l], Z: q[2][l], W: q[3][l]}
 }
 
 // series returns the slerp series of this row's key and of the next's, times the scale of a rotation's column.
@@ -130,14 +137,9 @@ func (job *BlendJob) addRotations(sum *rotations, sample *Sample, series *[2][3]
 			continue
 		}
 		sx, sy, sz, sw := sum[0][l], sum[1][l], sum[2][l], sum[3][l]
-		share = withSign(share, (sx*x+sy*y)+(sz*z+sw*w))
+		share = posemath.WithSign(share, (sx*x+sy*y)+(sz*z+sw*w))
 		sum[0][l], sum[1][l], sum[2][l], sum[3][l] = sx+share*x, sy+share*y, sz+share*z, sw+share*w
 	}
-}
-
-// withSign negates x if sign is negative, without the branch that random signs would mispredict.
-func withSign(x, sign float32) float32 {
-	return math.Float32frombits(math.Float32bits(x) ^ math.Float32bits(sign)&(1<<31))
 }
 
 func (job *BlendJob) addVector(onto *float32, sample *Sample, op *Op, mask *vector) {
@@ -161,10 +163,6 @@ func (job *BlendJob) addVector(onto *float32, sample *Sample, op *Op, mask *vect
 		pose[1][l] += weight * (y - below[1][l])
 		pose[2][l] += weight * (z - below[2][l])
 	}
-}
-
-func multiply(ax, ay, az, aw, bx, by, bz, bw float32) (x, y, z, w float32) {
-	return aw*bx + ax*bw + ay*bz - az*by, aw*by + ay*bw + az*bx - ax*bz, aw*bz + az*bw + ax*by - ay*bx, aw*bw - ax*bx - ay*by - az*bz
 }
 
 func shape(job *ShapeJob) {

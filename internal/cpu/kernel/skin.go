@@ -1,6 +1,9 @@
 package kernel
 
-import "github.com/sinew/sinew/internal/frame"
+import (
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/posemath"
+)
 
 func skin(job *SkinJob, variant int) {
 	var m Columns
@@ -12,7 +15,7 @@ func skin(job *SkinJob, variant int) {
 		if variant&WithTangents != 0 {
 			tangent, out := nth[[4]float32](job.Tangents, v), nth[[4]float32](job.OutputTangents, v)
 			out[0], out[1], out[2] = m.turn(tangent)
-			out[3] = withSign(tangent[3], m[3][3])
+			out[3] = posemath.WithSign(tangent[3], m[3][3])
 		}
 		if variant&WithNormalMatrices != 0 {
 			job.blendMatrices(&m, job.NormalMatrices, v)

@@ -1,4 +1,4 @@
-package sinew
+package schedule
 
 // A timer wakes a character when one of its fades or clips ends.
 type timer struct {

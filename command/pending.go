@@ -1,0 +1,23 @@
+package command
+
+import "iter"
+
+// Pending waits for the writers opened so far and lists their items, in no set
+// order. The items stay in the queue, which the loop's body must not read.
+func (q *Queue[T]) Pending() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		q.reading.Lock()
+		defer q.reading.Unlock()
+		q.mu.Lock()
+		open := q.open
+		q.mu.Unlock()
+		for _, b := range open {
+			b.wait()
+			for _, item := range b.items {
+				if !yield(item) {
+					return
+				}
+			}
+		}
+	}
+}

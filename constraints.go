@@ -1,0 +1,78 @@
+package sinew
+
+import (
+	"maps"
+
+	"github.com/sinew/sinew/internal/bridge"
+	"github.com/sinew/sinew/internal/frame"
+)
+
+func init() {
+	bridge.Open = func(character any) bridge.Character { return (*constrained)(character.(*Character)) }
+}
+
+// A constrained is a character as the stacks of package animator see it.
+type constrained Character
+
+func (h *constrained) Forecast(in *bridge.Input, dt float64) error {
+	c, clock, err := Character(*h).ahead(dt)
+	if err != nil {
+		return err
+	}
+	in.Plays = c.blendAt(&in.Locals, in.Plays, clock)
+	in.Version, in.Placement = c.version(), c.tables().Placements.Data[c.slot].Columns()
+	in.Overrides, in.Restored = nil, nil
+	if e := c.extras; e != nil {
+		in.Overrides = e.overrides.Game
+		if e.statesTakenIn == 0 || e.statesTakenIn == c.tables().Frame {
+			in.Restored = e.restoredStates
+		}
+	}
+	return nil
+}
+
+func (c *character) version() bridge.Version {
+	version := bridge.Version{Skeleton: c.rig.tables.Model.Skeleton}
+	if c.extras != nil {
+		version.Restores = c.extras.restores
+	}
+	return version
+}
+
+func (h *constrained) Hold(stack bridge.Stack, solved bridge.Version, results []frame.Override) {
+	c := Character(*h).lookUp()
+	if c == nil || solved != c.version() {
+		return
+	}
+	e, now := c.extra(), c.tables().Frame
+	if e.overrides.Hold(stack, now, results) {
+		c.mark(poseChanged)
+	}
+	if e.restoredStates != nil && e.statesTakenIn == 0 {
+		e.statesTakenIn = now
+	}
+}
+
+func (h *constrained) Release(stack bridge.Stack) {
+	c := Character(*h).lookUp()
+	if c == nil || c.extras == nil {
+		return
+	}
+	if c.extras.overrides.Release(stack) {
+		c.mark(poseChanged)
+	}
+}
+
+// constraintStates returns the state of the character's constraints or, if no stack has been solved since it was restored, the snapshot's.
+func (e *extras) constraintStates() (bridge.States, error) {
+	states := bridge.States{}
+	if e.statesTakenIn == 0 {
+		maps.Copy(states, e.restoredStates)
+	}
+	for owner := range e.overrides.Owners() {
+		if err := owner.(bridge.Stack).SaveState(states); err != nil {
+			return nil, err
+		}
+	}
+	return states, nil
+}

@@ -1,0 +1,52 @@
+// Package bridge lets package animator reach the parts of a character that only a
+// constraint stack needs, without their becoming part of Sinew's API.
+package bridge
+
+import (
+	"encoding/json"
+
+	"github.com/sinew/sinew/internal/cpu"
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/posemath"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// Open returns the [Character] behind a *sinew.Character. The root package sets it.
+var Open func(character any) Character
+
+// A Character is one as its stacks see it.
+type Character interface {
+	// Forecast fills in the input of a stack, for the frame that is dt seconds on. It only asks.
+	Forecast(in *Input, dt float64) error
+	// Hold replaces a stack's results, which are sorted by joint. It drops results that
+	// were worked out before the character was last restored, or its rig replaced.
+	Hold(stack Stack, solved Version, results []frame.Override)
+	// Release forgets a stack and its results.
+	Release(stack Stack)
+}
+
+// A Stack has state that is saved with its character.
+type Stack interface {
+	// SaveState adds that of each constraint that has any.
+	SaveState(States) error
+}
+
+// States are those of some constraints, by name.
+type States = map[string]json.RawMessage
+
+// A Version changes when what a stack knows of its character no longer holds.
+type Version struct {
+	Skeleton *skeleton.Skeleton
+	Restores uint32
+}
+
+// An Input is what a stack starts from. Its memory is used again by the next Forecast.
+type Input struct {
+	Version
+	Locals    cpu.Locals       // From the clips and the shape.
+	Overrides []frame.Override // The game's own.
+	Placement posemath.Affine
+	Restored  States // From the last snapshot that was restored, until stacks have taken them.
+
+	Plays []frame.Play // Scratch.
+}

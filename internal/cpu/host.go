@@ -1,0 +1,214 @@
+package cpu
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/internal/cpu/kernel"
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// keptFrames is how long a character keeps its cache after it was last asked about.
+const keptFrames = 64
+
+// A Host works out the poses that a service asks about, whatever its back end, and
+// keeps each until it changes. Blend, Drawn, Evaluate and Bounds may run at the
+// same time as each other, on one character too, but not as any other method.
+type Host struct {
+	tables  *frame.Tables
+	kernels *kernel.Set
+	batch   batch
+	spare   sync.Pool // Workers for calls about one character.
+	pass    uint32    // Counts the calls of BeginFrame.
+
+	caches []atomic.Pointer[cache] // By slot. Nil unless the character was asked about lately.
+
+	mu     sync.Mutex
+	inUse  []*cache
+	plans  plans
+	synced atomic.Int64 // The revision of the tables that the plans are for.
+}
+
+// NewHost returns the host of some tables, and gives it to them. The kernels
+// are the fastest that the machine has, unless SINEW_SIMD names others.
+func NewHost(t *frame.Tables, pool *command.Pool) (*Host, error) {
+	kernels, err := kernel.Choose()
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{tables: t, kernels: kernels, pass: 2, plans: plans{width: kernels.Width}}
+	h.spare.New = func() any { return &worker{Host: h} }
+	h.batch.init(h, pool, (*worker).composeMatrices)
+	t.Host = h
+	return h, nil
+}
+
+// Resize makes room for as many slots as the tables have.
+func (h *Host) Resize() {
+	caches := make([]atomic.Pointer[cache], len(h.tables.Records.Data))
+	for _, c := range h.inUse {
+		if c.slot != 0 {
+			caches[c.slot].Store(c)
+		}
+	}
+	h.caches = caches
+}
+
+// Forget drops what is known of a slot. Call it when the record changes outside a frame, or is removed.
+func (h *Host) Forget(slot uint32) {
+	if c := h.caches[slot].Swap(nil); c != nil {
+		c.slot = 0
+	}
+}
+
+// sync brings the plans up to date. A game on the GPU that never asks for a joint never pays for them.
+func (h *Host) sync() {
+	revision := h.tables.Rigs.Revision + h.tables.Bindings.Revision
+	if h.synced.Load() == revision {
+		return
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.synced.Load() != revision {
+		h.plans.update(h.tables)
+		h.synced.Store(revision)
+	}
+}
+
+// BeginFrame runs before the back end. It works out together the characters
+// that are due and whose matrices were asked for in the last frame.
+func (h *Host) BeginFrame() {
+	t := h.tables
+	if h.plans.revision == 0 {
+		t.Rigs.Changed, t.Bindings.Changed = t.Rigs.Changed[:0], t.Bindings.Changed[:0]
+		return
+	}
+	h.sync()
+	h.pass++
+	h.inUse = slices.DeleteFunc(h.inUse, func(c *cache) bool {
+		if c.slot == 0 || h.pass-c.used > keptFrames {
+			h.recycle(c)
+			return true
+		}
+		if record := &t.Records.Data[c.slot]; record.Due(c.slot, t.Frame) {
+			c.composed = false
+			if c.asked.Load() == h.pass-1 && record.Uploaded == 0 {
+				h.batch.add(record.RigID, c.slot)
+			}
+		}
+		return false
+	})
+	h.batch.run()
+}
+
+func (h *Host) recycle(c *cache) {
+	if c.slot != 0 {
+		h.Forget(c.slot)
+	}
+	c.reset()
+	c.rig.spareCaches.Put(c)
+}
+
+// lock returns a slot's cache, which the caller must unlock.
+func (h *Host) lock(slot uint32) *cache {
+	h.sync()
+	c := h.caches[slot].Load()
+	if c == nil {
+		c = h.newCache(slot)
+	}
+	c.mu.Lock()
+	c.used = h.pass
+	return c
+}
+
+func (h *Host) newCache(slot uint32) *cache {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	c := h.caches[slot].Load()
+	if c != nil {
+		return c
+	}
+	rig := h.plans.rigs[h.tables.Records.Data[slot].RigID]
+	c, _ = rig.spareCaches.Get().(*cache)
+	if c == nil {
+		c = &cache{rig: rig}
+	}
+	c.slot, h.inUse = slot, append(h.inUse, c)
+	h.caches[slot].Store(c)
+	return c
+}
+
+// borrow returns a worker with a block of one character, which must be given back.
+func (h *Host) borrow(c *cache, in Input, overrides []frame.Override) *worker {
+	w, _ := h.spare.Get().(*worker)
+	w.begin()
+	w.startBlock(c.rig, in.Clock)
+	w.addLane(in.Plays, in.Shape, overrides, c)
+	return w
+}
+
+func (h *Host) giveBack(w *worker) {
+	w.end()
+	h.spare.Put(w)
+}
+
+// An Input is all that the blend and the shape of a character are worked out from.
+type Input struct {
+	Plays []frame.Play
+	Shape uint32 // In Bones.
+	Clock uint64
+}
+
+// Blend sets dst to the pose that some plays and a shape give the character in
+// a slot. If its record has the same input when it is next evaluated, that starts from this result.
+func (h *Host) Blend(dst *Locals, slot uint32, in Input) {
+	c := h.lock(slot)
+	defer c.mu.Unlock()
+	c.blendAsked = h.pass
+	if !c.hasBlend(in, h.tables.Frame) {
+		w := h.borrow(c, in, nil)
+		w.blendAndShape()
+		h.giveBack(w)
+	}
+	dst.set(c.rig, c.blended.reach, c.blended.floats)
+}
+
+// Drawn returns the model-space matrices of the record in a slot, or nil unless [Host.Evaluate] has given them in this frame.
+func (h *Host) Drawn(slot uint32) []frame.Affine {
+	if c := h.caches[slot].Load(); c != nil && c.asked.Load() == h.pass {
+		return c.matrices
+	}
+	return nil
+}
+
+// Evaluate returns the model-space matrices and the morph weights of the record
+// in a slot, which was last due at a clock. They hold until the record is next due.
+func (h *Host) Evaluate(slot uint32, clock uint64) (matrices []frame.Affine, weights []float32) {
+	t := h.tables
+	record := &t.Records.Data[slot]
+	if record.Uploaded != 0 {
+		return t.Uploaded(t.Rigs.ByID[record.RigID], record.Uploaded)
+	}
+	c := h.lock(slot)
+	defer c.mu.Unlock()
+	if !c.composed {
+		w := h.borrow(c, Input{t.PlaysOf(record), record.Shape, clock}, t.Overrides(record))
+		w.pose((*worker).composeMatrices)
+		h.giveBack(w)
+	}
+	c.asked.Store(h.pass)
+	return c.matrices, c.weights
+}
+
+// Bounds returns a box in the world about all that the record in a slot shows, as for [Host.Evaluate].
+func (h *Host) Bounds(slot uint32, clock uint64) frame.Box {
+	matrices, weights := h.Evaluate(slot, clock)
+	h.sync()
+	w, _ := h.spare.Get().(*worker)
+	w.begin()
+	defer h.giveBack(w)
+	w.bind(h.plans.rigs[h.tables.Records.Data[slot].RigID], matrices, &w.discard[0])
+	return h.tables.Enclose(slot, frame.Cast[frame.Affine](w.discard), weights)
+}

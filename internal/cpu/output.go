@@ -1,0 +1,52 @@
+package cpu
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// bindCharacter writes the palette of a pose that the game uploaded, or that the host has worked out already.
+func (w *worker) bindCharacter(slot uint32) {
+	record := &w.tables.Records.Data[slot]
+	rig, output := w.plans.rigs[record.RigID], w.backend.output(record)
+	var matrices []frame.Affine
+	var weights []float32
+	if record.Uploaded != 0 {
+		matrices, weights = w.tables.Uploaded(rig.Rig, record.Uploaded)
+	} else {
+		c := w.caches[slot].Load()
+		matrices, weights = c.matrices, c.weights
+	}
+	w.bind(rig, matrices, &output[0][0])
+	copy(frame.Cast[float32](output[rig.Weights:]), weights)
+}
+
+// keepHistory keeps a character's palette, weights and placement as last frame's.
+func (w *worker) keepHistory(slot uint32) {
+	record := &w.tables.Records.Data[slot]
+	rig, output := w.tables.Rigs.ByID[record.RigID], w.backend.output(record)
+	placements := output[rig.Previous+rig.Carried:]
+	copy(output[rig.Previous:], output[:rig.Carried])
+	copy(placements[:3], placements[3:6])
+	copy(placements[3:6], w.tables.Placements.Data[slot][:])
+}
+
+// resetHistory makes history equal the present, where there is none to keep.
+func (w *worker) resetHistory(slot uint32) {
+	if w.tables.Records.Data[slot].Fresh == w.tables.Frame {
+		w.keepHistory(slot)
+	}
+}
+
+func (w *worker) encloseCharacter(slot uint32) {
+	t := w.tables
+	record := &t.Records.Data[slot]
+	rig, output := t.Rigs.ByID[record.RigID], w.backend.output(record)
+	box := t.Enclose(slot, frame.Cast[frame.Affine](output), frame.Cast[float32](output[rig.Weights:]))
+	var inView float32
+	if !box.Empty() && (t.Options&frame.Culling == 0 || box.InView(&t.Planes)) {
+		inView = 1
+	}
+	*(*[2]mgl32.Vec4)(output[rig.Extent:]) = [2]mgl32.Vec4{box.Low.Vec4(inView), box.High.Vec4(0)}
+}

@@ -1,0 +1,128 @@
+package cpu
+
+import (
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// pose runs every stage on the worker's block. Constraints arrive among the overrides.
+func (w *worker) pose(compose func(*worker)) {
+	w.blendAndShape()
+	w.override()
+	compose(w)
+}
+
+// blendAndShape runs the stages that follow from the plays and the clock alone, or takes their result from a cache.
+func (w *worker) blendAndShape() {
+	w.resolve()
+	w.blend()
+	w.shape()
+	w.exchangeWithCaches()
+}
+
+// A lane is one character of a block.
+type lane struct {
+	plays     []frame.Play
+	overrides []frame.Override
+	cache     *cache // Or nil.
+	shape     uint32
+	slot      uint32
+	layers    [2]int // Its range of the worker's.
+}
+
+func (w *worker) startBlock(rig *rigPlan, clock uint64) {
+	w.rig, w.clock, w.reach, w.laneCount, w.laneSets = rig, clock, rig.reach, 0, laneSets{}
+}
+
+func (w *worker) loadBlock(b block) {
+	t := w.tables
+	w.startBlock(b.rig, t.Clock)
+	for l, slot := range b.slots {
+		record, lane := &t.Records.Data[slot], &w.lanes[l]
+		lane.slot = slot
+		c := w.caches[slot].Load()
+		if c == nil && record.Shape|record.OverrideCount == 0 { // Most of a crowd.
+			lane.plays = t.PlaysOf(record)
+			w.laneCount++
+		} else {
+			w.addLane(t.PlaysOf(record), record.Shape, t.Overrides(record), c)
+		}
+	}
+}
+
+// addLane adds a character to the block, and widens the reach to all that its shape and overrides move.
+func (w *worker) addLane(plays []frame.Play, shape uint32, overrides []frame.Override, c *cache) {
+	rig, lane, bit := w.rig, &w.lanes[w.laneCount], laneSet(1)<<w.laneCount
+	w.laneCount++
+	lane.plays, lane.shape, lane.overrides, lane.cache = plays, shape, overrides, c
+	for i := range overrides {
+		o := &overrides[i]
+		joint := int(o.Joint)
+		if rest := &rig.restLocals[joint]; o.Scale != rest.Scale {
+			w.reach.include(reach{scaled: rig.groupsFor(joint + 1)})
+		} else if o.Translation != rest.Translation {
+			w.reach.include(reach{moved: rig.groupsFor(joint + 1)})
+		}
+		w.overridden |= bit
+	}
+	if c != nil && c.hasBlend(Input{plays, shape, w.clock}, w.tables.Frame) {
+		w.cached |= bit
+		w.reach.include(c.blended.reach)
+		return
+	}
+	if c != nil && w.pass-c.blendAsked <= 1 {
+		w.toCache |= bit
+	}
+	if shape != 0 {
+		s := w.tables.Shape(rig.Rig, shape)
+		w.shaped |= bit
+		w.reach.include(reach{rig.groupsFor(s.Moved), rig.groupsFor(s.Scaled)})
+	}
+}
+
+func (w *worker) shape() {
+	rig, job := w.rig, &w.shapeJob
+	for l := range w.shaped.all {
+		pose, shape := w.poseOf(l), w.tables.Shape(rig.Rig, w.lanes[l].shape)
+		job.Translations, job.Scales = &pose[rig.planes[skeleton.Translation]], &pose[rig.planes[skeleton.Scale]]
+		job.Moved, job.Scaled = rig.groupsFor(shape.Moved), rig.groupsFor(shape.Scaled)
+		job.Planes, job.PlaneBytes = &shape.Planes[0], 4*shape.Stride
+		w.kernels.Shape(job)
+		weights := rig.weights(pose)
+		for m, weight := range shape.Weights {
+			weights[m] += weight
+		}
+	}
+}
+
+// exchangeWithCaches fills the lanes that were blended earlier in the frame, and keeps the blends that will be asked for.
+func (w *worker) exchangeWithCaches() {
+	rig := w.rig
+	for l := range w.cached.all {
+		pose, known := w.poseOf(l), &w.lanes[l].cache.blended
+		if known.reach != w.reach {
+			rig.copyVectors(pose, rig.rest, w.reach)
+		}
+		rig.copyRotations(pose, known.floats)
+		rig.copyVectors(pose, known.floats, known.reach)
+	}
+	for l := range w.toCache.all {
+		lane := &w.lanes[l]
+		c := lane.cache
+		c.blended.set(rig, w.reach, w.poseOf(l))
+		c.input, c.frame = Input{append(c.input.Plays[:0], lane.plays...), lane.shape, w.clock}, w.tables.Frame
+	}
+}
+
+func (w *worker) override() {
+	rig := w.rig
+	for l := range w.overridden.all {
+		pose, overrides := w.poseOf(l), w.lanes[l].overrides
+		for i := range overrides {
+			joint := int(overrides[i].Joint)
+			local := rig.loadJoint(pose, w.reach, joint)
+			overrides[i].Apply(&local)
+			rig.storeJoint(pose, w.reach, joint, &local)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package posemath
+
+// A Transform scales, then rotates, then translates.
+type Transform struct {
+	Translation Vec3
+	Rotation    Quat
+	Scale       Vec3
+}
+
+// AddAligned adds a weighted rotation to a sum, choosing between q and -q the one on the sum's side.
+func AddAligned(sum, q Quat, weight float32) Quat {
+	if sum.Dot(q) < 0 {
+		weight = -weight
+	}
+	return Quat{sum.X + q.X*weight, sum.Y + q.Y*weight, sum.Z + q.Z*weight, sum.W + q.W*weight}
+}
+
+// EndLayer returns the rotation of a layer whose plays add up to a sum, with a
+// total weight. What that lacks of 1 comes from the unit rotation below.
+func EndLayer(sum Quat, total float32, below Quat) Quat {
+	return AddAligned(sum, below, 1-total).Unit()
+}
+
+// AddDifference turns base by a share of the difference between a unit rotation and its reference.
+func AddDifference(base, value, reference Quat, weight float32) Quat {
+	difference := reference.Conjugate().Mul(value)
+	if difference.W < 0 {
+		difference = difference.Times(-1)
+	}
+	turn := difference.Times(weight)
+	turn.W += 1 - weight
+	return base.Mul(turn).Unit()
+}
+
+// Ease turns how much is left of a fade, from 1 to 0, into a curve that starts and ends gently.
+func Ease(left float32) float32 { return left * left * (3 - 2*left) }
+
+// Shape gives a joint its proportions: the translation is stretched and then lifted, and the scale is multiplied.
+func (t *Transform) Shape(stretch float32, lift, scale Vec3) {
+	t.Translation, t.Scale = t.Translation.Times(stretch).Add(lift), t.Scale.Scaled(scale)
+}
+
+// Override pulls a joint towards a target, whose rotation has unit length. The result's may not have.
+func (t *Transform) Override(target *Transform, weight float32) {
+	if weight == 1 {
+		*t = *target
+		return
+	}
+	keep := (1 - weight) / Sqrt(t.Rotation.Dot(t.Rotation))
+	t.Rotation = AddAligned(target.Rotation.Times(weight), t.Rotation, keep)
+	t.Translation, t.Scale = t.Translation.Lerp(target.Translation, weight), t.Scale.Lerp(target.Scale, weight)
+}

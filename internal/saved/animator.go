@@ -1,0 +1,113 @@
+package saved
+
+import (
+	"errors"
+
+	"github.com/sinew/sinew/internal/jsonfile"
+	"github.com/sinew/sinew/skeleton"
+)
+
+const animatorVersion = 1
+
+// AnimatorKey is an animator's among a snapshot's extras.
+const AnimatorKey = "animator"
+
+// An Animator is one's parameters, and its place in each layer of its graph.
+type Animator struct {
+	Speed      float64        `json:"speed"`
+	RootMotion uint8          `json:"rootMotion,omitempty"`
+	Values     map[string]any `json:"values,omitempty"`
+	Layers     []Machine      `json:"layers"`
+}
+
+// Encode returns the animator in the newest version.
+func (a *Animator) Encode() ([]byte, error) { return jsonfile.Encode(animatorVersion, a) }
+
+// DecodeAnimator reads any version.
+func DecodeAnimator(data []byte) (*Animator, error) {
+	if data == nil {
+		return nil, errors.New("the snapshot has no animator")
+	}
+	a := &Animator{Speed: 1}
+	_, err := jsonfile.Decode("the snapshot's animator", data, animatorVersion, a)
+	return a, err
+}
+
+// A Machine is an animator's place in one layer.
+type Machine struct {
+	SyncGroup
+	Name       string      `json:"name"`
+	State      string      `json:"state"`
+	Phase      float64     `json:"phase"`
+	Progress   float64     `json:"progress"`
+	Checked    float64     `json:"checked"`
+	Fresh      bool        `json:"fresh,omitempty"`
+	Transition *Transition `json:"transition,omitempty"`
+	Outgoing   []Outgoing  `json:"fades,omitempty"`
+	Requests   []Request   `json:"requests,omitempty"`
+}
+
+// A Ramp is the timing of a fade, in seconds.
+type Ramp struct {
+	Left     float64 `json:"left"`
+	Duration float64 `json:"duration"`
+	Eased    bool    `json:"eased,omitempty"`
+}
+
+// A Transition is the one into a machine's state.
+type Transition struct {
+	Ramp
+	From         string  `json:"from"`
+	Interruption string  `json:"interruption,omitempty"`
+	InStep       bool    `json:"inStep,omitempty"`
+	Tempo        float64 `json:"tempo,omitempty"`
+	Match        float64 `json:"match,omitempty"`
+}
+
+// Outgoing is a state that has been left, and is fading out.
+type Outgoing struct {
+	SyncGroup
+	Ramp
+	Rate  float64 `json:"rate"`
+	Share float32 `json:"share"`
+}
+
+// A Request is a call that takes effect at the next update.
+type Request struct {
+	Enter   string  `json:"enter,omitempty"`
+	Seconds float64 `json:"seconds"`
+	Advance bool    `json:"advance,omitempty"`
+}
+
+// A SyncGroup is clips that play in step.
+type SyncGroup struct {
+	Tracks       []Track       `json:"tracks,omitempty"`
+	PhasePlayed  float64       `json:"odometer,omitempty"`
+	RecentEvents []RecentEvent `json:"echoes,omitempty"`
+}
+
+// A RecentEvent is one that other clips of a group must not repeat.
+type RecentEvent struct {
+	Name        string  `json:"name"`
+	Clip        string  `json:"clip"`
+	PhasePlayed float64 `json:"odometer"`
+}
+
+// A Track is one clip of a group.
+type Track struct {
+	StateClip
+	Position      float64 `json:"position"`
+	Rate          float64 `json:"rate"`
+	Weight        float32 `json:"weight"`
+	InitialWeight float32 `json:"was,omitempty"`
+}
+
+// A StateClip is a clip and the way in which a state plays it.
+type StateClip struct {
+	Clip      string        `json:"clip"`
+	Once      bool          `json:"once,omitempty"`
+	PingPong  bool          `json:"pingPong,omitempty"`
+	ByFeet    bool          `json:"byFeet,omitempty"`
+	Axes      skeleton.Axes `json:"axes,omitempty"`
+	Reference string        `json:"reference,omitempty"`
+}

@@ -1,0 +1,69 @@
+// Package schedule knows when characters need the host's attention and when
+// their records are due, so that a frame costs what changed and no more.
+package schedule
+
+import (
+	"math"
+
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// MaxRate is the most frames between two evaluations of a character that is not frozen.
+const MaxRate = math.MaxUint8
+
+// A Schedule is empty as its zero value.
+type Schedule struct {
+	timers timers
+	byRate [][]int // For each Record.Every, how many records there are by slot modulo that.
+	clocks [MaxRate + 1]uint64
+}
+
+// Wake sets a timer for a slot.
+func (s *Schedule) Wake(slot uint32, clock uint64) { s.timers.push(timer{clock, slot}) }
+
+// BeginFrame notes a frame's clock, and calls wake for each timer that has run out, with the clock that it was set for.
+func (s *Schedule) BeginFrame(number uint32, clock uint64, wake func(slot uint32, clock uint64)) {
+	s.clocks[number%(MaxRate+1)] = clock
+	for len(s.timers) > 0 && s.timers[0].clock <= clock {
+		due := s.timers.pop()
+		wake(due.slot, due.clock)
+	}
+}
+
+// ChangeRate moves the record in a slot from one Record.Every to another.
+func (s *Schedule) ChangeRate(slot, from, to uint32) {
+	s.count(slot, from, -1)
+	s.count(slot, to, 1)
+}
+
+func (s *Schedule) count(slot, every uint32, change int) {
+	if every == 0 {
+		return
+	}
+	for len(s.byRate) <= int(every) {
+		s.byRate = append(s.byRate, nil)
+	}
+	if s.byRate[every] == nil {
+		s.byRate[every] = make([]int, every)
+	}
+	s.byRate[every][slot%every] += change
+}
+
+// Due returns how many records their rates make due in a frame.
+func (s *Schedule) Due(number uint32) (count int) {
+	for every, counts := range s.byRate {
+		if counts != nil {
+			count += counts[(every-int(number%uint32(every)))%every]
+		}
+	}
+	return count
+}
+
+// DrawnAt returns the clock at which the record in a slot was evaluated, in the last frame up to the given one.
+func (s *Schedule) DrawnAt(record *frame.Record, slot, last uint32) uint64 {
+	var age uint32
+	if record.Every > 1 {
+		age = min(last-record.Forced, (last+slot)%record.Every)
+	}
+	return s.clocks[(last-age)%(MaxRate+1)]
+}

@@ -1,0 +1,149 @@
+package sinew
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/mix"
+	"github.com/sinew/sinew/internal/residency"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// Replace gives the clip new keys. Characters that play it keep their time. An error changes nothing.
+func (c *Clip) Replace(keys *skeleton.Clip) (skeleton.Mismatch, error) {
+	if !c.Alive() {
+		return skeleton.Mismatch{}, fmt.Errorf("sinew: Replace: %w", errStaleClip)
+	}
+	mismatch, err := compare(c.rig.Model().Skeleton, keys)
+	if err == nil {
+		err = c.original().replace(keys)
+	}
+	if err != nil {
+		return mismatch, fmt.Errorf("sinew: Replace: %w", err)
+	}
+	return mismatch, nil
+}
+
+func (c *Clip) replace(keys *skeleton.Clip) error {
+	r := c.rig
+	change := clipChange{rig: r, replaced: c.withForms(), members: r.players(c.withForms())}
+	var sources []residency.Source
+	for _, clip := range change.replaced {
+		sources = append(sources, residency.Source{Keys: keys}.Without(clip.removed, r.Model().Skeleton))
+	}
+	err := change.bind(r.body, sources)
+	for i := 0; err == nil && i < len(change.members); i++ {
+		member := change.members[i].lookUp()
+		err = member.reserve(&change.room, member.footprint())
+	}
+	if err != nil {
+		change.cancel()
+		return err
+	}
+	change.commitAndRepublish()
+	return nil
+}
+
+// Remove takes the clip and its in-place forms from the rig. Characters stop playing it.
+func (c *Clip) Remove() {
+	if c.Alive() {
+		change := clipChange{rig: c.rig, removed: c.withForms(), members: c.rig.players(c.withForms())}
+		change.commitAndRepublish()
+	}
+}
+
+// players returns the characters that play any of some clips, or are still drawn with one.
+func (r *Rig) players(clips []*Clip) []Character {
+	// A play that shows a variant does not count as a use of the clip itself.
+	if !slices.ContainsFunc(clips, func(c *Clip) bool { return c.binding.InUse() || len(c.variants) > 0 }) {
+		return nil
+	}
+	return slices.DeleteFunc(r.members(), func(h Character) bool {
+		c := h.lookUp()
+		return !slices.ContainsFunc(clips, c.uses)
+	})
+}
+
+func (c *character) uses(clip *Clip) bool {
+	played := func(p mix.Play) bool { return p.Clip == clip.id || p.Shown == clip.id || p.Reference == clip.id }
+	drawn := func(p frame.Play) bool { return p.Binding != 0 && p.Binding == clip.binding.Address }
+	return slices.ContainsFunc(c.plays, played) || slices.ContainsFunc(c.tables().PlaysOf(c.record()), drawn)
+}
+
+// A clipChange replaces and removes some of a rig's clips, under the characters that play them.
+type clipChange struct {
+	rig               *Rig
+	members           []Character
+	replaced, removed []*Clip
+	bindings          []*residency.Binding // For each of the replaced, and then for any that are added.
+	room              frame.Reservation
+}
+
+// bind packs at once the sources that will take over from a clip in use.
+func (c *clipChange) bind(to body, sources []residency.Source) (err error) {
+	inUse := func(i int) bool { return i < len(c.replaced) && c.replaced[i].binding.InUse() }
+	c.bindings, err = c.rig.service.bind(to, sources, inUse)
+	return err
+}
+
+func (c *clipChange) cancel() {
+	c.room.Cancel()
+	c.rig.service.library.Unbind(c.bindings...)
+}
+
+func (c *clipChange) commitAndRepublish() {
+	c.commit()
+	for _, h := range c.members {
+		h.lookUp().republish()
+	}
+}
+
+// commit leaves the members' records with no plays, until they are republished.
+func (c *clipChange) commit() {
+	r, library := c.rig, &c.rig.service.library
+	plays := make([][]mix.Play, len(c.members))
+	for i, h := range c.members {
+		member := h.lookUp()
+		member.setRate(member.rate, member.playsClock())
+		member.unpublishPlays()
+		m := member.mixer()
+		plays[i] = slices.Clone(m.Plays)
+		m.Clear()
+		member.keep(&m)
+	}
+	c.room.Commit()
+	durations := map[mix.ClipID]float64{}
+	for i, clip := range c.replaced {
+		durations[clip.id] = clip.Duration()
+		library.Unbind(clip.binding)
+		r.clips.rebind(clip, c.bindings[i])
+	}
+	for _, clip := range c.removed {
+		durations[clip.id] = clip.Duration()
+		clip.discard()
+	}
+	removed := func(id mix.ClipID) bool { return r.clips.byID[id] == nil }
+	before := func(id mix.ClipID) float64 {
+		if duration, changed := durations[id]; changed {
+			return duration
+		}
+		return r.clips.byID[id].Duration()
+	}
+	for i, h := range c.members {
+		member := h.lookUp()
+		m := member.mixer()
+		m.Adopt(mix.Carry(plays[i], m.Rig, member.poseClock(), removed, before))
+		member.keep(&m)
+	}
+}
+
+func (c *Clip) discard() {
+	r := c.rig
+	r.service.library.Unbind(c.binding)
+	r.clips.remove(c)
+	if c.base != nil {
+		c.base.forms = slices.DeleteFunc(c.base.forms, func(form *Clip) bool { return form == c })
+	}
+	c.rig = nil
+}
