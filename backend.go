@@ -30,7 +30,8 @@ func (s *Service) moveTo(backend Backend) error {
 	var next frame.Evaluator = cpu.NewOn(s.pool)
 	var err error
 	if backend != nil {
-		if next, err = frame.Open(backend); err != nil {
+		next, err = frame.Open(backend)
+		if err != nil {
 			return err
 		}
 	}

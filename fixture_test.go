@@ -210,7 +210,8 @@ func (r random) clip(name string, s *skeleton.Skeleton) *skeleton.Clip {
 		if i >= 3*len(s.Joints) {
 			track.Target, track.Channel = i-3*len(s.Joints), skeleton.MorphWeight
 		}
-		switch kind := r.IntN(20); {
+		kind := r.IntN(20)
+		switch {
 		case kind < 6:
 			continue
 		case kind < 10:

@@ -18,7 +18,8 @@ func (r random) stillFrom(clip *skeleton.Clip, joint int) {
 	for _, track := range clip.Tracks {
 		if (track.Channel == skeleton.Translation || track.Channel == skeleton.Scale) && track.Target >= joint {
 			rest := pack.Channels(clip.Skeleton.Joints[track.Target].Rest)[track.Channel]
-			if track.Interpolation, track.Times, track.Values = skeleton.Linear, []float32{0}, rest[:3]; r.IntN(2) == 0 {
+			track.Interpolation, track.Times, track.Values = skeleton.Linear, []float32{0}, rest[:3]
+			if r.IntN(2) == 0 {
 				continue
 			}
 		}
@@ -33,7 +34,8 @@ func (r random) layer(h sinew.Character) *skeleton.Pose {
 	layers := make([]skeleton.Layer, 4)
 	for i := range layers {
 		l, on := &layers[i], sinew.Layer(i)
-		if l.Additive, l.Weight = i%2 == 1, 1; r.IntN(2) == 0 {
+		l.Additive, l.Weight = i%2 == 1, 1
+		if r.IntN(2) == 0 {
 			l.Mask = model.Skeleton.NewMask().SetBranch(model.Skeleton, r.IntN(len(model.Skeleton.Joints))/4, 0.7)
 		}
 		h.SetMask(on, l.Mask)
@@ -84,7 +86,8 @@ func TestAnyNumberOfJointsAndCharacters(t *testing.T) {
 			update(t, svc, 0)
 			for i, h := range crowd[:6] {
 				h.SetRate(1)
-				if update(t, svc, 0); !slices.Equal(must(h.Read()).Palette, together[i]) {
+				update(t, svc, 0)
+				if !slices.Equal(must(h.Read()).Palette, together[i]) {
 					t.Fatalf("%d joints: character %d has other bits when few are evaluated with it", joints, i)
 				}
 			}

@@ -198,7 +198,8 @@ func TestRatesAreSpreadAndClocksRunOn(t *testing.T) {
 			current := 0
 			for _, h := range crowd {
 				x := h.Joint(hand)[12]
-				if s.expect(h, x); mgl32.Abs(x-0.01*float32(frame)) < 1e-4 {
+				s.expect(h, x)
+				if mgl32.Abs(x-0.01*float32(frame)) < 1e-4 {
 					current++
 				}
 			}
@@ -216,7 +217,8 @@ func TestStillCharactersAreEvaluatedOnce(t *testing.T) {
 		evaluated := func(want ...int) {
 			s.Helper()
 			for frame, count := range want {
-				if update(s, s.svc, 0.6); s.svc.Stats().Frame.Evaluated != count {
+				update(s, s.svc, 0.6)
+				if s.svc.Stats().Frame.Evaluated != count {
 					s.Errorf("frame %d evaluated %d, want %d", frame, s.svc.Stats().Frame.Evaluated, count)
 				}
 			}
@@ -268,7 +270,8 @@ func TestOutputLimitLeavesOthersAlone(t *testing.T) {
 		for i := 0; err == nil && i < 100; i++ {
 			_, err = s.svc.Spawn(s.rig)
 		}
-		if wantError(s, err, "OutputLimit is 4096"); !errors.Is(err, sinew.ErrFull) {
+		wantError(s, err, "OutputLimit is 4096")
+		if !errors.Is(err, sinew.ErrFull) {
 			s.Errorf("%v is not ErrFull", err)
 		}
 		wantError(s, s.svc.SetOutput(sinew.Output{MotionVectors: true}), "out of memory")

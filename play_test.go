@@ -60,7 +60,8 @@ func TestBlendRules(t *testing.T) {
 			model := newStageModel()
 			setRest(model)
 			pose := skeleton.NewPose(model, 0)
-			if pose.Blend(b.exact(model)); mgl32.Abs(pose.Matrices[hand][12]-b.want) > 1e-6 {
+			pose.Blend(b.exact(model))
+			if mgl32.Abs(pose.Matrices[hand][12]-b.want) > 1e-6 {
 				t.Errorf("the exact x is %v, want %v", pose.Matrices[hand][12], b.want)
 			}
 			onEachStage(t, sinew.Config{}, func(s *stage) {

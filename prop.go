@@ -68,7 +68,8 @@ func (c *Clip) setVariant(prop PropID, variant *Clip) error {
 		var same *Clip
 		if variant != nil {
 			var err error
-			if same, err = variant.form(form.removed); err != nil {
+			same, err = variant.form(form.removed)
+			if err != nil {
 				return err
 			}
 		}

@@ -205,7 +205,8 @@ func (c *character) publishPlays(record *frame.Record, clock uint64) (next uint6
 	s.encoded, next = c.encodePlays(s.encoded[:0], clock)
 	var every uint32
 	for i := range s.encoded {
-		if p := &s.encoded[i]; c.rate == Frozen {
+		p := &s.encoded[i]
+		if c.rate == Frozen {
 			p.Freeze(clock)
 		} else if p.Rate != 0 || p.FadePerTick != 0 {
 			every = uint32(c.rate)

@@ -116,7 +116,8 @@ func (d *district) act(w sinew.Writer, rigs []*sinew.Rig, smooth bool) {
 	for range min(3, 3*len(d.citizens)) {
 		z := pick(d.random, d.citizens)
 		clips, fade := z.rig.Clips(), pick(d.random, []func(float64) sinew.Option{sinew.Fade, sinew.EasedFade})(float64(d.between(0.05, 1)))
-		switch n := d.IntN(6); {
+		n := d.IntN(6)
+		switch {
 		case n < 2:
 			w.Play(z.Character, pick(d.random, clips), append(d.playOptions(clips), fade, sinew.Weight(d.between(0.3, 1)))...)
 		case n == 2:
@@ -175,7 +176,8 @@ func (d *district) jump(w sinew.Writer, z *citizen) {
 func (z *citizen) exact() *skeleton.Pose {
 	layers := make([]skeleton.Layer, len(cityLayers))
 	for i, on := range cityLayers {
-		if layers[i].Weight = 1; z.layers[on] != nil {
+		layers[i].Weight = 1
+		if z.layers[on] != nil {
 			layers[i] = *z.layers[on]
 		}
 		layers[i].Additive = on == addedLayer
@@ -361,16 +363,19 @@ func TestPoseNeverJumpsHoweverFadesOverlap(t *testing.T) {
 	onEachStage(t, sinew.Config{}, func(s *stage) {
 		r, last := newRandom(3), float32(0)
 		for step := range 600 {
-			if fade := float64(r.between(shortest, 3*shortest)); r.IntN(12) == 0 {
+			fade := float64(r.between(shortest, 3*shortest))
+			if r.IntN(12) == 0 {
 				on := sinew.On(pick(r, []sinew.Layer{sinew.Body, sinew.Face}))
-				if s.hero.Play(s.rig.Clips()[r.IntN(2)], on, sinew.Fade(fade), sinew.Weight(1)); r.IntN(3) == 0 {
+				s.hero.Play(s.rig.Clips()[r.IntN(2)], on, sinew.Fade(fade), sinew.Weight(1))
+				if r.IntN(3) == 0 {
 					s.hero.Stop(on, sinew.Fade(fade))
 				}
 			}
 			// Each of two layers moves x by at most 1 in the shortest fade, for each fade under way.
 			update(s, s.svc, dt)
 			x := s.hero.Joint(hand)[12]
-			if s.expect(s.hero, x); math.Abs(float64(x-last)) > 4*dt/shortest {
+			s.expect(s.hero, x)
+			if math.Abs(float64(x-last)) > 4*dt/shortest {
 				s.Fatalf("at step %d, x jumps from %v to %v", step, last, x)
 			}
 			last = x

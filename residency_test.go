@@ -81,7 +81,8 @@ func TestBudgetKeepsWhatIsWantedMost(t *testing.T) {
 		for x := range 6 {
 			s.svc.Want(s.clip(fmt.Sprint("x", x)), 1)
 		}
-		if update(s, s.svc, 0); s.svc.Stats().LoadingClips != 2 {
+		update(s, s.svc, 0)
+		if s.svc.Stats().LoadingClips != 2 {
 			s.Errorf("%d loads started in a frame, want 2", s.svc.Stats().LoadingClips)
 		}
 		frame(map[string]float32{"x1": 1, "x2": 5, "x3": 4, "x4": 3, "x5": 2}, "x2", "x3", "x4")

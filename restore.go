@@ -43,7 +43,8 @@ func (h Character) restore(snapshot *Snapshot) error {
 		return err
 	}
 	var err error
-	if r.propModel, err = h.spawnProp(r.prop); err != nil {
+	r.propModel, err = h.spawnProp(r.prop)
+	if err != nil {
 		return err
 	}
 	c := h.lookUp() // Spawning may have moved it.

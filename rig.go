@@ -52,11 +52,13 @@ func (s *Service) Add(model *skeleton.Model, options ...RigOption) (*Rig, error)
 		}
 	}
 	var err error
-	if r.body, err = s.addBody(model, r.everyJoint); err != nil {
+	r.body, err = s.addBody(model, r.everyJoint)
+	if err != nil {
 		return nil, fmt.Errorf("sinew: Add: %w", err)
 	}
 	r.masks, r.shapes, s.rigs = newSharedStore(s.tables), newSharedStore(s.tables), append(s.rigs, r)
-	if _, err = r.addClips(residency.Sources(model.Clips), true); err != nil {
+	_, err = r.addClips(residency.Sources(model.Clips), true)
+	if err != nil {
 		r.Remove()
 		return nil, fmt.Errorf("sinew: Add: model %q: %w", model.Name, err)
 	}

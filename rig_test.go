@@ -73,7 +73,8 @@ func TestPropsChooseVariantsAndFollowInTheSameFrame(t *testing.T) {
 		s.step(0.25, 10.75)
 		s.expect(held, 111.75)
 		s.hero.SetProp(sinew.NoProp)
-		if s.step(0, 0.75); held.Alive() {
+		s.step(0, 0.75)
+		if held.Alive() {
 			s.Error("the prop's model outlives the prop")
 		}
 	}, func(m *skeleton.Model) { addClip(m, "far", slide(10, 11)) })
@@ -220,11 +221,13 @@ func TestRecordTableShrinksAndReleasesAreDeferred(t *testing.T) {
 			h.Remove()
 		}
 		for frame, want := range []int{1001, 1001, 1} {
-			if s.step(0, 3); s.svc.Stats().Records.Count != want {
+			s.step(0, 3)
+			if s.svc.Stats().Records.Count != want {
 				s.Errorf("%d frames on, %d records are taken, want %d", frame+1, s.svc.Stats().Records.Count, want)
 			}
 		}
-		if s.step(0, 3); s.svc.Stats().Records.BufferBytes > 4096 {
+		s.step(0, 3)
+		if s.svc.Stats().Records.BufferBytes > 4096 {
 			s.Errorf("the table still has %d bytes", s.svc.Stats().Records.BufferBytes)
 		}
 	})

@@ -37,7 +37,8 @@ func (h Character) Show(mesh int, visible bool) {
 	if err == nil && c.shows(mesh) != visible {
 		e := c.extra()
 		hidden := toggleMesh(slices.Clone(e.hiddenMeshes), mesh, len(c.rig.Model().Meshes))
-		if err = c.tables().Index.Replace(&e.hiddenAt, hidden); err == nil {
+		err = c.tables().Index.Replace(&e.hiddenAt, hidden)
+		if err == nil {
 			e.hiddenMeshes = hidden
 			c.publishVisibility()
 		}

@@ -82,7 +82,8 @@ func TestSoak(t *testing.T) {
 				}
 				runtime.GC()
 			}
-			if update(t, svc, 1.0/60); frame == *soakFrames/5 {
+			update(t, svc, 1.0/60)
+			if frame == *soakFrames/5 {
 				warm = measureFootprint(svc)
 			}
 		}
@@ -107,11 +108,13 @@ func TestSoakOpeningAndClosing(t *testing.T) {
 			rig := must(svc.Add(model))
 			must(svc.Spawn(rig)).Play(rig.Clips()[0])
 			update(t, svc, 0.1)
-			if svc.Close(); i == 20 {
+			svc.Close()
+			if i == 20 {
 				warm, goroutines = measureFootprint(nil), runtime.NumGoroutine()
 			}
 		}
-		if wantFlat(t, warm, measureFootprint(nil)); runtime.NumGoroutine() > goroutines+runtime.GOMAXPROCS(0) {
+		wantFlat(t, warm, measureFootprint(nil))
+		if runtime.NumGoroutine() > goroutines+runtime.GOMAXPROCS(0) {
 			t.Errorf("goroutines went from %d to %d", goroutines, runtime.NumGoroutine())
 		}
 	})

@@ -58,7 +58,8 @@ func TestWritersMayAskWhileFramesRun(t *testing.T) {
 		for done := command.Go(writers.Wait); !done.Done(); {
 			update(s, s.svc, 0.001)
 		}
-		if update(s, s.svc, 0); s.svc.Stats().Records.Count != 81 {
+		update(s, s.svc, 0)
+		if s.svc.Stats().Records.Count != 81 {
 			s.Errorf("there are %d characters, want 81", s.svc.Stats().Records.Count)
 		}
 	})

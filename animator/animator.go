@@ -224,7 +224,8 @@ func (a *Animator) Enter(layer sinew.Layer, state string, fade float64) {
 	if err == nil && !(fade >= 0 && fade <= longestFade) {
 		err = fmt.Errorf("the fade is %v, but must be from 0 to %v", fade, longestFade)
 	}
-	if a.report("Enter", err); err == nil {
+	a.report("Enter", err)
+	if err == nil {
 		m.ask(request{enter: to, seconds: fade})
 	}
 }

@@ -84,7 +84,8 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 	}
 	// The last two change the rig, so they wait until all else has passed.
 	for _, stage := range []func(){c.addParameters, c.readClips, c.addEvents, c.findJoints, c.addLayers, c.measureHeadings, c.measureMatched, c.addForms, c.bindLayers} {
-		if stage(); c.err != nil {
+		stage()
+		if c.err != nil {
 			return nil, c.err
 		}
 	}
@@ -294,7 +295,8 @@ func (c *compiler) addTransition(at place, l *layer, d *Transition) {
 		t.when = append(t.when, when)
 	}
 	var err error
-	if t.to, err = l.state(d.To); !c.ok(at.at("to"), err) {
+	t.to, err = l.state(d.To)
+	if !c.ok(at.at("to"), err) {
 		return
 	}
 	c.require(at.at("inStep"), !d.InStep || t.to.style.loops() && d.Offset == 0, "to be in step, the new state must loop and have no offset")
@@ -313,7 +315,8 @@ func (c *compiler) bindLayers() {
 			mode = sinew.Additive
 		}
 		var err error
-		if l.id, err = c.rig.Layer(l.name); err == nil {
+		l.id, err = c.rig.Layer(l.name)
+		if err == nil {
 			err = c.rig.SetLayerMode(l.id, mode)
 		} else {
 			l.id, err = c.rig.AddLayer(l.name, mode)

@@ -121,7 +121,8 @@ func (c *compiler) part(name string, s style) *part {
 func (c *compiler) addMotion(p *part, source *skeleton.Clip) {
 	moves := false
 	for i := range source.Tracks {
-		switch track := &source.Tracks[i]; {
+		track := &source.Tracks[i]
+		switch {
 		case track.Target != c.root:
 		case track.Channel == skeleton.Translation:
 			p.keysPosition, moves = true, p.axes&^skeleton.AxisYaw != 0 && varies(track)

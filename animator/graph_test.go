@@ -126,7 +126,8 @@ func TestAFaultyGraphNamesItsFault(t *testing.T) {
 func (s *scene) exercise(parameters []animator.Parameter) {
 	for frame, dt := range []float64{0, 0.1, 1.0 / 60, 3, 0.4, 0.4} {
 		for _, p := range parameters {
-			switch h := s.handle(p.Name); p.Type {
+			h := s.handle(p.Name)
+			switch p.Type {
 			case animator.Int:
 				s.SetInt(h, frame-2)
 			case animator.Bool:

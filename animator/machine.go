@@ -69,7 +69,8 @@ func (m *machine) run(s *step) {
 	first := len(s.events)
 	for count := 1; ; count++ {
 		t := m.choose(s.Animator)
-		if m.checked = m.progress; t != nil {
+		m.checked = m.progress
+		if t != nil {
 			m.enter(s, t)
 		}
 		left := s.dt - s.elapsed
@@ -94,7 +95,8 @@ func (m *machine) run(s *step) {
 	if len(s.events) > first+1 { // Those of the fades and of the state are each in order already.
 		slices.SortStableFunc(s.events[first:], oldestFirst)
 	}
-	if m.calm = 0; !s.changed { // A parameter that has changed is likely to again.
+	m.calm = 0
+	if !s.changed { // A parameter that has changed is likely to again.
 		m.lookAhead(s.Animator)
 	}
 }
@@ -126,7 +128,8 @@ func (m *machine) cruise(s *step) {
 	for i := range m.tracks {
 		t := &m.tracks[i]
 		from := t.position
-		if t.position = t.part.limit(from + t.rate*s.dt); s.rootShare > 0 {
+		t.position = t.part.limit(from + t.rate*s.dt)
+		if s.rootShare > 0 {
 			blend.add(t.part, from, t.position, t.weight)
 		}
 	}
@@ -174,7 +177,8 @@ func stepAt(phase, direction float64) float64 {
 }
 
 func (m *machine) startBackwards() {
-	if m.phase = -m.progress; m.state.style.once {
+	m.phase = -m.progress
+	if m.state.style.once {
 		m.phase++
 	}
 	m.jump(m.phase)
@@ -202,7 +206,8 @@ func (m *machine) play(s *step, change, seconds float64) {
 	s.elapsed += seconds
 	if m.fading > 0 {
 		m.mix(seconds)
-		if m.fading -= seconds; m.fading < instant {
+		m.fading -= seconds
+		if m.fading < instant {
 			m.endTransition(s.Animator)
 		}
 	}

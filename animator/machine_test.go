@@ -22,7 +22,8 @@ func TestConditions(t *testing.T) {
 		s.set("x", 0.5)
 		s.SetInt(s.handle("n"), 2)
 		s.SetBool(s.handle("on"), true)
-		if s.step(0); (s.Status(sinew.Body).State == "one") != want {
+		s.step(0)
+		if (s.Status(sinew.Body).State == "one") != want {
 			t.Errorf("%q should be %v", text, want)
 		}
 	}
@@ -64,10 +65,12 @@ func TestInterruptions(t *testing.T) {
 			s.Fire(s.handle("go"))
 			s.step(0.1)
 			s.SetBool(s.handle("on"), true)
-			if s.step(0.1); s.Status(sinew.Body).State == "two" {
+			s.step(0.1)
+			if s.Status(sinew.Body).State == "two" {
 				got = append(got, kind)
 			}
-			if s.step(1); kind != "source" {
+			s.step(1)
+			if kind != "source" {
 				s.isIn("two")
 			}
 		}
@@ -180,7 +183,8 @@ func TestASteadyAnimatorTellsTheServiceNothing(t *testing.T) {
 			t.Fatalf("in frame %d it has something to publish", frame)
 		}
 	}
-	if s.set("x", 0.4); !s.Evaluate(1.0 / 60) {
+	s.set("x", 0.4)
+	if !s.Evaluate(1.0 / 60) {
 		t.Error("it has nothing to publish of a new weight")
 	}
 }

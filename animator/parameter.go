@@ -14,7 +14,8 @@ func (p *parameter) isNumber() bool { return p.kind == Float || p.kind == Int }
 
 // valueOf returns a default, or a saved value, as an animator holds it.
 func (p *parameter) valueOf(given any) (value float64, err error) {
-	switch v := reflect.ValueOf(given); {
+	v := reflect.ValueOf(given)
+	switch {
 	case given == nil:
 	case !p.isNumber() && v.Kind() == reflect.Bool:
 		value = truth(v.Bool())
@@ -84,7 +85,8 @@ func (a *Animator) set(call string, id ParameterID, kind ParameterType, value fl
 		a.report(call, errOtherGraph)
 		return
 	}
-	switch p := &a.graph.parameters[id.index]; {
+	p := &a.graph.parameters[id.index]
+	switch {
 	case p.kind != kind:
 		a.report(call, fmt.Errorf("parameter %q is of type %s", p.name, p.kind))
 	case !(math.Abs(value) <= largest):
@@ -121,14 +123,16 @@ func (g *Graph) parseCondition(text string) (condition, error) {
 
 func (g *Graph) readCondition(text string) (c condition, err error) {
 	name, operator, operand := text, "!=", "false"
-	switch at := strings.IndexAny(text, operatorRunes); {
+	at := strings.IndexAny(text, operatorRunes)
+	switch {
 	case strings.HasPrefix(text, "!"):
 		name, operator = text[1:], "=="
 	case at >= 0:
 		name, operand = text[:at], strings.TrimLeft(text[at:], operatorRunes)
 		operator, operand = text[at:len(text)-len(operand)], strings.TrimSpace(operand)
 	}
-	if c.parameter, err = g.parameter(strings.TrimSpace(name)); err != nil {
+	c.parameter, err = g.parameter(strings.TrimSpace(name))
+	if err != nil {
 		return c, err
 	}
 	if !slices.Contains([]string{"<", "<=", ">", ">=", "==", "!="}, operator) {
@@ -138,7 +142,8 @@ func (g *Graph) readCondition(text string) (c condition, err error) {
 	c.below, c.above = differs || operator[0] == '<', differs || operator[0] == '>'
 	c.same = !differs && strings.HasSuffix(operator, "=")
 	if p.isNumber() {
-		if c.number, err = strconv.ParseFloat(operand, 64); err != nil {
+		c.number, err = strconv.ParseFloat(operand, 64)
+		if err != nil {
 			return c, fmt.Errorf("parameter %q must be compared with one number, as in \"%[1]s > 0.5\"", p.name)
 		}
 		return c, checkNumber(c.number)

@@ -25,14 +25,16 @@ func (a *Animator) Snapshot() (*sinew.Snapshot, error) {
 	}
 	to := saved.Animator{Speed: a.speed, RootMotion: uint8(a.rootMotion), Values: map[string]any{}}
 	for i, p := range a.graph.parameters {
-		if to.Values[p.name] = a.values[i]; !p.isNumber() {
+		to.Values[p.name] = a.values[i]
+		if !p.isNumber() {
 			to.Values[p.name] = a.values[i] != 0
 		}
 	}
 	for i := range a.machines {
 		to.Layers = append(to.Layers, a.graph.saveMachine(&a.machines[i]))
 	}
-	if snapshot.Extras[saved.AnimatorKey], err = to.Encode(); err != nil {
+	snapshot.Extras[saved.AnimatorKey], err = to.Encode()
+	if err != nil {
 		return nil, fmt.Errorf("animator: Snapshot: %w", err)
 	}
 	return snapshot, nil
@@ -148,7 +150,8 @@ func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*A
 	r.within(0, float64(InPose), float64(from.RootMotion))
 	for _, name := range slices.Sorted(maps.Keys(from.Values)) {
 		if i, err := g.parameter(name); r.ok(err) {
-			if a.values[i], err = g.parameters[i].valueOf(from.Values[name]); err != nil {
+			a.values[i], err = g.parameters[i].valueOf(from.Values[name])
+			if err != nil {
 				r.ok(fmt.Errorf("parameter %q: %w", name, err))
 			}
 		}
@@ -158,7 +161,8 @@ func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*A
 		if !r.ok(err) || r.err != nil {
 			break
 		}
-		if r.machine(&a.machines[i], &l); r.err != nil {
+		r.machine(&a.machines[i], &l)
+		if r.err != nil {
 			return nil, fmt.Errorf("layer %q: %w", l.Name, r.err)
 		}
 	}
@@ -195,7 +199,8 @@ func (r *resolver) machine(m *machine, from *saved.Machine) {
 	}
 	for _, q := range from.Requests {
 		asked := request{seconds: q.Seconds, advance: q.Advance}
-		if r.ok(checkNumber(q.Seconds)); q.Enter != "" {
+		r.ok(checkNumber(q.Seconds))
+		if q.Enter != "" {
 			asked.enter = state(q.Enter)
 			r.within(0, longestFade, q.Seconds)
 		}

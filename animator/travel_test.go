@@ -44,7 +44,8 @@ func TestTravelBackwardsPingPongAndAfterTheEnd(t *testing.T) {
 		s = newScene(t, single(animator.State{Clip: "ahead", Mode: animator.Once}))
 		s.run(1.3, steps)
 		s.nearPoint("after the end", s.place(), vec{0, 0, 1}, 1e-5)
-		if s.step(0.5); s.Travel() != (skeleton.Travel{}) || !s.Status(sinew.Body).Ended {
+		s.step(0.5)
+		if s.Travel() != (skeleton.Travel{}) || !s.Status(sinew.Body).Ended {
 			t.Errorf("a finished clip travels %v, and its status is %+v", s.Travel(), s.Status(sinew.Body))
 		}
 

@@ -27,7 +27,8 @@ func (w *worker) blendLayers(pose []float32, based bool, layers []layer) {
 		rig.copyRotations(pose, rig.rest)
 	}
 	for i := range layers {
-		switch l := &layers[i]; {
+		l := &layers[i]
+		switch {
 		case l.reference != nil:
 			reference := w.referencePose(l.reference, l.referencePhase)
 			w.run(k.Add, l, pose, reference, reference)

@@ -51,11 +51,13 @@ func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
 		for channel := range skeleton.MorphWeight {
 			tracks := make([]pack.Track, rig.width)
 			for l := range min(rig.width, int(rig.Joints)-group*rig.width) {
-				if _, tracks[l] = t.Track(rig.Rig, binding.Span.At, channel, group*rig.width+l); channel == skeleton.Rotation {
+				_, tracks[l] = t.Track(rig.Rig, binding.Span.At, channel, group*rig.width+l)
+				if channel == skeleton.Rotation {
 					keyed = append(keyed, byte(min(tracks[l].Kind(), 1)))
 				}
 			}
-			switch ops, moves := p.planGroup(rig, clip, channel, group, tracks); {
+			ops, moves := p.planGroup(rig, clip, channel, group, tracks)
+			switch {
 			case channel == skeleton.Rotation:
 				for sheet, op := range ops {
 					if sheet == len(rotations) {
@@ -113,7 +115,8 @@ func (p *clipPlan) sheetOf(rotations []kernel.Op) kernel.Sheet {
 func (p *clipPlan) planGroup(rig *rigPlan, clip pack.Clip, channel skeleton.Channel, group int, tracks []pack.Track) (ops []kernel.Op, moves bool) {
 	first, constants := group*rig.width, make([]mgl32.Vec4, rig.width)
 	for l, track := range tracks {
-		switch exact := (scalarTrack{track, channel, first + l, first + l}); {
+		exact := (scalarTrack{track, channel, first + l, first + l})
+		switch {
 		case track.Kind() == pack.Exact && channel == skeleton.Rotation:
 			p.exactRotations, tracks[l] = append(p.exactRotations, exact), pack.Track(pack.Unkeyed)
 		case track.Kind() == pack.Exact:
@@ -122,7 +125,8 @@ func (p *clipPlan) planGroup(rig *rigPlan, clip pack.Clip, channel skeleton.Chan
 			moves = true
 		case track.Kind() == pack.Constant:
 			// One that is near the rest value becomes it, so that skipping it changes no bit.
-			if constants[l] = rig.load(rig.rest, channel, first+l); !same(clip.Sample(track, channel, 0), constants[l]) {
+			constants[l] = rig.load(rig.rest, channel, first+l)
+			if !same(clip.Sample(track, channel, 0), constants[l]) {
 				constants[l], moves = clip.Sample(track, channel, 0), true
 			}
 		}
@@ -154,7 +158,8 @@ func (r *rigPlan) takeWindow(clip pack.Clip, channel skeleton.Channel, group int
 				values = clip.Range(track.Place())
 			}
 			op.Kind, bias, lanes[kernel.LaneScale*width+l] = kernel.Scattered, values.Bias.Vec4(0), values.Scale
-			if lanes[kernel.LaneColumn*width+l] = math.Float32frombits(uint32(track.Place() - column)); track.Place() == column+l {
+			lanes[kernel.LaneColumn*width+l] = math.Float32frombits(uint32(track.Place() - column))
+			if track.Place() == column+l {
 				inPlace++
 			}
 		default:

@@ -102,7 +102,8 @@ func (r *Rig) layOutBoxes() []mgl32.Vec4 {
 		}
 		parts = parts[len(mesh.Primitives):]
 		for joint, box := range byJoint {
-			if center, half := box.centered(); !box.Empty() {
+			center, half := box.centered()
+			if !box.Empty() {
 				boxes = append(boxes, SkinBox{Center: center, Entry: float32(r.MeshEntries[m][joint]), Half: half,
 					Mesh: float32(m), FirstReach: float32(first), ReachCount: float32(len(mesh.Morphs))})
 			}

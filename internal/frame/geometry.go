@@ -55,7 +55,8 @@ func (t *Tables) addGeometry(key geometryKey) (*Geometry, error) {
 	if g == nil {
 		g = &Geometry{key: key}
 		var err error
-		if g.span, err = t.Meshes.Alloc(g.size()); err != nil {
+		g.span, err = t.Meshes.Alloc(g.size())
+		if err != nil {
 			return nil, err
 		}
 		room := t.Meshes.Edit(g.span)
@@ -68,7 +69,8 @@ func (t *Tables) addGeometry(key geometryKey) (*Geometry, error) {
 }
 
 func (t *Tables) removeGeometry(g *Geometry) {
-	if g.users--; g.users == 0 {
+	g.users--
+	if g.users == 0 {
 		t.Meshes.Release(g.span)
 		delete(t.geometries, g.key)
 	}

@@ -112,12 +112,15 @@ func (t *Tables) allocateIn(p *Page, rig *Rig) (output Output, ok bool) {
 	for i := 0; vertices > 0 && i < len(rig.Parts); i++ {
 		tiles += (int(rig.Parts[i].Count) + Tile - 1) / Tile
 	}
-	if output.Vertices, ok = p.Vertices.alloc(vertices, t.limit/4, pageGrowth); !ok {
+	output.Vertices, ok = p.Vertices.alloc(vertices, t.limit/4, pageGrowth)
+	if !ok {
 		return output, false
 	}
-	if output.Palette, ok = p.Palettes.alloc(palette, t.limit/16, pageGrowth); ok {
+	output.Palette, ok = p.Palettes.alloc(palette, t.limit/16, pageGrowth)
+	if ok {
 		var err error
-		if output.Jobs, err = p.Jobs.Alloc(tiles); err == nil {
+		output.Jobs, err = p.Jobs.Alloc(tiles)
+		if err == nil {
 			return output, true
 		}
 	}
@@ -172,7 +175,8 @@ func (p *Page) count(rig *Rig, change int) {
 		i, p.Groups = len(p.Groups), append(p.Groups, Group{Rig: rig})
 	}
 	g := &p.Groups[i]
-	if g.Count += change; g.Count > g.Capacity || 4*g.Count < g.Capacity {
+	g.Count += change
+	if g.Count > g.Capacity || 4*g.Count < g.Capacity {
 		g.Capacity, p.regroup = 2*g.Count, true
 	}
 	if g.Count == 0 {

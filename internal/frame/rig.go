@@ -161,12 +161,14 @@ func (t *Tables) storeRig(r *Rig) (err error) {
 			r.Parts = append(r.Parts, Part{PartHeader: PartHeader{Streams: g.Streams, Mesh: uint32(m)}, Primitive: p, Geometry: g})
 		}
 	}
-	if r.bones, err = t.Bones.Store(r.layOutBones()); err != nil {
+	r.bones, err = t.Bones.Store(r.layOutBones())
+	if err != nil {
 		return err
 	}
 	r.Rest, r.InverseBinds, r.Boxes = r.Rest+r.bones.At, r.InverseBinds+r.bones.At, r.Boxes+r.bones.At
 	// The headers hold addresses, so they are laid out once for their size and again in place.
-	if r.index, err = t.Index.Alloc(len(r.layOutIndex())); err != nil {
+	r.index, err = t.Index.Alloc(len(r.layOutIndex()))
+	if err != nil {
 		return err
 	}
 	r.Address = r.index.At
@@ -240,7 +242,8 @@ func (r *Rig) links() []Link {
 	r.carries = 0
 	for j, joint := range joints {
 		links[j].Parent = Chunk
-		switch parent := joint.Parent; {
+		parent := joint.Parent
+		switch {
 		case parent < 0:
 		case parent/Chunk == j/Chunk:
 			links[j].Parent, depths[j] = uint32(parent%Chunk), depths[parent]+1
@@ -284,7 +287,8 @@ func (r *Rig) layOutOutput() {
 // outputSize returns what one character takes of a page: vectors of its
 // palettes and floats of its vertices, both in whole cache lines.
 func (r *Rig) outputSize(options Options) (palette, vertices int) {
-	switch palette, vertices = max(int(r.Extent), 1), r.vertexFloats; {
+	palette, vertices = max(int(r.Extent), 1), r.vertexFloats
+	switch {
 	case options&History != 0:
 		palette, vertices = int(r.Previous+r.Carried)+6, r.historyTotal
 	case options&Bounds != 0:

@@ -168,7 +168,8 @@ func (l *Library) Unbind(bindings ...*Binding) {
 // admit makes a clip resident for every rig that has it, or for none.
 func (l *Library) admit(from loaded) (err error) {
 	c := from.clip
-	if c.span, err = l.Tables.Animation.Store(from.words); err != nil {
+	c.span, err = l.Tables.Animation.Store(from.words)
+	if err != nil {
 		return fmt.Errorf("clip %q: %w", c.Name, err)
 	}
 	c.packedFor, c.position, c.lastNeeded = from.packedFor, len(l.resident), l.Tables.Frame
@@ -199,7 +200,8 @@ func (l *Library) evict(c *Clip) {
 }
 
 func (l *Library) connect(b *Binding) (err error) {
-	if b.stored, err = l.Tables.Bind(b.rig, b.span.At, b.packedFor); err != nil {
+	b.stored, err = l.Tables.Bind(b.rig, b.span.At, b.packedFor)
+	if err != nil {
 		return fmt.Errorf("clip %q: %w", b.Name, err)
 	}
 	for len(l.byBinding) <= int(b.stored.ID) {

@@ -57,7 +57,8 @@ func (s Source) Load() (*skeleton.Clip, error) {
 	clip := s.Keys
 	if s.Stream != nil {
 		var err error
-		if clip, err = s.Stream.load(); err != nil {
+		clip, err = s.Stream.load()
+		if err != nil {
 			return nil, fmt.Errorf("loading clip %q: %w", s.Stream.Name, err)
 		}
 	}

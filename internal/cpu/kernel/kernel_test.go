@@ -31,7 +31,8 @@ func TestAVX2KernelsNeedNoAVX512(t *testing.T) {
 	wide, checked := regexp.MustCompile(`AVX512\w*|\b([XY](1[6-9]|[23]\d)|Z\d+)\b`), 0
 	for _, function := range strings.Split(string(assembly), "// func ") {
 		if name, _, _ := strings.Cut(function, "("); strings.HasSuffix(name, "AVX2") {
-			if checked++; wide.MatchString(function) {
+			checked++
+			if wide.MatchString(function) {
 				t.Errorf("%s uses %s", name, wide.FindString(function))
 			}
 		}

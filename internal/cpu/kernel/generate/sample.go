@@ -126,7 +126,8 @@ func (s sampler) rotations(first bool) {
 		}
 		s.choose(field[kernel.Op](op, "Kind"), run(kernel.Dense), run(kernel.Scattered), run(kernel.Constant))
 		advance(op, sizeOf[kernel.Op]())
-		if advance(sums, kernel.RotationRows*s.bytes()); s.transparent {
+		advance(sums, kernel.RotationRows*s.bytes())
+		if s.transparent {
 			advance(totals, s.bytes())
 		}
 	})
@@ -211,7 +212,8 @@ func (s sampler) shares(words []value, series [2][3]value, lanes reg.Register) (
 	gap := s.subProduct(s.load(s.number(1)), s.read(dot), s.number(unit*unit))
 	for k, terms := range series {
 		shares[k] = s.addProduct(s.load(terms[1]), gap, terms[2])
-		if build.VFMADD213PS(terms[0], gap, shares[k]); lanes != nil {
+		build.VFMADD213PS(terms[0], gap, shares[k])
+		if lanes != nil {
 			shares[k] = s.mul(shares[k], s.row(lanes, kernel.LaneScale))
 		}
 	}
