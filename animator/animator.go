@@ -18,19 +18,19 @@ type Animator struct {
 	values    []float64 // By parameter. A trigger that a layer has used in this update is negative.
 	machines  []machine // By layer.
 	events    []Event
-	orders    []order
+	calls     []call
 	err       error
 	speed     float64
 	travel    skeleton.Travel
 	stride    float32
 	fetched   float32 // Never read. Storing it keeps the loads of Prefetch from being optimised away.
 
-	prop       sinew.PropID
-	newProp    bool
-	rootMotion RootMotion
-	inPose     bool // The service has the clips with their root motion.
-	changed    bool // A parameter, the speed or the stride has, since the last update.
-	used       bool // A trigger has been, in this one.
+	prop        sinew.PropID
+	propChanged bool
+	rootMotion  RootMotion
+	inPose      bool // The service has the clips with their root motion.
+	changed     bool // A parameter, the speed or the stride has, since the last update.
+	triggerUsed bool // A trigger has been, in this one.
 	claimMark
 }
 
@@ -61,11 +61,11 @@ func (g *Graph) start(character sinew.Character) *Animator {
 	// A large crowd waits on memory, so what a simple graph needs lies in one block.
 	block := new(struct {
 		Animator
-		machines [1]machine
-		tracks   [2]track
-		values   [2]float64
-		echoes   [1]echo
-		events   [1]Event
+		machines     [1]machine
+		tracks       [2]track
+		values       [2]float64
+		recentEvents [1]recentEvent
+		events       [1]Event
 	})
 	a := &block.Animator
 	*a = Animator{graph: g, character: character, speed: 1, stride: 1, changed: true, values: block.values[:0], machines: block.machines[:0]}
@@ -73,9 +73,9 @@ func (g *Graph) start(character sinew.Character) *Animator {
 		a.values = append(a.values, p.initial)
 	}
 	for _, l := range g.layers {
-		a.machines = append(a.machines, machine{layer: l, state: l.start, fresh: true, toldWeight: 1})
+		a.machines = append(a.machines, machine{layer: l, state: l.start, atStart: true, sentWeight: 1})
 	}
-	a.events, a.machines[0].tracks, a.machines[0].echoes = block.events[:0], block.tracks[:0], block.echoes[:0]
+	a.events, a.machines[0].tracks, a.machines[0].recentEvents = block.events[:0], block.tracks[:0], block.recentEvents[:0]
 	return a
 }
 
@@ -99,9 +99,9 @@ func (a *Animator) Prefetch() {
 	sum := float64(len(a.events)) + a.speed
 	for i := range a.machines {
 		m := &a.machines[i]
-		sum += m.odometer + m.progress + m.rate + float64(m.toldWeight)
+		sum += m.phasePlayed + m.progress + m.rate + float64(m.sentWeight)
 		for j := range m.tracks {
-			sum += m.tracks[j].position + m.tracks[j].toldRate
+			sum += m.tracks[j].position + m.tracks[j].sentRate
 		}
 	}
 	a.fetched = float32(sum)
@@ -126,7 +126,7 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	}
 	if inPose := a.rootMotion == InPose; inPose != a.inPose {
 		for i := range a.machines {
-			a.machines[i].withdraw(a)
+			a.machines[i].unsend(a)
 		}
 		a.inPose = inPose
 	}
@@ -134,7 +134,7 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 		a.stride, a.changed = stride, true
 	}
 	prop, _ := a.character.Prop()
-	a.prop, a.newProp = prop, prop != a.prop
+	a.prop, a.propChanged = prop, prop != a.prop
 	var travel travel
 	facing := restHeading
 	for i := range a.machines {
@@ -148,30 +148,30 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 		if !playing {
 			continue // With nothing playing, the character must not slide.
 		}
-		m.tell(a, dt)
+		m.send(a, dt)
 		if s.heading != 0 && !m.layer.additive {
 			travel, facing = s.turnTogether(travel, facing)
 		}
 		travel = s.over(travel, m.layer.additive)
 	}
-	a.travel, a.changed = travel.scaled(float64(a.stride)).narrow(), a.used
-	for i := 0; a.used && i < len(a.values); i++ {
+	a.travel, a.changed = travel.scaled(float64(a.stride)).narrow(), a.triggerUsed
+	for i := 0; a.triggerUsed && i < len(a.values); i++ {
 		if a.graph.parameters[i].kind == Trigger {
 			a.values[i] = max(0, a.values[i])
 		}
 	}
-	a.used = false
-	return len(a.orders) > 0 || a.err != nil
+	a.triggerUsed = false
+	return len(a.calls) > 0 || a.err != nil
 }
 
 // Publish is the second half of Update: it makes the calls on the character that
 // Evaluate has worked out. It returns the first bad call since the last time.
 func (a *Animator) Publish() error {
-	for i := range a.orders {
-		a.orders[i].carryOut(a.character, a.prop)
+	for i := range a.calls {
+		a.calls[i].apply(a.character, a.prop)
 	}
 	err := a.err
-	a.orders, a.err, a.claimMark = a.orders[:0], nil, claimMark{}
+	a.calls, a.err, a.claimMark = a.calls[:0], nil, claimMark{}
 	return err
 }
 
@@ -226,7 +226,7 @@ func (a *Animator) Enter(layer sinew.Layer, state string, fade float64) {
 	}
 	a.report("Enter", err)
 	if err == nil {
-		m.ask(request{enter: to, seconds: fade})
+		m.enqueue(request{enter: to, seconds: fade})
 	}
 }
 
@@ -243,7 +243,7 @@ func (a *Animator) AdvanceTo(layer sinew.Layer, seconds float64) {
 
 func (a *Animator) goTo(call string, layer sinew.Layer, r request) {
 	if m := a.machine(call, layer); m != nil && math.Abs(r.seconds) <= largest {
-		m.ask(r)
+		m.enqueue(r)
 	}
 	a.report(call, checkNumber(r.seconds))
 }

@@ -197,15 +197,15 @@ func (c *compiler) addState(at place, l *layer, d *State) {
 		if s.style.loops() && !s.style.byFeet && c.read(at, d.Clip).Duration == 0 {
 			s.style.once = true
 		}
-		s.space.points = []point{{part: c.part(d.Clip, s.style)}}
+		s.space.points = []point{{stateClip: c.stateClip(d.Clip, s.style)}}
 	}
 	if c.err != nil {
 		return
 	}
 	moves := false
 	for _, p := range s.space.points {
-		s.turns = s.turns || p.part.turns
-		moves = moves || s.matchSpeed != none && c.velocity(p.part).length() > 0
+		s.turns = s.turns || p.stateClip.turns
+		moves = moves || s.matchSpeed != none && c.velocity(p.stateClip).length() > 0
 	}
 	c.require(at.at("matchSpeed"), moves || s.matchSpeed == none, "none of its clips covers any ground, so no speed can be matched")
 }
@@ -251,8 +251,8 @@ func (c *compiler) addSpace(at place, s *state, d *State) {
 	}
 	for i, p := range d.Points {
 		at := at.at("points", i)
-		added := point{part: c.part(p.Clip, s.style)}
-		added.at = c.position(at.at("at"), added.part, p.At, len(d.Blend))
+		added := point{stateClip: c.stateClip(p.Clip, s.style)}
+		added.at = c.position(at.at("at"), added.stateClip, p.At, len(d.Blend))
 		if same := slices.IndexFunc(s.space.points, func(other point) bool { return other.at == added.at }); same >= 0 {
 			c.ok(at, fmt.Errorf("clips %q and %q are at the same place", d.Points[same].Clip, p.Clip))
 		}
@@ -263,7 +263,7 @@ func (c *compiler) addSpace(at place, s *state, d *State) {
 	}
 }
 
-func (c *compiler) position(at place, p *part, given []float64, dimensions int) vec2 {
+func (c *compiler) position(at place, p *stateClip, given []float64, dimensions int) vec2 {
 	if given == nil && dimensions == 1 {
 		return vec2{x: c.velocity(p).length()}
 	}

@@ -89,20 +89,22 @@ func (c *compiler) findJoints() {
 	c.root, _ = played.GuessRoot()
 }
 
-// part returns the one part for a clip, which readClips has found, in a style.
-func (c *compiler) part(name string, s style) *part {
+// stateClip returns the one stateClip for a style and a clip, which readClips has found.
+func (c *compiler) stateClip(name string, s style) *stateClip {
 	clip, _ := c.rig.Clip(name)
-	if i := slices.IndexFunc(c.parts, func(p *part) bool { return p.clip == clip && p.style == s }); i >= 0 {
-		return c.parts[i]
+	if i := slices.IndexFunc(c.stateClips, func(p *stateClip) bool { return p.clip == clip && p.style == s }); i >= 0 {
+		return c.stateClips[i]
 	}
 	source := c.sources[clip]
-	p := &part{style: s, name: name, clip: clip, inPlace: clip, length: cmp.Or(source.Duration, 1), strides: 1, free: source.Duration == 0}
+	p := &stateClip{style: s, name: name, clip: clip, inPlace: clip, length: cmp.Or(source.Duration, 1), strides: 1, free: source.Duration == 0}
 	for _, event := range source.Events {
 		at := event.Time / p.length
-		if !s.pingPong {
-			p.cues = append(p.cues, cue{event.Name, at})
-		} else if p.cues = append(p.cues, cue{event.Name, at / 2}); at > 0 && at < 1 {
-			p.cues = append(p.cues, cue{event.Name, 1 - at/2})
+		if s.pingPong {
+			at /= 2
+		}
+		p.eventMarks = append(p.eventMarks, eventMark{event.Name, at})
+		if s.pingPong && at > 0 && at < 0.5 {
+			p.eventMarks = append(p.eventMarks, eventMark{event.Name, 1 - at})
 		}
 	}
 	if s.pingPong {
@@ -114,11 +116,11 @@ func (c *compiler) part(name string, s style) *part {
 		p.free, p.strides = p.markers == nil, float64(max(1, len(p.markers)/2))
 		p.perStep = 0.5 / p.strides
 	}
-	c.parts = append(c.parts, p)
+	c.stateClips = append(c.stateClips, p)
 	return p
 }
 
-func (c *compiler) addMotion(p *part, source *skeleton.Clip) {
+func (c *compiler) addMotion(p *stateClip, source *skeleton.Clip) {
 	moves := false
 	for i := range source.Tracks {
 		track := &source.Tracks[i]
@@ -146,7 +148,7 @@ func varies(track *skeleton.Track) bool {
 
 // addForms gives the rig the in-place form of each clip that travels.
 func (c *compiler) addForms() {
-	for _, p := range c.parts {
+	for _, p := range c.stateClips {
 		if p.motion != nil {
 			var err error
 			p.inPlace, err = p.clip.InPlace(c.root, p.axes)
@@ -169,8 +171,8 @@ func (c *compiler) gaitOf(source *skeleton.Clip) gait.Gait {
 	return g
 }
 
-// measureMatched notes the ground covered by each part that may play while a speed is
-// matched. Through a transition in step, that is any part of the state's style.
+// measureMatched notes the ground covered by each clip that may play while a speed is
+// matched. Through a transition in step, that is any clip of the state's style.
 func (c *compiler) measureMatched() {
 	matched := map[style]bool{}
 	for _, l := range c.layers {
@@ -178,7 +180,7 @@ func (c *compiler) measureMatched() {
 			matched[s.style] = matched[s.style] || s.matchSpeed != none
 		}
 	}
-	for _, p := range c.parts {
+	for _, p := range c.stateClips {
 		if matched[p.style] {
 			velocity := c.velocity(p)
 			own := p.heading.inverse().turn(travel{x: velocity.x, z: velocity.y})
@@ -187,8 +189,8 @@ func (c *compiler) measureMatched() {
 	}
 }
 
-// velocity returns a part's over the ground, along X and Z.
-func (c *compiler) velocity(p *part) vec2 {
+// velocity returns a clip's velocity over the ground, along X and Z.
+func (c *compiler) velocity(p *stateClip) vec2 {
 	const still = 1e-3 // Leg lengths a second.
 	g := c.gaitOf(c.sources[p.clip])
 	if c.legs != nil && g.Speed() < still*c.legs.Length {

@@ -31,18 +31,18 @@ const mostEvents = 1 << 16
 
 // fire adds the events on the way to a position. One at either end of the clip
 // fires in the pass that it belongs to: on arriving at that end, or on leaving the other.
-func (t *track) fire(s *step, l *layer, to, seconds float64, fresh bool) {
+func (t *track) fire(s *step, l *layer, to, seconds float64, atStart bool) {
 	from, backwards := t.position, to < t.position
 	if backwards {
 		from, to = -from, -to
 	}
 	start := from + slack
-	if fresh && math.Abs(from-math.Round(from)) > 2*slack { // An event right where a state starts has not fired yet.
+	if atStart && math.Abs(from-math.Round(from)) > 2*slack { // An event right where a state starts has not fired yet.
 		start = from - slack
 	}
-	for i := range t.part.cues {
-		cue := &t.part.cues[i]
-		at := cue.at
+	for i := range t.stateClip.eventMarks {
+		eventMark := &t.stateClip.eventMarks[i]
+		at := eventMark.at
 		if backwards {
 			at = 1 - at
 		}
@@ -51,9 +51,9 @@ func (t *track) fire(s *step, l *layer, to, seconds float64, fresh bool) {
 		}
 		pass, last := math.Floor(start-at)+1, math.Floor(to+slack-at)
 		for ; pass <= last && s.fired < mostEvents; pass, s.fired = pass+1, s.fired+1 {
-			// Until they are settled, ages count back from the end of the slice. They are not clamped, to keep their order.
+			// Until finishEvents, ages count back from the end of the slice. They are not clamped, to keep their order.
 			age := seconds * (to - (pass + at)) / (to - from)
-			s.events = append(s.events, Event{Name: cue.name, Clip: t.part.clip, Age: age, Layer: l.id})
+			s.events = append(s.events, Event{Name: eventMark.name, Clip: t.stateClip.clip, Age: age, Layer: l.id})
 		}
 	}
 }
@@ -61,8 +61,8 @@ func (t *track) fire(s *step, l *layer, to, seconds float64, fresh bool) {
 // untilEvent returns some seconds in which the track will fire nothing.
 func (t *track) untilEvent() float64 {
 	cycles := math.MaxFloat64
-	for i := range t.part.cues {
-		ahead := t.part.cues[i].at - t.position
+	for i := range t.stateClip.eventMarks {
+		ahead := t.stateClip.eventMarks[i].at - t.position
 		if t.rate < 0 {
 			ahead = -ahead
 		}
@@ -72,33 +72,33 @@ func (t *track) untilEvent() float64 {
 	return cycles / math.Abs(t.rate)
 }
 
-// An echo is the last event of its name, which other clips of the voice should not repeat.
-type echo struct {
-	name     string
-	clip     *sinew.Clip
-	odometer float64
+// A recentEvent is the last of its name, which other clips of the sync group should not repeat.
+type recentEvent struct {
+	name        string
+	clip        *sinew.Clip
+	phasePlayed float64
 }
 
-// echoLength is how far apart in phase two clips' events can be, and be one.
-const echoLength = 0.3
+// sameEventWithin is how far apart in phase two clips' events can be, and be one.
+const sameEventWithin = 0.3
 
-// settle finishes the events, from the first on, that a voice's tracks have fired in a slice.
-func (v *voice) settle(s *step, first int, change, seconds float64, share float32) {
-	v.odometer += math.Abs(change)
+// finishEvents merges and weighs the events, from the first on, that a group's tracks have fired in a slice.
+func (v *syncGroup) finishEvents(s *step, first int, change, seconds float64, share float32) {
+	v.phasePlayed += math.Abs(change)
 	if first < len(s.events) {
-		v.sift(s, first, math.Abs(change), seconds, share)
+		v.mergeEvents(s, first, math.Abs(change), seconds, share)
 	}
 }
 
-func (v *voice) sift(s *step, first int, played, seconds float64, share float32) {
+func (v *syncGroup) mergeEvents(s *step, first int, played, seconds float64, share float32) {
 	slices.SortStableFunc(s.events[first:], oldestFirst)
 	kept := s.events[:first]
 	for _, event := range s.events[first:] {
-		if v.repeats(echo{event.Name, event.Clip, v.odometer - played*event.Age/seconds}) {
+		if v.repeats(recentEvent{event.Name, event.Clip, v.phasePlayed - played*event.Age/seconds}) {
 			continue
 		}
 		for i := range v.tracks {
-			if v.tracks[i].part.has(event.Name) {
+			if v.tracks[i].stateClip.has(event.Name) {
 				event.Weight += v.tracks[i].weight * share * s.weight
 			}
 		}
@@ -111,13 +111,13 @@ func (v *voice) sift(s *step, first int, played, seconds float64, share float32)
 func oldestFirst(a, b Event) int { return cmp.Compare(b.Age, a.Age) }
 
 // repeats reports whether another clip has just fired an event, and otherwise notes that this one has.
-func (v *voice) repeats(e echo) bool {
-	v.echoes = slices.DeleteFunc(v.echoes, func(old echo) bool {
-		return e.odometer-old.odometer >= echoLength || old.name == e.name && old.clip == e.clip
+func (v *syncGroup) repeats(e recentEvent) bool {
+	v.recentEvents = slices.DeleteFunc(v.recentEvents, func(old recentEvent) bool {
+		return e.phasePlayed-old.phasePlayed >= sameEventWithin || old.name == e.name && old.clip == e.clip
 	})
-	if slices.ContainsFunc(v.echoes, func(old echo) bool { return old.name == e.name }) {
+	if slices.ContainsFunc(v.recentEvents, func(old recentEvent) bool { return old.name == e.name }) {
 		return true
 	}
-	v.echoes = append(v.echoes, e)
+	v.recentEvents = append(v.recentEvents, e)
 	return false
 }

@@ -20,7 +20,7 @@ type Graph struct {
 	definition *Definition
 	parameters []parameter
 	layers     []*layer // In the rig's order.
-	parts      []*part
+	stateClips []*stateClip
 }
 
 type parameter struct {

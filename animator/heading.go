@@ -39,20 +39,20 @@ func (h heading) turn(t travel) travel {
 	return t
 }
 
-// measureHeadings gives a heading to each part that keys the root's rotation.
+// measureHeadings gives a heading to each clip that keys the root's rotation.
 // It gives none if all face as the rest pose does, which spares blends the work,
 // or if travel is taken along only one of X and Z, and so cannot be turned.
 func (c *compiler) measureHeadings() {
 	const level = skeleton.AxisX | skeleton.AxisZ
-	oneAxis := func(p *part) bool { return p.motion != nil && p.axes&level != 0 && p.axes&level != level }
-	if c.root < 0 || slices.ContainsFunc(c.parts, oneAxis) {
+	oneAxis := func(p *stateClip) bool { return p.motion != nil && p.axes&level != 0 && p.axes&level != level }
+	if c.root < 0 || slices.ContainsFunc(c.stateClips, oneAxis) {
 		return
 	}
 	pose := skeleton.NewPose(&skeleton.Model{Skeleton: c.skeleton}, 0)
 	pose.Sample(nil, 0)
 	fromRest, _ := skeleton.Inverse(pose.Matrices[c.root])
-	yaws := make([]float64, len(c.parts))
-	for i, p := range c.parts {
+	yaws := make([]float64, len(c.stateClips))
+	for i, p := range c.stateClips {
 		pose.Sample(c.sources[p.clip], 0)
 		m := pose.Matrices[c.root].Mul4(fromRest)
 		if m.At(1, 1) > -m.Col(1).Len()/2 { // Upside down, a body faces no way.
@@ -62,7 +62,7 @@ func (c *compiler) measureHeadings() {
 	if !slices.ContainsFunc(yaws, func(yaw float64) bool { return math.Abs(yaw) > 1e-4 }) {
 		return
 	}
-	for i, p := range c.parts {
+	for i, p := range c.stateClips {
 		if p.keysRotation {
 			p.heading = heading(cmplx.Rect(1, yaws[i]/2))
 		}

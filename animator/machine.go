@@ -7,19 +7,19 @@ import (
 
 // A machine is an animator's place in one layer.
 type machine struct {
-	voice // The state's clips, and after a transition in step the old state's too.
-	layer *layer
-	state *state
-	phase float64
+	syncGroup // The state's clips, and after a transition in step the old state's too.
+	layer     *layer
+	state     *state
+	phase     float64
 	// progress is the phase that has been played, in whichever direction, and
 	// checked how far exit times have been looked for.
 	progress, checked float64
 	fading            float64 // Seconds.
-	calm, rate        float64 // For so many seconds the phase only runs on, at that rate.
+	quietFor, rate    float64 // For so many seconds nothing happens but that the phase runs on, at that rate.
 	history           *history
-	toldWeight        float32
-	fresh             bool // The state has not moved yet.
-	asked             bool // The history has requests.
+	sentWeight        float32
+	atStart           bool // The state has not moved yet.
+	hasRequests       bool // The history has requests.
 }
 
 // A step is one layer's share of one update.
@@ -56,15 +56,15 @@ func (m *machine) weight(a *Animator) float32 {
 // So a long step goes through the same states, by the same path, as many short ones,
 // except that a state which could be left at once still gets its slice.
 func (m *machine) run(s *step) {
-	if !s.changed && !m.asked && s.dt < m.calm && m.steadyFor(s.dt) == s.dt {
-		m.cruise(s)
+	if !s.changed && !m.hasRequests && s.dt < m.quietFor && m.steadyFor(s.dt) == s.dt {
+		m.advanceFast(s)
 		return
 	}
 	if s.changed {
-		m.reweigh(s.Animator)
+		m.updateWeights(s.Animator)
 	}
-	if m.asked {
-		m.answer(s)
+	if m.hasRequests {
+		m.applyRequests(s)
 	}
 	first := len(s.events)
 	for count := 1; ; count++ {
@@ -79,10 +79,10 @@ func (m *machine) run(s *step) {
 			seconds = m.steadyFor(left)
 		}
 		m.mix(seconds / 2)
-		rate := m.pace(s.Animator)
-		if m.fresh && rate < 0 {
+		rate := m.updateRates(s.Animator)
+		if m.atStart && rate < 0 {
 			m.startBackwards()
-			rate = m.pace(s.Animator)
+			rate = m.updateRates(s.Animator)
 		}
 		if until := m.untilChange(s.Animator, rate); until+slack < math.Abs(rate)*seconds && count < mostSlices {
 			seconds = until / math.Abs(rate)
@@ -95,42 +95,42 @@ func (m *machine) run(s *step) {
 	if len(s.events) > first+1 { // Those of the fades and of the state are each in order already.
 		slices.SortStableFunc(s.events[first:], oldestFirst)
 	}
-	m.calm = 0
+	m.quietFor = 0
 	if !s.changed { // A parameter that has changed is likely to again.
-		m.lookAhead(s.Animator)
+		m.measureQuiet(s.Animator)
 	}
 }
 
-// lookAhead finds for how long there will be no event, marker or transition, unless the game steps in.
-func (m *machine) lookAhead(a *Animator) {
-	const longest = 4 // Seconds, which bounds the rounding of many cruising steps.
-	if m.fresh || m.fading > 0 || len(m.fades()) > 0 || m.choose(a) != nil {
+// measureQuiet finds for how long there will be no event, marker or transition, unless the game steps in.
+func (m *machine) measureQuiet(a *Animator) {
+	const longest = 4 // Seconds, which bounds the rounding of many fast steps.
+	if m.atStart || m.fading > 0 || len(m.fades()) > 0 || m.choose(a) != nil {
 		return
 	}
-	m.rate = m.pace(a)
-	m.calm = longest
+	m.rate = m.updateRates(a)
+	m.quietFor = longest
 	if speed := math.Abs(m.rate); speed > 0 {
-		m.calm = lesser(m.calm, (m.untilChange(a, m.rate)-4*slack)/speed)
+		m.quietFor = lesser(m.quietFor, (m.untilChange(a, m.rate)-4*slack)/speed)
 	}
 	for i := range m.tracks {
-		m.calm = lesser(m.calm, m.tracks[i].untilEvent())
+		m.quietFor = lesser(m.quietFor, m.tracks[i].untilEvent())
 	}
 }
 
-// cruise plays a step within the calm, which is most steps of most animators.
-func (m *machine) cruise(s *step) {
+// advanceFast handles a step with no event, marker or transition, which is most steps of most animators.
+func (m *machine) advanceFast(s *step) {
 	var blend blend
 	change := m.rate * s.dt
-	m.phase, m.calm = m.state.style.limit(m.phase+change), m.calm-s.dt
+	m.phase, m.quietFor = m.state.style.limit(m.phase+change), m.quietFor-s.dt
 	m.progress += math.Abs(change)
-	m.odometer += math.Abs(change)
+	m.phasePlayed += math.Abs(change)
 	m.checked = m.progress
 	for i := range m.tracks {
 		t := &m.tracks[i]
 		from := t.position
-		t.position = t.part.limit(from + t.rate*s.dt)
+		t.position = t.stateClip.limit(from + t.rate*s.dt)
 		if s.rootShare > 0 {
-			blend.add(t.part, from, t.position, t.weight)
+			blend.add(t.stateClip, from, t.position, t.weight)
 		}
 	}
 	s.add(&blend, s.dt)
@@ -194,14 +194,14 @@ func (m *machine) play(s *step, change, seconds float64) {
 	first := len(s.events)
 	for i := range m.tracks {
 		t := &m.tracks[i]
-		to := t.part.positionAt(m.phase)
-		if t.part.free {
-			to = t.part.limit(t.position + t.rate*seconds)
+		to := t.stateClip.positionAt(m.phase)
+		if t.stateClip.free {
+			to = t.stateClip.limit(t.position + t.rate*seconds)
 		}
-		t.move(s, m.layer, &blend, to, seconds, share, m.fresh)
+		t.move(s, m.layer, &blend, to, seconds, share, m.atStart)
 	}
-	m.fresh = m.fresh && change == 0
-	m.settle(s, first, change, seconds, share)
+	m.atStart = m.atStart && change == 0
+	m.finishEvents(s, first, change, seconds, share)
 	s.add(&blend, seconds)
 	s.elapsed += seconds
 	if m.fading > 0 {
@@ -217,12 +217,12 @@ func (m *machine) play(s *step, change, seconds float64) {
 func (m *machine) jump(phase float64) {
 	m.phase = m.state.style.limit(phase)
 	for i := range m.tracks {
-		m.tracks[i].position = m.tracks[i].part.positionAt(m.phase)
+		m.tracks[i].position = m.tracks[i].stateClip.positionAt(m.phase)
 	}
 }
 
-// answer carries out what the game has asked for since the last update.
-func (m *machine) answer(s *step) {
+// applyRequests carries out what the game has asked for since the last update.
+func (m *machine) applyRequests(s *step) {
 	for _, r := range m.history.requests {
 		if r.enter != nil {
 			m.enter(s, &transition{to: r.enter, duration: r.seconds})
@@ -235,9 +235,9 @@ func (m *machine) answer(s *step) {
 			continue
 		}
 		m.jump(phase)
-		m.progress, m.checked, m.fresh, m.echoes = math.Abs(phase), math.Abs(phase), false, m.echoes[:0]
+		m.progress, m.checked, m.atStart, m.recentEvents = math.Abs(phase), math.Abs(phase), false, m.recentEvents[:0]
 	}
-	m.history.requests, m.asked = m.history.requests[:0], false
+	m.history.requests, m.hasRequests = m.history.requests[:0], false
 }
 
 // advance plays some phase in no time. Length is the seconds that a unit of it would take.
@@ -248,15 +248,15 @@ func (m *machine) advance(s *step, change, length float64) {
 	m.progress += math.Abs(change)
 	for i := range m.tracks {
 		t := &m.tracks[i]
-		to := t.part.positionAt(m.phase)
-		if t.part.free {
-			to = t.part.limit(t.position + change*length/t.part.length)
+		to := t.stateClip.positionAt(m.phase)
+		if t.stateClip.free {
+			to = t.stateClip.limit(t.position + change*length/t.stateClip.length)
 		}
-		t.move(s, m.layer, &blend, to, 1, share, m.fresh)
+		t.move(s, m.layer, &blend, to, 1, share, m.atStart)
 	}
-	m.fresh = m.fresh && change == 0
+	m.atStart = m.atStart && change == 0
 	// The move was given one second, so that its events could be put in order.
-	m.settle(s, first, change, 1, share)
+	m.finishEvents(s, first, change, 1, share)
 	for i := first; i < len(s.events); i++ {
 		s.events[i].Age = s.dt
 	}

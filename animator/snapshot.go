@@ -12,7 +12,7 @@ import (
 	"github.com/sinew/sinew/internal/saved"
 )
 
-func (p *part) save() saved.StateClip {
+func (p *stateClip) save() saved.StateClip {
 	return saved.StateClip{Clip: p.name, Once: p.once, PingPong: p.pingPong, ByFeet: p.byFeet, Axes: p.axes, Reference: p.reference.Name()}
 }
 
@@ -42,8 +42,8 @@ func (a *Animator) Snapshot() (*sinew.Snapshot, error) {
 
 func (g *Graph) saveMachine(m *machine) saved.Machine {
 	to := saved.Machine{
-		SyncGroup: g.saveVoice(&m.voice), Name: m.layer.name, State: m.state.name,
-		Phase: m.phase, Progress: m.progress, Checked: m.checked, Fresh: m.fresh,
+		SyncGroup: g.saveGroup(&m.syncGroup), Name: m.layer.name, State: m.state.name,
+		Phase: m.phase, Progress: m.progress, Checked: m.checked, Fresh: m.atStart,
 	}
 	h := m.history
 	if h == nil {
@@ -58,7 +58,7 @@ func (g *Graph) saveMachine(m *machine) saved.Machine {
 	for i := range h.fades {
 		f := &h.fades[i]
 		to.Outgoing = append(to.Outgoing, saved.Outgoing{
-			SyncGroup: g.saveVoice(&f.voice), Ramp: saved.Ramp{Left: f.Left, Duration: f.Duration, Eased: f.Eased}, Rate: f.rate, Share: f.Share,
+			SyncGroup: g.saveGroup(&f.syncGroup), Ramp: saved.Ramp{Left: f.Left, Duration: f.Duration, Eased: f.Eased}, Rate: f.rate, Share: f.Share,
 		})
 	}
 	for _, r := range h.requests {
@@ -71,14 +71,14 @@ func (g *Graph) saveMachine(m *machine) saved.Machine {
 	return to
 }
 
-func (g *Graph) saveVoice(v *voice) saved.SyncGroup {
-	to := saved.SyncGroup{PhasePlayed: v.odometer}
+func (g *Graph) saveGroup(v *syncGroup) saved.SyncGroup {
+	to := saved.SyncGroup{PhasePlayed: v.phasePlayed}
 	for _, t := range v.tracks {
-		to.Tracks = append(to.Tracks, saved.Track{StateClip: t.part.save(), Position: t.position, Rate: t.rate, Weight: t.weight, InitialWeight: t.was})
+		to.Tracks = append(to.Tracks, saved.Track{StateClip: t.stateClip.save(), Position: t.position, Rate: t.rate, Weight: t.weight, InitialWeight: t.initialWeight})
 	}
-	for _, e := range v.echoes {
-		of := slices.IndexFunc(g.parts, func(p *part) bool { return p.clip == e.clip })
-		to.RecentEvents = append(to.RecentEvents, saved.RecentEvent{Name: e.name, Clip: g.parts[of].name, PhasePlayed: e.odometer})
+	for _, e := range v.recentEvents {
+		of := slices.IndexFunc(g.stateClips, func(p *stateClip) bool { return p.clip == e.clip })
+		to.RecentEvents = append(to.RecentEvents, saved.RecentEvent{Name: e.name, Clip: g.stateClips[of].name, PhasePlayed: e.phasePlayed})
 	}
 	return to
 }
@@ -97,7 +97,7 @@ func (a *Animator) Restore(snapshot *sinew.Snapshot) error {
 	}
 	*a = *restored
 	a.prop, _ = a.character.Prop()
-	// The service keeps its fades. The rest is told afresh, in case the graph has changed.
+	// The service keeps its fades. The rest is sent afresh, in case the graph has changed.
 	for _, play := range slices.Collect(a.character.Playing()) {
 		if !play.Fading && slices.ContainsFunc(a.graph.layers, func(l *layer) bool { return l.id == play.Layer }) {
 			a.character.Drop(play.Clip, sinew.On(play.Layer))
@@ -106,8 +106,8 @@ func (a *Animator) Restore(snapshot *sinew.Snapshot) error {
 	for i := range a.machines {
 		m := &a.machines[i]
 		a.character.SetMask(m.layer.id, m.layer.mask)
-		m.toldWeight = -1
-		m.tell(a, 0)
+		m.sentWeight = -1
+		m.send(a, 0)
 	}
 	return a.Publish()
 }
@@ -175,16 +175,16 @@ func (r *resolver) machine(m *machine, from *saved.Machine) {
 		r.ok(err)
 		return s
 	}
-	m.voice, m.state = r.voice(&from.SyncGroup), state(from.State)
-	m.phase, m.progress, m.checked, m.fresh = from.Phase, from.Progress, from.Checked, from.Fresh
+	m.syncGroup, m.state = r.syncGroup(&from.SyncGroup), state(from.State)
+	m.phase, m.progress, m.checked, m.atStart = from.Phase, from.Progress, from.Checked, from.Fresh
 	r.within(-farthest, farthest, m.phase, m.progress, m.checked)
 	for i := range m.tracks {
-		if r.err == nil && m.tracks[i].part.style != m.state.style {
-			r.ok(fmt.Errorf("state %q no longer plays clip %q in the same way", from.State, m.tracks[i].part.name))
+		if r.err == nil && m.tracks[i].stateClip.style != m.state.style {
+			r.ok(fmt.Errorf("state %q no longer plays clip %q in the same way", from.State, m.tracks[i].stateClip.name))
 		}
 	}
 	if t := from.Transition; t != nil {
-		h := m.past()
+		h := m.editHistory()
 		r.checkRamp(t.Ramp)
 		h.duration, h.eased, m.fading = t.Duration, t.Eased, t.Left
 		h.source, h.interruption, h.inStep, h.tempo, h.match = state(t.From), Interruption(t.Interruption), t.InStep, t.Tempo, t.Match
@@ -192,7 +192,7 @@ func (r *resolver) machine(m *machine, from *saved.Machine) {
 	}
 	for _, f := range from.Outgoing {
 		timing := mix.Fade{Left: f.Left, Duration: f.Duration, Share: f.Share, Eased: f.Eased}
-		m.past().fades = append(m.past().fades, fade{r.voice(&f.SyncGroup), timing, f.Rate})
+		m.editHistory().fades = append(m.editHistory().fades, fade{r.syncGroup(&f.SyncGroup), timing, f.Rate})
 		r.checkRamp(f.Ramp)
 		r.within(-farthest, farthest, f.Rate)
 		r.within(0, 1, float64(f.Share))
@@ -204,7 +204,7 @@ func (r *resolver) machine(m *machine, from *saved.Machine) {
 			asked.enter = state(q.Enter)
 			r.within(0, longestFade, q.Seconds)
 		}
-		m.ask(asked)
+		m.enqueue(asked)
 	}
 }
 
@@ -212,11 +212,11 @@ func (r *resolver) checkRamp(from saved.Ramp) {
 	r.within(math.SmallestNonzeroFloat64, longestFade, from.Left, from.Duration)
 }
 
-func (r *resolver) voice(from *saved.SyncGroup) voice {
-	v := voice{odometer: from.PhasePlayed}
+func (r *resolver) syncGroup(from *saved.SyncGroup) syncGroup {
+	v := syncGroup{phasePlayed: from.PhasePlayed}
 	r.within(0, sinew.MaxBlend, float64(len(from.Tracks)))
 	for _, t := range from.Tracks {
-		i := slices.IndexFunc(r.parts, func(p *part) bool { return p.save() == t.StateClip })
+		i := slices.IndexFunc(r.stateClips, func(p *stateClip) bool { return p.save() == t.StateClip })
 		if i < 0 {
 			r.ok(fmt.Errorf("the graph does not play clip %.100q in the way that was saved", t.Clip))
 			continue
@@ -224,11 +224,11 @@ func (r *resolver) voice(from *saved.SyncGroup) voice {
 		r.within(-farthest, farthest, t.Position)
 		r.within(-fastest*10, fastest*10, t.Rate)
 		r.within(0, 1.001, float64(t.Weight), float64(t.InitialWeight))
-		v.tracks = append(v.tracks, track{part: r.parts[i], position: r.parts[i].limit(t.Position), rate: t.Rate, weight: t.Weight, was: t.InitialWeight, toldWeight: -1})
+		v.tracks = append(v.tracks, track{stateClip: r.stateClips[i], position: r.stateClips[i].limit(t.Position), rate: t.Rate, weight: t.Weight, initialWeight: t.InitialWeight, sentWeight: -1})
 	}
 	for _, e := range from.RecentEvents {
-		if i := slices.IndexFunc(r.parts, func(p *part) bool { return p.name == e.Clip }); i >= 0 {
-			v.echoes = append(v.echoes, echo{e.Name, r.parts[i].clip, e.PhasePlayed})
+		if i := slices.IndexFunc(r.stateClips, func(p *stateClip) bool { return p.name == e.Clip }); i >= 0 {
+			v.recentEvents = append(v.recentEvents, recentEvent{e.Name, r.stateClips[i].clip, e.PhasePlayed})
 		}
 	}
 	return v

@@ -18,13 +18,13 @@ type space struct {
 }
 
 type point struct {
-	at   vec2
-	part *part
+	at        vec2
+	stateClip *stateClip
 }
 
 type share struct {
-	part   *part
-	weight float32
+	stateClip *stateClip
+	weight    float32
 }
 
 type vec2 struct{ x, y float64 }
@@ -44,7 +44,7 @@ func (s *space) weigh(values []float64) (shares [3]share) {
 	case len(s.points) == 0:
 		return shares
 	case len(s.points) == 1:
-		return [3]share{{s.points[0].part, 1}}
+		return [3]share{{s.points[0].stateClip, 1}}
 	case len(s.by) == 1:
 		x, next := values[s.by[0]], 1
 		for next < len(s.points)-1 && s.points[next].at.x < x {
@@ -58,7 +58,7 @@ func (s *space) weigh(values []float64) (shares [3]share) {
 		a, b, c := &s.points[t[0]], &s.points[t[1]], &s.points[t[2]]
 		if u, v, w := area(at, b.at, c.at), area(a.at, at, c.at), area(a.at, b.at, at); u >= 0 && v >= 0 && w >= 0 && u+v+w > 0 {
 			sum := u + v + w
-			return [3]share{{a.part, float32(u / sum)}, {b.part, float32(v / sum)}, {c.part, float32(w / sum)}}
+			return [3]share{{a.stateClip, float32(u / sum)}, {b.stateClip, float32(v / sum)}, {c.stateClip, float32(w / sum)}}
 		}
 	}
 	nearest := math.Inf(1)
@@ -72,7 +72,7 @@ func (s *space) weigh(values []float64) (shares [3]share) {
 }
 
 func between(a, b *point, fraction float64) [3]share {
-	return [3]share{{a.part, float32(1 - fraction)}, {b.part, float32(fraction)}}
+	return [3]share{{a.stateClip, float32(1 - fraction)}, {b.stateClip, float32(fraction)}}
 }
 
 // project returns how far from a to b the nearest place to p lies, and its distance.

@@ -31,7 +31,7 @@ type request struct {
 // A fade is a state that has been left. Its weights and rates stay as they were,
 // so the service plays it out by itself, and this copy gives its events and travel.
 type fade struct {
-	voice
+	syncGroup
 	mix.Fade
 	rate float64
 }
@@ -45,7 +45,7 @@ func (h *history) remaining(secondsLeft float64) float32 {
 	return fade.Remaining(0)
 }
 
-func (m *machine) past() *history {
+func (m *machine) editHistory() *history {
 	if m.history == nil {
 		m.history = &history{}
 	}
@@ -59,8 +59,8 @@ func (m *machine) fades() []fade {
 	return m.history.fades
 }
 
-func (m *machine) ask(r request) {
-	m.past().requests, m.asked = append(m.past().requests, r), true
+func (m *machine) enqueue(r request) {
+	m.editHistory().requests, m.hasRequests = append(m.editHistory().requests, r), true
 }
 
 // choose returns the transition to take now, if there is one.
@@ -136,17 +136,17 @@ func (m *machine) untilExit(a *Animator) float64 {
 func (m *machine) enter(s *step, t *transition) {
 	for _, c := range t.when {
 		if c.trigger {
-			s.values[c.parameter], s.used = m.usedBy(), true
+			s.values[c.parameter], s.triggerUsed = m.usedBy(), true
 		}
 	}
 	inStep := t.inStep && t.to.style == m.state.style
 	// The old clips and the new are one blend, if the service has room for it.
 	joined := inStep && len(m.tracks)+min(len(t.to.space.points), len(t.to.space.by)+1) <= sinew.MaxBlend
-	h := m.past()
+	h := m.editHistory()
 	if joined {
 		h.tempo, h.match = m.tempo(s.Animator), m.match(s.Animator)
 		for i := range m.tracks {
-			m.tracks[i].was = m.tracks[i].weight
+			m.tracks[i].initialWeight = m.tracks[i].weight
 		}
 	} else {
 		m.release(s, t)
@@ -154,11 +154,11 @@ func (m *machine) enter(s *step, t *transition) {
 	if inStep {
 		m.progress = m.phase - math.Floor(m.phase+slack)
 	} else {
-		m.phase, m.progress, m.fresh, m.echoes = t.offset, t.offset, true, m.echoes[:0]
+		m.phase, m.progress, m.atStart, m.recentEvents = t.offset, t.offset, true, m.recentEvents[:0]
 	}
 	h.duration, h.eased, h.source, h.interruption, h.inStep = t.duration, t.eased, m.state, t.interruption, joined
 	m.state, m.checked, m.fading = t.to, m.progress, t.duration
-	m.reweigh(s.Animator)
+	m.updateWeights(s.Animator)
 	if m.fading == 0 {
 		m.endTransition(s.Animator)
 	}
@@ -167,7 +167,7 @@ func (m *machine) enter(s *step, t *transition) {
 func (m *machine) endTransition(a *Animator) {
 	m.fading = 0
 	for i := range m.tracks {
-		m.tracks[i].was, m.tracks[i].weight = 0, m.tracks[i].given
+		m.tracks[i].initialWeight, m.tracks[i].weight = 0, m.tracks[i].targetWeight
 	}
 	m.prune(a)
 }
@@ -180,7 +180,7 @@ func (m *machine) release(s *step, t *transition) {
 		m.stop(s.Animator, 0, false)
 		return
 	}
-	rate, share := m.pace(s.Animator), 1-m.held(0)
+	rate, share := m.updateRates(s.Animator), 1-m.held(0)
 	m.handOver(s)
 	// The service can start a fade only with its frame, so it gets one that ends at the same moment.
 	m.stop(s.Animator, s.elapsed+t.duration, t.eased)
@@ -188,11 +188,11 @@ func (m *machine) release(s *step, t *transition) {
 		h.fades[i].Interrupt(t.duration, t.eased)
 	}
 	if share > 0 {
-		var spare voice
+		var spare syncGroup
 		if len(h.fades) < cap(h.fades) {
-			spare = h.fades[:len(h.fades)+1][len(h.fades)].voice
+			spare = h.fades[:len(h.fades)+1][len(h.fades)].syncGroup
 		}
-		kept := voice{append(spare.tracks[:0], m.tracks...), m.odometer, append(spare.echoes[:0], m.echoes...)}
+		kept := syncGroup{append(spare.tracks[:0], m.tracks...), m.phasePlayed, append(spare.recentEvents[:0], m.recentEvents...)}
 		h.fades = append(h.fades, fade{kept, mix.NewFade(t.duration, share, t.eased), rate})
 	}
 	m.tracks = m.tracks[:0]
@@ -219,9 +219,9 @@ func (m *machine) playFades(s *step, b *blend, seconds float64) (held float32) {
 		share, first := f.Held(seconds/2), len(s.events)
 		for j := range f.tracks {
 			t := &f.tracks[j]
-			t.move(s, m.layer, b, t.part.limit(t.position+t.rate*seconds), seconds, share, false)
+			t.move(s, m.layer, b, t.stateClip.limit(t.position+t.rate*seconds), seconds, share, false)
 		}
-		f.settle(s, first, f.rate*seconds, seconds, share)
+		f.finishEvents(s, first, f.rate*seconds, seconds, share)
 		f.Left -= seconds
 		if f.Left >= instant {
 			fades[kept], fades[i] = fades[i], fades[kept] // A swap leaves its memory to a later fade.

@@ -95,7 +95,7 @@ type blend struct {
 	position, rotation float32 // The weight of the tracks that key each.
 }
 
-func (b *blend) add(p *part, from, to float64, weight float32) {
+func (b *blend) add(p *stateClip, from, to float64, weight float32) {
 	if p.keysPosition {
 		b.position += weight
 	}

@@ -39,12 +39,12 @@ type AnimationSystem struct {
 	evaluateJob func(worker, from, to int)
 	constraints constraints
 
-	tasks   []task
-	seats   []seat // For each task.
-	checked bool   // No two tasks share an animator. Finding that out is a pass over them all.
-	delta   float64
-	faults  faults
-	stats   AnimationStats
+	tasks        []task
+	destinations []destination // For each task.
+	checked      bool          // No two tasks share an animator. Finding that out is a pass over them all.
+	delta        float64
+	faults       faults
+	stats        AnimationStats
 }
 
 // A task is all that a worker sees: an animator, and nothing of the world.
@@ -54,8 +54,8 @@ type task struct {
 	applied, unpublished bool
 }
 
-// A seat is where an animator's results go.
-type seat struct {
+// A destination is where an animator's results go.
+type destination struct {
 	entity    ark.Entity
 	component *Animator
 	transform *Transform // Or nil.
@@ -118,7 +118,7 @@ func (s *AnimationSystem) poolFor(work int, frame Frame) *command.Pool {
 }
 
 func (s *AnimationSystem) gather() {
-	s.seats = s.seats[:0]
+	s.destinations = s.destinations[:0]
 	placed := s.placed.Query()
 	for placed.Next() {
 		component, transform := placed.Get()
@@ -128,36 +128,37 @@ func (s *AnimationSystem) gather() {
 	for unplaced.Next() {
 		s.add(unplaced.Entity(), unplaced.Get(), nil)
 	}
-	s.tasks = slices.Delete(s.tasks, len(s.seats), len(s.tasks))
+	s.tasks = slices.Delete(s.tasks, len(s.destinations), len(s.tasks))
 }
 
 func (s *AnimationSystem) add(entity ark.Entity, component *Animator, transform *Transform) {
-	switch i := len(s.seats); {
+	switch i := len(s.destinations); {
 	case i == len(s.tasks):
 		s.tasks, s.checked = append(s.tasks, task{animator: component.Animator}), false
 	case s.tasks[i].animator != component.Animator:
 		s.tasks[i].animator, s.checked = component.Animator, false
 	}
-	s.seats = append(s.seats, seat{entity, component, transform})
+	s.destinations = append(s.destinations, destination{entity, component, transform})
 }
 
 // claimAll drops the tasks whose animator is nil, or is an earlier task's too.
 func (s *AnimationSystem) claimAll() {
 	kept := 0
-	for i, seat := range s.seats {
-		switch a := s.tasks[i].animator; {
+	for i, to := range s.destinations {
+		a := s.tasks[i].animator
+		switch {
 		case a == nil:
-			s.faults.add(seat.entity, errors.New("its Animator is nil"))
+			s.faults.add(to.entity, errors.New("its Animator is nil"))
 		case !claim.Take(a):
-			s.faults.add(seat.entity, errors.New("its animator is on another entity too, and each needs its own"))
+			s.faults.add(to.entity, errors.New("its animator is on another entity too, and each needs its own"))
 		default:
-			s.tasks[kept], s.seats[kept] = s.tasks[i], seat
+			s.tasks[kept], s.destinations[kept] = s.tasks[i], to
 			kept++
 			continue
 		}
-		seat.component.Moved = skeleton.Travel{}
+		to.component.Moved = skeleton.Travel{}
 	}
-	s.tasks, s.seats, s.checked = slices.Delete(s.tasks, kept, len(s.tasks)), s.seats[:kept], true
+	s.tasks, s.destinations, s.checked = slices.Delete(s.tasks, kept, len(s.tasks)), s.destinations[:kept], true
 }
 
 func evaluate(tasks []task, dt float64) {
@@ -176,16 +177,19 @@ func evaluate(tasks []task, dt float64) {
 
 func (s *AnimationSystem) publish(claimed bool) {
 	for i := range s.tasks {
-		task, seat := &s.tasks[i], &s.seats[i]
+		task, to := &s.tasks[i], &s.destinations[i]
 		if task.unpublished || claimed {
 			if err := task.animator.Publish(); err != nil {
-				s.faults.add(seat.entity, err)
+				s.faults.add(to.entity, err)
 			}
 		}
-		if seat.transform == nil {
-			seat.component.Moved = skeleton.Travel{}
-		} else if seat.component.Moved = task.travel; task.applied {
-			move(seat.transform, &task.travel)
+		if to.transform == nil {
+			to.component.Moved = skeleton.Travel{}
+			continue
+		}
+		to.component.Moved = task.travel
+		if task.applied {
+			move(to.transform, &task.travel)
 		}
 	}
 }

@@ -40,9 +40,9 @@ fn blend_plays(record: Record, place: u32, joint: u32, is_morph: bool, rest: Loc
     for (var i = 0u; i < record.play_count; i++) {
         let play = play_heap[record.plays + i];
         if (play.flags & STARTS_LAYER) != 0u {
-            t = settle(t, first);
-            r = settle(r, ROTATION);
-            s = settle(s, SCALE);
+            t = end_layer(t, first);
+            r = end_layer(r, ROTATION);
+            s = end_layer(s, SCALE);
             held = 0.0;
         }
         var weight = play.weight * max(0.0, 1.0 - held);
@@ -65,7 +65,7 @@ fn blend_plays(record: Record, place: u32, joint: u32, is_morph: bool, rest: Loc
             s = add_play(s, SCALE, cursor, own, play.flags, weight);
         }
     }
-    return Local(settle(t, first).value, settle(r, ROTATION).value, settle(s, SCALE).value);
+    return Local(end_layer(t, first).value, end_layer(r, ROTATION).value, end_layer(s, SCALE).value);
 }
 
 fn add_play(before: Blend, channel: u32, cursor: Cursor, own: u32, flags: u32, weight: f32) -> Blend {
@@ -90,7 +90,7 @@ fn add_play(before: Blend, channel: u32, cursor: Cursor, own: u32, flags: u32, w
 }
 
 // Ends a layer: what its weights lack of 1 comes from below.
-fn settle(b: Blend, channel: u32) -> Blend {
+fn end_layer(b: Blend, channel: u32) -> Blend {
     var value = b.value;
     if b.total != 0.0 {
         value = add_aligned(channel, b.sum, b.value, 1.0 - b.total);

@@ -52,7 +52,7 @@ func (w *worker) run(apply func(*kernel.BlendJob), l *layer, pose, below, belowR
 	job.Samples, job.Mask = w.samples[l.first:l.end], &mask[0]
 	job.Pose, job.Below, job.BelowRotations = &pose[0], &below[0], &belowRotations[0]
 	apply(job)
-	for _, n := range w.notes[l.firstNote:l.endNote] {
+	for _, n := range w.scalarPlays[l.firstScalar:l.endScalar] {
 		rig, clip := w.rig, pack.Clip(w.tables.Animation.Data[n.clip.keys:])
 		for _, t := range n.clip.scalars {
 			weight := n.weight * mask[t.joint]
@@ -92,7 +92,7 @@ func (w *worker) referencePose(clip *clipPlan, phase uint32) []float32 {
 	known.clip, known.phase = clip, phase
 	copy(known.pose, w.rig.rest)
 	l := w.startLayer(0)
-	w.addSample(&l, note{clip, phase, 1}, 0)
+	w.addSample(&l, scalarPlay{clip, phase, 1}, 0)
 	w.samples = padded(w.samples)
 	w.run(w.kernels.Blend, &l, known.pose, w.rig.rest, w.rig.rest)
 	return known.pose

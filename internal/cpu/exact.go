@@ -9,15 +9,15 @@ import (
 // exactRotations is the memory of a block's exact rotations. Go samples them, and
 // the kernels take them as constants, so that they are blended in their turn.
 type exactRotations struct {
-	sheets []kernel.Sheet
-	ops    []kernel.Op
-	lanes  []float32
+	programs []kernel.Program
+	ops      []kernel.Op
+	lanes    []float32
 }
 
-func (e *exactRotations) reset() { e.sheets, e.ops, e.lanes = e.sheets[:0], e.ops[:0], e.lanes[:0] }
+func (e *exactRotations) reset() { e.programs, e.ops, e.lanes = e.programs[:0], e.ops[:0], e.lanes[:0] }
 
-// sheet may move the slices, but what earlier sheets point to stays as it is.
-func (e *exactRotations) sheet(rig *rigPlan, clip pack.Clip, n note) *kernel.Sheet {
+// program may move the slices, but what earlier programs point to stays as it is.
+func (e *exactRotations) program(rig *rigPlan, clip pack.Clip, n scalarPlay) *kernel.Program {
 	e.ops = append(e.ops, rig.unkeyed...)
 	ops, size := e.ops[len(e.ops)-rig.groups:], kernel.LaneRows*rig.width
 	for _, t := range n.clip.exactRotations {
@@ -31,6 +31,6 @@ func (e *exactRotations) sheet(rig *rigPlan, clip pack.Clip, n note) *kernel.She
 			lane[(kernel.LaneBias+c)*rig.width] = number
 		}
 	}
-	e.sheets = append(e.sheets, n.clip.sheetOf(ops))
-	return &e.sheets[len(e.sheets)-1]
+	e.programs = append(e.programs, n.clip.programOf(ops))
+	return &e.programs[len(e.programs)-1]
 }

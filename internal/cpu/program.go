@@ -16,18 +16,18 @@ import (
 // A clipPlan samples one clip for one rig. The joint map, the constants and the
 // keyed bits all become lanes of ops, so a shared library is sampled as fast as a rig's own clips.
 type clipPlan struct {
-	sheet  kernel.Sheet
-	header pack.Header
-	keys   int // Where the clip starts in Animation.
-	reach  reach
-	// Clips of one rig have the same keyed if they key the same joints' rotations. It is 0 if they need more than sheet.
+	program kernel.Program
+	header  pack.Header
+	keys    int // Where the clip starts in Animation.
+	reach   reach
+	// Clips of one rig have the same keyed if they key the same joints' rotations. It is 0 if they need more than program.
 	keyed int
-	// The sheet's vectors that move come first, then group by group those that restate the rest pose.
+	// The program's vectors that move come first, then group by group those that restate the rest pose.
 	// Those matter only where a layer below has left it: within[n] are needed if n groups have.
 	moving int32
 	within []int32
 
-	more                    []kernel.Sheet // For more rotations, if the clip's skeleton is in another order.
+	more                    []kernel.Program // For more rotations, if the clip's skeleton is in another order.
 	exactRotations, scalars []scalarTrack
 	binding                 *frame.Binding
 }
@@ -43,7 +43,7 @@ type scalarTrack struct {
 func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
 	clip := pack.Clip(t.Animation.Data[binding.Clip:])
 	p := &clipPlan{binding: binding, header: *clip.Header(), keys: int(binding.Clip)}
-	var rotations [][]kernel.Op // By sheet, then by group.
+	var rotations [][]kernel.Op // By program, then by group.
 	var moving, still []kernel.Op
 	var keyed []byte
 	for group := range rig.groups {
@@ -59,11 +59,11 @@ func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
 			ops, moves := p.planGroup(rig, clip, channel, group, tracks)
 			switch {
 			case channel == skeleton.Rotation:
-				for sheet, op := range ops {
-					if sheet == len(rotations) {
+				for program, op := range ops {
+					if program == len(rotations) {
 						rotations = append(rotations, slices.Clone(rig.unkeyed))
 					}
-					rotations[sheet][group] = op
+					rotations[program][group] = op
 				}
 			case !moves:
 				still = append(still, ops...)
@@ -85,18 +85,18 @@ func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
 			p.scalars = append(p.scalars, scalarTrack{track, skeleton.MorphWeight, m, morph.Joint})
 		}
 	}
-	p.sheet = kernel.Sheet{
+	p.program = kernel.Program{
 		Rotations: &rig.unkeyed[0], Vectors: unsafe.SliceData(append(moving, still...)),
 		RowBytes: int32(4 * p.header.RowWords), SecondBytes: int32(4 * p.header.Columns),
 	}
 	if len(moving) > 0 {
-		p.sheet.Lanes = moving[0].Lanes
+		p.program.Lanes = moving[0].Lanes
 	}
 	for i, ops := range rotations {
 		if i == 0 {
-			p.sheet.Rotations = &ops[0]
+			p.program.Rotations = &ops[0]
 		} else {
-			p.more = append(p.more, p.sheetOf(ops))
+			p.more = append(p.more, p.programOf(ops))
 		}
 	}
 	if len(p.more)+len(p.exactRotations)+len(p.scalars) == 0 {
@@ -105,9 +105,9 @@ func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
 	return p
 }
 
-// sheetOf returns a sheet of other rotations from the same keys.
-func (p *clipPlan) sheetOf(rotations []kernel.Op) kernel.Sheet {
-	return kernel.Sheet{Rotations: &rotations[0], RowBytes: p.sheet.RowBytes, SecondBytes: p.sheet.SecondBytes}
+// programOf returns a program of other rotations from the same keys.
+func (p *clipPlan) programOf(rotations []kernel.Op) kernel.Program {
+	return kernel.Program{Rotations: &rotations[0], RowBytes: p.program.RowBytes, SecondBytes: p.program.SecondBytes}
 }
 
 // planGroup returns an op for each window of columns that a group's tracks lie

@@ -10,15 +10,15 @@ import (
 
 // A layer is one call of a kernel: the plays of a layer that overrides, or one additive play.
 type layer struct {
-	first, end         int32 // Its samples.
-	firstNote, endNote int32
-	mask               uint32
-	referencePhase     uint32
-	reference          *clipPlan // Nil unless it is additive.
+	first, end             int32 // Its samples.
+	firstScalar, endScalar int32
+	mask                   uint32
+	referencePhase         uint32
+	reference              *clipPlan // Nil unless it is additive.
 }
 
-// A note is a play that has tracks for Go to sample.
-type note struct {
+// A scalarPlay has tracks that the SIMD kernels skip.
+type scalarPlay struct {
 	clip   *clipPlan
 	phase  uint32
 	weight float32
@@ -39,7 +39,7 @@ func (w *worker) resolve() {
 	if w.layered == 0 {
 		return
 	}
-	w.layers, w.samples, w.notes = w.layers[:0], w.samples[:0], w.notes[:0]
+	w.layers, w.samples, w.scalarPlays = w.layers[:0], w.samples[:0], w.scalarPlays[:0]
 	w.exact.reset()
 	for l := range w.layered.all {
 		lane, first := &w.lanes[l], len(w.layers)
@@ -49,7 +49,7 @@ func (w *worker) resolve() {
 	w.samples = padded(w.samples)
 }
 
-var padding = slices.Repeat([]kernel.Sample{{Sheet: &kernel.Sheet{Lanes: &unmasked[0]}}}, kernel.LookAhead)
+var padding = slices.Repeat([]kernel.Sample{{Program: &kernel.Program{Lanes: &unmasked[0]}}}, kernel.LookAhead)
 
 // padded makes it safe for a kernel to look ahead of the last sample.
 func padded(samples []kernel.Sample) []kernel.Sample {
@@ -81,7 +81,7 @@ func (w *worker) resolveLayers(plays []frame.Play, below int) {
 			below = current.reference.reach.moved
 		}
 		clip := clips[t.BindingAt(play.Binding).ID]
-		w.addSample(current, note{clip, play.Phase(w.clock), weight}, below)
+		w.addSample(current, scalarPlay{clip, play.Phase(w.clock), weight}, below)
 		all.include(clip.reach)
 	}
 	w.reach.include(all)
@@ -89,35 +89,35 @@ func (w *worker) resolveLayers(plays []frame.Play, below int) {
 
 func (p *clipPlan) locate(s *kernel.Sample, phase uint32) {
 	row, fraction := p.header.Locate(phase)
-	s.Sheet, s.Row, s.Fraction = &p.sheet, int32(4*(p.keys+row)), fraction
+	s.Program, s.Row, s.Fraction = &p.program, int32(4*(p.keys+row)), fraction
 }
 
 func (w *worker) startLayer(mask uint32) layer {
-	return layer{first: int32(len(w.samples)), firstNote: int32(len(w.notes)), mask: mask}
+	return layer{first: int32(len(w.samples)), firstScalar: int32(len(w.scalarPlays)), mask: mask}
 }
 
 // addSample adds a play to the last layer, which lies over a pose of which some groups have left the rest pose.
-func (w *worker) addSample(l *layer, n note, below int) {
+func (w *worker) addSample(l *layer, n scalarPlay, below int) {
 	s := kernel.Sample{Weight: n.weight, Vectors: n.clip.within[below], Later: int32(len(w.samples)) - l.first}
 	n.clip.locate(&s, n.phase)
 	w.samples = append(w.samples, s)
 	if n.clip.keyed == 0 {
 		w.addIrregular(s, n)
 	}
-	l.end, l.endNote = int32(len(w.samples)), int32(len(w.notes))
+	l.end, l.endScalar = int32(len(w.samples)), int32(len(w.scalarPlays))
 }
 
-func (w *worker) addIrregular(s kernel.Sample, n note) {
+func (w *worker) addIrregular(s kernel.Sample, n scalarPlay) {
 	s.Vectors, s.Later = 0, 1
 	for i := range n.clip.more {
-		s.Sheet = &n.clip.more[i]
+		s.Program = &n.clip.more[i]
 		w.samples = append(w.samples, s)
 	}
 	if len(n.clip.exactRotations) > 0 {
-		s.Sheet = w.exact.sheet(w.rig, pack.Clip(w.tables.Animation.Data[n.clip.keys:]), n)
+		s.Program = w.exact.program(w.rig, pack.Clip(w.tables.Animation.Data[n.clip.keys:]), n)
 		w.samples = append(w.samples, s)
 	}
 	if len(n.clip.scalars) > 0 {
-		w.notes = append(w.notes, n)
+		w.scalarPlays = append(w.scalarPlays, n)
 	}
 }

@@ -23,10 +23,10 @@ type worker struct {
 	laneCount int
 	mostLanes int // Since the work began.
 	laneSets
-	bases   bases
-	layers  []layer
-	samples []kernel.Sample // Of the layers.
-	notes   []note
+	bases       bases
+	layers      []layer
+	samples     []kernel.Sample // Of the layers.
+	scalarPlays []scalarPlay
 
 	poses      []float32 // One for each lane.
 	below      []float32 // The layers below the one being blended.

@@ -12,7 +12,7 @@ import (
 type keys [4]*[width]uint32
 
 func (s *Sample) keys(base *uint32, op *Op) keys {
-	from, next, second := at[uint32](base, s.Row+op.Column), s.Sheet.RowBytes, s.Sheet.SecondBytes
+	from, next, second := at[uint32](base, s.Row+op.Column), s.Program.RowBytes, s.Program.SecondBytes
 	return keys{at[[width]uint32](from, 0), at[[width]uint32](from, second), at[[width]uint32](from, next), at[[width]uint32](from, next+second)}
 }
 
@@ -32,10 +32,10 @@ func base(job *BlendJob) {
 			job.startVectors(pose, (RotationRows+VectorRows)*job.Groups, job.Scaled)
 		}
 		for g := range job.Groups {
-			job.addRotations(nth[rotations](pose, g), sample, &series, nth[Op](sample.Sheet.Rotations, g), &ones)
+			job.addRotations(nth[rotations](pose, g), sample, &series, nth[Op](sample.Program.Rotations, g), &ones)
 		}
 		for v := range int(sample.Vectors) {
-			job.addVector(pose, sample, nth[Op](sample.Sheet.Vectors, v), &ones)
+			job.addVector(pose, sample, nth[Op](sample.Program.Vectors, v), &ones)
 		}
 	}
 }
@@ -53,7 +53,7 @@ func (job *BlendJob) sum() {
 		sample := &job.Samples[i]
 		series := sample.series()
 		for g := range job.Groups {
-			op, total := nth[Op](sample.Sheet.Rotations, g), nth[vector](job.Totals, g)
+			op, total := nth[Op](sample.Program.Rotations, g), nth[vector](job.Totals, g)
 			keyed := nth[vector](op.Lanes, LaneKeyed)
 			job.addRotations(nth[rotations](job.Sums, g), sample, &series, op, keyed)
 			for l := range total {
@@ -61,7 +61,7 @@ func (job *BlendJob) sum() {
 			}
 		}
 		for v := range int(sample.Vectors) {
-			op := nth[Op](sample.Sheet.Vectors, v)
+			op := nth[Op](sample.Program.Vectors, v)
 			job.addVector(job.Pose, sample, op, at[vector](job.Mask, op.Joint))
 		}
 	}

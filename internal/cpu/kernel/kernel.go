@@ -107,8 +107,8 @@ const (
 	LaneRows   = LaneBias + 4
 )
 
-// A Sheet is the ops that sample a clip for a rig.
-type Sheet struct {
+// A Program is the ops that sample a clip for a rig.
+type Program struct {
 	Rotations   *Op // One for each group.
 	Vectors     *Op
 	Lanes       *float32 // Those of the first vector, to prefetch.
@@ -116,13 +116,13 @@ type Sheet struct {
 	SecondBytes int32 // From a column's first word to its second.
 }
 
-// A Sample is one sheet at one time.
+// A Sample is one program at one time.
 type Sample struct {
-	Sheet    *Sheet
+	Program  *Program
 	Row      int32 // In Keys.
 	Fraction float32
 	Weight   float32
-	Vectors  int32 // How many of the sheet's ops.
+	Vectors  int32 // How many of the program's ops.
 	Pose     int32 // Its character's, counted from the job's.
 	Later    int32 // 0 for the first of a layer.
 }

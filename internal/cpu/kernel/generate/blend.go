@@ -27,8 +27,8 @@ func (m *machine) layer(finish func(sum []value, total, mask value, pose, below 
 	})
 }
 
-// settle tops the masked sum up with the rotation from below.
-func (m *machine) settle(sum []value, total, mask value, _, below reg.Register) []value {
+// endLayer tops the masked sum up with the rotation from below.
+func (m *machine) endLayer(sum []value, total, mask value, _, below reg.Register) []value {
 	q := m.loadAll(m.rows(below, 0, 4))
 	rest := m.flip(m.subProduct(m.load(m.number(1)), total, mask), m.signOf(m.dot4(sum, q)))
 	rest = m.mul(rest, m.overLength(q))

@@ -14,7 +14,7 @@ func main() {
 	for _, m := range []*machine{{name: "AVX2", width: 8}, {name: "AVX512", width: 16}} {
 		m.function("fetch", func() { each[kernel.Sample](m, m.blendField("Samples"), 1, m.fetch) })
 		m.function("base", func() { m.samples(false) })
-		m.function("blend", func() { m.layer(m.settle) })
+		m.function("blend", func() { m.layer(m.endLayer) })
 		m.function("add", func() { m.layer(m.addDifference) })
 		m.function("shape", m.shape)
 

@@ -25,10 +25,10 @@ func (m *machine) samples(transparent bool) {
 		m.fetch(ahead)
 
 		s := sampler{machine: m, sample: sample, transparent: transparent}
-		sheet := load64(s.field("Sheet"))
+		program := load64(s.field("Program"))
 		s.words[0] = plus(m.blendField("Keys"), s.field("Row"))
-		s.words[2] = plus(s.words[0], field[kernel.Sheet](sheet, "RowBytes"))
-		s.words[1], s.words[3] = plus(s.words[0], field[kernel.Sheet](sheet, "SecondBytes")), plus(s.words[2], field[kernel.Sheet](sheet, "SecondBytes"))
+		s.words[2] = plus(s.words[0], field[kernel.Program](program, "RowBytes"))
+		s.words[1], s.words[3] = plus(s.words[0], field[kernel.Program](program, "SecondBytes")), plus(s.words[2], field[kernel.Program](program, "SecondBytes"))
 
 		m.choose(s.field("Later"), func() {
 			if !transparent {
@@ -44,9 +44,9 @@ func (m *machine) samples(transparent bool) {
 // fetch prefetches a sample's two rows, and the lanes of its first vector: with a large library, all else is shared or near.
 func (m *machine) fetch(sample reg.Register) {
 	const line, burst = 64, 4
-	sheet := load64(field[kernel.Sample](sample, "Sheet"))
+	program := load64(field[kernel.Sample](sample, "Program"))
 	row := plus(m.blendField("Keys"), field[kernel.Sample](sample, "Row"))
-	bytes := load32(field[kernel.Sheet](sheet, "RowBytes"))
+	bytes := load32(field[kernel.Program](program, "RowBytes"))
 	build.PREFETCHT0(operand.Mem{Base: row, Index: bytes, Scale: 2})
 	build.PREFETCHT0(operand.Mem{Base: row, Index: bytes, Scale: 2, Disp: -line})
 	advance(bytes, line*(burst-1)/2)
@@ -57,7 +57,7 @@ func (m *machine) fetch(sample reg.Register) {
 		}
 		advance(row, burst*line)
 	})
-	lanes := load64(field[kernel.Sheet](sheet, "Lanes"))
+	lanes := load64(field[kernel.Program](program, "Lanes"))
 	for at := 0; at < (kernel.LaneBias+kernel.VectorRows)*m.bytes(); at += line {
 		build.PREFETCHT0(operand.Mem{Base: lanes, Disp: at})
 	}
@@ -66,7 +66,7 @@ func (m *machine) fetch(sample reg.Register) {
 func (s sampler) field(name string) operand.Mem { return field[kernel.Sample](s.sample, name) }
 
 func (s sampler) ops(name string) reg.Register {
-	return load64(field[kernel.Sheet](load64(s.field("Sheet")), name))
+	return load64(field[kernel.Program](load64(s.field("Program")), name))
 }
 
 func (s sampler) pose() reg.Register { return plus(s.blendField("Pose"), s.field("Pose")) }

@@ -7,15 +7,15 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// A part is a clip as states of one style play it. Its positions are in cycles,
+// A stateClip is a clip as states of one style play it. Its positions are in cycles,
 // and count every pass. A cycle of ping-pong is there and back.
-type part struct {
+type stateClip struct {
 	style
 	name          string           // As the definition has it.
 	clip, inPlace *sinew.Clip      // They are the same if there is nothing to take out.
 	motion        *skeleton.Motion // Nil then.
 	length        float64          // Of a cycle, in seconds. A clip of no length has 1.
-	cues          []cue
+	eventMarks    []eventMark
 
 	// markers are the positions at which the two feet bear the body by turns, and then
 	// the first one's again. Phase is counted in strides if there are any, else in cycles.
@@ -30,14 +30,14 @@ type part struct {
 	heading                    heading
 }
 
-// A cue is an event's place in a cycle, from 0 to 1.
-type cue struct {
+// An eventMark is an event's place in a cycle, from 0 to 1.
+type eventMark struct {
 	name string
 	at   float64
 }
 
 // positionAt returns the position that is in step with a state's phase.
-func (p *part) positionAt(phase float64) float64 {
+func (p *stateClip) positionAt(phase float64) float64 {
 	if p.markers == nil {
 		return phase
 	}
@@ -47,13 +47,13 @@ func (p *part) positionAt(phase float64) float64 {
 }
 
 // marker returns the cycle, and the index in it, of the marker that starts a step.
-func (p *part) marker(step float64) (cycle float64, index int) {
+func (p *stateClip) marker(step float64) (cycle float64, index int) {
 	cycle = math.Floor((step + 0.5) * p.perStep)
 	return cycle, int(clamp(step-cycle*2*p.strides, 0, float64(len(p.markers)-2)))
 }
 
 // slope returns the cycles for each unit of phase, during a step.
-func (p *part) slope(step float64) float64 {
+func (p *stateClip) slope(step float64) float64 {
 	if p.markers == nil {
 		return 1
 	}
@@ -69,7 +69,7 @@ func (s *style) limit(position float64) float64 {
 	return position
 }
 
-func (p *part) travel(from, to float64) travel {
+func (p *stateClip) travel(from, to float64) travel {
 	if p.pingPong {
 		from, to = math.Abs(math.Remainder(from, 1)), math.Abs(math.Remainder(to, 1))
 	}
@@ -77,9 +77,9 @@ func (p *part) travel(from, to float64) travel {
 	return travel{float64(t.Translation[0]), float64(t.Translation[1]), float64(t.Translation[2]), float64(t.Yaw)}
 }
 
-func (p *part) has(event string) bool {
-	for i := range p.cues {
-		if p.cues[i].name == event {
+func (p *stateClip) has(event string) bool {
+	for i := range p.eventMarks {
+		if p.eventMarks[i].name == event {
 			return true
 		}
 	}

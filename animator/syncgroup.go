@@ -5,45 +5,45 @@ import (
 	"slices"
 )
 
-// A voice is clips that play together.
-type voice struct {
-	tracks   []track
-	odometer float64 // The phase that it has played, for as long as it has existed.
-	echoes   []echo
+// A syncGroup is clips that play in step.
+type syncGroup struct {
+	tracks       []track
+	phasePlayed  float64 // The phase that it has played, for as long as it has existed.
+	recentEvents []recentEvent
 }
 
-// A track is a part that is playing.
+// A track is a clip that is playing.
 type track struct {
-	part           *part
+	stateClip      *stateClip
 	position, rate float64 // In cycles, and cycles a second.
 	weight         float32
-	// Through a transition in step, the weight goes from what it was to what the state gives it.
-	was, given float32
+	// Through a transition in step, the weight goes from the first of these to the second.
+	initialWeight, targetWeight float32
 
-	// What the service has. With toldWeight below 0, it does not have the clip.
-	toldWeight             float32
-	toldPosition, toldRate float64
+	// What the service has. With sentWeight below 0, it does not have the clip.
+	sentWeight             float32
+	sentPosition, sentRate float64
 }
 
-// move takes a track to a position over some seconds. Share is its voice's weight in the layer.
-func (t *track) move(s *step, l *layer, b *blend, to, seconds float64, share float32, fresh bool) {
+// move takes a track to a position over some seconds. Share is its group's weight in the layer.
+func (t *track) move(s *step, l *layer, b *blend, to, seconds float64, share float32, atStart bool) {
 	if s.rootShare > 0 {
-		b.add(t.part, t.position, to, t.weight*share)
+		b.add(t.stateClip, t.position, to, t.weight*share)
 	}
-	if len(t.part.cues) > 0 && to != t.position && s.weight > 0 {
-		t.fire(s, l, to, seconds, fresh)
+	if len(t.stateClip.eventMarks) > 0 && to != t.position && s.weight > 0 {
+		t.fire(s, l, to, seconds, atStart)
 	}
 	t.position = to
 }
 
-// reweigh gives the tracks the weights of the state's blend space.
-func (m *machine) reweigh(a *Animator) {
+// updateWeights gives the tracks the weights of the state's blend space.
+func (m *machine) updateWeights(a *Animator) {
 	shares := m.state.space.weigh(a.values)
 	for i := range m.tracks {
-		m.tracks[i].given = 0
+		m.tracks[i].targetWeight = 0
 		for j := range shares {
-			if shares[j].part == m.tracks[i].part {
-				m.tracks[i].given += shares[j].weight
+			if shares[j].stateClip == m.tracks[i].stateClip {
+				m.tracks[i].targetWeight += shares[j].weight
 				shares[j].weight = 0
 			}
 		}
@@ -51,24 +51,24 @@ func (m *machine) reweigh(a *Animator) {
 	m.prune(a)
 	for _, share := range shares {
 		if share.weight > 0 {
-			m.track(share.part).given += share.weight
+			m.track(share.stateClip).targetWeight += share.weight
 		}
 	}
 	for i := range m.tracks {
-		m.tracks[i].weight = m.tracks[i].given
+		m.tracks[i].weight = m.tracks[i].targetWeight
 	}
 	m.mix(0)
 }
 
-// track returns a part's track, which it starts if there is none.
-func (m *machine) track(p *part) *track {
+// track returns a clip's track, which it starts if there is none.
+func (m *machine) track(p *stateClip) *track {
 	for i := range m.tracks {
-		if m.tracks[i].part == p {
+		if m.tracks[i].stateClip == p {
 			return &m.tracks[i]
 		}
 	}
-	added := track{part: p, position: p.positionAt(m.phase), toldWeight: -1}
-	if p.free && !m.fresh {
+	added := track{stateClip: p, position: p.positionAt(m.phase), sentWeight: -1}
+	if p.free && !m.atStart {
 		added.position = 0
 	}
 	m.tracks = append(m.tracks, added)
@@ -78,8 +78,8 @@ func (m *machine) track(p *part) *track {
 // prune drops the tracks that have no weight to come.
 func (m *machine) prune(a *Animator) {
 	for i := len(m.tracks) - 1; i >= 0; i-- {
-		if t := &m.tracks[i]; t.given == 0 && t.was == 0 {
-			t.withdraw(a, m.layer)
+		if t := &m.tracks[i]; t.targetWeight == 0 && t.initialWeight == 0 {
+			t.unsend(a, m.layer)
 			m.tracks = slices.Delete(m.tracks, i, i+1)
 		}
 	}
@@ -93,7 +93,7 @@ func (m *machine) mix(ahead float64) {
 	old := m.history.remaining(m.fading - ahead)
 	for i := range m.tracks {
 		t := &m.tracks[i]
-		t.weight = old*t.was + (1-old)*t.given
+		t.weight = old*t.initialWeight + (1-old)*t.targetWeight
 	}
 }
 
@@ -115,8 +115,8 @@ func (m *machine) match(a *Animator) float64 {
 	if m.state.matchSpeed != none {
 		var ground vec2
 		for i := range m.tracks {
-			if t := &m.tracks[i]; !t.part.free {
-				ground = ground.add(t.part.ground.times(float64(t.weight)))
+			if t := &m.tracks[i]; !t.stateClip.free {
+				ground = ground.add(t.stateClip.ground.times(float64(t.weight)))
 			}
 		}
 		if covered := ground.length() * float64(a.stride); covered > 0 {
@@ -140,7 +140,7 @@ func (m *machine) length(a *Animator) float64 {
 		var length float64
 		for _, share := range m.state.space.weigh(a.values) {
 			if share.weight > 0 {
-				length += float64(share.weight) * share.part.length / share.part.strides
+				length += float64(share.weight) * share.stateClip.length / share.stateClip.strides
 			}
 		}
 		if length == 0 {
@@ -148,17 +148,17 @@ func (m *machine) length(a *Animator) float64 {
 		}
 		return length
 	}
-	return m.mean(func(p *part) float64 { return p.length / p.strides })
+	return m.mean(func(p *stateClip) float64 { return p.length / p.strides })
 }
 
 // mean weighs a length over the tracks that are in step, or if none is, over the others.
-func (v *voice) mean(length func(*part) float64) float64 {
+func (v *syncGroup) mean(length func(*stateClip) float64) float64 {
 	var sum, weight, freeSum, freeWeight float64
 	for i := range v.tracks {
-		if t, w := &v.tracks[i], float64(v.tracks[i].weight); t.part.free {
-			freeSum, freeWeight = freeSum+w*t.part.length, freeWeight+w
+		if t, w := &v.tracks[i], float64(v.tracks[i].weight); t.stateClip.free {
+			freeSum, freeWeight = freeSum+w*t.stateClip.length, freeWeight+w
 		} else {
-			sum, weight = sum+w*length(t.part), weight+w
+			sum, weight = sum+w*length(t.stateClip), weight+w
 		}
 	}
 	switch {
@@ -173,18 +173,18 @@ func (v *voice) mean(length func(*part) float64) float64 {
 // fastest is the highest rate, in cycles a second.
 const fastest = 1e6
 
-// pace sets the rate of each track, and returns that of the phase. Each step of a
+// updateRates sets the rate of each track, and returns that of the phase. Each step of a
 // blend takes the mean of its clips' times for it, so a clip alone plays as it was made.
-func (m *machine) pace(a *Animator) float64 {
+func (m *machine) updateRates(a *Animator) float64 {
 	tempo := a.speed * m.tempo(a)
 	step := stepAt(m.phase, tempo)
-	length := m.mean(func(p *part) float64 { return p.length * p.slope(step) })
+	length := m.mean(func(p *stateClip) float64 { return p.length * p.slope(step) })
 	rate := clamp(tempo*m.match(a)/length, -fastest, fastest)
 	for i := range m.tracks {
-		if t := &m.tracks[i]; t.part.free {
-			t.rate = clamp(tempo/t.part.length, -fastest, fastest)
+		if t := &m.tracks[i]; t.stateClip.free {
+			t.rate = clamp(tempo/t.stateClip.length, -fastest, fastest)
 		} else {
-			t.rate = rate * t.part.slope(step)
+			t.rate = rate * t.stateClip.slope(step)
 		}
 	}
 	return rate

@@ -8,30 +8,30 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 )
 
-// An order is a call on the character that waits for Publish.
-type order struct {
-	part          *part
+// A call is one on the character that waits for Publish.
+type call struct {
+	stateClip     *stateClip
 	seconds       float64 // The clip's time, or the fade's.
 	speed, weight float32
-	kind          orderKind
+	kind          callKind
 	layer         sinew.Layer
 	inPose, eased bool
 }
 
-type orderKind uint8
+type callKind uint8
 
 const (
-	weighClip orderKind = iota
-	timeClip            // It sets the weight too.
+	setClipWeight callKind = iota
+	setClipTime            // It sets the weight too.
 	dropClip
 	stopLayer
-	weighLayer
+	setLayerWeight
 )
 
-func (o *order) carryOut(character sinew.Character, prop sinew.PropID) {
+func (o *call) apply(character sinew.Character, prop sinew.PropID) {
 	on := sinew.On(o.layer)
 	switch {
-	case o.kind == weighLayer:
+	case o.kind == setLayerWeight:
 		character.SetLayerWeight(o.layer, o.weight)
 	case o.kind == stopLayer && o.eased:
 		character.Stop(on, sinew.EasedFade(o.seconds))
@@ -39,20 +39,20 @@ func (o *order) carryOut(character sinew.Character, prop sinew.PropID) {
 		character.Stop(on, sinew.Fade(o.seconds))
 	case o.kind == dropClip:
 		character.Drop(o.clip(), on)
-	case o.kind == weighClip:
+	case o.kind == setClipWeight:
 		character.Blend(o.clip(), o.weight, on)
 	default:
 		stretch := 1.0 // A prop's variant is played at the same phase, whatever its length.
 		if shown := o.clip().Variant(prop); shown != o.clip() && o.clip().Duration() > 0 {
 			stretch = shown.Duration() / o.clip().Duration()
 		}
-		options := [...]sinew.Option{on, sinew.At(stretch * o.seconds), sinew.Speed(stretch * float64(o.speed)), sinew.Loop(), sinew.Reference(o.part.reference, 0)}
-		if o.part.once {
+		options := [...]sinew.Option{on, sinew.At(stretch * o.seconds), sinew.Speed(stretch * float64(o.speed)), sinew.Loop(), sinew.Reference(o.stateClip.reference, 0)}
+		if o.stateClip.once {
 			options[3] = sinew.Once()
-		} else if o.part.pingPong {
+		} else if o.stateClip.pingPong {
 			options[3] = sinew.PingPong()
 		}
-		if o.part.reference == nil {
+		if o.stateClip.reference == nil {
 			character.Blend(o.clip(), o.weight, options[:4]...)
 		} else {
 			character.Blend(o.clip(), o.weight, options[:]...)
@@ -60,11 +60,11 @@ func (o *order) carryOut(character sinew.Character, prop sinew.PropID) {
 	}
 }
 
-func (o *order) clip() *sinew.Clip {
+func (o *call) clip() *sinew.Clip {
 	if o.inPose {
-		return o.part.clip
+		return o.stateClip.clip
 	}
-	return o.part.inPlace
+	return o.stateClip.inPlace
 }
 
 // mostDrift is how far, in seconds, a clip in the service may stray before it is put right.
@@ -73,7 +73,7 @@ const mostDrift = 2e-5
 // checkClips reports a clip of the machine's that has been removed from the rig, and returns whether none has.
 func (m *machine) checkClips(a *Animator) bool {
 	for i := range m.tracks {
-		if p := m.tracks[i].part; !p.inPlace.Alive() {
+		if p := m.tracks[i].stateClip; !p.inPlace.Alive() {
 			a.report("Update", fmt.Errorf("clip %q was removed from the rig, so compile the graph again: %w", p.name, sinew.ErrStale))
 			return false
 		}
@@ -81,28 +81,28 @@ func (m *machine) checkClips(a *Animator) bool {
 	return true
 }
 
-// tell orders whatever the service needs to show the end of a step, given that its own clocks run on.
-func (m *machine) tell(a *Animator, dt float64) {
-	if weight := m.weight(a); weight != m.toldWeight {
-		a.orders, m.toldWeight = append(a.orders, order{kind: weighLayer, layer: m.layer.id, weight: weight}), weight
+// send queues the calls that the service needs to show the end of a step, given that its own clocks run on.
+func (m *machine) send(a *Animator, dt float64) {
+	if weight := m.weight(a); weight != m.sentWeight {
+		a.calls, m.sentWeight = append(a.calls, call{kind: setLayerWeight, layer: m.layer.id, weight: weight}), weight
 	}
 	ticked := math.Floor(dt*frame.TicksPerSecond+0.5) * (1.0 / frame.TicksPerSecond)
 	for i := range m.tracks {
 		t := &m.tracks[i]
-		t.toldPosition = t.part.limit(t.toldPosition + t.toldRate*ticked)
+		t.sentPosition = t.stateClip.limit(t.sentPosition + t.sentRate*ticked)
 		switch {
-		case t.toldWeight < 0 || a.newProp || math.Abs(t.toldPosition-t.position)*t.part.length > mostDrift:
+		case t.sentWeight < 0 || a.propChanged || math.Abs(t.sentPosition-t.position)*t.stateClip.length > mostDrift:
 			t.retime(a, m.layer, ticked)
-		case t.weight != t.toldWeight:
-			a.orders = append(a.orders, order{kind: weighClip, layer: m.layer.id, part: t.part, inPose: a.inPose, weight: t.weight})
-			t.toldWeight = t.weight
+		case t.weight != t.sentWeight:
+			a.calls = append(a.calls, call{kind: setClipWeight, layer: m.layer.id, stateClip: t.stateClip, inPose: a.inPose, weight: t.weight})
+			t.sentWeight = t.weight
 		}
 	}
 }
 
-// retime orders the time and speed that bring a clip to the track's position in some seconds.
+// retime queues the time and speed that bring a clip to the track's position in some seconds.
 func (t *track) retime(a *Animator, l *layer, seconds float64) {
-	p, rate := t.part, t.rate
+	p, rate := t.stateClip, t.rate
 	start := t.position - rate*seconds
 	if !p.once {
 		start -= math.Floor(start)
@@ -110,10 +110,10 @@ func (t *track) retime(a *Animator, l *layer, seconds float64) {
 		start, rate = limited, (t.position-limited)/seconds
 	}
 	speed := float32(rate * p.length)
-	a.orders = append(a.orders, order{
-		kind: timeClip, layer: l.id, part: p, inPose: a.inPose, weight: t.weight, seconds: start * p.length, speed: speed,
+	a.calls = append(a.calls, call{
+		kind: setClipTime, layer: l.id, stateClip: p, inPose: a.inPose, weight: t.weight, seconds: start * p.length, speed: speed,
 	})
-	t.toldWeight, t.toldPosition, t.toldRate = t.weight, t.position, float64(speed)/p.length
+	t.sentWeight, t.sentPosition, t.sentRate = t.weight, t.position, float64(speed)/p.length
 }
 
 // handOver brings the tracks up to date in the service, which is about to play them out alone.
@@ -124,19 +124,19 @@ func (m *machine) handOver(s *step) {
 }
 
 func (m *machine) stop(a *Animator, seconds float64, eased bool) {
-	a.orders = append(a.orders, order{kind: stopLayer, layer: m.layer.id, seconds: min(seconds, longestStep), eased: eased})
+	a.calls = append(a.calls, call{kind: stopLayer, layer: m.layer.id, seconds: min(seconds, longestStep), eased: eased})
 }
 
-// withdraw takes every track out of the service, until it is next told.
-func (m *machine) withdraw(a *Animator) {
+// unsend takes every track out of the service, until the next send.
+func (m *machine) unsend(a *Animator) {
 	for i := range m.tracks {
-		m.tracks[i].withdraw(a, m.layer)
+		m.tracks[i].unsend(a, m.layer)
 	}
 }
 
-func (t *track) withdraw(a *Animator, l *layer) {
-	if t.toldWeight >= 0 {
-		a.orders = append(a.orders, order{kind: dropClip, layer: l.id, part: t.part, inPose: a.inPose})
+func (t *track) unsend(a *Animator, l *layer) {
+	if t.sentWeight >= 0 {
+		a.calls = append(a.calls, call{kind: dropClip, layer: l.id, stateClip: t.stateClip, inPose: a.inPose})
 	}
-	t.toldWeight = -1
+	t.sentWeight = -1
 }
