@@ -17,8 +17,8 @@
 //   - Root motion: [Clip.InPlace], or package animator, which also has state machines and events
 //   - Layers and masks: [On], [Rig.AddLayer], [Character.SetMask]
 //   - Ragdolls and IK: [Character.Override], [Forecast], [Service.Upload]
-//   - Looks: [Character.SetShape], [Character.Show], [Character.SetProp], [Character.Attach]
-//   - Ask without waiting for the GPU: [Character.Joint], [Character.Bounds]
+//   - Looks: [Character.SetShape], [Character.SetVisible], [Character.Show], [Character.SetProp], [Character.Attach]
+//   - Ask without waiting for the GPU: [Character.Joints], [Character.CopyPose], [Character.Velocities], [Character.Bounds]
 //   - Get palettes and vertices: [Character.Read]
 //   - Draw: the batches of package wgpu with your own shader, or package render
 //   - Share and stream clips: [Rig.AddClips], [Rig.AddStream], [Service.Want]

@@ -1,11 +1,13 @@
 package sinew_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/skeleton"
 )
 
 func Example() {
@@ -39,4 +41,39 @@ func Example() {
 	}
 	fmt.Printf("walked %.2f m\n", hero.Joint(root).Col(3).Z())
 	// Output: walked 1.35 m
+}
+
+// A ragdoll takes over from the animation with each bone's place and speed.
+func ExampleCharacter_Velocities() {
+	svc := must(sinew.New(sinew.Config{}))
+	defer svc.Close()
+	rig := must(svc.Add(demo.Character()))
+	hero := must(svc.Spawn(rig))
+	hero.Play(must(rig.Clip("walk")))
+	hero.TrackVelocities(true)
+	for range 30 {
+		if err := svc.Update(1.0 / 60); err != nil {
+			log.Panic(err)
+		}
+	}
+	bones := []int{must(rig.Joint("root"))}
+	places, speeds := hero.Joints(nil, bones), hero.Velocities(nil, bones)
+	fmt.Printf("%.1f m ahead, at %.2f m/s\n", places[0].Col(3).Z(), speeds[0].Linear.Z())
+	// Output: 0.7 m ahead, at 1.35 m/s
+}
+
+// A hidden character goes on animating, and its final pose can be read.
+func ExampleCharacter_CopyPose() {
+	svc := must(sinew.New(sinew.Config{}))
+	defer svc.Close()
+	rig := must(svc.Add(demo.Character()))
+	hero := must(svc.Spawn(rig))
+	hero.Play(must(rig.Clip("walk")), sinew.Once())
+	hero.SetVisible(false)
+	pose := skeleton.NewPose(rig.Model(), 0)
+	if err := errors.Join(svc.Update(1), hero.CopyPose(pose)); err != nil {
+		log.Panic(err)
+	}
+	fmt.Printf("%t %.2f\n", hero.Visible(), pose.Locals[must(rig.Joint("root"))].Translation.Z())
+	// Output: false 1.35
 }

@@ -289,7 +289,7 @@ func matchesPose(t testing.TB, h sinew.Character, pose *skeleton.Pose) {
 	var want skeleton.Vertices
 	bounds := h.Bounds()
 	for m, mesh := range model.Meshes {
-		for p := 0; h.Shows(m) && p < len(mesh.Primitives); p++ {
+		for p := 0; h.Visible() && h.Shows(m) && p < len(mesh.Primitives); p++ {
 			pose.Skin(&want, mesh, p)
 			got := drawn.Vertices(m, p)
 			for v, vertex := range got.Surface {

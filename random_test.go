@@ -2,6 +2,7 @@ package sinew_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/testpath"
 	"github.com/sinew/sinew/skeleton"
@@ -25,6 +27,7 @@ type city struct {
 	models    []*skeleton.Model
 	library   []*skeleton.Clip
 	rigs      []*sinew.Rig
+	graphs    map[*sinew.Rig]*animator.Graph
 	districts [8]district
 }
 
@@ -41,6 +44,7 @@ type citizen struct {
 	shape     *skeleton.Shape
 	overrides map[int]skeleton.Override
 	rate      int
+	driver
 }
 
 const upperLayer, addedLayer sinew.Layer = 1, 2
@@ -61,7 +65,7 @@ func newCity(t *testing.T, seed uint64, svc *sinew.Service) *city {
 }
 
 func (c *city) build() {
-	c.rigs = nil
+	c.rigs, c.graphs = nil, map[*sinew.Rig]*animator.Graph{}
 	for _, model := range c.models {
 		rig := must(c.svc.Add(model, sinew.EveryJoint()))
 		must(rig.AddLayer("upper", sinew.Override))
@@ -92,18 +96,29 @@ func (c *city) frame(dt float64, smooth bool) {
 			c.districts[i].act(w, c.rigs, smooth)
 		})
 	}
+	last, _ := c.svc.Writer(uint64(len(c.districts)))
+	last.Do(func() { c.drive(dt, smooth) })
+	last.Close()
 	update(c, c.svc, dt)
 	writing.Wait()
 }
 
+// layerFor leaves the body to a citizen's animator.
+func (d *district) layerFor(z *citizen) sinew.Layer {
+	if z.animated {
+		return pick(d.random, cityLayers[1:])
+	}
+	return pick(d.random, cityLayers)
+}
+
 // playOptions give odd instances a reference, so that the account can tell which plays have one.
-func (d *district) playOptions(clips []*sinew.Clip) []sinew.Option {
+func (d *district) playOptions(z *citizen) []sinew.Option {
 	options := []sinew.Option{
-		sinew.On(pick(d.random, cityLayers)), sinew.At(float64(d.between(-1, 2))), sinew.Speed(pick(d.random, []float64{1, 1, 0, -0.7, 2.5})),
+		sinew.On(d.layerFor(z)), sinew.At(float64(d.between(-1, 2))), sinew.Speed(pick(d.random, []float64{1, 1, 0, -0.7, 2.5})),
 		pick(d.random, []sinew.Option{sinew.Loop(), sinew.Once(), sinew.PingPong()}),
 	}
 	if d.IntN(2) == 0 {
-		options = append(options, sinew.Instance(1), sinew.Reference(clips[2], 0.2))
+		options = append(options, sinew.Instance(1), sinew.Reference(z.rig.Clips()[2], 0.2))
 	}
 	return options
 }
@@ -111,7 +126,8 @@ func (d *district) playOptions(clips []*sinew.Clip) []sinew.Option {
 func (d *district) act(w sinew.Writer, rigs []*sinew.Rig, smooth bool) {
 	if !smooth && d.IntN(8) >= len(d.citizens) {
 		rig := pick(d.random, rigs)
-		d.citizens = append(d.citizens, &citizen{w.Spawn(rig), rig, map[sinew.Layer]*skeleton.Layer{}, nil, map[int]skeleton.Override{}, 1})
+		driven := driver{animated: d.IntN(3) == 0, constrained: d.IntN(2) == 0, solving: true}
+		d.citizens = append(d.citizens, &citizen{w.Spawn(rig), rig, map[sinew.Layer]*skeleton.Layer{}, nil, map[int]skeleton.Override{}, 1, driven})
 	}
 	for range min(3, 3*len(d.citizens)) {
 		z := pick(d.random, d.citizens)
@@ -119,9 +135,9 @@ func (d *district) act(w sinew.Writer, rigs []*sinew.Rig, smooth bool) {
 		n := d.IntN(6)
 		switch {
 		case n < 2:
-			w.Play(z.Character, pick(d.random, clips), append(d.playOptions(clips), fade, sinew.Weight(d.between(0.3, 1)))...)
+			w.Play(z.Character, pick(d.random, clips), append(d.playOptions(z), fade, sinew.Weight(d.between(0.3, 1)))...)
 		case n == 2:
-			on, prop := sinew.On(pick(d.random, cityLayers)), sinew.PropID(d.IntN(2))
+			on, prop := sinew.On(d.layerFor(z)), sinew.PropID(d.IntN(2))
 			w.Do(pick(d.random, []func(){func() { z.Stop(on, fade) }, func() { z.SetProp(prop, fade) }}))
 			w.Want(pick(d.random, clips), d.Float32())
 		case !smooth:
@@ -136,12 +152,12 @@ func (d *district) act(w sinew.Writer, rigs []*sinew.Rig, smooth bool) {
 
 // jump makes one of the changes that show at once.
 func (d *district) jump(w sinew.Writer, z *citizen) {
-	s, clips, on := z.rig.Model().Skeleton, z.rig.Clips(), pick(d.random, cityLayers)
+	s, clips, on := z.rig.Model().Skeleton, z.rig.Clips(), d.layerFor(z)
 	switch d.IntN(9) {
 	case 0:
-		w.Play(z.Character, pick(d.random, clips), d.playOptions(clips)...)
+		w.Play(z.Character, pick(d.random, clips), d.playOptions(z)...)
 	case 1, 2:
-		w.Blend(z.Character, pick(d.random, clips[:4]), d.between(0, 0.7), d.playOptions(clips)...)
+		w.Blend(z.Character, pick(d.random, clips[:4]), d.between(0, 0.7), d.playOptions(z)...)
 	case 3:
 		layer := &skeleton.Layer{Weight: min(1, d.between(0, 2))}
 		if d.IntN(3) > 0 {
@@ -162,7 +178,7 @@ func (d *district) jump(w sinew.Writer, z *citizen) {
 		w.Do(func() { z.Override(o) })
 	case 6:
 		mesh, visible := d.IntN(2), d.IntN(2) == 0
-		w.Do(func() { z.Show(mesh, visible) })
+		w.Do(pick(d.random, []func(){func() { z.Show(mesh, visible) }, func() { z.SetVisible(visible) }}))
 	case 7:
 		rate := pick(d.random, []int{1, 1, 1, 3, sinew.Frozen})
 		z.rate = rate
@@ -199,6 +215,7 @@ func (z *citizen) exact() *skeleton.Pose {
 		overrides = append(overrides, o)
 	}
 	pose.Blend(layers, overrides...)
+	z.constrain(pose)
 	return pose
 }
 
@@ -216,7 +233,7 @@ func (z *citizen) drawnPose() *skeleton.Pose {
 func (c *city) forecast(dt float64) {
 	var f sinew.Forecast
 	var expected []mgl32.Mat4
-	c.svc.WaitForClips()
+	c.drive(dt, true)
 	for _, z := range c.citizens() {
 		if err := f.Set(z.Character, dt); err != nil {
 			c.Fatal(err)
@@ -259,7 +276,7 @@ func (c *city) keepsPoses(change func()) {
 func (c *city) reload() {
 	var saved [][]byte
 	for _, z := range c.citizens() {
-		saved = append(saved, must(json.Marshal(must(z.Snapshot()))))
+		saved = append(saved, must(json.Marshal(z.snapshot())))
 	}
 	old := c.rigs
 	if err := c.svc.Reset(); err != nil {
@@ -269,11 +286,12 @@ func (c *city) reload() {
 	for i, z := range c.citizens() {
 		var snapshot sinew.Snapshot
 		z.rig = c.rigs[slices.Index(old, z.rig)]
-		z.Character = must(c.svc.Spawn(z.rig))
+		z.Character, z.animator, z.stack = must(c.svc.Spawn(z.rig)), nil, nil
+		c.equip(z)
 		if err := json.Unmarshal(saved[i], &snapshot); err != nil {
 			c.Fatal(err)
 		}
-		if err := z.Restore(&snapshot); err != nil {
+		if err := z.restore(&snapshot); err != nil {
 			c.Fatal(err)
 		}
 	}
@@ -282,15 +300,23 @@ func (c *city) reload() {
 // upheave makes one of the changes to the whole service. None moves a character.
 func (c *city) upheave(step int, backends []sinew.Backend) {
 	var err error
-	switch step % 4 {
+	switch step % 6 {
 	case 0:
-		err = c.svc.SetBackend(backends[step/4%len(backends)])
+		err = c.svc.SetBackend(backends[step/6%len(backends)])
 	case 1:
 		err = c.svc.SetOutput(sinew.Output{MotionVectors: c.IntN(2) == 0, Bounds: c.IntN(2) == 0})
 	case 2:
 		rig := pick(c.random, c.rigs)
 		copied, _ := rig.Model().Wear(&skeleton.Model{Skeleton: rig.Model().Skeleton})
 		err = rig.Replace(copied)
+	case 3:
+		for _, z := range c.citizens() {
+			err = errors.Join(err, z.restore(z.snapshot()))
+		}
+	case 4:
+		clip := pick(c.random, c.rigs).Clips()[c.IntN(2)]
+		copied := *must(clip.Source())
+		_, err = clip.Replace(&copied)
 	default:
 		c.reload()
 	}
@@ -299,6 +325,16 @@ func (c *city) upheave(step int, backends []sinew.Backend) {
 	}
 	c.svc.WaitForClips()
 	update(c, c.svc, 0)
+}
+
+// look sometimes turns the camera, or takes it away.
+func (c *city) look() {
+	switch c.IntN(8) {
+	case 0:
+		c.svc.ClearView()
+	case 1, 2:
+		c.svc.SetView(mgl32.Perspective(1, 1, 0.1, 10).Mul4(mgl32.Translate3D(c.between(-4, 4), 0, -2)))
+	}
 }
 
 func TestRandomCityAgreesWithTheExactEvaluation(t *testing.T) {
@@ -318,9 +354,10 @@ func TestRandomCityAgreesWithTheExactEvaluation(t *testing.T) {
 						c.keepsPoses(func() { c.frame(0, true) })
 						c.forecast(0.07)
 					}
-					if step%6 == 5 {
-						c.keepsPoses(func() { c.upheave(step/6, backends) })
+					if step%4 == 3 {
+						c.keepsPoses(func() { c.upheave(step/4, backends) })
 					}
+					c.look()
 				}
 				for _, rig := range c.rigs {
 					rig.Remove()
@@ -346,7 +383,7 @@ func TestSameInputsGiveSameBytes(t *testing.T) {
 			for _, z := range c.citizens() {
 				drawn := must(z.Read())
 				hash.Write(frame.Cast[byte](drawn.Palette))
-				if z.Shows(0) {
+				if z.Shows(0) && z.Visible() {
 					hash.Write(frame.Cast[byte](drawn.Vertices(0, 0).Surface))
 				}
 			}

@@ -157,7 +157,6 @@ func (s *Service) evaluate(step uint64) error {
 		s.reallocateOutput() // If the device was out of memory, this lets go of what removed characters held.
 	}
 	s.library.Update()
-	s.resumeWaiting()
 	t.Clock += step
 	s.publishChanges()
 	s.host.BeginFrame()
@@ -176,6 +175,7 @@ func (s *Service) evaluate(step uint64) error {
 	s.forced = 0
 	t.EndFrame()
 	s.fitCharacters()
+	s.resumeWaiting() // Last, so that no frame differs from the forecasts and constraints that were worked out for it.
 	return nil
 }
 

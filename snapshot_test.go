@@ -81,6 +81,7 @@ func TestSnapshotOfVersion1(t *testing.T) {
 
 func FuzzSnapshot(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/snapshot-v1.json")))
+	f.Add(must(os.ReadFile("testdata/snapshot-v2.json")))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var snapshot sinew.Snapshot
 		if snapshot.UnmarshalJSON(data) != nil {

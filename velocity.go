@@ -108,7 +108,8 @@ func (m *motion) advance(c *character) {
 	}
 	m.lastPlacement, m.placement, m.step, m.clock = m.placement, t.Placements.Data[c.slot], t.Clock-m.clock, t.Clock
 	if poseClock > m.poseClock {
-		m.lastPose, m.pose, m.poseStep, m.poseClock = m.pose, append(m.lastPose[:0], pose...), poseClock-m.poseClock, poseClock
+		m.lastPose, m.pose = m.pose, m.lastPose
+		m.pose, m.poseStep, m.poseClock = append(m.pose[:0], pose...), poseClock-m.poseClock, poseClock
 	}
 }
 

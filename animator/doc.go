@@ -17,6 +17,7 @@
 //   - Events: [Animator.Events], [Animator.AdvanceTo]
 //   - Root motion: [Root], [Animator.SetRootMotion], [Animator.Travel]
 //   - IK: [Stack], [TwoBone], [Aim], [Feet]
+//   - Constraints of your own: [Custom], [Pose]
 //   - Saving: [Animator.Snapshot]
 //   - Crowds: [Animator.Evaluate], or the animation system of package ecs
 //

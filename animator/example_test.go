@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/demo"
@@ -51,4 +53,39 @@ func Example() {
 	// footstep.r
 	// footstep.l
 	// 2.70 m
+}
+
+// A head that lags behind the body keeps its state with the character, so a saved game goes on with it.
+func ExampleCustom() {
+	svc := must(sinew.New(sinew.Config{}))
+	defer svc.Close()
+	rig := must(svc.Add(demo.Character()))
+	hero, head := must(svc.Spawn(rig)), must(rig.Joint("head"))
+
+	var state struct{ X float32 }
+	stack := animator.NewStack(hero, &animator.Custom{Name: "lag", State: &state, Solve: func(pose *animator.Pose) error {
+		world := pose.World(head)
+		state.X += (world[12] - state.X) * float32(min(1, 5*pose.Delta()))
+		world[12] = state.X
+		pose.SetWorld(head, world)
+		return nil
+	}})
+	step := func() {
+		if err := errors.Join(stack.Update(0.1), svc.Update(0.1)); err != nil {
+			log.Panic(err)
+		}
+		fmt.Printf("%.2f\n", hero.Joint(head).Col(3).X())
+	}
+	hero.Place(mgl32.Translate3D(0.16, 0, 0))
+	step()
+	saved := must(hero.Snapshot())
+	step()
+	if err := hero.Restore(saved); err != nil {
+		log.Panic(err)
+	}
+	step()
+	// Output:
+	// 0.08
+	// 0.12
+	// 0.12
 }

@@ -98,8 +98,9 @@ func (a *Animator) Restore(snapshot *sinew.Snapshot) error {
 	*a = *restored
 	a.prop, _ = a.character.Prop()
 	// The service keeps its fades. The rest is sent afresh, in case the graph has changed.
-	for _, play := range slices.Collect(a.character.Playing()) {
-		if !play.Fading && slices.ContainsFunc(a.graph.layers, func(l *layer) bool { return l.id == play.Layer }) {
+	// Plays that go on are not dropped first: if their clips are loading, that would fade them in from nothing.
+	for play := range a.character.Playing() {
+		if !play.Fading && a.isStale(play) {
 			a.character.Drop(play.Clip, sinew.On(play.Layer))
 		}
 	}
@@ -110,6 +111,15 @@ func (a *Animator) Restore(snapshot *sinew.Snapshot) error {
 		m.send(a, 0)
 	}
 	return a.Publish()
+}
+
+// isStale reports whether a play is on one of the graph's layers, and is none of that one's tracks.
+func (a *Animator) isStale(play sinew.Playback) bool {
+	at := slices.IndexFunc(a.machines, func(m machine) bool { return m.layer.id == play.Layer })
+	return at >= 0 && play.Instance == 0 && !slices.ContainsFunc(a.machines[at].tracks, func(t track) bool {
+		sent := call{stateClip: t.stateClip, inPose: a.inPose}
+		return sent.clip() == play.Clip
+	})
 }
 
 // A resolver finds what a snapshot names in a graph, and keeps the first fault.

@@ -348,3 +348,45 @@ func TestAnAnimatedFrameAllocatesNothing(t *testing.T) {
 		t.Errorf("a frame allocates %v times", allocations)
 	}
 }
+
+func TestAStackThatLeavesItsEntityLetsGo(t *testing.T) {
+	for name, leave := range map[string]func(*stage, ark.Entity){
+		"removed": func(s *stage, entity ark.Entity) { ark.NewMap[ecs.Constraints](s.world).Remove(entity) },
+		"replaced": func(s *stage, entity ark.Entity) {
+			of[ecs.Constraints](s, entity).Stack = animator.NewStack(*of[ecs.Character](s, entity))
+		},
+	} {
+		s := newStage(t, nil, nil)
+		entities := []ark.Entity{s.character(at(0, 0, 0)), s.character(at(0, 0, 0))}
+		for _, entity := range entities {
+			s.reach(entity, animator.Target{Point: mgl32.Vec3{0, 1, 0}})
+		}
+		s.run(2, 0.1)
+		leave(s, entities[0])
+		s.run(1, 0.1)
+		if freed, held := s.tip(entities[0]), s.tip(entities[1]); freed != (mgl32.Vec3{2}) || held.Sub(mgl32.Vec3{0, 1, 0}).Len() > 1e-3 {
+			t.Errorf("%s: its tip is at %v, and the other entity's at %v", name, freed, held)
+		}
+	}
+}
+
+func TestHiddenHidesACharacter(t *testing.T) {
+	s := newStage(t, nil, nil)
+	w, _ := s.svc.Writer(1)
+	queued := give(s, give(s, spawn(s.world, at(0, 0, 0), ark.Entity{}), w.Spawn(s.rig)), ecs.Hidden{})
+	w.Close()
+	living, byHand := give(s, s.character(at(0, 0, 0)), ecs.Hidden{}), s.character(at(0, 0, 0))
+	of[ecs.Character](s, byHand).SetVisible(false)
+	expect := func(want ...bool) {
+		t.Helper()
+		s.run(1, 0.1)
+		for i, entity := range []ark.Entity{queued, living, byHand} {
+			if got := of[ecs.Character](s, entity).Visible(); got != want[i] {
+				t.Errorf("character %d is visible: %t", i, got)
+			}
+		}
+	}
+	expect(false, false, false)
+	ark.NewMap[ecs.Hidden](s.world).Remove(living)
+	expect(false, true, false)
+}

@@ -32,6 +32,7 @@ type match struct {
 	graph    *animator.Graph
 	moving   animator.ParameterID
 	hitBoxes []hitBox
+	joints   []int // The one that carries each.
 	players  []*player
 }
 
@@ -60,6 +61,9 @@ func (m *match) load(model *skeleton.Model) (err error) {
 		return err
 	}
 	m.hitBoxes, err = fitHitBoxes(model.Skeleton)
+	for _, box := range m.hitBoxes {
+		m.joints = append(m.joints, box.joint)
+	}
 	return err
 }
 
@@ -109,9 +113,11 @@ func (m *match) tick() (err error) {
 func (p *player) remember() {
 	p.ticks++
 	boxes := &p.history[p.ticks%len(p.history)]
-	*boxes = (*boxes)[:0]
-	for _, box := range p.match.hitBoxes {
-		*boxes = append(*boxes, p.character.Joint(box.joint).Mul4(box.inJoint))
+	// One call for every joint, into memory that is used again. The Update has worked the pose out already,
+	// since it was asked for in the last tick too.
+	*boxes = p.character.Joints((*boxes)[:0], p.match.joints)
+	for i, box := range p.match.hitBoxes {
+		(*boxes)[i] = (*boxes)[i].Mul4(box.inJoint)
 	}
 }
 

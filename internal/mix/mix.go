@@ -116,12 +116,15 @@ func (m *Mixer) Count(layer uint8, role Role) (count int) {
 // Play replaces what a layer plays with one clip. If the layer is running only that clip, it keeps its time.
 func (m *Mixer) Play(r *Request) {
 	p := m.Find(r)
-	if p != nil && r.Set&SetTime == 0 && !p.Ended(m.Clock) && m.Count(r.Layer, Current) == 1 {
+	running := p != nil && r.Set&SetTime == 0 && !p.Ended(m.Clock) && m.Count(r.Layer, Current) == 1
+	ready := running || m.await(r.Shown, r)
+	switch {
+	case running:
 		r.Set |= SetSpeed | SetWeight | SetMode
 		m.Rig.Request(p.Shown)
-	} else if m.await(r.Shown, r) {
+	case ready:
 		m.Stop(r)
-	} else {
+	default:
 		m.drop(func(p *Play) bool { return p.Layer == r.Layer && p.Role == Current })
 	}
 	m.Blend(r) // The layer has room.

@@ -138,7 +138,7 @@ func (s *Set) makeWay(owner any, now uint32, results []frame.Override) (changed 
 		}
 	}
 	clear(s.holds[len(kept):])
-	s.holds = append(kept, own)
+	s.holds = append(s.holds[:len(kept)], own)
 	return changed
 }
 
@@ -200,7 +200,8 @@ func (s *Set) over(below []frame.Override, scratch *[]frame.Override, clock uint
 	case len(s.holds) == 1 && len(below) == 0:
 		return s.holds[0].overrides
 	}
-	merged := append((*scratch)[:0], below...)
+	merged := (*scratch)[:0]
+	merged = append(merged, below...)
 	for i := range s.holds {
 		for _, o := range s.holds[i].overrides {
 			if at, found := frame.FindOverride(merged, int(o.Joint)); found {

@@ -1,0 +1,100 @@
+package sinew_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/animator"
+	"github.com/sinew/sinew/skeleton"
+)
+
+func TestTheFinalPoseCanBeRead(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		s.hero.Place(mgl32.Translate3D(100, 0, 0))
+		s.hero.Play(s.clip("x2"))
+		s.hero.SetShape(&skeleton.Shape{Morphs: map[string]float32{"reach": 0.5}})
+		s.hero.Override(skeleton.Override{Joint: shoulder, Local: at(8), Weight: 0.5})
+		s.solve(animator.NewStack(s.hero, pushing(1)), 0.1, 107)
+		pose := skeleton.NewPose(s.rig.Model(), s.hero.Slot())
+		for _, source := range []string{"played", "uploaded"} {
+			if err := s.hero.CopyPose(pose); err != nil {
+				s.Fatal(err)
+			}
+			near(s, "the "+source+" locals", mgl32.Vec3{pose.Locals[shoulder].Translation[0], pose.Locals[hand].Translation[0]}, mgl32.Vec3{4, 3}, 1e-5)
+			near(s, "the "+source+" matrix and morph", mgl32.Vec3{pose.Matrices[hand][12], pose.Weights[0]}, mgl32.Vec3{7, 0.5}, 1e-5)
+			s.svc.Upload(pose)
+			s.step(0.1, 107)
+		}
+		some := s.hero.Joints(make([]mgl32.Mat4, 1), []int{hand, 9, shoulder})
+		near(s, "three joints", mgl32.Vec3{some[1][12], some[2][12], some[3][12]}, mgl32.Vec3{107, 0, 104}, 1e-4)
+		s.refuses("there is no joint 9")
+		wantError(s, s.hero.CopyPose(nil), "NewPose")
+		wantError(s, s.hero.CopyPose(skeleton.NewPose(newRandom(1).model(9, 0), 0)), "has 9 joints")
+	})
+}
+
+func TestVelocities(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		expect := func(what string, linear, angular mgl32.Vec3) {
+			s.Helper()
+			got := s.hero.Velocities(nil, []int{hand})[0]
+			near(s, what+", the linear velocity", got.Linear, linear, 0.02)
+			near(s, what+", the angular velocity", got.Angular, angular, 0.02)
+		}
+		var still mgl32.Vec3
+		expect("untracked", still, still)
+		s.refuses("call TrackVelocities")
+		s.hero.Play(s.clip("slide"), sinew.Speed(0.5))
+		s.hero.TrackVelocities(true)
+		update(s, s.svc, 0.01)
+		s.hero.Place(mgl32.Translate3D(0, 0, 0.03))
+		update(s, s.svc, 0.01)
+		expect("sliding and walking", mgl32.Vec3{0.5, 0, 3}, still)
+		update(s, s.svc, 0)
+		expect("paused", mgl32.Vec3{0.5, 0, 3}, still)
+		s.hero.SetRate(4)
+		for frame := range 12 {
+			update(s, s.svc, 0.01)
+			if frame > 0 {
+				expect("at a lower rate", mgl32.Vec3{0.5, 0, 0}, still)
+			}
+		}
+		s.hero.SetRate(1)
+		s.hero.Play(s.clip("x2"))
+		s.hero.Teleport(mgl32.Scale3D(1, 1, -1))
+		update(s, s.svc, 0.01)
+		expect("teleported", still, still)
+		turned := skeleton.Identity()
+		turned.Rotation = mgl32.QuatRotate(0.002*math.Pi, mgl32.Vec3{0, 0, 1})
+		s.hero.Override(skeleton.Override{Joint: shoulder, Local: turned, Weight: 1})
+		update(s, s.svc, 0.01)
+		expect("turned by the shoulder, and mirrored", mgl32.Vec3{0, 0.4 * math.Pi, 0}, mgl32.Vec3{0, 0, 0.2 * math.Pi})
+		s.hero.SetRate(sinew.Frozen)
+		update(s, s.svc, 0.01)
+		expect("frozen", still, still)
+	})
+}
+
+func TestAWholeCharacterCanBeHidden(t *testing.T) {
+	onEachStage(t, sinew.Config{Output: sinew.Output{Bounds: true}}, func(s *stage) {
+		cane := s.svc.PropID("cane")
+		if err := s.rig.SetPropModel(cane, s.rig, hand, mgl32.Ident4()); err != nil {
+			s.Fatal(err)
+		}
+		s.hero.SetProp(cane)
+		_, model := s.hero.Prop()
+		s.hero.Play(s.clip("slide"))
+		for i, visible := range []bool{false, true, false} {
+			s.hero.SetVisible(visible)
+			s.step(0.25, 0.25*float32(i+1))
+			for _, h := range []sinew.Character{s.hero, model} {
+				if box := h.Bounds(); h.Visible() != visible || must(h.Read()).InView != visible || box.Min[0] <= box.Max[0] != visible || !h.Shows(0) {
+					s.Errorf("after SetVisible(%t) it is in view: %t, within %v", visible, must(h.Read()).InView, box)
+				}
+			}
+		}
+	})
+}
