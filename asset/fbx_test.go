@@ -151,3 +151,17 @@ func TestEveryNumberOfAnFBXMayBeAnything(t *testing.T) {
 		}
 	}
 }
+
+func TestSharedObjectsCountEachTimeThatTheyAreRead(t *testing.T) {
+	s := newScene()
+	geometry := s.mesh(s.node("a", nil, 0, 0, 0), triangle).with("Padding", make([]byte, 1<<16))
+	limits := asset.WithLimits(asset.Limits{DecodedBytes: 1 << 20})
+	if _, err := asset.LoadBytes(s.binary(), limits); err != nil {
+		t.Fatal(err)
+	}
+	for i := range 20 {
+		s.connect(geometry, s.node("b", nil, 0, 0, 0).set("GeometricTranslation", float64(i), 0.0, 0.0))
+	}
+	_, err := asset.LoadBytes(s.binary(), limits)
+	fails(t, err, "(Limits.DecodedBytes)")
+}

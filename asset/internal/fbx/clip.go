@@ -69,19 +69,18 @@ func (t *take) addNodeTracks(clip *skeleton.Clip, m *motion) error {
 
 // addTrack adds a track if any of its inputs, which may be nil, is keyed or is held away from rest.
 func (t *take) addTrack(clip *skeleton.Clip, s sampler, inputs ...*signal) error {
-	if err := t.load.Reserve(len(inputs), 8); err != nil {
-		return err
-	}
 	var curves []*curve
 	needed := false
+	s.terms = len(inputs)
 	for _, input := range inputs {
 		if input != nil {
+			s.terms += len(input.parts)
 			curves = input.appendMovingCurves(curves)
 			needed = needed || len(curves) > 0 || input.hasKeys() || narrow(input.at(instant{time: t.start})) != narrow(input.rest)
 		}
 	}
-	if !needed {
-		return nil
+	if err := t.load.Reserve(s.terms, 8); err != nil || !needed {
+		return err
 	}
 	track, err := t.sample(s, curves)
 	clip.Tracks = append(clip.Tracks, track)

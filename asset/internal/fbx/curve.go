@@ -54,6 +54,9 @@ const (
 )
 
 func (r *reader) readCurve(o *object) (*curve, error) {
+	if err := r.visit(o); err != nil {
+		return nil, err
+	}
 	c := &curve{slack: r.slack(), source: o.Record, cubic: bezier{key: -1}}
 	var keyTimes, flags, counts record.Record
 	for child := range o.Children() {

@@ -140,15 +140,18 @@ func (r *reader) reportUnread() {
 	if caches > 0 {
 		r.Warnf("vertex caches are ignored (%d of them)", caches)
 	}
+	for _, uri := range r.Outside {
+		r.warnOnWriting("%.200q lies outside the model's folder, and is now embedded", uri)
+	}
 	if equipment > 0 {
-		r.omit("cameras and lights are written as plain nodes")
+		r.warnOnWriting("cameras and lights are written as plain nodes")
 	}
 }
 
-// omit notes a loss that matters only if the model is written.
-func (r *reader) omit(format string, args ...any) {
+// warnOnWriting notes a warning that matters only if the model is written.
+func (r *reader) warnOnWriting(format string, args ...any) {
 	const most = 100
-	if warning := fmt.Sprintf(format, args...); len(r.details.Omitted) < most && !slices.Contains(r.details.Omitted, warning) {
-		r.details.Omitted = append(r.details.Omitted, warning)
+	if warning := fmt.Sprintf(format, args...); len(r.details.Warnings) < most && !slices.Contains(r.details.Warnings, warning) {
+		r.details.Warnings = append(r.details.Warnings, warning)
 	}
 }

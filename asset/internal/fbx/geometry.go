@@ -71,9 +71,13 @@ func (r *reader) readGeometry(n *node, source *object, materials []*object, tran
 	for polygon, end := range ends {
 		if part := partOf[polygon]; part != nil {
 			outline, vertices = outline[:0], vertices[:0]
+			before := len(g.copies)
 			for index := start; index < end; index++ {
 				point := int(corners[index])
 				outline, vertices = append(outline, g.points[point]), append(vertices, g.vertex(part, corner{index, point, polygon}))
+			}
+			if err := r.AddVertices(len(g.copies) - before); err != nil {
+				return nil, err
 			}
 			if mirrored {
 				slices.Reverse(outline)
@@ -86,7 +90,7 @@ func (r *reader) readGeometry(n *node, source *object, materials []*object, tran
 	if t.gaveUp {
 		r.Warnf("%s: a polygon is too intricate to cut into triangles exactly; triangulate it before exporting", r.describe(n.object))
 	}
-	return g, r.AddVertices(len(g.copies))
+	return g, nil
 }
 
 func (r *reader) readPoints(g *geometry, source *object, transform mgl64.Mat4) error {
@@ -160,7 +164,7 @@ func (r *reader) makeParts(g *geometry, source *object, materials []*object, end
 		g.parts = append(g.parts, part)
 	}
 	if len(uvSets.layers) > 1 {
-		r.omit("where a mesh has several sets of UVs, only the base colour's is written")
+		r.warnOnWriting("where a mesh has several sets of UVs, only the base colour's is written")
 	}
 	return partOf, nil
 }
@@ -174,7 +178,7 @@ func (r *reader) prepare(g *geometry, part *meshPart, look *surface, uvSets *uvS
 	// glTF multiplies a texture by the vertices' colours. In FBX, beside a texture, they are nearly always a shader's masks.
 	part.colored = g.colors.values != nil && !look.textured
 	if g.colors.values != nil && look.textured {
-		r.omit("vertex colours are left out where the material has a texture")
+		r.warnOnWriting("vertex colours are left out where the material has a texture")
 	}
 	likely := min(part.corners, len(g.points)*3/2)
 	part.Positions, part.points = make([]mgl32.Vec3, 0, likely), make([]int32, 0, likely)

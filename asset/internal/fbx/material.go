@@ -129,8 +129,11 @@ func (r *reader) readFinish(source *object, p *properties) *gltf.Finish {
 }
 
 // readMaps reads the textures that are connected to a material's properties.
-func (r *reader) readMaps(s *surface, finish *gltf.Finish) (err error) {
-	textures := r.texturesOf(s.object)
+func (r *reader) readMaps(s *surface, finish *gltf.Finish) error {
+	textures, err := r.texturesOf(s.object)
+	if err != nil {
+		return err
+	}
 	properties, used := slices.Sorted(maps.Keys(textures)), map[string]bool{}
 	take := func(pick func([]string) string) *texture {
 		t := textures[pick(properties)]
@@ -173,7 +176,7 @@ func (r *reader) readMaps(s *surface, finish *gltf.Finish) (err error) {
 	}
 	unused := slices.DeleteFunc(properties, func(property string) bool { return used[textures[property].name] })
 	if len(unused) > 0 {
-		r.omit("%s: the textures of %.200s are left out", r.describe(s.object), strings.Join(unused, ", "))
+		r.warnOnWriting("%s: the textures of %.200s are left out", r.describe(s.object), strings.Join(unused, ", "))
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func (r *reader) readMeshes() error {
 }
 
 func (r *reader) showMesh(n *node, geometry *object) error {
-	if err := r.Reserve(len(n.object.inputs)+len(geometry.inputs), 64); err != nil {
+	if err := r.visit(n.object); err != nil {
 		return err
 	}
 	key := instanceKey{geometry: geometry, transform: uniformScale(n.unit).Mul4(n.geometric)}
@@ -75,6 +75,9 @@ func (r *reader) showMesh(n *node, geometry *object) error {
 	s := r.model.Skeleton
 	mesh := &skeleton.Mesh{Name: n.name, Joint: n.joint, Skin: shown.skin, Primitives: shown.primitives}
 	for _, m := range shown.morphs {
+		if err := r.Reserve(len(m.channel.name), 1); err != nil {
+			return err
+		}
 		mesh.Morphs = append(mesh.Morphs, len(s.Morphs))
 		s.Morphs = append(s.Morphs, skeleton.Morph{Name: m.name(), Joint: n.joint, Rest: float32(m.channel.weight(m.shape, m.channel.rest))})
 		r.morphs = append(r.morphs, m)
@@ -92,7 +95,13 @@ func pointersOf(objects []*object) string {
 }
 
 func (r *reader) newInstance(n *node, source *object, materials []*object) (*instance, error) {
-	clusters := r.readClusters(n, source)
+	if err := r.visit(source); err != nil {
+		return nil, err
+	}
+	clusters, err := r.readClusters(n, source)
+	if err != nil {
+		return nil, err
+	}
 	space, intoSpace := r.bindSpace(n, clusters)
 	g, err := r.readGeometry(n, source, materials, space.Mul4(n.geometric))
 	if err != nil {

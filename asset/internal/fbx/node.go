@@ -228,11 +228,14 @@ func (r *reader) findUnevenScales() error {
 			if n.unevenScale || s == nil {
 				continue
 			}
-			times, err := t.schedule(s.appendMovingCurves(nil))
+			plan, err := t.schedule(s.appendMovingCurves(nil))
+			if err == nil {
+				err = r.Reserve(len(plan.moments), len(s.parts))
+			}
 			if err != nil {
 				return r.check(t.object, err)
 			}
-			for _, m := range times.moments {
+			for _, m := range plan.moments {
 				n.unevenScale = n.unevenScale || isUneven(s.at(instant{time: m.at}))
 			}
 		}

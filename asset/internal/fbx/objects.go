@@ -18,7 +18,9 @@ type object struct {
 	outputs []link // What it is connected to. Kept for models and curve nodes only.
 	node    *node  // For a model.
 
-	properties *properties // Made on first use.
+	// Made on first use.
+	name       string
+	properties *properties
 }
 
 // A link is the other end of a connection.
@@ -52,11 +54,26 @@ func (o *object) sourcesOf(kind, class string) (found []*object) {
 
 // nameOf returns an object's name without its kind, which binary puts after the name and text before it.
 func (r *reader) nameOf(o *object) string {
+	if o.name != "" {
+		return o.name
+	}
 	name, _, _ := bytes.Cut(o.title, []byte("\x00\x01"))
 	if _, rest, found := bytes.Cut(name, []byte("::")); found && r.file.IsText {
 		name = rest
 	}
-	return string(r.Text(name))
+	o.name = string(r.Text(name))
+	return o.name
+}
+
+// visit counts some objects against the limits each time that they are read. Any number
+// of others may share one, which would otherwise let a small file take a long time.
+func (r *reader) visit(objects ...*object) error {
+	for _, o := range objects {
+		if err := r.Reserve(o.Size()+16*(len(o.inputs)+len(o.outputs)), 1); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *reader) describe(o *object) string {

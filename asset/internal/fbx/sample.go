@@ -18,6 +18,8 @@ type sampler struct {
 	// between frames too, and however near to 0 they come, or their product swells.
 	relative bool
 
+	terms int // How many are added up for each value, which the time taken grows with.
+
 	gaps   []gap
 	extent float32 // How far the values range.
 }
@@ -34,8 +36,7 @@ func (t *take) sample(s sampler, curves []*curve) (skeleton.Track, error) {
 	if err != nil {
 		return s.Track, err
 	}
-	// The time taken grows with the curves too, of which layers can pile up many.
-	if err := t.load.Reserve(len(plan.moments), 4*(s.Channel.Width()+1)+len(curves)); err != nil {
+	if err := t.load.Reserve(len(plan.moments), 4*(s.Channel.Width()+1)+s.terms); err != nil {
 		return s.Track, err
 	}
 	s.Values = make([]float32, 0, len(plan.moments)*s.Channel.Width())
@@ -125,7 +126,7 @@ func (t *take) refine(s *sampler) error {
 		if len(s.gaps) > 0 && s.gaps[0].key == key {
 			before := len(s.Times)
 			s.bisect(s.gaps[0].from, s.gaps[0].to, time, value, 0)
-			if err := t.load.Reserve(len(s.Times)-before, 4*(width+1)); err != nil {
+			if err := t.load.Reserve(len(s.Times)-before, 4*(width+1)+s.terms); err != nil {
 				return err
 			}
 			s.gaps = s.gaps[1:]

@@ -71,7 +71,7 @@ func (r *reader) restPercent(at slider) float64 {
 // readMorphs gives a geometry's parts a target for each shape.
 func (r *reader) readMorphs(g *geometry, geometry *object) (morphs []morph, err error) {
 	for _, deformer := range geometry.sourcesOf("Deformer", "BlendShape") {
-		if err := r.Reserve(len(deformer.inputs), 128); err != nil {
+		if err := r.visit(deformer); err != nil {
 			return nil, err
 		}
 		for _, source := range deformer.sourcesOf("Deformer", "BlendShapeChannel") {
@@ -105,6 +105,9 @@ func (r *reader) newChannel(at slider, name string) *channel {
 func (r *reader) readChannel(g *geometry, source *object) (*channel, error) {
 	c := r.newChannel(slider{source, percentName}, r.nameOf(source))
 	shapes, full := source.sourcesOf("Geometry", "Shape"), record.Array[float64](source.Child("FullWeights"))
+	if err := r.visit(append(shapes, source)...); err != nil {
+		return nil, err
+	}
 	var shares []float64
 	if r.fromBlender { // There, the percentages are those of a vertex group, one for each offset.
 		shares, full = full, nil
@@ -132,7 +135,7 @@ func (r *reader) addTarget(g *geometry, shape record.Record, shares []float64) e
 	if len(normals) != len(offsets) || g.normals.values == nil || slices.ContainsFunc(normals, func(n float64) bool { return !finite(n) }) {
 		normals = nil
 	}
-	if err := r.Reserve(len(g.parts), 128); err != nil {
+	if err := r.Reserve(1+len(g.parts), 128); err != nil {
 		return err
 	}
 	for _, part := range g.parts {

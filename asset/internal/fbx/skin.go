@@ -1,6 +1,7 @@
 package fbx
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -23,13 +24,17 @@ type cluster struct {
 func (c cluster) lacksBindPose() bool { return c.meshToBone == mgl64.Mat4{} }
 
 // readClusters returns those of a geometry's first skin that has any.
-func (r *reader) readClusters(n *node, geometry *object) (clusters []cluster) {
+func (r *reader) readClusters(n *node, geometry *object) (clusters []cluster, err error) {
 	for _, skin := range geometry.sourcesOf("Deformer", "Skin") {
 		if len(clusters) > 0 {
 			r.Warnf("%s has several skins, and only the first is used", r.describe(n.object))
 			break
 		}
-		for _, source := range skin.sourcesOf("Deformer", "Cluster") {
+		sources := skin.sourcesOf("Deformer", "Cluster")
+		if err := r.visit(append(sources, skin)...); err != nil {
+			return nil, err
+		}
+		for _, source := range sources {
 			c := cluster{object: source}
 			for bone := range source.sources("Model") {
 				c.bone = bone.node
@@ -49,7 +54,7 @@ func (r *reader) readClusters(n *node, geometry *object) (clusters []cluster) {
 			r.Warnf("%s asks for dual quaternions, and is skinned linearly", r.describe(n.object))
 		}
 	}
-	return clusters
+	return clusters, nil
 }
 
 // asksForDualQuaternions reports whether a skin wants them everywhere, or mixed in by a weight for each vertex.
@@ -153,7 +158,7 @@ func (r *reader) bind(n *node, g *geometry, clusters []cluster, fromSpace mgl64.
 	for _, c := range clusters {
 		err := w.addCluster(c, addEntry(c.bone, r.inverseBind(n, c, fromSpace)))
 		if err == nil {
-			err = r.roomForJoints(len(r.model.Skeleton.Joints))
+			err = cmp.Or(r.Reserve(len(c.bone.name), 1), r.roomForJoints(len(r.model.Skeleton.Joints)))
 		}
 		if err := r.check(c.object, err); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package fbx
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"unsafe"
@@ -102,9 +103,11 @@ func (r *reader) readLayers(t *take) error {
 var overriding = &layer{mode: blendOverride}
 
 func (r *reader) readLayer(t *take, source *object, l *layer) error {
+	if err := r.visit(source); err != nil {
+		return err
+	}
 	for group := range source.sources("AnimationCurveNode") {
-		// Many layers may share one curve node.
-		if err := r.Reserve(1+len(group.inputs)+len(group.outputs), int(unsafe.Sizeof(curve{}))); err != nil {
+		if err := r.visit(group.object); err != nil {
 			return err
 		}
 		t.hasCurves = t.hasCurves || hasKeys(group.object)
@@ -158,6 +161,9 @@ func (r *reader) signalFor(t *take, target link) *signal {
 }
 
 func (r *reader) addPart(t *take, s *signal, l *layer, curveNode *object) error {
+	if err := cmp.Or(r.visit(curveNode), r.Reserve(1+len(curveNode.inputs), int(unsafe.Sizeof(curve{})))); err != nil {
+		return err
+	}
 	p := part{layer: l, values: s.rest}
 	if l.mode == blendAdd {
 		p.values = zeros

@@ -24,7 +24,7 @@ type texture struct {
 }
 
 // texturesOf returns a material's textures that name a file, by property. Of a stack of layers, it takes the bottom one.
-func (r *reader) texturesOf(material *object) map[string]*texture {
+func (r *reader) texturesOf(material *object) (map[string]*texture, error) {
 	textures := map[string]*texture{}
 	for _, input := range material.inputs {
 		source := input.object
@@ -37,20 +37,23 @@ func (r *reader) texturesOf(material *object) map[string]*texture {
 		if !source.Is("Texture") || len(input.property) == 0 || textures[string(input.property)] != nil {
 			continue
 		}
+		if err := r.visit(append(source.sourcesOf("Video", "Clip"), source)...); err != nil {
+			return nil, err
+		}
 		if t := r.readTexture(source); t != nil {
 			textures[string(input.property)] = t
 		}
 	}
-	return textures
+	return textures, nil
 }
 
 func (r *reader) readTexture(source *object) *texture {
 	t := &texture{}
 	relative, whole := r.pathsOf(source)
-	for video := range source.sources("Video") {
-		videoRelative, videoWhole := r.pathsOf(video.object)
+	for _, video := range source.sourcesOf("Video", "Clip") {
+		videoRelative, videoWhole := r.pathsOf(video)
 		relative, whole = cmp.Or(relative, videoRelative), cmp.Or(whole, videoWhole)
-		t.content = contentOf(video.object)
+		t.content = contentOf(video)
 	}
 	t.name = cmp.Or(whole, relative)
 	if t.name == "" && t.content.Exists() {

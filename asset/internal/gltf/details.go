@@ -11,7 +11,7 @@ import (
 type Details struct {
 	Finishes map[*skeleton.Material]*Finish
 	Pictures map[*skeleton.Texture]*picture.Picture // The files that textures were decoded from.
-	Omitted  []string                               // A warning for each thing that cannot be passed on.
+	Warnings []string                               // Those that matter only in writing: mostly, what cannot be passed on.
 }
 
 // A Finish is the part of a material that a preview does without.

@@ -92,7 +92,7 @@ func (w *writer) open(source *Source) error {
 func (w *writer) count(key string) int { return len(list(w.root, key)) }
 
 func (w *writer) reportLosses() {
-	for _, warning := range w.details.Omitted {
+	for _, warning := range w.details.Warnings {
 		w.Warnf("%s", warning)
 	}
 	if w.expanded {

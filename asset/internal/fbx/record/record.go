@@ -46,6 +46,9 @@ type Record struct {
 // Exists reports whether the record is in the file.
 func (r Record) Exists() bool { return r.file != nil }
 
+// Size returns how many bytes its values and children take.
+func (r Record) Size() int { return len(r.values) + r.end - r.children }
+
 // Is reports whether the record has a name.
 func (r Record) Is(name string) bool { return string(r.Name) == name }
 
