@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/sinew/sinew/skeleton"
 )
 
 func near(t *testing.T, got mgl32.Mat4, want mgl64.Mat4) {
@@ -125,7 +127,7 @@ func TestFBXUnitsAndAxes(t *testing.T) {
 		"inches":                    {2.54, 1, -1, mgl32.Vec3{0.0254, 0.0762, -0.0508}, 1},
 		"Blender's scale of 100":    {1, 100, -1, mgl32.Vec3{1, 3, -2}, 1},
 		"a scale that means itself": {1, 2, -1, mgl32.Vec3{0.02, 0.06, -0.04}, 2},
-		"left-handed":               {100, 1, 1, mgl32.Vec3{1, 3, 2}, -1},
+		"left-handed":               {100, 1, 1, mgl32.Vec3{1, 3, 2}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene()
@@ -135,7 +137,8 @@ func TestFBXUnitsAndAxes(t *testing.T) {
 			s.mesh(top, []float64{1, 2, 3, 0, 0, 0, 1, 0, 0})
 			model := s.load(t)
 			equal(t, []mgl32.Vec3{matrixOf(t, model, "tip", 0).Col(3).Vec3(), verticesOf(model, 0, 0)[0]}, []mgl32.Vec3{c.want, c.want})
-			equal(t, model.Skeleton.Joints[0].Rest.Scale[0], c.wantScale)
+			// The top node's own transform is the file's, whatever stands above it.
+			equal(t, model.Skeleton.Joints[1].Rest, skeleton.Transform{Rotation: mgl32.QuatIdent(), Scale: mgl32.Vec3{c.wantScale, c.wantScale, c.wantScale}})
 		})
 	}
 }

@@ -86,12 +86,17 @@ func placers(s *skeleton.Skeleton, rig humanoid.Rig, keyed []bool) (joints []int
 	return slices.DeleteFunc(joints, func(j int) bool { return !keyed[j] })
 }
 
-// sameParent allows the nodes above a rig to have other names, if they come to the same.
+// sameParent allows the nodes above a rig to have other names, and the character to have more nodes than the clips, if they come to the same.
 func (c *comparison) sameParent(joint int) bool {
 	own := c.match.Joints[joint]
 	parent, ownParent := c.from.Model().Skeleton.Joints[joint].Parent, c.to.Model().Skeleton.Joints[own].Parent
 	if parent >= 0 && c.match.Joints[parent] >= 0 {
-		return c.match.Joints[parent] == ownParent
+		if c.match.Joints[parent] == ownParent {
+			return true
+		}
+		if !slices.Contains(c.to.Model().Skeleton.Chain(nil, ownParent), c.match.Joints[parent]) {
+			return false
+		}
 	}
 	inverse, ok := skeleton.Inverse(space.ParentMatrix(c.to, own))
 	return ok && (ownParent < 0 || !slices.Contains(c.match.Joints, ownParent)) &&

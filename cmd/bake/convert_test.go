@@ -65,3 +65,17 @@ func TestConvertChangesNothing(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+// Unreal's files have Z up, and a node above the root bone in a character but none in its clips.
+func TestZUpClipsMergeUnderAWrapper(t *testing.T) {
+	inDownload(t)
+	zUp := strings.NewReplacer(`P: "TimeMode"`, `P: "UpAxis", "", "", "", 2
+		P: "FrontAxis", "", "", "", 1
+		P: "FrontAxisSign", "", "", "", -1
+		P: "TimeMode"`)
+	wrapped := strings.NewReplacer("Objects:  {", `Objects:  { Model: 7, "Model::SK_Hero", "Null"`, `"OO", 5000000000000, 0`, `"OO", 5000000000000, 7`)
+	put(t, "hero.fbx", wrapped.Replace(zUp.Replace(string(content(t, "pack/Hero.fbx")))))
+	put(t, "kick.fbx", zUp.Replace(string(content(t, "pack/combat/Kick.FBX"))))
+	expect(t, "info hero.fbx", cli.ExitOK, "(axes)", "SK_Hero")
+	expect(t, "retarget hero.fbx kick.fbx -o a.glb", cli.ExitOK, "the same rig")
+}

@@ -187,8 +187,9 @@ func (r *reader) makeJoints() error {
 			}
 		}
 	}
+	top := r.addAxesJoint()
 	for _, m := range r.newMotions() {
-		parent, rest := -1, m.transform(instant{})
+		parent, rest := top, m.transform(instant{})
 		if m.parent != nil {
 			parent = m.parent.joint
 		}
@@ -201,6 +202,15 @@ func (r *reader) makeJoints() error {
 		m.joint = r.addJoint(m.name, parent, rest)
 	}
 	return r.roomForJoints(len(r.model.Skeleton.Joints))
+}
+
+// addAxesJoint returns a root that turns the file's axes to glTF's, or -1 if they are the same. Turning each top node
+// instead would set a rig's files at odds: Unreal puts a node above the root bone in a character, and none in its clips.
+func (r *reader) addAxesJoint() int {
+	if r.axes == mgl64.Ident3() {
+		return -1
+	}
+	return r.addJoint("(axes)", -1, skeleton.Decompose(narrowMatrix(r.axes.Mat4())))
 }
 
 func (n *node) needsCompensator() bool { return n.inherit != inheritAsMatrix && n.parent.unevenScale }

@@ -17,14 +17,14 @@ type motion struct {
 	*node
 	signals [termCount]*signal // Nil for a term that the take leaves alone.
 
-	all      []motion // Of every node, in the same take.
-	settings *settings
+	all    []motion // Of every node, in the same take.
+	metres float64  // In one of the file's units.
 }
 
 func (r *reader) newMotions() []motion {
 	all := make([]motion, len(r.nodes))
 	for i, n := range r.nodes {
-		all[i] = motion{node: n, all: all, settings: &r.settings}
+		all[i] = motion{node: n, all: all, metres: r.metres}
 	}
 	return all
 }
@@ -55,8 +55,8 @@ func (m *motion) transform(at instant) skeleton.Transform {
 	}
 }
 
-// fileRotator returns Rpre · R · Rpost⁻¹ as a function of time, with what does not move worked out once.
-func (m *motion) fileRotator() func(instant) mgl64.Quat {
+// rotator returns Rpre · R · Rpost⁻¹ as a function of time, with what does not move worked out once.
+func (m *motion) rotator() func(instant) mgl64.Quat {
 	own := func(at instant) mgl64.Quat { return m.order.quat(m.term(rotation, at)) }
 	if m.plainEuler || m.isZero(preRotation, postRotation) {
 		return own
@@ -71,16 +71,6 @@ func (m *motion) fileRotator() func(instant) mgl64.Quat {
 	return func(at instant) mgl64.Quat { return multiply(multiply(pre, own(at)), post) }
 }
 
-// rotator also turns a top node to glTF's axes. If that takes a mirror, the rest of it is a scale of -1.
-func (m *motion) rotator() func(instant) mgl64.Quat {
-	inFile, axes := m.fileRotator(), m.settings.axes
-	if m.parent != nil || axes == mgl64.Ident3() {
-		return inFile
-	}
-	turn := mgl64.Mat4ToQuat(axes.Mul(axes.Det()).Mat4())
-	return func(at instant) mgl64.Quat { return multiply(turn, inFile(at)) }
-}
-
 func (m *motion) hasPivots() bool {
 	return !m.isZero(rotationOffset, rotationPivot, scalingOffset, scalingPivot)
 }
@@ -88,17 +78,18 @@ func (m *motion) hasPivots() bool {
 func (m *motion) translator() func(instant) mgl64.Vec3 {
 	inFile := func(at instant) mgl64.Vec3 { return m.term(translation, at) }
 	if m.hasPivots() {
-		rotate := m.fileRotator()
+		rotate := m.rotator()
 		inFile = func(at instant) mgl64.Vec3 {
 			turnAbout, scaleAbout := m.term(rotationPivot, at), m.term(scalingPivot, at)
 			origin := m.term(scalingOffset, at).Add(scaleAbout).Sub(times(m.term(scaling, at), scaleAbout))
 			return m.term(translation, at).Add(m.term(rotationOffset, at)).Add(turnAbout).Add(rotate(at).Rotate(origin.Sub(turnAbout)))
 		}
 	}
+	unit := m.unit
 	if m.parent == nil {
-		return func(at instant) mgl64.Vec3 { return m.settings.axes.Mul3x1(inFile(at)).Mul(m.settings.metres) }
+		unit = m.metres
 	}
-	return func(at instant) mgl64.Vec3 { return inFile(at).Mul(m.unit) }
+	return func(at instant) mgl64.Vec3 { return inFile(at).Mul(unit) }
 }
 
 // leastDivisor stands in for a scale of 0 that a child does not inherit, and so must undo.
@@ -129,7 +120,7 @@ func (m *motion) compensation(at instant) mgl64.Vec3 {
 func (m *motion) scale(at instant) mgl64.Vec3 {
 	switch {
 	case m.parent == nil:
-		return m.ownScale(at).Mul(m.settings.axes.Det() * m.settings.metres / m.unit)
+		return m.ownScale(at).Mul(m.metres / m.unit)
 	case m.needsCompensator():
 		return m.gatheredScale(at)
 	case m.inherit == inheritNoScale:
