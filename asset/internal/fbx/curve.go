@@ -151,10 +151,13 @@ func (c *curve) isConstant() bool {
 		return false
 	}
 	for run, flags := range c.runFlags {
-		if len(c.values) > 1 && flags&flagCubic != 0 && flags&flagUser != 0 {
-			if data := c.data(run); data[0] != 0 || data[1] != 0 {
-				return false
-			}
+		if len(c.values) == 1 || flags&flagCubic == 0 || flags&flagTCB != 0 {
+			continue
+		}
+		data := c.data(run)
+		stored := math.Abs(float64(data[0])) + math.Abs(float64(data[1]))
+		if flags&flagUser != 0 && stored != 0 || steepening(stored/100, 0) != 0 {
+			return false
 		}
 	}
 	return true

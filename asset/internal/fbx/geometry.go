@@ -64,6 +64,7 @@ func (r *reader) readGeometry(n *node, source *object, materials []*object, tran
 	if err != nil {
 		return nil, err
 	}
+	g.copies = make([]vertexCopy, 0, min(len(corners), len(g.points)*3/2))
 	var t triangulator
 	var outline []mgl32.Vec3
 	var vertices []uint32

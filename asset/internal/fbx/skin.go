@@ -140,7 +140,7 @@ func (r *reader) bind(n *node, g *geometry, clusters []cluster, fromSpace mgl64.
 		return nil, err
 	}
 	skin, entryOf := &skeleton.Skin{}, map[*node]int{}
-	w := &weighting{latest: slices.Repeat([]int32{-1}, len(g.points)), counts: make([]int32, len(g.points))}
+	w := &weighting{latest: slices.Repeat([]int32{-1}, len(g.points)), counts: make([]int32, len(g.points)), influences: make([]influence, 0, 4*len(g.points))}
 	// A joint may be in a skin once, and not in its own mesh's. A second use takes a child that stands where it does.
 	addEntry := func(bone *node, inverseBind mgl32.Mat4) int {
 		entry, listed := entryOf[bone]
