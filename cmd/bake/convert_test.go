@@ -77,5 +77,5 @@ func TestZUpClipsMergeUnderAWrapper(t *testing.T) {
 	put(t, "hero.fbx", wrapped.Replace(zUp.Replace(string(content(t, "pack/Hero.fbx")))))
 	put(t, "kick.fbx", zUp.Replace(string(content(t, "pack/combat/Kick.FBX"))))
 	expect(t, "info hero.fbx", cli.ExitOK, "(axes)", "SK_Hero")
-	expect(t, "retarget hero.fbx kick.fbx -o a.glb", cli.ExitOK, "the same rig")
+	expect(t, "retarget hero.fbx kick.fbx -o a.glb", cli.ExitOK, "merged by name")
 }
