@@ -163,8 +163,8 @@ func (r random) model(joints, clips int) *skeleton.Model {
 	for j := range joints {
 		s.Joints = append(s.Joints, skeleton.Joint{Name: fmt.Sprint("j", j), Parent: j/3 - 1 + r.IntN(j/3+1), Rest: r.transform()})
 	}
-	for m := range 5 {
-		s.Morphs = append(s.Morphs, skeleton.Morph{Name: fmt.Sprint("m", m), Joint: joints - 1, Rest: float32(m%2) / 4})
+	for m := range 5 + joints { // The later ones move no vertex. They fill vectors, and some of those span several joints.
+		s.Morphs = append(s.Morphs, skeleton.Morph{Name: fmt.Sprint("m", m), Joint: (joints - 1) / (1 + m/19), Rest: float32(m%2) / 4})
 	}
 	skin := &skeleton.Skin{}
 	for _, j := range r.Perm(joints) {
@@ -218,10 +218,13 @@ func (r random) clip(name string, s *skeleton.Skeleton) *skeleton.Clip {
 			track.Times = []float32{0}
 		case kind == 10: // Off the grid, so that it keeps its exact keys.
 			track.Times = []float32{0, r.between(0.2, 0.3), float32(clip.Duration)}
-			track.Interpolation = pick(r, []skeleton.Interpolation{skeleton.Linear, skeleton.CubicSpline})
+			track.Interpolation = pick(r, []skeleton.Interpolation{skeleton.Linear, skeleton.Step, skeleton.CubicSpline})
 		default:
 			for k := range intervals + 1 {
 				track.Times = append(track.Times, float32(k)/8)
+			}
+			if kind == 11 {
+				track.Interpolation = skeleton.Step
 			}
 		}
 		r.fill(&track)

@@ -96,7 +96,7 @@ func TestAnyNumberOfJointsAndCharacters(t *testing.T) {
 	})
 }
 
-// regular returns a clip on one grid, which keys a share of the joints' rotations, and some of those with constants.
+// regular returns a clip on one grid, which keys morphs and a share of the joints' rotations, and some of those with constants.
 func (r random) regular(name string, s *skeleton.Skeleton, keyed, constant int) *skeleton.Clip {
 	clip := &skeleton.Clip{Name: name, Skeleton: s, Duration: 1}
 	for j := range s.Joints {
@@ -111,7 +111,27 @@ func (r random) regular(name string, s *skeleton.Skeleton, keyed, constant int) 
 			}
 		}
 	}
+	for m := range s.Morphs {
+		track := skeleton.Track{Target: m, Channel: skeleton.MorphWeight, Times: []float32{0, 0.5, 1}}
+		if m%keyed != 2 {
+			r.fill(&track)
+			clip.Tracks = append(clip.Tracks, track)
+		}
+	}
 	return clip
+}
+
+// roughen gives some of a regular clip's tracks STEP keys, and moves some keys off its grid.
+func (r random) roughen(clip *skeleton.Clip) {
+	for i := range clip.Tracks {
+		track := &clip.Tracks[i]
+		if r.IntN(3) == 0 {
+			track.Interpolation = skeleton.Step
+		}
+		if r.IntN(8) == 0 && len(track.Times) > 1 {
+			track.Times[1] = r.between(0.3, 0.7)
+		}
+	}
 }
 
 // The CPU has a shorter way for a bottom layer of full weight whose clips key the same joints.
@@ -135,6 +155,7 @@ func testBottomLayers(t *testing.T, morphs bool) {
 			for c := range 3 {
 				clips = append(clips, r.regular(fmt.Sprint(kind, c), model.Skeleton, kind[0], kind[1]))
 			}
+			r.roughen(clips[1])
 			must(rig.AddClips(clips...))
 			kinds = append(kinds, rig.Clips()[len(rig.Clips())-len(clips):])
 		}
@@ -161,4 +182,31 @@ func testBottomLayers(t *testing.T, morphs bool) {
 			matchesPose(t, h, pose)
 		}
 	})
+}
+
+// A key's time is rounded to float32, and so lies on either side of its row.
+func TestStepKeysChangeAtTheirTimes(t *testing.T) {
+	const rate, frames = 24, 70
+	steps := func(model *skeleton.Model) {
+		track := skeleton.Track{Target: hand, Interpolation: skeleton.Step}
+		for k := range frames + 1 {
+			track.Times, track.Values = append(track.Times, float32(k)/rate), append(track.Values, float32(k%7), 0, 0)
+		}
+		track.Values[3*frames] = 3
+		addClip(model, "steps", track).Duration = float64(track.Times[frames])
+	}
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		expectAt := func(time float64, x int) {
+			s.Helper()
+			s.hero.Play(s.clip("steps"), sinew.At(time), sinew.Once())
+			s.step(0, float32(x))
+		}
+		for k := 1; k < frames; k += 3 {
+			expectAt(float64(float32(k)/rate), k%7)
+			expectAt(float64(k)/rate, k%7)
+			expectAt(float64(k)/rate-1e-5, (k-1)%7)
+		}
+		expectAt(0, 0)
+		expectAt(9, 3)
+	}, steps)
 }

@@ -19,7 +19,10 @@ const MORPH_WEIGHT = 3u;
 
 const UNKEYED = 0u;
 const CONSTANT = 1u;
-const SAMPLED = 2u;
+const EXACT = 3u;
+const STEPPED = 4u;
+const KIND_BITS = 3u;
+const STEP_SHIFT = 22u;
 
 const STEP = 1u;
 const CUBIC_SPLINE = 2u;
@@ -35,6 +38,7 @@ struct Cursor {
     phase: u32,
     row: u32,
     fraction: f32,
+    held: u32, // The row that STEP keys hold, as pack.Header.Held finds it.
 }
 
 fn load_header(at: u32) -> Header {
@@ -47,10 +51,13 @@ fn load_header(at: u32) -> Header {
 fn seek(clip: u32, phase: u32) -> Cursor {
     let header = load_header(clip);
     let position = multiply_wide(phase, header.intervals);
-    return Cursor(clip, header, phase, clip + header.rows + position.y * header.row_words, f32(position.x) / TWO_TO_32);
+    let row = clip + header.rows + position.y * header.row_words;
+    let early = (position.y << (32u - STEP_SHIFT)) | (position.x >> STEP_SHIFT);
+    let held = row + select(0u, header.row_words, early > ~position.x);
+    return Cursor(clip, header, phase, row, f32(position.x) / TWO_TO_32, held);
 }
 
-// Returns the track of one of the clip's own joints or morphs: its kind in the low two bits, its place in the rest.
+// Returns the track of one of the clip's own joints or morphs: its kind in the low bits, its place in the rest.
 fn track_of(cursor: Cursor, channel: u32, own: u32) -> u32 {
     return animation_heap[cursor.clip + HEADER_WORDS + channel * cursor.header.joints + own];
 }
@@ -69,25 +76,28 @@ fn load_value(at: u32, channel: u32) -> vec4f {
 
 // Returns the value of a keyed track.
 fn sample_track(cursor: Cursor, channel: u32, track: u32) -> vec4f {
-    let place = track >> 2u;
-    if (track & 3u) == CONSTANT {
+    let place = track >> KIND_BITS;
+    let kind = track - (place << KIND_BITS);
+    if kind == CONSTANT {
         return load_value(cursor.clip + place, channel);
     }
-    if (track & 3u) != SAMPLED {
+    if kind == EXACT {
         return sample_exact(cursor.clip + place, channel, f32(cursor.phase) / TWO_TO_32 * cursor.header.duration);
     }
-    let here = cursor.row + place;
-    let next = here + cursor.header.row_words;
+    let stepped = kind == STEPPED;
+    let here = select(cursor.row, cursor.held, stepped) + place;
+    let next = here + select(cursor.header.row_words, 0u, stepped);
+    let fraction = select(cursor.fraction, 0.0, stepped);
     if channel == MORPH_WEIGHT {
-        return mix(load_value(here, channel), load_value(next, channel), cursor.fraction);
+        return mix(load_value(here, channel), load_value(next, channel), fraction);
     }
     let a = vec2u(animation_heap[here], animation_heap[here + cursor.header.columns]);
     let b = vec2u(animation_heap[next], animation_heap[next + cursor.header.columns]);
     if channel == ROTATION {
-        return slerp_near(unpack_rotation(a), unpack_rotation(b), cursor.fraction);
+        return slerp_near(unpack_rotation(a), unpack_rotation(b), fraction);
     }
     let range = load_value(cursor.clip + cursor.header.ranges + 4u * place, ROTATION);
-    return vec4f(range.xyz + range.w * mix(unpack_vector(a), unpack_vector(b), cursor.fraction), 0.0);
+    return vec4f(range.xyz + range.w * mix(unpack_vector(a), unpack_vector(b), fraction), 0.0);
 }
 
 fn unpack_rotation(key: vec2u) -> vec4f {

@@ -26,7 +26,7 @@ func (b *bases) forget() {
 }
 
 // resolveBases finds the bases of some of the block's lanes, and notes those that have more to blend.
-// It is all the Go that most characters need, so it calls nothing.
+// It is all the Go that most characters need, so it calls nothing for a regular clip.
 func (w *worker) resolveBases(first, end int) {
 	t, b, clips := w.tables, &w.bases, w.plans.clips
 	for l := first; l < end; l++ {
@@ -54,7 +54,11 @@ func (w *worker) resolveBases(first, end int) {
 			}
 			s := &b.samples[count]
 			s.Weight, s.Vectors, s.Pose, s.Later = weight, clip.moving, int32(4*l*len(w.rig.rest)), int32(count-b.count)
-			clip.locate(s, play.Phase(w.clock))
+			phase := play.Phase(w.clock)
+			clip.locate(s, phase)
+			if clip.irregular {
+				w.complete(s, clip, phase)
+			}
 			count, total, keyed = count+1, total+weight, clip.keyed
 			all = reach{max(all.moved, clip.reach.moved), max(all.scaled, clip.reach.scaled)}
 		}
@@ -73,6 +77,6 @@ func (w *worker) resolveBases(first, end int) {
 func (w *worker) blendBases() {
 	job := &w.blendJob
 	job.Samples, job.Pose, job.Below = w.bases.samples[:w.bases.count], &w.poses[0], &w.rig.rest[0]
-	job.Groups, job.Moved, job.Scaled = w.rig.groups, w.reach.moved, w.reach.scaled
+	job.Groups, job.Moved, job.Scaled, job.Morphs = w.rig.groups, w.reach.moved, w.reach.scaled, w.rig.groupsFor(int(w.rig.Morphs))
 	w.kernels.Base(job)
 }

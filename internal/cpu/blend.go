@@ -3,7 +3,6 @@ package cpu
 import (
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
-	"github.com/sinew/sinew/internal/pack"
 )
 
 // blend leaves in each lane's pose what its plays give.
@@ -18,9 +17,7 @@ func (w *worker) blend() {
 // blendLayers lays layers over a character's base or, if it has none, over the rest pose.
 func (w *worker) blendLayers(pose []float32, based bool, layers []layer) {
 	rig, k := w.rig, w.kernels
-	if based {
-		copy(rig.weights(pose), rig.weights(rig.rest))
-	} else {
+	if !based {
 		rig.copyVectors(pose, rig.rest, w.reach)
 	}
 	if !based && (len(layers) == 0 || layers[0].reference != nil) {
@@ -43,7 +40,7 @@ func (w *worker) blendLayers(pose []float32, based bool, layers []layer) {
 	}
 }
 
-// run applies a layer to a pose: by a kernel, and then in Go for what the kernels leave.
+// run applies a layer to a pose.
 func (w *worker) run(apply func(*kernel.BlendJob), l *layer, pose, below, belowRotations []float32) {
 	job, mask := &w.blendJob, unmasked
 	if l.mask != 0 {
@@ -52,19 +49,6 @@ func (w *worker) run(apply func(*kernel.BlendJob), l *layer, pose, below, belowR
 	job.Samples, job.Mask = w.samples[l.first:l.end], &mask[0]
 	job.Pose, job.Below, job.BelowRotations = &pose[0], &below[0], &belowRotations[0]
 	apply(job)
-	for _, n := range w.scalarPlays[l.firstScalar:l.endScalar] {
-		rig, clip := w.rig, pack.Clip(w.tables.Animation.Data[n.clip.keys:])
-		for _, t := range n.clip.scalars {
-			weight := n.weight * mask[t.joint]
-			if weight == 0 {
-				continue
-			}
-			value := clip.Sample(t.track, t.channel, n.phase)
-			for c, at := 0, rig.index(t.channel, t.target); c < t.channel.Width(); c, at = c+1, at+rig.width {
-				pose[at] += weight * (value[c] - below[at])
-			}
-		}
-	}
 }
 
 // references are the reference poses that a worker last used. A crowd has few.
@@ -92,7 +76,7 @@ func (w *worker) referencePose(clip *clipPlan, phase uint32) []float32 {
 	known.clip, known.phase = clip, phase
 	copy(known.pose, w.rig.rest)
 	l := w.startLayer(0)
-	w.addSample(&l, scalarPlay{clip, phase, 1}, 0)
+	w.addSample(&l, clip, phase, 1, 0)
 	w.samples = padded(w.samples)
 	w.run(w.kernels.Blend, &l, known.pose, w.rig.rest, w.rig.rest)
 	return known.pose

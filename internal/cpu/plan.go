@@ -19,6 +19,7 @@ type plans struct {
 	revision int // 0 until they are first needed.
 	rigs     []*rigPlan
 	clips    []*clipPlan
+	shared   sharedPlans
 	largest  sizes
 }
 
@@ -43,10 +44,12 @@ func (p *plans) update(t *frame.Tables) {
 	}
 	p.clips = append(p.clips, make([]*clipPlan, len(bindings)-len(p.clips))...)
 	for _, id := range changedBindings {
-		if bindings[id] == nil {
+		if old := p.clips[id]; old != nil && old.binding != bindings[id] {
+			p.shared.release(old, p.width)
 			p.clips[id] = nil
-		} else if p.clips[id] == nil || p.clips[id].binding != bindings[id] {
-			p.clips[id] = planClip(t, bindings[id], p.rigs[bindings[id].Rig.ID])
+		}
+		if p.clips[id] == nil && bindings[id] != nil {
+			p.clips[id] = planClip(t, bindings[id], p.rigs[bindings[id].Rig.ID], &p.shared)
 		}
 	}
 	if len(changedRigs) > 0 || p.revision == 1 {
@@ -91,14 +94,13 @@ func (r *reach) include(other reach) {
 type rigPlan struct {
 	*frame.Rig
 	width, groups int
-	shift         int         // Of a joint, to get its group.
-	planes        [4]int      // Where each channel starts in a pose.
-	rest          []float32   // A pose, in whole cache lines.
-	reach         reach       // The least, which takes in every rest scale that is not 1.
-	stages        []stage     // One for each group.
-	solo          stage       // All of the hierarchy, for a character that is alone.
-	worlds        int         // The matrices that are kept at once.
-	unkeyed       []kernel.Op // For each group, the rotations of a clip that has none.
+	shift         int       // Of a joint, to get its group.
+	planes        [4]int    // Where each channel starts in a pose.
+	rest          []float32 // A pose, in whole cache lines.
+	reach         reach     // The least, which takes in every rest scale that is not 1.
+	stages        []stage   // One for each group.
+	solo          stage     // All of the hierarchy, for a character that is alone.
+	worlds        int       // The matrices that are kept at once.
 	keyedSets     map[string]int
 
 	// For the host.
@@ -115,7 +117,7 @@ type stage struct {
 	firstEntry int
 }
 
-var channelRows = [...]int{skeleton.Translation: kernel.VectorRows, skeleton.Rotation: kernel.RotationRows, skeleton.Scale: kernel.VectorRows}
+var channelRows = [...]int{skeleton.Translation: kernel.VectorRows, skeleton.Rotation: kernel.RotationRows, skeleton.Scale: kernel.VectorRows, skeleton.MorphWeight: 1}
 
 // index returns where a pose has a morph, or the first number of a joint's channel. The next lie width apart.
 func (r *rigPlan) index(channel skeleton.Channel, target int) int {
@@ -155,9 +157,6 @@ func planRig(rig *frame.Rig, width int) *rigPlan {
 	}
 	for m, morph := range s.Morphs {
 		r.rest[r.index(skeleton.MorphWeight, m)] = morph.Rest
-	}
-	for group := range r.groups {
-		r.unkeyed = append(r.unkeyed, kernel.Op{Lanes: &r.restLanes(skeleton.Rotation, group)[0], Kind: kernel.Constant})
 	}
 	r.planStages()
 	return r

@@ -18,169 +18,233 @@ import (
 type clipPlan struct {
 	program kernel.Program
 	header  pack.Header
-	keys    int // Where the clip starts in Animation.
-	reach   reach
-	// Clips of one rig have the same keyed if they key the same joints' rotations. It is 0 if they need more than program.
-	keyed int
 	// The program's vectors that move come first, then group by group those that restate the rest pose.
 	// Those matter only where a layer below has left it: within[n] are needed if n groups have.
 	moving int32
-	within []int32
+	keys   int // Where the clip starts in Animation.
+	reach  reach
+	// Clips of one rig have the same keyed if they key the same joints' rotations. It is 0 if they have more.
+	keyed     int
+	irregular bool // It has STEP keys or exact tracks.
 
-	more                    []kernel.Program // For more rotations, if the clip's skeleton is in another order.
-	exactRotations, scalars []scalarTrack
-	binding                 *frame.Binding
+	within  []int32
+	ops     []kernel.Op      // The program's rotations, morphs and vectors, then the rotations of more.
+	more    []kernel.Program // For more rotations, if the clip's skeleton is in another order.
+	exact   []exactTrack     // In the order of their ops.
+	binding *frame.Binding
 }
 
-// A scalarTrack is a morph or a track with exact keys, which the kernels leave to Go.
-type scalarTrack struct {
-	track   pack.Track
-	channel skeleton.Channel
-	target  int
-	joint   int
+// A clipPlanner is a plan in the making.
+type clipPlanner struct {
+	*clipPlan
+	tables *frame.Tables
+	rig    *rigPlan
+	clip   pack.Clip
+	shared *sharedPlans
+	lanes  []float32 // Scratch.
 }
 
-func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan) *clipPlan {
+// A trackGroup is the tracks of one channel that share a vector's lanes. Those that an op has taken become unkeyed.
+type trackGroup struct {
+	channel   skeleton.Channel
+	first     int // The joint or morph of lane 0.
+	tracks    [frame.Lanes]pack.Track
+	constants [frame.Lanes]mgl32.Vec4
+	moves     bool // Some track leaves the rest pose.
+}
+
+func (g *trackGroup) pending() bool { return g.tracks != [frame.Lanes]pack.Track{} }
+
+func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan, shared *sharedPlans) *clipPlan {
 	clip := pack.Clip(t.Animation.Data[binding.Clip:])
-	p := &clipPlan{binding: binding, header: *clip.Header(), keys: int(binding.Clip)}
-	var rotations [][]kernel.Op // By program, then by group.
-	var moving, still []kernel.Op
+	plan := &clipPlan{binding: binding, header: *clip.Header(), keys: int(binding.Clip)}
+	p := clipPlanner{plan, t, rig, clip, shared, make([]float32, laneRows(kernel.Stepped)*rig.width)}
+	rotations := p.groups(skeleton.Rotation, rig.Joints)
+	keyed := keyedJoints(rotations)
+	p.takeOneOfEach(rotations)
+	morphs := p.groups(skeleton.MorphWeight, rig.Morphs)
+	for i := range morphs {
+		p.takeAll(&morphs[i])
+	}
+	morphOps := len(p.ops) - rig.groups
+	p.planVectors()
+	firstMore := len(p.ops)
+	for slices.ContainsFunc(rotations, func(g trackGroup) bool { return g.pending() }) {
+		p.takeOneOfEach(rotations)
+	}
+	p.ops, p.within = shared.ops.acquire(p.ops), shared.counts.acquire(p.within)
+
+	rows := kernel.Program{Lanes: p.ops[0].Lanes, RowBytes: int32(4 * p.header.RowWords), SecondBytes: int32(4 * p.header.Columns)}
+	for first := firstMore; first < len(p.ops); first += rig.groups {
+		rows.Rotations = &p.ops[first]
+		p.more = append(p.more, rows)
+	}
+	p.program, p.program.MorphOps = rows, int32(morphOps)
+	setOps(&p.program, p.ops, rig.groups)
+	if p.moving > 0 {
+		p.program.Lanes = p.program.Vectors.Lanes
+	}
+	if len(p.more) == 0 {
+		p.keyed = rig.number(keyed)
+	}
+	return plan
+}
+
+// setOps points a program at its rotations, morphs and vectors, which lie in that order.
+func setOps(program *kernel.Program, ops []kernel.Op, groups int) {
+	program.Rotations = &ops[0]
+	program.Morphs, program.Vectors = unsafe.SliceData(ops[groups:]), unsafe.SliceData(ops[groups+int(program.MorphOps):])
+}
+
+func keyedJoints(rotations []trackGroup) string {
 	var keyed []byte
-	for group := range rig.groups {
-		p.within = append(p.within, int32(len(still)))
-		for channel := range skeleton.MorphWeight {
-			tracks := make([]pack.Track, rig.width)
-			for l := range min(rig.width, int(rig.Joints)-group*rig.width) {
-				_, tracks[l] = t.Track(rig.Rig, binding.Span.At, channel, group*rig.width+l)
-				if channel == skeleton.Rotation {
-					keyed = append(keyed, byte(min(tracks[l].Kind(), 1)))
-				}
-			}
-			ops, moves := p.planGroup(rig, clip, channel, group, tracks)
-			switch {
-			case channel == skeleton.Rotation:
-				for program, op := range ops {
-					if program == len(rotations) {
-						rotations = append(rotations, slices.Clone(rig.unkeyed))
-					}
-					rotations[program][group] = op
-				}
-			case !moves:
-				still = append(still, ops...)
-			case channel == skeleton.Scale:
-				p.reach.include(reach{scaled: group + 1})
-				fallthrough
-			default:
-				p.reach.include(reach{moved: group + 1})
-				moving = append(moving, ops...)
-			}
+	for i := range rotations {
+		for _, track := range rotations[i].tracks {
+			keyed = append(keyed, byte(min(track.Kind(), 1)))
 		}
 	}
-	p.moving, p.within = int32(len(moving)), append(p.within, int32(len(still)))
-	for n := range p.within {
-		p.within[n] += p.moving
-	}
-	for m, morph := range rig.Model.Skeleton.Morphs {
-		if _, track := t.Track(rig.Rig, binding.Span.At, skeleton.MorphWeight, m); track.Kind() != pack.Unkeyed {
-			p.scalars = append(p.scalars, scalarTrack{track, skeleton.MorphWeight, m, morph.Joint})
-		}
-	}
-	p.program = kernel.Program{
-		Rotations: &rig.unkeyed[0], Vectors: unsafe.SliceData(append(moving, still...)),
-		RowBytes: int32(4 * p.header.RowWords), SecondBytes: int32(4 * p.header.Columns),
-	}
-	if len(moving) > 0 {
-		p.program.Lanes = moving[0].Lanes
-	}
-	for i, ops := range rotations {
-		if i == 0 {
-			p.program.Rotations = &ops[0]
-		} else {
-			p.more = append(p.more, p.programOf(ops))
-		}
-	}
-	if len(p.more)+len(p.exactRotations)+len(p.scalars) == 0 {
-		p.keyed = rig.number(string(keyed))
-	}
-	return p
+	return string(keyed)
 }
 
-// programOf returns a program of other rotations from the same keys.
-func (p *clipPlan) programOf(rotations []kernel.Op) kernel.Program {
-	return kernel.Program{Rotations: &rotations[0], RowBytes: p.program.RowBytes, SecondBytes: p.program.SecondBytes}
-}
-
-// planGroup returns an op for each window of columns that a group's tracks lie
-// in, of which the first also takes the constants, and whether any leaves the rest pose.
-func (p *clipPlan) planGroup(rig *rigPlan, clip pack.Clip, channel skeleton.Channel, group int, tracks []pack.Track) (ops []kernel.Op, moves bool) {
-	first, constants := group*rig.width, make([]mgl32.Vec4, rig.width)
-	for l, track := range tracks {
-		exact := (scalarTrack{track, channel, first + l, first + l})
-		switch {
-		case track.Kind() == pack.Exact && channel == skeleton.Rotation:
-			p.exactRotations, tracks[l] = append(p.exactRotations, exact), pack.Track(pack.Unkeyed)
-		case track.Kind() == pack.Exact:
-			p.scalars, tracks[l], moves = append(p.scalars, exact), pack.Track(pack.Unkeyed), true
-		case track.Kind() == pack.Sampled:
-			moves = true
-		case track.Kind() == pack.Constant:
-			// One that is near the rest value becomes it, so that skipping it changes no bit.
-			constants[l] = rig.load(rig.rest, channel, first+l)
-			if !same(clip.Sample(track, channel, 0), constants[l]) {
-				constants[l], moves = clip.Sample(track, channel, 0), true
-			}
+// groups returns the tracks that a channel has for a number of joints or morphs.
+func (p *clipPlanner) groups(channel skeleton.Channel, targets uint32) []trackGroup {
+	rig := p.rig
+	groups := make([]trackGroup, rig.groupsFor(int(targets)))
+	for target := range int(targets) {
+		g, l := &groups[target/rig.width], target%rig.width
+		_, track := p.tables.Track(rig.Rig, p.binding.Span.At, channel, target)
+		g.channel, g.first, g.tracks[l] = channel, target-l, track
+		if track.Kind() != pack.Constant {
+			g.moves = g.moves || track.Kind() != pack.Unkeyed
+			continue
+		}
+		// One that is near the rest value becomes it, so that skipping it changes no bit.
+		g.constants[l] = rig.load(rig.rest, channel, target)
+		if value := p.clip.Sample(track, channel, 0); !same(value, g.constants[l]) {
+			g.constants[l], g.moves = value, true
 		}
 	}
-	for slices.ContainsFunc(tracks, func(t pack.Track) bool { return t.Kind() != pack.Unkeyed }) {
-		ops = append(ops, rig.takeWindow(clip, channel, group, tracks, constants))
-	}
-	return ops, moves
+	return groups
 }
 
-// takeWindow returns an op for the tracks that one load can reach, and marks those unkeyed.
-func (r *rigPlan) takeWindow(clip pack.Clip, channel skeleton.Channel, group int, tracks []pack.Track, constants []mgl32.Vec4) kernel.Op {
-	width, column := r.width, int(clip.Header().Columns)
-	for _, track := range tracks {
-		if track.Kind() == pack.Sampled {
+func (p *clipPlanner) planVectors() {
+	first := len(p.ops)
+	translations, scales := p.groups(skeleton.Translation, p.rig.Joints), p.groups(skeleton.Scale, p.rig.Joints)
+	for i := range p.rig.groups {
+		if translations[i].moves {
+			p.reach.include(reach{moved: i + 1})
+			p.takeAll(&translations[i])
+		}
+		if scales[i].moves {
+			p.reach.include(reach{scaled: i + 1})
+			p.takeAll(&scales[i])
+		}
+	}
+	p.moving = int32(len(p.ops) - first)
+	p.within = append(p.within, p.moving)
+	for i := range p.rig.groups {
+		p.takeAll(&translations[i])
+		p.takeAll(&scales[i])
+		p.within = append(p.within, int32(len(p.ops)-first))
+	}
+}
+
+func (p *clipPlanner) takeOneOfEach(groups []trackGroup) {
+	for i := range groups {
+		p.take(&groups[i])
+	}
+}
+
+func (p *clipPlanner) takeAll(g *trackGroup) {
+	for g.pending() {
+		p.take(g)
+	}
+}
+
+// window returns the lanes that the group's next op may take, the joint of their mask, and their first column.
+func (p *clipPlanner) window(g *trackGroup) (lanes laneSet, joint, column int) {
+	joint, column = g.first, math.MaxInt
+	for l, track := range g.tracks {
+		if track.Kind() == pack.Unkeyed {
+			continue
+		}
+		// The morphs of an op share one weight of the mask, so that it needs no gather.
+		if g.channel == skeleton.MorphWeight {
+			own := p.rig.Model.Skeleton.Morphs[g.first+l].Joint
+			if lanes != 0 && own != joint {
+				continue
+			}
+			joint = own
+		}
+		lanes |= 1 << l
+		if track.HasColumn() {
 			column = min(column, track.Place())
 		}
 	}
-	lanes, inPlace := r.restLanes(channel, group), 0
-	op := kernel.Op{Lanes: &lanes[0], Kind: kernel.Constant, Column: int32(4 * column), Joint: int32(4 * group * width), Target: int32(4 * r.index(channel, group*width))}
-	for l, track := range tracks {
-		var bias mgl32.Vec4
+	return lanes, joint, column
+}
+
+// take adds an op for the tracks of a group that one load can reach, and for those that need none.
+func (p *clipPlanner) take(g *trackGroup) {
+	rig, width := p.rig, p.rig.width
+	candidates, joint, column := p.window(g)
+	target := rig.index(g.channel, g.first)
+	op := kernel.Op{Kind: kernel.Constant, Joint: int32(4 * joint), Target: int32(4 * target)}
+	clear(p.lanes)
+	if g.channel == skeleton.Rotation {
+		copy(p.lanes[kernel.LaneBias*width:], rig.rest[target:][:kernel.RotationRows*width])
+	}
+	var columns, inPlace, steps int
+	for l := range candidates.all {
+		track, lane, bias := g.tracks[l], p.lanes[l:], g.constants[l]
 		switch {
-		case track.Kind() == pack.Constant:
-			bias = constants[l]
-		case track.Kind() == pack.Sampled && track.Place() < column+width:
-			values := pack.Range{Scale: 1}
-			if channel != skeleton.Rotation {
-				values = clip.Range(track.Place())
+		case track.Kind() == pack.Exact:
+			p.exact = append(p.exact, exactTrack{track, g.channel, uint8(l), int32(len(p.ops))})
+		case !track.HasColumn():
+		case track.Place() >= column+width:
+			continue
+		default:
+			values, row := p.clip.Range(g.channel, track.Place()), kernel.LaneScale
+			if track.Kind() == pack.Stepped {
+				row, steps = kernel.LaneStep, steps+1
 			}
-			op.Kind, bias, lanes[kernel.LaneScale*width+l] = kernel.Scattered, values.Bias.Vec4(0), values.Scale
-			lanes[kernel.LaneColumn*width+l] = math.Float32frombits(uint32(track.Place() - column))
 			if track.Place() == column+l {
 				inPlace++
 			}
-		default:
-			continue
+			bias, lane[row*width], columns = values.Bias.Vec4(0), values.Scale, columns+1
+			lane[kernel.LaneColumn*width] = math.Float32frombits(uint32(track.Place() - column))
 		}
 		for c, number := range bias {
-			lanes[(kernel.LaneBias+c)*width+l] = number
+			lane[(kernel.LaneBias+c)*width] = number
 		}
-		lanes[kernel.LaneKeyed*width+l], tracks[l] = 1, pack.Track(pack.Unkeyed)
+		lane[kernel.LaneKeyed*width], g.tracks[l] = 1, pack.Track(pack.Unkeyed)
 	}
-	if inPlace == width {
-		op.Kind = kernel.Dense
+	if columns > 0 {
+		op.Kind, op.Column = columnsKind(steps > 0, inPlace == width), int32(4*column)
 	}
-	return op
+	op.Lanes = &p.shared.lanes.acquire(p.lanes[:laneRows(op.Kind)*width])[0]
+	p.ops, p.irregular = append(p.ops, op), p.irregular || steps+len(p.exact) > 0
 }
 
-// restLanes returns the lanes of an op that keys nothing.
-func (r *rigPlan) restLanes(channel skeleton.Channel, group int) []float32 {
-	lanes := resized(nil, kernel.LaneRows*r.width)
-	copy(lanes[kernel.LaneBias*r.width:], r.rest[r.index(channel, group*r.width):][:channelRows[channel]*r.width])
-	return lanes
+func columnsKind(stepped, inPlace bool) kernel.OpKind {
+	switch {
+	case stepped:
+		return kernel.Stepped
+	case inPlace:
+		return kernel.Dense
+	}
+	return kernel.Scattered
+}
+
+func laneRows(kind kernel.OpKind) int {
+	if kind == kernel.Stepped {
+		return kernel.LaneStep + 1
+	}
+	return kernel.LaneStep
+}
+
+func lanesOf(op *kernel.Op, width int) []float32 {
+	return unsafe.Slice(op.Lanes, laneRows(op.Kind)*width)
 }
 
 // number returns the same number, from 1 up, for each set of keyed joints that is the same.

@@ -5,42 +5,30 @@ import (
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
-	"github.com/sinew/sinew/internal/pack"
 )
 
 // A layer is one call of a kernel: the plays of a layer that overrides, or one additive play.
 type layer struct {
-	first, end             int32 // Its samples.
-	firstScalar, endScalar int32
-	mask                   uint32
-	referencePhase         uint32
-	reference              *clipPlan // Nil unless it is additive.
-}
-
-// A scalarPlay has tracks that the SIMD kernels skip.
-type scalarPlay struct {
-	clip   *clipPlan
-	phase  uint32
-	weight float32
+	first, end     int32 // Its samples.
+	mask           uint32
+	referencePhase uint32
+	reference      *clipPlan // Nil unless it is additive.
 }
 
 // resolve turns the block's plays into samples, and widens the reach to all that they
 // move. Doing so for every lane before blending any lets the kernels prefetch.
 func (w *worker) resolve() {
 	w.bases.count, w.mostLanes = 0, max(w.mostLanes, w.laneCount)
+	w.exact.reset()
 	early := min(w.laneCount, kernel.LookAhead)
 	w.resolveBases(0, early)
 	w.blendJob.Samples = w.bases.samples[:min(w.bases.count, kernel.LookAhead)] // No sample comes before these, to fetch them.
 	w.kernels.Fetch(&w.blendJob)
 	w.resolveBases(early, w.laneCount)
-	if w.rig.Morphs != 0 {
-		w.layered = (1<<w.laneCount - 1) &^ w.cached
-	}
 	if w.layered == 0 {
 		return
 	}
-	w.layers, w.samples, w.scalarPlays = w.layers[:0], w.samples[:0], w.scalarPlays[:0]
-	w.exact.reset()
+	w.layers, w.samples = w.layers[:0], w.samples[:0]
 	for l := range w.layered.all {
 		lane, first := &w.lanes[l], len(w.layers)
 		w.resolveLayers(lane.plays[w.bases.plays[l]:], w.bases.moved[l])
@@ -81,7 +69,7 @@ func (w *worker) resolveLayers(plays []frame.Play, below int) {
 			below = current.reference.reach.moved
 		}
 		clip := clips[t.BindingAt(play.Binding).ID]
-		w.addSample(current, scalarPlay{clip, play.Phase(w.clock), weight}, below)
+		w.addSample(current, clip, play.Phase(w.clock), weight, below)
 		all.include(clip.reach)
 	}
 	w.reach.include(all)
@@ -92,32 +80,29 @@ func (p *clipPlan) locate(s *kernel.Sample, phase uint32) {
 	s.Program, s.Row, s.Fraction = &p.program, int32(4*(p.keys+row)), fraction
 }
 
+// complete adds to a located sample what STEP keys and exact tracks need.
+func (w *worker) complete(s *kernel.Sample, clip *clipPlan, phase uint32) {
+	s.Held = float32(clip.header.Held(phase))
+	if len(clip.exact) > 0 {
+		s.Program = w.exactProgram(clip, phase, int(s.Vectors))
+	}
+}
+
 func (w *worker) startLayer(mask uint32) layer {
-	return layer{first: int32(len(w.samples)), firstScalar: int32(len(w.scalarPlays)), mask: mask}
+	return layer{first: int32(len(w.samples)), mask: mask}
 }
 
 // addSample adds a play to the last layer, which lies over a pose of which some groups have left the rest pose.
-func (w *worker) addSample(l *layer, n scalarPlay, below int) {
-	s := kernel.Sample{Weight: n.weight, Vectors: n.clip.within[below], Later: int32(len(w.samples)) - l.first}
-	n.clip.locate(&s, n.phase)
+func (w *worker) addSample(l *layer, clip *clipPlan, phase uint32, weight float32, below int) {
+	s := kernel.Sample{Weight: weight, Vectors: clip.within[below], Later: int32(len(w.samples)) - l.first}
+	clip.locate(&s, phase)
+	if clip.irregular {
+		w.complete(&s, clip, phase)
+	}
 	w.samples = append(w.samples, s)
-	if n.clip.keyed == 0 {
-		w.addIrregular(s, n)
-	}
-	l.end, l.endScalar = int32(len(w.samples)), int32(len(w.scalarPlays))
-}
-
-func (w *worker) addIrregular(s kernel.Sample, n scalarPlay) {
-	s.Vectors, s.Later = 0, 1
-	for i := range n.clip.more {
-		s.Program = &n.clip.more[i]
+	for i := range clip.more {
+		s.Program, s.Vectors, s.Later = &clip.more[i], 0, 1
 		w.samples = append(w.samples, s)
 	}
-	if len(n.clip.exactRotations) > 0 {
-		s.Program = w.exact.program(w.rig, pack.Clip(w.tables.Animation.Data[n.clip.keys:]), n)
-		w.samples = append(w.samples, s)
-	}
-	if len(n.clip.scalars) > 0 {
-		w.scalarPlays = append(w.scalarPlays, n)
-	}
+	l.end = int32(len(w.samples))
 }

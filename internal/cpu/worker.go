@@ -23,15 +23,14 @@ type worker struct {
 	laneCount int
 	mostLanes int // Since the work began.
 	laneSets
-	bases       bases
-	layers      []layer
-	samples     []kernel.Sample // Of the layers.
-	scalarPlays []scalarPlay
+	bases   bases
+	layers  []layer
+	samples []kernel.Sample // Of the layers.
 
 	poses      []float32 // One for each lane.
 	below      []float32 // The layers below the one being blended.
 	sums       []float32 // The sums and totals of blendJob.
-	exact      exactRotations
+	exact      exactPrograms
 	references references
 	discard    []float32 // The palette of a lane with no character.
 	hierarchy  []float32 // The locals and worlds of blockJob.

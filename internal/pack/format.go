@@ -11,7 +11,7 @@
 // A row holds the first word of every column, then the second word of every
 // column, then one float for each sampled morph. So a sample is two adjacent
 // rows and no search, and neighbouring joints lie side by side for SIMD lanes
-// and GPU threads alike.
+// and GPU threads alike. A column of STEP keys holds one of the two rows.
 //
 // A rotation's two words are x|y and z|w in 16 bits each. A vector's are x and
 // y in the top 21 bits, with z in the 22 bits left over. A number is read by
@@ -48,7 +48,7 @@ type Range struct {
 	Scale float32
 }
 
-// A Track says how one channel is stored, in its low two bits, and where, in the rest.
+// A Track says how one channel is stored, in its low [KindBits] bits, and where, in the rest.
 type Track uint32
 
 // A Kind is a way of storing a track.
@@ -60,26 +60,34 @@ const (
 	Constant      // The offset of its floats.
 	Sampled       // Its column; for a morph, its word in a row.
 	Exact         // The offset of its key count, interpolation, times and values.
+	Stepped       // As for Sampled.
 )
 
 const (
+	// KindBits is how many bits of a [Track] its kind takes.
+	KindBits = 3
 	// HeaderWords is the size of a [Header].
 	HeaderWords = int(unsafe.Sizeof(Header{}) / 4)
 	// RotationScale turns a number read from a rotation's column into a component.
 	RotationScale = 1.0 / (32766 << 16)
 	// LowBits is how many bits of a vector's z lie in each of its two words.
 	LowBits = 11
+	// StepShift makes a step early by 2⁻²² of its time, which is more than float32 can have moved its key.
+	StepShift = 22
 	// slackWords follow the last row, so that a vector load that starts in it stays inside the clip.
 	slackWords = 16
 )
 
-func newTrack(kind Kind, place int) Track { return Track(place)<<2 | Track(kind) }
+func newTrack(kind Kind, place int) Track { return Track(place)<<KindBits | Track(kind) }
 
 // Kind returns how the track is stored.
-func (t Track) Kind() Kind { return Kind(t & 3) }
+func (t Track) Kind() Kind { return Kind(t & (1<<KindBits - 1)) }
 
 // Place returns where the track is stored; see [Kind].
-func (t Track) Place() int { return int(t >> 2) }
+func (t Track) Place() int { return int(t >> KindBits) }
+
+// HasColumn reports whether the track is stored in the rows.
+func (t Track) HasColumn() bool { return t.Kind() == Sampled || t.Kind() == Stepped }
 
 // Header returns the clip's header.
 func (c Clip) Header() *Header { return (*Header)(unsafe.Pointer(&c[:HeaderWords][0])) }
@@ -89,8 +97,11 @@ func (c Clip) Track(channel skeleton.Channel, target int) Track {
 	return Track(c[HeaderWords+int(channel)*int(c.Header().Joints)+target])
 }
 
-// Range returns the range of a translation's or a scale's column.
-func (c Clip) Range(column int) Range {
+// Range returns the range of a column. Only translations and scales have their own.
+func (c Clip) Range(channel skeleton.Channel, column int) Range {
+	if channel == skeleton.Rotation || channel == skeleton.MorphWeight {
+		return Range{Scale: 1}
+	}
 	f := floats(c[int(c.Header().Ranges)+4*column:][:4])
 	return Range{mgl32.Vec3(f), f[3]}
 }
@@ -102,6 +113,12 @@ func (h *Header) Locate(phase uint32) (row int, fraction float32) {
 	return int(h.Rows) + int(position>>32)*int(h.RowWords), float32(uint32(position)) / (1 << 32)
 }
 
+// Held returns the row that STEP keys hold at a phase: 0 for the one that [Header.Locate] gives, or 1 for the next.
+func (h *Header) Held(phase uint32) int {
+	position := uint64(phase) * uint64(h.Intervals)
+	return int((position+position>>StepShift)>>32 - position>>32)
+}
+
 // Phase returns the phase of a time, which is clamped to the clip. It rounds
 // up, so that the time of a STEP key gives that key.
 func Phase(time, duration float64) uint32 {
@@ -109,6 +126,11 @@ func Phase(time, duration float64) uint32 {
 		return 0
 	}
 	return uint32(math.Ceil(max(0, min(time/duration, 1)) * math.MaxUint32))
+}
+
+// Time returns the time of a phase, in seconds.
+func (h *Header) Time(phase uint32) float64 {
+	return float64(phase) * (1.0 / math.MaxUint32) * float64(h.Duration)
 }
 
 // Sample returns a keyed track's value at a phase, in the form of [skeleton.Track.Sample].
@@ -121,21 +143,18 @@ func (c Clip) Sample(track Track, channel skeleton.Channel, phase uint32) (value
 		}
 		return value
 	case Exact:
-		keys, interpolation := int(c[place]), skeleton.Interpolation(c[place+1])
-		data := floats(c[place+2:])
-		exact := skeleton.Track{Channel: channel, Interpolation: interpolation, Times: data[:keys], Values: data[keys:]}
-		return exact.Sample(float64(phase) / math.MaxUint32 * float64(h.Duration))
+		return c.SampleExact(track, channel, h.Time(phase)).Vec4()
 	}
 	row, fraction := h.Locate(phase)
 	from, to := c[row+place:], c[row+place+int(h.RowWords):]
+	if track.Kind() == Stepped {
+		from = from[h.Held(phase)*int(h.RowWords):]
+		to, fraction = from, 0
+	}
 	if channel == skeleton.MorphWeight {
 		return interpolate(channel, Range{}, key{from[0]}, key{to[0]}, fraction)
 	}
-	var r Range
-	if channel != skeleton.Rotation {
-		r = c.Range(place)
-	}
-	return interpolate(channel, r, key{from[0], from[h.Columns]}, key{to[0], to[h.Columns]}, fraction)
+	return interpolate(channel, c.Range(channel, place), key{from[0], from[h.Columns]}, key{to[0], to[h.Columns]}, fraction)
 }
 
 func floats(words []uint32) []float32 {

@@ -72,18 +72,24 @@ func (g *Gauge) allows(e Error) bool { return e.Distance <= g.limit && e.Basis <
 
 // measure compares a packed clip with its source in model space, at the given times.
 func (g *Gauge) measure(packed Clip, source *skeleton.Clip, times []float64) (worst Error) {
-	model := &skeleton.Model{Skeleton: g.skeleton}
+	h, model := packed.Header(), &skeleton.Model{Skeleton: g.skeleton}
 	got, want := skeleton.NewPose(model, 0), skeleton.NewPose(model, 0)
 	got.Sample(nil, 0)
 	want.Sample(nil, 0)
 	for i, time := range times {
 		phase := Phase(time, source.Duration)
 		time = float64(phase) / math.MaxUint32 * source.Duration
+		held := int(uint64(phase)*uint64(h.Intervals)>>32) + h.Held(phase)
 		for t := range source.Tracks {
 			track := &source.Tracks[t]
 			stored := packed.Track(track.Channel, track.Target)
-			if i == 0 || stored.Kind() != Constant {
-				set(got, track, packed.Sample(stored, track.Channel, phase))
+			if i > 0 && stored.Kind() == Constant {
+				continue
+			}
+			set(got, track, packed.Sample(stored, track.Channel, phase))
+			if stored.Kind() == Stepped {
+				set(want, track, rowValue(track, held, source.Duration, int(h.Intervals)))
+			} else {
 				set(want, track, track.Sample(time))
 			}
 		}

@@ -13,6 +13,10 @@ const (
 	timeRounding = 1.0 / (1 << 23)
 	// mostFramesInSeconds is how long a clip can be before that rounding shows in its poses.
 	mostFramesInSeconds = 1 << 12
+	// mostSteps is how long a stepped column can be before [StepShift] takes a quarter of a frame.
+	mostSteps = 1 << (StepShift - 2)
+	// mostRefinement is how many times the source's rate a clip may be sampled at.
+	mostRefinement = 8
 )
 
 // sourceIntervals returns the uniform grid that some of a clip's tracks were
@@ -49,6 +53,35 @@ func sourceIntervals(clip *skeleton.Clip, tracks []int) (intervals int, onGrid b
 		}
 	}
 	return intervals, onGrid
+}
+
+// stepsOnGrid reports whether each key that changes a STEP track is on a row, to within its rounding.
+func stepsOnGrid(track *skeleton.Track, duration float64, intervals int) bool {
+	for k := 1; k < len(track.Times); k++ {
+		position := float64(track.Times[k]) / duration * float64(intervals)
+		onRow := math.Abs(position-math.Round(position)) <= 1.5*timeRounding*position
+		if position > 0 && !onRow && track.Key(k) != track.Key(k-1) {
+			return false
+		}
+	}
+	return true
+}
+
+// splitSteps sets apart the STEP tracks that no rate would hold, so that they do not sway the choice of one.
+func splitSteps(clip *skeleton.Clip, tracks []int) (kept, strays []int) {
+	if len(tracks) == 0 {
+		return nil, nil
+	}
+	frames, _ := sourceIntervals(clip, tracks)
+	for _, t := range tracks {
+		track := &clip.Tracks[t]
+		if track.Interpolation != skeleton.Step || affordable(track, frames, len(tracks)) && stepsOnGrid(track, clip.Duration, frames*mostRefinement) {
+			kept = append(kept, t)
+		} else {
+			strays = append(strays, t)
+		}
+	}
+	return kept, strays
 }
 
 // inFrames returns a clip with its time counted in frames, which float32 holds

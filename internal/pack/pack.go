@@ -45,32 +45,34 @@ type constant struct {
 
 func (g *Gauge) plan(clip *skeleton.Clip, share float32) *plan {
 	base := plan{clip: clip}
-	var smooth []int
+	var varying []int
 	for t := range clip.Tracks {
 		track := &clip.Tracks[t]
 		noise := share * g.tolerance(track) / 16
 		switch value, still := stillValue(clip, track, noise); {
 		case still:
 			base.constants = append(base.constants, constant{track, value})
-		case share == 0 || jumps(track):
+		case share == 0 || hasCuts(track):
 			base.exact = append(base.exact, t)
 		default:
-			smooth = append(smooth, t)
+			varying = append(varying, t)
 		}
 	}
-	if len(smooth) == 0 {
+	varying, strays := splitSteps(clip, varying)
+	base.exact = append(base.exact, strays...)
+	if len(varying) == 0 {
 		return &base
 	}
-	frames, onGrid := sourceIntervals(clip, smooth)
+	frames, onGrid := sourceIntervals(clip, varying)
 	if onGrid && frames > mostFramesInSeconds {
 		base.clip = inFrames(clip, frames)
 	}
 	at := func(intervals, mostMisfits int) *plan {
 		p := base
 		p.intervals, p.exact = intervals, slices.Clone(base.exact)
-		for _, t := range smooth {
+		for _, t := range varying {
 			var c *column
-			if track := &p.clip.Tracks[t]; affordable(track, intervals, len(smooth)) {
+			if track := &p.clip.Tracks[t]; affordable(track, intervals, len(varying)) {
 				c = resample(track, p.clip.Duration, intervals, share*g.tolerance(track))
 			}
 			if c != nil {
@@ -84,7 +86,7 @@ func (g *Gauge) plan(clip *skeleton.Clip, share float32) *plan {
 		}
 		return &p
 	}
-	return chooseRate(frames, len(smooth), at)
+	return chooseRate(frames, len(varying), at)
 }
 
 // chooseRate starts at the source's own rate. It halves that while every track
@@ -99,7 +101,7 @@ func chooseRate(intervals, tracks int, at func(intervals, mostMisfits int) *plan
 		}
 		best = coarser
 	}
-	for factor := 2; factor <= 8 && len(best.columns) < tracks; factor *= 2 {
+	for factor := 2; factor <= mostRefinement && len(best.columns) < tracks; factor *= 2 {
 		worthwhile := max(1, len(best.columns)/8) * intervals * factor / best.intervals / 2
 		if misfits := tracks - len(best.columns) - worthwhile; misfits >= 0 {
 			if finer := at(intervals*factor, misfits); finer != nil {
@@ -151,14 +153,14 @@ func Channels(t skeleton.Transform) [3]mgl32.Vec4 {
 	return [3]mgl32.Vec4{t.Translation.Vec4(0), t.Rotation.V.Vec4(t.Rotation.W).Normalize(), t.Scale.Vec4(0)}
 }
 
-// jumps reports whether a track has cuts, which no rate could follow.
-func jumps(track *skeleton.Track) bool {
-	for k := 1; k < len(track.Times); k++ {
+// hasCuts reports whether a track that is interpolated also jumps, which no rate could follow.
+func hasCuts(track *skeleton.Track) bool {
+	for k := 1; k < len(track.Times) && track.Interpolation != skeleton.Step; k++ {
 		if track.Times[k] == track.Times[k-1] && track.Key(k) != track.Key(k-1) {
 			return true
 		}
 	}
-	return track.Interpolation == skeleton.Step
+	return false
 }
 
 // probes returns the times at which to measure the whole: a few dozen or one in each interval, and each column's worst.

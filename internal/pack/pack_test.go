@@ -92,6 +92,59 @@ func wave(rate int, x func(time float64) float64) skeleton.Track {
 	return track
 }
 
+// onTwos makes every second key of a translation repeat the one before, and holds each.
+func onTwos(track skeleton.Track) skeleton.Track {
+	track.Interpolation = skeleton.Step
+	for k := 1; k < len(track.Times); k += 2 {
+		track.Values[3*k] = track.Values[3*(k-1)]
+	}
+	return track
+}
+
+func TestStepsOffTheGridLeaveTheRateAlone(t *testing.T) {
+	model := capture(2, 48)
+	for j, times := range [][]float32{{0, 0.10003}, {0, 0.01001, 0.02003, 0.03007, 0.05001}} {
+		clip := &skeleton.Clip{Skeleton: model.Skeleton, Duration: 2, Tracks: []skeleton.Track{
+			{Times: []float32{0, 1, 2}, Values: []float32{0, 0, 0, 1, 0, 0, 2, 0, 0}},
+			{Target: 1, Interpolation: skeleton.Step, Times: times},
+		}}
+		for k := range times {
+			clip.Tracks[1].Values = append(clip.Tracks[1].Values, float32(k), 0, 0)
+		}
+		packed, _ := pack.NewGauge(model, pack.DefaultTolerance).Pack(clip)
+		if kind := packed.Track(skeleton.Translation, 1).Kind(); kind != pack.Exact || packed.Header().Intervals != 1 {
+			t.Errorf("case %d: the steps are of kind %d beside %d intervals, want %d and 1", j, kind, packed.Header().Intervals, pack.Exact)
+		}
+	}
+}
+
+func TestExactTracksAgreeWithTheirSource(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	s := &skeleton.Skeleton{Joints: []skeleton.Joint{{Parent: -1, Rest: skeleton.Identity()}}, Morphs: []skeleton.Morph{{}}}
+	gauge := pack.NewGauge(&skeleton.Model{Skeleton: s}, pack.DefaultTolerance)
+	for i := range 48 {
+		track := skeleton.Track{Channel: skeleton.Channel(i % 4), Interpolation: skeleton.Interpolation(i % 3), Times: []float32{0.1003, 0.1003, 0.3007, 0.6001, 0.6001, 0.9002}}
+		numbers := len(track.Times) * track.Channel.Width()
+		if track.Interpolation == skeleton.CubicSpline {
+			numbers *= 3
+		}
+		for range numbers {
+			track.Values = append(track.Values, 2*r.Float32()-1)
+		}
+		packed, _ := gauge.Pack(&skeleton.Clip{Skeleton: s, Duration: 1, Tracks: []skeleton.Track{track}})
+		for time := 0.0; time <= 1; time += 1.0 / 64 {
+			got, want := packed.Sample(packed.Track(track.Channel, 0), track.Channel, pack.Phase(time, 1)), track.Sample(time)
+			off := got.Sub(want).Len()
+			if track.Channel == skeleton.Rotation {
+				off = min(off, got.Add(want).Len())
+			}
+			if !(off <= 2e-6) {
+				t.Fatalf("a %v of interpolation %d at %v s is %v, want %v", track.Channel, track.Interpolation, time, got, want)
+			}
+		}
+	}
+}
+
 func TestHowTracksAreStored(t *testing.T) {
 	for _, test := range []struct {
 		name      string
@@ -103,7 +156,9 @@ func TestHowTracksAreStored(t *testing.T) {
 		{"noise is constant", wave(30, func(t float64) float64 { return 1 + 1e-7*math.Sin(99*t) }), pack.Constant, 0},
 		{"the source's rate is found", wave(24, func(t float64) float64 { return math.Sin(9 * t) }), pack.Sampled, 48},
 		{"a rate higher than need be is halved", wave(32, func(t float64) float64 { return 3 * t }), pack.Sampled, 1},
-		{"steps", skeleton.Track{Interpolation: skeleton.Step, Times: []float32{0, 1}, Values: []float32{0, 0, 0, 1, 0, 0}}, pack.Exact, 0},
+		{"steps", skeleton.Track{Interpolation: skeleton.Step, Times: []float32{0, 1}, Values: []float32{0, 0, 0, 1, 0, 0}}, pack.Stepped, 1},
+		{"steps on twos", onTwos(wave(24, math.Sin)), pack.Stepped, 24},
+		{"steps off any grid", skeleton.Track{Interpolation: skeleton.Step, Times: []float32{0, 0.50003, 1}, Values: []float32{0, 0, 0, 1, 0, 0, 0, 0, 0}}, pack.Exact, 0},
 		{"a spike", skeleton.Track{Times: []float32{0, 0.497, 0.5, 0.503, 1}, Values: []float32{0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0}}, pack.Exact, 0},
 		{"an hour with three keys", skeleton.Track{Times: []float32{0, 1000.01, 3600}, Values: []float32{0, 0, 0, 5, 0, 0, 0, 0, 0}}, pack.Exact, 0},
 	} {

@@ -34,23 +34,27 @@ func (p *plan) write(clip *skeleton.Clip) Clip {
 			h.Columns++
 			c = appendFloats(appendFloats(c, column.scale.Bias[:]...), column.scale.Scale)
 		}
-		describe(column.track, Sampled, i)
+		describe(column.track, column.kind(), i)
 	}
 
-	stored := map[mgl32.Vec4]int{}
+	type distinct struct {
+		value mgl32.Vec4
+		width int
+	}
+	stored := map[distinct]int{}
 	for _, constant := range p.constants {
-		place, found := stored[constant.value]
+		d := distinct{constant.value, constant.track.Channel.Width()}
+		place, found := stored[d]
 		if !found {
-			place, stored[constant.value] = len(c), len(c)
-			c = appendFloats(c, constant.value[:]...)
+			place, stored[d] = len(c), len(c)
+			c = appendFloats(c, d.value[:d.width]...)
 		}
 		describe(constant.track, Constant, place)
 	}
 	for _, t := range p.exact {
 		track := &clip.Tracks[t]
 		describe(track, Exact, len(c))
-		c = append(c, uint32(len(track.Times)), uint32(track.Interpolation))
-		c = appendFloats(appendFloats(c, track.Times...), track.Values...)
+		c = appendExact(c, track)
 	}
 
 	h.Rows, h.RowWords = uint32(len(c)), uint32(len(p.columns))+h.Columns

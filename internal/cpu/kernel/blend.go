@@ -28,8 +28,9 @@ func base(job *BlendJob) {
 		sample := &job.Samples[i]
 		series, pose := sample.series(), at[float32](job.Pose, sample.Pose)
 		if sample.Later == 0 {
-			job.startVectors(pose, RotationRows*job.Groups, job.Moved)
-			job.startVectors(pose, (RotationRows+VectorRows)*job.Groups, job.Scaled)
+			job.startRows(pose, RotationRows*job.Groups, VectorRows*job.Moved)
+			job.startRows(pose, (RotationRows+VectorRows)*job.Groups, VectorRows*job.Scaled)
+			job.startRows(pose, (RotationRows+2*VectorRows)*job.Groups, job.Morphs)
 		}
 		for g := range job.Groups {
 			job.addRotations(nth[rotations](pose, g), sample, &series, nth[Op](sample.Program.Rotations, g), &ones)
@@ -37,16 +38,19 @@ func base(job *BlendJob) {
 		for v := range int(sample.Vectors) {
 			job.addVector(pose, sample, nth[Op](sample.Program.Vectors, v), &ones)
 		}
+		for m := range int(sample.Program.MorphOps) {
+			job.addMorphs(pose, sample, nth[Op](sample.Program.Morphs, m), 1)
+		}
 	}
 }
 
-func (job *BlendJob) startVectors(pose *float32, firstRow, groups int) {
-	for row := firstRow; row < firstRow+VectorRows*groups; row++ {
+func (job *BlendJob) startRows(pose *float32, first, count int) {
+	for row := first; row < first+count; row++ {
 		*nth[vector](pose, row) = *nth[vector](job.Below, row)
 	}
 }
 
-// sum adds up one layer's rotations in Sums and their weights in Totals, and adds its vectors to the pose.
+// sum adds up one layer's rotations in Sums and their weights in Totals, and adds its vectors and morphs to the pose.
 func (job *BlendJob) sum() {
 	clear(unsafe.Slice(job.Totals, job.Groups*width))
 	for i := range job.Samples {
@@ -63,6 +67,10 @@ func (job *BlendJob) sum() {
 		for v := range int(sample.Vectors) {
 			op := nth[Op](sample.Program.Vectors, v)
 			job.addVector(job.Pose, sample, op, at[vector](job.Mask, op.Joint))
+		}
+		for m := range int(sample.Program.MorphOps) {
+			op := nth[Op](sample.Program.Morphs, m)
+			job.addMorphs(job.Pose, sample, op, *at[float32](job.Mask, op.Joint))
 		}
 	}
 }
@@ -117,19 +125,24 @@ func (s *Sample) series() (series [2][3]float32) {
 
 // addRotations adds the lanes that count to a sum, or starts the sum with them.
 func (job *BlendJob) addRotations(sum *rotations, sample *Sample, series *[2][3]float32, op *Op, counts *vector) {
-	lanes, k, weight, later := at[[LaneRows]vector](op.Lanes, 0), sample.keys(job.Keys, op), sample.Weight, sample.Later != 0
+	lanes, k, weight, later := at[[LaneStep]vector](op.Lanes, 0), sample.keys(job.Keys, op), sample.Weight, sample.Later != 0
 	for l := range width {
 		var x, y, z, w float32
-		if lanes[LaneScale][l] == 0 {
-			x, y, z, w = lanes[LaneBias][l], lanes[LaneBias+1][l], lanes[LaneBias+2][l], lanes[LaneBias+3][l]
-		} else {
-			c := math.Float32bits(lanes[LaneColumn][l]) % width
+		c := math.Float32bits(lanes[LaneColumn][l]) % width
+		switch {
+		case lanes[LaneScale][l] != 0:
 			ax, ay, az, aw := read(k[0][c]), read(k[0][c]<<16), read(k[1][c]), read(k[1][c]<<16)
 			bx, by, bz, bw := read(k[2][c]), read(k[2][c]<<16), read(k[3][c]), read(k[3][c]<<16)
 			gap := 1 - ((ax*bx+ay*by)+(az*bz+aw*bw))*(pack.RotationScale*pack.RotationScale)
 			a := series[0][0] + gap*(series[0][1]+gap*series[0][2])
 			b := series[1][0] + gap*(series[1][1]+gap*series[1][2])
 			x, y, z, w = a*ax+b*bx, a*ay+b*by, a*az+b*bz, a*aw+b*bw
+		case op.step(l) != 0:
+			const scale = pack.RotationScale
+			held := k[2*int(sample.Held):]
+			x, y, z, w = scale*read(held[0][c]), scale*read(held[0][c]<<16), scale*read(held[1][c]), scale*read(held[1][c]<<16)
+		default:
+			x, y, z, w = lanes[LaneBias][l], lanes[LaneBias+1][l], lanes[LaneBias+2][l], lanes[LaneBias+3][l]
 		}
 		share := weight * counts[l]
 		if !later {
@@ -144,7 +157,7 @@ func (job *BlendJob) addRotations(sum *rotations, sample *Sample, series *[2][3]
 
 func (job *BlendJob) addVector(onto *float32, sample *Sample, op *Op, mask *vector) {
 	const shift = 32 - pack.LowBits
-	lanes, k := at[[LaneRows]vector](op.Lanes, 0), sample.keys(job.Keys, op)
+	lanes, k := at[[LaneStep]vector](op.Lanes, 0), sample.keys(job.Keys, op)
 	pose, below := at[[VectorRows]vector](onto, op.Target), at[[VectorRows]vector](job.Below, op.Target)
 	for l := range width {
 		weight := sample.Weight * lanes[LaneKeyed][l] * mask[l]
@@ -152,9 +165,9 @@ func (job *BlendJob) addVector(onto *float32, sample *Sample, op *Op, mask *vect
 			continue
 		}
 		x, y, z := lanes[LaneBias][l], lanes[LaneBias+1][l], lanes[LaneBias+2][l]
-		if scale := lanes[LaneScale][l]; scale != 0 {
+		a, b := sample.shares(lanes[LaneScale][l], op.step(l))
+		if a+b != 0 {
 			c := math.Float32bits(lanes[LaneColumn][l]) % width
-			a, b := scale*(1-sample.Fraction), scale*sample.Fraction
 			x += a*read(k[0][c]) + b*read(k[2][c])
 			y += a*read(k[1][c]) + b*read(k[3][c])
 			z += a*read(k[0][c]<<shift|k[1][c]<<shift>>pack.LowBits) + b*read(k[2][c]<<shift|k[3][c]<<shift>>pack.LowBits)
@@ -163,6 +176,35 @@ func (job *BlendJob) addVector(onto *float32, sample *Sample, op *Op, mask *vect
 		pose[1][l] += weight * (y - below[1][l])
 		pose[2][l] += weight * (z - below[2][l])
 	}
+}
+
+func (job *BlendJob) addMorphs(onto *float32, sample *Sample, op *Op, mask float32) {
+	lanes, from := at[[LaneStep]vector](op.Lanes, 0), at[vector](job.Keys, sample.Row+op.Column)
+	next, pose, below := at[vector](from, sample.Program.RowBytes), at[vector](onto, op.Target), at[vector](job.Below, op.Target)
+	for l := range width {
+		value := lanes[LaneBias][l]
+		if op.Kind != Constant {
+			c := math.Float32bits(lanes[LaneColumn][l]) % width
+			a, b := sample.shares(lanes[LaneScale][l], op.step(l))
+			value += a*from[c] + b*next[c]
+		}
+		pose[l] += sample.Weight * lanes[LaneKeyed][l] * mask * (value - below[l])
+	}
+}
+
+func (op *Op) step(lane int) float32 {
+	if op.Kind != Stepped {
+		return 0
+	}
+	return nth[vector](op.Lanes, LaneStep)[lane]
+}
+
+// shares returns how much a lane takes of this row's key and of the next's.
+func (s *Sample) shares(scale, step float32) (from, next float32) {
+	if step != 0 {
+		return step * (1 - s.Held), step * s.Held
+	}
+	return scale * (1 - s.Fraction), scale * s.Fraction
 }
 
 func shape(job *ShapeJob) {

@@ -73,7 +73,7 @@ func Choose() (*Set, error) {
 }
 
 // A pose is the rotations of every group, at 4 vectors each, then the
-// translations and the scales at 3.
+// translations and the scales at 3, then the morph weights.
 const (
 	RotationRows = 4
 	VectorRows   = 3
@@ -84,8 +84,8 @@ type Op struct {
 	Lanes  *float32 // LaneRows vectors.
 	Kind   OpKind
 	Column int32 // In a row of the clip.
-	Joint  int32 // For a vector: in the mask,
-	Target int32 // and in Pose and Below.
+	Joint  int32 // In the mask: of a vector's first lane, or of all of a morph's.
+	Target int32 // In Pose and Below, unless it is a rotation.
 }
 
 // An OpKind says how much of the work of sampling an op needs.
@@ -96,22 +96,26 @@ const (
 	Dense     OpKind = iota // Every lane reads the column of its own number.
 	Scattered               // Some lanes read a column.
 	Constant                // None does.
+	Stepped                 // As Scattered, and some hold a key rather than interpolate.
 )
 
-// The vectors of Op.Lanes. A lane's value is its bias plus its scale times what its column holds.
+// The vectors of Op.Lanes. A lane's value is its bias, plus its scale times
+// its column's keys interpolated, plus its step times the key that is held.
 const (
-	LaneColumn = iota // An integer, counted from Op.Column.
-	LaneScale         // For a rotation 1 or 0, since all have the same scale.
-	LaneKeyed         // 1 or 0. A rotation that is not keyed has the rest pose as its bias.
-	LaneBias          // And the three after it.
-	LaneRows   = LaneBias + 4
+	LaneColumn = iota         // An integer, counted from Op.Column.
+	LaneScale                 // For a rotation 1 or 0, since all have the same scale.
+	LaneKeyed                 // 1 or 0. A rotation that is not keyed has the rest pose as its bias.
+	LaneBias                  // And the three after it.
+	LaneStep   = LaneBias + 4 // Stands in for the scale of a lane with STEP keys. Only a Stepped op has it.
 )
 
 // A Program is the ops that sample a clip for a rig.
 type Program struct {
 	Rotations   *Op // One for each group.
 	Vectors     *Op
+	Morphs      *Op
 	Lanes       *float32 // Those of the first vector, to prefetch.
+	MorphOps    int32
 	RowBytes    int32
 	SecondBytes int32 // From a column's first word to its second.
 }
@@ -121,6 +125,7 @@ type Sample struct {
 	Program  *Program
 	Row      int32 // In Keys.
 	Fraction float32
+	Held     float32 // The fraction for STEP keys, 0 or 1. Only Stepped ops read it.
 	Weight   float32
 	Vectors  int32 // How many of the program's ops.
 	Pose     int32 // Its character's, counted from the job's.
@@ -130,7 +135,7 @@ type Sample struct {
 // LookAhead is how many samples ahead keys are prefetched. That many must follow a job's own in memory.
 const LookAhead = 4
 
-// A BlendJob is one layer of a character. Translations and scales get their
+// A BlendJob is one layer of a character. Translations, scales and morphs get their
 // weighted differences from Below added. Rotations are left without unit length.
 type BlendJob struct {
 	Samples     []Sample
@@ -138,7 +143,8 @@ type BlendJob struct {
 	Pose, Below *float32
 	Groups      int
 
-	Moved, Scaled int // Base starts each pose with this many groups of Below's translations and scales.
+	// Base starts each pose with this many groups of Below's translations, scales and morphs.
+	Moved, Scaled, Morphs int
 
 	// Base has no need of these.
 	Mask           *float32 // A weight for each joint.

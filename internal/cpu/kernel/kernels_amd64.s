@@ -17,7 +17,7 @@ again1:
 	MOVQ       (CX), BX
 	MOVL       8(CX), SI
 	ADDQ       24(AX), SI
-	MOVL       24(BX), DI
+	MOVL       36(BX), DI
 	PREFETCHT0 (SI)(DI*2)
 	PREFETCHT0 -64(SI)(DI*2)
 	ADDQ       $0x00000060, DI
@@ -35,11 +35,11 @@ again2:
 	JNZ        again2
 
 done2:
-	MOVQ       16(BX), BX
+	MOVQ       24(BX), BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
-	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000028, CX
 	SUBQ       $0x01, DX
 	JNZ        again1
 
@@ -58,11 +58,11 @@ TEXT ·baseAVX2(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x00000080, BX
+	ADDQ       $0x000000a0, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
-	MOVL       24(SI), DI
+	MOVL       36(SI), DI
 	PREFETCHT0 (BX)(DI*2)
 	PREFETCHT0 -64(BX)(DI*2)
 	ADDQ       $0x00000060, DI
@@ -80,63 +80,88 @@ again2:
 	JNZ        again2
 
 done2:
-	MOVQ       16(SI), BX
+	MOVQ       24(SI), BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	MOVQ       (CX), BX
 	MOVL       8(CX), SI
 	ADDQ       24(AX), SI
-	MOVL       24(BX), DI
+	MOVL       36(BX), DI
 	ADDQ       SI, DI
-	MOVL       28(BX), R8
+	MOVL       40(BX), R8
 	ADDQ       SI, R8
-	MOVL       28(BX), BX
+	MOVL       40(BX), BX
 	ADDQ       DI, BX
-	CMPL       28(CX), $0x00
+	CMPL       32(CX), $0x00
 	JNE        chosen3not0
-	MOVL       24(CX), R10
-	ADDQ       32(AX), R10
-	MOVQ       40(AX), R11
-	IMUL3Q     $0x00000080, 48(AX), R9
-	MOVQ       56(AX), R12
-	TESTQ      R12, R12
+	MOVQ       56(AX), R9
+	TESTQ      R9, R9
 	JZ         done4
-
-again4:
-	VMOVUPS (R11)(R9*1), Y0
-	VMOVUPS Y0, (R10)(R9*1)
-	VMOVUPS 32(R11)(R9*1), Y0
-	VMOVUPS Y0, 32(R10)(R9*1)
-	VMOVUPS 64(R11)(R9*1), Y0
-	VMOVUPS Y0, 64(R10)(R9*1)
-	ADDQ    $0x00000060, R9
-	SUBQ    $0x01, R12
-	JNZ     again4
-
-done4:
-	MOVL   24(CX), R10
-	ADDQ   32(AX), R10
-	MOVQ   40(AX), R11
-	IMUL3Q $0x000000e0, 48(AX), R9
-	MOVQ   64(AX), R12
-	TESTQ  R12, R12
-	JZ     done5
+	MOVL       28(CX), R11
+	ADDQ       32(AX), R11
+	MOVQ       40(AX), R12
+	IMUL3Q     $0x00000080, 48(AX), R10
+	TESTQ      R9, R9
+	JZ         done5
 
 again5:
-	VMOVUPS (R11)(R9*1), Y0
-	VMOVUPS Y0, (R10)(R9*1)
-	VMOVUPS 32(R11)(R9*1), Y0
-	VMOVUPS Y0, 32(R10)(R9*1)
-	VMOVUPS 64(R11)(R9*1), Y0
-	VMOVUPS Y0, 64(R10)(R9*1)
-	ADDQ    $0x00000060, R9
-	SUBQ    $0x01, R12
+	VMOVUPS (R12)(R10*1), Y0
+	VMOVUPS Y0, (R11)(R10*1)
+	VMOVUPS 32(R12)(R10*1), Y0
+	VMOVUPS Y0, 32(R11)(R10*1)
+	VMOVUPS 64(R12)(R10*1), Y0
+	VMOVUPS Y0, 64(R11)(R10*1)
+	ADDQ    $0x00000060, R10
+	SUBQ    $0x01, R9
 	JNZ     again5
 
 done5:
+done4:
+	MOVQ   64(AX), R9
+	TESTQ  R9, R9
+	JZ     done6
+	MOVL   28(CX), R11
+	ADDQ   32(AX), R11
+	MOVQ   40(AX), R12
+	IMUL3Q $0x000000e0, 48(AX), R10
+	TESTQ  R9, R9
+	JZ     done7
+
+again7:
+	VMOVUPS (R12)(R10*1), Y0
+	VMOVUPS Y0, (R11)(R10*1)
+	VMOVUPS 32(R12)(R10*1), Y0
+	VMOVUPS Y0, 32(R11)(R10*1)
+	VMOVUPS 64(R12)(R10*1), Y0
+	VMOVUPS Y0, 64(R11)(R10*1)
+	ADDQ    $0x00000060, R10
+	SUBQ    $0x01, R9
+	JNZ     again7
+
+done7:
+done6:
+	MOVQ   72(AX), R9
+	TESTQ  R9, R9
+	JZ     done8
+	MOVL   28(CX), R11
+	ADDQ   32(AX), R11
+	MOVQ   40(AX), R12
+	IMUL3Q $0x00000140, 48(AX), R10
+	TESTQ  R9, R9
+	JZ     done9
+
+again9:
+	VMOVUPS (R12)(R10*1), Y0
+	VMOVUPS Y0, (R11)(R10*1)
+	ADDQ    $0x00000020, R10
+	SUBQ    $0x01, R9
+	JNZ     again9
+
+done9:
+done8:
 	VMOVUPS      constant0<>+0(SB), Y0
-	VBROADCASTSS 16(CX), Y1
+	VBROADCASTSS 20(CX), Y1
 	VMULPS       Y1, Y0, Y0
 	VBROADCASTSS 12(CX), Y1
 	VMOVUPS      constant1<>+0(SB), Y2
@@ -159,15 +184,15 @@ done5:
 	VMULPS       Y6, Y1, Y5
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVL         24(CX), R10
+	MOVL         28(CX), R10
 	ADDQ         32(AX), R10
 	MOVQ         48(AX), R11
 	TESTQ        R11, R11
-	JZ           done6
+	JZ           done10
 
-again6:
+again10:
 	CMPL         8(R9), $0x00
-	JNE          chosen7not0
+	JNE          chosen11not0
 	MOVL         12(R9), R12
 	VMOVUPS      (SI)(R12*1), Y6
 	VMOVUPS      (R8)(R12*1), Y7
@@ -209,11 +234,11 @@ again6:
 	VMOVUPS      Y6, 32(R10)
 	VMOVUPS      Y8, 64(R10)
 	VMOVUPS      Y7, 96(R10)
-	JMP          chosen7
+	JMP          chosen11
 
-chosen7not0:
+chosen11not0:
 	CMPL         8(R9), $0x01
-	JNE          chosen7not1
+	JNE          chosen11not1
 	MOVQ         (R9), R12
 	MOVL         12(R9), R13
 	VMOVUPS      (R12), Y6
@@ -255,7 +280,7 @@ chosen7not0:
 	VPSLLD       $0x10, Y6, Y6
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y6, Y11, Y8
-	VBROADCASTSS 16(CX), Y6
+	VBROADCASTSS 20(CX), Y6
 	VFMADD231PS  96(R12), Y6, Y12
 	VFMADD231PS  128(R12), Y6, Y7
 	VFMADD231PS  160(R12), Y6, Y9
@@ -264,11 +289,13 @@ chosen7not0:
 	VMOVUPS      Y7, 32(R10)
 	VMOVUPS      Y9, 64(R10)
 	VMOVUPS      Y8, 96(R10)
-	JMP          chosen7
+	JMP          chosen11
 
-chosen7not1:
+chosen11not1:
+	CMPL         8(R9), $0x02
+	JNE          chosen11not2
 	MOVQ         (R9), R12
-	VBROADCASTSS 16(CX), Y6
+	VBROADCASTSS 20(CX), Y6
 	VMULPS       96(R12), Y6, Y7
 	VMULPS       128(R12), Y6, Y8
 	VMULPS       160(R12), Y6, Y9
@@ -277,14 +304,77 @@ chosen7not1:
 	VMOVUPS      Y8, 32(R10)
 	VMOVUPS      Y9, 64(R10)
 	VMOVUPS      Y6, 96(R10)
+	JMP          chosen11
 
-chosen7:
+chosen11not2:
+	MOVQ         (R9), R12
+	MOVL         12(R9), R13
+	VMOVUPS      (R12), Y6
+	VPERMD       (SI)(R13*1), Y6, Y7
+	VPERMD       (R8)(R13*1), Y6, Y8
+	VPERMD       (DI)(R13*1), Y6, Y9
+	VPERMD       (BX)(R13*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VFMADD213PS  Y2, Y11, Y10
+	VMULPS       32(R12), Y10, Y10
+	VMOVUPS      Y1, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R12), Y12, Y11
+	VMOVUPS      224(R12), Y12
+	VMOVUPS      constant0<>+0(SB), Y13
+	VBROADCASTSS 20(CX), Y14
+	VMULPS       Y14, Y13, Y13
+	VMULPS       Y13, Y12, Y12
+	VBROADCASTSS 16(CX), Y13
+	VMULPS       Y13, Y12, Y13
+	VSUBPS       Y13, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VCVTDQ2PS    Y7, Y12
+	VMULPS       Y12, Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VMULPS       Y9, Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y8, Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VBROADCASTSS 20(CX), Y6
+	VFMADD231PS  96(R12), Y6, Y12
+	VFMADD231PS  128(R12), Y6, Y7
+	VFMADD231PS  160(R12), Y6, Y9
+	VFMADD231PS  192(R12), Y6, Y8
+	VMOVUPS      Y12, (R10)
+	VMOVUPS      Y7, 32(R10)
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y8, 96(R10)
+
+chosen11:
 	ADDQ $0x00000018, R9
 	ADDQ $0x00000080, R10
 	SUBQ $0x01, R11
-	JNZ  again6
+	JNZ  again10
 
-done6:
+done10:
 	JMP chosen3
 
 chosen3not0:
@@ -309,15 +399,15 @@ chosen3not0:
 	VMULPS       Y6, Y5, Y4
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVL         24(CX), R10
+	MOVL         28(CX), R10
 	ADDQ         32(AX), R10
 	MOVQ         48(AX), R11
 	TESTQ        R11, R11
-	JZ           done8
+	JZ           done12
 
-again8:
+again12:
 	CMPL         8(R9), $0x00
-	JNE          chosen9not0
+	JNE          chosen13not0
 	MOVL         12(R9), R12
 	VMOVUPS      (SI)(R12*1), Y6
 	VMOVUPS      (R8)(R12*1), Y7
@@ -355,7 +445,7 @@ again8:
 	VPSLLD       $0x10, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y9, Y12, Y7
-	VBROADCASTSS 16(CX), Y9
+	VBROADCASTSS 20(CX), Y9
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y12
 	VMOVUPS      64(R10), Y13
@@ -374,11 +464,11 @@ again8:
 	VMOVUPS      Y12, 32(R10)
 	VMOVUPS      Y13, 64(R10)
 	VMOVUPS      Y14, 96(R10)
-	JMP          chosen9
+	JMP          chosen13
 
-chosen9not0:
+chosen13not0:
 	CMPL         8(R9), $0x01
-	JNE          chosen9not1
+	JNE          chosen13not1
 	MOVQ         (R9), R12
 	MOVL         12(R9), R13
 	VMOVUPS      (R12), Y6
@@ -420,7 +510,7 @@ chosen9not0:
 	VPSLLD       $0x10, Y6, Y6
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y6, Y11, Y8
-	VBROADCASTSS 16(CX), Y6
+	VBROADCASTSS 20(CX), Y6
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
 	VMOVUPS      64(R10), Y13
@@ -439,15 +529,17 @@ chosen9not0:
 	VMOVUPS      Y11, 32(R10)
 	VMOVUPS      Y13, 64(R10)
 	VMOVUPS      Y14, 96(R10)
-	JMP          chosen9
+	JMP          chosen13
 
-chosen9not1:
+chosen13not1:
+	CMPL         8(R9), $0x02
+	JNE          chosen13not2
 	MOVQ         (R9), R12
 	VMOVUPS      96(R12), Y6
 	VMOVUPS      128(R12), Y7
 	VMOVUPS      160(R12), Y8
 	VMOVUPS      192(R12), Y9
-	VBROADCASTSS 16(CX), Y10
+	VBROADCASTSS 20(CX), Y10
 	VMOVUPS      (R10), Y11
 	VMOVUPS      32(R10), Y12
 	VMOVUPS      64(R10), Y13
@@ -466,102 +558,212 @@ chosen9not1:
 	VMOVUPS      Y12, 32(R10)
 	VMOVUPS      Y13, 64(R10)
 	VMOVUPS      Y14, 96(R10)
+	JMP          chosen13
 
-chosen9:
+chosen13not2:
+	MOVQ         (R9), R12
+	MOVL         12(R9), R13
+	VMOVUPS      (R12), Y6
+	VPERMD       (SI)(R13*1), Y6, Y7
+	VPERMD       (R8)(R13*1), Y6, Y8
+	VPERMD       (DI)(R13*1), Y6, Y9
+	VPERMD       (BX)(R13*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y3, Y10
+	VFMADD231PS  Y2, Y11, Y10
+	VFMADD213PS  Y1, Y11, Y10
+	VMULPS       32(R12), Y10, Y10
+	VMOVUPS      Y5, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R12), Y12, Y11
+	VMOVUPS      224(R12), Y12
+	VMULPS       constant0<>+0(SB), Y12, Y12
+	VBROADCASTSS 16(CX), Y13
+	VMULPS       Y13, Y12, Y13
+	VSUBPS       Y13, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VCVTDQ2PS    Y7, Y12
+	VFMADD213PS  96(R12), Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD213PS  128(R12), Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VFMADD213PS  160(R12), Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD213PS  192(R12), Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VBROADCASTSS 20(CX), Y6
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y12, Y10, Y15
+	VFMADD231PS  Y7, Y11, Y15
+	VFMADD231PS  Y9, Y13, Y15
+	VFMADD231PS  Y8, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y6, Y6
+	VFMADD231PS  Y12, Y6, Y10
+	VFMADD231PS  Y7, Y6, Y11
+	VFMADD231PS  Y9, Y6, Y13
+	VFMADD231PS  Y8, Y6, Y14
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y11, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+
+chosen13:
 	ADDQ $0x00000018, R9
 	ADDQ $0x00000080, R10
 	SUBQ $0x01, R11
-	JNZ  again8
+	JNZ  again12
 
-done8:
+done12:
 chosen3:
-	MOVQ         (CX), R9
-	MOVQ         8(R9), R9
-	MOVL         24(CX), R10
-	ADDQ         32(AX), R10
+	MOVL         24(CX), R9
+	MOVQ         (CX), R10
+	MOVQ         8(R10), R10
+	MOVL         28(CX), R11
+	ADDQ         32(AX), R11
 	VBROADCASTSS 12(CX), Y0
 	VMOVUPS      constant1<>+0(SB), Y1
 	VSUBPS       Y0, Y1, Y1
-	VBROADCASTSS 16(CX), Y2
-	MOVL         20(CX), R11
-	TESTQ        R11, R11
-	JZ           done10
+	VBROADCASTSS 20(CX), Y2
+	TESTQ        R9, R9
+	JZ           done14
 
-again10:
-	MOVQ        (R9), R12
+again14:
+	MOVQ        (R10), R12
 	VMOVUPS     96(R12), Y3
 	VMOVUPS     128(R12), Y4
 	VMOVUPS     160(R12), Y5
-	CMPL        8(R9), $0x00
-	JNE         chosen11not0
-	MOVL        12(R9), R13
-	VMOVUPS     (SI)(R13*1), Y6
-	VMOVUPS     (R8)(R13*1), Y7
-	VMOVUPS     (DI)(R13*1), Y8
-	VMOVUPS     (BX)(R13*1), Y9
-	VPSLLD      $0x15, Y6, Y10
-	VPSLLD      $0x15, Y7, Y11
-	VPSRLD      $0x0b, Y11, Y11
-	VORPS       Y10, Y11, Y10
-	VMULPS      32(R12), Y1, Y11
-	VCVTDQ2PS   Y6, Y6
-	VFMADD231PS Y6, Y11, Y3
-	VCVTDQ2PS   Y7, Y6
-	VFMADD231PS Y6, Y11, Y4
-	VCVTDQ2PS   Y10, Y6
-	VFMADD231PS Y6, Y11, Y5
-	VPSLLD      $0x15, Y8, Y6
-	VPSLLD      $0x15, Y9, Y7
-	VPSRLD      $0x0b, Y7, Y7
-	VORPS       Y6, Y7, Y6
+	CMPL        8(R10), $0x00
+	JNE         chosen15not0
+	VMULPS      32(R12), Y1, Y6
 	VMULPS      32(R12), Y0, Y7
+	MOVL        12(R10), R13
+	VMOVUPS     (SI)(R13*1), Y8
+	VMOVUPS     (R8)(R13*1), Y9
+	VMOVUPS     (DI)(R13*1), Y10
+	VMOVUPS     (BX)(R13*1), Y11
+	VPSLLD      $0x15, Y8, Y12
+	VPSLLD      $0x15, Y9, Y13
+	VPSRLD      $0x0b, Y13, Y13
+	VORPS       Y12, Y13, Y12
 	VCVTDQ2PS   Y8, Y8
-	VFMADD231PS Y8, Y7, Y3
-	VCVTDQ2PS   Y9, Y8
-	VFMADD231PS Y8, Y7, Y4
-	VCVTDQ2PS   Y6, Y6
-	VFMADD231PS Y6, Y7, Y5
-	JMP         chosen11
-
-chosen11not0:
-	CMPL        8(R9), $0x01
-	JNE         chosen11not1
-	MOVL        12(R9), R13
-	VMOVUPS     (R12), Y6
-	VPERMD      (SI)(R13*1), Y6, Y7
-	VPERMD      (R8)(R13*1), Y6, Y8
-	VPERMD      (DI)(R13*1), Y6, Y9
-	VPERMD      (BX)(R13*1), Y6, Y6
-	VPSLLD      $0x15, Y7, Y10
-	VPSLLD      $0x15, Y8, Y11
-	VPSRLD      $0x0b, Y11, Y11
-	VORPS       Y10, Y11, Y10
-	VMULPS      32(R12), Y1, Y11
-	VCVTDQ2PS   Y7, Y7
-	VFMADD231PS Y7, Y11, Y3
-	VCVTDQ2PS   Y8, Y7
-	VFMADD231PS Y7, Y11, Y4
-	VCVTDQ2PS   Y10, Y7
-	VFMADD231PS Y7, Y11, Y5
-	VPSLLD      $0x15, Y9, Y7
-	VPSLLD      $0x15, Y6, Y8
-	VPSRLD      $0x0b, Y8, Y8
-	VORPS       Y7, Y8, Y7
-	VMULPS      32(R12), Y0, Y8
 	VCVTDQ2PS   Y9, Y9
-	VFMADD231PS Y9, Y8, Y3
+	VCVTDQ2PS   Y12, Y12
+	VFMADD231PS Y8, Y6, Y3
+	VFMADD231PS Y9, Y6, Y4
+	VFMADD231PS Y12, Y6, Y5
+	VPSLLD      $0x15, Y10, Y6
+	VPSLLD      $0x15, Y11, Y8
+	VPSRLD      $0x0b, Y8, Y8
+	VORPS       Y6, Y8, Y6
+	VCVTDQ2PS   Y10, Y8
+	VCVTDQ2PS   Y11, Y9
 	VCVTDQ2PS   Y6, Y6
-	VFMADD231PS Y6, Y8, Y4
-	VCVTDQ2PS   Y7, Y6
-	VFMADD231PS Y6, Y8, Y5
-	JMP         chosen11
+	VFMADD231PS Y8, Y7, Y3
+	VFMADD231PS Y9, Y7, Y4
+	VFMADD231PS Y6, Y7, Y5
+	JMP         chosen15
 
-chosen11not1:
-chosen11:
+chosen15not0:
+	CMPL        8(R10), $0x01
+	JNE         chosen15not1
+	VMULPS      32(R12), Y1, Y6
+	VMULPS      32(R12), Y0, Y7
+	MOVL        12(R10), R13
+	VMOVUPS     (R12), Y8
+	VPERMD      (SI)(R13*1), Y8, Y9
+	VPERMD      (R8)(R13*1), Y8, Y10
+	VPERMD      (DI)(R13*1), Y8, Y11
+	VPERMD      (BX)(R13*1), Y8, Y8
+	VPSLLD      $0x15, Y9, Y12
+	VPSLLD      $0x15, Y10, Y13
+	VPSRLD      $0x0b, Y13, Y13
+	VORPS       Y12, Y13, Y12
+	VCVTDQ2PS   Y9, Y9
+	VCVTDQ2PS   Y10, Y10
+	VCVTDQ2PS   Y12, Y12
+	VFMADD231PS Y9, Y6, Y3
+	VFMADD231PS Y10, Y6, Y4
+	VFMADD231PS Y12, Y6, Y5
+	VPSLLD      $0x15, Y11, Y6
+	VPSLLD      $0x15, Y8, Y9
+	VPSRLD      $0x0b, Y9, Y9
+	VORPS       Y6, Y9, Y6
+	VCVTDQ2PS   Y11, Y9
+	VCVTDQ2PS   Y8, Y8
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y9, Y7, Y3
+	VFMADD231PS Y8, Y7, Y4
+	VFMADD231PS Y6, Y7, Y5
+	JMP         chosen15
+
+chosen15not1:
+	CMPL 8(R10), $0x02
+	JNE  chosen15not2
+	JMP  chosen15
+
+chosen15not2:
+	VMULPS       32(R12), Y1, Y6
+	VMULPS       32(R12), Y0, Y7
+	VMOVUPS      224(R12), Y8
+	VBROADCASTSS 16(CX), Y9
+	VMULPS       Y9, Y8, Y9
+	VSUBPS       Y9, Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y9, Y7, Y7
+	MOVL         12(R10), R13
+	VMOVUPS      (R12), Y8
+	VPERMD       (SI)(R13*1), Y8, Y9
+	VPERMD       (R8)(R13*1), Y8, Y10
+	VPERMD       (DI)(R13*1), Y8, Y11
+	VPERMD       (BX)(R13*1), Y8, Y8
+	VPSLLD       $0x15, Y9, Y12
+	VPSLLD       $0x15, Y10, Y13
+	VPSRLD       $0x0b, Y13, Y13
+	VORPS        Y12, Y13, Y12
+	VCVTDQ2PS    Y9, Y9
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y12, Y12
+	VFMADD231PS  Y9, Y6, Y3
+	VFMADD231PS  Y10, Y6, Y4
+	VFMADD231PS  Y12, Y6, Y5
+	VPSLLD       $0x15, Y11, Y6
+	VPSLLD       $0x15, Y8, Y9
+	VPSRLD       $0x0b, Y9, Y9
+	VORPS        Y6, Y9, Y6
+	VCVTDQ2PS    Y11, Y9
+	VCVTDQ2PS    Y8, Y8
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y9, Y7, Y3
+	VFMADD231PS  Y8, Y7, Y4
+	VFMADD231PS  Y6, Y7, Y5
+
+chosen15:
 	VMULPS      64(R12), Y2, Y6
-	MOVL        20(R9), R12
-	ADDQ        R10, R12
-	MOVL        20(R9), R13
+	MOVL        20(R10), R12
+	ADDQ        R11, R12
+	MOVL        20(R10), R13
 	ADDQ        40(AX), R13
 	VMOVUPS     (R12), Y7
 	VSUBPS      (R13), Y3, Y3
@@ -575,12 +777,91 @@ chosen11:
 	VSUBPS      64(R13), Y5, Y4
 	VFMADD231PS Y4, Y6, Y3
 	VMOVUPS     Y3, 64(R12)
-	ADDQ        $0x00000018, R9
-	SUBQ        $0x01, R11
-	JNZ         again10
+	ADDQ        $0x00000018, R10
+	SUBQ        $0x01, R9
+	JNZ         again14
 
-done10:
-	ADDQ $0x00000020, CX
+done14:
+	MOVQ         (CX), BX
+	MOVL         32(BX), BX
+	TESTQ        BX, BX
+	JZ           done16
+	MOVQ         (CX), R8
+	MOVQ         16(R8), R8
+	MOVL         28(CX), R9
+	ADDQ         32(AX), R9
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 20(CX), Y2
+	TESTQ        BX, BX
+	JZ           done17
+
+again17:
+	MOVQ        (R8), R10
+	VMOVUPS     96(R10), Y3
+	CMPL        8(R8), $0x00
+	JNE         chosen18not0
+	VMULPS      32(R10), Y1, Y4
+	VMULPS      32(R10), Y0, Y5
+	MOVL        12(R8), R11
+	VMOVUPS     (SI)(R11*1), Y6
+	VMOVUPS     (DI)(R11*1), Y7
+	VFMADD231PS Y6, Y4, Y3
+	VFMADD231PS Y7, Y5, Y3
+	JMP         chosen18
+
+chosen18not0:
+	CMPL        8(R8), $0x01
+	JNE         chosen18not1
+	VMULPS      32(R10), Y1, Y4
+	VMULPS      32(R10), Y0, Y5
+	MOVL        12(R8), R11
+	VMOVUPS     (R10), Y6
+	VPERMD      (SI)(R11*1), Y6, Y7
+	VPERMD      (DI)(R11*1), Y6, Y6
+	VFMADD231PS Y7, Y4, Y3
+	VFMADD231PS Y6, Y5, Y3
+	JMP         chosen18
+
+chosen18not1:
+	CMPL 8(R8), $0x02
+	JNE  chosen18not2
+	JMP  chosen18
+
+chosen18not2:
+	VMULPS       32(R10), Y1, Y4
+	VMULPS       32(R10), Y0, Y5
+	VMOVUPS      224(R10), Y6
+	VBROADCASTSS 16(CX), Y7
+	VMULPS       Y7, Y6, Y7
+	VSUBPS       Y7, Y6, Y6
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y7, Y5, Y5
+	MOVL         12(R8), R11
+	VMOVUPS      (R10), Y6
+	VPERMD       (SI)(R11*1), Y6, Y7
+	VPERMD       (DI)(R11*1), Y6, Y6
+	VFMADD231PS  Y7, Y4, Y3
+	VFMADD231PS  Y6, Y5, Y3
+
+chosen18:
+	VMULPS      64(R10), Y2, Y4
+	MOVL        20(R8), R10
+	ADDQ        R9, R10
+	MOVL        20(R8), R11
+	ADDQ        40(AX), R11
+	VMOVUPS     (R10), Y5
+	VSUBPS      (R11), Y3, Y3
+	VFMADD231PS Y3, Y4, Y5
+	VMOVUPS     Y5, (R10)
+	ADDQ        $0x00000018, R8
+	SUBQ        $0x01, BX
+	JNZ         again17
+
+done17:
+done16:
+	ADDQ $0x00000028, CX
 	SUBQ $0x01, DX
 	JNZ  again1
 
@@ -669,11 +950,11 @@ TEXT ·blendAVX2(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x00000080, BX
+	ADDQ       $0x000000a0, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
-	MOVL       24(SI), DI
+	MOVL       36(SI), DI
 	PREFETCHT0 (BX)(DI*2)
 	PREFETCHT0 -64(BX)(DI*2)
 	ADDQ       $0x00000060, DI
@@ -691,23 +972,23 @@ again2:
 	JNZ        again2
 
 done2:
-	MOVQ         16(SI), BX
+	MOVQ         24(SI), BX
 	PREFETCHT0   (BX)
 	PREFETCHT0   64(BX)
 	PREFETCHT0   128(BX)
 	MOVQ         (CX), BX
 	MOVL         8(CX), SI
 	ADDQ         24(AX), SI
-	MOVL         24(BX), DI
+	MOVL         36(BX), DI
 	ADDQ         SI, DI
-	MOVL         28(BX), R8
+	MOVL         40(BX), R8
 	ADDQ         SI, R8
-	MOVL         28(BX), BX
+	MOVL         40(BX), BX
 	ADDQ         DI, BX
-	CMPL         28(CX), $0x00
+	CMPL         32(CX), $0x00
 	JNE          chosen3not0
 	VMOVUPS      constant0<>+0(SB), Y0
-	VBROADCASTSS 16(CX), Y1
+	VBROADCASTSS 20(CX), Y1
 	VMULPS       Y1, Y0, Y0
 	VBROADCASTSS 12(CX), Y1
 	VMOVUPS      constant1<>+0(SB), Y2
@@ -730,8 +1011,8 @@ done2:
 	VMULPS       Y6, Y1, Y5
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVQ         88(AX), R10
-	MOVQ         96(AX), R11
+	MOVQ         96(AX), R10
+	MOVQ         104(AX), R11
 	MOVQ         48(AX), R12
 	TESTQ        R12, R12
 	JZ           done4
@@ -776,7 +1057,7 @@ again4:
 	VPSLLD       $0x10, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y9, Y12, Y7
-	VBROADCASTSS 16(CX), Y9
+	VBROADCASTSS 20(CX), Y9
 	VMOVUPS      Y11, (R10)
 	VMOVUPS      Y6, 32(R10)
 	VMOVUPS      Y8, 64(R10)
@@ -829,7 +1110,7 @@ chosen5not0:
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y6, Y11, Y8
 	VMOVUPS      64(R13), Y6
-	VBROADCASTSS 16(CX), Y10
+	VBROADCASTSS 20(CX), Y10
 	VMULPS       Y10, Y6, Y6
 	VFMADD231PS  96(R13), Y6, Y12
 	VFMADD231PS  128(R13), Y6, Y7
@@ -843,9 +1124,11 @@ chosen5not0:
 	JMP          chosen5
 
 chosen5not1:
+	CMPL         8(R9), $0x02
+	JNE          chosen5not2
 	MOVQ         (R9), R13
 	VMOVUPS      64(R13), Y6
-	VBROADCASTSS 16(CX), Y7
+	VBROADCASTSS 20(CX), Y7
 	VMULPS       Y7, Y6, Y6
 	VMULPS       96(R13), Y6, Y7
 	VMULPS       128(R13), Y6, Y8
@@ -855,6 +1138,72 @@ chosen5not1:
 	VMOVUPS      Y8, 32(R10)
 	VMOVUPS      Y9, 64(R10)
 	VMOVUPS      Y10, 96(R10)
+	VMOVUPS      Y6, (R11)
+	JMP          chosen5
+
+chosen5not2:
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Y6
+	VPERMD       (SI)(R14*1), Y6, Y7
+	VPERMD       (R8)(R14*1), Y6, Y8
+	VPERMD       (DI)(R14*1), Y6, Y9
+	VPERMD       (BX)(R14*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VFMADD213PS  Y2, Y11, Y10
+	VMULPS       32(R13), Y10, Y10
+	VMOVUPS      Y1, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R13), Y12, Y11
+	VMOVUPS      224(R13), Y12
+	VMOVUPS      constant0<>+0(SB), Y13
+	VBROADCASTSS 20(CX), Y14
+	VMULPS       Y14, Y13, Y13
+	VMULPS       Y13, Y12, Y12
+	VBROADCASTSS 16(CX), Y13
+	VMULPS       Y13, Y12, Y13
+	VSUBPS       Y13, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VCVTDQ2PS    Y7, Y12
+	VMULPS       Y12, Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VMULPS       Y9, Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y8, Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 20(CX), Y10
+	VMULPS       Y10, Y6, Y6
+	VFMADD231PS  96(R13), Y6, Y12
+	VFMADD231PS  128(R13), Y6, Y7
+	VFMADD231PS  160(R13), Y6, Y9
+	VFMADD231PS  192(R13), Y6, Y8
+	VMOVUPS      Y12, (R10)
+	VMOVUPS      Y7, 32(R10)
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y8, 96(R10)
 	VMOVUPS      Y6, (R11)
 
 chosen5:
@@ -889,8 +1238,8 @@ chosen3not0:
 	VMULPS       Y6, Y5, Y4
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVQ         88(AX), R10
-	MOVQ         96(AX), R11
+	MOVQ         96(AX), R10
+	MOVQ         104(AX), R11
 	MOVQ         48(AX), R12
 	TESTQ        R12, R12
 	JZ           done6
@@ -935,7 +1284,7 @@ again6:
 	VPSLLD       $0x10, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y9, Y12, Y7
-	VBROADCASTSS 16(CX), Y9
+	VBROADCASTSS 20(CX), Y9
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y12
 	VMOVUPS      64(R10), Y13
@@ -1003,7 +1352,7 @@ chosen7not0:
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y6, Y11, Y8
 	VMOVUPS      64(R13), Y6
-	VBROADCASTSS 16(CX), Y10
+	VBROADCASTSS 20(CX), Y10
 	VMULPS       Y10, Y6, Y6
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
@@ -1028,13 +1377,15 @@ chosen7not0:
 	JMP          chosen7
 
 chosen7not1:
+	CMPL         8(R9), $0x02
+	JNE          chosen7not2
 	MOVQ         (R9), R13
 	VMOVUPS      96(R13), Y6
 	VMOVUPS      128(R13), Y7
 	VMOVUPS      160(R13), Y8
 	VMOVUPS      192(R13), Y9
 	VMOVUPS      64(R13), Y10
-	VBROADCASTSS 16(CX), Y11
+	VBROADCASTSS 20(CX), Y11
 	VMULPS       Y11, Y10, Y10
 	VMOVUPS      (R10), Y11
 	VMOVUPS      32(R10), Y12
@@ -1056,6 +1407,80 @@ chosen7not1:
 	VMOVUPS      Y14, 96(R10)
 	VADDPS       (R11), Y10, Y6
 	VMOVUPS      Y6, (R11)
+	JMP          chosen7
+
+chosen7not2:
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Y6
+	VPERMD       (SI)(R14*1), Y6, Y7
+	VPERMD       (R8)(R14*1), Y6, Y8
+	VPERMD       (DI)(R14*1), Y6, Y9
+	VPERMD       (BX)(R14*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y3, Y10
+	VFMADD231PS  Y2, Y11, Y10
+	VFMADD213PS  Y1, Y11, Y10
+	VMULPS       32(R13), Y10, Y10
+	VMOVUPS      Y5, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R13), Y12, Y11
+	VMOVUPS      224(R13), Y12
+	VMULPS       constant0<>+0(SB), Y12, Y12
+	VBROADCASTSS 16(CX), Y13
+	VMULPS       Y13, Y12, Y13
+	VSUBPS       Y13, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VCVTDQ2PS    Y7, Y12
+	VFMADD213PS  96(R13), Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD213PS  128(R13), Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VFMADD213PS  160(R13), Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD213PS  192(R13), Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 20(CX), Y10
+	VMULPS       Y10, Y6, Y6
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y12, Y10, Y15
+	VFMADD231PS  Y7, Y11, Y15
+	VFMADD231PS  Y9, Y13, Y15
+	VFMADD231PS  Y8, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y6, Y15
+	VFMADD231PS  Y12, Y15, Y10
+	VFMADD231PS  Y7, Y15, Y11
+	VFMADD231PS  Y9, Y15, Y13
+	VFMADD231PS  Y8, Y15, Y14
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y11, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	VADDPS       (R11), Y6, Y6
+	VMOVUPS      Y6, (R11)
 
 chosen7:
 	ADDQ $0x00000018, R9
@@ -1066,96 +1491,136 @@ chosen7:
 
 done6:
 chosen3:
-	MOVQ         (CX), R9
-	MOVQ         8(R9), R9
-	MOVL         24(CX), R10
-	ADDQ         32(AX), R10
+	MOVL         24(CX), R9
+	MOVQ         (CX), R10
+	MOVQ         8(R10), R10
+	MOVL         28(CX), R11
+	ADDQ         32(AX), R11
 	VBROADCASTSS 12(CX), Y0
 	VMOVUPS      constant1<>+0(SB), Y1
 	VSUBPS       Y0, Y1, Y1
-	VBROADCASTSS 16(CX), Y2
-	MOVL         20(CX), R11
-	TESTQ        R11, R11
+	VBROADCASTSS 20(CX), Y2
+	TESTQ        R9, R9
 	JZ           done8
 
 again8:
-	MOVQ        (R9), R12
+	MOVQ        (R10), R12
 	VMOVUPS     96(R12), Y3
 	VMOVUPS     128(R12), Y4
 	VMOVUPS     160(R12), Y5
-	CMPL        8(R9), $0x00
+	CMPL        8(R10), $0x00
 	JNE         chosen9not0
-	MOVL        12(R9), R13
-	VMOVUPS     (SI)(R13*1), Y6
-	VMOVUPS     (R8)(R13*1), Y7
-	VMOVUPS     (DI)(R13*1), Y8
-	VMOVUPS     (BX)(R13*1), Y9
-	VPSLLD      $0x15, Y6, Y10
-	VPSLLD      $0x15, Y7, Y11
-	VPSRLD      $0x0b, Y11, Y11
-	VORPS       Y10, Y11, Y10
-	VMULPS      32(R12), Y1, Y11
-	VCVTDQ2PS   Y6, Y6
-	VFMADD231PS Y6, Y11, Y3
-	VCVTDQ2PS   Y7, Y6
-	VFMADD231PS Y6, Y11, Y4
-	VCVTDQ2PS   Y10, Y6
-	VFMADD231PS Y6, Y11, Y5
-	VPSLLD      $0x15, Y8, Y6
-	VPSLLD      $0x15, Y9, Y7
-	VPSRLD      $0x0b, Y7, Y7
-	VORPS       Y6, Y7, Y6
+	VMULPS      32(R12), Y1, Y6
 	VMULPS      32(R12), Y0, Y7
+	MOVL        12(R10), R13
+	VMOVUPS     (SI)(R13*1), Y8
+	VMOVUPS     (R8)(R13*1), Y9
+	VMOVUPS     (DI)(R13*1), Y10
+	VMOVUPS     (BX)(R13*1), Y11
+	VPSLLD      $0x15, Y8, Y12
+	VPSLLD      $0x15, Y9, Y13
+	VPSRLD      $0x0b, Y13, Y13
+	VORPS       Y12, Y13, Y12
 	VCVTDQ2PS   Y8, Y8
-	VFMADD231PS Y8, Y7, Y3
-	VCVTDQ2PS   Y9, Y8
-	VFMADD231PS Y8, Y7, Y4
+	VCVTDQ2PS   Y9, Y9
+	VCVTDQ2PS   Y12, Y12
+	VFMADD231PS Y8, Y6, Y3
+	VFMADD231PS Y9, Y6, Y4
+	VFMADD231PS Y12, Y6, Y5
+	VPSLLD      $0x15, Y10, Y6
+	VPSLLD      $0x15, Y11, Y8
+	VPSRLD      $0x0b, Y8, Y8
+	VORPS       Y6, Y8, Y6
+	VCVTDQ2PS   Y10, Y8
+	VCVTDQ2PS   Y11, Y9
 	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y8, Y7, Y3
+	VFMADD231PS Y9, Y7, Y4
 	VFMADD231PS Y6, Y7, Y5
 	JMP         chosen9
 
 chosen9not0:
-	CMPL        8(R9), $0x01
+	CMPL        8(R10), $0x01
 	JNE         chosen9not1
-	MOVL        12(R9), R13
-	VMOVUPS     (R12), Y6
-	VPERMD      (SI)(R13*1), Y6, Y7
-	VPERMD      (R8)(R13*1), Y6, Y8
-	VPERMD      (DI)(R13*1), Y6, Y9
-	VPERMD      (BX)(R13*1), Y6, Y6
-	VPSLLD      $0x15, Y7, Y10
-	VPSLLD      $0x15, Y8, Y11
-	VPSRLD      $0x0b, Y11, Y11
-	VORPS       Y10, Y11, Y10
-	VMULPS      32(R12), Y1, Y11
-	VCVTDQ2PS   Y7, Y7
-	VFMADD231PS Y7, Y11, Y3
-	VCVTDQ2PS   Y8, Y7
-	VFMADD231PS Y7, Y11, Y4
-	VCVTDQ2PS   Y10, Y7
-	VFMADD231PS Y7, Y11, Y5
-	VPSLLD      $0x15, Y9, Y7
-	VPSLLD      $0x15, Y6, Y8
-	VPSRLD      $0x0b, Y8, Y8
-	VORPS       Y7, Y8, Y7
-	VMULPS      32(R12), Y0, Y8
+	VMULPS      32(R12), Y1, Y6
+	VMULPS      32(R12), Y0, Y7
+	MOVL        12(R10), R13
+	VMOVUPS     (R12), Y8
+	VPERMD      (SI)(R13*1), Y8, Y9
+	VPERMD      (R8)(R13*1), Y8, Y10
+	VPERMD      (DI)(R13*1), Y8, Y11
+	VPERMD      (BX)(R13*1), Y8, Y8
+	VPSLLD      $0x15, Y9, Y12
+	VPSLLD      $0x15, Y10, Y13
+	VPSRLD      $0x0b, Y13, Y13
+	VORPS       Y12, Y13, Y12
 	VCVTDQ2PS   Y9, Y9
-	VFMADD231PS Y9, Y8, Y3
+	VCVTDQ2PS   Y10, Y10
+	VCVTDQ2PS   Y12, Y12
+	VFMADD231PS Y9, Y6, Y3
+	VFMADD231PS Y10, Y6, Y4
+	VFMADD231PS Y12, Y6, Y5
+	VPSLLD      $0x15, Y11, Y6
+	VPSLLD      $0x15, Y8, Y9
+	VPSRLD      $0x0b, Y9, Y9
+	VORPS       Y6, Y9, Y6
+	VCVTDQ2PS   Y11, Y9
+	VCVTDQ2PS   Y8, Y8
 	VCVTDQ2PS   Y6, Y6
-	VFMADD231PS Y6, Y8, Y4
-	VCVTDQ2PS   Y7, Y6
-	VFMADD231PS Y6, Y8, Y5
+	VFMADD231PS Y9, Y7, Y3
+	VFMADD231PS Y8, Y7, Y4
+	VFMADD231PS Y6, Y7, Y5
 	JMP         chosen9
 
 chosen9not1:
+	CMPL 8(R10), $0x02
+	JNE  chosen9not2
+	JMP  chosen9
+
+chosen9not2:
+	VMULPS       32(R12), Y1, Y6
+	VMULPS       32(R12), Y0, Y7
+	VMOVUPS      224(R12), Y8
+	VBROADCASTSS 16(CX), Y9
+	VMULPS       Y9, Y8, Y9
+	VSUBPS       Y9, Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y9, Y7, Y7
+	MOVL         12(R10), R13
+	VMOVUPS      (R12), Y8
+	VPERMD       (SI)(R13*1), Y8, Y9
+	VPERMD       (R8)(R13*1), Y8, Y10
+	VPERMD       (DI)(R13*1), Y8, Y11
+	VPERMD       (BX)(R13*1), Y8, Y8
+	VPSLLD       $0x15, Y9, Y12
+	VPSLLD       $0x15, Y10, Y13
+	VPSRLD       $0x0b, Y13, Y13
+	VORPS        Y12, Y13, Y12
+	VCVTDQ2PS    Y9, Y9
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y12, Y12
+	VFMADD231PS  Y9, Y6, Y3
+	VFMADD231PS  Y10, Y6, Y4
+	VFMADD231PS  Y12, Y6, Y5
+	VPSLLD       $0x15, Y11, Y6
+	VPSLLD       $0x15, Y8, Y9
+	VPSRLD       $0x0b, Y9, Y9
+	VORPS        Y6, Y9, Y6
+	VCVTDQ2PS    Y11, Y9
+	VCVTDQ2PS    Y8, Y8
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y9, Y7, Y3
+	VFMADD231PS  Y8, Y7, Y4
+	VFMADD231PS  Y6, Y7, Y5
+
 chosen9:
 	VMULPS      64(R12), Y2, Y6
-	MOVL        16(R9), R12
-	ADDQ        72(AX), R12
+	MOVL        16(R10), R12
+	ADDQ        80(AX), R12
 	VMULPS      (R12), Y6, Y6
-	MOVL        20(R9), R12
-	ADDQ        R10, R12
-	MOVL        20(R9), R13
+	MOVL        20(R10), R12
+	ADDQ        R11, R12
+	MOVL        20(R10), R13
 	ADDQ        40(AX), R13
 	VMOVUPS     (R12), Y7
 	VSUBPS      (R13), Y3, Y3
@@ -1169,26 +1634,109 @@ chosen9:
 	VSUBPS      64(R13), Y5, Y4
 	VFMADD231PS Y4, Y6, Y3
 	VMOVUPS     Y3, 64(R12)
-	ADDQ        $0x00000018, R9
-	SUBQ        $0x01, R11
+	ADDQ        $0x00000018, R10
+	SUBQ        $0x01, R9
 	JNZ         again8
 
 done8:
-	ADDQ $0x00000020, CX
+	MOVQ         (CX), BX
+	MOVL         32(BX), BX
+	TESTQ        BX, BX
+	JZ           done10
+	MOVQ         (CX), R8
+	MOVQ         16(R8), R8
+	MOVL         28(CX), R9
+	ADDQ         32(AX), R9
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 20(CX), Y2
+	TESTQ        BX, BX
+	JZ           done11
+
+again11:
+	MOVQ        (R8), R10
+	VMOVUPS     96(R10), Y3
+	CMPL        8(R8), $0x00
+	JNE         chosen12not0
+	VMULPS      32(R10), Y1, Y4
+	VMULPS      32(R10), Y0, Y5
+	MOVL        12(R8), R11
+	VMOVUPS     (SI)(R11*1), Y6
+	VMOVUPS     (DI)(R11*1), Y7
+	VFMADD231PS Y6, Y4, Y3
+	VFMADD231PS Y7, Y5, Y3
+	JMP         chosen12
+
+chosen12not0:
+	CMPL        8(R8), $0x01
+	JNE         chosen12not1
+	VMULPS      32(R10), Y1, Y4
+	VMULPS      32(R10), Y0, Y5
+	MOVL        12(R8), R11
+	VMOVUPS     (R10), Y6
+	VPERMD      (SI)(R11*1), Y6, Y7
+	VPERMD      (DI)(R11*1), Y6, Y6
+	VFMADD231PS Y7, Y4, Y3
+	VFMADD231PS Y6, Y5, Y3
+	JMP         chosen12
+
+chosen12not1:
+	CMPL 8(R8), $0x02
+	JNE  chosen12not2
+	JMP  chosen12
+
+chosen12not2:
+	VMULPS       32(R10), Y1, Y4
+	VMULPS       32(R10), Y0, Y5
+	VMOVUPS      224(R10), Y6
+	VBROADCASTSS 16(CX), Y7
+	VMULPS       Y7, Y6, Y7
+	VSUBPS       Y7, Y6, Y6
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y7, Y5, Y5
+	MOVL         12(R8), R11
+	VMOVUPS      (R10), Y6
+	VPERMD       (SI)(R11*1), Y6, Y7
+	VPERMD       (DI)(R11*1), Y6, Y6
+	VFMADD231PS  Y7, Y4, Y3
+	VFMADD231PS  Y6, Y5, Y3
+
+chosen12:
+	VMULPS       64(R10), Y2, Y4
+	MOVL         16(R8), R10
+	ADDQ         80(AX), R10
+	VBROADCASTSS (R10), Y5
+	VMULPS       Y5, Y4, Y4
+	MOVL         20(R8), R10
+	ADDQ         R9, R10
+	MOVL         20(R8), R11
+	ADDQ         40(AX), R11
+	VMOVUPS      (R10), Y5
+	VSUBPS       (R11), Y3, Y3
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      Y5, (R10)
+	ADDQ         $0x00000018, R8
+	SUBQ         $0x01, BX
+	JNZ          again11
+
+done11:
+done10:
+	ADDQ $0x00000028, CX
 	SUBQ $0x01, DX
 	JNZ  again1
 
 done1:
-	MOVQ  88(AX), CX
-	MOVQ  96(AX), DX
-	MOVQ  72(AX), BX
+	MOVQ  96(AX), CX
+	MOVQ  104(AX), DX
+	MOVQ  80(AX), BX
 	MOVQ  32(AX), SI
-	MOVQ  80(AX), DI
+	MOVQ  88(AX), DI
 	MOVQ  48(AX), AX
 	TESTQ AX, AX
-	JZ    done10
+	JZ    done13
 
-again10:
+again13:
 	VMOVUPS      (CX), Y0
 	VMOVUPS      32(CX), Y1
 	VMOVUPS      64(CX), Y2
@@ -1238,9 +1786,9 @@ again10:
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, BX
 	SUBQ         $0x01, AX
-	JNZ          again10
+	JNZ          again13
 
-done10:
+done13:
 	VZEROUPPER
 	RET
 
@@ -1275,11 +1823,11 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x00000080, BX
+	ADDQ       $0x000000a0, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
-	MOVL       24(SI), DI
+	MOVL       36(SI), DI
 	PREFETCHT0 (BX)(DI*2)
 	PREFETCHT0 -64(BX)(DI*2)
 	ADDQ       $0x00000060, DI
@@ -1297,23 +1845,23 @@ again2:
 	JNZ        again2
 
 done2:
-	MOVQ         16(SI), BX
+	MOVQ         24(SI), BX
 	PREFETCHT0   (BX)
 	PREFETCHT0   64(BX)
 	PREFETCHT0   128(BX)
 	MOVQ         (CX), BX
 	MOVL         8(CX), SI
 	ADDQ         24(AX), SI
-	MOVL         24(BX), DI
+	MOVL         36(BX), DI
 	ADDQ         SI, DI
-	MOVL         28(BX), R8
+	MOVL         40(BX), R8
 	ADDQ         SI, R8
-	MOVL         28(BX), BX
+	MOVL         40(BX), BX
 	ADDQ         DI, BX
-	CMPL         28(CX), $0x00
+	CMPL         32(CX), $0x00
 	JNE          chosen3not0
 	VMOVUPS      constant0<>+0(SB), Y0
-	VBROADCASTSS 16(CX), Y1
+	VBROADCASTSS 20(CX), Y1
 	VMULPS       Y1, Y0, Y0
 	VBROADCASTSS 12(CX), Y1
 	VMOVUPS      constant1<>+0(SB), Y2
@@ -1336,8 +1884,8 @@ done2:
 	VMULPS       Y6, Y1, Y5
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVQ         88(AX), R10
-	MOVQ         96(AX), R11
+	MOVQ         96(AX), R10
+	MOVQ         104(AX), R11
 	MOVQ         48(AX), R12
 	TESTQ        R12, R12
 	JZ           done4
@@ -1382,7 +1930,7 @@ again4:
 	VPSLLD       $0x10, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y9, Y12, Y7
-	VBROADCASTSS 16(CX), Y9
+	VBROADCASTSS 20(CX), Y9
 	VMOVUPS      Y11, (R10)
 	VMOVUPS      Y6, 32(R10)
 	VMOVUPS      Y8, 64(R10)
@@ -1435,7 +1983,7 @@ chosen5not0:
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y6, Y11, Y8
 	VMOVUPS      64(R13), Y6
-	VBROADCASTSS 16(CX), Y10
+	VBROADCASTSS 20(CX), Y10
 	VMULPS       Y10, Y6, Y6
 	VFMADD231PS  96(R13), Y6, Y12
 	VFMADD231PS  128(R13), Y6, Y7
@@ -1449,9 +1997,11 @@ chosen5not0:
 	JMP          chosen5
 
 chosen5not1:
+	CMPL         8(R9), $0x02
+	JNE          chosen5not2
 	MOVQ         (R9), R13
 	VMOVUPS      64(R13), Y6
-	VBROADCASTSS 16(CX), Y7
+	VBROADCASTSS 20(CX), Y7
 	VMULPS       Y7, Y6, Y6
 	VMULPS       96(R13), Y6, Y7
 	VMULPS       128(R13), Y6, Y8
@@ -1461,6 +2011,72 @@ chosen5not1:
 	VMOVUPS      Y8, 32(R10)
 	VMOVUPS      Y9, 64(R10)
 	VMOVUPS      Y10, 96(R10)
+	VMOVUPS      Y6, (R11)
+	JMP          chosen5
+
+chosen5not2:
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Y6
+	VPERMD       (SI)(R14*1), Y6, Y7
+	VPERMD       (R8)(R14*1), Y6, Y8
+	VPERMD       (DI)(R14*1), Y6, Y9
+	VPERMD       (BX)(R14*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VFMADD213PS  Y2, Y11, Y10
+	VMULPS       32(R13), Y10, Y10
+	VMOVUPS      Y1, Y12
+	VFMADD231PS  Y5, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R13), Y12, Y11
+	VMOVUPS      224(R13), Y12
+	VMOVUPS      constant0<>+0(SB), Y13
+	VBROADCASTSS 20(CX), Y14
+	VMULPS       Y14, Y13, Y13
+	VMULPS       Y13, Y12, Y12
+	VBROADCASTSS 16(CX), Y13
+	VMULPS       Y13, Y12, Y13
+	VSUBPS       Y13, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VCVTDQ2PS    Y7, Y12
+	VMULPS       Y12, Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y7, Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VMULPS       Y9, Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y8, Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 20(CX), Y10
+	VMULPS       Y10, Y6, Y6
+	VFMADD231PS  96(R13), Y6, Y12
+	VFMADD231PS  128(R13), Y6, Y7
+	VFMADD231PS  160(R13), Y6, Y9
+	VFMADD231PS  192(R13), Y6, Y8
+	VMOVUPS      Y12, (R10)
+	VMOVUPS      Y7, 32(R10)
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y8, 96(R10)
 	VMOVUPS      Y6, (R11)
 
 chosen5:
@@ -1495,8 +2111,8 @@ chosen3not0:
 	VMULPS       Y6, Y5, Y4
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVQ         88(AX), R10
-	MOVQ         96(AX), R11
+	MOVQ         96(AX), R10
+	MOVQ         104(AX), R11
 	MOVQ         48(AX), R12
 	TESTQ        R12, R12
 	JZ           done6
@@ -1541,7 +2157,7 @@ again6:
 	VPSLLD       $0x10, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y9, Y12, Y7
-	VBROADCASTSS 16(CX), Y9
+	VBROADCASTSS 20(CX), Y9
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y12
 	VMOVUPS      64(R10), Y13
@@ -1609,7 +2225,7 @@ chosen7not0:
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y6, Y11, Y8
 	VMOVUPS      64(R13), Y6
-	VBROADCASTSS 16(CX), Y10
+	VBROADCASTSS 20(CX), Y10
 	VMULPS       Y10, Y6, Y6
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
@@ -1634,13 +2250,15 @@ chosen7not0:
 	JMP          chosen7
 
 chosen7not1:
+	CMPL         8(R9), $0x02
+	JNE          chosen7not2
 	MOVQ         (R9), R13
 	VMOVUPS      96(R13), Y6
 	VMOVUPS      128(R13), Y7
 	VMOVUPS      160(R13), Y8
 	VMOVUPS      192(R13), Y9
 	VMOVUPS      64(R13), Y10
-	VBROADCASTSS 16(CX), Y11
+	VBROADCASTSS 20(CX), Y11
 	VMULPS       Y11, Y10, Y10
 	VMOVUPS      (R10), Y11
 	VMOVUPS      32(R10), Y12
@@ -1662,6 +2280,80 @@ chosen7not1:
 	VMOVUPS      Y14, 96(R10)
 	VADDPS       (R11), Y10, Y6
 	VMOVUPS      Y6, (R11)
+	JMP          chosen7
+
+chosen7not2:
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Y6
+	VPERMD       (SI)(R14*1), Y6, Y7
+	VPERMD       (R8)(R14*1), Y6, Y8
+	VPERMD       (DI)(R14*1), Y6, Y9
+	VPERMD       (BX)(R14*1), Y6, Y6
+	VPMADDWD     Y7, Y9, Y10
+	VPMADDWD     Y8, Y6, Y11
+	VPADDD       Y10, Y11, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VCVTDQ2PS    Y10, Y10
+	VFNMADD231PS constant5<>+0(SB), Y10, Y11
+	VMOVUPS      Y3, Y10
+	VFMADD231PS  Y2, Y11, Y10
+	VFMADD213PS  Y1, Y11, Y10
+	VMULPS       32(R13), Y10, Y10
+	VMOVUPS      Y5, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VFMADD213PS  Y0, Y11, Y12
+	VMULPS       32(R13), Y12, Y11
+	VMOVUPS      224(R13), Y12
+	VMULPS       constant0<>+0(SB), Y12, Y12
+	VBROADCASTSS 16(CX), Y13
+	VMULPS       Y13, Y12, Y13
+	VSUBPS       Y13, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VCVTDQ2PS    Y7, Y12
+	VFMADD213PS  96(R13), Y10, Y12
+	VPSLLD       $0x10, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD213PS  128(R13), Y10, Y7
+	VCVTDQ2PS    Y9, Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VPSLLD       $0x10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y11, Y7
+	VCVTDQ2PS    Y8, Y9
+	VFMADD213PS  160(R13), Y10, Y9
+	VPSLLD       $0x10, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD213PS  192(R13), Y10, Y8
+	VCVTDQ2PS    Y6, Y10
+	VFMADD231PS  Y10, Y11, Y9
+	VPSLLD       $0x10, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y6, Y11, Y8
+	VMOVUPS      64(R13), Y6
+	VBROADCASTSS 20(CX), Y10
+	VMULPS       Y10, Y6, Y6
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VMOVUPS      64(R10), Y13
+	VMOVUPS      96(R10), Y14
+	VMULPS       Y12, Y10, Y15
+	VFMADD231PS  Y7, Y11, Y15
+	VFMADD231PS  Y9, Y13, Y15
+	VFMADD231PS  Y8, Y14, Y15
+	VANDPS       constant6<>+0(SB), Y15, Y15
+	VXORPS       Y15, Y6, Y15
+	VFMADD231PS  Y12, Y15, Y10
+	VFMADD231PS  Y7, Y15, Y11
+	VFMADD231PS  Y9, Y15, Y13
+	VFMADD231PS  Y8, Y15, Y14
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y11, 32(R10)
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, 96(R10)
+	VADDPS       (R11), Y6, Y6
+	VMOVUPS      Y6, (R11)
 
 chosen7:
 	ADDQ $0x00000018, R9
@@ -1672,96 +2364,136 @@ chosen7:
 
 done6:
 chosen3:
-	MOVQ         (CX), R9
-	MOVQ         8(R9), R9
-	MOVL         24(CX), R10
-	ADDQ         32(AX), R10
+	MOVL         24(CX), R9
+	MOVQ         (CX), R10
+	MOVQ         8(R10), R10
+	MOVL         28(CX), R11
+	ADDQ         32(AX), R11
 	VBROADCASTSS 12(CX), Y0
 	VMOVUPS      constant1<>+0(SB), Y1
 	VSUBPS       Y0, Y1, Y1
-	VBROADCASTSS 16(CX), Y2
-	MOVL         20(CX), R11
-	TESTQ        R11, R11
+	VBROADCASTSS 20(CX), Y2
+	TESTQ        R9, R9
 	JZ           done8
 
 again8:
-	MOVQ        (R9), R12
+	MOVQ        (R10), R12
 	VMOVUPS     96(R12), Y3
 	VMOVUPS     128(R12), Y4
 	VMOVUPS     160(R12), Y5
-	CMPL        8(R9), $0x00
+	CMPL        8(R10), $0x00
 	JNE         chosen9not0
-	MOVL        12(R9), R13
-	VMOVUPS     (SI)(R13*1), Y6
-	VMOVUPS     (R8)(R13*1), Y7
-	VMOVUPS     (DI)(R13*1), Y8
-	VMOVUPS     (BX)(R13*1), Y9
-	VPSLLD      $0x15, Y6, Y10
-	VPSLLD      $0x15, Y7, Y11
-	VPSRLD      $0x0b, Y11, Y11
-	VORPS       Y10, Y11, Y10
-	VMULPS      32(R12), Y1, Y11
-	VCVTDQ2PS   Y6, Y6
-	VFMADD231PS Y6, Y11, Y3
-	VCVTDQ2PS   Y7, Y6
-	VFMADD231PS Y6, Y11, Y4
-	VCVTDQ2PS   Y10, Y6
-	VFMADD231PS Y6, Y11, Y5
-	VPSLLD      $0x15, Y8, Y6
-	VPSLLD      $0x15, Y9, Y7
-	VPSRLD      $0x0b, Y7, Y7
-	VORPS       Y6, Y7, Y6
+	VMULPS      32(R12), Y1, Y6
 	VMULPS      32(R12), Y0, Y7
+	MOVL        12(R10), R13
+	VMOVUPS     (SI)(R13*1), Y8
+	VMOVUPS     (R8)(R13*1), Y9
+	VMOVUPS     (DI)(R13*1), Y10
+	VMOVUPS     (BX)(R13*1), Y11
+	VPSLLD      $0x15, Y8, Y12
+	VPSLLD      $0x15, Y9, Y13
+	VPSRLD      $0x0b, Y13, Y13
+	VORPS       Y12, Y13, Y12
 	VCVTDQ2PS   Y8, Y8
-	VFMADD231PS Y8, Y7, Y3
-	VCVTDQ2PS   Y9, Y8
-	VFMADD231PS Y8, Y7, Y4
+	VCVTDQ2PS   Y9, Y9
+	VCVTDQ2PS   Y12, Y12
+	VFMADD231PS Y8, Y6, Y3
+	VFMADD231PS Y9, Y6, Y4
+	VFMADD231PS Y12, Y6, Y5
+	VPSLLD      $0x15, Y10, Y6
+	VPSLLD      $0x15, Y11, Y8
+	VPSRLD      $0x0b, Y8, Y8
+	VORPS       Y6, Y8, Y6
+	VCVTDQ2PS   Y10, Y8
+	VCVTDQ2PS   Y11, Y9
 	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y8, Y7, Y3
+	VFMADD231PS Y9, Y7, Y4
 	VFMADD231PS Y6, Y7, Y5
 	JMP         chosen9
 
 chosen9not0:
-	CMPL        8(R9), $0x01
+	CMPL        8(R10), $0x01
 	JNE         chosen9not1
-	MOVL        12(R9), R13
-	VMOVUPS     (R12), Y6
-	VPERMD      (SI)(R13*1), Y6, Y7
-	VPERMD      (R8)(R13*1), Y6, Y8
-	VPERMD      (DI)(R13*1), Y6, Y9
-	VPERMD      (BX)(R13*1), Y6, Y6
-	VPSLLD      $0x15, Y7, Y10
-	VPSLLD      $0x15, Y8, Y11
-	VPSRLD      $0x0b, Y11, Y11
-	VORPS       Y10, Y11, Y10
-	VMULPS      32(R12), Y1, Y11
-	VCVTDQ2PS   Y7, Y7
-	VFMADD231PS Y7, Y11, Y3
-	VCVTDQ2PS   Y8, Y7
-	VFMADD231PS Y7, Y11, Y4
-	VCVTDQ2PS   Y10, Y7
-	VFMADD231PS Y7, Y11, Y5
-	VPSLLD      $0x15, Y9, Y7
-	VPSLLD      $0x15, Y6, Y8
-	VPSRLD      $0x0b, Y8, Y8
-	VORPS       Y7, Y8, Y7
-	VMULPS      32(R12), Y0, Y8
+	VMULPS      32(R12), Y1, Y6
+	VMULPS      32(R12), Y0, Y7
+	MOVL        12(R10), R13
+	VMOVUPS     (R12), Y8
+	VPERMD      (SI)(R13*1), Y8, Y9
+	VPERMD      (R8)(R13*1), Y8, Y10
+	VPERMD      (DI)(R13*1), Y8, Y11
+	VPERMD      (BX)(R13*1), Y8, Y8
+	VPSLLD      $0x15, Y9, Y12
+	VPSLLD      $0x15, Y10, Y13
+	VPSRLD      $0x0b, Y13, Y13
+	VORPS       Y12, Y13, Y12
 	VCVTDQ2PS   Y9, Y9
-	VFMADD231PS Y9, Y8, Y3
+	VCVTDQ2PS   Y10, Y10
+	VCVTDQ2PS   Y12, Y12
+	VFMADD231PS Y9, Y6, Y3
+	VFMADD231PS Y10, Y6, Y4
+	VFMADD231PS Y12, Y6, Y5
+	VPSLLD      $0x15, Y11, Y6
+	VPSLLD      $0x15, Y8, Y9
+	VPSRLD      $0x0b, Y9, Y9
+	VORPS       Y6, Y9, Y6
+	VCVTDQ2PS   Y11, Y9
+	VCVTDQ2PS   Y8, Y8
 	VCVTDQ2PS   Y6, Y6
-	VFMADD231PS Y6, Y8, Y4
-	VCVTDQ2PS   Y7, Y6
-	VFMADD231PS Y6, Y8, Y5
+	VFMADD231PS Y9, Y7, Y3
+	VFMADD231PS Y8, Y7, Y4
+	VFMADD231PS Y6, Y7, Y5
 	JMP         chosen9
 
 chosen9not1:
+	CMPL 8(R10), $0x02
+	JNE  chosen9not2
+	JMP  chosen9
+
+chosen9not2:
+	VMULPS       32(R12), Y1, Y6
+	VMULPS       32(R12), Y0, Y7
+	VMOVUPS      224(R12), Y8
+	VBROADCASTSS 16(CX), Y9
+	VMULPS       Y9, Y8, Y9
+	VSUBPS       Y9, Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y9, Y7, Y7
+	MOVL         12(R10), R13
+	VMOVUPS      (R12), Y8
+	VPERMD       (SI)(R13*1), Y8, Y9
+	VPERMD       (R8)(R13*1), Y8, Y10
+	VPERMD       (DI)(R13*1), Y8, Y11
+	VPERMD       (BX)(R13*1), Y8, Y8
+	VPSLLD       $0x15, Y9, Y12
+	VPSLLD       $0x15, Y10, Y13
+	VPSRLD       $0x0b, Y13, Y13
+	VORPS        Y12, Y13, Y12
+	VCVTDQ2PS    Y9, Y9
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y12, Y12
+	VFMADD231PS  Y9, Y6, Y3
+	VFMADD231PS  Y10, Y6, Y4
+	VFMADD231PS  Y12, Y6, Y5
+	VPSLLD       $0x15, Y11, Y6
+	VPSLLD       $0x15, Y8, Y9
+	VPSRLD       $0x0b, Y9, Y9
+	VORPS        Y6, Y9, Y6
+	VCVTDQ2PS    Y11, Y9
+	VCVTDQ2PS    Y8, Y8
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y9, Y7, Y3
+	VFMADD231PS  Y8, Y7, Y4
+	VFMADD231PS  Y6, Y7, Y5
+
 chosen9:
 	VMULPS      64(R12), Y2, Y6
-	MOVL        16(R9), R12
-	ADDQ        72(AX), R12
+	MOVL        16(R10), R12
+	ADDQ        80(AX), R12
 	VMULPS      (R12), Y6, Y6
-	MOVL        20(R9), R12
-	ADDQ        R10, R12
-	MOVL        20(R9), R13
+	MOVL        20(R10), R12
+	ADDQ        R11, R12
+	MOVL        20(R10), R13
 	ADDQ        40(AX), R13
 	VMOVUPS     (R12), Y7
 	VSUBPS      (R13), Y3, Y3
@@ -1775,26 +2507,109 @@ chosen9:
 	VSUBPS      64(R13), Y5, Y4
 	VFMADD231PS Y4, Y6, Y3
 	VMOVUPS     Y3, 64(R12)
-	ADDQ        $0x00000018, R9
-	SUBQ        $0x01, R11
+	ADDQ        $0x00000018, R10
+	SUBQ        $0x01, R9
 	JNZ         again8
 
 done8:
-	ADDQ $0x00000020, CX
+	MOVQ         (CX), BX
+	MOVL         32(BX), BX
+	TESTQ        BX, BX
+	JZ           done10
+	MOVQ         (CX), R8
+	MOVQ         16(R8), R8
+	MOVL         28(CX), R9
+	ADDQ         32(AX), R9
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 20(CX), Y2
+	TESTQ        BX, BX
+	JZ           done11
+
+again11:
+	MOVQ        (R8), R10
+	VMOVUPS     96(R10), Y3
+	CMPL        8(R8), $0x00
+	JNE         chosen12not0
+	VMULPS      32(R10), Y1, Y4
+	VMULPS      32(R10), Y0, Y5
+	MOVL        12(R8), R11
+	VMOVUPS     (SI)(R11*1), Y6
+	VMOVUPS     (DI)(R11*1), Y7
+	VFMADD231PS Y6, Y4, Y3
+	VFMADD231PS Y7, Y5, Y3
+	JMP         chosen12
+
+chosen12not0:
+	CMPL        8(R8), $0x01
+	JNE         chosen12not1
+	VMULPS      32(R10), Y1, Y4
+	VMULPS      32(R10), Y0, Y5
+	MOVL        12(R8), R11
+	VMOVUPS     (R10), Y6
+	VPERMD      (SI)(R11*1), Y6, Y7
+	VPERMD      (DI)(R11*1), Y6, Y6
+	VFMADD231PS Y7, Y4, Y3
+	VFMADD231PS Y6, Y5, Y3
+	JMP         chosen12
+
+chosen12not1:
+	CMPL 8(R8), $0x02
+	JNE  chosen12not2
+	JMP  chosen12
+
+chosen12not2:
+	VMULPS       32(R10), Y1, Y4
+	VMULPS       32(R10), Y0, Y5
+	VMOVUPS      224(R10), Y6
+	VBROADCASTSS 16(CX), Y7
+	VMULPS       Y7, Y6, Y7
+	VSUBPS       Y7, Y6, Y6
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y7, Y5, Y5
+	MOVL         12(R8), R11
+	VMOVUPS      (R10), Y6
+	VPERMD       (SI)(R11*1), Y6, Y7
+	VPERMD       (DI)(R11*1), Y6, Y6
+	VFMADD231PS  Y7, Y4, Y3
+	VFMADD231PS  Y6, Y5, Y3
+
+chosen12:
+	VMULPS       64(R10), Y2, Y4
+	MOVL         16(R8), R10
+	ADDQ         80(AX), R10
+	VBROADCASTSS (R10), Y5
+	VMULPS       Y5, Y4, Y4
+	MOVL         20(R8), R10
+	ADDQ         R9, R10
+	MOVL         20(R8), R11
+	ADDQ         40(AX), R11
+	VMOVUPS      (R10), Y5
+	VSUBPS       (R11), Y3, Y3
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      Y5, (R10)
+	ADDQ         $0x00000018, R8
+	SUBQ         $0x01, BX
+	JNZ          again11
+
+done11:
+done10:
+	ADDQ $0x00000028, CX
 	SUBQ $0x01, DX
 	JNZ  again1
 
 done1:
-	MOVQ  88(AX), CX
-	MOVQ  96(AX), DX
-	MOVQ  72(AX), BX
+	MOVQ  96(AX), CX
+	MOVQ  104(AX), DX
+	MOVQ  80(AX), BX
 	MOVQ  32(AX), SI
-	MOVQ  80(AX), DI
+	MOVQ  88(AX), DI
 	MOVQ  48(AX), AX
 	TESTQ AX, AX
-	JZ    done10
+	JZ    done13
 
-again10:
+again13:
 	VMOVUPS      (CX), Y0
 	VMOVUPS      32(CX), Y1
 	VMOVUPS      64(CX), Y2
@@ -1860,9 +2675,9 @@ again10:
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, BX
 	SUBQ         $0x01, AX
-	JNZ          again10
+	JNZ          again13
 
-done10:
+done13:
 	VZEROUPPER
 	RET
 
@@ -4550,7 +5365,7 @@ again1:
 	MOVQ       (CX), BX
 	MOVL       8(CX), SI
 	ADDQ       24(AX), SI
-	MOVL       24(BX), DI
+	MOVL       36(BX), DI
 	PREFETCHT0 (SI)(DI*2)
 	PREFETCHT0 -64(SI)(DI*2)
 	ADDQ       $0x00000060, DI
@@ -4568,14 +5383,14 @@ again2:
 	JNZ        again2
 
 done2:
-	MOVQ       16(BX), BX
+	MOVQ       24(BX), BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
 	PREFETCHT0 256(BX)
 	PREFETCHT0 320(BX)
-	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000028, CX
 	SUBQ       $0x01, DX
 	JNZ        again1
 
@@ -4594,11 +5409,11 @@ TEXT ·baseAVX512(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x00000080, BX
+	ADDQ       $0x000000a0, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
-	MOVL       24(SI), DI
+	MOVL       36(SI), DI
 	PREFETCHT0 (BX)(DI*2)
 	PREFETCHT0 -64(BX)(DI*2)
 	ADDQ       $0x00000060, DI
@@ -4616,7 +5431,7 @@ again2:
 	JNZ        again2
 
 done2:
-	MOVQ       16(SI), BX
+	MOVQ       24(SI), BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
@@ -4626,56 +5441,81 @@ done2:
 	MOVQ       (CX), BX
 	MOVL       8(CX), SI
 	ADDQ       24(AX), SI
-	MOVL       24(BX), DI
+	MOVL       36(BX), DI
 	ADDQ       SI, DI
-	MOVL       28(BX), R8
+	MOVL       40(BX), R8
 	ADDQ       SI, R8
-	MOVL       28(BX), BX
+	MOVL       40(BX), BX
 	ADDQ       DI, BX
-	CMPL       28(CX), $0x00
+	CMPL       32(CX), $0x00
 	JNE        chosen3not0
-	MOVL       24(CX), R10
-	ADDQ       32(AX), R10
-	MOVQ       40(AX), R11
-	IMUL3Q     $0x00000100, 48(AX), R9
-	MOVQ       56(AX), R12
-	TESTQ      R12, R12
+	MOVQ       56(AX), R9
+	TESTQ      R9, R9
 	JZ         done4
-
-again4:
-	VMOVUPS (R11)(R9*1), Z0
-	VMOVUPS Z0, (R10)(R9*1)
-	VMOVUPS 64(R11)(R9*1), Z0
-	VMOVUPS Z0, 64(R10)(R9*1)
-	VMOVUPS 128(R11)(R9*1), Z0
-	VMOVUPS Z0, 128(R10)(R9*1)
-	ADDQ    $0x000000c0, R9
-	SUBQ    $0x01, R12
-	JNZ     again4
-
-done4:
-	MOVL   24(CX), R10
-	ADDQ   32(AX), R10
-	MOVQ   40(AX), R11
-	IMUL3Q $0x000001c0, 48(AX), R9
-	MOVQ   64(AX), R12
-	TESTQ  R12, R12
-	JZ     done5
+	MOVL       28(CX), R11
+	ADDQ       32(AX), R11
+	MOVQ       40(AX), R12
+	IMUL3Q     $0x00000100, 48(AX), R10
+	TESTQ      R9, R9
+	JZ         done5
 
 again5:
-	VMOVUPS (R11)(R9*1), Z0
-	VMOVUPS Z0, (R10)(R9*1)
-	VMOVUPS 64(R11)(R9*1), Z0
-	VMOVUPS Z0, 64(R10)(R9*1)
-	VMOVUPS 128(R11)(R9*1), Z0
-	VMOVUPS Z0, 128(R10)(R9*1)
-	ADDQ    $0x000000c0, R9
-	SUBQ    $0x01, R12
+	VMOVUPS (R12)(R10*1), Z0
+	VMOVUPS Z0, (R11)(R10*1)
+	VMOVUPS 64(R12)(R10*1), Z0
+	VMOVUPS Z0, 64(R11)(R10*1)
+	VMOVUPS 128(R12)(R10*1), Z0
+	VMOVUPS Z0, 128(R11)(R10*1)
+	ADDQ    $0x000000c0, R10
+	SUBQ    $0x01, R9
 	JNZ     again5
 
 done5:
+done4:
+	MOVQ   64(AX), R9
+	TESTQ  R9, R9
+	JZ     done6
+	MOVL   28(CX), R11
+	ADDQ   32(AX), R11
+	MOVQ   40(AX), R12
+	IMUL3Q $0x000001c0, 48(AX), R10
+	TESTQ  R9, R9
+	JZ     done7
+
+again7:
+	VMOVUPS (R12)(R10*1), Z0
+	VMOVUPS Z0, (R11)(R10*1)
+	VMOVUPS 64(R12)(R10*1), Z0
+	VMOVUPS Z0, 64(R11)(R10*1)
+	VMOVUPS 128(R12)(R10*1), Z0
+	VMOVUPS Z0, 128(R11)(R10*1)
+	ADDQ    $0x000000c0, R10
+	SUBQ    $0x01, R9
+	JNZ     again7
+
+done7:
+done6:
+	MOVQ   72(AX), R9
+	TESTQ  R9, R9
+	JZ     done8
+	MOVL   28(CX), R11
+	ADDQ   32(AX), R11
+	MOVQ   40(AX), R12
+	IMUL3Q $0x00000280, 48(AX), R10
+	TESTQ  R9, R9
+	JZ     done9
+
+again9:
+	VMOVUPS (R12)(R10*1), Z0
+	VMOVUPS Z0, (R11)(R10*1)
+	ADDQ    $0x00000040, R10
+	SUBQ    $0x01, R9
+	JNZ     again9
+
+done9:
+done8:
 	VMOVUPS      constant0<>+0(SB), Z0
-	VMULPS.BCST  16(CX), Z0, Z0
+	VMULPS.BCST  20(CX), Z0, Z0
 	VBROADCASTSS 12(CX), Z1
 	VMOVUPS      constant1<>+0(SB), Z2
 	VSUBPS       Z1, Z2, Z2
@@ -4697,15 +5537,15 @@ done5:
 	VMULPS       Z6, Z1, Z5
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVL         24(CX), R10
+	MOVL         28(CX), R10
 	ADDQ         32(AX), R10
 	MOVQ         48(AX), R11
 	TESTQ        R11, R11
-	JZ           done6
+	JZ           done10
 
-again6:
+again10:
 	CMPL         8(R9), $0x00
-	JNE          chosen7not0
+	JNE          chosen11not0
 	MOVL         12(R9), R12
 	VMOVUPS      (SI)(R12*1), Z6
 	VMOVUPS      (R8)(R12*1), Z7
@@ -4747,11 +5587,11 @@ again6:
 	VMOVUPS      Z6, 64(R10)
 	VMOVUPS      Z8, 128(R10)
 	VMOVUPS      Z7, 192(R10)
-	JMP          chosen7
+	JMP          chosen11
 
-chosen7not0:
+chosen11not0:
 	CMPL         8(R9), $0x01
-	JNE          chosen7not1
+	JNE          chosen11not1
 	MOVQ         (R9), R12
 	MOVL         12(R9), R13
 	VMOVUPS      (R12), Z6
@@ -4793,7 +5633,7 @@ chosen7not0:
 	VPSLLD       $0x10, Z6, Z6
 	VCVTDQ2PS    Z6, Z6
 	VFMADD231PS  Z6, Z11, Z8
-	VBROADCASTSS 16(CX), Z6
+	VBROADCASTSS 20(CX), Z6
 	VFMADD231PS  192(R12), Z6, Z12
 	VFMADD231PS  256(R12), Z6, Z7
 	VFMADD231PS  320(R12), Z6, Z9
@@ -4802,11 +5642,13 @@ chosen7not0:
 	VMOVUPS      Z7, 64(R10)
 	VMOVUPS      Z9, 128(R10)
 	VMOVUPS      Z8, 192(R10)
-	JMP          chosen7
+	JMP          chosen11
 
-chosen7not1:
+chosen11not1:
+	CMPL         8(R9), $0x02
+	JNE          chosen11not2
 	MOVQ         (R9), R12
-	VBROADCASTSS 16(CX), Z6
+	VBROADCASTSS 20(CX), Z6
 	VMULPS       192(R12), Z6, Z7
 	VMULPS       256(R12), Z6, Z8
 	VMULPS       320(R12), Z6, Z9
@@ -4815,14 +5657,75 @@ chosen7not1:
 	VMOVUPS      Z8, 64(R10)
 	VMOVUPS      Z9, 128(R10)
 	VMOVUPS      Z6, 192(R10)
+	JMP          chosen11
 
-chosen7:
+chosen11not2:
+	MOVQ         (R9), R12
+	MOVL         12(R9), R13
+	VMOVUPS      (R12), Z6
+	VPERMD       (SI)(R13*1), Z6, Z7
+	VPERMD       (R8)(R13*1), Z6, Z8
+	VPERMD       (DI)(R13*1), Z6, Z9
+	VPERMD       (BX)(R13*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z4, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VFMADD213PS  Z2, Z11, Z10
+	VMULPS       64(R12), Z10, Z10
+	VMOVUPS      Z1, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R12), Z12, Z11
+	VMOVUPS      448(R12), Z12
+	VMOVUPS      constant0<>+0(SB), Z13
+	VMULPS.BCST  20(CX), Z13, Z13
+	VMULPS       Z13, Z12, Z12
+	VMULPS.BCST  16(CX), Z12, Z13
+	VSUBPS       Z13, Z12, Z12
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z13, Z11, Z11
+	VCVTDQ2PS    Z7, Z12
+	VMULPS       Z12, Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VMULPS       Z9, Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z8, Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VBROADCASTSS 20(CX), Z6
+	VFMADD231PS  192(R12), Z6, Z12
+	VFMADD231PS  256(R12), Z6, Z7
+	VFMADD231PS  320(R12), Z6, Z9
+	VFMADD231PS  384(R12), Z6, Z8
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z7, 64(R10)
+	VMOVUPS      Z9, 128(R10)
+	VMOVUPS      Z8, 192(R10)
+
+chosen11:
 	ADDQ $0x00000018, R9
 	ADDQ $0x00000100, R10
 	SUBQ $0x01, R11
-	JNZ  again6
+	JNZ  again10
 
-done6:
+done10:
 	JMP chosen3
 
 chosen3not0:
@@ -4847,15 +5750,15 @@ chosen3not0:
 	VMULPS       Z6, Z5, Z4
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVL         24(CX), R10
+	MOVL         28(CX), R10
 	ADDQ         32(AX), R10
 	MOVQ         48(AX), R11
 	TESTQ        R11, R11
-	JZ           done8
+	JZ           done12
 
-again8:
+again12:
 	CMPL         8(R9), $0x00
-	JNE          chosen9not0
+	JNE          chosen13not0
 	MOVL         12(R9), R12
 	VMOVUPS      (SI)(R12*1), Z6
 	VMOVUPS      (R8)(R12*1), Z7
@@ -4893,7 +5796,7 @@ again8:
 	VPSLLD       $0x10, Z9, Z9
 	VCVTDQ2PS    Z9, Z9
 	VFMADD231PS  Z9, Z12, Z7
-	VBROADCASTSS 16(CX), Z9
+	VBROADCASTSS 20(CX), Z9
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z12
 	VMOVUPS      128(R10), Z13
@@ -4912,11 +5815,11 @@ again8:
 	VMOVUPS      Z12, 64(R10)
 	VMOVUPS      Z13, 128(R10)
 	VMOVUPS      Z14, 192(R10)
-	JMP          chosen9
+	JMP          chosen13
 
-chosen9not0:
+chosen13not0:
 	CMPL         8(R9), $0x01
-	JNE          chosen9not1
+	JNE          chosen13not1
 	MOVQ         (R9), R12
 	MOVL         12(R9), R13
 	VMOVUPS      (R12), Z6
@@ -4958,7 +5861,7 @@ chosen9not0:
 	VPSLLD       $0x10, Z6, Z6
 	VCVTDQ2PS    Z6, Z6
 	VFMADD231PS  Z6, Z11, Z8
-	VBROADCASTSS 16(CX), Z6
+	VBROADCASTSS 20(CX), Z6
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z11
 	VMOVUPS      128(R10), Z13
@@ -4977,15 +5880,17 @@ chosen9not0:
 	VMOVUPS      Z11, 64(R10)
 	VMOVUPS      Z13, 128(R10)
 	VMOVUPS      Z14, 192(R10)
-	JMP          chosen9
+	JMP          chosen13
 
-chosen9not1:
+chosen13not1:
+	CMPL         8(R9), $0x02
+	JNE          chosen13not2
 	MOVQ         (R9), R12
 	VMOVUPS      192(R12), Z6
 	VMOVUPS      256(R12), Z7
 	VMOVUPS      320(R12), Z8
 	VMOVUPS      384(R12), Z9
-	VBROADCASTSS 16(CX), Z10
+	VBROADCASTSS 20(CX), Z10
 	VMOVUPS      (R10), Z11
 	VMOVUPS      64(R10), Z12
 	VMOVUPS      128(R10), Z13
@@ -5004,102 +5909,210 @@ chosen9not1:
 	VMOVUPS      Z12, 64(R10)
 	VMOVUPS      Z13, 128(R10)
 	VMOVUPS      Z14, 192(R10)
+	JMP          chosen13
 
-chosen9:
+chosen13not2:
+	MOVQ         (R9), R12
+	MOVL         12(R9), R13
+	VMOVUPS      (R12), Z6
+	VPERMD       (SI)(R13*1), Z6, Z7
+	VPERMD       (R8)(R13*1), Z6, Z8
+	VPERMD       (DI)(R13*1), Z6, Z9
+	VPERMD       (BX)(R13*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z3, Z10
+	VFMADD231PS  Z2, Z11, Z10
+	VFMADD213PS  Z1, Z11, Z10
+	VMULPS       64(R12), Z10, Z10
+	VMOVUPS      Z5, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R12), Z12, Z11
+	VMOVUPS      448(R12), Z12
+	VMULPS       constant0<>+0(SB), Z12, Z12
+	VMULPS.BCST  16(CX), Z12, Z13
+	VSUBPS       Z13, Z12, Z12
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z13, Z11, Z11
+	VCVTDQ2PS    Z7, Z12
+	VFMADD213PS  192(R12), Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD213PS  256(R12), Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VFMADD213PS  320(R12), Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD213PS  384(R12), Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VBROADCASTSS 20(CX), Z6
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z12, Z10, Z15
+	VFMADD231PS  Z7, Z11, Z15
+	VFMADD231PS  Z9, Z13, Z15
+	VFMADD231PS  Z8, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z6, Z6
+	VFMADD231PS  Z12, Z6, Z10
+	VFMADD231PS  Z7, Z6, Z11
+	VFMADD231PS  Z9, Z6, Z13
+	VFMADD231PS  Z8, Z6, Z14
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z11, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+
+chosen13:
 	ADDQ $0x00000018, R9
 	ADDQ $0x00000100, R10
 	SUBQ $0x01, R11
-	JNZ  again8
+	JNZ  again12
 
-done8:
+done12:
 chosen3:
-	MOVQ         (CX), R9
-	MOVQ         8(R9), R9
-	MOVL         24(CX), R10
-	ADDQ         32(AX), R10
+	MOVL         24(CX), R9
+	MOVQ         (CX), R10
+	MOVQ         8(R10), R10
+	MOVL         28(CX), R11
+	ADDQ         32(AX), R11
 	VBROADCASTSS 12(CX), Z0
 	VMOVUPS      constant1<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z1
-	VBROADCASTSS 16(CX), Z2
-	MOVL         20(CX), R11
-	TESTQ        R11, R11
-	JZ           done10
+	VBROADCASTSS 20(CX), Z2
+	TESTQ        R9, R9
+	JZ           done14
 
-again10:
-	MOVQ        (R9), R12
+again14:
+	MOVQ        (R10), R12
 	VMOVUPS     192(R12), Z3
 	VMOVUPS     256(R12), Z4
 	VMOVUPS     320(R12), Z5
-	CMPL        8(R9), $0x00
-	JNE         chosen11not0
-	MOVL        12(R9), R13
-	VMOVUPS     (SI)(R13*1), Z6
-	VMOVUPS     (R8)(R13*1), Z7
-	VMOVUPS     (DI)(R13*1), Z8
-	VMOVUPS     (BX)(R13*1), Z9
-	VPSLLD      $0x15, Z6, Z10
-	VPSLLD      $0x15, Z7, Z11
-	VPSRLD      $0x0b, Z11, Z11
-	VORPS       Z10, Z11, Z10
-	VMULPS      64(R12), Z1, Z11
-	VCVTDQ2PS   Z6, Z6
-	VFMADD231PS Z6, Z11, Z3
-	VCVTDQ2PS   Z7, Z6
-	VFMADD231PS Z6, Z11, Z4
-	VCVTDQ2PS   Z10, Z6
-	VFMADD231PS Z6, Z11, Z5
-	VPSLLD      $0x15, Z8, Z6
-	VPSLLD      $0x15, Z9, Z7
-	VPSRLD      $0x0b, Z7, Z7
-	VORPS       Z6, Z7, Z6
+	CMPL        8(R10), $0x00
+	JNE         chosen15not0
+	VMULPS      64(R12), Z1, Z6
 	VMULPS      64(R12), Z0, Z7
+	MOVL        12(R10), R13
+	VMOVUPS     (SI)(R13*1), Z8
+	VMOVUPS     (R8)(R13*1), Z9
+	VMOVUPS     (DI)(R13*1), Z10
+	VMOVUPS     (BX)(R13*1), Z11
+	VPSLLD      $0x15, Z8, Z12
+	VPSLLD      $0x15, Z9, Z13
+	VPSRLD      $0x0b, Z13, Z13
+	VORPS       Z12, Z13, Z12
 	VCVTDQ2PS   Z8, Z8
-	VFMADD231PS Z8, Z7, Z3
-	VCVTDQ2PS   Z9, Z8
-	VFMADD231PS Z8, Z7, Z4
-	VCVTDQ2PS   Z6, Z6
-	VFMADD231PS Z6, Z7, Z5
-	JMP         chosen11
-
-chosen11not0:
-	CMPL        8(R9), $0x01
-	JNE         chosen11not1
-	MOVL        12(R9), R13
-	VMOVUPS     (R12), Z6
-	VPERMD      (SI)(R13*1), Z6, Z7
-	VPERMD      (R8)(R13*1), Z6, Z8
-	VPERMD      (DI)(R13*1), Z6, Z9
-	VPERMD      (BX)(R13*1), Z6, Z6
-	VPSLLD      $0x15, Z7, Z10
-	VPSLLD      $0x15, Z8, Z11
-	VPSRLD      $0x0b, Z11, Z11
-	VORPS       Z10, Z11, Z10
-	VMULPS      64(R12), Z1, Z11
-	VCVTDQ2PS   Z7, Z7
-	VFMADD231PS Z7, Z11, Z3
-	VCVTDQ2PS   Z8, Z7
-	VFMADD231PS Z7, Z11, Z4
-	VCVTDQ2PS   Z10, Z7
-	VFMADD231PS Z7, Z11, Z5
-	VPSLLD      $0x15, Z9, Z7
-	VPSLLD      $0x15, Z6, Z8
-	VPSRLD      $0x0b, Z8, Z8
-	VORPS       Z7, Z8, Z7
-	VMULPS      64(R12), Z0, Z8
 	VCVTDQ2PS   Z9, Z9
-	VFMADD231PS Z9, Z8, Z3
+	VCVTDQ2PS   Z12, Z12
+	VFMADD231PS Z8, Z6, Z3
+	VFMADD231PS Z9, Z6, Z4
+	VFMADD231PS Z12, Z6, Z5
+	VPSLLD      $0x15, Z10, Z6
+	VPSLLD      $0x15, Z11, Z8
+	VPSRLD      $0x0b, Z8, Z8
+	VORPS       Z6, Z8, Z6
+	VCVTDQ2PS   Z10, Z8
+	VCVTDQ2PS   Z11, Z9
 	VCVTDQ2PS   Z6, Z6
-	VFMADD231PS Z6, Z8, Z4
-	VCVTDQ2PS   Z7, Z6
-	VFMADD231PS Z6, Z8, Z5
-	JMP         chosen11
+	VFMADD231PS Z8, Z7, Z3
+	VFMADD231PS Z9, Z7, Z4
+	VFMADD231PS Z6, Z7, Z5
+	JMP         chosen15
 
-chosen11not1:
-chosen11:
+chosen15not0:
+	CMPL        8(R10), $0x01
+	JNE         chosen15not1
+	VMULPS      64(R12), Z1, Z6
+	VMULPS      64(R12), Z0, Z7
+	MOVL        12(R10), R13
+	VMOVUPS     (R12), Z8
+	VPERMD      (SI)(R13*1), Z8, Z9
+	VPERMD      (R8)(R13*1), Z8, Z10
+	VPERMD      (DI)(R13*1), Z8, Z11
+	VPERMD      (BX)(R13*1), Z8, Z8
+	VPSLLD      $0x15, Z9, Z12
+	VPSLLD      $0x15, Z10, Z13
+	VPSRLD      $0x0b, Z13, Z13
+	VORPS       Z12, Z13, Z12
+	VCVTDQ2PS   Z9, Z9
+	VCVTDQ2PS   Z10, Z10
+	VCVTDQ2PS   Z12, Z12
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z10, Z6, Z4
+	VFMADD231PS Z12, Z6, Z5
+	VPSLLD      $0x15, Z11, Z6
+	VPSLLD      $0x15, Z8, Z9
+	VPSRLD      $0x0b, Z9, Z9
+	VORPS       Z6, Z9, Z6
+	VCVTDQ2PS   Z11, Z9
+	VCVTDQ2PS   Z8, Z8
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z9, Z7, Z3
+	VFMADD231PS Z8, Z7, Z4
+	VFMADD231PS Z6, Z7, Z5
+	JMP         chosen15
+
+chosen15not1:
+	CMPL 8(R10), $0x02
+	JNE  chosen15not2
+	JMP  chosen15
+
+chosen15not2:
+	VMULPS      64(R12), Z1, Z6
+	VMULPS      64(R12), Z0, Z7
+	VMOVUPS     448(R12), Z8
+	VMULPS.BCST 16(CX), Z8, Z9
+	VSUBPS      Z9, Z8, Z8
+	VADDPS      Z8, Z6, Z6
+	VADDPS      Z9, Z7, Z7
+	MOVL        12(R10), R13
+	VMOVUPS     (R12), Z8
+	VPERMD      (SI)(R13*1), Z8, Z9
+	VPERMD      (R8)(R13*1), Z8, Z10
+	VPERMD      (DI)(R13*1), Z8, Z11
+	VPERMD      (BX)(R13*1), Z8, Z8
+	VPSLLD      $0x15, Z9, Z12
+	VPSLLD      $0x15, Z10, Z13
+	VPSRLD      $0x0b, Z13, Z13
+	VORPS       Z12, Z13, Z12
+	VCVTDQ2PS   Z9, Z9
+	VCVTDQ2PS   Z10, Z10
+	VCVTDQ2PS   Z12, Z12
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z10, Z6, Z4
+	VFMADD231PS Z12, Z6, Z5
+	VPSLLD      $0x15, Z11, Z6
+	VPSLLD      $0x15, Z8, Z9
+	VPSRLD      $0x0b, Z9, Z9
+	VORPS       Z6, Z9, Z6
+	VCVTDQ2PS   Z11, Z9
+	VCVTDQ2PS   Z8, Z8
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z9, Z7, Z3
+	VFMADD231PS Z8, Z7, Z4
+	VFMADD231PS Z6, Z7, Z5
+
+chosen15:
 	VMULPS      128(R12), Z2, Z6
-	MOVL        20(R9), R12
-	ADDQ        R10, R12
-	MOVL        20(R9), R13
+	MOVL        20(R10), R12
+	ADDQ        R11, R12
+	MOVL        20(R10), R13
 	ADDQ        40(AX), R13
 	VMOVUPS     (R12), Z7
 	VSUBPS      (R13), Z3, Z3
@@ -5113,12 +6126,90 @@ chosen11:
 	VSUBPS      128(R13), Z5, Z4
 	VFMADD231PS Z4, Z6, Z3
 	VMOVUPS     Z3, 128(R12)
-	ADDQ        $0x00000018, R9
-	SUBQ        $0x01, R11
-	JNZ         again10
+	ADDQ        $0x00000018, R10
+	SUBQ        $0x01, R9
+	JNZ         again14
 
-done10:
-	ADDQ $0x00000020, CX
+done14:
+	MOVQ         (CX), BX
+	MOVL         32(BX), BX
+	TESTQ        BX, BX
+	JZ           done16
+	MOVQ         (CX), R8
+	MOVQ         16(R8), R8
+	MOVL         28(CX), R9
+	ADDQ         32(AX), R9
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      constant1<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VBROADCASTSS 20(CX), Z2
+	TESTQ        BX, BX
+	JZ           done17
+
+again17:
+	MOVQ        (R8), R10
+	VMOVUPS     192(R10), Z3
+	CMPL        8(R8), $0x00
+	JNE         chosen18not0
+	VMULPS      64(R10), Z1, Z4
+	VMULPS      64(R10), Z0, Z5
+	MOVL        12(R8), R11
+	VMOVUPS     (SI)(R11*1), Z6
+	VMOVUPS     (DI)(R11*1), Z7
+	VFMADD231PS Z6, Z4, Z3
+	VFMADD231PS Z7, Z5, Z3
+	JMP         chosen18
+
+chosen18not0:
+	CMPL        8(R8), $0x01
+	JNE         chosen18not1
+	VMULPS      64(R10), Z1, Z4
+	VMULPS      64(R10), Z0, Z5
+	MOVL        12(R8), R11
+	VMOVUPS     (R10), Z6
+	VPERMD      (SI)(R11*1), Z6, Z7
+	VPERMD      (DI)(R11*1), Z6, Z6
+	VFMADD231PS Z7, Z4, Z3
+	VFMADD231PS Z6, Z5, Z3
+	JMP         chosen18
+
+chosen18not1:
+	CMPL 8(R8), $0x02
+	JNE  chosen18not2
+	JMP  chosen18
+
+chosen18not2:
+	VMULPS      64(R10), Z1, Z4
+	VMULPS      64(R10), Z0, Z5
+	VMOVUPS     448(R10), Z6
+	VMULPS.BCST 16(CX), Z6, Z7
+	VSUBPS      Z7, Z6, Z6
+	VADDPS      Z6, Z4, Z4
+	VADDPS      Z7, Z5, Z5
+	MOVL        12(R8), R11
+	VMOVUPS     (R10), Z6
+	VPERMD      (SI)(R11*1), Z6, Z7
+	VPERMD      (DI)(R11*1), Z6, Z6
+	VFMADD231PS Z7, Z4, Z3
+	VFMADD231PS Z6, Z5, Z3
+
+chosen18:
+	VMULPS      128(R10), Z2, Z4
+	MOVL        20(R8), R10
+	ADDQ        R9, R10
+	MOVL        20(R8), R11
+	ADDQ        40(AX), R11
+	VMOVUPS     (R10), Z5
+	VSUBPS      (R11), Z3, Z3
+	VFMADD231PS Z3, Z4, Z5
+	VMOVUPS     Z5, (R10)
+	ADDQ        $0x00000018, R8
+	SUBQ        $0x01, BX
+	JNZ         again17
+
+done17:
+done16:
+	ADDQ $0x00000028, CX
 	SUBQ $0x01, DX
 	JNZ  again1
 
@@ -5137,11 +6228,11 @@ TEXT ·blendAVX512(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x00000080, BX
+	ADDQ       $0x000000a0, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
-	MOVL       24(SI), DI
+	MOVL       36(SI), DI
 	PREFETCHT0 (BX)(DI*2)
 	PREFETCHT0 -64(BX)(DI*2)
 	ADDQ       $0x00000060, DI
@@ -5159,7 +6250,7 @@ again2:
 	JNZ        again2
 
 done2:
-	MOVQ         16(SI), BX
+	MOVQ         24(SI), BX
 	PREFETCHT0   (BX)
 	PREFETCHT0   64(BX)
 	PREFETCHT0   128(BX)
@@ -5169,16 +6260,16 @@ done2:
 	MOVQ         (CX), BX
 	MOVL         8(CX), SI
 	ADDQ         24(AX), SI
-	MOVL         24(BX), DI
+	MOVL         36(BX), DI
 	ADDQ         SI, DI
-	MOVL         28(BX), R8
+	MOVL         40(BX), R8
 	ADDQ         SI, R8
-	MOVL         28(BX), BX
+	MOVL         40(BX), BX
 	ADDQ         DI, BX
-	CMPL         28(CX), $0x00
+	CMPL         32(CX), $0x00
 	JNE          chosen3not0
 	VMOVUPS      constant0<>+0(SB), Z0
-	VMULPS.BCST  16(CX), Z0, Z0
+	VMULPS.BCST  20(CX), Z0, Z0
 	VBROADCASTSS 12(CX), Z1
 	VMOVUPS      constant1<>+0(SB), Z2
 	VSUBPS       Z1, Z2, Z2
@@ -5200,8 +6291,8 @@ done2:
 	VMULPS       Z6, Z1, Z5
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVQ         88(AX), R10
-	MOVQ         96(AX), R11
+	MOVQ         96(AX), R10
+	MOVQ         104(AX), R11
 	MOVQ         48(AX), R12
 	TESTQ        R12, R12
 	JZ           done4
@@ -5246,7 +6337,7 @@ again4:
 	VPSLLD       $0x10, Z9, Z9
 	VCVTDQ2PS    Z9, Z9
 	VFMADD231PS  Z9, Z12, Z7
-	VBROADCASTSS 16(CX), Z9
+	VBROADCASTSS 20(CX), Z9
 	VMOVUPS      Z11, (R10)
 	VMOVUPS      Z6, 64(R10)
 	VMOVUPS      Z8, 128(R10)
@@ -5299,7 +6390,7 @@ chosen5not0:
 	VCVTDQ2PS    Z6, Z6
 	VFMADD231PS  Z6, Z11, Z8
 	VMOVUPS      128(R13), Z6
-	VMULPS.BCST  16(CX), Z6, Z6
+	VMULPS.BCST  20(CX), Z6, Z6
 	VFMADD231PS  192(R13), Z6, Z12
 	VFMADD231PS  256(R13), Z6, Z7
 	VFMADD231PS  320(R13), Z6, Z9
@@ -5312,9 +6403,11 @@ chosen5not0:
 	JMP          chosen5
 
 chosen5not1:
+	CMPL        8(R9), $0x02
+	JNE         chosen5not2
 	MOVQ        (R9), R13
 	VMOVUPS     128(R13), Z6
-	VMULPS.BCST 16(CX), Z6, Z6
+	VMULPS.BCST 20(CX), Z6, Z6
 	VMULPS      192(R13), Z6, Z7
 	VMULPS      256(R13), Z6, Z8
 	VMULPS      320(R13), Z6, Z9
@@ -5324,6 +6417,69 @@ chosen5not1:
 	VMOVUPS     Z9, 128(R10)
 	VMOVUPS     Z10, 192(R10)
 	VMOVUPS     Z6, (R11)
+	JMP         chosen5
+
+chosen5not2:
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Z6
+	VPERMD       (SI)(R14*1), Z6, Z7
+	VPERMD       (R8)(R14*1), Z6, Z8
+	VPERMD       (DI)(R14*1), Z6, Z9
+	VPERMD       (BX)(R14*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z4, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VFMADD213PS  Z2, Z11, Z10
+	VMULPS       64(R13), Z10, Z10
+	VMOVUPS      Z1, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R13), Z12, Z11
+	VMOVUPS      448(R13), Z12
+	VMOVUPS      constant0<>+0(SB), Z13
+	VMULPS.BCST  20(CX), Z13, Z13
+	VMULPS       Z13, Z12, Z12
+	VMULPS.BCST  16(CX), Z12, Z13
+	VSUBPS       Z13, Z12, Z12
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z13, Z11, Z11
+	VCVTDQ2PS    Z7, Z12
+	VMULPS       Z12, Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VMULPS       Z9, Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z8, Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VMOVUPS      128(R13), Z6
+	VMULPS.BCST  20(CX), Z6, Z6
+	VFMADD231PS  192(R13), Z6, Z12
+	VFMADD231PS  256(R13), Z6, Z7
+	VFMADD231PS  320(R13), Z6, Z9
+	VFMADD231PS  384(R13), Z6, Z8
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z7, 64(R10)
+	VMOVUPS      Z9, 128(R10)
+	VMOVUPS      Z8, 192(R10)
+	VMOVUPS      Z6, (R11)
 
 chosen5:
 	ADDQ $0x00000018, R9
@@ -5357,8 +6513,8 @@ chosen3not0:
 	VMULPS       Z6, Z5, Z4
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVQ         88(AX), R10
-	MOVQ         96(AX), R11
+	MOVQ         96(AX), R10
+	MOVQ         104(AX), R11
 	MOVQ         48(AX), R12
 	TESTQ        R12, R12
 	JZ           done6
@@ -5403,7 +6559,7 @@ again6:
 	VPSLLD       $0x10, Z9, Z9
 	VCVTDQ2PS    Z9, Z9
 	VFMADD231PS  Z9, Z12, Z7
-	VBROADCASTSS 16(CX), Z9
+	VBROADCASTSS 20(CX), Z9
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z12
 	VMOVUPS      128(R10), Z13
@@ -5471,7 +6627,7 @@ chosen7not0:
 	VCVTDQ2PS    Z6, Z6
 	VFMADD231PS  Z6, Z11, Z8
 	VMOVUPS      128(R13), Z6
-	VMULPS.BCST  16(CX), Z6, Z6
+	VMULPS.BCST  20(CX), Z6, Z6
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z11
 	VMOVUPS      128(R10), Z13
@@ -5495,13 +6651,15 @@ chosen7not0:
 	JMP          chosen7
 
 chosen7not1:
+	CMPL        8(R9), $0x02
+	JNE         chosen7not2
 	MOVQ        (R9), R13
 	VMOVUPS     192(R13), Z6
 	VMOVUPS     256(R13), Z7
 	VMOVUPS     320(R13), Z8
 	VMOVUPS     384(R13), Z9
 	VMOVUPS     128(R13), Z10
-	VMULPS.BCST 16(CX), Z10, Z10
+	VMULPS.BCST 20(CX), Z10, Z10
 	VMOVUPS     (R10), Z11
 	VMOVUPS     64(R10), Z12
 	VMOVUPS     128(R10), Z13
@@ -5522,6 +6680,78 @@ chosen7not1:
 	VMOVUPS     Z14, 192(R10)
 	VADDPS      (R11), Z10, Z6
 	VMOVUPS     Z6, (R11)
+	JMP         chosen7
+
+chosen7not2:
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Z6
+	VPERMD       (SI)(R14*1), Z6, Z7
+	VPERMD       (R8)(R14*1), Z6, Z8
+	VPERMD       (DI)(R14*1), Z6, Z9
+	VPERMD       (BX)(R14*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z3, Z10
+	VFMADD231PS  Z2, Z11, Z10
+	VFMADD213PS  Z1, Z11, Z10
+	VMULPS       64(R13), Z10, Z10
+	VMOVUPS      Z5, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R13), Z12, Z11
+	VMOVUPS      448(R13), Z12
+	VMULPS       constant0<>+0(SB), Z12, Z12
+	VMULPS.BCST  16(CX), Z12, Z13
+	VSUBPS       Z13, Z12, Z12
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z13, Z11, Z11
+	VCVTDQ2PS    Z7, Z12
+	VFMADD213PS  192(R13), Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD213PS  256(R13), Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VFMADD213PS  320(R13), Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD213PS  384(R13), Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VMOVUPS      128(R13), Z6
+	VMULPS.BCST  20(CX), Z6, Z6
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z12, Z10, Z15
+	VFMADD231PS  Z7, Z11, Z15
+	VFMADD231PS  Z9, Z13, Z15
+	VFMADD231PS  Z8, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z6, Z15
+	VFMADD231PS  Z12, Z15, Z10
+	VFMADD231PS  Z7, Z15, Z11
+	VFMADD231PS  Z9, Z15, Z13
+	VFMADD231PS  Z8, Z15, Z14
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z11, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+	VADDPS       (R11), Z6, Z6
+	VMOVUPS      Z6, (R11)
 
 chosen7:
 	ADDQ $0x00000018, R9
@@ -5532,96 +6762,135 @@ chosen7:
 
 done6:
 chosen3:
-	MOVQ         (CX), R9
-	MOVQ         8(R9), R9
-	MOVL         24(CX), R10
-	ADDQ         32(AX), R10
+	MOVL         24(CX), R9
+	MOVQ         (CX), R10
+	MOVQ         8(R10), R10
+	MOVL         28(CX), R11
+	ADDQ         32(AX), R11
 	VBROADCASTSS 12(CX), Z0
 	VMOVUPS      constant1<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z1
-	VBROADCASTSS 16(CX), Z2
-	MOVL         20(CX), R11
-	TESTQ        R11, R11
+	VBROADCASTSS 20(CX), Z2
+	TESTQ        R9, R9
 	JZ           done8
 
 again8:
-	MOVQ        (R9), R12
+	MOVQ        (R10), R12
 	VMOVUPS     192(R12), Z3
 	VMOVUPS     256(R12), Z4
 	VMOVUPS     320(R12), Z5
-	CMPL        8(R9), $0x00
+	CMPL        8(R10), $0x00
 	JNE         chosen9not0
-	MOVL        12(R9), R13
-	VMOVUPS     (SI)(R13*1), Z6
-	VMOVUPS     (R8)(R13*1), Z7
-	VMOVUPS     (DI)(R13*1), Z8
-	VMOVUPS     (BX)(R13*1), Z9
-	VPSLLD      $0x15, Z6, Z10
-	VPSLLD      $0x15, Z7, Z11
-	VPSRLD      $0x0b, Z11, Z11
-	VORPS       Z10, Z11, Z10
-	VMULPS      64(R12), Z1, Z11
-	VCVTDQ2PS   Z6, Z6
-	VFMADD231PS Z6, Z11, Z3
-	VCVTDQ2PS   Z7, Z6
-	VFMADD231PS Z6, Z11, Z4
-	VCVTDQ2PS   Z10, Z6
-	VFMADD231PS Z6, Z11, Z5
-	VPSLLD      $0x15, Z8, Z6
-	VPSLLD      $0x15, Z9, Z7
-	VPSRLD      $0x0b, Z7, Z7
-	VORPS       Z6, Z7, Z6
+	VMULPS      64(R12), Z1, Z6
 	VMULPS      64(R12), Z0, Z7
+	MOVL        12(R10), R13
+	VMOVUPS     (SI)(R13*1), Z8
+	VMOVUPS     (R8)(R13*1), Z9
+	VMOVUPS     (DI)(R13*1), Z10
+	VMOVUPS     (BX)(R13*1), Z11
+	VPSLLD      $0x15, Z8, Z12
+	VPSLLD      $0x15, Z9, Z13
+	VPSRLD      $0x0b, Z13, Z13
+	VORPS       Z12, Z13, Z12
 	VCVTDQ2PS   Z8, Z8
-	VFMADD231PS Z8, Z7, Z3
-	VCVTDQ2PS   Z9, Z8
-	VFMADD231PS Z8, Z7, Z4
+	VCVTDQ2PS   Z9, Z9
+	VCVTDQ2PS   Z12, Z12
+	VFMADD231PS Z8, Z6, Z3
+	VFMADD231PS Z9, Z6, Z4
+	VFMADD231PS Z12, Z6, Z5
+	VPSLLD      $0x15, Z10, Z6
+	VPSLLD      $0x15, Z11, Z8
+	VPSRLD      $0x0b, Z8, Z8
+	VORPS       Z6, Z8, Z6
+	VCVTDQ2PS   Z10, Z8
+	VCVTDQ2PS   Z11, Z9
 	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z8, Z7, Z3
+	VFMADD231PS Z9, Z7, Z4
 	VFMADD231PS Z6, Z7, Z5
 	JMP         chosen9
 
 chosen9not0:
-	CMPL        8(R9), $0x01
+	CMPL        8(R10), $0x01
 	JNE         chosen9not1
-	MOVL        12(R9), R13
-	VMOVUPS     (R12), Z6
-	VPERMD      (SI)(R13*1), Z6, Z7
-	VPERMD      (R8)(R13*1), Z6, Z8
-	VPERMD      (DI)(R13*1), Z6, Z9
-	VPERMD      (BX)(R13*1), Z6, Z6
-	VPSLLD      $0x15, Z7, Z10
-	VPSLLD      $0x15, Z8, Z11
-	VPSRLD      $0x0b, Z11, Z11
-	VORPS       Z10, Z11, Z10
-	VMULPS      64(R12), Z1, Z11
-	VCVTDQ2PS   Z7, Z7
-	VFMADD231PS Z7, Z11, Z3
-	VCVTDQ2PS   Z8, Z7
-	VFMADD231PS Z7, Z11, Z4
-	VCVTDQ2PS   Z10, Z7
-	VFMADD231PS Z7, Z11, Z5
-	VPSLLD      $0x15, Z9, Z7
-	VPSLLD      $0x15, Z6, Z8
-	VPSRLD      $0x0b, Z8, Z8
-	VORPS       Z7, Z8, Z7
-	VMULPS      64(R12), Z0, Z8
+	VMULPS      64(R12), Z1, Z6
+	VMULPS      64(R12), Z0, Z7
+	MOVL        12(R10), R13
+	VMOVUPS     (R12), Z8
+	VPERMD      (SI)(R13*1), Z8, Z9
+	VPERMD      (R8)(R13*1), Z8, Z10
+	VPERMD      (DI)(R13*1), Z8, Z11
+	VPERMD      (BX)(R13*1), Z8, Z8
+	VPSLLD      $0x15, Z9, Z12
+	VPSLLD      $0x15, Z10, Z13
+	VPSRLD      $0x0b, Z13, Z13
+	VORPS       Z12, Z13, Z12
 	VCVTDQ2PS   Z9, Z9
-	VFMADD231PS Z9, Z8, Z3
+	VCVTDQ2PS   Z10, Z10
+	VCVTDQ2PS   Z12, Z12
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z10, Z6, Z4
+	VFMADD231PS Z12, Z6, Z5
+	VPSLLD      $0x15, Z11, Z6
+	VPSLLD      $0x15, Z8, Z9
+	VPSRLD      $0x0b, Z9, Z9
+	VORPS       Z6, Z9, Z6
+	VCVTDQ2PS   Z11, Z9
+	VCVTDQ2PS   Z8, Z8
 	VCVTDQ2PS   Z6, Z6
-	VFMADD231PS Z6, Z8, Z4
-	VCVTDQ2PS   Z7, Z6
-	VFMADD231PS Z6, Z8, Z5
+	VFMADD231PS Z9, Z7, Z3
+	VFMADD231PS Z8, Z7, Z4
+	VFMADD231PS Z6, Z7, Z5
 	JMP         chosen9
 
 chosen9not1:
+	CMPL 8(R10), $0x02
+	JNE  chosen9not2
+	JMP  chosen9
+
+chosen9not2:
+	VMULPS      64(R12), Z1, Z6
+	VMULPS      64(R12), Z0, Z7
+	VMOVUPS     448(R12), Z8
+	VMULPS.BCST 16(CX), Z8, Z9
+	VSUBPS      Z9, Z8, Z8
+	VADDPS      Z8, Z6, Z6
+	VADDPS      Z9, Z7, Z7
+	MOVL        12(R10), R13
+	VMOVUPS     (R12), Z8
+	VPERMD      (SI)(R13*1), Z8, Z9
+	VPERMD      (R8)(R13*1), Z8, Z10
+	VPERMD      (DI)(R13*1), Z8, Z11
+	VPERMD      (BX)(R13*1), Z8, Z8
+	VPSLLD      $0x15, Z9, Z12
+	VPSLLD      $0x15, Z10, Z13
+	VPSRLD      $0x0b, Z13, Z13
+	VORPS       Z12, Z13, Z12
+	VCVTDQ2PS   Z9, Z9
+	VCVTDQ2PS   Z10, Z10
+	VCVTDQ2PS   Z12, Z12
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z10, Z6, Z4
+	VFMADD231PS Z12, Z6, Z5
+	VPSLLD      $0x15, Z11, Z6
+	VPSLLD      $0x15, Z8, Z9
+	VPSRLD      $0x0b, Z9, Z9
+	VORPS       Z6, Z9, Z6
+	VCVTDQ2PS   Z11, Z9
+	VCVTDQ2PS   Z8, Z8
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z9, Z7, Z3
+	VFMADD231PS Z8, Z7, Z4
+	VFMADD231PS Z6, Z7, Z5
+
 chosen9:
 	VMULPS      128(R12), Z2, Z6
-	MOVL        16(R9), R12
-	ADDQ        72(AX), R12
+	MOVL        16(R10), R12
+	ADDQ        80(AX), R12
 	VMULPS      (R12), Z6, Z6
-	MOVL        20(R9), R12
-	ADDQ        R10, R12
-	MOVL        20(R9), R13
+	MOVL        20(R10), R12
+	ADDQ        R11, R12
+	MOVL        20(R10), R13
 	ADDQ        40(AX), R13
 	VMOVUPS     (R12), Z7
 	VSUBPS      (R13), Z3, Z3
@@ -5635,26 +6904,108 @@ chosen9:
 	VSUBPS      128(R13), Z5, Z4
 	VFMADD231PS Z4, Z6, Z3
 	VMOVUPS     Z3, 128(R12)
-	ADDQ        $0x00000018, R9
-	SUBQ        $0x01, R11
+	ADDQ        $0x00000018, R10
+	SUBQ        $0x01, R9
 	JNZ         again8
 
 done8:
-	ADDQ $0x00000020, CX
+	MOVQ         (CX), BX
+	MOVL         32(BX), BX
+	TESTQ        BX, BX
+	JZ           done10
+	MOVQ         (CX), R8
+	MOVQ         16(R8), R8
+	MOVL         28(CX), R9
+	ADDQ         32(AX), R9
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      constant1<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VBROADCASTSS 20(CX), Z2
+	TESTQ        BX, BX
+	JZ           done11
+
+again11:
+	MOVQ        (R8), R10
+	VMOVUPS     192(R10), Z3
+	CMPL        8(R8), $0x00
+	JNE         chosen12not0
+	VMULPS      64(R10), Z1, Z4
+	VMULPS      64(R10), Z0, Z5
+	MOVL        12(R8), R11
+	VMOVUPS     (SI)(R11*1), Z6
+	VMOVUPS     (DI)(R11*1), Z7
+	VFMADD231PS Z6, Z4, Z3
+	VFMADD231PS Z7, Z5, Z3
+	JMP         chosen12
+
+chosen12not0:
+	CMPL        8(R8), $0x01
+	JNE         chosen12not1
+	VMULPS      64(R10), Z1, Z4
+	VMULPS      64(R10), Z0, Z5
+	MOVL        12(R8), R11
+	VMOVUPS     (R10), Z6
+	VPERMD      (SI)(R11*1), Z6, Z7
+	VPERMD      (DI)(R11*1), Z6, Z6
+	VFMADD231PS Z7, Z4, Z3
+	VFMADD231PS Z6, Z5, Z3
+	JMP         chosen12
+
+chosen12not1:
+	CMPL 8(R8), $0x02
+	JNE  chosen12not2
+	JMP  chosen12
+
+chosen12not2:
+	VMULPS      64(R10), Z1, Z4
+	VMULPS      64(R10), Z0, Z5
+	VMOVUPS     448(R10), Z6
+	VMULPS.BCST 16(CX), Z6, Z7
+	VSUBPS      Z7, Z6, Z6
+	VADDPS      Z6, Z4, Z4
+	VADDPS      Z7, Z5, Z5
+	MOVL        12(R8), R11
+	VMOVUPS     (R10), Z6
+	VPERMD      (SI)(R11*1), Z6, Z7
+	VPERMD      (DI)(R11*1), Z6, Z6
+	VFMADD231PS Z7, Z4, Z3
+	VFMADD231PS Z6, Z5, Z3
+
+chosen12:
+	VMULPS       128(R10), Z2, Z4
+	MOVL         16(R8), R10
+	ADDQ         80(AX), R10
+	VBROADCASTSS (R10), Z5
+	VMULPS       Z5, Z4, Z4
+	MOVL         20(R8), R10
+	ADDQ         R9, R10
+	MOVL         20(R8), R11
+	ADDQ         40(AX), R11
+	VMOVUPS      (R10), Z5
+	VSUBPS       (R11), Z3, Z3
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, (R10)
+	ADDQ         $0x00000018, R8
+	SUBQ         $0x01, BX
+	JNZ          again11
+
+done11:
+done10:
+	ADDQ $0x00000028, CX
 	SUBQ $0x01, DX
 	JNZ  again1
 
 done1:
-	MOVQ  88(AX), CX
-	MOVQ  96(AX), DX
-	MOVQ  72(AX), BX
+	MOVQ  96(AX), CX
+	MOVQ  104(AX), DX
+	MOVQ  80(AX), BX
 	MOVQ  32(AX), SI
-	MOVQ  80(AX), DI
+	MOVQ  88(AX), DI
 	MOVQ  48(AX), AX
 	TESTQ AX, AX
-	JZ    done10
+	JZ    done13
 
-again10:
+again13:
 	VMOVUPS      (CX), Z0
 	VMOVUPS      64(CX), Z1
 	VMOVUPS      128(CX), Z2
@@ -5704,9 +7055,9 @@ again10:
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x01, AX
-	JNZ          again10
+	JNZ          again13
 
-done10:
+done13:
 	VZEROUPPER
 	RET
 
@@ -5721,11 +7072,11 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-8
 
 again1:
 	MOVQ       CX, BX
-	ADDQ       $0x00000080, BX
+	ADDQ       $0x000000a0, BX
 	MOVQ       (BX), SI
 	MOVL       8(BX), BX
 	ADDQ       24(AX), BX
-	MOVL       24(SI), DI
+	MOVL       36(SI), DI
 	PREFETCHT0 (BX)(DI*2)
 	PREFETCHT0 -64(BX)(DI*2)
 	ADDQ       $0x00000060, DI
@@ -5743,7 +7094,7 @@ again2:
 	JNZ        again2
 
 done2:
-	MOVQ         16(SI), BX
+	MOVQ         24(SI), BX
 	PREFETCHT0   (BX)
 	PREFETCHT0   64(BX)
 	PREFETCHT0   128(BX)
@@ -5753,16 +7104,16 @@ done2:
 	MOVQ         (CX), BX
 	MOVL         8(CX), SI
 	ADDQ         24(AX), SI
-	MOVL         24(BX), DI
+	MOVL         36(BX), DI
 	ADDQ         SI, DI
-	MOVL         28(BX), R8
+	MOVL         40(BX), R8
 	ADDQ         SI, R8
-	MOVL         28(BX), BX
+	MOVL         40(BX), BX
 	ADDQ         DI, BX
-	CMPL         28(CX), $0x00
+	CMPL         32(CX), $0x00
 	JNE          chosen3not0
 	VMOVUPS      constant0<>+0(SB), Z0
-	VMULPS.BCST  16(CX), Z0, Z0
+	VMULPS.BCST  20(CX), Z0, Z0
 	VBROADCASTSS 12(CX), Z1
 	VMOVUPS      constant1<>+0(SB), Z2
 	VSUBPS       Z1, Z2, Z2
@@ -5784,8 +7135,8 @@ done2:
 	VMULPS       Z6, Z1, Z5
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVQ         88(AX), R10
-	MOVQ         96(AX), R11
+	MOVQ         96(AX), R10
+	MOVQ         104(AX), R11
 	MOVQ         48(AX), R12
 	TESTQ        R12, R12
 	JZ           done4
@@ -5830,7 +7181,7 @@ again4:
 	VPSLLD       $0x10, Z9, Z9
 	VCVTDQ2PS    Z9, Z9
 	VFMADD231PS  Z9, Z12, Z7
-	VBROADCASTSS 16(CX), Z9
+	VBROADCASTSS 20(CX), Z9
 	VMOVUPS      Z11, (R10)
 	VMOVUPS      Z6, 64(R10)
 	VMOVUPS      Z8, 128(R10)
@@ -5883,7 +7234,7 @@ chosen5not0:
 	VCVTDQ2PS    Z6, Z6
 	VFMADD231PS  Z6, Z11, Z8
 	VMOVUPS      128(R13), Z6
-	VMULPS.BCST  16(CX), Z6, Z6
+	VMULPS.BCST  20(CX), Z6, Z6
 	VFMADD231PS  192(R13), Z6, Z12
 	VFMADD231PS  256(R13), Z6, Z7
 	VFMADD231PS  320(R13), Z6, Z9
@@ -5896,9 +7247,11 @@ chosen5not0:
 	JMP          chosen5
 
 chosen5not1:
+	CMPL        8(R9), $0x02
+	JNE         chosen5not2
 	MOVQ        (R9), R13
 	VMOVUPS     128(R13), Z6
-	VMULPS.BCST 16(CX), Z6, Z6
+	VMULPS.BCST 20(CX), Z6, Z6
 	VMULPS      192(R13), Z6, Z7
 	VMULPS      256(R13), Z6, Z8
 	VMULPS      320(R13), Z6, Z9
@@ -5908,6 +7261,69 @@ chosen5not1:
 	VMOVUPS     Z9, 128(R10)
 	VMOVUPS     Z10, 192(R10)
 	VMOVUPS     Z6, (R11)
+	JMP         chosen5
+
+chosen5not2:
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Z6
+	VPERMD       (SI)(R14*1), Z6, Z7
+	VPERMD       (R8)(R14*1), Z6, Z8
+	VPERMD       (DI)(R14*1), Z6, Z9
+	VPERMD       (BX)(R14*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z4, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VFMADD213PS  Z2, Z11, Z10
+	VMULPS       64(R13), Z10, Z10
+	VMOVUPS      Z1, Z12
+	VFMADD231PS  Z5, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R13), Z12, Z11
+	VMOVUPS      448(R13), Z12
+	VMOVUPS      constant0<>+0(SB), Z13
+	VMULPS.BCST  20(CX), Z13, Z13
+	VMULPS       Z13, Z12, Z12
+	VMULPS.BCST  16(CX), Z12, Z13
+	VSUBPS       Z13, Z12, Z12
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z13, Z11, Z11
+	VCVTDQ2PS    Z7, Z12
+	VMULPS       Z12, Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VMULPS       Z9, Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z8, Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VMOVUPS      128(R13), Z6
+	VMULPS.BCST  20(CX), Z6, Z6
+	VFMADD231PS  192(R13), Z6, Z12
+	VFMADD231PS  256(R13), Z6, Z7
+	VFMADD231PS  320(R13), Z6, Z9
+	VFMADD231PS  384(R13), Z6, Z8
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z7, 64(R10)
+	VMOVUPS      Z9, 128(R10)
+	VMOVUPS      Z8, 192(R10)
+	VMOVUPS      Z6, (R11)
 
 chosen5:
 	ADDQ $0x00000018, R9
@@ -5941,8 +7357,8 @@ chosen3not0:
 	VMULPS       Z6, Z5, Z4
 	MOVQ         (CX), R9
 	MOVQ         (R9), R9
-	MOVQ         88(AX), R10
-	MOVQ         96(AX), R11
+	MOVQ         96(AX), R10
+	MOVQ         104(AX), R11
 	MOVQ         48(AX), R12
 	TESTQ        R12, R12
 	JZ           done6
@@ -5987,7 +7403,7 @@ again6:
 	VPSLLD       $0x10, Z9, Z9
 	VCVTDQ2PS    Z9, Z9
 	VFMADD231PS  Z9, Z12, Z7
-	VBROADCASTSS 16(CX), Z9
+	VBROADCASTSS 20(CX), Z9
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z12
 	VMOVUPS      128(R10), Z13
@@ -6055,7 +7471,7 @@ chosen7not0:
 	VCVTDQ2PS    Z6, Z6
 	VFMADD231PS  Z6, Z11, Z8
 	VMOVUPS      128(R13), Z6
-	VMULPS.BCST  16(CX), Z6, Z6
+	VMULPS.BCST  20(CX), Z6, Z6
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z11
 	VMOVUPS      128(R10), Z13
@@ -6079,13 +7495,15 @@ chosen7not0:
 	JMP          chosen7
 
 chosen7not1:
+	CMPL        8(R9), $0x02
+	JNE         chosen7not2
 	MOVQ        (R9), R13
 	VMOVUPS     192(R13), Z6
 	VMOVUPS     256(R13), Z7
 	VMOVUPS     320(R13), Z8
 	VMOVUPS     384(R13), Z9
 	VMOVUPS     128(R13), Z10
-	VMULPS.BCST 16(CX), Z10, Z10
+	VMULPS.BCST 20(CX), Z10, Z10
 	VMOVUPS     (R10), Z11
 	VMOVUPS     64(R10), Z12
 	VMOVUPS     128(R10), Z13
@@ -6106,6 +7524,78 @@ chosen7not1:
 	VMOVUPS     Z14, 192(R10)
 	VADDPS      (R11), Z10, Z6
 	VMOVUPS     Z6, (R11)
+	JMP         chosen7
+
+chosen7not2:
+	MOVQ         (R9), R13
+	MOVL         12(R9), R14
+	VMOVUPS      (R13), Z6
+	VPERMD       (SI)(R14*1), Z6, Z7
+	VPERMD       (R8)(R14*1), Z6, Z8
+	VPERMD       (DI)(R14*1), Z6, Z9
+	VPERMD       (BX)(R14*1), Z6, Z6
+	VPMADDWD     Z7, Z9, Z10
+	VPMADDWD     Z8, Z6, Z11
+	VPADDD       Z10, Z11, Z10
+	VMOVUPS      constant1<>+0(SB), Z11
+	VCVTDQ2PS    Z10, Z10
+	VFNMADD231PS constant5<>+0(SB), Z10, Z11
+	VMOVUPS      Z3, Z10
+	VFMADD231PS  Z2, Z11, Z10
+	VFMADD213PS  Z1, Z11, Z10
+	VMULPS       64(R13), Z10, Z10
+	VMOVUPS      Z5, Z12
+	VFMADD231PS  Z4, Z11, Z12
+	VFMADD213PS  Z0, Z11, Z12
+	VMULPS       64(R13), Z12, Z11
+	VMOVUPS      448(R13), Z12
+	VMULPS       constant0<>+0(SB), Z12, Z12
+	VMULPS.BCST  16(CX), Z12, Z13
+	VSUBPS       Z13, Z12, Z12
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z13, Z11, Z11
+	VCVTDQ2PS    Z7, Z12
+	VFMADD213PS  192(R13), Z10, Z12
+	VPSLLD       $0x10, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD213PS  256(R13), Z10, Z7
+	VCVTDQ2PS    Z9, Z13
+	VFMADD231PS  Z13, Z11, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z9, Z11, Z7
+	VCVTDQ2PS    Z8, Z9
+	VFMADD213PS  320(R13), Z10, Z9
+	VPSLLD       $0x10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD213PS  384(R13), Z10, Z8
+	VCVTDQ2PS    Z6, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	VPSLLD       $0x10, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z6, Z11, Z8
+	VMOVUPS      128(R13), Z6
+	VMULPS.BCST  20(CX), Z6, Z6
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMULPS       Z12, Z10, Z15
+	VFMADD231PS  Z7, Z11, Z15
+	VFMADD231PS  Z9, Z13, Z15
+	VFMADD231PS  Z8, Z14, Z15
+	VANDPS       constant6<>+0(SB), Z15, Z15
+	VXORPS       Z15, Z6, Z15
+	VFMADD231PS  Z12, Z15, Z10
+	VFMADD231PS  Z7, Z15, Z11
+	VFMADD231PS  Z9, Z15, Z13
+	VFMADD231PS  Z8, Z15, Z14
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z11, 64(R10)
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      Z14, 192(R10)
+	VADDPS       (R11), Z6, Z6
+	VMOVUPS      Z6, (R11)
 
 chosen7:
 	ADDQ $0x00000018, R9
@@ -6116,96 +7606,135 @@ chosen7:
 
 done6:
 chosen3:
-	MOVQ         (CX), R9
-	MOVQ         8(R9), R9
-	MOVL         24(CX), R10
-	ADDQ         32(AX), R10
+	MOVL         24(CX), R9
+	MOVQ         (CX), R10
+	MOVQ         8(R10), R10
+	MOVL         28(CX), R11
+	ADDQ         32(AX), R11
 	VBROADCASTSS 12(CX), Z0
 	VMOVUPS      constant1<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z1
-	VBROADCASTSS 16(CX), Z2
-	MOVL         20(CX), R11
-	TESTQ        R11, R11
+	VBROADCASTSS 20(CX), Z2
+	TESTQ        R9, R9
 	JZ           done8
 
 again8:
-	MOVQ        (R9), R12
+	MOVQ        (R10), R12
 	VMOVUPS     192(R12), Z3
 	VMOVUPS     256(R12), Z4
 	VMOVUPS     320(R12), Z5
-	CMPL        8(R9), $0x00
+	CMPL        8(R10), $0x00
 	JNE         chosen9not0
-	MOVL        12(R9), R13
-	VMOVUPS     (SI)(R13*1), Z6
-	VMOVUPS     (R8)(R13*1), Z7
-	VMOVUPS     (DI)(R13*1), Z8
-	VMOVUPS     (BX)(R13*1), Z9
-	VPSLLD      $0x15, Z6, Z10
-	VPSLLD      $0x15, Z7, Z11
-	VPSRLD      $0x0b, Z11, Z11
-	VORPS       Z10, Z11, Z10
-	VMULPS      64(R12), Z1, Z11
-	VCVTDQ2PS   Z6, Z6
-	VFMADD231PS Z6, Z11, Z3
-	VCVTDQ2PS   Z7, Z6
-	VFMADD231PS Z6, Z11, Z4
-	VCVTDQ2PS   Z10, Z6
-	VFMADD231PS Z6, Z11, Z5
-	VPSLLD      $0x15, Z8, Z6
-	VPSLLD      $0x15, Z9, Z7
-	VPSRLD      $0x0b, Z7, Z7
-	VORPS       Z6, Z7, Z6
+	VMULPS      64(R12), Z1, Z6
 	VMULPS      64(R12), Z0, Z7
+	MOVL        12(R10), R13
+	VMOVUPS     (SI)(R13*1), Z8
+	VMOVUPS     (R8)(R13*1), Z9
+	VMOVUPS     (DI)(R13*1), Z10
+	VMOVUPS     (BX)(R13*1), Z11
+	VPSLLD      $0x15, Z8, Z12
+	VPSLLD      $0x15, Z9, Z13
+	VPSRLD      $0x0b, Z13, Z13
+	VORPS       Z12, Z13, Z12
 	VCVTDQ2PS   Z8, Z8
-	VFMADD231PS Z8, Z7, Z3
-	VCVTDQ2PS   Z9, Z8
-	VFMADD231PS Z8, Z7, Z4
+	VCVTDQ2PS   Z9, Z9
+	VCVTDQ2PS   Z12, Z12
+	VFMADD231PS Z8, Z6, Z3
+	VFMADD231PS Z9, Z6, Z4
+	VFMADD231PS Z12, Z6, Z5
+	VPSLLD      $0x15, Z10, Z6
+	VPSLLD      $0x15, Z11, Z8
+	VPSRLD      $0x0b, Z8, Z8
+	VORPS       Z6, Z8, Z6
+	VCVTDQ2PS   Z10, Z8
+	VCVTDQ2PS   Z11, Z9
 	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z8, Z7, Z3
+	VFMADD231PS Z9, Z7, Z4
 	VFMADD231PS Z6, Z7, Z5
 	JMP         chosen9
 
 chosen9not0:
-	CMPL        8(R9), $0x01
+	CMPL        8(R10), $0x01
 	JNE         chosen9not1
-	MOVL        12(R9), R13
-	VMOVUPS     (R12), Z6
-	VPERMD      (SI)(R13*1), Z6, Z7
-	VPERMD      (R8)(R13*1), Z6, Z8
-	VPERMD      (DI)(R13*1), Z6, Z9
-	VPERMD      (BX)(R13*1), Z6, Z6
-	VPSLLD      $0x15, Z7, Z10
-	VPSLLD      $0x15, Z8, Z11
-	VPSRLD      $0x0b, Z11, Z11
-	VORPS       Z10, Z11, Z10
-	VMULPS      64(R12), Z1, Z11
-	VCVTDQ2PS   Z7, Z7
-	VFMADD231PS Z7, Z11, Z3
-	VCVTDQ2PS   Z8, Z7
-	VFMADD231PS Z7, Z11, Z4
-	VCVTDQ2PS   Z10, Z7
-	VFMADD231PS Z7, Z11, Z5
-	VPSLLD      $0x15, Z9, Z7
-	VPSLLD      $0x15, Z6, Z8
-	VPSRLD      $0x0b, Z8, Z8
-	VORPS       Z7, Z8, Z7
-	VMULPS      64(R12), Z0, Z8
+	VMULPS      64(R12), Z1, Z6
+	VMULPS      64(R12), Z0, Z7
+	MOVL        12(R10), R13
+	VMOVUPS     (R12), Z8
+	VPERMD      (SI)(R13*1), Z8, Z9
+	VPERMD      (R8)(R13*1), Z8, Z10
+	VPERMD      (DI)(R13*1), Z8, Z11
+	VPERMD      (BX)(R13*1), Z8, Z8
+	VPSLLD      $0x15, Z9, Z12
+	VPSLLD      $0x15, Z10, Z13
+	VPSRLD      $0x0b, Z13, Z13
+	VORPS       Z12, Z13, Z12
 	VCVTDQ2PS   Z9, Z9
-	VFMADD231PS Z9, Z8, Z3
+	VCVTDQ2PS   Z10, Z10
+	VCVTDQ2PS   Z12, Z12
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z10, Z6, Z4
+	VFMADD231PS Z12, Z6, Z5
+	VPSLLD      $0x15, Z11, Z6
+	VPSLLD      $0x15, Z8, Z9
+	VPSRLD      $0x0b, Z9, Z9
+	VORPS       Z6, Z9, Z6
+	VCVTDQ2PS   Z11, Z9
+	VCVTDQ2PS   Z8, Z8
 	VCVTDQ2PS   Z6, Z6
-	VFMADD231PS Z6, Z8, Z4
-	VCVTDQ2PS   Z7, Z6
-	VFMADD231PS Z6, Z8, Z5
+	VFMADD231PS Z9, Z7, Z3
+	VFMADD231PS Z8, Z7, Z4
+	VFMADD231PS Z6, Z7, Z5
 	JMP         chosen9
 
 chosen9not1:
+	CMPL 8(R10), $0x02
+	JNE  chosen9not2
+	JMP  chosen9
+
+chosen9not2:
+	VMULPS      64(R12), Z1, Z6
+	VMULPS      64(R12), Z0, Z7
+	VMOVUPS     448(R12), Z8
+	VMULPS.BCST 16(CX), Z8, Z9
+	VSUBPS      Z9, Z8, Z8
+	VADDPS      Z8, Z6, Z6
+	VADDPS      Z9, Z7, Z7
+	MOVL        12(R10), R13
+	VMOVUPS     (R12), Z8
+	VPERMD      (SI)(R13*1), Z8, Z9
+	VPERMD      (R8)(R13*1), Z8, Z10
+	VPERMD      (DI)(R13*1), Z8, Z11
+	VPERMD      (BX)(R13*1), Z8, Z8
+	VPSLLD      $0x15, Z9, Z12
+	VPSLLD      $0x15, Z10, Z13
+	VPSRLD      $0x0b, Z13, Z13
+	VORPS       Z12, Z13, Z12
+	VCVTDQ2PS   Z9, Z9
+	VCVTDQ2PS   Z10, Z10
+	VCVTDQ2PS   Z12, Z12
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z10, Z6, Z4
+	VFMADD231PS Z12, Z6, Z5
+	VPSLLD      $0x15, Z11, Z6
+	VPSLLD      $0x15, Z8, Z9
+	VPSRLD      $0x0b, Z9, Z9
+	VORPS       Z6, Z9, Z6
+	VCVTDQ2PS   Z11, Z9
+	VCVTDQ2PS   Z8, Z8
+	VCVTDQ2PS   Z6, Z6
+	VFMADD231PS Z9, Z7, Z3
+	VFMADD231PS Z8, Z7, Z4
+	VFMADD231PS Z6, Z7, Z5
+
 chosen9:
 	VMULPS      128(R12), Z2, Z6
-	MOVL        16(R9), R12
-	ADDQ        72(AX), R12
+	MOVL        16(R10), R12
+	ADDQ        80(AX), R12
 	VMULPS      (R12), Z6, Z6
-	MOVL        20(R9), R12
-	ADDQ        R10, R12
-	MOVL        20(R9), R13
+	MOVL        20(R10), R12
+	ADDQ        R11, R12
+	MOVL        20(R10), R13
 	ADDQ        40(AX), R13
 	VMOVUPS     (R12), Z7
 	VSUBPS      (R13), Z3, Z3
@@ -6219,26 +7748,108 @@ chosen9:
 	VSUBPS      128(R13), Z5, Z4
 	VFMADD231PS Z4, Z6, Z3
 	VMOVUPS     Z3, 128(R12)
-	ADDQ        $0x00000018, R9
-	SUBQ        $0x01, R11
+	ADDQ        $0x00000018, R10
+	SUBQ        $0x01, R9
 	JNZ         again8
 
 done8:
-	ADDQ $0x00000020, CX
+	MOVQ         (CX), BX
+	MOVL         32(BX), BX
+	TESTQ        BX, BX
+	JZ           done10
+	MOVQ         (CX), R8
+	MOVQ         16(R8), R8
+	MOVL         28(CX), R9
+	ADDQ         32(AX), R9
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      constant1<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VBROADCASTSS 20(CX), Z2
+	TESTQ        BX, BX
+	JZ           done11
+
+again11:
+	MOVQ        (R8), R10
+	VMOVUPS     192(R10), Z3
+	CMPL        8(R8), $0x00
+	JNE         chosen12not0
+	VMULPS      64(R10), Z1, Z4
+	VMULPS      64(R10), Z0, Z5
+	MOVL        12(R8), R11
+	VMOVUPS     (SI)(R11*1), Z6
+	VMOVUPS     (DI)(R11*1), Z7
+	VFMADD231PS Z6, Z4, Z3
+	VFMADD231PS Z7, Z5, Z3
+	JMP         chosen12
+
+chosen12not0:
+	CMPL        8(R8), $0x01
+	JNE         chosen12not1
+	VMULPS      64(R10), Z1, Z4
+	VMULPS      64(R10), Z0, Z5
+	MOVL        12(R8), R11
+	VMOVUPS     (R10), Z6
+	VPERMD      (SI)(R11*1), Z6, Z7
+	VPERMD      (DI)(R11*1), Z6, Z6
+	VFMADD231PS Z7, Z4, Z3
+	VFMADD231PS Z6, Z5, Z3
+	JMP         chosen12
+
+chosen12not1:
+	CMPL 8(R8), $0x02
+	JNE  chosen12not2
+	JMP  chosen12
+
+chosen12not2:
+	VMULPS      64(R10), Z1, Z4
+	VMULPS      64(R10), Z0, Z5
+	VMOVUPS     448(R10), Z6
+	VMULPS.BCST 16(CX), Z6, Z7
+	VSUBPS      Z7, Z6, Z6
+	VADDPS      Z6, Z4, Z4
+	VADDPS      Z7, Z5, Z5
+	MOVL        12(R8), R11
+	VMOVUPS     (R10), Z6
+	VPERMD      (SI)(R11*1), Z6, Z7
+	VPERMD      (DI)(R11*1), Z6, Z6
+	VFMADD231PS Z7, Z4, Z3
+	VFMADD231PS Z6, Z5, Z3
+
+chosen12:
+	VMULPS       128(R10), Z2, Z4
+	MOVL         16(R8), R10
+	ADDQ         80(AX), R10
+	VBROADCASTSS (R10), Z5
+	VMULPS       Z5, Z4, Z4
+	MOVL         20(R8), R10
+	ADDQ         R9, R10
+	MOVL         20(R8), R11
+	ADDQ         40(AX), R11
+	VMOVUPS      (R10), Z5
+	VSUBPS       (R11), Z3, Z3
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, (R10)
+	ADDQ         $0x00000018, R8
+	SUBQ         $0x01, BX
+	JNZ          again11
+
+done11:
+done10:
+	ADDQ $0x00000028, CX
 	SUBQ $0x01, DX
 	JNZ  again1
 
 done1:
-	MOVQ  88(AX), CX
-	MOVQ  96(AX), DX
-	MOVQ  72(AX), BX
+	MOVQ  96(AX), CX
+	MOVQ  104(AX), DX
+	MOVQ  80(AX), BX
 	MOVQ  32(AX), SI
-	MOVQ  80(AX), DI
+	MOVQ  88(AX), DI
 	MOVQ  48(AX), AX
 	TESTQ AX, AX
-	JZ    done10
+	JZ    done13
 
-again10:
+again13:
 	VMOVUPS      (CX), Z0
 	VMOVUPS      64(CX), Z1
 	VMOVUPS      128(CX), Z2
@@ -6304,9 +7915,9 @@ again10:
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x01, AX
-	JNZ          again10
+	JNZ          again13
 
-done10:
+done13:
 	VZEROUPPER
 	RET
 

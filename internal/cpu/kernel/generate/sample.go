@@ -32,12 +32,14 @@ func (m *machine) samples(transparent bool) {
 
 		m.choose(s.field("Later"), func() {
 			if !transparent {
-				s.startVectors(kernel.RotationRows, "Moved")
-				s.startVectors(kernel.RotationRows+kernel.VectorRows, "Scaled")
+				s.startGroups(kernel.RotationRows, "Moved", kernel.VectorRows)
+				s.startGroups(kernel.RotationRows+kernel.VectorRows, "Scaled", kernel.VectorRows)
+				s.startGroups(kernel.RotationRows+2*kernel.VectorRows, "Morphs", 1)
 			}
 			s.rotations(true)
 		}, func() { s.rotations(false) })
 		s.vectors()
+		s.morphs()
 	})
 }
 
@@ -77,15 +79,24 @@ func (s sampler) fractions() [2]value {
 	return [2]value{s.sub(s.load(s.number(1)), next), next}
 }
 
-// keys returns an op's words, each in its joint's lane. Lanes is nil if they are there already.
-func (s sampler) keys(op, lanes reg.Register) (words []value) {
+// byKind runs the body for an op's kind.
+func (s sampler) byKind(op reg.Register, body func(kernel.OpKind)) {
+	var branches []func()
+	for kind := range kernel.Stepped + 1 {
+		branches = append(branches, func() { body(kind) })
+	}
+	s.choose(field[kernel.Op](op, "Kind"), branches...)
+}
+
+// keys returns an op's words from some rows, each in its joint's lane.
+func (s sampler) keys(op, lanes reg.Register, kind kernel.OpKind, rows ...reg.Register) (words []value) {
 	column := load32(field[kernel.Op](op, "Column"))
 	fetch := func(place value) value { return s.load(place) }
-	if lanes != nil {
+	if kind != kernel.Dense {
 		order := s.load(s.row(lanes, kernel.LaneColumn))
 		fetch = func(place value) value { return s.apply(build.VPERMD, place, order) }
 	}
-	for _, row := range s.words {
+	for _, row := range rows {
 		words = append(words, fetch(operand.Mem{Base: row, Index: column, Scale: 1}))
 	}
 	return words
@@ -107,13 +118,23 @@ func (s sampler) series(scale value) (series [2][3]value) {
 	return series
 }
 
-// rotations starts each group's sum, or adds to it. The first needs no sign, so its weight can go into its series.
-func (s sampler) rotations(first bool) {
-	scale := value(s.number(pack.RotationScale))
+// rotationScale returns the factor of a rotation's keys. The first sample needs no sign, so its weight can go into that.
+func (s sampler) rotationScale(first bool) value {
 	if first {
-		scale = s.times(s.load(scale), s.field("Weight"))
+		return s.times(s.load(s.number(pack.RotationScale)), s.field("Weight"))
 	}
-	series, op := s.series(scale), s.ops("Rotations")
+	return s.number(pack.RotationScale)
+}
+
+// hold adds each lane's step to the share of the key that is held.
+func (s sampler) hold(shares [2]value, steps value) [2]value {
+	next := s.times(steps, s.field("Held"))
+	return [2]value{s.add(shares[0], s.sub(steps, next)), s.add(shares[1], next)}
+}
+
+// rotations starts each group's sum, or adds to it.
+func (s sampler) rotations(first bool) {
+	series, op := s.series(s.rotationScale(first)), s.ops("Rotations")
 	var sums, totals reg.Register
 	if s.transparent {
 		sums, totals = load64(s.blendField("Sums")), load64(s.blendField("Totals"))
@@ -121,10 +142,7 @@ func (s sampler) rotations(first bool) {
 		sums = s.pose()
 	}
 	s.repeat(load64(s.blendField("Groups")), 1, func() {
-		run := func(kind kernel.OpKind) func() {
-			return func() { s.rotationOp(op, kind, first, series, sums, totals) }
-		}
-		s.choose(field[kernel.Op](op, "Kind"), run(kernel.Dense), run(kernel.Scattered), run(kernel.Constant))
+		s.byKind(op, func(kind kernel.OpKind) { s.rotationOp(op, kind, first, series, sums, totals) })
 		advance(op, sizeOf[kernel.Op]())
 		advance(sums, kernel.RotationRows*s.bytes())
 		if s.transparent {
@@ -144,7 +162,12 @@ func (s sampler) rotationOp(op reg.Register, kind kernel.OpKind, first bool, ser
 		q = s.rows(lanes, kernel.LaneBias, 4)
 	}
 	if kind != kernel.Constant {
-		s.addKeys(q, s.keys(op, lanes), series, lanes)
+		words := s.keys(op, lanes, kind, s.words[:]...)
+		shares := s.slerpShares(words, series, lanes)
+		if kind == kernel.Stepped {
+			shares = s.hold(shares, s.mul(s.load(s.row(lanes, kernel.LaneStep)), s.rotationScale(first)))
+		}
+		s.addKeys(q, words, shares)
 	} else if !first {
 		q = s.loadAll(q)
 	}
@@ -182,9 +205,8 @@ func (m *machine) align(sum, q []value, weight value) []value {
 	return sum
 }
 
-// addKeys adds the slerp of two keys to q, whose numbers are in memory or nil.
-func (s sampler) addKeys(q, words []value, series [2][3]value, lanes reg.Register) {
-	shares := s.shares(words, series, lanes)
+// addKeys adds shares of two keys to q, whose numbers are in memory or nil.
+func (s sampler) addKeys(q, words []value, shares [2]value) {
 	for half := range 2 {
 		for k, share := range shares {
 			for c := 2 * half; c < 2*half+2; c++ {
@@ -204,8 +226,8 @@ func (s sampler) addKeys(q, words []value, series [2][3]value, lanes reg.Registe
 	}
 }
 
-// shares returns how much of each key a slerp takes.
-func (s sampler) shares(words []value, series [2][3]value, lanes reg.Register) (shares [2]value) {
+// slerpShares returns how much of each key a slerp takes.
+func (s sampler) slerpShares(words []value, series [2][3]value, lanes reg.Register) (shares [2]value) {
 	// The keys' dot product is taken from their 16-bit halves, so that it need not wait for the conversions.
 	const unit = pack.RotationScale * (1 << 16)
 	dot := s.apply(build.VPADDD, s.apply(build.VPMADDWD, words[0], words[2]), s.apply(build.VPMADDWD, words[1], words[3]))
@@ -218,52 +240,4 @@ func (s sampler) shares(words []value, series [2][3]value, lanes reg.Register) (
 		}
 	}
 	return shares
-}
-
-// startVectors copies some groups of one channel, which comes after a number of rows for each group.
-func (s sampler) startVectors(after int, groups string) {
-	offset, pose, below := build.GP64(), s.pose(), load64(s.blendField("Below"))
-	build.IMUL3Q(operand.U32(after*s.bytes()), s.blendField("Groups"), offset)
-	s.repeat(load64(s.blendField(groups)), 1, func() {
-		for c := range kernel.VectorRows {
-			row := func(base reg.Register) value {
-				return operand.Mem{Base: base, Index: offset, Scale: 1, Disp: c * s.bytes()}
-			}
-			s.store(row(pose), s.load(row(below)))
-		}
-		advance(offset, kernel.VectorRows*s.bytes())
-	})
-}
-
-func (s sampler) vectors() {
-	op, poses, fractions, weight := s.ops("Vectors"), s.pose(), s.fractions(), s.splat(s.field("Weight"))
-	s.repeat(load32(s.field("Vectors")), 1, func() {
-		lanes := load64(field[kernel.Op](op, "Lanes"))
-		v := s.loadAll(s.rows(lanes, kernel.LaneBias, 3))
-		s.choose(field[kernel.Op](op, "Kind"),
-			func() { s.addVectorKeys(v, s.keys(op, nil), fractions, lanes) },
-			func() { s.addVectorKeys(v, s.keys(op, lanes), fractions, lanes) },
-			func() {})
-		share := s.mul(weight, s.row(lanes, kernel.LaneKeyed))
-		if s.transparent {
-			share = s.mul(share, s.row(plus(s.blendField("Mask"), field[kernel.Op](op, "Joint")), 0))
-		}
-		pose, below := plus(poses, field[kernel.Op](op, "Target")), plus(s.blendField("Below"), field[kernel.Op](op, "Target"))
-		for c := range v {
-			s.store(s.row(pose, c), s.addProduct(s.load(s.row(pose, c)), share, s.sub(v[c], s.row(below, c))))
-		}
-		advance(op, sizeOf[kernel.Op]())
-	})
-}
-
-func (s sampler) addVectorKeys(v, words []value, fractions [2]value, lanes reg.Register) {
-	const shift = 32 - pack.LowBits
-	for k, fraction := range fractions {
-		x, y := words[2*k], words[2*k+1]
-		z := s.apply(build.VORPS, s.shiftLeft(x, shift), s.apply(build.VPSRLD, operand.U8(pack.LowBits), s.shiftLeft(y, shift)))
-		share := s.mul(fraction, s.row(lanes, kernel.LaneScale))
-		for c, word := range []value{x, y, z} {
-			s.addProduct(v[c], share, s.read(word))
-		}
-	}
 }
