@@ -119,9 +119,10 @@ func (r *recording) down(point, i int) (mgl32.Vec3, bool) {
 	return space.Level(velocity), height < nearGround && height > underwater
 }
 
-// treadmill returns the median velocity of the lowest point while that is down.
+// treadmill returns the median velocity of the lowest point while that is down. In a run, many
+// of those steps are a foot on its way down or up, so only the lower half of them count.
 func (r *recording) treadmill() mgl32.Vec3 {
-	var xs, zs []float32
+	var down []step
 	for i := range r.steps {
 		lowest := 0
 		for p, path := range r.paths {
@@ -130,11 +131,19 @@ func (r *recording) treadmill() mgl32.Vec3 {
 			}
 		}
 		if velocity, ok := r.down(lowest, i); ok {
-			xs, zs = append(xs, velocity[0]), append(zs, velocity[2])
+			down = append(down, step{clearance: r.paths[lowest][i][1] + r.paths[lowest][i+1][1], velocity: velocity})
 		}
 	}
-	if len(xs) == 0 {
+	if len(down) == 0 {
 		return mgl32.Vec3{}
+	}
+	if flies := len(down) < r.steps*3/4; flies {
+		slices.SortStableFunc(down, func(a, b step) int { return cmp.Compare(a.clearance, b.clearance) })
+		down = down[:(len(down)+1)/2]
+	}
+	var xs, zs []float32
+	for _, s := range down {
+		xs, zs = append(xs, s.velocity[0]), append(zs, s.velocity[2])
 	}
 	slices.Sort(xs)
 	slices.Sort(zs)

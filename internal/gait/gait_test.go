@@ -7,7 +7,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/asset"
+	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/internal/corpus"
 	"github.com/sinew/sinew/internal/gait"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -129,5 +132,32 @@ func TestWalkOnTheTipsOfLongFeet(t *testing.T) {
 	legs, _ := gait.FindLegs(model)
 	if speed := legs.Analyse(clip).Speed(); mgl32.Abs(speed-2) > 0.02 {
 		t.Errorf("the speed is %v, want 2", speed)
+	}
+}
+
+func TestRetargetedClipsKeepTheirSpeed(t *testing.T) {
+	load := func(name string) *skeleton.Model {
+		model, err := asset.Load(corpus.Shared(t, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return model
+	}
+	library := load("UniversalAnimationLibrary/AnimationLibrary_Godot_Standard.gltf")
+	library.Clips = slices.DeleteFunc(library.Clips, func(clip *skeleton.Clip) bool {
+		return !slices.Contains([]string{"Walk_Loop", "Jog_Fwd_Loop", "Sprint_Loop", "Crouch_Fwd_Loop"}, clip.Name)
+	})
+	own, _ := gait.FindLegs(library)
+	for _, target := range []*skeleton.Model{load("KayKit-Knight/Knight.glb"), load("Quaternius-Worker/Worker.glb"), demo.Character()} {
+		moved, err := bake.Retarget(target, library, bake.RetargetOptions{})
+		legs, ok := gait.FindLegs(target)
+		if err != nil || !ok {
+			t.Fatal(err, ok)
+		}
+		for c, clip := range moved.Clips {
+			if got, want := legs.Analyse(clip).Speed(), moved.Scale*own.Analyse(library.Clips[c]).Speed(); mgl32.Abs(got-want) > 0.1*want || want == 0 {
+				t.Errorf("%s on %s: the speed is %.2f, want %.2f", clip.Name, target.Name, got, want)
+			}
+		}
 	}
 }
