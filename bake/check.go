@@ -150,7 +150,8 @@ func (w *worst) offer(k *checker, joint int, size float64, message string) {
 	if !k.exceeds(w.ID, size) {
 		return
 	}
-	if w.count++; size > w.Size {
+	w.count++
+	if size > w.Size {
 		w.Joint, w.Size, w.Message = joint, size, message
 	}
 }

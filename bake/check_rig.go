@@ -28,7 +28,8 @@ func (k *checker) checkWeights() {
 				if off := math.Abs(sum - 1); sum > 0 && k.exceeds(sums.ID, off) {
 					sums.offer(k, space.MainJoint(mesh, p, v), off, fmt.Sprintf("the weights of vertex %d of primitive %d of %q add up to %.4g", v, i, mesh.Name, sum))
 				} else if sum == 0 {
-					if unweighted.Size++; first == "" {
+					unweighted.Size++
+					if first == "" {
 						first = fmt.Sprintf("vertex %d of primitive %d", v, i)
 					}
 				}
@@ -64,7 +65,8 @@ func (k *checker) checkAgainst(character *skeleton.Model) {
 	// A missing branch is one finding, at its top.
 	branches := make([]int, len(joints))
 	for _, j := range slices.Backward(c.missing) {
-		if branches[j]++; slices.Contains(c.missing, joints[j].Parent) {
+		branches[j]++
+		if slices.Contains(c.missing, joints[j].Parent) {
 			branches[joints[j].Parent], branches[j] = branches[joints[j].Parent]+branches[j], 0
 		}
 	}
@@ -99,7 +101,8 @@ func (k *checker) checkAgainst(character *skeleton.Model) {
 	w := worst{Finding: Finding{ID: "other-rest", Clip: -1}}
 	for _, j := range shared {
 		here, there := c.from.Locals[j], c.to.Locals[c.match.Joints[j]]
-		if there.Scale, there.Translation = here.Scale, there.Translation.Mul(1/c.scale); c.travels[j] {
+		there.Scale, there.Translation = here.Scale, there.Translation.Mul(1/c.scale)
+		if c.travels[j] {
 			there.Translation = here.Translation
 		}
 		size, how := k.difference(j, here, there)

@@ -146,3 +146,37 @@ func TestCorpusAgreesWithItself(t *testing.T) {
 		}
 	})
 }
+
+func TestClipFilesDoNotSeemToSlide(t *testing.T) {
+	uphill := heaped(clipFile(alongX, "walk", "run"))
+	for _, clip := range uphill.Clips { // A capture's floor is seldom level.
+		for value := range slices.Chunk(track(clip, "root", skeleton.Translation).Values, 3) {
+			value[1] += 0.02 * value[2]
+		}
+	}
+	for name, model := range map[string]*skeleton.Model{"in mid-stride": restingAt(clipFile(ownAxes, "run", "walk"), 0.2), "a heap, uphill": uphill} {
+		if found := must(bake.Check(model, only("foot-slide"))); len(found) > 0 {
+			t.Errorf("%s: %+v", name, found)
+		}
+		travel(model.Clips[0], 1.6)
+		travel(model.Clips[1], 1.6)
+		if found := must(bake.Check(model, only("foot-slide"))); len(found) == 0 {
+			t.Errorf("%s: a true slide is missed", name)
+		}
+	}
+}
+
+func TestConstantTracksThatCostNothingPass(t *testing.T) {
+	model := demo.Character()
+	model.Clips = nil
+	for range 100 {
+		clip := &skeleton.Clip{Skeleton: model.Skeleton, Duration: 1}
+		for j := range model.Skeleton.Joints {
+			clip.Tracks = append(clip.Tracks, skeleton.Track{Target: j, Channel: skeleton.Scale, Times: []float32{0, 1}, Values: slices.Repeat([]float32{1}, 6)})
+		}
+		model.Clips = append(model.Clips, clip)
+	}
+	if found := must(bake.Check(model, only("constant-track"))); len(found) > 0 {
+		t.Errorf("%+v", found)
+	}
+}

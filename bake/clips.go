@@ -25,7 +25,8 @@ func AddClips(model *skeleton.Model, clips []*skeleton.Clip, file string) *skele
 			stem += "/" + clip.Name
 		}
 		for n := 1; taken[renamed.Name]; n++ {
-			if renamed.Name = stem; n > 1 {
+			renamed.Name = stem
+			if n > 1 {
 				renamed.Name = fmt.Sprintf("%s (%d)", stem, n)
 			}
 		}

@@ -19,6 +19,7 @@ type comparison struct {
 
 	keyed      []bool  // It has a track, or the file has no clips at all.
 	travels    []bool  // Clips move it or carry the body by it, so where it rests says nothing about the rig.
+	gives      []bool  // Clips shift it a little, or swing it about its parent, as Biped's do its thighs and collar bones.
 	missing    []int   // Keyed, with no namesake.
 	reparented []int   // It hangs from another joint, or from a space of another size or direction.
 	scale      float32 // The median length of the character's bones over the clips'.
@@ -30,6 +31,7 @@ func compare(character, clips *skeleton.Model, rig humanoid.Rig) *comparison {
 	c := &comparison{from: space.RestPose(clips), to: space.RestPose(character), match: clips.Skeleton.Match(character.Skeleton), scale: 1}
 	c.size = anatomy.Size(c.to)
 	c.keyed, c.travels = slices.Repeat([]bool{len(clips.Clips) == 0}, len(joints)), make([]bool, len(joints))
+	c.gives = make([]bool, len(joints))
 	placed := make([]bool, len(joints))
 	unit := anatomy.Size(c.from) / 100
 	for _, clip := range clips.Clips {
@@ -40,12 +42,18 @@ func compare(character, clips *skeleton.Model, rig humanoid.Rig) *comparison {
 			c.keyed[track.Target] = true
 			placed[track.Target] = placed[track.Target] || track.Channel == skeleton.Translation
 			for key := 0; track.Channel == skeleton.Translation && key < len(track.Times) && !c.travels[track.Target]; key++ {
-				c.travels[track.Target] = track.Key(key).Sub(track.Key(0)).Len()*space.Scale(space.ParentMatrix(c.from, track.Target)) > unit
+				moved := track.Key(key).Sub(track.Key(0)).Len() * space.Scale(space.ParentMatrix(c.from, track.Target))
+				c.travels[track.Target], c.gives[track.Target] = moved > unit, c.gives[track.Target] || moved > unit/50
 			}
 		}
 	}
 	for _, j := range placers(clips.Skeleton, rig, placed) {
 		c.travels[j] = true
+	}
+	for j, own := range c.match.Joints {
+		if placed[j] && own >= 0 && mgl32.Abs(joints[j].Rest.Translation.Len()-c.to.Locals[own].Translation.Len())*space.Scale(space.ParentMatrix(c.to, own)) < c.size/5000 {
+			c.gives[j] = true
+		}
 	}
 	for _, mesh := range clips.Meshes {
 		c.keyed[mesh.Joint] = c.keyed[mesh.Joint] && len(clips.Clips) > 0
@@ -62,7 +70,8 @@ func compare(character, clips *skeleton.Model, rig humanoid.Rig) *comparison {
 			ratios = append(ratios, c.to.Locals[own].Translation.Len()/joint.Rest.Translation.Len())
 		}
 	}
-	if slices.Sort(ratios); len(ratios) > 0 && ratios[len(ratios)/2] > 0 {
+	slices.Sort(ratios)
+	if len(ratios) > 0 && ratios[len(ratios)/2] > 0 {
 		c.scale = ratios[len(ratios)/2]
 	}
 	return c

@@ -76,7 +76,18 @@ func TestNothingSinksOrFloats(t *testing.T) {
 	}{
 		"kneeling": {func(p *skeleton.Pose) { both(p, "shin", 91); both(p, "foot", 75) }, []string{"shin.l", "shin.r"}},
 		"sitting":  {func(p *skeleton.Pose) { both(p, "thigh", -100); both(p, "shin", 15) }, []string{"hips"}},
-		"lying":    {func(p *skeleton.Pose) { bend(p, "hips", turn(-90, 1, 0, 0)) }, []string{"hips"}},
+		"crawling": {func(p *skeleton.Pose) {
+			bend(p, "hips", turn(65, 1, 0, 0))
+			both(p, "thigh", -65)
+			both(p, "shin", 91)
+			both(p, "foot", 75)
+			for _, side := range []string{"l", "r"} {
+				hand := at(p, "upper_arm."+side)
+				hand[1] = lowest(p, 0.28, "shin.l") + 0.17
+				reach(p, side, hand)
+			}
+		}, []string{"shin.l", "hand.l", "hand.r"}},
+		"lying": {func(p *skeleton.Pose) { bend(p, "hips", turn(-90, 1, 0, 0)) }, []string{"hips"}},
 	} {
 		source := holding(c.pose)
 		pose := sample(bigHead, retargetOne(t, bigHead, source, "hold", bake.ByRole), 0.1)

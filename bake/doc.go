@@ -2,8 +2,8 @@
 //
 //   - [Rest] makes a pose a model's rest and bind pose, [Static] freezes its
 //     meshes in one, and [Bind] puts its joints back at the bind pose.
-//     [HumanPose] gives a T or an A pose, and [MeasureDrift] says what rebinding cost.
-//   - [Retarget] moves clips from one character to another, and [AddClips] adds them to it.
+//     [HumanPose] or [Stand] gives a T or an A pose, and [MeasureDrift] says what rebinding cost.
+//   - [Retarget] moves clips from one character to another with their contacts, and [AddClips] adds them to it.
 //   - [Check] finds faults in a rig and its clips.
 //
 // A model that fails [skeleton.Model.Validate] is an error. None is changed: a result

@@ -171,7 +171,11 @@ func TestIdentityInverseBindsSayNothing(t *testing.T) {
 func TestOwnClipsAreMergedWhateverTheyRestIn(t *testing.T) {
 	for _, name := range []string{"idle", "walk", "jump"} {
 		target := demo.Character()
-		result := must(bake.Retarget(target, restingAt(clipFile(ownAxes, name), 0.45), bake.RetargetOptions{}))
+		source := restingAt(clipFile(ownAxes, name), 0.45)
+		// Biped's collar bones shift a little as the spine bends.
+		source.Skeleton.Joints[joint(source, "shoulder.l")].Rest.Translation[1] += 0.003
+		track(source.Clips[0], "shoulder.l", skeleton.Translation).Values[1] += 0.003
+		result := must(bake.Retarget(target, source, bake.RetargetOptions{}))
 		if off := offOriginal(result.Clips[0], target); result.Method != bake.Merged || off > 0.005 {
 			t.Errorf("%s is %s, since %s, and off by %.3f m", name, result.Method, result.NotMerged, off)
 		}

@@ -49,3 +49,35 @@ func ExampleCheck() {
 	}
 	// Output: error unweighted-vertex 3 vertices
 }
+
+func ExampleRetarget() {
+	hero, library := demo.Character(), demo.Character()
+
+	// A joint map can widen the arms of a bulky body. Contacts are kept all the same.
+	moved, err := bake.Retarget(hero, library, bake.RetargetOptions{
+		Clips:  library.Clips[1:2],
+		Joints: &bake.JointMap{Offsets: map[string][3]float32{"leftUpperArm": {0, 0, 12}, "rightUpperArm": {0, 0, -12}}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s, since %s; feet slide %.0f mm\n", moved.Method, moved.NotMerged, 1000*moved.Slide.Distance)
+	// Output: by role, since the joint map has offsets; feet slide 0 mm
+}
+
+func ExampleStand() {
+	hero := demo.Character()
+
+	// Take the posture of its idle, in place of its bind pose's.
+	idle := skeleton.NewPose(hero, 0)
+	idle.Sample(hero.Clips[0], 0)
+	pose, warnings, err := bake.Stand(hero, bake.StandOptions{ArmsDown: bake.APose, Reference: idle})
+	if err != nil {
+		log.Fatal(err)
+	}
+	shoulder, _ := hero.Skeleton.Find("upper_arm.l")
+	wrist, _ := hero.Skeleton.Find("hand.l")
+	arm := pose.Matrices[wrist].Col(3).Sub(pose.Matrices[shoulder].Col(3)).Normalize()
+	fmt.Printf("%.2f out, %.2f down, %d warnings\n", arm.X(), -arm.Y(), len(warnings))
+	// Output: 0.71 out, 0.71 down, 0 warnings
+}

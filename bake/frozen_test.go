@@ -36,6 +36,20 @@ func TestVersion1JointMapOpensWhole(t *testing.T) {
 	}
 }
 
+func TestVersion2JointMapOpensWhole(t *testing.T) {
+	m, path := must(bake.LoadJointMap("../testdata/joints-v2.json")), filepath.Join(t.TempDir(), "joints.json")
+	want := bake.JointMap{Target: bake.Roles{"hips": "hips", "leftToes": ""}, Sources: []bake.Roles{{"chest": "chest"}},
+		Offsets: map[string][3]float32{"head": {-5, 0, 0}, "leftUpperArm": {0, 0, 12}, "rightUpperArm": {0, 0, -12}}}
+	if err := m.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	for _, got := range []*bake.JointMap{m, must(bake.LoadJointMap(path))} {
+		if diff := cmp.Diff(want, *got, cmpopts.IgnoreUnexported(want)); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
 func TestANewerJointMapIsRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "joints.json")
 	if err := os.WriteFile(path, []byte(`{"version": 3, "somethingNew": true}`), 0o600); err != nil {

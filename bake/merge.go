@@ -1,7 +1,6 @@
 package bake
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,9 +16,6 @@ import (
 func whyNotMerged(c *comparison, to, from *character, mapped bool) string {
 	source := from.model.Skeleton
 	name := func(joint int) string { return fmt.Sprintf("%q", source.UniqueName(joint)) }
-	if len(c.missing) > len(c.shared()) {
-		return "the target has no joint named " + listJoints(source, c.missing)
-	}
 	for role, joint := range from.Rig {
 		if joint < 0 || !c.keyed[joint] {
 			continue
@@ -31,20 +27,27 @@ func whyNotMerged(c *comparison, to, from *character, mapped bool) string {
 			return "the joint map does not pair " + name(joint) + " with its namesake"
 		}
 	}
+	if len(c.missing) > len(c.shared()) {
+		return "the target has no joint named " + listJoints(source, c.missing)
+	}
 	if len(c.reparented) > 0 {
 		return name(c.reparented[0]) + " hangs from something else in the target"
 	}
-	const tolerance = 1e-3
+	const tolerance, play = 1e-3, 0.03 // Of the target's size.
 	for _, j := range c.shared() {
-		if shift := c.shift(j, 1); shift > tolerance {
+		if shift := c.shift(j, 1); shift > play || shift > tolerance && !c.gives[j] {
 			return fmt.Sprintf("the bone to %s differs by %.2g%% of the target's size", name(j), 100*shift)
 		}
 		if c.resized(j) > tolerance {
 			return name(j) + " has another scale in the target"
 		}
 	}
-	if j := cmp.Or(c.rolled()+1, otherHinge(c, to, from)+1) - 1; j >= 0 {
-		return name(j) + " has other axes in the target"
+	rolled := c.rolled()
+	if rolled < 0 {
+		rolled = otherHinge(c, to, from)
+	}
+	if rolled >= 0 {
+		return name(rolled) + " has other axes in the target"
 	}
 	return ""
 }

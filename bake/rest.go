@@ -117,7 +117,8 @@ func reposed(pose *skeleton.Pose, fit *shaping.Fit) *skeleton.Model {
 	}
 	held := pins(s, was)
 	for m, morph := range s.Morphs {
-		if s.Morphs[m].Rest = pose.Weights[m]; pose.Weights[m] != morph.Rest {
+		s.Morphs[m].Rest = pose.Weights[m]
+		if pose.Weights[m] != morph.Rest {
 			held = append(held, constantTrack(property{m, skeleton.MorphWeight}, mgl32.Vec4{morph.Rest}))
 		}
 	}
@@ -147,7 +148,8 @@ func fitTrack(track *skeleton.Track, fit *shaping.Fit) {
 	}
 	track.Values = slices.Clone(track.Values)
 	for i := range track.Values {
-		if track.Values[i] *= factors[i%3]; track.Interpolation != skeleton.CubicSpline || i/3%3 == 1 {
+		track.Values[i] *= factors[i%3]
+		if track.Interpolation != skeleton.CubicSpline || i/3%3 == 1 {
 			track.Values[i] += lift[i%3]
 		}
 	}

@@ -102,7 +102,7 @@ func Retarget(target, source *skeleton.Model, options RetargetOptions) (*Retarge
 	r, err := job.byRole()
 	switch differing := slices.Concat(job.missing, job.reparented); {
 	case err == nil:
-	case len(differing) == 0:
+	case len(differing)+len(job.offsets) == 0:
 		r = job.byName(ByName)
 	default:
 		return nil, err

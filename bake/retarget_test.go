@@ -88,7 +88,8 @@ func rolled(model *skeleton.Model) *skeleton.Model {
 	pose, joints := sample(model, nil, 0), model.Skeleton.Joints
 	for j := range joints {
 		pose.Matrices[j] = pose.Matrices[j].Mul4(turn(float32(37*j), 0, 1, float32(j%2)).Mat4())
-		if joints[j].Rest = skeleton.Decompose(pose.Matrices[j]); joints[j].Parent >= 0 {
+		joints[j].Rest = skeleton.Decompose(pose.Matrices[j])
+		if joints[j].Parent >= 0 {
 			joints[j].Rest = skeleton.Decompose(pose.Matrices[joints[j].Parent].Inv().Mul4(pose.Matrices[j]))
 		}
 	}

@@ -185,7 +185,8 @@ func frameTimes(clip *skeleton.Clip) []float32 {
 			continue
 		}
 		for key, time := range track.Times {
-			if keys = append(keys, time); key > 0 && (track.Interpolation == skeleton.Step || time == track.Times[key-1]) {
+			keys = append(keys, time)
+			if key > 0 && (track.Interpolation == skeleton.Step || time == track.Times[key-1]) {
 				keys = append(keys, time-2*instant)
 			}
 		}

@@ -46,7 +46,8 @@ func (b *baker) mesh(mesh *skeleton.Mesh, toSpace *mgl32.Mat4) *skeleton.Mesh {
 			return other.skin == how.skin && other.toSpace == how.toSpace && slices.Equal(other.weights, how.weights)
 		})
 		if at < 0 {
-			if how.result = morphed(p, how.weights); toSpace != nil {
+			how.result = morphed(p, how.weights)
+			if toSpace != nil {
 				how.result = b.skinned(how.result, mesh.Skin, *toSpace)
 			}
 			at, b.done[p] = len(b.done[p]), append(b.done[p], how)
@@ -98,7 +99,8 @@ func added[D direction](values []D, deltas []mgl32.Vec3, weight float32) []D {
 func normalise[D direction](values, fallbacks []D) []float32 {
 	sizes := make([]float32, len(values))
 	for v := range values {
-		if sizes[v] = xyz(values[v]).Len(); sizes[v] == 0 {
+		sizes[v] = xyz(values[v]).Len()
+		if sizes[v] == 0 {
 			values[v], sizes[v] = fallbacks[v], 1
 		}
 		for a := range 3 {

@@ -61,7 +61,7 @@ These are the rules and their thresholds; the last five need --against. A size
 in % is a distance, as a share of the model's longest side.
 ` + rules.String(),
 		Example: `  bake check Knight.glb
-  bake check models/ --strict --ignore constant-track --threshold foot-slide=8
+  bake check models/ --strict --ignore floating --threshold foot-slide=8
   bake check clips/ --against Knight.glb --json`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -145,7 +145,8 @@ func (f *checkFlags) print(w *console, report checkReport) {
 	}
 	rows, seen := [][]any{{"", "ID", "CLIP", "JOINT", "TIME", "SIZE", "FAULT"}}, map[string]int{}
 	for _, found := range report.Findings {
-		if seen[found.ID]++; seen[found.ID] > mostShown && !f.all {
+		seen[found.ID]++
+		if seen[found.ID] > mostShown && !f.all {
 			continue
 		}
 		clip, time := "-", "-"

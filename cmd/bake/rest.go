@@ -134,7 +134,8 @@ func (f *restFlags) bake(model *skeleton.Model, report *restReport) (*skeleton.M
 		return baked, err
 	}
 	drift, err := bake.MeasureDrift(model, shape, baked)
-	if report.Drift = (&restDrift{Drift: drift}); drift.Clip >= 0 {
+	report.Drift = &restDrift{Drift: drift}
+	if drift.Clip >= 0 {
 		report.Drift.ClipName, report.Drift.JointName = clipName(model, drift.Clip), model.Skeleton.UniqueName(drift.Joint)
 	}
 	return baked, err

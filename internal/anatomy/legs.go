@@ -48,7 +48,8 @@ func FindLegs(model *skeleton.Model) (*Legs, bool) {
 	if err != nil || b.Skinned || b.frame.Rotate(space.Up)[1] < 0.5 {
 		return legs, ok
 	}
-	if legs, ok = legsIn(b.Neutral); ok {
+	legs, ok = legsIn(b.Neutral)
+	if ok {
 		legs.body = b
 	}
 	return legs, ok

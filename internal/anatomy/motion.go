@@ -51,8 +51,8 @@ func sampleMotion(rest figure, clips []*skeleton.Clip) *motion {
 	return m
 }
 
-// upend returns a frame turned to stand along the axis that the motion does. That is +Y,
-// unless the body keeps to another, with its feet at 0 on it, and is not just lying down.
+// upend returns a frame turned to stand along the axis that the motion does. That is +Y, unless the body keeps to
+// another and is not just lying down or swimming: it rests along that one, has its feet at 0 on it, or travels along Y.
 func (m *motion) upend(rests mgl32.Quat) mgl32.Quat {
 	var sum mgl32.Vec3
 	for _, f := range m.frames {
@@ -61,13 +61,17 @@ func (m *motion) upend(rests mgl32.Quat) mgl32.Quat {
 	up, other, leg := space.Up, space.NearestAxis(sum), m.rest.legLength()
 	feet := make([]float32, len(m.frames))
 	lies := true
+	var pelvis Box
 	for i, f := range m.frames {
 		feet[i] = min(f.at(humanoid.Left.Of(humanoid.Foot)).Dot(other), f.at(humanoid.Right.Of(humanoid.Foot)).Dot(other))
+		pelvis.Add(f.middle(humanoid.UpperLeg))
 		hips := f.middle(humanoid.UpperLeg)[1] / leg
 		lies = lies && hips > 0.03 && hips < 0.3
 	}
 	restsAlong := rests.Rotate(space.Up).Dot(other) > 0.5
-	if space.Unit(sum).Dot(other) > 0.85 && (restsAlong || !lies && mgl32.Abs(LowLevel(feet, leg)) < leg/4) {
+	roams := pelvis.High.Sub(pelvis.Low)
+	walksAlongY := roams[1] > leg && mgl32.Abs(roams.Dot(other)) < leg/2
+	if space.Unit(sum).Dot(other) > 0.85 && (restsAlong || walksAlongY || !lies && mgl32.Abs(LowLevel(feet, leg)) < leg/4) {
 		up = other
 	}
 	return space.Swing(space.NearestAxis(rests.Rotate(space.Up)), up).Mul(rests)

@@ -95,14 +95,17 @@ func (k *keeper) placeLimb(l int, held []float32) {
 	for i, p := range k.postures {
 		reachFor(b, p, l, goals[i], turns[i])
 	}
-	for i, depth := range k.cover(k.each(func(i int) float32 { return max(0, k.depth(k.postures[i], anatomy.Middle(l), i)-tight*b.Stature) }), lead/2) {
-		if depth > 1e-5*b.Stature {
-			raiseMiddle(b, k.postures[i], l, depth)
+	for i, angle := range k.cover(k.each(func(i int) float32 {
+		p := k.postures[i]
+		return pitchFor(p[limb.Lower].At.Sub(p[limb.Upper].At), max(0, k.depth(p, anatomy.Middle(l), i)-tight*b.Stature))
+	}), lead) {
+		if angle > 1e-4 {
+			raiseMiddle(b, k.postures[i], l, angle)
 		}
 	}
 	for i, p := range k.postures {
 		if depth := k.depth(p, anatomy.End(l), i) - 2*tight*b.Stature; depth > 0 {
-			b.Rotate(p, limb.Lower, raising(b.Tip(p, l).Sub(p[limb.Lower].At), depth), limb.End)
+			raiseEnd(b, p, l, depth)
 		}
 	}
 }
@@ -118,23 +121,35 @@ func withinReach(top, goal mgl32.Vec3, longest float32) mgl32.Vec3 {
 	return goal.Sub(space.Level(toGoal).Mul(excess / aside * space.Ramp(aside/toGoal.Len(), 0.6, 0.85)))
 }
 
-// raiseMiddle lifts a knee or an elbow. The limb's end keeps its height, and gives way along the floor.
-func raiseMiddle(b *anatomy.Body, p anatomy.Posture, l int, by float32) {
-	limb, before := b.Limbs[l], bendOf(b, p, l).angle
-	height := b.Tip(p, l)[1]
-	b.Rotate(p, limb.Upper, raising(p[limb.Lower].At.Sub(p[limb.Upper].At), by), limb.Lower)
-	b.Rotate(p, limb.Lower, raising(b.Tip(p, l).Sub(p[limb.Lower].At), height-b.Tip(p, l)[1]), limb.End)
-	if after := bendOf(b, p, l); after.angle < min(before, 0) && before < math.Pi/2 {
+// raiseMiddle pitches a thigh or an upper arm up. The limb's end keeps its height, and gives way along the floor.
+func raiseMiddle(b *anatomy.Body, p anatomy.Posture, l int, angle float32) {
+	limb, before, height := b.Limbs[l], bendOf(b, p, l).angle, b.Tip(p, l)[1]
+	b.Rotate(p, limb.Upper, pitch(p[limb.Lower].At.Sub(p[limb.Upper].At), angle), limb.Lower)
+	raiseEnd(b, p, l, height-b.Tip(p, l)[1])
+	if after := bendOf(b, p, l); after.angle < min(before, 0) {
 		b.Rotate(p, limb.Lower, mgl32.QuatRotate(min(before, 0)-after.angle, after.hinge), limb.End)
 	}
 }
 
-// raising returns the turn that lifts the far end of a bone. It fades out for an upright bone, which would have to swing far.
-func raising(bone mgl32.Vec3, by float32) mgl32.Quat {
-	aside := space.Level(bone).Len()
-	if aside == 0 {
-		return mgl32.QuatIdent()
+// raiseEnd lifts a foot or a hand by pitching the shin or the forearm.
+func raiseEnd(b *anatomy.Body, p anatomy.Posture, l int, by float32) {
+	limb := b.Limbs[l]
+	bone := b.Tip(p, l).Sub(p[limb.Lower].At)
+	b.Rotate(p, limb.Lower, pitch(bone, pitchFor(bone, by)), limb.End)
+}
+
+// pitchFor returns about the angle by which a bone must pitch up for its far end to rise so far.
+func pitchFor(bone mgl32.Vec3, rise float32) float32 {
+	const most = 0.7 // Radians.
+	if rise == 0 || bone.LenSqr() == 0 {
+		return 0
 	}
-	height := bone[1] + by*space.Ramp(aside/bone.Len(), 0.1, 0.5)
-	return space.Swing(bone, space.Level(bone).Mul(sqrt(bone.LenSqr()-height*height)/aside).Add(mgl32.Vec3{0, height, 0}))
+	asin := func(height float32) float32 { return space.Atan2(height, sqrt(bone.LenSqr()-height*height)) }
+	return mgl32.Clamp(asin(bone[1]+rise)-asin(bone[1]), -most, most)
+}
+
+// pitch returns the turn that pitches a bone up. It fades out for an upright bone, which has no one way to go.
+func pitch(bone mgl32.Vec3, angle float32) mgl32.Quat {
+	axis := space.Unit(bone).Cross(space.Up)
+	return mgl32.QuatRotate(angle*space.Ramp(axis.Len(), 0.05, 0.6), space.Unit(axis))
 }

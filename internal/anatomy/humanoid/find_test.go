@@ -88,7 +88,8 @@ func TestConventions(t *testing.T) {
 		for _, side := range Sides {
 			var got []string
 			for _, j := range slices.Concat(rig[:firstSided], rig[side.Of(UpperLeg):side.Of(firstFinger)], []int{rig[side.Of(Finger(1, 0))]}) {
-				if got = append(got, ""); j >= 0 {
+				got = append(got, "")
+				if j >= 0 {
 					got[len(got)-1] = model.Skeleton.Joints[j].Name
 				}
 			}
