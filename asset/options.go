@@ -17,7 +17,7 @@ type Limits struct {
 	Keys         int64 // Over all tracks of all clips. Default 134,217,728.
 	Vertices     int64 // Over all meshes, counted each time that one is shown. Default 33,554,432.
 	ImageSize    int   // A texture's width or height in pixels. Default 16,384.
-	NestingDepth int   // Of JSON's arrays and objects. Default 256.
+	NestingDepth int   // Of JSON's arrays and objects, or of FBX's records. Default 256.
 }
 
 // ErrLimit is wrapped by the error for a file that is past one of the [Limits].

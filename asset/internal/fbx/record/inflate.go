@@ -25,7 +25,7 @@ func (p *prefetch) run(z *inflater) {
 }
 
 // Prefetch inflates some records' arrays on the other cores, until stop is called. It goes through them
-// backwards, so a caller that reads them in order shares the work and seldom waits. Inflating is half of a load.
+// backwards, so a caller that reads them in order shares the work and seldom waits. Inflating is half of loading a mesh.
 func (f *File) Prefetch(records []Record) (stop func()) {
 	const worthwhile = 256 // Bytes of a stream.
 	var queue []*prefetch
