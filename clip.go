@@ -60,6 +60,7 @@ func (c *Clip) Duration() float64 {
 func (c *Clip) Resident() bool { return c.Alive() && c.binding.Address != 0 }
 
 // Source returns the clip's keys and events, on the rig's skeleton. For a stream it calls Load, and waits.
+// After [Service.ReleaseKeys] it unpacks them.
 func (c *Clip) Source() (*skeleton.Clip, error) {
 	if !c.Alive() {
 		return nil, fmt.Errorf("sinew: Source: %w", errStaleClip)

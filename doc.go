@@ -21,7 +21,7 @@
 //   - Ask without waiting for the GPU: [Character.Joints], [Character.CopyPose], [Character.Velocities], [Character.Bounds]
 //   - Get palettes and vertices: [Character.Read]
 //   - Draw: the batches of package wgpu with your own shader, or package render
-//   - Share and stream clips: [Rig.AddClips], [Rig.AddStream], [Service.Want]
+//   - Share and stream clips: [Rig.AddClips], [Rig.AddStream], [Service.Want], [Service.ReleaseKeys]
 //   - Large crowds: [Service.Place], [Character.SetRate], [Service.SetView], [Output]
 //   - Write from many goroutines: [Service.Writer]
 //   - Save and reload: [Character.Snapshot], [Rig.Replace], [Service.Reset]

@@ -77,3 +77,17 @@ func ExampleCharacter_CopyPose() {
 	fmt.Printf("%t %.2f\n", hero.Visible(), pose.Locals[must(rig.Joint("root"))].Translation.Z())
 	// Output: false 1.35
 }
+
+// Once a level has loaded, only the packed clips need stay in memory.
+func ExampleService_ReleaseKeys() {
+	svc := must(sinew.New(sinew.Config{}))
+	defer svc.Close()
+	rig := must(svc.Add(demo.Character()))
+	if err := svc.ReleaseKeys(); err != nil {
+		log.Panic(err)
+	}
+	walk := must(must(rig.Clip("walk")).Source()) // Unpacked.
+	pass := walk.Motion(must(rig.Joint("root")), skeleton.GroundAxes).Between(0, walk.Duration)
+	fmt.Printf("the model has %d clips, and the walk covers %.2f m\n", len(rig.Model().Clips), pass.Translation.Z())
+	// Output: the model has 0 clips, and the walk covers 1.35 m
+}

@@ -1,6 +1,9 @@
 package sinew
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Want asks for a clip to be resident, with a priority for this frame; say it
 // again each frame. Clips load by priority, off the frame's goroutine, and under
@@ -26,6 +29,28 @@ func (s *Service) WaitForClips() {
 		s.library.Wait()
 		s.resumeWaiting()
 	}
+}
+
+// ReleaseKeys gives up the source keys of every clip that has been added, which
+// take two to three times the memory of their packed form. They are freed once the
+// game, too, has no model or clip that holds them.
+//
+// Poses do not change. [Clip.Source] unpacks its keys from then on, so they and
+// any new in-place form are off by the packing error, and [Rig.Model] has no clips.
+// A clip that is added again is packed again. With a Config.ClipBudget it is an error.
+func (s *Service) ReleaseKeys() error {
+	if s.evaluator == nil {
+		return fmt.Errorf("sinew: ReleaseKeys: %w", ErrClosed)
+	}
+	if err := s.library.ReleaseKeys(); err != nil {
+		return fmt.Errorf("sinew: ReleaseKeys: %w", err)
+	}
+	for _, r := range s.rigs {
+		if len(r.Model().Clips) > 0 {
+			r.tables.Model = withoutClips(r.Model())
+		}
+	}
+	return nil
 }
 
 // resumeWaiting lets characters go on to the clips that have arrived.

@@ -73,18 +73,25 @@ func (s *Service) addBody(model *skeleton.Model, everyJoint bool) (body, error) 
 		return body{}, err
 	}
 	tables, err := s.tables.AddRig(model, everyJoint)
-	tolerance := s.config.Tolerance
+	tolerance, bare := s.config.Tolerance, withoutClips(model)
 	return body{
 		tables: tables,
-		gauge:  sync.OnceValue(func() *pack.Gauge { return pack.NewGauge(model, tolerance) }),
+		gauge:  sync.OnceValue(func() *pack.Gauge { return pack.NewGauge(bare, tolerance) }),
 		jointNames: sync.OnceValue(func() []string {
-			all := make([]string, len(model.Skeleton.Joints))
+			all := make([]string, len(bare.Skeleton.Joints))
 			for j := range all {
-				all[j] = model.Skeleton.UniqueName(j)
+				all[j] = bare.Skeleton.UniqueName(j)
 			}
 			return all
 		}),
 	}, err
+}
+
+// withoutClips returns a copy of a model that does not keep its keys alive.
+func withoutClips(model *skeleton.Model) *skeleton.Model {
+	bare := *model
+	bare.Clips = nil
+	return &bare
 }
 
 // Remove removes the rig, its characters, and the clips and meshes that no other rig has.
@@ -120,7 +127,7 @@ func (r *Rig) members() []Character {
 	return members
 }
 
-// Model returns the rig's model, or nil if the rig was removed.
+// Model returns the rig's model, or nil if the rig was removed. After [Service.ReleaseKeys] it is a copy with no clips.
 func (r *Rig) Model() *skeleton.Model {
 	if !r.alive() {
 		return nil

@@ -146,15 +146,20 @@ func (c Clip) Sample(track Track, channel skeleton.Channel, phase uint32) (value
 		return c.SampleExact(track, channel, h.Time(phase)).Vec4()
 	}
 	row, fraction := h.Locate(phase)
-	from, to := c[row+place:], c[row+place+int(h.RowWords):]
+	next := row + int(h.RowWords)
 	if track.Kind() == Stepped {
-		from = from[h.Held(phase)*int(h.RowWords):]
-		to, fraction = from, 0
+		row += h.Held(phase) * int(h.RowWords)
+		next, fraction = row, 0
 	}
+	return interpolate(channel, c.Range(channel, place), c.key(channel, row+place), c.key(channel, next+place), fraction)
+}
+
+// key returns the key whose first word is at an offset.
+func (c Clip) key(channel skeleton.Channel, at int) key {
 	if channel == skeleton.MorphWeight {
-		return interpolate(channel, Range{}, key{from[0]}, key{to[0]}, fraction)
+		return key{c[at]}
 	}
-	return interpolate(channel, c.Range(channel, place), key{from[0], from[h.Columns]}, key{to[0], to[h.Columns]}, fraction)
+	return key{c[at], c[at+int(c.Header().Columns)]}
 }
 
 func floats(words []uint32) []float32 {

@@ -122,6 +122,7 @@ func (l *Library) Bind(rig *frame.Rig, gauge Gauges, sources []Source, urgent fu
 	}
 	if err == nil {
 		l.Pool.For(len(packing), 1, func(_, i, _ int) { packing[i] = packing[i].clip.load() })
+		l.growOnce(packing)
 	}
 	for i := 0; i < len(packing) && err == nil; i++ {
 		err = l.admit(packing[i])
@@ -131,6 +132,17 @@ func (l *Library) Bind(rig *frame.Rig, gauge Gauges, sources []Source, urgent fu
 		return nil, err
 	}
 	return bindings, nil
+}
+
+// growOnce gives the heap room for some clips in one step, which leaves none to spare after the first model.
+func (l *Library) growOnce(clips []loaded) {
+	words := 0
+	for _, c := range clips {
+		words += len(c.words)
+	}
+	var room frame.Reservation
+	_ = l.Tables.Animation.Reserve(&room, &frame.Span{}, words) // They may still fit one by one.
+	room.Cancel()
 }
 
 // find returns a source's clip, which it adds if there is none.

@@ -13,6 +13,8 @@ type Source struct {
 	Keys    *skeleton.Clip
 	Stream  *Stream
 	Removed RootMotion
+
+	packed *packedCopy // If not nil, Keys has no tracks of its own.
 }
 
 // A Stream is a sinew.Stream.
@@ -52,9 +54,12 @@ func (s Source) Without(motion RootMotion, rig *skeleton.Skeleton) Source {
 	return s
 }
 
-// Load returns a valid clip. It may run on any goroutine.
+// Load returns a valid clip. It may run on any goroutine, but with released keys not while the tables change.
 func (s Source) Load() (*skeleton.Clip, error) {
 	clip := s.Keys
+	if s.packed != nil {
+		clip = s.packed.unpack(clip)
+	}
 	if s.Stream != nil {
 		var err error
 		clip, err = s.Stream.load()
