@@ -138,6 +138,21 @@ func TestAHandStaysOnItsHip(t *testing.T) {
 	}
 }
 
+func TestAFootThatPausesInTheAirStaysThere(t *testing.T) {
+	source := clipFile(ownAxes)
+	source.Clips = []*skeleton.Clip{recorded(source.Skeleton, "step", 2, func(time float64) []skeleton.Transform {
+		pose, lifted := sample(source, nil, 0), float32(min(1, max(0, 2*time-1)))
+		bend(pose, "thigh.l", turn(-25*lifted, 1, 0, 0))
+		bend(pose, "shin.l", turn(45*lifted, 1, 0, 0))
+		bend(pose, "foot.l", turn(-20*lifted, 1, 0, 0))
+		return pose.Locals
+	})}
+	result, target := onDemo(source, bake.RetargetOptions{})
+	if got, want := at(sample(target, result.Clips[0], 1.5), "foot.l"), at(sample(source, source.Clips[0], 1.5), "foot.l"); got.Sub(want).Len() > 0.02 {
+		t.Errorf("the foot is at %v, want %v", got, want)
+	}
+}
+
 func TestASwimmerIsNotPutOnTheFloor(t *testing.T) {
 	for name, depth := range map[string]float32{"paddle": -1, "Swim": -0.05} {
 		source := holding(func(pose *skeleton.Pose) {

@@ -66,9 +66,9 @@ func Find(body *anatomy.Body, times []float32, postures []anatomy.Posture, hasFl
 		}
 		return space.Ramp(min(heights[anatomy.Seat][i], heights[anatomy.End(anatomy.LeftLeg)][i], heights[anatomy.End(anatomy.RightLeg)][i])/size, -0.6, -0.3)
 	})
-	var rests [anatomy.PartCount][]float32 // How still each part is.
+	var rests [anatomy.PartCount][]float32 // How far each part is at rest on the ground, if it is near that.
 	for part := range anatomy.PartCount {
-		rests[part] = t.stillness(part)
+		rests[part] = t.grounded(part, &heights, t.stillness(part))
 		t.ground[part] = t.groundUnder(heights[part], rests[part])
 		t.heights[part] = t.each(func(i int) float32 { return max(0, heights[part][i]-t.ground[part][i]) })
 		t.Near[part] = t.each(func(i int) float32 { return t.solid[i] * space.Ramp(t.heights[part][i], off[part], on[part]) })
@@ -118,6 +118,19 @@ func bandOf(b *anatomy.Body, part anatomy.Part) (on, off float32) {
 	return min(touching*b.Stature, off/3), off
 }
 
+// grounded returns how far a part that is still may be resting on the ground. A foot that pauses
+// in the air is not: it is plainly higher than the other, and than it is itself at other times.
+func (t *Touches) grounded(part anatomy.Part, heights *[anatomy.PartCount][]float32, rests []float32) []float32 {
+	if part > anatomy.End(anatomy.RightLeg) || t.body.Skinned {
+		return rests
+	}
+	own, other := heights[part], heights[part^1]
+	level := slices.Sorted(slices.Values(own))[len(own)/10]
+	return t.each(func(i int) float32 {
+		return rests[i] * space.Ramp((own[i]-max(level, other[i]))/t.body.Stature, doubt, doubt/2)
+	})
+}
+
 // groundUnder returns the height of the ground under a part. With no mesh, the part's thickness is a
 // guess and the floor is seldom level, so where it rests near the floor, that is where the ground is.
 func (t *Touches) groundUnder(heights, rests []float32) []float32 {
@@ -127,7 +140,7 @@ func (t *Touches) groundUnder(heights, rests []float32) []float32 {
 		return t.each(always(0))
 	}
 	trust := t.each(func(i int) float32 {
-		return full * fourth(rests[i]*space.Ramp(mgl32.Abs(heights[i])/size, 2*doubt, doubt))
+		return full * fourth(fourth(rests[i]*space.Ramp(mgl32.Abs(heights[i])/size, 2*doubt, doubt)))
 	})
 	return t.fit(func(i int) float32 { return (noise*size + trust[i]*min(heights[i], size)) / (1 + trust[i]) },
 		func(i int) float32 { return 1 + trust[i] }, always(0), always(fade))

@@ -80,7 +80,7 @@ func (k *keeper) planFeet() {
 		k.goals[l] = make([]mgl32.Vec3, len(k.times))
 		for i, p := range k.postures {
 			k.goals[l][i] = p[k.body.Limbs[l].End].At.Add(shifts[l][i])
-			k.goals[l][i][1] += k.liftOf(p, l, i, k.source.Near[anatomy.End(l)][i])
+			k.goals[l][i][1] += k.liftOf(p, l, i)
 		}
 	}
 	for _, axis := range []int{0, 2} {
@@ -95,13 +95,18 @@ func (k *keeper) planFeet() {
 	}
 }
 
-// liftOf returns how far the end of a limb must rise: by some share of the way to the source's height, and out of the floor.
-func (k *keeper) liftOf(p anatomy.Posture, l, frame int, share float32) float32 {
+// liftOf returns how far a foot must rise: to the source's height as far as that is near the floor, and out of the floor.
+func (k *keeper) liftOf(p anatomy.Posture, l, frame int) float32 {
+	foot := anatomy.End(l)
+	share := k.source.Near[foot][frame]
 	if share == 0 {
-		return k.depth(p, anatomy.End(l), frame)
+		return k.depth(p, foot, frame)
 	}
-	lift := share * k.shortfall(p, anatomy.End(l), frame)
-	return lift + k.source.solid[frame]*max(0, -k.body.Clearance(p, anatomy.End(l), -lift)-lift)
+	lift := share * k.shortfall(p, foot, frame)
+	if lift < 0 && !k.source.body.Skinned { // The shape of the source's foot is a guess, and no reason to pull down one that is in the air.
+		lift *= space.Ramp(k.source.Height(foot, frame)/k.source.body.Stature, 2*touching, touching/2)
+	}
+	return lift + k.source.solid[frame]*max(0, -k.body.Clearance(p, foot, -lift)-lift)
 }
 
 // lowerToReach lowers the body where a leg would have to straighten too far to reach its goal.
