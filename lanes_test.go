@@ -210,3 +210,18 @@ func TestStepKeysChangeAtTheirTimes(t *testing.T) {
 		expectAt(9, 3)
 	}, steps)
 }
+
+func TestEveryKindOfTrackPlaysWithoutAllocating(t *testing.T) {
+	svc, r := must(sinew.New(sinew.Config{Workers: 1})), newRandom(5)
+	defer svc.Close()
+	rig := must(svc.Add(r.model(40, 4)))
+	for i := range 3 {
+		must(rig.AddLayer(fmt.Sprint(i), []sinew.LayerMode{sinew.Additive, sinew.Override}[i%2]))
+	}
+	for range 20 {
+		r.layer(must(svc.Spawn(rig)))
+	}
+	if allocations := testing.AllocsPerRun(5, func() { update(t, svc, 0.01) }); allocations != 0 {
+		t.Errorf("a frame allocates %v times", allocations)
+	}
+}

@@ -6,7 +6,11 @@ import (
 	"testing"
 	"weak"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/animator"
+	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -98,6 +102,27 @@ func TestClipsStillChangeAfterTheirKeysAreReleased(t *testing.T) {
 		s.rig.Remove()
 		wantEmpty(s.T, s.svc)
 	})
+}
+
+func TestGraphsCompileBeforeAndAfterKeysAreReleased(t *testing.T) {
+	svc := must(sinew.New(sinew.Config{}))
+	defer svc.Close()
+	rig := must(svc.Add(demo.Character()))
+	keys := weak.Make(&must(rig.Model().Clip("walk")).Tracks[0])
+	definition := &animator.Definition{Layers: []animator.Layer{{States: []animator.State{{Name: "move", Clip: "walk"}}}}}
+	before := must(animator.Compile(definition, rig))
+	releaseKeys(t, svc)
+	runtime.GC()
+	if keys.Value() != nil {
+		t.Error("the graph keeps the tracks alive")
+	}
+	for _, graph := range []*animator.Graph{before, must(animator.Compile(definition, rig))} {
+		hero := must(svc.Spawn(rig))
+		if err := must(animator.New(graph, hero)).Update(1); err != nil {
+			t.Fatal(err)
+		}
+		near(t, "the walker", hero.Placement().Col(3).Vec3(), mgl32.Vec3{0, 0, 1.35}, 0.01)
+	}
 }
 
 func TestKeysCannotBeReleasedUnderABudget(t *testing.T) {

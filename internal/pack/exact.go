@@ -60,7 +60,16 @@ func (c Clip) SampleExact(track Track, channel skeleton.Channel, time float64) p
 
 // lastAtOrBefore returns the last key at or before a time, or else the first.
 func lastAtOrBefore(times []float32, time float32) (key int) {
-	for count := len(times); count > 1; count -= count / 2 {
+	// Keys are mostly about evenly spaced, so look first where that would put it.
+	const near = 4
+	count := len(times)
+	if last := times[count-1]; count > near && time < last && time > 0 {
+		guess := max(0, min(int(time/last*float32(count-1))-1, count-1-near))
+		if times[guess] <= time && time < times[guess+near] {
+			key, count = guess, near
+		}
+	}
+	for ; count > 1; count -= count / 2 {
 		if middle := key + count/2; times[middle] <= time {
 			key = middle
 		}
