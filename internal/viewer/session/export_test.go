@@ -121,8 +121,8 @@ func TestFindings(t *testing.T) {
 		b.expect(b.Command(b.Findings[0]) == want, "the command", b.Command(b.Findings[0]))
 	}
 
-	model.Clips[0].Tracks[0].Times, model.Clips[0].Tracks[0].Values = []float32{0, 0.5, 1}, make([]float32, 9)
-	b.open(b.save("constant.glb", model))
+	model.Clips[0].Tracks[0].Times, model.Clips[0].Tracks[0].Values = []float32{0, 0.5, 0.52, 1}, []float32{0, 0, 0, 0, 0, 0, 9, 0, 0, 9, 0, 0}
+	b.open(b.save("pop.glb", model))
 	want, _ := bake.Check(b.Library.Model, bake.CheckOptions{})
 	b.expect(len(want) > 0 && slices.Equal(b.Findings, want), "a file's findings are those of the check", b.Findings, want)
 }
