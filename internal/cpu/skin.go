@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -13,14 +14,22 @@ import (
 // A skinner is a worker's memory for skinning.
 type skinner struct {
 	matrices, normalMatrices []kernel.Columns
-	morphed                  [3][frame.Tile]mgl32.Vec4 // Positions, normals and tangents.
+	morphed                  []mgl32.Vec4          // A tile each of positions, normals and tangents.
+	terms                    [3][]kernel.MorphTerm // For each of those.
+	morphJob                 kernel.MorphJob
 	job                      kernel.SkinJob
 }
 
 func (s *skinner) fit(joints int) {
 	s.matrices = frame.Cast[kernel.Columns](resized(frame.Cast[float32](s.matrices), 16*joints))
 	s.normalMatrices = frame.Cast[kernel.Columns](resized(frame.Cast[float32](s.normalMatrices), 16*joints))
-	s.job.Matrices, s.job.NormalMatrices = &s.matrices[0], &s.normalMatrices[0]
+	s.morphed = frame.Cast[mgl32.Vec4](resized(frame.Cast[float32](s.morphed), 4*len(s.terms)*frame.Tile))
+	s.dropPointers()
+}
+
+// dropPointers leaves the jobs with none into pages or tables.
+func (s *skinner) dropPointers() {
+	s.job, s.morphJob = kernel.SkinJob{Matrices: &s.matrices[0], NormalMatrices: &s.normalMatrices[0]}, kernel.MorphJob{}
 }
 
 func (w *worker) skinCharacter(slot uint32) {
@@ -84,23 +93,45 @@ func (w *worker) skinPart(rig *frame.Rig, part *frame.Part, pose []mgl32.Vec4, o
 
 // morphTile points sources to morphed copies, and reports whether any target with weight moves the tile.
 func (w *worker) morphTile(part *frame.Part, first uint32, weights []float32, sources *[3][]mgl32.Vec4) (moved bool) {
-	geometry, morphs := w.tables.Meshes.Data[part.Base:], w.tables.Index.Data[part.Morphs:]
-	tile, count := geometry[part.Tiles+first/frame.Tile], min(frame.Tile, part.Count-first)
-	for _, deltas := range frame.Cast[frame.Deltas](geometry[tile[0]:][:tile[1]]) {
-		weight := weights[morphs[deltas.Target]]
-		for s, offset := range [...]uint32{deltas.Positions, deltas.Normals, deltas.Tangents} {
-			if weight == 0 || offset == 0 {
-				continue
-			}
-			from, to := sources[s][:count], w.skinner.morphed[s][:count]
-			for v, delta := range frame.Cast[mgl32.Vec4](geometry[offset:][:count]) {
-				a, b := &from[v], &to[v]
-				b[0], b[1], b[2], b[3] = a[0]+weight*delta[0], a[1]+weight*delta[1], a[2]+weight*delta[2], a[3]
-			}
-			sources[s], moved = w.skinner.morphed[s][:], true
+	s, geometry := &w.skinner, w.tables.Meshes.Data[part.Base:]
+	tile := geometry[part.Tiles+first/frame.Tile]
+	if tile[1] == 0 {
+		return false
+	}
+	s.findTerms(frame.Cast[frame.Deltas](geometry[tile[0]:][:tile[1]]), w.tables.Index.Data[part.Morphs:], weights)
+	job := &s.morphJob
+	job.Count, job.Geometry = int(min(frame.Tile, part.Stride-first)), &geometry[0][0]
+	for array, terms := range &s.terms {
+		if len(terms) == 0 {
+			continue
 		}
+		// The last term prefetches for the next array, whose deltas follow those of this one.
+		job.Terms = append(terms, kernel.MorphTerm{Deltas: terms[0].Deltas + 16*int32(job.Count)})[:len(terms)]
+		morphed := s.morphed[array*frame.Tile:]
+		job.From, job.To = &sources[array][0][0], &morphed[0][0]
+		w.kernels.Morph(job)
+		sources[array], moved = morphed, true
 	}
 	return moved
+}
+
+// findTerms lists, array by array, the deltas of a tile whose targets have weight.
+func (s *skinner) findTerms(targets []frame.Deltas, morphs []uint32, weights []float32) {
+	for array := range s.terms {
+		s.terms[array] = slices.Grow(s.terms[array][:0], len(targets)+1)
+	}
+	for i := range targets {
+		deltas := &targets[i]
+		weight := weights[morphs[deltas.Target]]
+		if weight == 0 {
+			continue
+		}
+		for array, offset := range [...]uint32{deltas.Positions, deltas.Normals, deltas.Tangents} {
+			if offset != 0 {
+				s.terms[array] = append(s.terms[array], kernel.MorphTerm{Deltas: 16 * int32(offset), Weight: weight})
+			}
+		}
+	}
 }
 
 // loadMatrices turns some entries of a palette into columns, and returns the variant of the kernel that they need.

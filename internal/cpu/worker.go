@@ -101,7 +101,7 @@ func (w *worker) end() {
 			w.kernels.Fence()
 		}
 		clear(w.blockJob.Palettes[:])
-		w.skinner.job = kernel.SkinJob{Matrices: w.skinner.job.Matrices, NormalMatrices: w.skinner.job.NormalMatrices}
+		w.skinner.dropPointers()
 	}
 	clear(w.lanes[:w.mostLanes])
 	w.mostLanes = 0

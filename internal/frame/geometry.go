@@ -32,6 +32,7 @@ type Streams struct {
 }
 
 // Deltas are the offsets of what one morph target adds to one tile, or 0 where it adds nothing.
+// Like every array, they are padded to a multiple of 4 vertices.
 type Deltas struct{ Target, Positions, Normals, Tangents uint32 }
 
 // A Geometry is a primitive in Meshes. Every mesh of every rig that has the primitive shares it.
@@ -91,7 +92,7 @@ func (g *Geometry) size() int {
 		size++
 		for t := range p.Targets {
 			deltas := g.tileDeltas(t, tile)
-			moved := len(deltas[0]) + len(deltas[1]) + len(deltas[2])
+			moved := roundUp(len(deltas[0]), 4) + roundUp(len(deltas[1]), 4) + roundUp(len(deltas[2]), 4)
 			size += moved + min(1, moved)
 		}
 	}
@@ -194,7 +195,7 @@ func (g *Geometry) addMorphs(data *vectors) {
 		if deltas == nil {
 			return 0
 		}
-		offset := data.add(len(deltas))
+		offset := data.add(roundUp(len(deltas), 4))
 		for v, delta := range deltas {
 			data.floats(offset)[v] = delta.Vec4(0)
 		}

@@ -52,6 +52,8 @@ type Set struct {
 	Stream func(*BlockJob)
 	Fence  func()
 
+	// Morph adds weighted deltas to one array of a tile.
+	Morph func(*MorphJob)
 	// Skin is indexed by a sum of WithTangents and WithNormalMatrices.
 	Skin [4]func(*SkinJob)
 }
@@ -216,6 +218,20 @@ type SoloJob struct {
 	Steps    []Step
 	Entries  []Entry
 	Palette  *float32
+}
+
+// A MorphJob sets To to From plus each of its terms in turn. All have four floats for each vertex.
+type MorphJob struct {
+	Count    int // A multiple of 4.
+	From, To *float32
+	Geometry *uint32
+	Terms    []MorphTerm // At least one. Another must follow them in memory, whose deltas are only prefetched.
+}
+
+// A MorphTerm is the deltas of one target, and its weight.
+type MorphTerm struct {
+	Deltas int32 // In Geometry.
+	Weight float32
 }
 
 // The variants of Skin.

@@ -20,6 +20,7 @@ var avx2 = Set{
 	Solo: soloAVX2, MostSolo: 3,
 	Gather: gatherAVX2, Emit: emitAVX2, Stream: streamAVX2, Fence: fence,
 	Compose: [...]func(*BlockJob){composeRAVX2, composeTRAVX2, composeTRSAVX2},
+	Morph:   morphAVX2,
 	Skin:    [...]func(*SkinJob){skinAVX2, skinTangentsAVX2, skinUnevenAVX2, skinUnevenTangentsAVX2},
 }
 
@@ -29,6 +30,7 @@ var avx512 = Set{
 	Solo: soloAVX512, MostSolo: 4,
 	Gather: gatherAVX512, Emit: emitAVX512, Stream: streamAVX512, Fence: fence,
 	Compose: [...]func(*BlockJob){composeRAVX512, composeTRAVX512, composeTRSAVX512},
+	Morph:   morphAVX512,
 	Skin:    [...]func(*SkinJob){skinAVX512, skinTangentsAVX512, skinUnevenAVX512, skinUnevenTangentsAVX512},
 }
 
@@ -46,6 +48,7 @@ func composeTRAVX2(job *BlockJob)
 func composeTRSAVX2(job *BlockJob)
 func emitAVX2(job *BlockJob)
 func streamAVX2(job *BlockJob)
+func morphAVX2(job *MorphJob)
 func skinAVX2(job *SkinJob)
 func skinTangentsAVX2(job *SkinJob)
 func skinUnevenAVX2(job *SkinJob)
@@ -63,6 +66,7 @@ func composeTRAVX512(job *BlockJob)
 func composeTRSAVX512(job *BlockJob)
 func emitAVX512(job *BlockJob)
 func streamAVX512(job *BlockJob)
+func morphAVX512(job *MorphJob)
 func skinAVX512(job *SkinJob)
 func skinTangentsAVX512(job *SkinJob)
 func skinUnevenAVX512(job *SkinJob)

@@ -4614,6 +4614,50 @@ done1:
 	VZEROUPPER
 	RET
 
+// func morphAVX2(job *byte)
+// Requires: AVX, FMA3, MMX+
+TEXT ·morphAVX2(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  8(AX), CX
+	MOVQ  16(AX), DX
+	MOVQ  32(AX), BX
+	MOVQ  40(AX), SI
+	TESTQ SI, SI
+	JZ    done1
+
+again1:
+	MOVL         (BX), DI
+	ADDQ         24(AX), DI
+	MOVL         8(BX), R8
+	ADDQ         24(AX), R8
+	VBROADCASTSS 4(BX), Y0
+	MOVQ         $0x00000000, R9
+	MOVQ         (AX), R10
+	TESTQ        R10, R10
+	JZ           done2
+
+again2:
+	PREFETCHT0  (R8)(R9*1)
+	VMOVUPS     (CX)(R9*1), Y1
+	VFMADD231PS (DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     32(CX)(R9*1), Y1
+	VFMADD231PS 32(DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(DX)(R9*1)
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x04, R10
+	JNZ         again2
+
+done2:
+	MOVQ DX, CX
+	ADDQ $0x00000008, BX
+	SUBQ $0x01, SI
+	JNZ  again1
+
+done1:
+	VZEROUPPER
+	RET
+
 // func skinAVX2(job *byte)
 // Requires: AVX, FMA3
 TEXT ·skinAVX2(SB), NOSPLIT, $0-8
@@ -9948,6 +9992,47 @@ again1:
 	ADDQ         $0x000000d0, BX
 	SUBQ         $0x04, SI
 	JNZ          again1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func morphAVX512(job *byte)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·morphAVX512(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  8(AX), CX
+	MOVQ  16(AX), DX
+	MOVQ  32(AX), BX
+	MOVQ  40(AX), SI
+	TESTQ SI, SI
+	JZ    done1
+
+again1:
+	MOVL         (BX), DI
+	ADDQ         24(AX), DI
+	MOVL         8(BX), R8
+	ADDQ         24(AX), R8
+	VBROADCASTSS 4(BX), Z0
+	MOVQ         $0x00000000, R9
+	MOVQ         (AX), R10
+	TESTQ        R10, R10
+	JZ           done2
+
+again2:
+	PREFETCHT0  (R8)(R9*1)
+	VMOVUPS     (CX)(R9*1), Z1
+	VFMADD231PS (DI)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (DX)(R9*1)
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x04, R10
+	JNZ         again2
+
+done2:
+	MOVQ DX, CX
+	ADDQ $0x00000008, BX
+	SUBQ $0x01, SI
+	JNZ  again1
 
 done1:
 	VZEROUPPER

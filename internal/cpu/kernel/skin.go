@@ -5,6 +5,18 @@ import (
 	"github.com/sinew/sinew/internal/posemath"
 )
 
+func morph(job *MorphJob) {
+	from := job.From
+	for _, term := range job.Terms {
+		deltas, weight := at[float32](job.Geometry, term.Deltas), term.Weight
+		for v := range job.Count {
+			a, delta, b := nth[[4]float32](from, v), nth[[4]float32](deltas, v), nth[[4]float32](job.To, v)
+			b[0], b[1], b[2], b[3] = a[0]+weight*delta[0], a[1]+weight*delta[1], a[2]+weight*delta[2], a[3]
+		}
+		from = job.To
+	}
+}
+
 func skin(job *SkinJob, variant int) {
 	var m Columns
 	for v := range job.Count {

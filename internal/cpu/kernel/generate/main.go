@@ -26,6 +26,7 @@ func main() {
 		m.function("emit", func() { m.emit(build.VMOVAPS) })
 		m.function("stream", func() { m.emit(func(ops ...value) { build.VMOVNTPS(ops[0], ops[1]) }) })
 
+		m.function("morph", m.morph)
 		m.function("skin", func() { m.skin(0) })
 		m.function("skinTangents", func() { m.skin(kernel.WithTangents) })
 		m.function("skinUneven", func() { m.skin(kernel.WithNormalMatrices) })

@@ -9,6 +9,30 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 )
 
+// morph takes a cache line of four vertices at a time, and asks for the same line of the next term.
+// The deltas' fourth numbers are 0, so the vertices' own come through.
+func (m *machine) morph() {
+	const line = 64
+	job := func(name string) operand.Mem { return field[kernel.MorphJob](m.job, name) }
+	from, to := load64(job("From")), load64(job("To"))
+	each[kernel.MorphTerm](m, job("Terms"), 1, func(term reg.Register) {
+		place := field[kernel.MorphTerm](term, "Deltas")
+		deltas, next := plus(job("Geometry"), place), plus(job("Geometry"), place.Offset(sizeOf[kernel.MorphTerm]()))
+		weight, offset := m.splat(field[kernel.MorphTerm](term, "Weight")), load64(operand.U32(0))
+		in := func(array reg.Register, bytes int) operand.Mem {
+			return operand.Mem{Base: array, Index: offset, Scale: 1, Disp: bytes}
+		}
+		m.repeat(load64(job("Count")), line/16, func() {
+			build.PREFETCHT0(in(next, 0))
+			for bytes := 0; bytes < line; bytes += m.bytes() {
+				m.store(in(to, bytes), m.addProduct(m.load(in(from, bytes)), weight, in(deltas, bytes)))
+			}
+			advance(offset, line)
+		})
+		build.MOVQ(to, from)
+	})
+}
+
 func (m *machine) skinField(name string) operand.Mem { return field[kernel.SkinJob](m.job, name) }
 
 // A skinner holds the pointers of a job. Each array is indexed by offset.
