@@ -47,6 +47,7 @@ func (s *Service) moveTo(backend Backend) error {
 		return err
 	}
 	s.tables.SetLimit(next.Limit())
+	s.tables.FixedPages = next.FixedPages()
 	s.evaluator, s.config.Backend = next, backend
 	s.reallocateOutput()
 	return nil

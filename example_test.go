@@ -91,3 +91,29 @@ func ExampleService_ReleaseKeys() {
 	fmt.Printf("the model has %d clips, and the walk covers %.2f m\n", len(rig.Model().Clips), pass.Translation.Z())
 	// Output: the model has 0 clips, and the walk covers 1.35 m
 }
+
+func ExampleRig_Reserve() {
+	svc, err := sinew.New(sinew.Config{Output: sinew.Output{SkinInShader: true}})
+	if err != nil {
+		log.Panic(err)
+	}
+	defer svc.Close()
+	rig, err := svc.Add(demo.Character())
+	if err != nil {
+		log.Panic(err)
+	}
+
+	// On the loading screen.
+	if err := errors.Join(rig.Reserve(1000), svc.Update(0)); err != nil {
+		log.Panic(err)
+	}
+	reserved := svc.Stats().Output.BufferBytes
+
+	for range 1000 {
+		if _, err := svc.Spawn(rig); err != nil {
+			log.Panic(err)
+		}
+	}
+	fmt.Println("grew by", svc.Stats().Output.BufferBytes-reserved, "bytes")
+	// Output: grew by 0 bytes
+}

@@ -84,12 +84,13 @@ func (s *Service) setOptions(output Output, culling bool) error {
 	return nil
 }
 
-// checkRoom returns an error unless every character would fit, with these options
-// and this limit on a buffer, if one rig had other tables.
+// checkRoom returns an error unless every character, and the room reserved, would fit
+// with these options and this limit on a buffer, if one rig had other tables.
 func (s *Service) checkRoom(options frame.Options, limit int, changed *Rig, next *frame.Rig) error {
 	var total int64
 	for _, rig := range s.rigs {
-		if rig.characters == 0 {
+		count := max(rig.characters, rig.reserved)
+		if count == 0 {
 			continue
 		}
 		tables := rig.tables
@@ -100,7 +101,7 @@ func (s *Service) checkRoom(options frame.Options, limit int, changed *Rig, next
 		if err != nil {
 			return err
 		}
-		total += int64(bytes) * int64(rig.characters)
+		total += int64(bytes) * int64(count)
 	}
 	return s.checkOutputLimit(total)
 }
@@ -121,6 +122,7 @@ func (s *Service) reallocateOutput() {
 			c.allocateOutput()
 		}
 	}
+	s.makeRoom()
 }
 
 // allocateOutput gives the character room in a page, which the next Update fills.

@@ -68,9 +68,12 @@ func (h Character) Read() (Drawn, error) {
 		d.PreviousPalette = frame.Cast[[3]mgl32.Vec4](output[rig.Previous:])[:len(rig.Entries)]
 		d.PreviousPlacement = (*frame.Affine)(output[rig.Previous+rig.Carried:]).Matrix()
 	}
-	if s.tables.Options&frame.Bounds != 0 {
-		low, high := output[rig.Extent], output[rig.Extent+1]
-		d.Bounds, d.InView = Box{low.Vec3(), high.Vec3()}, low[3] != 0
+	if s.hasBounds {
+		extents, err := s.evaluator.ReadExtents(frame.Span{At: c.slot, Len: 1})
+		if err != nil {
+			return Drawn{}, fmt.Errorf("sinew: Read: %w", err)
+		}
+		d.Bounds, d.InView = Box{extents[0].Low, extents[0].High}, extents[0].InView != 0
 	}
 	return d, nil
 }

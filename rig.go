@@ -22,6 +22,7 @@ type Rig struct {
 	masks, shapes *sharedStore
 	props         map[PropID]propModel
 	characters    int
+	reserved      int // The characters that room is kept for.
 }
 
 // A body is all of a rig that comes from its model's skeleton and meshes.
@@ -112,6 +113,9 @@ func (r *Rig) Remove() {
 	}
 	s.tables.RemoveRig(r.tables)
 	s.rigs = slices.DeleteFunc(s.rigs, func(other *Rig) bool { return other == r })
+	if r.reserved > 0 {
+		s.makeRoom()
+	}
 	*r = Rig{}
 }
 

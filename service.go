@@ -71,6 +71,7 @@ type Service struct {
 	pending
 	lastFrame FrameStats
 	failed    bool // The back end could not evaluate the last frame.
+	hasBounds bool // It worked out bounds in that frame.
 
 	// Scratch.
 	encoded   []frame.Play
@@ -164,7 +165,7 @@ func (s *Service) evaluate(step uint64) error {
 	s.trackMotion()
 	t.BeginFrame()
 	report, err := s.evaluator.Evaluate(t)
-	s.failed = err != nil
+	s.failed, s.hasBounds = err != nil, err == nil && t.Options&frame.Bounds != 0
 	if s.failed {
 		return err
 	}

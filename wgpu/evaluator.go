@@ -15,8 +15,8 @@ import (
 // An evaluator is one service's use of a GPU.
 type evaluator struct {
 	gpu     *GPU
-	host    *cpu.Evaluator // If not nil, it does the work, and the GPU only lists the draws.
-	buffers [palettesBinding]buffer
+	host    *cpu.Evaluator       // If not nil, it does the work, and the GPU only lists the draws.
+	buffers [bindingCount]buffer // Those that the pages share.
 	pages   []*page
 	timer   *timer // Nil without timestamps.
 
@@ -76,6 +76,9 @@ func (e *evaluator) Limit() int {
 	}
 	return e.gpu.limit
 }
+
+// FixedPages is false, since each page takes its own dispatches and draws.
+func (e *evaluator) FixedPages() bool { return false }
 
 func (e *evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 	if e.host != nil {
@@ -145,7 +148,23 @@ func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
 			return uploaded, err
 		}
 	}
-	return uploaded + len(uniforms), g.write(&e.buffers[uniformsBinding], 0, uniforms)
+	bytes, err := e.fitExtents(t)
+	return uploaded + bytes + len(uniforms), errors.Join(err, g.write(&e.buffers[uniformsBinding], 0, uniforms))
+}
+
+const extentBytes = int(unsafe.Sizeof(frame.Extent{}))
+
+// fitExtents makes room for the bounds, and uploads them if the host works them out.
+func (e *evaluator) fitExtents(t *frame.Tables) (uploaded int, err error) {
+	b := &e.buffers[extentsBinding]
+	if err := e.gpu.fit(b, extentsBinding, extentBytes*t.Extents()); err != nil {
+		return 0, err
+	}
+	if e.host == nil || t.Extents() == 0 {
+		return 0, nil
+	}
+	extents, _ := e.host.ReadExtents(frame.Span{Len: uint32(t.Records.End())})
+	return extentBytes * len(extents), e.gpu.write(b, 0, frame.Cast[byte](extents))
 }
 
 // flush submits the frame's passes, unless they have been recorded already.
@@ -197,6 +216,23 @@ func (e *evaluator) Read(page int, palettes, vertices frame.Span) ([]mgl32.Vec4,
 	}
 	floats, err := g.read(buffers[verticesBinding].Buffer, 4*int(vertices.At), 4*int(vertices.Len))
 	return frame.Cast[mgl32.Vec4](vectors), frame.Cast[float32](floats), err
+}
+
+func (e *evaluator) ReadExtents(slots frame.Span) ([]frame.Extent, error) {
+	if e.host != nil {
+		return e.host.ReadExtents(slots)
+	}
+	g := e.gpu
+	g.Lock()
+	defer g.Unlock()
+	if g.current != e {
+		return nil, errClosed
+	}
+	if err := e.flush(); err != nil {
+		return nil, err
+	}
+	data, err := g.read(e.buffers[extentsBinding].Buffer, extentBytes*int(slots.At), extentBytes*int(slots.Len))
+	return frame.Cast[frame.Extent](data), err
 }
 
 func (e *evaluator) Close() {

@@ -11,7 +11,7 @@ import (
 // A page is the buffers of a [frame.Page].
 type page struct {
 	source  *frame.Page
-	buffers [bindingCount]buffer // Those from palettesBinding on.
+	buffers [bindingCount]buffer // Those that each page has.
 
 	groups     map[*layout]*webgpu.BindGroup
 	generation uint64 // Of the groups.
@@ -88,7 +88,7 @@ func (e *evaluator) group(p *page, l *layout) (*webgpu.BindGroup, error) {
 	var entries []webgpu.BindGroupEntry
 	for _, which := range l.bindings {
 		b := p.buffers[which]
-		if which < palettesBinding {
+		if !which.inPage() {
 			b = e.buffers[which]
 		}
 		entries = append(entries, webgpu.BindGroupEntry{Binding: uint32(which), Buffer: b.Buffer, Size: uint64(b.size)})

@@ -30,8 +30,14 @@ const (
 	jobsBinding
 	drawsBinding
 	emptyDrawsBinding // No shader binds it: it is copied over the draws.
-	bindingCount
 )
+
+const (
+	extentsBinding = emptyDrawsBinding + 1
+	bindingCount   = extentsBinding + 1
+)
+
+func (b binding) inPage() bool { return b >= palettesBinding && b <= emptyDrawsBinding }
 
 const storage = webgpu.BufferUsage_Storage
 
@@ -44,6 +50,7 @@ var bindings = [bindingCount]struct {
 	{"indices", storage}, {"bones", storage}, {"meshes", storage | webgpu.BufferUsage_Index},
 	{"palettes", storage}, {"vertices", storage}, {"members", storage}, {"jobs", storage},
 	{"draws", storage | webgpu.BufferUsage_Vertex | webgpu.BufferUsage_Indirect}, {"empty draws", 0},
+	{"bounds", storage},
 }
 
 // A layout is the bindings that one shader declares.

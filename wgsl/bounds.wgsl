@@ -5,8 +5,9 @@ const FAR = 3.4028234e38;
 
 @group(0) @binding(2) var<storage, read> placement_table: array<Affine>;
 @group(0) @binding(6) var<storage, read> bone_heap: array<vec4f>;
-@group(0) @binding(8) var<storage, read_write> page_palettes: array<vec4f>;
+@group(0) @binding(8) var<storage, read> page_palettes: array<vec4f>;
 @group(0) @binding(10) var<storage, read> page_members: array<u32>;
+@group(0) @binding(14) var<storage, read_write> extent_table: array<vec4f>; // A frame.Extent for each slot.
 
 struct Box {
     low: vec3f,
@@ -42,8 +43,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
         whole = around(placement_table[slot], (whole.high + whole.low) * 0.5, (whole.high - whole.low) * 0.5);
         seen = !has_option(CULLING) || in_view(whole);
     }
-    page_palettes[record.palette + rig.extent] = vec4f(whole.low, f32(seen));
-    page_palettes[record.palette + rig.extent + 1u] = vec4f(whole.high, 0.0);
+    extent_table[2u * slot] = vec4f(whole.low, f32(seen));
+    extent_table[2u * slot + 1u] = vec4f(whole.high, 0.0);
 }
 
 fn both(a: Box, b: Box) -> Box {

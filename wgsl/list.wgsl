@@ -15,6 +15,7 @@ const DRAW_WORDS = 6u;
 @group(0) @binding(8) var<storage, read> page_palettes: array<vec4f>;
 @group(0) @binding(10) var<storage, read> page_members: array<u32>;
 @group(0) @binding(12) var<storage, read_write> page_draws: array<atomic<u32>>;
+@group(0) @binding(14) var<storage, read> extent_table: array<vec4f>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -25,7 +26,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
     let slot = page_members[member + 1u];
     let record = record_table[slot];
     let rig = load_rig(record.rig);
-    if has_option(BOUNDS) && page_palettes[record.palette + rig.extent].w == 0.0 {
+    if has_option(BOUNDS) && extent_table[2u * slot].w == 0.0 {
         return;
     }
     let draws = atomicLoad(&page_draws[record.rig_id]);

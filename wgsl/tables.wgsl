@@ -50,7 +50,6 @@ struct RigHeader {
     part_count: u32,
     weights: u32,
     carried: u32,
-    extent: u32,
     previous: u32,
 }
 
@@ -93,7 +92,6 @@ fn load_rig(at: u32) -> RigHeader {
         index_heap[at + 4u], index_heap[at + 5u], index_heap[at + 6u], index_heap[at + 7u],
         index_heap[at + 8u], index_heap[at + 9u], index_heap[at + 10u], index_heap[at + 11u],
         index_heap[at + 12u], index_heap[at + 13u], index_heap[at + 14u], index_heap[at + 15u],
-        index_heap[at + 16u],
     );
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// limit keeps the copy that a growing page makes short.
+	// limit keeps offsets in bytes well within 32 bits, and the copy of a growing table short.
 	limit = 256 << 20
 	// cacheBytes is about what a core keeps near. Larger output bypasses the cache, which it would only flush.
 	cacheBytes = 1 << 20
@@ -32,9 +32,11 @@ type Evaluator struct {
 	host     *Host
 	batch    batch
 	pages    []*page
+	extents  []frame.Extent // By slot.
 
 	// The frame being evaluated.
 	composed []uint32 // The due slots whose matrices are known already.
+	members  []uint32 // Of every page.
 	slots    []uint32 // Of the pass being run.
 	stream   bool
 
@@ -73,6 +75,9 @@ func (e *Evaluator) Name() string { return "cpu" }
 // Limit implements [frame.Evaluator].
 func (e *Evaluator) Limit() int { return limit }
 
+// FixedPages implements [frame.Evaluator].
+func (e *Evaluator) FixedPages() bool { return true }
+
 // Start implements [frame.Evaluator].
 func (e *Evaluator) Start(previous frame.Evaluator) error {
 	if previous != nil {
@@ -86,7 +91,7 @@ func (e *Evaluator) Close() {
 	if e.ownsPool {
 		e.pool.Close()
 	}
-	e.pages, e.host, e.batch = nil, nil, batch{}
+	e.pages, e.extents, e.host, e.batch = nil, nil, nil, batch{}
 }
 
 // Evaluate implements [frame.Evaluator].
@@ -128,9 +133,11 @@ func (e *Evaluator) each(slots []uint32, grain int, job func(worker, from, to in
 
 func (e *Evaluator) eachCharacter(grain int, job func(worker, from, to int)) time.Duration {
 	start := time.Now()
+	e.members = e.members[:0]
 	for _, p := range e.host.tables.Pages {
-		e.each(p.Slots(), grain, job)
+		e.members = append(e.members, p.Slots()...)
 	}
+	e.each(e.members, grain, job)
 	return time.Since(start)
 }
 
@@ -164,4 +171,9 @@ func (e *Evaluator) findDue() {
 func (e *Evaluator) Read(page int, palettes, vertices frame.Span) ([]mgl32.Vec4, []float32, error) {
 	p := e.pages[page]
 	return p.palettes[palettes.At:palettes.End():palettes.End()], p.vertices[vertices.At:vertices.End():vertices.End()], nil
+}
+
+// ReadExtents implements [frame.Evaluator], with no copy.
+func (e *Evaluator) ReadExtents(slots frame.Span) ([]frame.Extent, error) {
+	return e.extents[slots.At:slots.End()], nil
 }

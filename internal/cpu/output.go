@@ -1,8 +1,6 @@
 package cpu
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/sinew/sinew/internal/frame"
 )
 
@@ -48,5 +46,5 @@ func (w *worker) encloseCharacter(slot uint32) {
 	if !box.Empty() && (t.Options&frame.Culling == 0 || box.InView(&t.Planes)) {
 		inView = 1
 	}
-	*(*[2]mgl32.Vec4)(output[rig.Extent:]) = [2]mgl32.Vec4{box.Low.Vec4(inView), box.High.Vec4(0)}
+	w.backend.extents[slot] = frame.Extent{Low: box.Low, InView: inView, High: box.High}
 }

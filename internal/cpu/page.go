@@ -18,7 +18,8 @@ type page struct {
 }
 
 func (e *Evaluator) fitPages() {
-	sources := e.host.tables.Pages
+	t := e.host.tables
+	sources := t.Pages
 	e.pages = slices.Delete(e.pages, min(len(sources), len(e.pages)), len(e.pages))
 	for i, source := range sources {
 		if i == len(e.pages) {
@@ -28,9 +29,21 @@ func (e *Evaluator) fitPages() {
 		if p.source != source {
 			*p = page{source: source}
 		}
-		p.palettes = frame.Cast[mgl32.Vec4](resized(frame.Cast[float32](p.palettes), 4*source.Palettes.Capacity()))
-		p.vertices = resized(p.vertices, source.Vertices.Capacity())
+		p.palettes = frame.Cast[mgl32.Vec4](fitBuffer(frame.Cast[float32](p.palettes), 4*source.Palettes.Capacity(), t.Reserved))
+		p.vertices = fitBuffer(p.vertices, source.Vertices.Capacity(), t.Reserved)
 	}
+	if len(e.extents) != t.Extents() {
+		e.extents = make([]frame.Extent, t.Extents())
+	}
+}
+
+// fitBuffer writes to room that a game has reserved, so that the system maps it now and not as the crowd arrives.
+func fitBuffer(old []float32, size int, reserved bool) []float32 {
+	floats := resized(old, size)
+	if reserved && size > len(old) {
+		clear(floats[len(old):])
+	}
+	return floats
 }
 
 // output returns a character's range of its page's palettes, and all that follows it.

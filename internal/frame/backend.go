@@ -21,6 +21,8 @@ type Evaluator interface {
 	Name() string
 	// Limit is the most bytes that one table, or one buffer of a page, may hold.
 	Limit() int
+	// FixedPages reports whether more pages cost less than copying one that grows.
+	FixedPages() bool
 	// Start takes over from another evaluator, which may be nil or on the same
 	// device, and closes that. After an error both are as they were.
 	Start(previous Evaluator) error
@@ -28,6 +30,8 @@ type Evaluator interface {
 	Evaluate(t *Tables) (Report, error)
 	// Read returns parts of a page's output, which stay valid until the next Evaluate.
 	Read(page int, palettes, vertices Span) ([]mgl32.Vec4, []float32, error)
+	// ReadExtents is Read for the bounds of some slots, after a frame that had that option.
+	ReadExtents(slots Span) ([]Extent, error)
 	// Close releases all that the evaluator holds.
 	Close()
 }

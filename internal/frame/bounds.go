@@ -58,6 +58,15 @@ func (b Box) InView(planes *[6]mgl32.Vec4) bool {
 	return true
 }
 
+// An Extent is what the bounds pass makes of one character. A back end keeps
+// them by slot and apart from the pages, so that turning the pass on moves nothing.
+type Extent struct {
+	Low    mgl32.Vec3
+	InView float32 // 1 or 0.
+	High   mgl32.Vec3
+	_      float32
+}
+
 // A SkinBox holds the vertices of one mesh that one palette entry moves. A
 // skinned vertex is a weighted mean of points in such boxes, once they are
 // transformed, so the box about them all holds it. Its integers are floats, as all of Bones is.

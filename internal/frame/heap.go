@@ -70,14 +70,20 @@ func (r *Ranges) Capacity() int { return r.free.Capacity() }
 // End returns the address after the last span.
 func (r *Ranges) End() int { return r.free.End() }
 
-func (r *Ranges) endFrame() {
+func (r *Ranges) unused() int { return r.Capacity() - r.free.Used() }
+
+// growTo makes the capacity at least so much.
+func (r *Ranges) growTo(capacity int) { r.free.Resize(max(r.Capacity(), capacity)) }
+
+// endFrame shrinks a buffer that is mostly empty, unless its capacity is within keep.
+func (r *Ranges) endFrame(keep int) {
 	oldest := r.released[ReleaseFrames-1]
 	for _, span := range oldest {
 		r.undo(span)
 	}
 	copy(r.released[1:], r.released[:])
 	r.released[0] = oldest[:0]
-	if end := r.free.End(); r.free.Capacity() > max(4*end, minimumCapacity) {
+	if end := r.free.End(); r.free.Capacity() > max(4*end, keep, minimumCapacity) {
 		r.free.Resize(max(2*end, minimumCapacity))
 	}
 }
@@ -99,7 +105,7 @@ func (h *Heap[T]) init(name string, limit *int) {
 // Alloc returns a span of size elements, whose contents are left from their last use.
 func (h *Heap[T]) Alloc(size int) (Span, error) {
 	unit := int(unsafe.Sizeof(h.Data[0]))
-	span, ok := h.alloc(size, *h.limit/unit, tableGrowth)
+	span, ok := h.alloc(size, h.most(), tableGrowth)
 	if !ok {
 		return Span{}, fmt.Errorf("%w: the %s heap holds %d bytes and has no room for %d more within its limit of %d",
 			ErrFull, h.name, h.Usage().Bytes, size*unit, *h.limit)
@@ -182,8 +188,17 @@ func (h *Heap[T]) Usage() Usage {
 	return Usage{(h.free.Used() - 1) * unit, len(h.Data) * unit, h.free.Count() - 1}
 }
 
-func (h *Heap[T]) endFrame() {
+// makeRoom grows the heap to hold count more elements, as far as its limit allows.
+func (h *Heap[T]) makeRoom(count int) {
+	h.growTo(min(h.free.Used()+count, h.most()))
+	h.Resize(h.Capacity())
+}
+
+// most returns how many elements the limit allows.
+func (h *Heap[T]) most() int { return *h.limit / int(unsafe.Sizeof(h.Data[0])) }
+
+func (h *Heap[T]) endFrame(keep int) {
 	h.forgetChanges()
-	h.Ranges.endFrame()
+	h.Ranges.endFrame(keep)
 	h.Resize(h.Capacity())
 }

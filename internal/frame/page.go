@@ -21,6 +21,7 @@ type Page struct {
 	Groups    []Group
 
 	regroup bool
+	fixed   bool // It grows no more; see growth.go.
 }
 
 // A Job is one tile of vertices to skin. With no Part there is nothing to do.
@@ -79,12 +80,23 @@ func (r *Rig) OutputBytes(options Options, limit int) (int, error) {
 // AllocateOutput finds room for the record in a slot, in the first page that has it or a
 // new one. OutputBytes must have allowed the rig. The record is left to the caller.
 func (t *Tables) AllocateOutput(slot uint32, rig *Rig) Output {
+	output := t.findRoom(rig)
+	output.Member = t.Pages[output.Page].join(slot, rig)
+	return output
+}
+
+func (t *Tables) findRoom(rig *Rig) Output {
+	palette, vertices := rig.outputSize(t.Options)
 	for i := 0; ; i++ {
 		if i == len(t.Pages) {
 			t.Pages = append(t.Pages, t.newPage())
 		}
-		if output, ok := t.allocateIn(t.Pages[i], rig); ok {
-			output.Page, output.Member = uint32(i), t.Pages[i].join(slot, rig)
+		p := t.Pages[i]
+		if p.fixed && (p.Palettes.unused() < palette || p.Vertices.unused() < vertices) {
+			continue // Most pages are full, and this is the quick way to tell.
+		}
+		if output, ok := t.allocateIn(p, rig); ok {
+			output.Page = uint32(i)
 			return output
 		}
 	}
@@ -112,11 +124,15 @@ func (t *Tables) allocateIn(p *Page, rig *Rig) (output Output, ok bool) {
 	for i := 0; vertices > 0 && i < len(rig.Parts); i++ {
 		tiles += (int(rig.Parts[i].Count) + Tile - 1) / Tile
 	}
-	output.Vertices, ok = p.Vertices.alloc(vertices, t.limit/4, pageGrowth)
+	mostPalettes, mostVertices := t.limit/16, t.limit/4
+	if p.fixed {
+		mostPalettes, mostVertices = p.Palettes.Capacity(), p.Vertices.Capacity()
+	}
+	output.Vertices, ok = p.Vertices.alloc(vertices, mostVertices, pageGrowth)
 	if !ok {
 		return output, false
 	}
-	output.Palette, ok = p.Palettes.alloc(palette, t.limit/16, pageGrowth)
+	output.Palette, ok = p.Palettes.alloc(palette, mostPalettes, pageGrowth)
 	if ok {
 		var err error
 		output.Jobs, err = p.Jobs.Alloc(tiles)
@@ -124,9 +140,15 @@ func (t *Tables) allocateIn(p *Page, rig *Rig) (output Output, ok bool) {
 			return output, true
 		}
 	}
-	p.Vertices.undo(output.Vertices)
-	p.Palettes.undo(output.Palette)
+	p.undo(output)
 	return output, false
+}
+
+// undo gives back at once room that no character has had.
+func (p *Page) undo(output Output) {
+	p.Palettes.undo(output.Palette)
+	p.Vertices.undo(output.Vertices)
+	p.Jobs.undo(output.Jobs)
 }
 
 func (p *Page) join(slot uint32, rig *Rig) (member uint32) {
@@ -184,8 +206,9 @@ func (p *Page) count(rig *Rig, change int) {
 	}
 }
 
-// BeginFrame lays out the draws of each page whose groups have changed size.
+// BeginFrame settles the size of new pages, and lays out the draws of each page whose groups have changed size.
 func (t *Tables) BeginFrame() {
+	t.fixPages()
 	for _, p := range t.Pages {
 		if p.regroup {
 			p.layOutDraws(len(t.Rigs.ByID))
@@ -210,12 +233,4 @@ func (p *Page) layOutDraws(rigs int) {
 		}
 	}
 	p.DrawWords, p.regroup = size, false
-}
-
-func (p *Page) endFrame() {
-	p.Palettes.endFrame()
-	p.Vertices.endFrame()
-	p.Jobs.endFrame()
-	p.Members.forgetChanges()
-	p.Draws.forgetChanges()
 }

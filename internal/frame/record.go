@@ -141,9 +141,4 @@ const (
 )
 
 // Layout returns the options that decide how much of a page a character takes.
-func (o Options) Layout() Options {
-	if o&History != 0 {
-		o |= Bounds
-	}
-	return o &^ Culling
-}
+func (o Options) Layout() Options { return o & (Skinning | History) }

@@ -39,7 +39,6 @@ type RigHeader struct {
 	// A character's range of a page's palettes starts with the entries. These are offsets in it.
 	Weights  uint32 // The morphs' floats.
 	Carried  uint32 // The matrices of joints that have children in later chunks.
-	Extent   uint32 // With Bounds: their low corner, with 1 if they are in view, then the high corner.
 	Previous uint32 // With History: last frame's entries and weights, then its placement, then this frame's.
 }
 
@@ -262,8 +261,7 @@ func (r *Rig) links() []Link {
 func (r *Rig) layOutOutput() {
 	r.Weights = uint32(3 * roundUp(len(r.Entries), EntryQuad))
 	r.Carried = r.Weights + uint32(Vectors(int(r.Morphs)))
-	r.Extent = r.Carried + uint32(3*r.carries)
-	r.Previous = r.Extent + 2
+	r.Previous = r.Carried + uint32(3*r.carries)
 	size := 0
 	reserve := func(floats uint32) uint32 {
 		size += int(floats)
@@ -287,12 +285,9 @@ func (r *Rig) layOutOutput() {
 // outputSize returns what one character takes of a page: vectors of its
 // palettes and floats of its vertices, both in whole cache lines.
 func (r *Rig) outputSize(options Options) (palette, vertices int) {
-	palette, vertices = max(int(r.Extent), 1), r.vertexFloats
-	switch {
-	case options&History != 0:
+	palette, vertices = max(int(r.Previous), 1), r.vertexFloats
+	if options&History != 0 {
 		palette, vertices = int(r.Previous+r.Carried)+6, r.historyTotal
-	case options&Bounds != 0:
-		palette = int(r.Previous)
 	}
 	if options&Skinning == 0 {
 		vertices = 0

@@ -2,7 +2,6 @@ package frame
 
 import (
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -25,6 +24,11 @@ type Tables struct {
 	Bindings Registry[Binding]
 	// Host is the service's *cpu.Host. The CPU back end shares its plans, and the poses that it has worked out.
 	Host any
+
+	// FixedPages is the back end's [Evaluator.FixedPages].
+	FixedPages bool
+	// Reserved says that the game has asked for room, so that nothing that holds characters shrinks.
+	Reserved bool
 
 	// Evaluated is how many records are due in this frame.
 	Evaluated int
@@ -86,20 +90,23 @@ func (t *Tables) RemoveRecord(slot uint32) {
 // what was released long enough ago, and shrinks what is mostly empty.
 func (t *Tables) EndFrame() {
 	t.Frame++
-	t.Records.endFrame()
+	t.Records.endFrame(t.keep(0))
 	t.Placements.forgetChanges()
 	t.Placements.Resize(len(t.Records.Data))
-	t.Plays.endFrame()
-	t.Animation.endFrame()
-	t.Index.endFrame()
-	t.Bones.endFrame()
-	t.Meshes.endFrame()
-	for _, page := range t.Pages {
-		page.endFrame()
+	t.Plays.endFrame(t.keep(0))
+	t.Animation.endFrame(0)
+	t.Index.endFrame(0)
+	t.Bones.endFrame(0)
+	t.Meshes.endFrame(0)
+	t.trimPages()
+}
+
+// Extents returns how many [Extent] values the frame has.
+func (t *Tables) Extents() int {
+	if t.Options&Bounds == 0 {
+		return 0
 	}
-	for last := len(t.Pages) - 1; last >= 0 && t.Pages[last].Palettes.End() == 0; last-- {
-		t.Pages = slices.Delete(t.Pages, last, last+1)
-	}
+	return len(t.Records.Data)
 }
 
 // at returns the struct that lies at an address of Index.
