@@ -239,13 +239,18 @@ func newLayeredCrowd(t testing.TB, path string) *serviceCrowd {
 		for l, layer := range []sinew.Layer{upper, added} {
 			character.Play(clips[int(8*unit(15, i, l))], sinew.On(layer), sinew.Weight(0.7), sinew.At(2*unit(16, i, l)))
 		}
-		size := 0.9 + 0.03*float32(i%8)
 		character.SetMask(upper, mask)
-		character.SetShape(&skeleton.Shape{Proportions: map[string]skeleton.Proportion{
-			"4": {Scale: mgl32.Vec3{size, size, size}}, "9": {Length: size}, "33": {Length: size}, "57": {Length: size}, "61": {Length: size},
-		}})
+		character.SetShape(bodyShape(i % 8))
 	}
 	return c
+}
+
+// bodyShape returns one of eight shapes, which scale the head and stretch the limbs.
+func bodyShape(number int) *skeleton.Shape {
+	size := 0.9 + 0.03*float32(number)
+	return &skeleton.Shape{Proportions: map[string]skeleton.Proportion{
+		"4": {Scale: mgl32.Vec3{size, size, size}}, "9": {Length: size}, "33": {Length: size}, "57": {Length: size}, "61": {Length: size},
+	}}
 }
 
 func loadKnight(t testing.TB) *skeleton.Model {

@@ -44,11 +44,18 @@ func Testdata(t testing.TB) string {
 // Shared returns the path of a file in the large corpus beside the repository, or skips the test.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
-	path := filepath.Join(sharedFolder(t), name)
-	if _, err := os.Stat(path); err != nil {
+	path, found := Find(t, name)
+	if !found {
 		t.Skipf("needs ../shared/corpus/%s", name)
 	}
 	return path
+}
+
+// Find is Shared for a test that can do without the file.
+func Find(t testing.TB, name string) (path string, found bool) {
+	path = filepath.Join(sharedFolder(t), name)
+	_, err := os.Stat(path)
+	return path, err == nil
 }
 
 func sharedFolder(t testing.TB) string {
