@@ -15,12 +15,12 @@ const (
 	cliff = 1.25
 )
 
-// A series is scenes that should cost about the same for each of something, from one to the next.
+// A series is scenes whose items should cost about the same from one point to the next.
 type series struct {
 	name   string
 	points []int
 	scene  func(point int) *scene
-	// With added, the cost is what the scene adds to that of point 0, divided by the point.
+	// With added, a point counts things that are added to the scene of point 0, and it is each of those that should cost the same.
 	added bool
 }
 
@@ -125,28 +125,31 @@ func (s series) sweep() (cliffs []string) {
 	}
 	var line strings.Builder
 	for i, point := range s.points[1:] {
+		last := s.points[i]
 		scenes[0], scenes[1] = scenes[1], s.scene(point)
-		costs := func(times []float64) (before, after float64) {
+		expected := func(times []float64) float64 {
 			if s.added {
-				return (times[0] - times[2]) / float64(s.points[i]), (times[1] - times[2]) / float64(point)
+				return times[2] + max(0, times[0]-times[2])*float64(point)/float64(last)
 			}
-			return times[0], times[1]
+			return times[0]
 		}
 		times, found := confirmedTimes(func(times []float64) bool {
-			before, after := costs(times)
-			return max(before, after) > cliff*min(before, after)
+			return times[1] > cliff*expected(times) || cliff*times[1] < expected(times)
 		}, scenes...)
-		before, after := costs(times)
 		if i == 0 {
-			fmt.Fprintf(&line, " %d=%.4g", s.points[0], before)
+			if s.added {
+				fmt.Fprintf(&line, " 0=%.4g", times[2])
+			}
+			fmt.Fprintf(&line, " %d=%.4g", last, times[0])
 		}
-		fmt.Fprintf(&line, " %d=%.4g", point, after)
+		fmt.Fprintf(&line, " %d=%.4g", point, times[1])
 		if found {
-			cliffs = append(cliffs, fmt.Sprintf("%.4g ns each at %d, and %.4g at %d: %.2f times", before, s.points[i], after, point, after/before))
+			cliffs = append(cliffs, fmt.Sprintf("%d takes %.4g ns, and going by %d it would take %.4g: %.2f times",
+				point, times[1], last, expected(times), times[1]/expected(times)))
 		}
 		closeAll(scenes[0])
 	}
 	closeAll(scenes[1:]...)
-	fmt.Printf("%s, in ns each:%s\n", s.name, &line)
+	fmt.Printf("%s, in ns an item:%s\n", s.name, &line)
 	return cliffs
 }
