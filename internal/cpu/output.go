@@ -24,10 +24,17 @@ func (w *worker) bindCharacter(slot uint32) {
 func (w *worker) keepHistory(slot uint32) {
 	record := &w.tables.Records.Data[slot]
 	rig, output := w.tables.Rigs.ByID[record.RigID], w.backend.output(record)
+	if changedLately(record, slot, w.tables.Frame) {
+		copy(output[rig.Previous:], output[:rig.Carried])
+	}
 	placements := output[rig.Previous+rig.Carried:]
-	copy(output[rig.Previous:], output[:rig.Carried])
 	copy(placements[:3], placements[3:6])
 	copy(placements[3:6], w.tables.Placements.Data[slot][:])
+}
+
+// changedLately reports whether a record is due in a frame or was in the one before. If not, its history equals its present.
+func changedLately(record *frame.Record, slot, now uint32) bool {
+	return record.Due(slot, now) || record.Due(slot, now-1)
 }
 
 // resetHistory makes history equal the present, where there is none to keep.

@@ -35,7 +35,7 @@ func (s *skinner) dropPointers() {
 func (w *worker) skinCharacter(slot uint32) {
 	t := w.tables
 	record, history := &t.Records.Data[slot], t.Options&frame.History != 0
-	if !record.Due(slot, t.Frame) && (!history || !record.Due(slot, t.Frame-1)) {
+	if !record.Due(slot, t.Frame) && (!history || !changedLately(record, slot, t.Frame)) {
 		return
 	}
 	rig, output := t.Rigs.ByID[record.RigID], w.backend.output(record)
