@@ -161,9 +161,9 @@ func (s *Service) addRecord(rig *Rig) (slot uint32, err error) {
 	return s.tables.AddRecord()
 }
 
-// fitCharacters keeps a character for each record.
+// fitCharacters keeps a character for each slot.
 func (s *Service) fitCharacters() {
-	if size := len(s.tables.Records.Data); size != len(s.characters) {
+	if size := s.tables.Slots(); size != len(s.characters) {
 		resized := make([]character, size)
 		copy(resized, s.characters)
 		s.characters = resized

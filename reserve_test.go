@@ -28,9 +28,9 @@ func TestGrowingCrowdLeavesOutputWhereItIs(t *testing.T) {
 	if &must(s.hero.Read()).Palette[0] != palette {
 		t.Error("the first character's palette was copied")
 	}
-	// Each page adds a quarter, and 1.25 to the power of 21 is over 100.
-	if output := svc.Stats().Output; output.Count > 22 || output.BufferBytes > 2*output.Bytes {
-		t.Errorf("the output is %+v, want at most 22 pages that are half full", output)
+	// Each page adds an eighth, and 1.125 to the power of 40 is over 100.
+	if output := svc.Stats().Output; output.Count > 41 || output.BufferBytes > 2*output.Bytes {
+		t.Errorf("the output is %+v, want at most 41 pages that are half full", output)
 	}
 }
 

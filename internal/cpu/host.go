@@ -47,7 +47,7 @@ func NewHost(t *frame.Tables, pool *command.Pool) (*Host, error) {
 
 // Resize makes room for as many slots as the tables have.
 func (h *Host) Resize() {
-	caches := make([]atomic.Pointer[cache], len(h.tables.Records.Data))
+	caches := make([]atomic.Pointer[cache], h.tables.Slots())
 	for _, c := range h.inUse {
 		if c.slot != 0 {
 			caches[c.slot].Store(c)

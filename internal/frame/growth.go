@@ -6,14 +6,14 @@ import (
 	"slices"
 )
 
-// This file decides how large pages are, and keeps the room that a game reserves.
+// This file decides how large pages and the arrays by slot are, and keeps the room that a game reserves.
 //
 // A page grows freely until a back end first has it. With [Tables.FixedPages] it
 // then keeps its size, so that no frame copies it, and later characters open another.
 
 const (
 	// A further page holds one part in this many of all output, so that a crowd of any size has few.
-	pageShare = 4
+	pageShare = 8
 	// smallestStep, in bytes, spares a small crowd a page for each character.
 	smallestStep = 64 << 10
 )
@@ -68,6 +68,18 @@ func (t *Tables) trimPages() {
 	}
 }
 
+// Slots returns the length of Placements and of every other array by slot. It covers all records in use.
+func (t *Tables) Slots() int { return len(t.Placements.Data) }
+
+// fitSlots keeps the arrays by slot half a step of growth away from the records, so that no frame copies both.
+func (t *Tables) fitSlots() {
+	records := len(t.Records.Data)
+	size := min(records+records/(2*tableGrowth), max(t.Records.most(), records))
+	if t.Slots() < t.Records.End() || t.Slots() > size {
+		t.Placements.Resize(size)
+	}
+}
+
 // keep returns the capacity within which a buffer that holds characters does not shrink.
 func (t *Tables) keep(usual int) int {
 	if t.Reserved {
@@ -111,6 +123,6 @@ func (t *Tables) MakeRoom(rooms []Room) {
 		t.Pages[output.Page].undo(output)
 	}
 	t.Records.makeRoom(len(outputs))
-	t.Placements.Resize(len(t.Records.Data))
+	t.Placements.Resize(max(t.Slots(), len(t.Records.Data)))
 	t.Plays.makeRoom(playsEach * len(outputs))
 }

@@ -48,7 +48,7 @@ func NewTables() *Tables {
 	t.Index.init("index", &t.limit)
 	t.Bones.init("bone", &t.limit)
 	t.Meshes.init("mesh", &t.limit)
-	t.Placements.Resize(len(t.Records.Data))
+	t.fitSlots()
 	return t
 }
 
@@ -76,7 +76,7 @@ func (t *Tables) SetLimit(limit int) { t.limit = limit }
 // AddRecord returns the lowest free slot.
 func (t *Tables) AddRecord() (slot uint32, err error) {
 	span, err := t.Records.Alloc(1)
-	t.Placements.Resize(len(t.Records.Data))
+	t.fitSlots()
 	return span.At, err
 }
 
@@ -92,7 +92,7 @@ func (t *Tables) EndFrame() {
 	t.Frame++
 	t.Records.endFrame(t.keep(0))
 	t.Placements.forgetChanges()
-	t.Placements.Resize(len(t.Records.Data))
+	t.fitSlots()
 	t.Plays.endFrame(t.keep(0))
 	t.Animation.endFrame(0)
 	t.Index.endFrame(0)
@@ -106,7 +106,7 @@ func (t *Tables) Extents() int {
 	if t.Options&Bounds == 0 {
 		return 0
 	}
-	return len(t.Records.Data)
+	return t.Slots()
 }
 
 // at returns the struct that lies at an address of Index.
