@@ -21,7 +21,7 @@ func (h *constrained) Forecast(in *bridge.Input, dt float64) error {
 	}
 	in.Plays = c.blendAt(&in.Locals, in.Plays, clock)
 	in.Version, in.Placement = c.version(), c.tables().Placements.Data[c.slot].Columns()
-	in.Overrides, in.Restored = nil, nil
+	in.Kernels, in.Overrides, in.Restored = h.service.host.IK(), nil, nil
 	if e := c.extras; e != nil {
 		in.Overrides = e.overrides.Game
 		if e.statesTakenIn == 0 || e.statesTakenIn == c.tables().Frame {

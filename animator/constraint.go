@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -30,11 +31,15 @@ type TwoBone struct {
 
 var errNotFinite = errors.New("a number is NaN or infinite")
 
-func (c *TwoBone) solve(p *Pose) error {
+func (c *TwoBone) check(p *Pose) error {
 	if c == nil {
 		return errNil
 	}
-	if err := cmp.Or(checkWeight(c.Weight), c.check(p), checkVectors(c.Pole)); err != nil || c.Weight == 0 {
+	return cmp.Or(checkWeight(c.Weight), c.Limb.check(p), checkVectors(c.Pole))
+}
+
+func (c *TwoBone) solve(p *Pose) error {
+	if err := c.check(p); err != nil || c.Weight == 0 {
 		return err
 	}
 	if target, found := p.Locate(c.Target); found {
@@ -50,7 +55,7 @@ func (l *Limb) check(p *Pose) error {
 
 func checkVectors(vectors ...mgl32.Vec3) error {
 	for _, v := range vectors {
-		if !finite(v[:]...) {
+		if !posemath.FromVec3(v).Finite() {
 			return errNotFinite
 		}
 	}
@@ -80,7 +85,7 @@ type Aim struct {
 	Weight          float32 // From 0, which changes nothing, to 1.
 }
 
-func (c *Aim) solve(p *Pose) error {
+func (c *Aim) check(p *Pose) error {
 	switch {
 	case c == nil:
 		return errNil
@@ -89,7 +94,15 @@ func (c *Aim) solve(p *Pose) error {
 	case !finite(c.Limits...):
 		return errNotFinite
 	}
-	if err := cmp.Or(checkWeight(c.Weight), p.checkChain(c.Chain...), checkVectors(c.Forward, c.Offset)); err != nil || c.Weight == 0 {
+	return cmp.Or(checkWeight(c.Weight), p.checkChain(c.Chain...), checkVectors(c.Forward, c.Offset))
+}
+
+func (c *Aim) forward() posemath.Vec3 {
+	return cmp.Or(posemath.FromVec3(c.Forward), posemath.Vec3{Z: 1})
+}
+
+func (c *Aim) solve(p *Pose) error {
+	if err := c.check(p); err != nil || c.Weight == 0 {
 		return err
 	}
 	target, found := p.Locate(c.Target)
@@ -101,12 +114,18 @@ func (c *Aim) solve(p *Pose) error {
 	for _, joint := range c.Chain {
 		p.chain = append(p.chain, ikJoint(p, joint))
 	}
-	ik := skeleton.AimIK{Target: c.steer(p, target), Forward: c.Forward, Offset: c.Offset, Limits: c.Limits, Weight: c.Weight}
-	p.rotations = ik.Solve(p.rotations[:0], p.chain)
+	last := p.matrix(c.Chain[len(c.Chain)-1])
+	c.solveChain(p, c.steer(p, target, last.Origin, last.Direction(c.forward())))
 	for i, joint := range c.Chain {
 		p.SetRotation(joint, p.rotations[i])
 	}
 	return nil
+}
+
+// solveChain works the pose's rotations out from its chain.
+func (c *Aim) solveChain(p *Pose, target mgl32.Vec3) {
+	ik := skeleton.AimIK{Target: target, Forward: c.Forward, Offset: c.Offset, Limits: c.Limits, Weight: c.Weight}
+	p.rotations = ik.Solve(p.rotations[:0], p.chain)
 }
 
 func finite(numbers ...float32) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/posemath"
 )
 
@@ -32,6 +33,8 @@ type Feet struct {
 	MaxTilt float32
 	Weight  float32 // From 0, which changes nothing, to 1.
 }
+
+const defaultTilt = math.Pi / 4
 
 // A foothold is where an ankle should be, in model space.
 type foothold struct {
@@ -71,17 +74,16 @@ func (c *Feet) solve(p *Pose) error {
 		p.Take(c.Legs[i].Upper, c.Legs[i].Lower, c.Legs[i].Tip)
 	}
 	p.footholds = p.footholds[:0]
-	lowest, highest, limit := float32(math.MaxFloat32), float32(-math.MaxFloat32), float32(math.MaxFloat32)
+	pelvis := newPelvisRange()
 	for i := range c.Legs {
 		p.footholds = append(p.footholds, foothold{})
 		hold := &p.footholds[i]
 		if err := c.place(p, i, hold); err != nil {
 			return err
 		}
-		lowest, highest, limit = min(lowest, hold.rise), max(highest, hold.rise), min(limit, hold.limit)
+		pelvis.add(hold.rise, hold.limit)
 	}
-	// The pelvis stays where the game put it, unless all the feet are above that floor or all below it.
-	raise(p, c.Pelvis, min(mgl32.Clamp(0, lowest, highest), limit))
+	raise(p, c.Pelvis, pelvis.rise())
 	for i := range c.Legs {
 		ankle := &p.footholds[i].ankle
 		c.Legs[i].reach(p, ankle.Origin.Array(), mgl32.Vec3{}, 1)
@@ -90,62 +92,80 @@ func (c *Feet) solve(p *Pose) error {
 	return nil
 }
 
+// A pelvisRange gathers what the feet need of the pelvis.
+type pelvisRange struct{ lowest, highest, limit float32 }
+
+func newPelvisRange() pelvisRange {
+	return pelvisRange{math.MaxFloat32, -math.MaxFloat32, math.MaxFloat32}
+}
+
+func (r *pelvisRange) add(rise, limit float32) {
+	r.lowest, r.highest, r.limit = min(r.lowest, rise), max(r.highest, rise), min(r.limit, limit)
+}
+
+// rise leaves the pelvis where the game put it, unless all the feet are above that floor or all below it, or one is out of reach.
+func (r *pelvisRange) rise() float32 { return min(mgl32.Clamp(0, r.lowest, r.highest), r.limit) }
+
 // place finds one leg's foothold, with its toe pinned if there are Toes.
 func (c *Feet) place(p *Pose, leg int, hold *foothold) error {
 	err := c.fit(p, &c.Legs[leg], posemath.Vec3{}, hold)
 	if err != nil || c.Toes == nil {
 		return err
 	}
-	shift := pinShift(p, c.Legs[leg].Tip, c.Toes[leg], hold)
+	toAnkle, ok := p.matrix(c.Legs[leg].Tip).Inverse()
+	if !ok {
+		return nil
+	}
+	inClip := p.matrix(c.Toes[leg]).Origin
+	shift := pinShift(p, c.Toes[leg], inClip, hold.ankle.Point(toAnkle.Point(inClip)), hold.length)
 	if shift == (posemath.Vec3{}) {
 		return nil
 	}
 	return c.fit(p, &c.Legs[leg], shift.Times(c.Weight), hold)
 }
 
-// fit fits a foot to the ground, after a shift.
-func (c *Feet) fit(p *Pose, leg *Limb, shift posemath.Vec3, hold *foothold) error {
-	*hold = foothold{ankle: *p.matrix(leg.Tip)}
-	hip, knee, ankle := p.matrix(leg.Upper).Origin, p.matrix(leg.Lower).Origin, hold.ankle.Origin
-	hold.length = knee.Sub(hip).Len() + ankle.Sub(knee).Len()
-	// A knee that is pulled quite straight snaps, so it straightens that far only where the clip has it so.
-	const straightest = 0.98
-	reach := max(straightest*hold.length, ankle.Sub(hip).Len())
-	ankle = ankle.Add(shift)
-	hold.ankle.Origin = ankle
-	under := p.input.Placement.Point(posemath.Vec3{X: ankle.X, Z: ankle.Z})
-	if height, normal, ok := c.Ground(under.Array()); ok {
-		under.Y = height
-		if !under.Add(posemath.FromVec3(normal)).Finite() {
-			return errors.New("the Ground function gave a number that is NaN or infinite")
-		}
-		step := cmp.Or(c.MaxStep, hold.length/2)
-		hold.rise = c.Weight * mgl32.Clamp(p.fromWorld(under).Y, -step, step)
-		// Turning about the ground under the ankle, not the ankle, keeps a rolling heel and toe in their places.
-		ground := posemath.Transform{
-			Translation: posemath.Vec3{X: ankle.X, Y: hold.rise, Z: ankle.Z},
-			Rotation:    c.tilt(p.input.Placement.Transposed(posemath.FromVec3(normal))), Scale: posemath.Vec3{X: 1, Y: 1, Z: 1},
-		}
-		hold.ankle.Origin = posemath.Vec3{Y: ankle.Y}
-		tilted := ground.Matrix()
-		hold.ankle = tilted.Mul(&hold.ankle)
+// groundUnder returns the height and the normal of the ground under a point, all in model space. Where there is none, it is the clips' floor.
+func (c *Feet) groundUnder(p *Pose, point posemath.Vec3) (rise float32, normal posemath.Vec3, err error) {
+	placement := &p.input.Placement
+	under := placement.Point(posemath.Vec3{X: point.X, Z: point.Z})
+	height, up, ok := c.Ground(under.Array())
+	under.Y, normal = height, posemath.FromVec3(up)
+	switch {
+	case !ok:
+		return 0, posemath.Vec3{Y: 1}, nil
+	case !under.Add(normal).Finite():
+		return 0, normal, errors.New("the Ground function gave a number that is NaN or infinite")
 	}
-	span := hold.ankle.Origin.Sub(hip)
-	hold.limit = span.Y + posemath.Sqrt(max(0, reach*reach-span.X*span.X-span.Z*span.Z))
-	return nil
+	return p.fromWorld(under).Y, placement.Transposed(normal), nil
 }
 
-// tilt returns the turn from up towards a normal in model space, at any length.
+// fit fits a foot to the ground, after a shift.
+func (c *Feet) fit(p *Pose, leg *Limb, shift posemath.Vec3, hold *foothold) error {
+	foot := *p.matrix(leg.Tip)
+	hip, knee, ankle := p.matrix(leg.Upper).Origin, p.matrix(leg.Lower).Origin, foot.Origin
+	hold.length = knee.Sub(hip).Len() + ankle.Sub(knee).Len()
+	reach := max(kernel.Straightest*hold.length, ankle.Sub(hip).Len()) // The clip may have it straighter.
+	ankle = ankle.Add(shift)
+	rise, normal, err := c.groundUnder(p, ankle)
+	step := cmp.Or(c.MaxStep, hold.length/2)
+	hold.rise = c.Weight * mgl32.Clamp(rise, -step, step)
+	// Turning about the ground under the ankle, not the ankle, keeps a rolling heel and toe in their places.
+	ground := posemath.Transform{Translation: posemath.Vec3{X: ankle.X, Y: hold.rise, Z: ankle.Z}, Rotation: c.tilt(normal), Scale: posemath.Vec3{X: 1, Y: 1, Z: 1}}
+	foot.Origin = posemath.Vec3{Y: ankle.Y}
+	tilted := ground.Matrix()
+	hold.ankle = tilted.Mul(&foot)
+	span := hold.ankle.Origin.Sub(hip)
+	hold.limit = span.Y + posemath.Sqrt(max(0, reach*reach-span.X*span.X-span.Z*span.Z))
+	return err
+}
+
+// tilt returns the turn from up towards a normal in model space.
 func (c *Feet) tilt(normal posemath.Vec3) posemath.Quat {
-	size, lean := normal.Len(), posemath.Sqrt(normal.X*normal.X+normal.Z*normal.Z)
-	if !(lean > 1e-6*size) {
+	lean := posemath.Sqrt(normal.X*normal.X + normal.Z*normal.Z)
+	if lean == 0 {
 		return posemath.Quat{W: 1}
 	}
-	most := cmp.Or(c.MaxTilt, math.Pi/4)
-	if c.Weight == 1 && normal.Y > 0 && lean <= most*normal.Y { // An angle is less than its tangent.
-		return posemath.Quat{X: normal.Z / size, Z: -normal.X / size, W: 1 + normal.Y/size}
-	}
-	angle := min(math.Atan2(float64(lean), float64(normal.Y)), float64(most))
+	angle := min(math.Atan2(float64(lean), float64(normal.Y)), float64(cmp.Or(c.MaxTilt, defaultTilt)))
 	sin, cos := math.Sincos(float64(c.Weight) * angle / 2)
 	return posemath.Quat{X: float32(sin) * normal.Z / lean, Z: -float32(sin) * normal.X / lean, W: float32(cos)}
 }

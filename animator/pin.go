@@ -26,25 +26,21 @@ const (
 	releaseSeconds = 0.08 // In which a lifted foot gives up most of its shift.
 )
 
-// pinShift returns the shift that keeps a foot's toe where it was planted, and out of the floor.
-func pinShift(pose *Pose, ankle, toe int, hold *foothold) posemath.Vec3 {
-	toAnkle, ok := pose.matrix(ankle).Inverse()
-	if !ok {
-		return posemath.Vec3{}
-	}
+// pinShift returns the shift that keeps a toe where it was planted, and out of the floor,
+// given where the clips have it, where it is once its foot fits the ground, and the leg's length.
+func pinShift(pose *Pose, toe int, inClip, fitted posemath.Vec3, length float32) posemath.Vec3 {
 	s := pose.stack
-	p, inClip := s.pinOf(toe), pose.matrix(toe).Origin
-	fitted := hold.ankle.Point(toAnkle.Point(inClip))
+	p := s.pinOf(toe)
 	if p.lastSolve != s.solves-1 {
 		p.shift, p.planted = posemath.Vec3{}, false
 	}
 	wasPlanted := p.planted
-	p.lastSolve, p.planted = s.solves, inClip.Y-p.restHeight < plantedBelow*hold.length
+	p.lastSolve, p.planted = s.solves, inClip.Y-p.restHeight < plantedBelow*length
 	if wasPlanted {
 		p.shift = pose.fromWorld(p.anchor).Sub(fitted)
 		p.shift.Y = 0
 	}
-	size := p.shift.Len() / hold.length
+	size := p.shift.Len() / length
 	switch {
 	case !(size < lostShift):
 		p.shift = posemath.Vec3{}
@@ -58,7 +54,7 @@ func pinShift(pose *Pose, ankle, toe int, hold *foothold) posemath.Vec3 {
 	if !wasPlanted || !(size <= mostShift) {
 		p.anchor = pose.input.Placement.Point(fitted.Add(p.shift))
 	}
-	return p.shift.Add(posemath.Vec3{Y: max(0, min(p.restHeight-inClip.Y, mostShift*hold.length))})
+	return p.shift.Add(posemath.Vec3{Y: max(0, min(p.restHeight-inClip.Y, mostShift*length))})
 }
 
 func (s *Stack) pinOf(toe int) *pin {

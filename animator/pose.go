@@ -28,6 +28,7 @@ type Pose struct {
 	group  []*Stack
 	input  bridge.Input
 	dt     float64
+	laned  int // How many of the stack's constraints the kernels solve.
 	solved bool
 	err    error // The first bad call of the constraint being solved.
 
@@ -101,7 +102,10 @@ func (p *Pose) Local(joint int) skeleton.Transform {
 	if !p.has(joint) {
 		return skeleton.Identity()
 	}
-	local := &p.load(joint).local
+	return transformOf(&p.load(joint).local)
+}
+
+func transformOf(local *posemath.Transform) skeleton.Transform {
 	return skeleton.Transform{Translation: local.Translation.Array(), Rotation: local.Rotation.Quat(), Scale: local.Scale.Array()}
 }
 
@@ -173,7 +177,7 @@ func (p *Pose) Take(joints ...int) {
 		if !p.has(joint) || p.holds(joint) {
 			continue
 		}
-		if _, overridden := frame.FindOverride(p.input.Overrides, joint); overridden {
+		if p.overrideOf(joint) != nil {
 			p.edit(joint).local = p.input.Locals.Joint(joint)
 		} else {
 			p.hold(joint)
@@ -223,14 +227,30 @@ func (p *Pose) load(joint int) *posedJoint {
 		return j
 	}
 	j.local, j.edited = p.input.Locals.Joint(joint), p.start
-	if len(p.input.Overrides) == 0 {
-		return j
-	}
-	if at, found := frame.FindOverride(p.input.Overrides, joint); found {
-		p.input.Overrides[at].Apply(&j.local)
+	if override := p.overrideOf(joint); override != nil {
+		override.Apply(&j.local)
 		j.local.Rotation = j.local.Rotation.Unit()
 	}
 	return j
+}
+
+// overrideOf returns the game's override of a joint, or nil.
+func (p *Pose) overrideOf(joint int) *frame.Override {
+	if len(p.input.Overrides) == 0 {
+		return nil
+	}
+	if at, found := frame.FindOverride(p.input.Overrides, joint); found {
+		return &p.input.Overrides[at]
+	}
+	return nil
+}
+
+// adopt holds a joint, and returns it to be given its transform. That cannot be undone.
+func (p *Pose) adopt(joint int) *posedJoint {
+	p.held[joint/64] |= 1 << (joint % 64)
+	p.edits++
+	p.joints[joint].edited = p.edits
+	return &p.joints[joint]
 }
 
 func (p *Pose) hold(joint int) *posedJoint {

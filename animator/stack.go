@@ -3,9 +3,11 @@ package animator
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/bridge"
+	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
 )
 
@@ -61,13 +63,7 @@ func (s *Stack) Update(dt float64) error {
 //
 // It only asks things of the service, so groups that share no stack may be solved at the same time.
 func Solve(dt float64, group ...*Stack) {
-	defer func() { // A constraint of the game's may panic.
-		for _, s := range group {
-			if s != nil && s.pose != nil {
-				s.pose.end()
-			}
-		}
-	}()
+	defer endAll(group) // A constraint of the game's may panic.
 	for _, s := range group {
 		if s != nil && s.pose == nil {
 			s.begin(dt, group)
@@ -75,7 +71,38 @@ func Solve(dt float64, group ...*Stack) {
 	}
 	for _, s := range group {
 		if s != nil && s.pose != nil && !s.pose.solved {
-			s.solve()
+			solveAll([]*Pose{s.pose})
+		}
+	}
+}
+
+// SolveEach gives each stack the result of [Solve] for that one alone, in less time. Where neighbours
+// have the same built-in constraints on the same joints, it solves those with a character in each SIMD lane.
+func SolveEach(dt float64, stacks ...*Stack) {
+	for some := range slices.Chunk(stacks, kernel.IKLanes) {
+		solveTogether(dt, some)
+	}
+}
+
+func solveTogether(dt float64, stacks []*Stack) {
+	defer endAll(stacks)
+	poses := make([]*Pose, 0, kernel.IKLanes)
+	for i, s := range stacks {
+		if s == nil || s.pose != nil {
+			continue
+		}
+		s.begin(dt, stacks[i:i+1])
+		if s.pose != nil {
+			poses = append(poses, s.pose)
+		}
+	}
+	solveAll(poses)
+}
+
+func endAll(stacks []*Stack) {
+	for _, s := range stacks {
+		if s != nil && s.pose != nil {
+			s.pose.end()
 		}
 	}
 }
@@ -93,15 +120,19 @@ func (s *Stack) begin(dt float64, group []*Stack) {
 	}
 }
 
-func (s *Stack) solve() {
-	p := s.pose
-	for i, constraint := range s.Constraints {
-		p.undo = p.undo[:0]
-		if err := p.Apply(constraint); err != nil && s.err == nil {
-			s.err = fmt.Errorf("constraint %d (%T): %w", i, constraint, err)
+// solveAll solves the stacks of poses that do not depend on each other: as far as the kernels can, and then one by one.
+func solveAll(poses []*Pose) {
+	solveLanes(poses)
+	for _, p := range poses {
+		s := p.stack
+		for i := p.laned; i < len(s.Constraints); i++ {
+			p.undo = p.undo[:0]
+			if err := p.Apply(s.Constraints[i]); err != nil && s.err == nil {
+				s.err = fmt.Errorf("constraint %d (%T): %w", i, s.Constraints[i], err)
+			}
 		}
+		s.results, p.solved = p.appendHeld(s.results), true
 	}
-	s.results, p.solved = p.appendHeld(s.results), true
 }
 
 var errNil = errors.New("it is nil")

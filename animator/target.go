@@ -37,10 +37,18 @@ func (p *Pose) Locate(target Target) (point mgl32.Vec3, found bool) {
 }
 
 func (p *Pose) worldOf(h sinew.Character, joint int) mgl32.Mat4 {
-	for _, other := range p.group {
-		if other != nil && other.character == h && other.pose != nil {
-			return other.pose.World(joint)
-		}
+	if other := p.inGroup(h); other != nil {
+		return other.World(joint)
 	}
 	return h.Joint(joint)
+}
+
+// inGroup returns a character's pose, if it is being solved together with this one.
+func (p *Pose) inGroup(h sinew.Character) *Pose {
+	for _, other := range p.group {
+		if other != nil && other.character == h && other.pose != nil {
+			return other.pose
+		}
+	}
+	return nil
 }

@@ -29,7 +29,7 @@ const DefaultParallelThreshold = 256
 // motion, and then solves the [Constraints]. It belongs in the [Animation] phase.
 type AnimationSystem struct {
 	// ParallelThreshold is the fewest animators that are spread over the workers.
-	// A constraint stack costs more, and counts as 32.
+	// A constraint stack costs more, and counts as 4.
 	ParallelThreshold int
 	// ConstraintScheduler may be nil, which solves each stack alone, straight after the animators.
 	ConstraintScheduler ConstraintScheduler

@@ -63,8 +63,16 @@ type scheduledStack struct {
 func (c *constraints) init(world *ark.World) {
 	c.filter, c.lookup, c.hierarchy = ark.NewFilter1[Constraints](world), NewLookup[Constraints](world), newHierarchy(world)
 	c.solveJob = func(_, from, to int) {
-		for group := from; group < to; group++ {
-			animator.Solve(c.delta, c.stacks[c.starts[group]:c.starts[group+1]]...)
+		for from < to {
+			alone := from // The stacks up to this one are each a group of their own.
+			for alone < to && c.starts[alone+1]-c.starts[alone] == 1 {
+				alone++
+			}
+			animator.SolveEach(c.delta, c.stacks[c.starts[from]:c.starts[alone]]...)
+			if alone < to {
+				animator.Solve(c.delta, c.stacks[c.starts[alone]:c.starts[alone+1]]...)
+			}
+			from = alone + 1
 		}
 	}
 }
@@ -114,7 +122,7 @@ func (c *constraints) releaseRemoved() {
 
 // solve solves and publishes a list of stacks, and empties it.
 func (s *AnimationSystem) solve(list *[]scheduledStack, frame Frame) {
-	const cost, grain = 32, 4
+	const cost, grain = 4, 16
 	c := &s.constraints
 	stacks := slices.DeleteFunc(*list, func(next scheduledStack) bool {
 		now := c.lookup.Get(next.entity)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/sinew/sinew/internal/cpu"
+	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
@@ -46,7 +47,8 @@ type Input struct {
 	Locals    cpu.Locals       // From the clips and the shape.
 	Overrides []frame.Override // The game's own.
 	Placement posemath.Affine
-	Restored  States // From the last snapshot that was restored, until stacks have taken them.
+	Kernels   *kernel.IKSet // Or nil.
+	Restored  States        // From the last snapshot that was restored, until stacks have taken them.
 
 	Plays []frame.Play // Scratch.
 }

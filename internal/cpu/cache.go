@@ -75,6 +75,15 @@ func (l *Locals) Joint(joint int) posemath.Transform {
 	return local
 }
 
+// ToLane puts a joint's transform in a lane of the IK kernels. Its rotation may have any length.
+func (l *Locals) ToLane(to *kernel.IKJoint, lane, joint int) {
+	local := l.rig.loadJoint(l.floats, l.reach, joint)
+	t, q, s := local.Translation, local.Rotation, local.Scale
+	to.Translation[0][lane], to.Translation[1][lane], to.Translation[2][lane] = t.X, t.Y, t.Z
+	to.Rotation[0][lane], to.Rotation[1][lane], to.Rotation[2][lane], to.Rotation[3][lane] = q.X, q.Y, q.Z, q.W
+	to.Scale[0][lane], to.Scale[1][lane], to.Scale[2][lane] = s.X, s.Y, s.Z
+}
+
 // loadJoint takes a joint out of the lanes of a pose that is filled in as far as a reach.
 func (r *rigPlan) loadJoint(pose []float32, reach reach, joint int) posemath.Transform {
 	local, group, w := r.restLocals[joint], joint>>r.shift, r.width

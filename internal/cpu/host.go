@@ -45,6 +45,9 @@ func NewHost(t *frame.Tables, pool *command.Pool) (*Host, error) {
 	return h, nil
 }
 
+// IK returns the IK kernels, or nil on the portable path.
+func (h *Host) IK() *kernel.IKSet { return h.kernels.IK }
+
 // Resize makes room for as many slots as the tables have.
 func (h *Host) Resize() {
 	caches := make([]atomic.Pointer[cache], h.tables.Slots())

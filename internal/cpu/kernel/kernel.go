@@ -54,6 +54,10 @@ type Set struct {
 
 	// Morph adds weighted deltas to one array of a tile.
 	Morph func(*MorphJob)
+
+	// IK is nil where there are no such kernels.
+	IK *IKSet
+
 	// Skin is indexed by a sum of WithTangents and WithNormalMatrices.
 	Skin [4]func(*SkinJob)
 }

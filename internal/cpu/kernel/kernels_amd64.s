@@ -11034,6 +11034,2213 @@ done1:
 	VZEROUPPER
 	RET
 
+// func ikNormalizeAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikNormalizeAVX2(SB), NOSPLIT, $0-8
+	MOVQ        job+0(FP), AX
+	MOVQ        (AX), CX
+	MOVQ        24(AX), AX
+	VMOVUPS     (CX), Y0
+	VMULPS      Y0, Y0, Y1
+	VMOVUPS     32(CX), Y2
+	VMOVAPS     Y1, Y3
+	VFMADD231PS Y2, Y2, Y3
+	VMOVUPS     64(CX), Y4
+	VMOVAPS     Y3, Y5
+	VFMADD231PS Y4, Y4, Y5
+	VMOVUPS     96(CX), Y6
+	VMOVAPS     Y5, Y7
+	VFMADD231PS Y6, Y6, Y7
+	VSQRTPS     Y7, Y8
+	VMOVUPS     constant1<>+0(SB), Y9
+	VDIVPS      Y8, Y9, Y10
+	VMULPS      Y0, Y10, Y11
+	VMULPS      Y2, Y10, Y12
+	VMULPS      Y4, Y10, Y13
+	VMULPS      Y6, Y10, Y14
+	VMOVUPS     Y11, (CX)
+	VMOVUPS     Y12, 32(CX)
+	VMOVUPS     Y13, 64(CX)
+	VMOVUPS     Y14, 96(CX)
+	VZEROUPPER
+	RET
+
+// func ikComposeAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikComposeAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         8(AX), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), AX
+	VMOVUPS      352(CX), Y0
+	VMULPS       64(DX), Y0, Y1
+	VMOVUPS      384(CX), Y2
+	VMOVAPS      Y1, Y3
+	VFNMADD231PS 32(DX), Y2, Y3
+	VMULPS       (DX), Y2, Y4
+	VMOVUPS      320(CX), Y5
+	VMOVAPS      Y4, Y6
+	VFNMADD231PS 64(DX), Y5, Y6
+	VMULPS       32(DX), Y5, Y7
+	VMOVAPS      Y7, Y8
+	VFNMADD231PS (DX), Y0, Y8
+	VMOVUPS      96(DX), Y9
+	VMOVAPS      Y3, Y10
+	VFMADD231PS  Y5, Y9, Y10
+	VMOVAPS      Y6, Y11
+	VFMADD231PS  Y0, Y9, Y11
+	VMOVAPS      Y8, Y12
+	VFMADD231PS  Y2, Y9, Y12
+	VMOVUPS      416(CX), Y13
+	VMOVAPS      Y10, Y14
+	VFMADD231PS  (DX), Y13, Y14
+	VMOVAPS      Y11, Y15
+	VFMADD231PS  32(DX), Y13, Y15
+	VMOVAPS      Y12, Y1
+	VFMADD231PS  64(DX), Y13, Y1
+	VMULPS       Y9, Y13, Y4
+	VMULPS       (DX), Y5, Y7
+	VMOVAPS      Y7, Y3
+	VFMADD231PS  32(DX), Y0, Y3
+	VMOVAPS      Y3, Y6
+	VFMADD231PS  64(DX), Y2, Y6
+	VSUBPS       Y6, Y4, Y8
+	VMULPS       192(DX), Y0, Y10
+	VMOVAPS      Y10, Y11
+	VFNMADD231PS 160(DX), Y2, Y11
+	VMULPS       128(DX), Y2, Y12
+	VMOVAPS      Y12, Y9
+	VFNMADD231PS 192(DX), Y5, Y9
+	VMULPS       160(DX), Y5, Y7
+	VMOVAPS      Y7, Y3
+	VFNMADD231PS 128(DX), Y0, Y3
+	VADDPS       Y11, Y11, Y4
+	VADDPS       Y9, Y9, Y6
+	VADDPS       Y3, Y3, Y10
+	VMOVUPS      128(DX), Y12
+	VMOVAPS      Y12, Y7
+	VFMADD231PS  Y4, Y13, Y7
+	VMOVUPS      160(DX), Y11
+	VMOVAPS      Y11, Y9
+	VFMADD231PS  Y6, Y13, Y9
+	VMOVUPS      192(DX), Y3
+	VMOVAPS      Y3, Y12
+	VFMADD231PS  Y10, Y13, Y12
+	VMULPS       Y10, Y0, Y11
+	VMOVAPS      Y11, Y13
+	VFNMADD231PS Y6, Y2, Y13
+	VMULPS       Y4, Y2, Y3
+	VMOVAPS      Y3, Y11
+	VFNMADD231PS Y10, Y5, Y11
+	VMULPS       Y6, Y5, Y2
+	VMOVAPS      Y2, Y10
+	VFNMADD231PS Y4, Y0, Y10
+	VADDPS       Y13, Y7, Y3
+	VADDPS       Y11, Y9, Y5
+	VADDPS       Y10, Y12, Y6
+	VMOVUPS      448(CX), Y0
+	VMOVUPS      544(CX), Y4
+	VMOVAPS      Y0, Y2
+	VFMADD231PS  Y3, Y4, Y2
+	VMOVUPS      480(CX), Y7
+	VMOVAPS      Y7, Y13
+	VFMADD231PS  Y5, Y4, Y13
+	VMOVUPS      512(CX), Y9
+	VMOVAPS      Y9, Y11
+	VFMADD231PS  Y6, Y4, Y11
+	VMULPS       224(DX), Y4, Y12
+	VMOVUPS      Y14, 320(DX)
+	VMOVUPS      Y15, 352(DX)
+	VMOVUPS      Y1, 384(DX)
+	VMOVUPS      Y8, 416(DX)
+	VMOVUPS      Y2, 448(DX)
+	VMOVUPS      Y13, 480(DX)
+	VMOVUPS      Y11, 512(DX)
+	VMOVUPS      Y12, 544(DX)
+	VZEROUPPER
+	RET
+
+// func ikRaiseAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikRaiseAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         8(AX), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), AX
+	VMOVUPS      416(CX), Y0
+	VXORPS       constant6<>+0(SB), Y0, Y1
+	VMOVUPS      352(CX), Y2
+	VMULPS       constant14<>+0(SB), Y2, Y3
+	VMOVUPS      384(CX), Y4
+	VMOVAPS      Y3, Y5
+	VFNMADD231PS constant1<>+0(SB), Y4, Y5
+	VMULPS       constant14<>+0(SB), Y4, Y6
+	VMOVUPS      320(CX), Y7
+	VMOVAPS      Y6, Y8
+	VFNMADD231PS constant14<>+0(SB), Y7, Y8
+	VMULPS       constant1<>+0(SB), Y7, Y9
+	VMOVAPS      Y9, Y10
+	VFNMADD231PS constant14<>+0(SB), Y2, Y10
+	VADDPS       Y5, Y5, Y11
+	VADDPS       Y8, Y8, Y12
+	VADDPS       Y10, Y10, Y13
+	VMOVUPS      constant14<>+0(SB), Y14
+	VMOVAPS      Y14, Y15
+	VFMADD231PS  Y11, Y1, Y15
+	VMOVUPS      constant1<>+0(SB), Y0
+	VMOVAPS      Y0, Y3
+	VFMADD231PS  Y12, Y1, Y3
+	VMOVUPS      constant14<>+0(SB), Y6
+	VMOVAPS      Y6, Y9
+	VFMADD231PS  Y13, Y1, Y9
+	VMULPS       Y13, Y2, Y5
+	VMOVAPS      Y5, Y8
+	VFNMADD231PS Y12, Y4, Y8
+	VMULPS       Y11, Y4, Y10
+	VMOVAPS      Y10, Y14
+	VFNMADD231PS Y13, Y7, Y14
+	VMULPS       Y12, Y7, Y0
+	VMOVAPS      Y0, Y1
+	VFNMADD231PS Y11, Y2, Y1
+	VADDPS       Y8, Y15, Y6
+	VADDPS       Y14, Y3, Y5
+	VADDPS       Y1, Y9, Y4
+	VMOVUPS      1312(AX), Y13
+	VDIVPS       544(CX), Y13, Y10
+	VMOVUPS      128(DX), Y7
+	VMOVAPS      Y7, Y12
+	VFMADD231PS  Y6, Y10, Y12
+	VMOVUPS      160(DX), Y2
+	VMOVAPS      Y2, Y11
+	VFMADD231PS  Y5, Y10, Y11
+	VMOVUPS      192(DX), Y0
+	VMOVAPS      Y0, Y15
+	VFMADD231PS  Y4, Y10, Y15
+	VMOVUPS      Y12, 128(DX)
+	VMOVUPS      Y11, 160(DX)
+	VMOVUPS      Y15, 192(DX)
+	VZEROUPPER
+	RET
+
+DATA constant14<>+0(SB)/8, $0x0000000000000000
+DATA constant14<>+8(SB)/8, $0x0000000000000000
+DATA constant14<>+16(SB)/8, $0x0000000000000000
+DATA constant14<>+24(SB)/8, $0x0000000000000000
+DATA constant14<>+32(SB)/8, $0x0000000000000000
+DATA constant14<>+40(SB)/8, $0x0000000000000000
+DATA constant14<>+48(SB)/8, $0x0000000000000000
+DATA constant14<>+56(SB)/8, $0x0000000000000000
+GLOBL constant14<>(SB), RODATA|NOPTR, $64
+
+// func ikOrientAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikOrientAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), AX
+	VMOVUPS      416(DX), Y0
+	VXORPS       constant6<>+0(SB), Y0, Y1
+	VMOVUPS      352(DX), Y2
+	VMULPS       160(BX), Y2, Y3
+	VMOVUPS      384(DX), Y4
+	VMOVAPS      Y3, Y5
+	VFNMADD231PS 128(BX), Y4, Y5
+	VMULPS       96(BX), Y4, Y6
+	VMOVUPS      320(DX), Y7
+	VMOVAPS      Y6, Y8
+	VFNMADD231PS 160(BX), Y7, Y8
+	VMULPS       128(BX), Y7, Y9
+	VMOVAPS      Y9, Y10
+	VFNMADD231PS 96(BX), Y2, Y10
+	VMOVUPS      192(BX), Y11
+	VMOVAPS      Y5, Y12
+	VFMADD231PS  Y7, Y11, Y12
+	VMOVAPS      Y8, Y13
+	VFMADD231PS  Y2, Y11, Y13
+	VMOVAPS      Y10, Y14
+	VFMADD231PS  Y4, Y11, Y14
+	VMOVAPS      Y12, Y15
+	VFMADD231PS  96(BX), Y1, Y15
+	VMOVAPS      Y13, Y0
+	VFMADD231PS  128(BX), Y1, Y0
+	VMOVAPS      Y14, Y3
+	VFMADD231PS  160(BX), Y1, Y3
+	VMULPS       Y11, Y1, Y6
+	VMULPS       96(BX), Y7, Y9
+	VMOVAPS      Y9, Y5
+	VFMADD231PS  128(BX), Y2, Y5
+	VMOVAPS      Y5, Y8
+	VFMADD231PS  160(BX), Y4, Y8
+	VSUBPS       Y8, Y6, Y10
+	VMULPS       Y15, Y15, Y12
+	VMOVAPS      Y12, Y13
+	VFMADD231PS  Y0, Y0, Y13
+	VMOVAPS      Y13, Y14
+	VFMADD231PS  Y3, Y3, Y14
+	VMOVAPS      Y14, Y1
+	VFMADD231PS  Y10, Y10, Y1
+	VSQRTPS      Y1, Y11
+	VMOVUPS      constant1<>+0(SB), Y7
+	VDIVPS       Y11, Y7, Y2
+	VMULPS       Y15, Y2, Y9
+	VMULPS       Y0, Y2, Y4
+	VMULPS       Y3, Y2, Y5
+	VMULPS       Y10, Y2, Y6
+	VMOVUPS      Y9, (CX)
+	VMOVUPS      Y4, 32(CX)
+	VMOVUPS      Y5, 64(CX)
+	VMOVUPS      Y6, 96(CX)
+	VZEROUPPER
+	RET
+
+// func ikTurnAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikTurnAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         40(AX), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), AX
+	VMOVUPS      416(DX), Y0
+	VXORPS       constant6<>+0(SB), Y0, Y1
+	VMOVUPS      352(DX), Y2
+	VMULPS       64(CX), Y2, Y3
+	VMOVUPS      384(DX), Y4
+	VMOVAPS      Y3, Y5
+	VFNMADD231PS 32(CX), Y4, Y5
+	VMULPS       (CX), Y4, Y6
+	VMOVUPS      320(DX), Y7
+	VMOVAPS      Y6, Y8
+	VFNMADD231PS 64(CX), Y7, Y8
+	VMULPS       32(CX), Y7, Y9
+	VMOVAPS      Y9, Y10
+	VFNMADD231PS (CX), Y2, Y10
+	VADDPS       Y5, Y5, Y11
+	VADDPS       Y8, Y8, Y12
+	VADDPS       Y10, Y10, Y13
+	VMOVUPS      (CX), Y14
+	VMOVAPS      Y14, Y15
+	VFMADD231PS  Y11, Y1, Y15
+	VMOVUPS      32(CX), Y0
+	VMOVAPS      Y0, Y3
+	VFMADD231PS  Y12, Y1, Y3
+	VMOVUPS      64(CX), Y6
+	VMOVAPS      Y6, Y9
+	VFMADD231PS  Y13, Y1, Y9
+	VMULPS       Y13, Y2, Y5
+	VMOVAPS      Y5, Y8
+	VFNMADD231PS Y12, Y4, Y8
+	VMULPS       Y11, Y4, Y10
+	VMOVAPS      Y10, Y14
+	VFNMADD231PS Y13, Y7, Y14
+	VMULPS       Y12, Y7, Y0
+	VMOVAPS      Y0, Y1
+	VFNMADD231PS Y11, Y2, Y1
+	VADDPS       Y8, Y15, Y6
+	VADDPS       Y14, Y3, Y5
+	VADDPS       Y1, Y9, Y4
+	VMOVUPS      32(DX), Y13
+	VMULPS       Y4, Y13, Y10
+	VMOVUPS      64(DX), Y7
+	VMOVAPS      Y10, Y12
+	VFNMADD231PS Y5, Y7, Y12
+	VMULPS       Y6, Y7, Y2
+	VMOVUPS      (DX), Y11
+	VMOVAPS      Y2, Y0
+	VFNMADD231PS Y4, Y11, Y0
+	VMULPS       Y5, Y11, Y15
+	VMOVAPS      Y15, Y8
+	VFNMADD231PS Y6, Y13, Y8
+	VMOVUPS      96(CX), Y3
+	VMOVAPS      Y12, Y14
+	VFMADD231PS  Y11, Y3, Y14
+	VMOVAPS      Y0, Y9
+	VFMADD231PS  Y13, Y3, Y9
+	VMOVAPS      Y8, Y1
+	VFMADD231PS  Y7, Y3, Y1
+	VMOVUPS      96(DX), Y10
+	VMOVAPS      Y14, Y2
+	VFMADD231PS  Y6, Y10, Y2
+	VMOVAPS      Y9, Y15
+	VFMADD231PS  Y5, Y10, Y15
+	VMOVAPS      Y1, Y12
+	VFMADD231PS  Y4, Y10, Y12
+	VMULPS       Y3, Y10, Y0
+	VMULPS       Y6, Y11, Y8
+	VMOVAPS      Y8, Y14
+	VFMADD231PS  Y5, Y13, Y14
+	VMOVAPS      Y14, Y9
+	VFMADD231PS  Y4, Y7, Y9
+	VSUBPS       Y9, Y0, Y1
+	VMULPS       Y2, Y2, Y3
+	VMOVAPS      Y3, Y10
+	VFMADD231PS  Y15, Y15, Y10
+	VMOVAPS      Y10, Y6
+	VFMADD231PS  Y12, Y12, Y6
+	VMOVAPS      Y6, Y11
+	VFMADD231PS  Y1, Y1, Y11
+	VSQRTPS      Y11, Y5
+	VMOVUPS      constant1<>+0(SB), Y13
+	VDIVPS       Y5, Y13, Y8
+	VMULPS       Y2, Y8, Y4
+	VMULPS       Y15, Y8, Y7
+	VMULPS       Y12, Y8, Y14
+	VMULPS       Y1, Y8, Y0
+	VMOVUPS      Y4, (DX)
+	VMOVUPS      Y7, 32(DX)
+	VMOVUPS      Y14, 64(DX)
+	VMOVUPS      Y0, 96(DX)
+	VZEROUPPER
+	RET
+
+// func ikTurnPartlyAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikTurnPartlyAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         40(AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         (AX), AX
+	VMOVUPS      (CX), Y0
+	VMULPS       Y0, Y0, Y1
+	VMOVUPS      32(CX), Y2
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y2, Y2, Y3
+	VMOVUPS      64(CX), Y4
+	VMOVAPS      Y3, Y5
+	VFMADD231PS  Y4, Y4, Y5
+	VSQRTPS      Y5, Y6
+	VMOVUPS      96(CX), Y7
+	VANDPS       constant15<>+0(SB), Y7, Y8
+	VANDPS       constant15<>+0(SB), Y6, Y9
+	VANDPS       constant15<>+0(SB), Y8, Y10
+	VMINPS       Y10, Y9, Y11
+	VMAXPS       Y10, Y9, Y12
+	VMAXPS       constant16<>+0(SB), Y12, Y13
+	VDIVPS       Y13, Y11, Y14
+	VMULPS       Y14, Y14, Y15
+	VMOVUPS      constant18<>+0(SB), Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  constant17<>+0(SB), Y15, Y3
+	VMOVUPS      constant19<>+0(SB), Y5
+	VMOVAPS      Y5, Y12
+	VFMADD231PS  Y3, Y15, Y12
+	VMOVUPS      constant20<>+0(SB), Y11
+	VMOVAPS      Y11, Y13
+	VFMADD231PS  Y12, Y15, Y13
+	VMOVUPS      constant21<>+0(SB), Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y13, Y15, Y3
+	VMOVUPS      constant22<>+0(SB), Y5
+	VMOVAPS      Y5, Y12
+	VFMADD231PS  Y3, Y15, Y12
+	VMOVUPS      constant23<>+0(SB), Y11
+	VMOVAPS      Y11, Y13
+	VFMADD231PS  Y12, Y15, Y13
+	VMOVUPS      constant24<>+0(SB), Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y13, Y15, Y3
+	VMOVUPS      constant1<>+0(SB), Y5
+	VMOVAPS      Y5, Y12
+	VFMADD231PS  Y3, Y15, Y12
+	VMULPS       Y12, Y14, Y11
+	VSUBPS       Y9, Y10, Y13
+	VMOVUPS      constant25<>+0(SB), Y1
+	VSUBPS       Y11, Y1, Y15
+	VBLENDVPS    Y13, Y15, Y11, Y3
+	VMOVUPS      constant26<>+0(SB), Y5
+	VSUBPS       Y3, Y5, Y14
+	VBLENDVPS    Y8, Y14, Y3, Y12
+	VANDPS       constant6<>+0(SB), Y6, Y9
+	VXORPS       Y9, Y12, Y10
+	VMULPS       96(DX), Y10, Y1
+	VMULPS       Y1, Y1, Y11
+	VMOVUPS      constant28<>+0(SB), Y13
+	VMOVAPS      Y13, Y15
+	VFMADD231PS  constant27<>+0(SB), Y11, Y15
+	VMOVUPS      constant29<>+0(SB), Y5
+	VMOVAPS      Y5, Y8
+	VFMADD231PS  Y15, Y11, Y8
+	VMOVUPS      constant30<>+0(SB), Y3
+	VMOVAPS      Y3, Y14
+	VFMADD231PS  Y8, Y11, Y14
+	VMOVUPS      constant31<>+0(SB), Y12
+	VMOVAPS      Y12, Y9
+	VFMADD231PS  Y14, Y11, Y9
+	VMOVUPS      constant1<>+0(SB), Y10
+	VMOVAPS      Y10, Y13
+	VFMADD231PS  Y9, Y11, Y13
+	VMULPS       Y13, Y1, Y15
+	VMOVUPS      constant33<>+0(SB), Y5
+	VMOVAPS      Y5, Y8
+	VFMADD231PS  constant32<>+0(SB), Y11, Y8
+	VMOVUPS      constant34<>+0(SB), Y3
+	VMOVAPS      Y3, Y14
+	VFMADD231PS  Y8, Y11, Y14
+	VMOVUPS      constant35<>+0(SB), Y12
+	VMOVAPS      Y12, Y9
+	VFMADD231PS  Y14, Y11, Y9
+	VMOVUPS      constant36<>+0(SB), Y10
+	VMOVAPS      Y10, Y1
+	VFMADD231PS  Y9, Y11, Y1
+	VMOVUPS      constant37<>+0(SB), Y13
+	VMOVAPS      Y13, Y5
+	VFMADD231PS  Y1, Y11, Y5
+	VMOVUPS      constant1<>+0(SB), Y8
+	VMOVAPS      Y8, Y3
+	VFMADD231PS  Y5, Y11, Y3
+	VMOVUPS      constant1<>+0(SB), Y14
+	VCMPPS       $0x1a, 96(DX), Y14, Y12
+	VMAXPS       constant38<>+0(SB), Y6, Y9
+	VDIVPS       Y9, Y15, Y10
+	VANDPS       constant6<>+0(SB), Y7, Y1
+	VXORPS       Y1, Y10, Y13
+	VMULPS       Y0, Y13, Y11
+	VMULPS       Y2, Y13, Y5
+	VMULPS       Y4, Y13, Y8
+	VBLENDVPS    Y12, Y0, Y11, Y14
+	VBLENDVPS    Y12, Y2, Y5, Y6
+	VBLENDVPS    Y12, Y4, Y8, Y15
+	VBLENDVPS    Y12, Y7, Y3, Y9
+	VMOVUPS      416(AX), Y10
+	VXORPS       constant6<>+0(SB), Y10, Y1
+	VMOVUPS      352(AX), Y13
+	VMULPS       Y15, Y13, Y0
+	VMOVUPS      384(AX), Y11
+	VMOVAPS      Y0, Y2
+	VFNMADD231PS Y6, Y11, Y2
+	VMULPS       Y14, Y11, Y5
+	VMOVUPS      320(AX), Y4
+	VMOVAPS      Y5, Y8
+	VFNMADD231PS Y15, Y4, Y8
+	VMULPS       Y6, Y4, Y7
+	VMOVAPS      Y7, Y3
+	VFNMADD231PS Y14, Y13, Y3
+	VADDPS       Y2, Y2, Y12
+	VADDPS       Y8, Y8, Y10
+	VADDPS       Y3, Y3, Y0
+	VMOVAPS      Y14, Y5
+	VFMADD231PS  Y12, Y1, Y5
+	VMOVAPS      Y6, Y7
+	VFMADD231PS  Y10, Y1, Y7
+	VMOVAPS      Y15, Y2
+	VFMADD231PS  Y0, Y1, Y2
+	VMULPS       Y0, Y13, Y8
+	VMOVAPS      Y8, Y3
+	VFNMADD231PS Y10, Y11, Y3
+	VMULPS       Y12, Y11, Y14
+	VMOVAPS      Y14, Y6
+	VFNMADD231PS Y0, Y4, Y6
+	VMULPS       Y10, Y4, Y15
+	VMOVAPS      Y15, Y1
+	VFNMADD231PS Y12, Y13, Y1
+	VADDPS       Y3, Y5, Y8
+	VADDPS       Y6, Y7, Y11
+	VADDPS       Y1, Y2, Y0
+	VMOVUPS      32(AX), Y14
+	VMULPS       Y0, Y14, Y4
+	VMOVUPS      64(AX), Y10
+	VMOVAPS      Y4, Y13
+	VFNMADD231PS Y11, Y10, Y13
+	VMULPS       Y8, Y10, Y12
+	VMOVUPS      (AX), Y15
+	VMOVAPS      Y12, Y5
+	VFNMADD231PS Y0, Y15, Y5
+	VMULPS       Y11, Y15, Y3
+	VMOVAPS      Y3, Y7
+	VFNMADD231PS Y8, Y14, Y7
+	VMOVAPS      Y13, Y6
+	VFMADD231PS  Y15, Y9, Y6
+	VMOVAPS      Y5, Y2
+	VFMADD231PS  Y14, Y9, Y2
+	VMOVAPS      Y7, Y1
+	VFMADD231PS  Y10, Y9, Y1
+	VMOVUPS      96(AX), Y4
+	VMOVAPS      Y6, Y12
+	VFMADD231PS  Y8, Y4, Y12
+	VMOVAPS      Y2, Y3
+	VFMADD231PS  Y11, Y4, Y3
+	VMOVAPS      Y1, Y13
+	VFMADD231PS  Y0, Y4, Y13
+	VMULPS       Y9, Y4, Y5
+	VMULPS       Y8, Y15, Y7
+	VMOVAPS      Y7, Y6
+	VFMADD231PS  Y11, Y14, Y6
+	VMOVAPS      Y6, Y2
+	VFMADD231PS  Y0, Y10, Y2
+	VSUBPS       Y2, Y5, Y1
+	VMULPS       Y12, Y12, Y9
+	VMOVAPS      Y9, Y4
+	VFMADD231PS  Y3, Y3, Y4
+	VMOVAPS      Y4, Y8
+	VFMADD231PS  Y13, Y13, Y8
+	VMOVAPS      Y8, Y15
+	VFMADD231PS  Y1, Y1, Y15
+	VSQRTPS      Y15, Y11
+	VMOVUPS      constant1<>+0(SB), Y14
+	VDIVPS       Y11, Y14, Y7
+	VMULPS       Y12, Y7, Y0
+	VMULPS       Y3, Y7, Y10
+	VMULPS       Y13, Y7, Y6
+	VMULPS       Y1, Y7, Y5
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y10, 32(AX)
+	VMOVUPS      Y6, 64(AX)
+	VMOVUPS      Y5, 96(AX)
+	VZEROUPPER
+	RET
+
+DATA constant15<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant15<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant15<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant15<>+24(SB)/8, $0x7fffffff7fffffff
+DATA constant15<>+32(SB)/8, $0x7fffffff7fffffff
+DATA constant15<>+40(SB)/8, $0x7fffffff7fffffff
+DATA constant15<>+48(SB)/8, $0x7fffffff7fffffff
+DATA constant15<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL constant15<>(SB), RODATA|NOPTR, $64
+
+DATA constant16<>+0(SB)/8, $0x0da242600da24260
+DATA constant16<>+8(SB)/8, $0x0da242600da24260
+DATA constant16<>+16(SB)/8, $0x0da242600da24260
+DATA constant16<>+24(SB)/8, $0x0da242600da24260
+DATA constant16<>+32(SB)/8, $0x0da242600da24260
+DATA constant16<>+40(SB)/8, $0x0da242600da24260
+DATA constant16<>+48(SB)/8, $0x0da242600da24260
+DATA constant16<>+56(SB)/8, $0x0da242600da24260
+GLOBL constant16<>(SB), RODATA|NOPTR, $64
+
+DATA constant17<>+0(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant17<>+8(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant17<>+16(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant17<>+24(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant17<>+32(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant17<>+40(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant17<>+48(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant17<>+56(SB)/8, $0x3b3bd74a3b3bd74a
+GLOBL constant17<>(SB), RODATA|NOPTR, $64
+
+DATA constant18<>+0(SB)/8, $0xbc846e02bc846e02
+DATA constant18<>+8(SB)/8, $0xbc846e02bc846e02
+DATA constant18<>+16(SB)/8, $0xbc846e02bc846e02
+DATA constant18<>+24(SB)/8, $0xbc846e02bc846e02
+DATA constant18<>+32(SB)/8, $0xbc846e02bc846e02
+DATA constant18<>+40(SB)/8, $0xbc846e02bc846e02
+DATA constant18<>+48(SB)/8, $0xbc846e02bc846e02
+DATA constant18<>+56(SB)/8, $0xbc846e02bc846e02
+GLOBL constant18<>(SB), RODATA|NOPTR, $64
+
+DATA constant19<>+0(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant19<>+8(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant19<>+16(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant19<>+24(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant19<>+32(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant19<>+40(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant19<>+48(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant19<>+56(SB)/8, $0x3d2fc1fe3d2fc1fe
+GLOBL constant19<>(SB), RODATA|NOPTR, $64
+
+DATA constant20<>+0(SB)/8, $0xbd9a3174bd9a3174
+DATA constant20<>+8(SB)/8, $0xbd9a3174bd9a3174
+DATA constant20<>+16(SB)/8, $0xbd9a3174bd9a3174
+DATA constant20<>+24(SB)/8, $0xbd9a3174bd9a3174
+DATA constant20<>+32(SB)/8, $0xbd9a3174bd9a3174
+DATA constant20<>+40(SB)/8, $0xbd9a3174bd9a3174
+DATA constant20<>+48(SB)/8, $0xbd9a3174bd9a3174
+DATA constant20<>+56(SB)/8, $0xbd9a3174bd9a3174
+GLOBL constant20<>(SB), RODATA|NOPTR, $64
+
+DATA constant21<>+0(SB)/8, $0x3dda3d833dda3d83
+DATA constant21<>+8(SB)/8, $0x3dda3d833dda3d83
+DATA constant21<>+16(SB)/8, $0x3dda3d833dda3d83
+DATA constant21<>+24(SB)/8, $0x3dda3d833dda3d83
+DATA constant21<>+32(SB)/8, $0x3dda3d833dda3d83
+DATA constant21<>+40(SB)/8, $0x3dda3d833dda3d83
+DATA constant21<>+48(SB)/8, $0x3dda3d833dda3d83
+DATA constant21<>+56(SB)/8, $0x3dda3d833dda3d83
+GLOBL constant21<>(SB), RODATA|NOPTR, $64
+
+DATA constant22<>+0(SB)/8, $0xbe117fc7be117fc7
+DATA constant22<>+8(SB)/8, $0xbe117fc7be117fc7
+DATA constant22<>+16(SB)/8, $0xbe117fc7be117fc7
+DATA constant22<>+24(SB)/8, $0xbe117fc7be117fc7
+DATA constant22<>+32(SB)/8, $0xbe117fc7be117fc7
+DATA constant22<>+40(SB)/8, $0xbe117fc7be117fc7
+DATA constant22<>+48(SB)/8, $0xbe117fc7be117fc7
+DATA constant22<>+56(SB)/8, $0xbe117fc7be117fc7
+GLOBL constant22<>(SB), RODATA|NOPTR, $64
+
+DATA constant23<>+0(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+8(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+16(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+24(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+32(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+40(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+48(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+56(SB)/8, $0x3e4cbbe53e4cbbe5
+GLOBL constant23<>(SB), RODATA|NOPTR, $64
+
+DATA constant24<>+0(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+8(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+16(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+24(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+32(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+40(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+48(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+56(SB)/8, $0xbeaaaa6cbeaaaa6c
+GLOBL constant24<>(SB), RODATA|NOPTR, $64
+
+DATA constant25<>+0(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant25<>+8(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant25<>+16(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant25<>+24(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant25<>+32(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant25<>+40(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant25<>+48(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant25<>+56(SB)/8, $0x3fc90fdb3fc90fdb
+GLOBL constant25<>(SB), RODATA|NOPTR, $64
+
+DATA constant26<>+0(SB)/8, $0x40490fdb40490fdb
+DATA constant26<>+8(SB)/8, $0x40490fdb40490fdb
+DATA constant26<>+16(SB)/8, $0x40490fdb40490fdb
+DATA constant26<>+24(SB)/8, $0x40490fdb40490fdb
+DATA constant26<>+32(SB)/8, $0x40490fdb40490fdb
+DATA constant26<>+40(SB)/8, $0x40490fdb40490fdb
+DATA constant26<>+48(SB)/8, $0x40490fdb40490fdb
+DATA constant26<>+56(SB)/8, $0x40490fdb40490fdb
+GLOBL constant26<>(SB), RODATA|NOPTR, $64
+
+DATA constant27<>+0(SB)/8, $0xb2d7322bb2d7322b
+DATA constant27<>+8(SB)/8, $0xb2d7322bb2d7322b
+DATA constant27<>+16(SB)/8, $0xb2d7322bb2d7322b
+DATA constant27<>+24(SB)/8, $0xb2d7322bb2d7322b
+DATA constant27<>+32(SB)/8, $0xb2d7322bb2d7322b
+DATA constant27<>+40(SB)/8, $0xb2d7322bb2d7322b
+DATA constant27<>+48(SB)/8, $0xb2d7322bb2d7322b
+DATA constant27<>+56(SB)/8, $0xb2d7322bb2d7322b
+GLOBL constant27<>(SB), RODATA|NOPTR, $64
+
+DATA constant28<>+0(SB)/8, $0x3638ef1d3638ef1d
+DATA constant28<>+8(SB)/8, $0x3638ef1d3638ef1d
+DATA constant28<>+16(SB)/8, $0x3638ef1d3638ef1d
+DATA constant28<>+24(SB)/8, $0x3638ef1d3638ef1d
+DATA constant28<>+32(SB)/8, $0x3638ef1d3638ef1d
+DATA constant28<>+40(SB)/8, $0x3638ef1d3638ef1d
+DATA constant28<>+48(SB)/8, $0x3638ef1d3638ef1d
+DATA constant28<>+56(SB)/8, $0x3638ef1d3638ef1d
+GLOBL constant28<>(SB), RODATA|NOPTR, $64
+
+DATA constant29<>+0(SB)/8, $0xb9500d01b9500d01
+DATA constant29<>+8(SB)/8, $0xb9500d01b9500d01
+DATA constant29<>+16(SB)/8, $0xb9500d01b9500d01
+DATA constant29<>+24(SB)/8, $0xb9500d01b9500d01
+DATA constant29<>+32(SB)/8, $0xb9500d01b9500d01
+DATA constant29<>+40(SB)/8, $0xb9500d01b9500d01
+DATA constant29<>+48(SB)/8, $0xb9500d01b9500d01
+DATA constant29<>+56(SB)/8, $0xb9500d01b9500d01
+GLOBL constant29<>(SB), RODATA|NOPTR, $64
+
+DATA constant30<>+0(SB)/8, $0x3c0888893c088889
+DATA constant30<>+8(SB)/8, $0x3c0888893c088889
+DATA constant30<>+16(SB)/8, $0x3c0888893c088889
+DATA constant30<>+24(SB)/8, $0x3c0888893c088889
+DATA constant30<>+32(SB)/8, $0x3c0888893c088889
+DATA constant30<>+40(SB)/8, $0x3c0888893c088889
+DATA constant30<>+48(SB)/8, $0x3c0888893c088889
+DATA constant30<>+56(SB)/8, $0x3c0888893c088889
+GLOBL constant30<>(SB), RODATA|NOPTR, $64
+
+DATA constant31<>+0(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant31<>+8(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant31<>+16(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant31<>+24(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant31<>+32(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant31<>+40(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant31<>+48(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant31<>+56(SB)/8, $0xbe2aaaabbe2aaaab
+GLOBL constant31<>(SB), RODATA|NOPTR, $64
+
+DATA constant32<>+0(SB)/8, $0x310f76c7310f76c7
+DATA constant32<>+8(SB)/8, $0x310f76c7310f76c7
+DATA constant32<>+16(SB)/8, $0x310f76c7310f76c7
+DATA constant32<>+24(SB)/8, $0x310f76c7310f76c7
+DATA constant32<>+32(SB)/8, $0x310f76c7310f76c7
+DATA constant32<>+40(SB)/8, $0x310f76c7310f76c7
+DATA constant32<>+48(SB)/8, $0x310f76c7310f76c7
+DATA constant32<>+56(SB)/8, $0x310f76c7310f76c7
+GLOBL constant32<>(SB), RODATA|NOPTR, $64
+
+DATA constant33<>+0(SB)/8, $0xb493f27eb493f27e
+DATA constant33<>+8(SB)/8, $0xb493f27eb493f27e
+DATA constant33<>+16(SB)/8, $0xb493f27eb493f27e
+DATA constant33<>+24(SB)/8, $0xb493f27eb493f27e
+DATA constant33<>+32(SB)/8, $0xb493f27eb493f27e
+DATA constant33<>+40(SB)/8, $0xb493f27eb493f27e
+DATA constant33<>+48(SB)/8, $0xb493f27eb493f27e
+DATA constant33<>+56(SB)/8, $0xb493f27eb493f27e
+GLOBL constant33<>(SB), RODATA|NOPTR, $64
+
+DATA constant34<>+0(SB)/8, $0x37d00d0137d00d01
+DATA constant34<>+8(SB)/8, $0x37d00d0137d00d01
+DATA constant34<>+16(SB)/8, $0x37d00d0137d00d01
+DATA constant34<>+24(SB)/8, $0x37d00d0137d00d01
+DATA constant34<>+32(SB)/8, $0x37d00d0137d00d01
+DATA constant34<>+40(SB)/8, $0x37d00d0137d00d01
+DATA constant34<>+48(SB)/8, $0x37d00d0137d00d01
+DATA constant34<>+56(SB)/8, $0x37d00d0137d00d01
+GLOBL constant34<>(SB), RODATA|NOPTR, $64
+
+DATA constant35<>+0(SB)/8, $0xbab60b61bab60b61
+DATA constant35<>+8(SB)/8, $0xbab60b61bab60b61
+DATA constant35<>+16(SB)/8, $0xbab60b61bab60b61
+DATA constant35<>+24(SB)/8, $0xbab60b61bab60b61
+DATA constant35<>+32(SB)/8, $0xbab60b61bab60b61
+DATA constant35<>+40(SB)/8, $0xbab60b61bab60b61
+DATA constant35<>+48(SB)/8, $0xbab60b61bab60b61
+DATA constant35<>+56(SB)/8, $0xbab60b61bab60b61
+GLOBL constant35<>(SB), RODATA|NOPTR, $64
+
+DATA constant36<>+0(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant36<>+8(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant36<>+16(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant36<>+24(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant36<>+32(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant36<>+40(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant36<>+48(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant36<>+56(SB)/8, $0x3d2aaaab3d2aaaab
+GLOBL constant36<>(SB), RODATA|NOPTR, $64
+
+DATA constant37<>+0(SB)/8, $0xbf000000bf000000
+DATA constant37<>+8(SB)/8, $0xbf000000bf000000
+DATA constant37<>+16(SB)/8, $0xbf000000bf000000
+DATA constant37<>+24(SB)/8, $0xbf000000bf000000
+DATA constant37<>+32(SB)/8, $0xbf000000bf000000
+DATA constant37<>+40(SB)/8, $0xbf000000bf000000
+DATA constant37<>+48(SB)/8, $0xbf000000bf000000
+DATA constant37<>+56(SB)/8, $0xbf000000bf000000
+GLOBL constant37<>(SB), RODATA|NOPTR, $64
+
+DATA constant38<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA constant38<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA constant38<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA constant38<>+24(SB)/8, $0x1e3ce5081e3ce508
+DATA constant38<>+32(SB)/8, $0x1e3ce5081e3ce508
+DATA constant38<>+40(SB)/8, $0x1e3ce5081e3ce508
+DATA constant38<>+48(SB)/8, $0x1e3ce5081e3ce508
+DATA constant38<>+56(SB)/8, $0x1e3ce5081e3ce508
+GLOBL constant38<>(SB), RODATA|NOPTR, $64
+
+// func ikTwoBoneAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	MOVQ         24(AX), SI
+	VMOVUPS      448(DX), Y0
+	VSUBPS       448(CX), Y0, Y1
+	VMOVUPS      480(DX), Y2
+	VSUBPS       480(CX), Y2, Y3
+	VMOVUPS      512(DX), Y4
+	VSUBPS       512(CX), Y4, Y5
+	VMULPS       Y1, Y1, Y6
+	VMOVAPS      Y6, Y7
+	VFMADD231PS  Y3, Y3, Y7
+	VMOVAPS      Y7, Y8
+	VFMADD231PS  Y5, Y5, Y8
+	VSQRTPS      Y8, Y9
+	VMOVUPS      constant1<>+0(SB), Y10
+	VDIVPS       Y9, Y10, Y11
+	VMULPS       Y1, Y11, Y12
+	VMULPS       Y3, Y11, Y13
+	VMULPS       Y5, Y11, Y14
+	VMOVUPS      448(BX), Y15
+	VSUBPS       448(DX), Y15, Y0
+	VMOVUPS      480(BX), Y2
+	VSUBPS       480(DX), Y2, Y4
+	VMOVUPS      512(BX), Y6
+	VSUBPS       512(DX), Y6, Y7
+	VMULPS       Y0, Y0, Y8
+	VMOVAPS      Y8, Y10
+	VFMADD231PS  Y4, Y4, Y10
+	VMOVAPS      Y10, Y1
+	VFMADD231PS  Y7, Y7, Y1
+	VSQRTPS      Y1, Y3
+	VMOVUPS      constant1<>+0(SB), Y5
+	VDIVPS       Y3, Y5, Y11
+	VMULPS       Y0, Y11, Y15
+	VMULPS       Y4, Y11, Y2
+	VMULPS       Y7, Y11, Y6
+	VMOVUPS      448(BX), Y8
+	VSUBPS       448(CX), Y8, Y10
+	VMOVUPS      480(BX), Y1
+	VSUBPS       480(CX), Y1, Y5
+	VMOVUPS      512(BX), Y0
+	VSUBPS       512(CX), Y0, Y4
+	VMULPS       Y10, Y10, Y7
+	VMOVAPS      Y7, Y11
+	VFMADD231PS  Y5, Y5, Y11
+	VMOVAPS      Y11, Y8
+	VFMADD231PS  Y4, Y4, Y8
+	VSQRTPS      Y8, Y1
+	VMOVUPS      constant1<>+0(SB), Y0
+	VDIVPS       Y1, Y0, Y7
+	VMULPS       Y10, Y7, Y11
+	VMULPS       Y5, Y7, Y8
+	VMULPS       Y4, Y7, Y0
+	VMOVUPS      (SI), Y10
+	VSUBPS       448(CX), Y10, Y5
+	VMOVUPS      32(SI), Y4
+	VSUBPS       480(CX), Y4, Y7
+	VMOVUPS      64(SI), Y10
+	VSUBPS       512(CX), Y10, Y4
+	VMULPS       Y5, Y5, Y10
+	VMOVUPS      Y11, 1408(SI)
+	VMOVAPS      Y10, Y11
+	VFMADD231PS  Y7, Y7, Y11
+	VMOVAPS      Y11, Y10
+	VFMADD231PS  Y4, Y4, Y10
+	VSQRTPS      Y10, Y11
+	VMOVUPS      constant1<>+0(SB), Y10
+	VMOVUPS      Y0, 1440(SI)
+	VDIVPS       Y11, Y10, Y0
+	VMULPS       Y5, Y0, Y10
+	VMULPS       Y7, Y0, Y5
+	VMULPS       Y4, Y0, Y7
+	VADDPS       Y3, Y9, Y4
+	VSUBPS       Y3, Y9, Y0
+	VMOVUPS      Y0, 1472(SI)
+	VMINPS       Y3, Y9, Y0
+	VMOVUPS      Y3, 1504(SI)
+	VMINPS       Y1, Y0, Y3
+	VMINPS       Y11, Y3, Y1
+	VMULPS       constant39<>+0(SB), Y4, Y0
+	VCMPPS       $0x1a, Y0, Y1, Y3
+	VMOVUPS      480(SI), Y1
+	VMULPS       Y1, Y1, Y0
+	VMOVUPS      Y9, 1536(SI)
+	VMOVUPS      512(SI), Y9
+	VMOVUPS      Y11, 1568(SI)
+	VMOVAPS      Y0, Y11
+	VFMADD231PS  Y9, Y9, Y11
+	VMOVUPS      544(SI), Y0
+	VMOVUPS      Y4, 1600(SI)
+	VMOVAPS      Y11, Y4
+	VFMADD231PS  Y0, Y0, Y4
+	VSQRTPS      Y4, Y11
+	VCMPPS       $0x1a, constant14<>+0(SB), Y11, Y4
+	VMOVUPS      Y10, 1632(SI)
+	VMULPS       Y6, Y13, Y10
+	VMOVUPS      Y5, 1664(SI)
+	VMOVAPS      Y10, Y5
+	VFNMADD231PS Y2, Y14, Y5
+	VMULPS       Y15, Y14, Y10
+	VMOVUPS      Y8, 1696(SI)
+	VMOVAPS      Y10, Y8
+	VFNMADD231PS Y6, Y12, Y8
+	VMULPS       Y2, Y12, Y10
+	VMOVUPS      Y6, 1728(SI)
+	VMOVAPS      Y10, Y6
+	VFNMADD231PS Y15, Y13, Y6
+	VMOVUPS      352(DX), Y10
+	VMOVUPS      Y15, 1760(SI)
+	VMULPS       Y0, Y10, Y15
+	VMOVUPS      Y2, 1792(SI)
+	VMOVUPS      384(DX), Y2
+	VMOVUPS      Y7, 1824(SI)
+	VMOVAPS      Y15, Y7
+	VFNMADD231PS Y9, Y2, Y7
+	VMULPS       Y1, Y2, Y15
+	VMOVUPS      Y3, 1856(SI)
+	VMOVUPS      320(DX), Y3
+	VMOVUPS      Y14, 1888(SI)
+	VMOVAPS      Y15, Y14
+	VFNMADD231PS Y0, Y3, Y14
+	VMULPS       Y9, Y3, Y15
+	VMOVUPS      Y13, 1920(SI)
+	VMOVAPS      Y15, Y13
+	VFNMADD231PS Y1, Y10, Y13
+	VADDPS       Y7, Y7, Y15
+	VADDPS       Y14, Y14, Y7
+	VADDPS       Y13, Y13, Y14
+	VMOVUPS      416(DX), Y13
+	VMOVUPS      Y12, 1952(SI)
+	VMOVAPS      Y1, Y12
+	VFMADD231PS  Y15, Y13, Y12
+	VMOVAPS      Y9, Y1
+	VFMADD231PS  Y7, Y13, Y1
+	VMOVAPS      Y0, Y9
+	VFMADD231PS  Y14, Y13, Y9
+	VMULPS       Y14, Y10, Y0
+	VMOVAPS      Y0, Y13
+	VFNMADD231PS Y7, Y2, Y13
+	VMULPS       Y15, Y2, Y0
+	VMOVAPS      Y0, Y2
+	VFNMADD231PS Y14, Y3, Y2
+	VMULPS       Y7, Y3, Y14
+	VMOVAPS      Y14, Y0
+	VFNMADD231PS Y15, Y10, Y0
+	VADDPS       Y13, Y12, Y3
+	VADDPS       Y2, Y1, Y7
+	VADDPS       Y0, Y9, Y10
+	VBLENDVPS    Y4, Y5, Y3, Y15
+	VBLENDVPS    Y4, Y8, Y7, Y14
+	VBLENDVPS    Y4, Y6, Y10, Y12
+	VBLENDVPS    Y4, constant1<>+0(SB), Y11, Y13
+	VMULPS       1952(SI), Y15, Y1
+	VMOVAPS      Y1, Y2
+	VFMADD231PS  1920(SI), Y14, Y2
+	VMOVAPS      Y2, Y9
+	VFMADD231PS  1888(SI), Y12, Y9
+	VMOVAPS      Y15, Y0
+	VFNMADD231PS 1952(SI), Y9, Y0
+	VMOVAPS      Y14, Y5
+	VFNMADD231PS 1920(SI), Y9, Y5
+	VMOVAPS      Y12, Y3
+	VFNMADD231PS 1888(SI), Y9, Y3
+	VMULPS       Y0, Y0, Y8
+	VMOVAPS      Y8, Y7
+	VFMADD231PS  Y5, Y5, Y7
+	VMOVAPS      Y7, Y6
+	VFMADD231PS  Y3, Y3, Y6
+	VSQRTPS      Y6, Y10
+	VMOVUPS      constant1<>+0(SB), Y11
+	VDIVPS       Y10, Y11, Y4
+	VMULPS       Y0, Y4, Y1
+	VMULPS       Y5, Y4, Y2
+	VMULPS       Y3, Y4, Y15
+	VMULPS       constant40<>+0(SB), Y13, Y14
+	VCMPPS       $0x1a, Y14, Y10, Y12
+	VMOVUPS      1856(SI), Y9
+	VORPS        Y12, Y9, Y8
+	VMOVUPS      384(SI), Y7
+	VMULPS       Y7, Y7, Y6
+	VMOVUPS      416(SI), Y11
+	VMOVAPS      Y6, Y0
+	VFMADD231PS  Y11, Y11, Y0
+	VMOVUPS      448(SI), Y5
+	VMOVAPS      Y0, Y3
+	VFMADD231PS  Y5, Y5, Y3
+	VSQRTPS      Y3, Y4
+	VCMPPS       $0x1a, constant14<>+0(SB), Y4, Y13
+	VMOVUPS      1696(SI), Y10
+	VMULPS       1824(SI), Y10, Y14
+	VMOVUPS      1440(SI), Y12
+	VMOVAPS      Y14, Y9
+	VFNMADD231PS 1664(SI), Y12, Y9
+	VMULPS       1632(SI), Y12, Y6
+	VMOVUPS      1408(SI), Y0
+	VMOVAPS      Y6, Y3
+	VFNMADD231PS 1824(SI), Y0, Y3
+	VMULPS       1664(SI), Y0, Y14
+	VMOVAPS      Y14, Y6
+	VFNMADD231PS 1632(SI), Y10, Y6
+	VMULPS       1632(SI), Y0, Y14
+	VMOVUPS      Y4, 1856(SI)
+	VMOVAPS      Y14, Y4
+	VFMADD231PS  1664(SI), Y10, Y4
+	VMOVAPS      Y4, Y14
+	VFMADD231PS  1824(SI), Y12, Y14
+	VADDPS       constant1<>+0(SB), Y14, Y4
+	VCMPPS       $0x1a, constant41<>+0(SB), Y4, Y14
+	VORPS        Y14, Y8, Y5
+	VMULPS       Y15, Y10, Y8
+	VMOVAPS      Y8, Y14
+	VFNMADD231PS Y2, Y12, Y14
+	VMULPS       Y1, Y12, Y8
+	VMOVAPS      Y8, Y12
+	VFNMADD231PS Y15, Y0, Y12
+	VMULPS       Y2, Y0, Y8
+	VMOVAPS      Y8, Y0
+	VFNMADD231PS Y1, Y10, Y0
+	VMULPS       Y0, Y3, Y10
+	VMOVAPS      Y10, Y8
+	VFNMADD231PS Y12, Y6, Y8
+	VMULPS       Y14, Y6, Y10
+	VMOVUPS      Y1, 1696(SI)
+	VMOVAPS      Y10, Y1
+	VFNMADD231PS Y0, Y9, Y1
+	VMULPS       Y12, Y9, Y10
+	VMOVUPS      Y2, 1408(SI)
+	VMOVAPS      Y10, Y2
+	VFNMADD231PS Y14, Y3, Y2
+	VADDPS       Y8, Y14, Y10
+	VADDPS       Y1, Y12, Y14
+	VADDPS       Y2, Y0, Y12
+	VMULPS       Y2, Y3, Y0
+	VMOVUPS      Y15, 1440(SI)
+	VMOVAPS      Y0, Y15
+	VFNMADD231PS Y1, Y6, Y15
+	VMULPS       Y8, Y6, Y0
+	VMOVAPS      Y0, Y6
+	VFNMADD231PS Y2, Y9, Y6
+	VMULPS       Y1, Y9, Y2
+	VMOVAPS      Y2, Y0
+	VFNMADD231PS Y8, Y3, Y0
+	VMOVUPS      constant1<>+0(SB), Y9
+	VDIVPS       Y4, Y9, Y1
+	VMOVAPS      Y10, Y3
+	VFMADD231PS  Y15, Y1, Y3
+	VMOVAPS      Y14, Y8
+	VFMADD231PS  Y6, Y1, Y8
+	VMOVAPS      Y12, Y2
+	VFMADD231PS  Y0, Y1, Y2
+	VBLENDVPS    Y13, Y3, Y7, Y4
+	VBLENDVPS    Y13, Y8, Y11, Y9
+	VMOVUPS      448(SI), Y10
+	VBLENDVPS    Y13, Y2, Y10, Y15
+	VMOVUPS      1856(SI), Y14
+	VBLENDVPS    Y13, constant1<>+0(SB), Y14, Y6
+	VMULPS       1632(SI), Y4, Y12
+	VMOVAPS      Y12, Y0
+	VFMADD231PS  1664(SI), Y9, Y0
+	VMOVAPS      Y0, Y1
+	VFMADD231PS  1824(SI), Y15, Y1
+	VMOVAPS      Y4, Y7
+	VFNMADD231PS 1632(SI), Y1, Y7
+	VMOVAPS      Y9, Y3
+	VFNMADD231PS 1664(SI), Y1, Y3
+	VMOVAPS      Y15, Y11
+	VFNMADD231PS 1824(SI), Y1, Y11
+	VMULPS       Y7, Y7, Y8
+	VMOVAPS      Y8, Y2
+	VFMADD231PS  Y3, Y3, Y2
+	VMOVAPS      Y2, Y10
+	VFMADD231PS  Y11, Y11, Y10
+	VSQRTPS      Y10, Y13
+	VMOVUPS      constant1<>+0(SB), Y14
+	VDIVPS       Y13, Y14, Y12
+	VMULPS       Y7, Y12, Y0
+	VMULPS       Y3, Y12, Y4
+	VMULPS       Y11, Y12, Y9
+	VMULPS       constant39<>+0(SB), Y6, Y15
+	VCMPPS       $0x1a, Y15, Y13, Y1
+	VORPS        Y1, Y5, Y8
+	VMOVUPS      1568(SI), Y2
+	VMINPS       1600(SI), Y2, Y10
+	VMOVUPS      1472(SI), Y14
+	VANDPS       constant15<>+0(SB), Y14, Y7
+	VMAXPS       Y7, Y10, Y3
+	VMOVUPS      constant8<>+0(SB), Y11
+	VDIVPS       Y3, Y11, Y12
+	VMULPS       Y3, Y3, Y6
+	VMOVUPS      1600(SI), Y13
+	VMOVAPS      Y6, Y15
+	VFMADD231PS  Y14, Y13, Y15
+	VMULPS       Y12, Y15, Y5
+	VSUBPS       Y3, Y13, Y1
+	VADDPS       Y3, Y13, Y2
+	VMULPS       Y2, Y1, Y10
+	VSUBPS       Y14, Y3, Y7
+	VADDPS       Y14, Y3, Y11
+	VMULPS       Y11, Y7, Y6
+	VMULPS       Y6, Y10, Y15
+	VSQRTPS      Y15, Y13
+	VMULPS       Y12, Y13, Y1
+	VMULPS       Y0, Y1, Y2
+	VMULPS       Y4, Y1, Y14
+	VMULPS       Y9, Y1, Y7
+	VMOVAPS      Y2, Y11
+	VFMADD231PS  1632(SI), Y5, Y11
+	VMOVAPS      Y14, Y10
+	VFMADD231PS  1664(SI), Y5, Y10
+	VMOVAPS      Y7, Y6
+	VFMADD231PS  1824(SI), Y5, Y6
+	VMOVUPS      constant1<>+0(SB), Y15
+	VDIVPS       1536(SI), Y15, Y12
+	VMULPS       Y11, Y12, Y13
+	VMULPS       Y10, Y12, Y1
+	VMULPS       Y6, Y12, Y15
+	VSUBPS       Y5, Y3, Y11
+	VMULPS       1632(SI), Y11, Y10
+	VMULPS       1664(SI), Y11, Y6
+	VMULPS       1824(SI), Y11, Y12
+	VSUBPS       Y2, Y10, Y3
+	VSUBPS       Y14, Y6, Y5
+	VSUBPS       Y7, Y12, Y11
+	VMOVUPS      constant1<>+0(SB), Y2
+	VDIVPS       1504(SI), Y2, Y10
+	VMULPS       Y3, Y10, Y14
+	VMULPS       Y5, Y10, Y6
+	VMULPS       Y11, Y10, Y7
+	VMOVUPS      1920(SI), Y12
+	VMULPS       Y15, Y12, Y2
+	VMOVUPS      1888(SI), Y3
+	VMOVAPS      Y2, Y5
+	VFNMADD231PS Y1, Y3, Y5
+	VMULPS       Y13, Y3, Y11
+	VMOVUPS      1952(SI), Y10
+	VMOVAPS      Y11, Y2
+	VFNMADD231PS Y15, Y10, Y2
+	VMULPS       Y1, Y10, Y11
+	VMOVUPS      Y14, 1504(SI)
+	VMOVAPS      Y11, Y14
+	VFNMADD231PS Y13, Y12, Y14
+	VMULPS       Y13, Y10, Y11
+	VMOVAPS      Y11, Y13
+	VFMADD231PS  Y1, Y12, Y13
+	VMOVAPS      Y13, Y10
+	VFMADD231PS  Y15, Y3, Y10
+	VADDPS       constant1<>+0(SB), Y10, Y1
+	VCMPPS       $0x1a, constant41<>+0(SB), Y1, Y12
+	VORPS        Y12, Y8, Y11
+	VMULPS       1440(SI), Y2, Y15
+	VMOVAPS      Y15, Y3
+	VFNMADD231PS 1408(SI), Y14, Y3
+	VMULPS       1696(SI), Y14, Y13
+	VMOVAPS      Y13, Y10
+	VFNMADD231PS 1440(SI), Y5, Y10
+	VMULPS       1408(SI), Y5, Y8
+	VMOVAPS      Y8, Y12
+	VFNMADD231PS 1696(SI), Y2, Y12
+	VMOVUPS      1696(SI), Y15
+	VADDPS       Y3, Y15, Y13
+	VMOVUPS      1408(SI), Y8
+	VADDPS       Y10, Y8, Y15
+	VMOVUPS      1440(SI), Y8
+	VMOVUPS      Y6, 1408(SI)
+	VADDPS       Y12, Y8, Y6
+	VMULPS       Y12, Y2, Y8
+	VMOVUPS      Y7, 1440(SI)
+	VMOVAPS      Y8, Y7
+	VFNMADD231PS Y10, Y14, Y7
+	VMULPS       Y3, Y14, Y8
+	VMOVUPS      Y14, 1696(SI)
+	VMOVAPS      Y8, Y14
+	VFNMADD231PS Y12, Y5, Y14
+	VMULPS       Y10, Y5, Y12
+	VMOVAPS      Y12, Y8
+	VFNMADD231PS Y3, Y2, Y8
+	VMOVUPS      constant1<>+0(SB), Y10
+	VDIVPS       Y1, Y10, Y3
+	VMOVAPS      Y13, Y12
+	VFMADD231PS  Y7, Y3, Y12
+	VMOVAPS      Y15, Y10
+	VFMADD231PS  Y14, Y3, Y10
+	VMOVAPS      Y6, Y13
+	VFMADD231PS  Y8, Y3, Y13
+	VMULPS       1824(SI), Y4, Y7
+	VMOVAPS      Y7, Y15
+	VFNMADD231PS 1664(SI), Y9, Y15
+	VMULPS       1632(SI), Y9, Y14
+	VMOVAPS      Y14, Y6
+	VFNMADD231PS 1824(SI), Y0, Y6
+	VMULPS       1664(SI), Y0, Y8
+	VMOVAPS      Y8, Y3
+	VFNMADD231PS 1632(SI), Y4, Y3
+	VMULPS       Y3, Y10, Y7
+	VMOVAPS      Y7, Y9
+	VFNMADD231PS Y6, Y13, Y9
+	VMULPS       Y15, Y13, Y14
+	VMOVAPS      Y14, Y0
+	VFNMADD231PS Y3, Y12, Y0
+	VMULPS       Y6, Y12, Y4
+	VMOVAPS      Y4, Y8
+	VFNMADD231PS Y15, Y10, Y8
+	VMULPS       Y15, Y12, Y7
+	VMOVAPS      Y7, Y14
+	VFMADD231PS  Y6, Y10, Y14
+	VMOVAPS      Y14, Y4
+	VFMADD231PS  Y3, Y13, Y4
+	VADDPS       constant1<>+0(SB), Y4, Y12
+	VCMPPS       $0x1a, constant41<>+0(SB), Y12, Y15
+	VORPS        Y15, Y11, Y10
+	VMULPS       1696(SI), Y0, Y6
+	VMOVAPS      Y6, Y7
+	VFNMADD231PS Y2, Y8, Y7
+	VMULPS       Y5, Y8, Y13
+	VMOVAPS      Y13, Y3
+	VFNMADD231PS 1696(SI), Y9, Y3
+	VMULPS       Y2, Y9, Y14
+	VMOVAPS      Y14, Y4
+	VFNMADD231PS Y5, Y0, Y4
+	VMOVAPS      Y7, Y11
+	VFMADD231PS  Y9, Y1, Y11
+	VMOVAPS      Y3, Y15
+	VFMADD231PS  Y0, Y1, Y15
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y8, Y1, Y6
+	VMOVAPS      Y11, Y13
+	VFMADD231PS  Y5, Y12, Y13
+	VMOVAPS      Y15, Y14
+	VFMADD231PS  Y2, Y12, Y14
+	VMOVAPS      Y6, Y7
+	VFMADD231PS  1696(SI), Y12, Y7
+	VMULPS       Y1, Y12, Y3
+	VMULPS       Y5, Y9, Y4
+	VMOVAPS      Y4, Y11
+	VFMADD231PS  Y2, Y0, Y11
+	VMOVAPS      Y11, Y15
+	VFMADD231PS  1696(SI), Y8, Y15
+	VSUBPS       Y15, Y3, Y6
+	VMULPS       Y13, Y13, Y1
+	VMOVAPS      Y1, Y12
+	VFMADD231PS  Y14, Y14, Y12
+	VMOVAPS      Y12, Y5
+	VFMADD231PS  Y7, Y7, Y5
+	VMOVAPS      Y5, Y9
+	VFMADD231PS  Y6, Y6, Y9
+	VSQRTPS      Y9, Y2
+	VMOVUPS      constant1<>+0(SB), Y0
+	VDIVPS       Y2, Y0, Y4
+	VMULPS       Y13, Y4, Y8
+	VMULPS       Y14, Y4, Y11
+	VMULPS       Y7, Y4, Y3
+	VMULPS       Y6, Y4, Y15
+	VXORPS       constant6<>+0(SB), Y15, Y1
+	VMULPS       1440(SI), Y11, Y12
+	VMOVAPS      Y12, Y5
+	VFNMADD231PS 1408(SI), Y3, Y5
+	VMULPS       1504(SI), Y3, Y9
+	VMOVAPS      Y9, Y2
+	VFNMADD231PS 1440(SI), Y8, Y2
+	VMULPS       1408(SI), Y8, Y0
+	VMOVAPS      Y0, Y13
+	VFNMADD231PS 1504(SI), Y11, Y13
+	VADDPS       Y5, Y5, Y14
+	VADDPS       Y2, Y2, Y7
+	VADDPS       Y13, Y13, Y6
+	VMOVUPS      1504(SI), Y4
+	VMOVAPS      Y4, Y12
+	VFMADD231PS  Y14, Y1, Y12
+	VMOVUPS      1408(SI), Y9
+	VMOVAPS      Y9, Y0
+	VFMADD231PS  Y7, Y1, Y0
+	VMOVUPS      1440(SI), Y5
+	VMOVAPS      Y5, Y2
+	VFMADD231PS  Y6, Y1, Y2
+	VMULPS       Y6, Y11, Y13
+	VMOVAPS      Y13, Y4
+	VFNMADD231PS Y7, Y3, Y4
+	VMULPS       Y14, Y3, Y9
+	VMOVAPS      Y9, Y1
+	VFNMADD231PS Y6, Y8, Y1
+	VMULPS       Y7, Y8, Y5
+	VMOVAPS      Y5, Y13
+	VFNMADD231PS Y14, Y11, Y13
+	VADDPS       Y4, Y12, Y6
+	VADDPS       Y1, Y0, Y9
+	VADDPS       Y13, Y2, Y7
+	VMOVUPS      1792(SI), Y14
+	VMULPS       Y7, Y14, Y5
+	VMOVUPS      1728(SI), Y12
+	VMOVAPS      Y5, Y4
+	VFNMADD231PS Y9, Y12, Y4
+	VMULPS       Y6, Y12, Y0
+	VMOVUPS      1760(SI), Y1
+	VMOVAPS      Y0, Y2
+	VFNMADD231PS Y7, Y1, Y2
+	VMULPS       Y9, Y1, Y13
+	VMOVAPS      Y13, Y5
+	VFNMADD231PS Y6, Y14, Y5
+	VMULPS       Y6, Y1, Y0
+	VMOVAPS      Y0, Y13
+	VFMADD231PS  Y9, Y14, Y13
+	VMOVAPS      Y13, Y6
+	VFMADD231PS  Y7, Y12, Y6
+	VADDPS       constant1<>+0(SB), Y6, Y1
+	VCMPPS       $0x1a, constant41<>+0(SB), Y1, Y9
+	VORPS        Y9, Y10, Y14
+	VMOVUPS      Y8, 128(SI)
+	VMOVUPS      Y11, 160(SI)
+	VMOVUPS      Y3, 192(SI)
+	VMOVUPS      Y15, 224(SI)
+	VMOVUPS      Y4, 256(SI)
+	VMOVUPS      Y2, 288(SI)
+	VMOVUPS      Y5, 320(SI)
+	VMOVUPS      Y1, 352(SI)
+	VMOVMSKPS    Y14, CX
+	ORL          CX, 48(AX)
+	VZEROUPPER
+	RET
+
+DATA constant39<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA constant39<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA constant39<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA constant39<>+24(SB)/8, $0x3c23d70a3c23d70a
+DATA constant39<>+32(SB)/8, $0x3c23d70a3c23d70a
+DATA constant39<>+40(SB)/8, $0x3c23d70a3c23d70a
+DATA constant39<>+48(SB)/8, $0x3c23d70a3c23d70a
+DATA constant39<>+56(SB)/8, $0x3c23d70a3c23d70a
+GLOBL constant39<>(SB), RODATA|NOPTR, $64
+
+DATA constant40<>+0(SB)/8, $0x3b03126f3b03126f
+DATA constant40<>+8(SB)/8, $0x3b03126f3b03126f
+DATA constant40<>+16(SB)/8, $0x3b03126f3b03126f
+DATA constant40<>+24(SB)/8, $0x3b03126f3b03126f
+DATA constant40<>+32(SB)/8, $0x3b03126f3b03126f
+DATA constant40<>+40(SB)/8, $0x3b03126f3b03126f
+DATA constant40<>+48(SB)/8, $0x3b03126f3b03126f
+DATA constant40<>+56(SB)/8, $0x3b03126f3b03126f
+GLOBL constant40<>(SB), RODATA|NOPTR, $64
+
+DATA constant41<>+0(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant41<>+8(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant41<>+16(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant41<>+24(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant41<>+32(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant41<>+40(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant41<>+48(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant41<>+56(SB)/8, $0x3ca3d70a3ca3d70a
+GLOBL constant41<>(SB), RODATA|NOPTR, $64
+
+// func ikStartAimAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikStartAimAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         24(AX), BX
+	VMOVUPS      352(DX), Y0
+	VMULPS       736(BX), Y0, Y1
+	VMOVUPS      384(DX), Y2
+	VMOVAPS      Y1, Y3
+	VFNMADD231PS 704(BX), Y2, Y3
+	VMULPS       672(BX), Y2, Y4
+	VMOVUPS      320(DX), Y5
+	VMOVAPS      Y4, Y6
+	VFNMADD231PS 736(BX), Y5, Y6
+	VMULPS       704(BX), Y5, Y7
+	VMOVAPS      Y7, Y8
+	VFNMADD231PS 672(BX), Y0, Y8
+	VADDPS       Y3, Y3, Y9
+	VADDPS       Y6, Y6, Y10
+	VADDPS       Y8, Y8, Y11
+	VMOVUPS      672(BX), Y12
+	VMOVUPS      416(DX), Y13
+	VMOVAPS      Y12, Y14
+	VFMADD231PS  Y9, Y13, Y14
+	VMOVUPS      704(BX), Y15
+	VMOVAPS      Y15, Y1
+	VFMADD231PS  Y10, Y13, Y1
+	VMOVUPS      736(BX), Y4
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  Y11, Y13, Y7
+	VMULPS       Y11, Y0, Y3
+	VMOVAPS      Y3, Y6
+	VFNMADD231PS Y10, Y2, Y6
+	VMULPS       Y9, Y2, Y8
+	VMOVAPS      Y8, Y12
+	VFNMADD231PS Y11, Y5, Y12
+	VMULPS       Y10, Y5, Y15
+	VMOVAPS      Y15, Y4
+	VFNMADD231PS Y9, Y0, Y4
+	VADDPS       Y6, Y14, Y3
+	VADDPS       Y12, Y1, Y11
+	VADDPS       Y4, Y7, Y8
+	VMOVUPS      448(DX), Y10
+	VMOVUPS      544(DX), Y9
+	VMOVAPS      Y10, Y15
+	VFMADD231PS  Y3, Y9, Y15
+	VMOVUPS      480(DX), Y14
+	VMOVAPS      Y14, Y6
+	VFMADD231PS  Y11, Y9, Y6
+	VMOVUPS      512(DX), Y1
+	VMOVAPS      Y1, Y12
+	VFMADD231PS  Y8, Y9, Y12
+	VMULPS       640(BX), Y0, Y7
+	VMOVAPS      Y7, Y4
+	VFNMADD231PS 608(BX), Y2, Y4
+	VMULPS       576(BX), Y2, Y3
+	VMOVAPS      Y3, Y10
+	VFNMADD231PS 640(BX), Y5, Y10
+	VMULPS       608(BX), Y5, Y11
+	VMOVAPS      Y11, Y14
+	VFNMADD231PS 576(BX), Y0, Y14
+	VADDPS       Y4, Y4, Y8
+	VADDPS       Y10, Y10, Y9
+	VADDPS       Y14, Y14, Y1
+	VMOVUPS      576(BX), Y7
+	VMOVAPS      Y7, Y3
+	VFMADD231PS  Y8, Y13, Y3
+	VMOVUPS      608(BX), Y11
+	VMOVAPS      Y11, Y4
+	VFMADD231PS  Y9, Y13, Y4
+	VMOVUPS      640(BX), Y10
+	VMOVAPS      Y10, Y14
+	VFMADD231PS  Y1, Y13, Y14
+	VMULPS       Y1, Y0, Y7
+	VMOVAPS      Y7, Y11
+	VFNMADD231PS Y9, Y2, Y11
+	VMULPS       Y8, Y2, Y13
+	VMOVAPS      Y13, Y10
+	VFNMADD231PS Y1, Y5, Y10
+	VMULPS       Y9, Y5, Y7
+	VMOVAPS      Y7, Y2
+	VFNMADD231PS Y8, Y0, Y2
+	VADDPS       Y11, Y3, Y1
+	VADDPS       Y10, Y4, Y13
+	VADDPS       Y2, Y14, Y5
+	VMULPS       Y1, Y1, Y9
+	VMOVAPS      Y9, Y0
+	VFMADD231PS  Y13, Y13, Y0
+	VMOVAPS      Y0, Y8
+	VFMADD231PS  Y5, Y5, Y8
+	VSQRTPS      Y8, Y7
+	VMOVUPS      constant1<>+0(SB), Y3
+	VDIVPS       Y7, Y3, Y11
+	VMULPS       Y1, Y11, Y4
+	VMULPS       Y13, Y11, Y10
+	VMULPS       Y5, Y11, Y14
+	VMOVUPS      (BX), Y2
+	VSUBPS       448(CX), Y2, Y9
+	VMOVUPS      32(BX), Y0
+	VSUBPS       480(CX), Y0, Y8
+	VMOVUPS      64(BX), Y7
+	VSUBPS       512(CX), Y7, Y3
+	VMULPS       Y9, Y9, Y1
+	VMOVAPS      Y1, Y13
+	VFMADD231PS  Y8, Y8, Y13
+	VMOVAPS      Y13, Y5
+	VFMADD231PS  Y3, Y3, Y5
+	VSQRTPS      Y5, Y11
+	VSUBPS       448(CX), Y15, Y2
+	VSUBPS       480(CX), Y6, Y0
+	VSUBPS       512(CX), Y12, Y7
+	VMULPS       Y2, Y2, Y9
+	VMOVAPS      Y9, Y8
+	VFMADD231PS  Y0, Y0, Y8
+	VMOVAPS      Y8, Y1
+	VFMADD231PS  Y7, Y7, Y1
+	VSQRTPS      Y1, Y3
+	VDIVPS       Y3, Y11, Y13
+	VSUBPS       constant1<>+0(SB), Y13, Y5
+	VCMPPS       $0x1a, constant14<>+0(SB), Y5, Y2
+	VMULPS       constant42<>+0(SB), Y5, Y0
+	VMINPS       constant1<>+0(SB), Y0, Y9
+	VMOVUPS      96(BX), Y7
+	VMULPS       Y9, Y7, Y8
+	VMOVUPS      Y8, 96(BX)
+	VMOVUPS      Y15, 768(BX)
+	VMOVUPS      Y6, 800(BX)
+	VMOVUPS      Y12, 832(BX)
+	VMOVUPS      Y4, 864(BX)
+	VMOVUPS      Y10, 896(BX)
+	VMOVUPS      Y14, 928(BX)
+	VMOVUPS      constant14<>+0(SB), Y7
+	VMOVUPS      Y7, 960(BX)
+	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      Y1, 992(BX)
+	VMOVUPS      Y7, 1024(BX)
+	VMOVMSKPS    Y2, CX
+	ORL          CX, 48(AX)
+	VZEROUPPER
+	RET
+
+DATA constant42<>+0(SB)/8, $0x4120000041200000
+DATA constant42<>+8(SB)/8, $0x4120000041200000
+DATA constant42<>+16(SB)/8, $0x4120000041200000
+DATA constant42<>+24(SB)/8, $0x4120000041200000
+DATA constant42<>+32(SB)/8, $0x4120000041200000
+DATA constant42<>+40(SB)/8, $0x4120000041200000
+DATA constant42<>+48(SB)/8, $0x4120000041200000
+DATA constant42<>+56(SB)/8, $0x4120000041200000
+GLOBL constant42<>(SB), RODATA|NOPTR, $64
+
+// func ikAimAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	VMOVUPS      768(DX), Y0
+	VSUBPS       448(CX), Y0, Y1
+	VMOVUPS      800(DX), Y2
+	VSUBPS       480(CX), Y2, Y3
+	VMOVUPS      832(DX), Y4
+	VSUBPS       512(CX), Y4, Y5
+	VMOVUPS      (DX), Y6
+	VSUBPS       448(CX), Y6, Y7
+	VMOVUPS      32(DX), Y8
+	VSUBPS       480(CX), Y8, Y9
+	VMOVUPS      64(DX), Y10
+	VSUBPS       512(CX), Y10, Y11
+	VMULPS       864(DX), Y1, Y12
+	VMOVAPS      Y12, Y13
+	VFMADD231PS  896(DX), Y3, Y13
+	VMOVAPS      Y13, Y14
+	VFMADD231PS  928(DX), Y5, Y14
+	VMULPS       Y1, Y1, Y15
+	VMOVAPS      Y15, Y0
+	VFMADD231PS  Y3, Y3, Y0
+	VMOVAPS      Y0, Y2
+	VFMADD231PS  Y5, Y5, Y2
+	VMULPS       Y7, Y7, Y4
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y9, Y9, Y6
+	VMOVAPS      Y6, Y8
+	VFMADD231PS  Y11, Y11, Y8
+	VSUBPS       Y2, Y8, Y10
+	VMOVAPS      Y10, Y12
+	VFMADD231PS  Y14, Y14, Y12
+	VSQRTPS      Y12, Y13
+	VSUBPS       Y14, Y13, Y15
+	VSQRTPS      Y2, Y0
+	VMOVUPS      constant1<>+0(SB), Y4
+	VADDPS       Y0, Y4, Y6
+	VMULPS       constant43<>+0(SB), Y6, Y10
+	VCMPPS       $0x1a, Y10, Y15, Y12
+	VMOVAPS      Y1, Y14
+	VFMADD231PS  864(DX), Y15, Y14
+	VMOVAPS      Y3, Y13
+	VFMADD231PS  896(DX), Y15, Y13
+	VMOVAPS      Y5, Y2
+	VFMADD231PS  928(DX), Y15, Y2
+	VSQRTPS      Y8, Y0
+	VMULPS       960(DX), Y14, Y4
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  992(DX), Y13, Y6
+	VMOVAPS      Y6, Y10
+	VFMADD231PS  1024(DX), Y2, Y10
+	VMULPS       960(DX), Y7, Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  992(DX), Y9, Y3
+	VMOVAPS      Y3, Y5
+	VFMADD231PS  1024(DX), Y11, Y5
+	VMOVAPS      Y14, Y15
+	VFNMADD231PS 960(DX), Y10, Y15
+	VMOVAPS      Y13, Y8
+	VFNMADD231PS 992(DX), Y10, Y8
+	VMOVAPS      Y2, Y4
+	VFNMADD231PS 1024(DX), Y10, Y4
+	VMULPS       Y15, Y15, Y6
+	VMOVAPS      Y6, Y1
+	VFMADD231PS  Y8, Y8, Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VSQRTPS      Y3, Y14
+	VMOVUPS      constant1<>+0(SB), Y13
+	VDIVPS       Y14, Y13, Y2
+	VMULPS       Y15, Y2, Y6
+	VMULPS       Y8, Y2, Y1
+	VMULPS       Y4, Y2, Y3
+	VMOVAPS      Y7, Y13
+	VFNMADD231PS 960(DX), Y5, Y13
+	VMOVAPS      Y9, Y15
+	VFNMADD231PS 992(DX), Y5, Y15
+	VMOVAPS      Y11, Y8
+	VFNMADD231PS 1024(DX), Y5, Y8
+	VMULPS       Y13, Y13, Y4
+	VMOVAPS      Y4, Y2
+	VFMADD231PS  Y15, Y15, Y2
+	VMOVAPS      Y2, Y4
+	VFMADD231PS  Y8, Y8, Y4
+	VSQRTPS      Y4, Y2
+	VMOVUPS      constant1<>+0(SB), Y4
+	VMOVUPS      Y7, 1408(DX)
+	VDIVPS       Y2, Y4, Y7
+	VMULPS       Y13, Y7, Y4
+	VMULPS       Y15, Y7, Y13
+	VMULPS       Y8, Y7, Y15
+	VMINPS       Y2, Y14, Y8
+	VMULPS       constant39<>+0(SB), Y0, Y7
+	VCMPPS       $0x1a, Y7, Y8, Y0
+	VORPS        Y0, Y12, Y8
+	VMULPS       Y4, Y6, Y7
+	VMOVAPS      Y7, Y12
+	VFMADD231PS  Y13, Y1, Y12
+	VMOVAPS      Y12, Y0
+	VFMADD231PS  Y15, Y3, Y0
+	VCMPPS       $0x1a, constant44<>+0(SB), Y0, Y7
+	VORPS        Y7, Y8, Y12
+	VMULPS       Y15, Y1, Y8
+	VMOVAPS      Y8, Y7
+	VFNMADD231PS Y13, Y3, Y7
+	VMULPS       Y4, Y3, Y8
+	VMOVUPS      Y12, 1440(DX)
+	VMOVAPS      Y8, Y12
+	VFNMADD231PS Y15, Y6, Y12
+	VMULPS       Y13, Y6, Y15
+	VMOVAPS      Y15, Y8
+	VFNMADD231PS Y4, Y1, Y8
+	VMULPS       960(DX), Y7, Y13
+	VMOVAPS      Y13, Y4
+	VFMADD231PS  992(DX), Y12, Y4
+	VMOVAPS      Y4, Y15
+	VFMADD231PS  1024(DX), Y8, Y15
+	VANDPS       constant15<>+0(SB), Y15, Y7
+	VANDPS       constant15<>+0(SB), Y0, Y12
+	VMINPS       Y12, Y7, Y13
+	VMAXPS       Y12, Y7, Y8
+	VMAXPS       constant16<>+0(SB), Y8, Y4
+	VDIVPS       Y4, Y13, Y8
+	VMULPS       Y8, Y8, Y13
+	VMOVUPS      constant18<>+0(SB), Y4
+	VMOVUPS      Y9, 1472(DX)
+	VMOVAPS      Y4, Y9
+	VFMADD231PS  constant17<>+0(SB), Y13, Y9
+	VMOVUPS      constant19<>+0(SB), Y4
+	VMOVUPS      Y11, 1504(DX)
+	VMOVAPS      Y4, Y11
+	VFMADD231PS  Y9, Y13, Y11
+	VMOVUPS      constant20<>+0(SB), Y9
+	VMOVAPS      Y9, Y4
+	VFMADD231PS  Y11, Y13, Y4
+	VMOVUPS      constant21<>+0(SB), Y11
+	VMOVAPS      Y11, Y9
+	VFMADD231PS  Y4, Y13, Y9
+	VMOVUPS      constant22<>+0(SB), Y4
+	VMOVAPS      Y4, Y11
+	VFMADD231PS  Y9, Y13, Y11
+	VMOVUPS      constant23<>+0(SB), Y9
+	VMOVAPS      Y9, Y4
+	VFMADD231PS  Y11, Y13, Y4
+	VMOVUPS      constant24<>+0(SB), Y11
+	VMOVAPS      Y11, Y9
+	VFMADD231PS  Y4, Y13, Y9
+	VMOVUPS      constant1<>+0(SB), Y4
+	VMOVAPS      Y4, Y11
+	VFMADD231PS  Y9, Y13, Y11
+	VMULPS       Y11, Y8, Y13
+	VSUBPS       Y7, Y12, Y9
+	VMOVUPS      constant25<>+0(SB), Y4
+	VSUBPS       Y13, Y4, Y8
+	VBLENDVPS    Y9, Y8, Y13, Y11
+	VMOVUPS      constant26<>+0(SB), Y7
+	VSUBPS       Y11, Y7, Y12
+	VBLENDVPS    Y0, Y12, Y11, Y4
+	VANDPS       constant6<>+0(SB), Y15, Y13
+	VXORPS       Y13, Y4, Y9
+	VMULPS       Y14, Y5, Y8
+	VMOVAPS      Y8, Y7
+	VFNMADD231PS Y2, Y10, Y7
+	VMULPS       Y14, Y2, Y0
+	VMOVAPS      Y0, Y11
+	VFMADD231PS  Y10, Y5, Y11
+	VANDPS       constant15<>+0(SB), Y7, Y12
+	VANDPS       constant15<>+0(SB), Y11, Y15
+	VMINPS       Y15, Y12, Y4
+	VMAXPS       Y15, Y12, Y13
+	VMAXPS       constant16<>+0(SB), Y13, Y8
+	VDIVPS       Y8, Y4, Y14
+	VMULPS       Y14, Y14, Y2
+	VMOVUPS      constant18<>+0(SB), Y10
+	VMOVAPS      Y10, Y5
+	VFMADD231PS  constant17<>+0(SB), Y2, Y5
+	VMOVUPS      constant19<>+0(SB), Y0
+	VMOVAPS      Y0, Y13
+	VFMADD231PS  Y5, Y2, Y13
+	VMOVUPS      constant20<>+0(SB), Y4
+	VMOVAPS      Y4, Y8
+	VFMADD231PS  Y13, Y2, Y8
+	VMOVUPS      constant21<>+0(SB), Y10
+	VMOVAPS      Y10, Y5
+	VFMADD231PS  Y8, Y2, Y5
+	VMOVUPS      constant22<>+0(SB), Y0
+	VMOVAPS      Y0, Y13
+	VFMADD231PS  Y5, Y2, Y13
+	VMOVUPS      constant23<>+0(SB), Y4
+	VMOVAPS      Y4, Y8
+	VFMADD231PS  Y13, Y2, Y8
+	VMOVUPS      constant24<>+0(SB), Y10
+	VMOVAPS      Y10, Y5
+	VFMADD231PS  Y8, Y2, Y5
+	VMOVUPS      constant1<>+0(SB), Y0
+	VMOVAPS      Y0, Y13
+	VFMADD231PS  Y5, Y2, Y13
+	VMULPS       Y13, Y14, Y4
+	VSUBPS       Y12, Y15, Y8
+	VMOVUPS      constant25<>+0(SB), Y10
+	VSUBPS       Y4, Y10, Y2
+	VBLENDVPS    Y8, Y2, Y4, Y5
+	VMOVUPS      constant26<>+0(SB), Y0
+	VSUBPS       Y5, Y0, Y14
+	VBLENDVPS    Y11, Y14, Y5, Y13
+	VANDPS       constant6<>+0(SB), Y7, Y12
+	VXORPS       Y12, Y13, Y15
+	VMULPS       Y9, Y9, Y10
+	VMOVAPS      Y10, Y4
+	VFMADD231PS  Y15, Y15, Y4
+	VSQRTPS      Y4, Y8
+	VMOVUPS      1088(DX), Y2
+	VDIVPS       Y8, Y2, Y0
+	VMINPS       1056(DX), Y0, Y11
+	VMULPS       Y9, Y11, Y5
+	VMULPS       constant8<>+0(SB), Y5, Y14
+	VMULPS       Y14, Y14, Y7
+	VMOVUPS      constant28<>+0(SB), Y13
+	VMOVAPS      Y13, Y12
+	VFMADD231PS  constant27<>+0(SB), Y7, Y12
+	VMOVUPS      constant29<>+0(SB), Y10
+	VMOVAPS      Y10, Y4
+	VFMADD231PS  Y12, Y7, Y4
+	VMOVUPS      constant30<>+0(SB), Y8
+	VMOVAPS      Y8, Y2
+	VFMADD231PS  Y4, Y7, Y2
+	VMOVUPS      constant31<>+0(SB), Y0
+	VMOVAPS      Y0, Y9
+	VFMADD231PS  Y2, Y7, Y9
+	VMOVUPS      constant1<>+0(SB), Y5
+	VMOVAPS      Y5, Y13
+	VFMADD231PS  Y9, Y7, Y13
+	VMULPS       Y13, Y14, Y12
+	VMOVUPS      constant33<>+0(SB), Y10
+	VMOVAPS      Y10, Y4
+	VFMADD231PS  constant32<>+0(SB), Y7, Y4
+	VMOVUPS      constant34<>+0(SB), Y8
+	VMOVAPS      Y8, Y2
+	VFMADD231PS  Y4, Y7, Y2
+	VMOVUPS      constant35<>+0(SB), Y0
+	VMOVAPS      Y0, Y9
+	VFMADD231PS  Y2, Y7, Y9
+	VMOVUPS      constant36<>+0(SB), Y5
+	VMOVAPS      Y5, Y14
+	VFMADD231PS  Y9, Y7, Y14
+	VMOVUPS      constant37<>+0(SB), Y13
+	VMOVAPS      Y13, Y10
+	VFMADD231PS  Y14, Y7, Y10
+	VMOVUPS      constant1<>+0(SB), Y4
+	VMOVAPS      Y4, Y8
+	VFMADD231PS  Y10, Y7, Y8
+	VMULPS       960(DX), Y12, Y2
+	VMULPS       992(DX), Y12, Y0
+	VMULPS       1024(DX), Y12, Y9
+	VMULPS       1024(DX), Y1, Y5
+	VMOVAPS      Y5, Y14
+	VFNMADD231PS 992(DX), Y3, Y14
+	VMULPS       960(DX), Y3, Y13
+	VMOVAPS      Y13, Y7
+	VFNMADD231PS 1024(DX), Y6, Y7
+	VMULPS       992(DX), Y6, Y10
+	VMOVAPS      Y10, Y4
+	VFNMADD231PS 960(DX), Y1, Y4
+	VMULPS       Y15, Y11, Y12
+	VMULPS       constant8<>+0(SB), Y12, Y5
+	VMULPS       Y5, Y5, Y3
+	VMOVUPS      constant28<>+0(SB), Y13
+	VMOVAPS      Y13, Y6
+	VFMADD231PS  constant27<>+0(SB), Y3, Y6
+	VMOVUPS      constant29<>+0(SB), Y1
+	VMOVAPS      Y1, Y10
+	VFMADD231PS  Y6, Y3, Y10
+	VMOVUPS      constant30<>+0(SB), Y15
+	VMOVAPS      Y15, Y11
+	VFMADD231PS  Y10, Y3, Y11
+	VMOVUPS      constant31<>+0(SB), Y12
+	VMOVAPS      Y12, Y13
+	VFMADD231PS  Y11, Y3, Y13
+	VMOVUPS      constant1<>+0(SB), Y6
+	VMOVAPS      Y6, Y1
+	VFMADD231PS  Y13, Y3, Y1
+	VMULPS       Y1, Y5, Y10
+	VMOVUPS      constant33<>+0(SB), Y15
+	VMOVAPS      Y15, Y11
+	VFMADD231PS  constant32<>+0(SB), Y3, Y11
+	VMOVUPS      constant34<>+0(SB), Y12
+	VMOVAPS      Y12, Y13
+	VFMADD231PS  Y11, Y3, Y13
+	VMOVUPS      constant35<>+0(SB), Y6
+	VMOVAPS      Y6, Y5
+	VFMADD231PS  Y13, Y3, Y5
+	VMOVUPS      constant36<>+0(SB), Y1
+	VMOVAPS      Y1, Y15
+	VFMADD231PS  Y5, Y3, Y15
+	VMOVUPS      constant37<>+0(SB), Y11
+	VMOVAPS      Y11, Y12
+	VFMADD231PS  Y15, Y3, Y12
+	VMOVUPS      constant1<>+0(SB), Y13
+	VMOVAPS      Y13, Y6
+	VFMADD231PS  Y12, Y3, Y6
+	VMULPS       Y14, Y10, Y5
+	VMULPS       Y7, Y10, Y1
+	VMULPS       Y4, Y10, Y15
+	VMULPS       Y15, Y0, Y11
+	VMOVAPS      Y11, Y3
+	VFNMADD231PS Y1, Y9, Y3
+	VMULPS       Y5, Y9, Y12
+	VMOVAPS      Y12, Y13
+	VFNMADD231PS Y15, Y2, Y13
+	VMULPS       Y1, Y2, Y14
+	VMOVAPS      Y14, Y7
+	VFNMADD231PS Y5, Y0, Y7
+	VMOVAPS      Y3, Y4
+	VFMADD231PS  Y2, Y6, Y4
+	VMOVAPS      Y13, Y10
+	VFMADD231PS  Y0, Y6, Y10
+	VMOVAPS      Y7, Y11
+	VFMADD231PS  Y9, Y6, Y11
+	VMOVAPS      Y4, Y12
+	VFMADD231PS  Y5, Y8, Y12
+	VMOVAPS      Y10, Y14
+	VFMADD231PS  Y1, Y8, Y14
+	VMOVAPS      Y11, Y3
+	VFMADD231PS  Y15, Y8, Y3
+	VMULPS       Y6, Y8, Y13
+	VMULPS       Y5, Y2, Y7
+	VMOVAPS      Y7, Y4
+	VFMADD231PS  Y1, Y0, Y4
+	VMOVAPS      Y4, Y10
+	VFMADD231PS  Y15, Y9, Y10
+	VSUBPS       Y10, Y13, Y11
+	VXORPS       constant6<>+0(SB), Y11, Y8
+	VMULPS       1504(DX), Y14, Y6
+	VMOVAPS      Y6, Y2
+	VFNMADD231PS 1472(DX), Y3, Y2
+	VMULPS       1408(DX), Y3, Y5
+	VMOVAPS      Y5, Y0
+	VFNMADD231PS 1504(DX), Y12, Y0
+	VMULPS       1472(DX), Y12, Y1
+	VMOVAPS      Y1, Y7
+	VFNMADD231PS 1408(DX), Y14, Y7
+	VADDPS       Y2, Y2, Y9
+	VADDPS       Y0, Y0, Y15
+	VADDPS       Y7, Y7, Y4
+	VMOVUPS      1408(DX), Y13
+	VMOVAPS      Y13, Y10
+	VFMADD231PS  Y9, Y8, Y10
+	VMOVUPS      1472(DX), Y6
+	VMOVAPS      Y6, Y5
+	VFMADD231PS  Y15, Y8, Y5
+	VMOVUPS      1504(DX), Y1
+	VMOVAPS      Y1, Y2
+	VFMADD231PS  Y4, Y8, Y2
+	VMULPS       Y4, Y14, Y0
+	VMOVAPS      Y0, Y7
+	VFNMADD231PS Y15, Y3, Y7
+	VMULPS       Y9, Y3, Y13
+	VMOVAPS      Y13, Y6
+	VFNMADD231PS Y4, Y12, Y6
+	VMULPS       Y15, Y12, Y1
+	VMOVAPS      Y1, Y0
+	VFNMADD231PS Y9, Y14, Y0
+	VADDPS       Y7, Y10, Y4
+	VADDPS       Y6, Y5, Y13
+	VADDPS       Y0, Y2, Y15
+	VMOVUPS      448(CX), Y9
+	VADDPS       Y4, Y9, Y1
+	VMOVUPS      480(CX), Y10
+	VADDPS       Y13, Y10, Y7
+	VMOVUPS      512(CX), Y5
+	VADDPS       Y15, Y5, Y6
+	VMULPS       1024(DX), Y14, Y2
+	VMOVAPS      Y2, Y0
+	VFNMADD231PS 992(DX), Y3, Y0
+	VMULPS       960(DX), Y3, Y4
+	VMOVAPS      Y4, Y9
+	VFNMADD231PS 1024(DX), Y12, Y9
+	VMULPS       992(DX), Y12, Y13
+	VMOVAPS      Y13, Y10
+	VFNMADD231PS 960(DX), Y14, Y10
+	VADDPS       Y0, Y0, Y15
+	VADDPS       Y9, Y9, Y5
+	VADDPS       Y10, Y10, Y2
+	VMOVUPS      960(DX), Y4
+	VMOVAPS      Y4, Y13
+	VFMADD231PS  Y15, Y8, Y13
+	VMOVUPS      992(DX), Y0
+	VMOVAPS      Y0, Y9
+	VFMADD231PS  Y5, Y8, Y9
+	VMOVUPS      1024(DX), Y10
+	VMOVAPS      Y10, Y4
+	VFMADD231PS  Y2, Y8, Y4
+	VMULPS       Y2, Y14, Y0
+	VMOVAPS      Y0, Y8
+	VFNMADD231PS Y5, Y3, Y8
+	VMULPS       Y15, Y3, Y10
+	VMOVAPS      Y10, Y0
+	VFNMADD231PS Y2, Y12, Y0
+	VMULPS       Y5, Y12, Y2
+	VMOVAPS      Y2, Y10
+	VFNMADD231PS Y15, Y14, Y10
+	VADDPS       Y8, Y13, Y5
+	VADDPS       Y0, Y9, Y15
+	VADDPS       Y10, Y4, Y2
+	VMOVUPS      Y12, 128(DX)
+	VMOVUPS      Y14, 160(DX)
+	VMOVUPS      Y3, 192(DX)
+	VMOVUPS      Y11, 224(DX)
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      Y7, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y5, 960(DX)
+	VMOVUPS      Y15, 992(DX)
+	VMOVUPS      Y2, 1024(DX)
+	VMOVUPS      1440(DX), Y3
+	VMOVMSKPS    Y3, CX
+	ORL          CX, 48(AX)
+	VZEROUPPER
+	RET
+
+DATA constant43<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant43<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant43<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant43<>+24(SB)/8, $0x3a83126f3a83126f
+DATA constant43<>+32(SB)/8, $0x3a83126f3a83126f
+DATA constant43<>+40(SB)/8, $0x3a83126f3a83126f
+DATA constant43<>+48(SB)/8, $0x3a83126f3a83126f
+DATA constant43<>+56(SB)/8, $0x3a83126f3a83126f
+GLOBL constant43<>(SB), RODATA|NOPTR, $64
+
+DATA constant44<>+0(SB)/8, $0xbf7ff972bf7ff972
+DATA constant44<>+8(SB)/8, $0xbf7ff972bf7ff972
+DATA constant44<>+16(SB)/8, $0xbf7ff972bf7ff972
+DATA constant44<>+24(SB)/8, $0xbf7ff972bf7ff972
+DATA constant44<>+32(SB)/8, $0xbf7ff972bf7ff972
+DATA constant44<>+40(SB)/8, $0xbf7ff972bf7ff972
+DATA constant44<>+48(SB)/8, $0xbf7ff972bf7ff972
+DATA constant44<>+56(SB)/8, $0xbf7ff972bf7ff972
+GLOBL constant44<>(SB), RODATA|NOPTR, $64
+
+// func ikFitFootAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         24(AX), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         32(AX), AX
+	VMOVUPS      448(BX), Y0
+	VSUBPS       448(DX), Y0, Y1
+	VMOVUPS      480(BX), Y2
+	VSUBPS       480(DX), Y2, Y3
+	VMOVUPS      512(BX), Y4
+	VSUBPS       512(DX), Y4, Y5
+	VMULPS       Y1, Y1, Y6
+	VMOVAPS      Y6, Y7
+	VFMADD231PS  Y3, Y3, Y7
+	VMOVAPS      Y7, Y8
+	VFMADD231PS  Y5, Y5, Y8
+	VSQRTPS      Y8, Y9
+	VMOVUPS      448(SI), Y10
+	VSUBPS       Y0, Y10, Y11
+	VMOVUPS      480(SI), Y12
+	VSUBPS       Y2, Y12, Y13
+	VMOVUPS      512(SI), Y14
+	VSUBPS       Y4, Y14, Y15
+	VMULPS       Y11, Y11, Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y13, Y13, Y3
+	VMOVAPS      Y3, Y6
+	VFMADD231PS  Y15, Y15, Y6
+	VSQRTPS      Y6, Y5
+	VADDPS       Y5, Y9, Y7
+	VMULPS       constant45<>+0(SB), Y7, Y8
+	VSUBPS       448(DX), Y10, Y0
+	VSUBPS       480(DX), Y12, Y2
+	VSUBPS       512(DX), Y14, Y4
+	VMULPS       Y0, Y0, Y11
+	VMOVAPS      Y11, Y13
+	VFMADD231PS  Y2, Y2, Y13
+	VMOVAPS      Y13, Y1
+	VFMADD231PS  Y4, Y4, Y1
+	VSQRTPS      Y1, Y15
+	VMAXPS       Y15, Y8, Y3
+	VADDPS       1120(CX), Y10, Y6
+	VADDPS       1152(CX), Y12, Y9
+	VADDPS       1184(CX), Y14, Y5
+	VMOVUPS      1344(CX), Y0
+	VCMPPS       $0x1a, constant14<>+0(SB), Y0, Y2
+	VMULPS       constant8<>+0(SB), Y7, Y11
+	VBLENDVPS    Y2, Y11, Y0, Y4
+	VMOVUPS      1312(CX), Y13
+	VMINPS       Y4, Y13, Y1
+	VXORPS       constant6<>+0(SB), Y4, Y8
+	VMAXPS       Y8, Y1, Y15
+	VMULPS       96(CX), Y15, Y10
+	VMOVUPS      1216(CX), Y12
+	VMULPS       Y12, Y12, Y14
+	VMOVUPS      1280(CX), Y0
+	VMOVAPS      Y14, Y2
+	VFMADD231PS  Y0, Y0, Y2
+	VSQRTPS      Y2, Y11
+	VMAXPS       constant16<>+0(SB), Y11, Y13
+	VMOVUPS      constant1<>+0(SB), Y4
+	VDIVPS       Y13, Y4, Y1
+	VCMPPS       $0x1a, constant14<>+0(SB), Y11, Y8
+	VANDPS       constant15<>+0(SB), Y11, Y15
+	VMOVUPS      1248(CX), Y14
+	VANDPS       constant15<>+0(SB), Y14, Y2
+	VMINPS       Y2, Y15, Y13
+	VMAXPS       Y2, Y15, Y4
+	VMOVUPS      Y7, 1408(CX)
+	VMAXPS       constant16<>+0(SB), Y4, Y7
+	VDIVPS       Y7, Y13, Y4
+	VMULPS       Y4, Y4, Y13
+	VMOVUPS      constant18<>+0(SB), Y7
+	VMOVUPS      Y3, 1440(CX)
+	VMOVAPS      Y7, Y3
+	VFMADD231PS  constant17<>+0(SB), Y13, Y3
+	VMOVUPS      constant19<>+0(SB), Y7
+	VMOVUPS      Y5, 1472(CX)
+	VMOVAPS      Y7, Y5
+	VFMADD231PS  Y3, Y13, Y5
+	VMOVUPS      constant20<>+0(SB), Y3
+	VMOVAPS      Y3, Y7
+	VFMADD231PS  Y5, Y13, Y7
+	VMOVUPS      constant21<>+0(SB), Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PS  Y7, Y13, Y3
+	VMOVUPS      constant22<>+0(SB), Y7
+	VMOVAPS      Y7, Y5
+	VFMADD231PS  Y3, Y13, Y5
+	VMOVUPS      constant23<>+0(SB), Y3
+	VMOVAPS      Y3, Y7
+	VFMADD231PS  Y5, Y13, Y7
+	VMOVUPS      constant24<>+0(SB), Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PS  Y7, Y13, Y3
+	VMOVUPS      constant1<>+0(SB), Y7
+	VMOVAPS      Y7, Y5
+	VFMADD231PS  Y3, Y13, Y5
+	VMULPS       Y5, Y4, Y13
+	VSUBPS       Y15, Y2, Y3
+	VMOVUPS      constant25<>+0(SB), Y7
+	VSUBPS       Y13, Y7, Y4
+	VBLENDVPS    Y3, Y4, Y13, Y5
+	VMOVUPS      constant26<>+0(SB), Y15
+	VSUBPS       Y5, Y15, Y2
+	VBLENDVPS    Y14, Y2, Y5, Y7
+	VANDPS       constant6<>+0(SB), Y11, Y13
+	VXORPS       Y13, Y7, Y3
+	VMINPS       1376(CX), Y3, Y4
+	VBLENDVPS    Y8, constant14<>+0(SB), Y4, Y15
+	VMULPS       Y1, Y0, Y14
+	VMULPS       Y1, Y12, Y5
+	VXORPS       constant6<>+0(SB), Y5, Y2
+	VMULPS       96(CX), Y15, Y11
+	VMULPS       constant8<>+0(SB), Y11, Y7
+	VMULPS       Y7, Y7, Y13
+	VMOVUPS      constant28<>+0(SB), Y3
+	VMOVAPS      Y3, Y8
+	VFMADD231PS  constant27<>+0(SB), Y13, Y8
+	VMOVUPS      constant29<>+0(SB), Y4
+	VMOVAPS      Y4, Y0
+	VFMADD231PS  Y8, Y13, Y0
+	VMOVUPS      constant30<>+0(SB), Y12
+	VMOVAPS      Y12, Y1
+	VFMADD231PS  Y0, Y13, Y1
+	VMOVUPS      constant31<>+0(SB), Y5
+	VMOVAPS      Y5, Y15
+	VFMADD231PS  Y1, Y13, Y15
+	VMOVUPS      constant1<>+0(SB), Y11
+	VMOVAPS      Y11, Y3
+	VFMADD231PS  Y15, Y13, Y3
+	VMULPS       Y3, Y7, Y8
+	VMOVUPS      constant33<>+0(SB), Y4
+	VMOVAPS      Y4, Y0
+	VFMADD231PS  constant32<>+0(SB), Y13, Y0
+	VMOVUPS      constant34<>+0(SB), Y12
+	VMOVAPS      Y12, Y1
+	VFMADD231PS  Y0, Y13, Y1
+	VMOVUPS      constant35<>+0(SB), Y5
+	VMOVAPS      Y5, Y15
+	VFMADD231PS  Y1, Y13, Y15
+	VMOVUPS      constant36<>+0(SB), Y11
+	VMOVAPS      Y11, Y7
+	VFMADD231PS  Y15, Y13, Y7
+	VMOVUPS      constant37<>+0(SB), Y3
+	VMOVAPS      Y3, Y4
+	VFMADD231PS  Y7, Y13, Y4
+	VMOVUPS      constant1<>+0(SB), Y0
+	VMOVAPS      Y0, Y12
+	VFMADD231PS  Y4, Y13, Y12
+	VMULPS       Y14, Y8, Y1
+	VMULPS       constant14<>+0(SB), Y8, Y5
+	VMULPS       Y2, Y8, Y15
+	VMULPS       constant14<>+0(SB), Y5, Y11
+	VMOVAPS      Y11, Y7
+	VFNMADD231PS Y9, Y15, Y7
+	VMULPS       constant14<>+0(SB), Y15, Y3
+	VMOVAPS      Y3, Y13
+	VFNMADD231PS constant14<>+0(SB), Y1, Y13
+	VMULPS       Y9, Y1, Y4
+	VMOVAPS      Y4, Y0
+	VFNMADD231PS constant14<>+0(SB), Y5, Y0
+	VADDPS       Y7, Y7, Y14
+	VADDPS       Y13, Y13, Y2
+	VADDPS       Y0, Y0, Y8
+	VMOVUPS      constant14<>+0(SB), Y11
+	VMOVAPS      Y11, Y3
+	VFMADD231PS  Y14, Y12, Y3
+	VMOVAPS      Y9, Y4
+	VFMADD231PS  Y2, Y12, Y4
+	VMOVAPS      Y11, Y7
+	VFMADD231PS  Y8, Y12, Y7
+	VMULPS       Y8, Y5, Y13
+	VMOVAPS      Y13, Y0
+	VFNMADD231PS Y2, Y15, Y0
+	VMULPS       Y14, Y15, Y9
+	VMOVAPS      Y9, Y13
+	VFNMADD231PS Y8, Y1, Y13
+	VMULPS       Y2, Y1, Y8
+	VMOVAPS      Y8, Y9
+	VFNMADD231PS Y14, Y5, Y9
+	VADDPS       Y0, Y3, Y2
+	VADDPS       Y13, Y4, Y14
+	VADDPS       Y9, Y7, Y8
+	VADDPS       Y2, Y6, Y3
+	VADDPS       Y14, Y10, Y0
+	VMOVUPS      1472(CX), Y4
+	VADDPS       Y8, Y4, Y13
+	VSUBPS       448(DX), Y3, Y7
+	VSUBPS       480(DX), Y0, Y9
+	VSUBPS       512(DX), Y13, Y6
+	VMULPS       384(SI), Y5, Y2
+	VMOVAPS      Y2, Y14
+	VFNMADD231PS 352(SI), Y15, Y14
+	VMULPS       320(SI), Y15, Y8
+	VMOVAPS      Y8, Y4
+	VFNMADD231PS 384(SI), Y1, Y4
+	VMULPS       352(SI), Y1, Y2
+	VMOVAPS      Y2, Y8
+	VFNMADD231PS 320(SI), Y5, Y8
+	VMOVUPS      416(SI), Y2
+	VMOVUPS      Y10, 1472(CX)
+	VMOVAPS      Y14, Y10
+	VFMADD231PS  Y1, Y2, Y10
+	VMOVAPS      Y4, Y14
+	VFMADD231PS  Y5, Y2, Y14
+	VMOVAPS      Y8, Y4
+	VFMADD231PS  Y15, Y2, Y4
+	VMOVAPS      Y10, Y8
+	VFMADD231PS  320(SI), Y12, Y8
+	VMOVAPS      Y14, Y10
+	VFMADD231PS  352(SI), Y12, Y10
+	VMOVAPS      Y4, Y14
+	VFMADD231PS  384(SI), Y12, Y14
+	VMULPS       Y2, Y12, Y4
+	VMULPS       320(SI), Y1, Y12
+	VMOVAPS      Y12, Y2
+	VFMADD231PS  352(SI), Y5, Y2
+	VMOVAPS      Y2, Y1
+	VFMADD231PS  384(SI), Y15, Y1
+	VSUBPS       Y1, Y4, Y5
+	VMOVUPS      1440(CX), Y12
+	VMULPS       Y12, Y12, Y15
+	VMOVAPS      Y15, Y2
+	VFNMADD231PS Y7, Y7, Y2
+	VMOVAPS      Y2, Y4
+	VFNMADD231PS Y6, Y6, Y4
+	VMAXPS       Y11, Y4, Y1
+	VSQRTPS      Y1, Y12
+	VADDPS       Y12, Y9, Y7
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y13, 64(AX)
+	VMOVUPS      Y8, 96(AX)
+	VMOVUPS      Y10, 128(AX)
+	VMOVUPS      Y14, 160(AX)
+	VMOVUPS      Y5, 192(AX)
+	VMOVUPS      1408(CX), Y12
+	VMOVUPS      Y12, 224(AX)
+	VMOVUPS      1472(CX), Y15
+	VMOVUPS      Y15, 256(AX)
+	VMOVUPS      Y7, 288(AX)
+	VZEROUPPER
+	RET
+
+DATA constant45<>+0(SB)/8, $0x3f7ae1483f7ae148
+DATA constant45<>+8(SB)/8, $0x3f7ae1483f7ae148
+DATA constant45<>+16(SB)/8, $0x3f7ae1483f7ae148
+DATA constant45<>+24(SB)/8, $0x3f7ae1483f7ae148
+DATA constant45<>+32(SB)/8, $0x3f7ae1483f7ae148
+DATA constant45<>+40(SB)/8, $0x3f7ae1483f7ae148
+DATA constant45<>+48(SB)/8, $0x3f7ae1483f7ae148
+DATA constant45<>+56(SB)/8, $0x3f7ae1483f7ae148
+GLOBL constant45<>(SB), RODATA|NOPTR, $64
+
 // func fence()
 // Requires: MMX+
 TEXT ·fence(SB), NOSPLIT, $0

@@ -32,6 +32,7 @@ func main() {
 		m.function("skinUneven", func() { m.skin(kernel.WithNormalMatrices) })
 		m.function("skinUnevenTangents", func() { m.skin(kernel.WithNormalMatrices + kernel.WithTangents) })
 	}
+	(&machine{name: "AVX2", width: kernel.IKLanes}).ikKernels()
 	build.TEXT("fence", build.NOSPLIT, "func()")
 	build.SFENCE()
 	build.RET()

@@ -1,0 +1,231 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/sinew/sinew/internal/cpu/kernel"
+)
+
+// An ik is the formula of one IK kernel.
+type ik struct {
+	*formula
+	pointers  map[int]reg.Register // By their place in the job.
+	irregular *scalar
+}
+
+func (m *machine) ikKernels() {
+	for _, k := range []struct {
+		name string
+		body func(*ik)
+	}{
+		{"Normalize", (*ik).normalize}, {"Compose", (*ik).compose}, {"Raise", (*ik).raise}, {"Orient", (*ik).orient},
+		{"Turn", func(k *ik) { k.turn(false) }}, {"TurnPartly", func(k *ik) { k.turn(true) }},
+		{"TwoBone", (*ik).twoBone}, {"StartAim", (*ik).startAim}, {"Aim", (*ik).aim}, {"FitFoot", (*ik).fitFoot},
+	} {
+		m.function("ik"+k.name, func() {
+			f := &ik{formula: &formula{machine: m}, pointers: map[int]reg.Register{}}
+			k.body(f)
+			if f.irregular != nil {
+				f.last(f.irregular, func(condition value) {
+					lanes := build.GP32()
+					build.VMOVMSKPS(condition, lanes)
+					build.ORL(lanes, field[kernel.IKJob](m.job, "Irregular"))
+				})
+			}
+			f.compile(operand.Mem(f.data("Scratch")), len(kernel.IKData{}.Scratch))
+		})
+	}
+}
+
+// A place is a field of vectors.
+type place operand.Mem
+
+func (k *ik) pointer(name string, index int) reg.Register {
+	at := field[kernel.IKJob](k.job, name).Offset(8 * index)
+	if k.pointers[at.Disp] == nil {
+		k.pointers[at.Disp] = load64(at)
+	}
+	return k.pointers[at.Disp]
+}
+
+func (k *ik) data(name string) place { return place(field[kernel.IKData](k.pointer("Data", 0), name)) }
+func (k *ik) foot(name string) place { return place(field[kernel.Foot](k.pointer("Foot", 0), name)) }
+
+func (k *ik) joint(index int, name string) place {
+	return place(field[kernel.IKJoint](k.pointer("Joints", index), name))
+}
+
+func (p place) row(index int) operand.Mem {
+	return operand.Mem(p).Offset(index * sizeOf[kernel.Lanes]())
+}
+
+func (k *ik) scalar(p place) *scalar { return k.input(p.row(0)) }
+func (k *ik) vec(p place) vec        { return vec{k.input(p.row(0)), k.input(p.row(1)), k.input(p.row(2))} }
+func (k *ik) quat(p place) quat      { return quat{k.vec(p), k.input(p.row(3))} }
+func (k *ik) position(joint int) vec { return k.vec(k.joint(joint, "Position")) }
+func (k *ik) rotation(joint int) quat {
+	return k.quat(k.joint(joint, "ModelRotation"))
+}
+
+func (k *ik) set(p place, numbers ...*scalar) {
+	for i, number := range numbers {
+		k.output(p.row(i), number)
+	}
+}
+
+func (k *ik) setVec(p place, v vec)   { k.set(p, v[:]...) }
+func (k *ik) setQuat(p place, q quat) { k.set(p, q.v[0], q.v[1], q.v[2], q.w) }
+
+// require leaves a lane to the exact solver unless a number is above another there.
+func (k *ik) require(number, above *scalar) {
+	if k.irregular == nil {
+		k.irregular = number.notAbove(above)
+	} else {
+		k.irregular = k.irregular.or(number.notAbove(above))
+	}
+}
+
+func (k *ik) normalize() { k.setQuat(k.joint(0, "Rotation"), k.quat(k.joint(0, "Rotation")).unit()) }
+
+func (k *ik) compose() {
+	parent, size := k.rotation(1), k.scalar(k.joint(1, "Size"))
+	k.setQuat(k.joint(0, "ModelRotation"), parent.after(k.quat(k.joint(0, "Rotation"))))
+	k.setVec(k.joint(0, "Position"), k.position(1).plus(parent.rotate(k.vec(k.joint(0, "Translation"))), size))
+	k.set(k.joint(0, "Size"), size.mul(k.scalar(k.joint(0, "Scale"))))
+}
+
+func (k *ik) raise() {
+	up := k.rotation(1).inverse().rotate(vec{k.literal(0), k.literal(1), k.literal(0)})
+	k.setVec(k.joint(0, "Translation"), k.vec(k.joint(0, "Translation")).plus(up, k.scalar(k.data("Rise")).div(k.scalar(k.joint(1, "Size")))))
+}
+
+func (k *ik) orient() {
+	k.setQuat(k.joint(0, "Rotation"), k.rotation(1).inverse().after(k.quat(k.foot("Rotation"))).unit())
+}
+
+func (k *ik) turn(partly bool) {
+	by := k.quat(place{Base: k.pointer("Turn", 0)})
+	if partly {
+		weight, sin := k.scalar(k.data("Weight")), by.v.length()
+		newSin, newCos := sincos(atan2(sin, by.w.abs()).mul(weight))
+		whole := k.literal(1).notAbove(weight)
+		by = quat{whole.chooseVec(by.v, by.v.times(newSin.div(sin.atLeast(k.literal(1e-20))).withSign(by.w))), whole.choose(by.w, newCos)}
+	}
+	local := quat{k.rotation(0).inverse().rotate(by.v), by.w}
+	k.setQuat(k.joint(0, "Rotation"), k.quat(k.joint(0, "Rotation")).after(local).unit())
+}
+
+// turnBetween loses its precision between directions that are nearly opposite.
+func (k *ik) turnBetween(from, to vec) shortest {
+	turn := between(from, to)
+	k.require(turn.w, k.literal(0.02))
+	return turn
+}
+
+// sideOf returns the direction of the part of a vector that is square to an axis, which must be over a share of some size.
+func (k *ik) sideOf(v, axis vec, size *scalar, share float64) vec {
+	side, length := v.across(axis).unit()
+	k.require(length, size.times(share))
+	return side
+}
+
+// twoBone follows skeleton.TwoBoneIK.
+func (k *ik) twoBone() {
+	zero, root := k.literal(0), k.position(0)
+	upperBone, a := k.position(1).sub(root).unit()
+	lowerBone, b := k.position(2).sub(k.position(1)).unit()
+	line, span := k.position(2).sub(root).unit()
+	newLine, distance := k.vec(k.data("Target")).sub(root).unit()
+	length, difference := a.add(b), a.sub(b)
+	k.require(a.atMost(b).atMost(span).atMost(distance), length.times(0.01))
+
+	given := k.vec(k.data("Hinge"))
+	givenSize := given.length()
+	noHinge := givenSize.notAbove(zero)
+	hinge := k.sideOf(noHinge.chooseVec(upperBone.cross(lowerBone), k.rotation(1).rotate(given)), upperBone, noHinge.choose(k.literal(1), givenSize), 2e-3)
+
+	pole := k.vec(k.data("Pole"))
+	poleSize := pole.length()
+	noPole := poleSize.notAbove(zero)
+	side := k.sideOf(noPole.chooseVec(k.turnBetween(line, newLine).rotate(line.cross(hinge)), pole), newLine, noPole.choose(k.literal(1), poleSize), 0.01)
+
+	// Heron's formula keeps the height's precision where the limb is nearly straight, and the law of cosines would not.
+	reach := distance.atMost(length).atLeast(difference.abs())
+	half := k.literal(0.5).div(reach)
+	along := reach.mul(reach).plusProduct(length, difference).mul(half)
+	height := length.sub(reach).mul(length.add(reach)).mul(reach.sub(difference).mul(reach.add(difference))).sqrt().mul(half)
+	out := side.times(height)
+	newUpperBone := out.plus(newLine, along).times(a.inverse())
+	newLowerBone := newLine.times(reach.sub(along)).sub(out).times(b.inverse())
+
+	swing := k.turnBetween(upperBone, newUpperBone)
+	upperTurn := quat(k.turnBetween(swing.rotate(hinge), side.cross(newLine))).after(quat(swing)).unit()
+	turns := k.data("Turns")
+	k.setQuat(turns, upperTurn)
+	k.setQuat(place(turns.row(4)), quat(k.turnBetween(lowerBone, upperTurn.inverse().rotate(newLowerBone))))
+}
+
+// startAim and aim follow skeleton.AimIK.
+func (k *ik) startAim() {
+	base, last, zero := k.position(0), k.rotation(1), k.literal(0)
+	eye := k.position(1).plus(last.rotate(k.vec(k.data("Offset"))), k.scalar(k.joint(1, "Size")))
+	sight, _ := last.rotate(k.vec(k.data("Forward"))).unit()
+	beyond := k.vec(k.data("Target")).sub(base).length().div(eye.sub(base).length()).sub(k.literal(1))
+	k.require(beyond, zero)
+	k.set(k.data("Weight"), k.scalar(k.data("Weight")).mul(beyond.times(10).atMost(k.literal(1))))
+	k.setVec(k.data("Eye"), eye)
+	k.setVec(k.data("Sight"), sight)
+	k.setVec(k.data("Up"), vec{zero, k.literal(1), zero})
+}
+
+func (k *ik) aim() {
+	pivot, sight, up := k.position(0), k.vec(k.data("Sight")), k.vec(k.data("Up"))
+	eye, to := k.vec(k.data("Eye")).sub(pivot), k.vec(k.data("Target")).sub(pivot)
+	along, eyeSquare, toSquare := eye.dot(sight), eye.dot(eye), to.dot(to)
+	ahead := toSquare.sub(eyeSquare).plusProduct(along, along).sqrt().sub(along)
+	k.require(ahead, k.literal(1).add(eyeSquare.sqrt()).times(1e-3))
+	from, distance := eye.plus(sight, ahead), toSquare.sqrt()
+
+	fromHeight, toHeight := from.dot(up), to.dot(up)
+	fromBearing, fromOut := from.less(up, fromHeight).unit()
+	toBearing, toOut := to.less(up, toHeight).unit()
+	k.require(fromOut.atMost(toOut), distance.times(0.01))
+	cos := fromBearing.dot(toBearing)
+	k.require(cos, k.literal(-0.9999))
+	yaw := atan2(fromBearing.cross(toBearing).dot(up), cos)
+	pitch := atan2(toHeight.mul(fromOut).lessProduct(fromHeight, toOut), toOut.mul(fromOut).plusProduct(toHeight, fromHeight))
+	share := k.scalar(k.data("Limit")).div(yaw.mul(yaw).plusProduct(pitch, pitch).sqrt()).atMost(k.scalar(k.data("Share")))
+
+	by := about(up, share.mul(yaw)).after(about(fromBearing.cross(up), share.mul(pitch)))
+	back := by.inverse()
+	k.setQuat(k.data("Turns"), by)
+	k.setVec(k.data("Target"), pivot.add(back.rotate(to)))
+	k.setVec(k.data("Up"), back.rotate(up))
+}
+
+// fitFoot follows animator.Feet.
+func (k *ik) fitFoot() {
+	zero, weight, hip, knee, ankle := k.literal(0), k.scalar(k.data("Weight")), k.position(0), k.position(1), k.position(2)
+	length := knee.sub(hip).length().add(ankle.sub(knee).length())
+	reach := length.times(kernel.Straightest).atLeast(ankle.sub(hip).length())
+	ankle = ankle.add(k.vec(k.data("Shift")))
+	step := k.scalar(k.data("MaxStep"))
+	step = step.notAbove(zero).choose(length.times(0.5), step)
+	rise := k.scalar(k.data("Rise")).atMost(step).atLeast(step.neg()).mul(weight)
+
+	normal := k.vec(k.data("Normal"))
+	lean := normal[0].mul(normal[0]).plusProduct(normal[2], normal[2]).sqrt()
+	over := lean.atLeast(k.literal(1e-30)).inverse()
+	angle := lean.notAbove(zero).choose(zero, atan2(lean, normal[1]).atMost(k.scalar(k.data("MaxTilt"))))
+	tilt := about(vec{normal[2].mul(over), zero, normal[0].mul(over).neg()}, angle.mul(weight))
+	position := vec{ankle[0], rise, ankle[2]}.add(tilt.rotate(vec{zero, ankle[1], zero}))
+
+	span := position.sub(hip)
+	k.setVec(k.foot("Position"), position)
+	k.setQuat(k.foot("Rotation"), tilt.after(k.rotation(2)))
+	k.set(k.foot("Length"), length)
+	k.set(k.foot("Rise"), rise)
+	k.set(k.foot("Limit"), span[1].add(reach.mul(reach).lessProduct(span[0], span[0]).lessProduct(span[2], span[2]).atLeast(zero).sqrt()))
+}
