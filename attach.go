@@ -110,7 +110,7 @@ func (c *character) follow() bool {
 	}
 	a.placedIn = t.Frame
 	parent.follow()
-	matrices, _ := c.rig.service.host.Evaluate(parent.slot, parent.drawnAt(t.Frame))
+	matrices := c.rig.service.host.EvaluateEarly(parent.slot, parent.drawnAt(t.Frame))
 	var joint mgl32.Mat4
 	frame.Product(&joint, &t.Placements.Data[parent.slot], &matrices[a.joint])
 	if placement := joint.Mul4(a.offset); placement != c.placement() {

@@ -76,10 +76,12 @@ func (f *Forecast) Local(joint int) skeleton.Transform {
 	if f.find(joint) == nil {
 		return skeleton.Identity()
 	}
-	return transformOf(f.locals.Joint(joint))
+	var local posemath.Transform
+	f.locals.Joint(&local, joint)
+	return transformOf(&local)
 }
 
-func transformOf(t posemath.Transform) skeleton.Transform {
+func transformOf(t *posemath.Transform) skeleton.Transform {
 	return skeleton.Transform{Translation: t.Translation.Array(), Rotation: t.Rotation.Quat(), Scale: t.Scale.Array()}
 }
 
@@ -106,7 +108,9 @@ func (f *Forecast) Joint(joint int) mgl32.Mat4 {
 
 // chain returns one joint's matrix, at the cost of its ancestors.
 func (f *Forecast) chain(locals *cpu.Locals, overrides []frame.Override, joint int) posemath.Affine {
-	matrix, local := posemath.Identity, locals.Joint(joint)
+	var local posemath.Transform
+	locals.Joint(&local, joint)
+	matrix := posemath.Identity
 	if parent := f.rig.Model.Skeleton.Joints[joint].Parent; parent >= 0 {
 		matrix = f.chain(locals, overrides, parent)
 	}

@@ -34,6 +34,12 @@ func (r *Rig) checkOverride(o *skeleton.Override) error {
 	case !(o.Weight > 0 && o.Weight <= 1):
 		return checkShare("the weight", o.Weight)
 	}
+	// Validate copies the transform and checks each number, which would be most of a ragdoll's cost.
+	t, q, s := &o.Local.Translation, &o.Local.Rotation, &o.Local.Scale
+	size := q.V[0]*q.V[0] + q.V[1]*q.V[1] + q.V[2]*q.V[2] + q.W*q.W
+	if size >= 1e-30 && (size+t[0]+t[1]+t[2]+s[0]+s[1]+s[2])*0 == 0 {
+		return nil
+	}
 	return o.Local.Validate()
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -124,12 +125,13 @@ func (h Character) copyPose(dst *skeleton.Pose) error {
 
 func copyLocals(dst []skeleton.Transform, locals *cpu.Locals, overrides []frame.Override) {
 	for j := range dst {
-		local := locals.Joint(j)
+		var local posemath.Transform
+		locals.Joint(&local, j)
 		if len(overrides) > 0 && int(overrides[0].Joint) == j {
 			overrides[0].Apply(&local)
 			local.Rotation, overrides = local.Rotation.Unit(), overrides[1:]
 		}
-		dst[j] = transformOf(local)
+		dst[j] = transformOf(&local)
 	}
 }
 

@@ -162,9 +162,10 @@ func (s *Service) evaluate(step uint64) error {
 	s.publishChanges()
 	s.host.BeginFrame()
 	s.placeAttached()
-	s.trackMotion()
 	t.BeginFrame()
 	report, err := s.evaluator.Evaluate(t)
+	s.host.EndFrame()
+	s.trackMotion()
 	s.failed, s.hasBounds = err != nil, err == nil && t.Options&frame.Bounds != 0
 	if s.failed {
 		return err

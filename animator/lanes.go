@@ -37,6 +37,7 @@ type block struct {
 
 	joints     []kernel.IKJoint // The first is the identity, and then come those that are loaded.
 	states     []laneJoint      // For each of those.
+	loaded     []uint16         // The index of each in the skeleton, but for the first.
 	places     []uint16         // For each joint of the skeleton, its place in those two, or 0.
 	edits      int32
 	overridden uint32 // The lanes in which the game has overrides.
@@ -45,7 +46,7 @@ type block struct {
 
 // A laneJoint counts edits as a posedJoint does.
 type laneJoint struct {
-	joint, parent             uint16
+	parent                    uint16
 	held                      bool
 	edited, composed, checked int32
 }
@@ -96,17 +97,13 @@ func (p *Pose) matches(other *Pose) bool {
 func (b *block) solve(poses []*Pose) {
 	first := poses[0]
 	b.poses, b.parents, b.kernels = append(b.lanes[:0], poses...), first.input.Skeleton.Joints, first.input.Kernels
-	b.joints, b.states, b.edits, b.overridden, b.unfit = b.joints[:1], b.states[:1], 1, 0, 0
+	b.states, b.loaded, b.edits, b.overridden, b.unfit = b.states[:1], b.loaded[:0], 1, 0, 0
 	b.places = slices.Grow(b.places[:0], len(b.parents))[:len(b.parents)]
-	for l, p := range poses {
-		if len(p.input.Overrides) > 0 {
-			b.overridden |= 1 << l
-		}
-	}
 	constraints := first.stack.Constraints[:first.laned]
 	for _, c := range constraints {
 		c.(laned).loadJoints(b)
 	}
+	b.fill()
 	for i := 0; i < len(constraints) && bits.OnesCount32(b.unfit) < len(poses); i++ {
 		constraints[i].(laned).solveLanes(b, i)
 	}
@@ -117,44 +114,39 @@ func (b *block) solve(poses []*Pose) {
 // fits reports whether a lane is still being solved.
 func (b *block) fits(lane int) bool { return b.unfit>>lane&1 == 0 }
 
-// load puts a joint and its ancestors in the lanes, and returns its place.
+// load gives a joint and its ancestors places in the block, and returns the joint's.
 func (b *block) load(joint int) uint16 {
 	if joint < 0 {
 		return 0
 	}
-	if b.places[joint] != 0 {
-		return b.places[joint]
+	if b.places[joint] == 0 {
+		parent := b.load(b.parents[joint].Parent)
+		b.places[joint], b.loaded = uint16(len(b.states)), append(b.loaded, uint16(joint))
+		b.states = append(b.states, laneJoint{})
+		state := &b.states[len(b.states)-1]
+		state.parent, state.edited = parent, 1
 	}
-	parent := b.load(b.parents[joint].Parent)
-	place := len(b.states)
-	b.places[joint], b.states = uint16(place), append(b.states, laneJoint{joint: uint16(joint), parent: parent, edited: 1})
-	b.joints = slices.Grow(b.joints, 1)[:place+1]
-	j := &b.joints[place]
+	return b.places[joint]
+}
+
+// fill gives the loaded joints each character's transforms.
+func (b *block) fill() {
+	b.joints = slices.Grow(b.joints[:1], len(b.loaded))[:len(b.states)]
 	for l, p := range b.poses {
-		p.input.Locals.ToLane(j, l, joint)
-		b.checkScale(j, l)
-		if b.overridden>>l&1 != 0 {
-			b.loadOverridden(j, l, joint)
+		even := p.input.Locals.ToLane(b.joints[1:], l, b.loaded)
+		for i := range p.input.Overrides {
+			o := &p.input.Overrides[i]
+			if place := b.places[int(o.Joint)]; place != 0 {
+				var local posemath.Transform
+				getLocal(&local, &b.joints[place], l)
+				o.Apply(&local)
+				setLocal(&b.joints[place], l, &local)
+				even, b.overridden = even && kernel.EvenScale(local.Scale), b.overridden|1<<l
+			}
 		}
-	}
-	b.run(b.kernels.Normalize, j, nil, nil)
-	return uint16(place)
-}
-
-func (b *block) loadOverridden(j *kernel.IKJoint, lane, joint int) {
-	if override := b.poses[lane].overrideOf(joint); override != nil {
-		local := localIn(j, lane)
-		override.Apply(&local)
-		setLocal(j, lane, &local)
-		b.checkScale(j, lane)
-	}
-}
-
-// checkScale leaves a lane to the matrices if it mirrors, or is uneven by more than exporters' rounding.
-func (b *block) checkScale(j *kernel.IKJoint, lane int) {
-	s := vectorIn(&j.Scale, lane)
-	if y, z := s.Y-s.X, s.Z-s.X; !(s.X > 0 && y*y+z*z < 1e-9*s.X*s.X) {
-		b.unfit |= 1 << lane
+		if !even {
+			b.unfit |= 1 << l
+		}
 	}
 }
 
@@ -168,7 +160,8 @@ func (b *block) take(joint int) {
 	for lanes := b.overridden; lanes != 0; lanes &= lanes - 1 {
 		l := bits.TrailingZeros32(lanes)
 		if b.poses[l].overrideOf(joint) != nil {
-			local := b.poses[l].input.Locals.Joint(joint)
+			var local posemath.Transform
+			b.poses[l].input.Locals.Joint(&local, joint)
 			setLocal(b.edit(joint), l, &local)
 		}
 	}
@@ -214,12 +207,11 @@ func (b *block) store() {
 			p.laned = 0
 		}
 	}
-	for place := 1; place < len(b.states); place++ {
-		joint := int(b.states[place].joint)
+	for i, joint := range b.loaded {
 		b.places[joint] = 0
-		for l := 0; b.states[place].held && l < len(b.poses); l++ {
+		for l := 0; b.states[1+i].held && l < len(b.poses); l++ {
 			if b.fits(l) {
-				b.poses[l].adopt(joint).local = localIn(&b.joints[place], l)
+				getLocal(&b.poses[l].adopt(int(joint)).local, &b.joints[1+i], l)
 			}
 		}
 	}
@@ -242,8 +234,9 @@ func setRotation(q *kernel.Rotations, lane int, to posemath.Quat) {
 	q[0][lane], q[1][lane], q[2][lane], q[3][lane] = to.X, to.Y, to.Z, to.W
 }
 
-func localIn(j *kernel.IKJoint, lane int) posemath.Transform {
-	return posemath.Transform{Translation: vectorIn(&j.Translation, lane), Rotation: rotationIn(&j.Rotation, lane), Scale: vectorIn(&j.Scale, lane)}
+func getLocal(to *posemath.Transform, j *kernel.IKJoint, lane int) {
+	lane &= kernel.IKLanes - 1 // This spares the bounds checks.
+	to.Translation, to.Rotation, to.Scale = vectorIn(&j.Translation, lane), rotationIn(&j.Rotation, lane), vectorIn(&j.Scale, lane)
 }
 
 func setLocal(j *kernel.IKJoint, lane int, to *posemath.Transform) {
@@ -256,6 +249,8 @@ func setLocal(j *kernel.IKJoint, lane int, to *posemath.Transform) {
 func ikJointIn(j *kernel.IKJoint, lane int) skeleton.IKJoint {
 	size := j.Size[lane]
 	model := posemath.Transform{Translation: vectorIn(&j.Position, lane), Rotation: rotationIn(&j.ModelRotation, lane), Scale: posemath.Vec3{X: size, Y: size, Z: size}}
-	local := localIn(j, lane)
+	var local posemath.Transform
+	getLocal(&local, j, lane)
+	local.Rotation = local.Rotation.Unit()
 	return skeleton.IKJoint{Matrix: model.Matrix().Mat4(), Local: transformOf(&local)}
 }

@@ -149,7 +149,7 @@ func (c *Aim) solveLanes(b *block, index int) {
 		p.chain = p.chain[:0]
 		for i, joint := range c.Chain {
 			p.chain = append(p.chain, ikJointIn(&b.joints[b.places[joint]], l))
-			p.chain[i].Local.Rotation = rotationIn(&b.chain[i], l).Quat()
+			p.chain[i].Local.Rotation = rotationIn(&b.chain[i], l).Unit().Quat()
 		}
 		inLane[*Aim](b, l, index).solveChain(p, targets[l])
 	}
@@ -223,18 +223,20 @@ func (c *Feet) solveLanes(b *block, index int) {
 		}
 		d.Rise[l], d.Weight[l] = pelvis.rise(), 1
 	}
-	parent := b.parent(c.Pelvis)
-	b.run(b.kernels.Raise, b.edit(c.Pelvis), parent, nil)
+	// Lowering the targets now, and raising the pelvis last, spares working the legs out again.
 	d.Pole = kernel.Vectors{}
 	for leg := range c.Legs {
+		d.Target, b.job.Foot = b.feet[leg].Position, &b.feet[leg]
 		for l := range b.poses {
 			setVector(&d.Hinge, l, posemath.FromVec3(inLane[*Feet](b, l, index).Legs[leg].Hinge))
+			d.Target[1][l] -= d.Rise[l]
 		}
-		d.Target, b.job.Foot = b.feet[leg].Position, &b.feet[leg]
 		b.reach(&c.Legs[leg])
 		parent := b.parent(c.Legs[leg].Tip)
 		b.run(b.kernels.Orient, b.edit(c.Legs[leg].Tip), parent, nil)
 	}
+	parent := b.parent(c.Pelvis)
+	b.run(b.kernels.Raise, b.edit(c.Pelvis), parent, nil)
 }
 
 // fitLanes asks for the ground under a foot in some lanes, after the job's Shift, and fits the foot to it.

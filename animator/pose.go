@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -178,7 +179,7 @@ func (p *Pose) Take(joints ...int) {
 			continue
 		}
 		if p.overrideOf(joint) != nil {
-			p.edit(joint).local = p.input.Locals.Joint(joint)
+			p.input.Locals.Joint(&p.edit(joint).local, joint)
 		} else {
 			p.hold(joint)
 		}
@@ -226,7 +227,8 @@ func (p *Pose) load(joint int) *posedJoint {
 	if j.edited >= p.start {
 		return j
 	}
-	j.local, j.edited = p.input.Locals.Joint(joint), p.start
+	j.edited = p.start
+	p.input.Locals.Joint(&j.local, joint)
 	if override := p.overrideOf(joint); override != nil {
 		override.Apply(&j.local)
 		j.local.Rotation = j.local.Rotation.Unit()
@@ -308,8 +310,9 @@ func (p *Pose) appendHeld(results []frame.Override) []frame.Override {
 	for i, word := range p.held {
 		for ; word != 0; word &= word - 1 {
 			joint := 64*i + bits.TrailingZeros64(word)
-			local := &p.joints[joint].local
-			results = append(results, frame.Override{Translation: local.Translation, Rotation: local.Rotation, Scale: local.Scale, Weight: 1, Joint: float32(joint)})
+			results = slices.Grow(results, 1)[:len(results)+1]
+			o, local := &results[len(results)-1], &p.joints[joint].local
+			o.Translation, o.Rotation, o.Scale, o.Weight, o.Joint = local.Translation, local.Rotation, local.Scale, 1, float32(joint)
 		}
 	}
 	return results

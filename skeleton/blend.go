@@ -47,7 +47,7 @@ type Override struct {
 // Apply returns the local transform that the override makes of another.
 func (o Override) Apply(local Transform) Transform {
 	result, target := local.plain(), o.Local.plain()
-	result.Override(&target, o.Weight)
+	result.Override(target.Translation, target.Rotation, target.Scale, o.Weight)
 	return Transform{result.Translation.Array(), result.Rotation.Unit().Quat(), result.Scale.Array()}
 }
 

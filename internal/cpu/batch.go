@@ -15,6 +15,7 @@ type batch struct {
 	byRig   [][]uint32 // The slots that were added, by rig ID.
 	rigs    []uint32   // The IDs that have some.
 	blocks  []block
+	to      outputs
 	job     func(worker, from, to int) // It is bound once, since that allocates.
 }
 
@@ -24,8 +25,7 @@ type block struct {
 	slots []uint32
 }
 
-// init takes the last stage, which says what becomes of the poses.
-func (b *batch) init(host *Host, pool *command.Pool, compose func(*worker)) {
+func (b *batch) init(host *Host, pool *command.Pool) {
 	*b = batch{host: host, pool: pool}
 	for range pool.Workers() {
 		b.workers = append(b.workers, &worker{Host: host})
@@ -35,7 +35,7 @@ func (b *batch) init(host *Host, pool *command.Pool, compose func(*worker)) {
 		w.begin()
 		for _, block := range b.blocks[from:to] {
 			w.loadBlock(block)
-			w.pose(compose)
+			w.pose(b.to)
 		}
 		w.end()
 	}
@@ -52,7 +52,8 @@ func (b *batch) add(rig, slot uint32) {
 }
 
 // run poses the characters that were added, and forgets them.
-func (b *batch) run() {
+func (b *batch) run(to outputs) {
+	b.to = to
 	width := b.host.kernels.Width
 	for _, id := range b.rigs {
 		slots := b.byRig[id]

@@ -19,6 +19,7 @@ type cache struct {
 	matrices []frame.Affine
 	weights  []float32
 	storage  []float32 // Of those two, after an identity, as a SoloJob lays them out.
+	early    uint32    // The last pass in which they were needed before the back end ran.
 	composed bool      // They are those of the record.
 
 	mu   sync.Mutex
@@ -46,8 +47,10 @@ func (c *cache) hasBlend(in Input, now uint32) bool {
 
 func (c *cache) allocateMatrices() {
 	rig := c.rig
+	// The matrices start on a cache line, as a palette does.
+	const lead = 16 - kernel.MatrixRows
 	size := (1 + rig.groups*rig.width) * kernel.MatrixRows
-	c.storage = resized(nil, size+int(rig.Morphs))
+	c.storage = resized(nil, lead+size+int(rig.Morphs))[lead:]
 	c.storage[0], c.storage[5], c.storage[10] = 1, 1, 1
 	c.matrices, c.weights = frame.Cast[frame.Affine](c.storage)[1:][:rig.Joints], c.storage[size:]
 }
@@ -68,36 +71,50 @@ func (l *Locals) set(rig *rigPlan, reach reach, pose []float32) {
 	rig.copyVectors(l.floats, pose, reach)
 }
 
-// Joint returns a joint's transform, with a rotation of unit length.
-func (l *Locals) Joint(joint int) posemath.Transform {
-	local := l.rig.loadJoint(l.floats, l.reach, joint)
-	local.Rotation = local.Rotation.Unit()
-	return local
+// Joint gives a joint's transform, with a rotation of unit length.
+func (l *Locals) Joint(to *posemath.Transform, joint int) {
+	l.rig.loadJoint(to, l.floats, l.reach, joint)
+	to.Rotation = to.Rotation.Unit()
 }
 
-// ToLane puts a joint's transform in a lane of the IK kernels. Its rotation may have any length.
-func (l *Locals) ToLane(to *kernel.IKJoint, lane, joint int) {
-	local := l.rig.loadJoint(l.floats, l.reach, joint)
-	t, q, s := local.Translation, local.Rotation, local.Scale
-	to.Translation[0][lane], to.Translation[1][lane], to.Translation[2][lane] = t.X, t.Y, t.Z
-	to.Rotation[0][lane], to.Rotation[1][lane], to.Rotation[2][lane], to.Rotation[3][lane] = q.X, q.Y, q.Z, q.W
-	to.Scale[0][lane], to.Scale[1][lane], to.Scale[2][lane] = s.X, s.Y, s.Z
+// ToLane puts some joints in a lane of the IK kernels, with rotations of any length. It reports whether the kernels can take their scales.
+func (l *Locals) ToLane(to []kernel.IKJoint, lane int, joints []uint16) (ok bool) {
+	r, w := l.rig, l.rig.width
+	ok, to, lane = true, to[:len(joints)], lane&(kernel.IKLanes-1)
+	for i, index := range joints {
+		j, joint := &to[i], int(index)
+		t, s, group := r.restLocals[joint].Translation, posemath.Vec3{X: 1, Y: 1, Z: 1}, joint>>r.shift
+		if group < l.reach.moved {
+			v := l.floats[r.index(skeleton.Translation, joint):]
+			t = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
+		}
+		if group < l.reach.scaled {
+			v := l.floats[r.index(skeleton.Scale, joint):]
+			s = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
+			ok = ok && kernel.EvenScale(s)
+		}
+		q := l.floats[r.index(skeleton.Rotation, joint):]
+		j.Rotation[0][lane], j.Rotation[1][lane], j.Rotation[2][lane], j.Rotation[3][lane] = q[0], q[w], q[2*w], q[3*w]
+		j.Translation[0][lane], j.Translation[1][lane], j.Translation[2][lane] = t.X, t.Y, t.Z
+		j.Scale[0][lane], j.Scale[1][lane], j.Scale[2][lane] = s.X, s.Y, s.Z
+	}
+	return ok
 }
 
 // loadJoint takes a joint out of the lanes of a pose that is filled in as far as a reach.
-func (r *rigPlan) loadJoint(pose []float32, reach reach, joint int) posemath.Transform {
-	local, group, w := r.restLocals[joint], joint>>r.shift, r.width
+// It goes field by field, since copying a whole struct just after writing its parts stalls the processor.
+func (r *rigPlan) loadJoint(to *posemath.Transform, pose []float32, reach reach, joint int) {
+	rest, group, w := &r.restLocals[joint], joint>>r.shift, r.width
 	q := pose[r.index(skeleton.Rotation, joint):]
-	local.Rotation = posemath.Quat{X: q[0], Y: q[w], Z: q[2*w], W: q[3*w]}
+	to.Translation, to.Rotation, to.Scale = rest.Translation, posemath.Quat{X: q[0], Y: q[w], Z: q[2*w], W: q[3*w]}, rest.Scale
 	if group < reach.moved {
 		v := pose[r.index(skeleton.Translation, joint):]
-		local.Translation = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
+		to.Translation = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
 	}
 	if group < reach.scaled {
 		v := pose[r.index(skeleton.Scale, joint):]
-		local.Scale = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
+		to.Scale = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
 	}
-	return local
 }
 
 // storeJoint puts a joint back. Beyond the reach it must be at rest, but for its rotation.

@@ -8,35 +8,48 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// composeMatrices is the host's last stage: it leaves every joint's matrix in the lane's cache.
-func (w *worker) composeMatrices() {
-	for l := range w.laneCount {
-		c := w.lanes[l].cache
-		if c.storage == nil {
-			c.allocateMatrices()
-		}
-		w.composeAlone(l, &c.storage[0], w.rig.everyStep, nil, nil)
-		copy(c.weights, w.rig.weights(w.poseOf(l)))
-		c.composed = true
-	}
-}
+// outputs say what becomes of a block's poses.
+type outputs uint8
 
-// composePalettes is the back end's last stage.
-func (w *worker) composePalettes() {
-	rig, palettes := w.rig, &w.blockJob.Palettes
+const (
+	toPalettes outputs = 1 << iota // In the back end's pages.
+	toMatrices                     // Every joint's, in the lanes' caches.
+)
+
+// compose walks the hierarchy, and writes the outputs.
+func (w *worker) compose(to outputs) {
+	rig := w.rig
 	for l := range w.laneCount {
-		output := w.backend.output(&w.tables.Records.Data[w.lanes[l].slot])
-		palettes[l] = &output[0][0]
-		if rig.Morphs != 0 {
-			copy(frame.Cast[float32](output[rig.Weights:rig.Carried]), rig.weights(w.poseOf(l)))
+		lane := &w.lanes[l]
+		w.palettes[l], w.worlds[l] = nil, nil
+		if to&toPalettes != 0 {
+			output := w.backend.output(&w.tables.Records.Data[lane.slot])
+			w.palettes[l] = &output[0][0]
+			if rig.Morphs != 0 {
+				copy(frame.Cast[float32](output[rig.Weights:rig.Carried]), rig.weights(w.poseOf(l)))
+			}
+		}
+		if c := lane.cache; to&toMatrices != 0 {
+			if c.storage == nil {
+				c.allocateMatrices()
+			}
+			w.worlds[l], c.composed = &c.storage[kernel.MatrixRows], true
+			copy(c.weights, rig.weights(w.poseOf(l)))
 		}
 	}
 	if w.laneCount > w.kernels.MostSolo {
-		w.composeTogether()
+		w.composeTogether(to)
 		return
 	}
 	for l := range w.laneCount {
-		w.composeAlone(l, &w.matrices[0], rig.solo.steps, rig.solo.entries, palettes[l])
+		matrices, steps, entries := &w.matrices[0], rig.solo.steps, rig.solo.entries
+		if to&toMatrices != 0 {
+			matrices, steps = &w.lanes[l].cache.storage[0], rig.everyStep
+		}
+		if to&toPalettes == 0 {
+			entries = nil
+		}
+		w.composeAlone(l, matrices, steps, entries, w.palettes[l])
 	}
 }
 
@@ -61,19 +74,22 @@ func (w *worker) bind(rig *rigPlan, matrices []frame.Affine, palette *float32) {
 	w.kernels.Solo(job)
 }
 
-// composeTogether turns the block's poses into palettes, with a character in each lane.
-func (w *worker) composeTogether() {
+// composeTogether walks the hierarchy with a character in each lane.
+func (w *worker) composeTogether(to outputs) {
 	rig, k, job := w.rig, w.kernels, &w.blockJob
 	for l := w.laneCount; l < k.Width; l++ {
-		job.Palettes[l] = &w.discard[0]
+		w.palettes[l], w.worlds[l] = &w.discard[0], &w.discard[0]
 	}
 	job.PoseBytes = 4 * len(rig.rest)
-	emit := k.Emit
-	if w.backend.stream && w.laneCount == k.Width {
+	stages, emit := rig.stages, k.Emit
+	if to&toMatrices != 0 {
+		stages = rig.everyJoint
+	}
+	if to&toPalettes != 0 && w.backend.stream && w.laneCount == k.Width {
 		emit = k.Stream
 	}
-	for group := range rig.stages {
-		stage := &rig.stages[group]
+	for group := range stages {
+		stage := &stages[group]
 		if len(stage.steps) == 0 {
 			continue
 		}
@@ -87,9 +103,16 @@ func (w *worker) composeTogether() {
 			variant = kernel.ComposeScales
 			w.gather(skeleton.Scale, group, kernel.LocalScale)
 		}
-		job.Steps, job.Entries, job.Offset = stage.steps, stage.entries, 4*kernel.MatrixRows*stage.firstEntry
+		job.Steps = stage.steps
 		k.Compose[variant](job)
-		emit(job)
+		if to&toPalettes != 0 {
+			job.Entries, job.Palettes, job.Offset = stage.entries, &w.palettes, 4*kernel.MatrixRows*stage.firstEntry
+			emit(job)
+		}
+		if to&toMatrices != 0 {
+			job.Entries, job.Palettes, job.Offset = stage.joints, &w.worlds, 4*kernel.MatrixRows*group*rig.width
+			k.EmitWorlds(job)
+		}
 	}
 }
 

@@ -36,6 +36,7 @@ type Evaluator struct {
 
 	// The frame being evaluated.
 	composed []uint32 // The due slots whose matrices are known already.
+	wanted   []uint32 // Those whose matrices the host wants too.
 	members  []uint32 // Of every page.
 	slots    []uint32 // Of the pass being run.
 	stream   bool
@@ -98,7 +99,7 @@ func (e *Evaluator) Close() {
 func (e *Evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 	if e.host == nil {
 		e.host, _ = t.Host.(*Host)
-		e.batch.init(e.host, e.pool, (*worker).composePalettes)
+		e.batch.init(e.host, e.pool)
 		for _, w := range e.batch.workers {
 			w.backend = e
 		}
@@ -110,7 +111,11 @@ func (e *Evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 		e.eachCharacter(256, e.keepHistory)
 	}
 	e.findDue()
-	e.batch.run()
+	e.batch.run(toPalettes)
+	for _, slot := range e.wanted {
+		e.batch.add(t.Records.Data[slot].RigID, slot)
+	}
+	e.batch.run(toPalettes | toMatrices)
 	e.each(e.composed, 64, e.bind)
 	if t.Options&frame.History != 0 {
 		e.eachCharacter(256, e.resetHistory)
@@ -141,10 +146,10 @@ func (e *Evaluator) eachCharacter(grain int, job func(worker, from, to int)) tim
 	return time.Since(start)
 }
 
-// findDue sorts the records that are due into those to pose and those that are composed already.
+// findDue sorts the records that are due into those to pose, those that the host wants too, and those that are composed already.
 func (e *Evaluator) findDue() {
 	h, t := e.host, e.host.tables
-	e.composed = e.composed[:0]
+	e.composed, e.wanted = e.composed[:0], e.wanted[:0]
 	if t.Evaluated == 0 {
 		return
 	}
@@ -154,9 +159,13 @@ func (e *Evaluator) findDue() {
 		if record.Rig == 0 || !record.Due(slot, t.Frame) {
 			continue
 		}
-		if c := h.caches[slot].Load(); record.Uploaded != 0 || c != nil && c.composed {
+		c := h.caches[slot].Load()
+		switch {
+		case record.Uploaded != 0 || c != nil && c.composed:
 			e.composed = append(e.composed, slot)
-		} else {
+		case c != nil && h.wanted(c):
+			e.wanted = append(e.wanted, slot)
+		default:
 			e.batch.add(record.RigID, slot)
 		}
 	}

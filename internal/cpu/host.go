@@ -25,6 +25,8 @@ type Host struct {
 
 	caches []atomic.Pointer[cache] // By slot. Nil unless the character was asked about lately.
 
+	later []*cache // Those to work out in this frame, with the back end or after it.
+
 	mu     sync.Mutex
 	inUse  []*cache
 	plans  plans
@@ -40,7 +42,7 @@ func NewHost(t *frame.Tables, pool *command.Pool) (*Host, error) {
 	}
 	h := &Host{tables: t, kernels: kernels, pass: 2, plans: plans{width: kernels.Width}}
 	h.spare.New = func() any { return &worker{Host: h} }
-	h.batch.init(h, pool, (*worker).composeMatrices)
+	h.batch.init(h, pool)
 	t.Host = h
 	return h, nil
 }
@@ -80,8 +82,8 @@ func (h *Host) sync() {
 	}
 }
 
-// BeginFrame runs before the back end. It works out together the characters
-// that are due and whose matrices were asked for in the last frame.
+// BeginFrame runs before the back end. It drops what is out of date, and works out
+// together the characters whose matrices were needed at this point of the last frame.
 func (h *Host) BeginFrame() {
 	t := h.tables
 	if h.plans.revision == 0 {
@@ -95,15 +97,34 @@ func (h *Host) BeginFrame() {
 			h.recycle(c)
 			return true
 		}
-		if record := &t.Records.Data[c.slot]; record.Due(c.slot, t.Frame) {
-			c.composed = false
-			if c.asked.Load() == h.pass-1 && record.Uploaded == 0 {
-				h.batch.add(record.RigID, c.slot)
-			}
+		record := &t.Records.Data[c.slot]
+		due := record.Due(c.slot, t.Frame)
+		c.composed = c.composed && !due
+		switch {
+		case !due || record.Uploaded != 0:
+		case c.early == h.pass-1:
+			h.batch.add(record.RigID, c.slot)
+		case h.wanted(c):
+			h.later = append(h.later, c)
 		}
 		return false
 	})
-	h.batch.run()
+	h.batch.run(toMatrices)
+}
+
+// wanted reports whether a cache's matrices were asked for in the last frame, or since.
+func (h *Host) wanted(c *cache) bool { return c.asked.Load() == h.pass-1 }
+
+// EndFrame runs after the back end. It works out the characters that are wanted and due, unless that has.
+func (h *Host) EndFrame() {
+	for _, c := range h.later {
+		if !c.composed {
+			h.batch.add(c.rig.ID, c.slot)
+		}
+	}
+	h.batch.run(toMatrices)
+	clear(h.later)
+	h.later = h.later[:0]
 }
 
 func (h *Host) recycle(c *cache) {
@@ -198,11 +219,20 @@ func (h *Host) Evaluate(slot uint32, clock uint64) (matrices []frame.Affine, wei
 	defer c.mu.Unlock()
 	if !c.composed {
 		w := h.borrow(c, Input{t.PlaysOf(record), record.Shape, clock}, t.Overrides(record))
-		w.pose((*worker).composeMatrices)
+		w.pose(toMatrices)
 		h.giveBack(w)
 	}
 	c.asked.Store(h.pass)
 	return c.matrices, c.weights
+}
+
+// EvaluateEarly is Evaluate between BeginFrame and the back end.
+func (h *Host) EvaluateEarly(slot uint32, clock uint64) []frame.Affine {
+	matrices, _ := h.Evaluate(slot, clock)
+	if c := h.caches[slot].Load(); c != nil {
+		c.early = h.pass
+	}
+	return matrices
 }
 
 // Bounds returns a box in the world about all that the record in a slot shows, as for [Host.Evaluate].

@@ -2,14 +2,16 @@ package cpu
 
 import (
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/posemath"
+	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/skeleton"
 )
 
 // pose runs every stage on the worker's block. Constraints arrive among the overrides.
-func (w *worker) pose(compose func(*worker)) {
+func (w *worker) pose(to outputs) {
 	w.blendAndShape()
 	w.override()
-	compose(w)
+	w.compose(to)
 }
 
 // blendAndShape runs the stages that follow from the plays and the clock alone, or takes their result from a cache.
@@ -37,6 +39,11 @@ func (w *worker) startBlock(rig *rigPlan, clock uint64) {
 func (w *worker) loadBlock(b block) {
 	t := w.tables
 	w.startBlock(b.rig, t.Clock)
+	for _, slot := range b.slots { // Ask in a separate loop, so that cache misses overlap.
+		if record := &t.Records.Data[slot]; record.OverrideCount != 0 {
+			prefetch.All(t.Overrides(record))
+		}
+	}
 	for l, slot := range b.slots {
 		record, lane := &t.Records.Data[slot], &w.lanes[l]
 		lane.slot = slot
@@ -67,11 +74,13 @@ func (w *worker) addLane(plays []frame.Play, shape uint32, overrides []frame.Ove
 	}
 	if c != nil && c.hasBlend(Input{plays, shape, w.clock}, w.tables.Frame) {
 		w.cached |= bit
+		prefetch.All(c.blended.floats[:rig.planes[skeleton.Translation]])
 		w.reach.include(c.blended.reach)
 		return
 	}
 	if c != nil && w.pass-c.blendAsked <= 1 {
 		w.toCache |= bit
+		prefetch.All(c.blended.floats[:min(len(c.blended.floats), rig.planes[skeleton.Translation])])
 	}
 	if shape != 0 {
 		s := w.tables.Shape(rig.Rig, shape)
@@ -115,13 +124,17 @@ func (w *worker) exchangeWithCaches() {
 }
 
 func (w *worker) override() {
+	var local posemath.Transform
 	rig := w.rig
 	for l := range w.overridden.all {
 		pose, overrides := w.poseOf(l), w.lanes[l].overrides
 		for i := range overrides {
-			joint := int(overrides[i].Joint)
-			local := rig.loadJoint(pose, w.reach, joint)
-			overrides[i].Apply(&local)
+			o := &overrides[i]
+			joint := int(o.Joint)
+			if o.Weight != 1 {
+				rig.loadJoint(&local, pose, w.reach, joint)
+			}
+			o.Apply(&local)
 			rig.storeJoint(pose, w.reach, joint, &local)
 		}
 	}

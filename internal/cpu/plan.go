@@ -105,6 +105,7 @@ type rigPlan struct {
 
 	// For the host.
 	restLocals  []posemath.Transform
+	everyJoint  []stage        // As stages, but they also emit each joint's own matrix.
 	everyStep   []kernel.Step  // As solo's, with the joints that no entry needs.
 	bindEntries []kernel.Entry // As solo's, for matrices with no identity before them.
 	spareCaches sync.Pool
@@ -115,6 +116,7 @@ type stage struct {
 	steps      []kernel.Step
 	entries    []kernel.Entry
 	firstEntry int
+	joints     []kernel.Entry // The group's own matrices, in whole quads, or nil.
 }
 
 var channelRows = [...]int{skeleton.Translation: kernel.VectorRows, skeleton.Rotation: kernel.RotationRows, skeleton.Scale: kernel.VectorRows, skeleton.MorphWeight: 1}
@@ -158,25 +160,38 @@ func planRig(rig *frame.Rig, width int) *rigPlan {
 	for m, morph := range s.Morphs {
 		r.rest[r.index(skeleton.MorphWeight, m)] = morph.Rest
 	}
-	r.planStages()
+	r.stages, r.everyJoint = r.planStages(false), r.planStages(true)
+	r.planSolo()
 	return r
 }
 
-// planStages leaves out the joints that no entry needs, and reuses a matrix's
-// memory after the last stage that reads it, so that all of it stays in the first cache.
-func (r *rigPlan) planStages() {
-	joints := r.Model.Skeleton.Joints
-	r.stages = make([]stage, r.groups)
+// paddedEntries returns the palette's in whole quads.
+func (r *rigPlan) paddedEntries() []frame.Entry {
 	entries := slices.Clone(r.Entries)
 	for len(entries)%frame.EntryQuad != 0 {
 		entries = append(entries, entries[len(entries)-1])
 	}
+	return entries
+}
+
+func kernelEntry(entry *frame.Entry, world int32) kernel.Entry {
+	rows := frame.NewAffine(&entry.InverseBind)
+	return kernel.Entry{World: world, InverseBind: [kernel.MatrixRows]float32(frame.Cast[float32](rows[:]))}
+}
+
+// planStages leaves out the joints that nothing needs, and reuses a matrix's
+// memory after the last stage that reads it, so that all of it stays in the first cache.
+func (r *rigPlan) planStages(everyJoint bool) []stage {
+	joints, entries, stages := r.Model.Skeleton.Joints, r.paddedEntries(), make([]stage, r.groups)
 	emittedIn := func(entry int) int { return entries[entry|(frame.EntryQuad-1)].Joint / r.width }
 	lastUse := slices.Repeat([]int{-1}, len(joints))
 	for i, entry := range entries {
 		lastUse[entry.Joint] = emittedIn(i)
 	}
 	for j := len(joints) - 1; j >= 0; j-- {
+		if everyJoint {
+			lastUse[j] = max(lastUse[j], j/r.width)
+		}
 		if parent := joints[j].Parent; parent >= 0 && lastUse[j] >= 0 {
 			lastUse[parent] = max(lastUse[parent], j/r.width)
 		}
@@ -187,8 +202,6 @@ func (r *rigPlan) planStages() {
 	world := make([]int32, len(joints))
 	for _, j := range r.order() {
 		joint, group := joints[j], j/r.width
-		alone := kernel.Step{Parent: soloMatrix(joint.Parent), World: soloMatrix(j)}
-		r.everyStep = append(r.everyStep, alone)
 		if lastUse[j] < 0 {
 			continue
 		}
@@ -201,20 +214,38 @@ func (r *rigPlan) planStages() {
 		if joint.Parent >= 0 {
 			step.Parent = world[joint.Parent]
 		}
-		r.stages[group].steps = append(r.stages[group].steps, step)
-		r.solo.steps = append(r.solo.steps, alone)
+		stages[group].steps = append(stages[group].steps, step)
 	}
-	r.worlds = len(busyUntil)
-	for i, entry := range entries {
-		stage := &r.stages[emittedIn(i)]
+	r.worlds = max(r.worlds, len(busyUntil))
+	for i := range entries {
+		stage := &stages[emittedIn(i)]
 		if stage.entries == nil {
 			stage.firstEntry = i
 		}
-		rows := frame.NewAffine(&entry.InverseBind)
-		inverseBind := [kernel.MatrixRows]float32(frame.Cast[float32](rows[:]))
-		stage.entries = append(stage.entries, kernel.Entry{World: world[entry.Joint], InverseBind: inverseBind})
-		r.solo.entries = append(r.solo.entries, kernel.Entry{World: soloMatrix(entry.Joint), InverseBind: inverseBind})
-		r.bindEntries = append(r.bindEntries, kernel.Entry{World: soloMatrix(entry.Joint - 1), InverseBind: inverseBind})
+		stage.entries = append(stage.entries, kernelEntry(&entries[i], world[entries[i].Joint]))
+	}
+	for j := 0; everyJoint && (j < len(joints) || j%frame.EntryQuad != 0); j++ {
+		stages[j/r.width].joints = append(stages[j/r.width].joints, kernel.Entry{World: world[min(j, len(joints)-1)]})
+	}
+	return stages
+}
+
+// planSolo plans the hierarchy for a character that is alone.
+func (r *rigPlan) planSolo() {
+	joints, needed := r.Model.Skeleton.Joints, make([]bool, r.Joints)
+	for _, entry := range r.paddedEntries() {
+		r.solo.entries = append(r.solo.entries, kernelEntry(&entry, soloMatrix(entry.Joint)))
+		r.bindEntries = append(r.bindEntries, kernelEntry(&entry, soloMatrix(entry.Joint-1)))
+		for j := entry.Joint; j >= 0 && !needed[j]; j = joints[j].Parent {
+			needed[j] = true
+		}
+	}
+	for _, j := range r.order() {
+		step := kernel.Step{Parent: soloMatrix(joints[j].Parent), World: soloMatrix(j)}
+		r.everyStep = append(r.everyStep, step)
+		if needed[j] {
+			r.solo.steps = append(r.solo.steps, step)
+		}
 	}
 }
 

@@ -23,9 +23,10 @@ type worker struct {
 	laneCount int
 	mostLanes int // Since the work began.
 	laneSets
-	bases   bases
-	layers  []layer
-	samples []kernel.Sample // Of the layers.
+	palettes, worlds [frame.Lanes]*float32 // Where each lane's outputs go.
+	bases            bases
+	layers           []layer
+	samples          []kernel.Sample // Of the layers.
 
 	poses      []float32 // One for each lane.
 	below      []float32 // The layers below the one being blended.
@@ -70,7 +71,7 @@ func (w *worker) fit() {
 	width, largest := w.kernels.Width, w.plans.largest
 	pose, groups, worlds, palette, joints := largest.pose, largest.groups, largest.worlds, largest.palette, largest.skinJoints
 	w.poses, w.below = resized(w.poses, width*pose), resized(w.below, pose)
-	w.references, w.discard = references{}, resized(w.discard, 4*palette)
+	w.references, w.discard = references{}, resized(w.discard, max(4*palette, groups*width*kernel.MatrixRows))
 	w.skinner.fit(joints)
 	w.bases.forget()
 	w.sums = resized(w.sums, groups*(kernel.RotationRows+1)*width)
@@ -100,10 +101,11 @@ func (w *worker) end() {
 		if w.backend.stream {
 			w.kernels.Fence()
 		}
-		clear(w.blockJob.Palettes[:])
 		w.skinner.dropPointers()
 	}
 	clear(w.lanes[:w.mostLanes])
+	clear(w.palettes[:w.mostLanes])
+	clear(w.worlds[:w.mostLanes])
 	w.mostLanes = 0
 	w.blendJob.Keys, w.blendJob.Mask, w.shapeJob.Planes, w.soloJob.Palette, w.soloJob.Matrices = nil, nil, nil, nil, nil
 }

@@ -77,15 +77,16 @@ func (t *Tables) Uploaded(rig *Rig, address uint32) (matrices []Affine, weights 
 // OverrideVectors is the size of an [Override] in Bones.
 const OverrideVectors = 3
 
-// NewOverride returns an override as Bones holds it.
-func NewOverride(o *skeleton.Override) Override {
-	local := &o.Local
-	return Override{posemath.FromVec3(local.Translation), o.Weight, posemath.FromQuat(local.Rotation).Unit(), posemath.FromVec3(local.Scale), float32(o.Joint)}
+// Set takes the values of a valid override.
+func (o *Override) Set(from *skeleton.Override) {
+	t, q, s := &from.Local.Translation, &from.Local.Rotation, &from.Local.Scale
+	o.Translation, o.Scale = posemath.Vec3{X: t[0], Y: t[1], Z: t[2]}, posemath.Vec3{X: s[0], Y: s[1], Z: s[2]}
+	o.Rotation, o.Weight, o.Joint = posemath.Quat{X: q.V[0], Y: q.V[1], Z: q.V[2], W: q.W}.Unit(), from.Weight, float32(from.Joint)
 }
 
 // Apply pulls a local transform towards the override.
 func (o *Override) Apply(local *posemath.Transform) {
-	local.Override(&posemath.Transform{Translation: o.Translation, Rotation: o.Rotation, Scale: o.Scale}, o.Weight)
+	local.Override(o.Translation, o.Rotation, o.Scale, o.Weight)
 }
 
 // FindOverride returns where a joint's override is, or belongs, in a sorted list.

@@ -52,8 +52,8 @@ func (s *Set) Put(overrides []skeleton.Override, now uint32) (changed bool) {
 		case !found:
 			s.Game = slices.Insert(s.Game, at, frame.Override{})
 		}
-		s.Game[at], changed = frame.NewOverride(o), true
-		at++
+		s.Game[at].Set(o)
+		at, changed = at+1, true
 	}
 	return changed
 }

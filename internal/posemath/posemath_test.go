@@ -27,7 +27,7 @@ func TestRotationsBlendTheShortWay(t *testing.T) {
 
 func TestOverrideIgnoresTheLengthOfWhatIsBelow(t *testing.T) {
 	local := Transform{Vec3{X: 2}, aboutY(20).Times(0.3), Vec3{1, 1, 1}}
-	local.Override(&Transform{Vec3{X: 6}, aboutY(80), Vec3{3, 1, 1}}, 0.5)
+	local.Override(Vec3{X: 6}, aboutY(80), Vec3{3, 1, 1}, 0.5)
 	wantRotation(t, "the rotation", local.Rotation, aboutY(50))
 	if local.Translation != (Vec3{X: 4}) || local.Scale != (Vec3{2, 1, 1}) {
 		t.Errorf("the transform is %v", local)

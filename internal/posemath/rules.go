@@ -41,12 +41,12 @@ func (t *Transform) Shape(stretch float32, lift, scale Vec3) {
 }
 
 // Override pulls a joint towards a target, whose rotation has unit length. The result's may not have.
-func (t *Transform) Override(target *Transform, weight float32) {
+func (t *Transform) Override(translation Vec3, rotation Quat, scale Vec3, weight float32) {
 	if weight == 1 {
-		*t = *target
+		t.Translation, t.Rotation, t.Scale = translation, rotation, scale
 		return
 	}
 	keep := (1 - weight) / Sqrt(t.Rotation.Dot(t.Rotation))
-	t.Rotation = AddAligned(target.Rotation.Times(weight), t.Rotation, keep)
-	t.Translation, t.Scale = t.Translation.Lerp(target.Translation, weight), t.Scale.Lerp(target.Scale, weight)
+	t.Rotation = AddAligned(rotation.Times(weight), t.Rotation, keep)
+	t.Translation, t.Scale = t.Translation.Lerp(translation, weight), t.Scale.Lerp(scale, weight)
 }

@@ -12,6 +12,13 @@ func Value[T any](p *T) {
 	}
 }
 
+// All asks for every element of s, for a loop that will not go through them in order.
+func All[T any](s []T) {
+	if len(s) > 0 {
+		lines(unsafe.Pointer(&s[0]), uintptr(len(s))*unsafe.Sizeof(s[0]))
+	}
+}
+
 // Slice asks for the elements of s, or for the first few of a long one: from
 // there on, the processor sees the pattern by itself.
 func Slice[T any](s []T) {

@@ -1,5 +1,7 @@
 package kernel
 
+import "github.com/sinew/sinew/internal/posemath"
+
 // The IK kernels solve the built-in constraints with a character in each lane. They
 // hold joints as rotations and positions, so every scale must be even and positive.
 // Their plain twins are the solvers of package skeleton, which also take the lanes
@@ -8,6 +10,12 @@ package kernel
 // IKLanes is the number of characters that the IK kernels take. Their cost is small
 // beside that of filling the lanes, so every instruction set has this width.
 const IKLanes = 8
+
+// EvenScale reports whether a scale is positive, and even but for exporters' rounding.
+func EvenScale(s posemath.Vec3) bool {
+	y, z := s.Y-s.X, s.Z-s.X
+	return s.X > 0 && y*y+z*z < 1e-9*s.X*s.X
+}
 
 // Lanes are one number for each character.
 type Lanes = [IKLanes]float32
@@ -20,8 +28,6 @@ type (
 
 // An IKSet is the IK kernels for one instruction set. The comments name the job's joints in order.
 type IKSet struct {
-	// Normalize gives a joint's local rotation unit length.
-	Normalize func(*IKJob)
 	// Compose works a joint out in model space, given it and its parent.
 	Compose func(*IKJob)
 	// Turn turns a joint by the job's Turn, in model space. TurnPartly takes the share Weight of that, and at 1 gives the same bits.
@@ -52,7 +58,7 @@ type IKJob struct {
 
 // An IKJoint is one joint of each character.
 type IKJoint struct {
-	Rotation           Rotations // In its parent's space,
+	Rotation           Rotations // In its parent's space, and of any length,
 	Translation, Scale Vectors
 
 	ModelRotation Rotations // and in model space.

@@ -3,11 +3,10 @@
 package kernel
 
 var ikAVX2 = IKSet{
-	Normalize: ikNormalizeAVX2, Compose: ikComposeAVX2, Turn: ikTurnAVX2, TurnPartly: ikTurnPartlyAVX2, Raise: ikRaiseAVX2, Orient: ikOrientAVX2,
+	Compose: ikComposeAVX2, Turn: ikTurnAVX2, TurnPartly: ikTurnPartlyAVX2, Raise: ikRaiseAVX2, Orient: ikOrientAVX2,
 	TwoBone: ikTwoBoneAVX2, StartAim: ikStartAimAVX2, Aim: ikAimAVX2, FitFoot: ikFitFootAVX2,
 }
 
-func ikNormalizeAVX2(job *IKJob)
 func ikComposeAVX2(job *IKJob)
 func ikTurnAVX2(job *IKJob)
 func ikTurnPartlyAVX2(job *IKJob)

@@ -48,6 +48,8 @@ type Set struct {
 	Compose [3]func(*BlockJob)
 	// Emit multiplies Entries and writes them to each character's palette.
 	Emit func(*BlockJob)
+	// EmitWorlds is Emit with no inverse binds.
+	EmitWorlds func(*BlockJob)
 	// Stream is Emit for more output than the cache holds. Fence must follow, before anything reads it.
 	Stream func(*BlockJob)
 	Fence  func()
@@ -209,7 +211,7 @@ type BlockJob struct {
 	Steps          []Step
 
 	Entries  []Entry // A multiple of frame.EntryQuad.
-	Palettes [frame.Lanes]*float32
+	Palettes *[frame.Lanes]*float32
 	Offset   int // In each palette, which is aligned to a cache line.
 }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -92,8 +94,8 @@ func (m *machine) rotationMatrix(q []value, k value) [3][]value {
 }
 
 // emit works each row out as the transpose needs it, so that the multiplications and the shuffles overlap.
-func (m *machine) emit(store func(...operand.Op)) {
-	worlds, offset := load64(m.blockField("Worlds")), load64(m.blockField("Offset"))
+func (m *machine) emit(rows func(world []value, inverseBind operand.Mem) [][4]value, store func(...operand.Op)) {
+	worlds, palettes, offset := load64(m.blockField("Worlds")), load64(m.blockField("Palettes")), load64(m.blockField("Offset"))
 	each[kernel.Entry](m, m.blockField("Entries"), frame.EntryQuad, func(quad reg.Register) {
 		for square := range frame.EntryQuad * kernel.MatrixRows / m.width {
 			var ready [][4]value
@@ -102,16 +104,23 @@ func (m *machine) emit(store func(...operand.Op)) {
 					at := square*m.width + first
 					entry, from := at/kernel.MatrixRows*sizeOf[kernel.Entry](), at%kernel.MatrixRows
 					world := plus(worlds, field[kernel.Entry](quad, "World").Offset(entry))
-					ready = m.bindRows(m.rows(world, from, min(kernel.MatrixRows-from, m.width-first)), field[kernel.Entry](quad, "InverseBind").Offset(entry))
+					ready = rows(m.rows(world, from, min(kernel.MatrixRows-from, m.width-first)), field[kernel.Entry](quad, "InverseBind").Offset(entry))
 				}
 				row, ready = ready[0], ready[1:]
 				return row
 			}, func(lane int, v value) {
-				store(v, operand.Mem{Base: load64(m.blockField("Palettes").Offset(8 * lane)), Index: offset, Scale: 1, Disp: square * m.bytes()})
+				store(v, operand.Mem{Base: load64(operand.Mem{Base: palettes, Disp: 8 * lane}), Index: offset, Scale: 1, Disp: square * m.bytes()})
 			})
 		}
 		advance(offset, frame.EntryQuad*kernel.MatrixRows*4)
 	})
+}
+
+func (m *machine) loadRows(world []value, _ operand.Mem) (rows [][4]value) {
+	for row := range slices.Chunk(world, 4) {
+		rows = append(rows, [4]value(m.loadAll(row)))
+	}
+	return rows
 }
 
 // bindRows returns some rows of a world matrix times an inverse bind, which is

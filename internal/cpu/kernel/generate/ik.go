@@ -20,7 +20,7 @@ func (m *machine) ikKernels() {
 		name string
 		body func(*ik)
 	}{
-		{"Normalize", (*ik).normalize}, {"Compose", (*ik).compose}, {"Raise", (*ik).raise}, {"Orient", (*ik).orient},
+		{"Compose", (*ik).compose}, {"Raise", (*ik).raise}, {"Orient", (*ik).orient},
 		{"Turn", func(k *ik) { k.turn(false) }}, {"TurnPartly", func(k *ik) { k.turn(true) }},
 		{"TwoBone", (*ik).twoBone}, {"StartAim", (*ik).startAim}, {"Aim", (*ik).aim}, {"FitFoot", (*ik).fitFoot},
 	} {
@@ -87,16 +87,15 @@ func (k *ik) require(number, above *scalar) {
 	}
 }
 
-func (k *ik) normalize() { k.setQuat(k.joint(0, "Rotation"), k.quat(k.joint(0, "Rotation")).unit()) }
-
 func (k *ik) compose() {
 	parent, size := k.rotation(1), k.scalar(k.joint(1, "Size"))
-	k.setQuat(k.joint(0, "ModelRotation"), parent.after(k.quat(k.joint(0, "Rotation"))))
+	k.setQuat(k.joint(0, "ModelRotation"), parent.after(k.quat(k.joint(0, "Rotation")).unit()))
 	k.setVec(k.joint(0, "Position"), k.position(1).plus(parent.rotate(k.vec(k.joint(0, "Translation"))), size))
 	k.set(k.joint(0, "Size"), size.mul(k.scalar(k.joint(0, "Scale"))))
 }
 
 func (k *ik) raise() {
+	k.setQuat(k.joint(0, "Rotation"), k.quat(k.joint(0, "Rotation")).unit()) // As every joint that is held must be.
 	up := k.rotation(1).inverse().rotate(vec{k.literal(0), k.literal(1), k.literal(0)})
 	k.setVec(k.joint(0, "Translation"), k.vec(k.joint(0, "Translation")).plus(up, k.scalar(k.data("Rise")).div(k.scalar(k.joint(1, "Size")))))
 }

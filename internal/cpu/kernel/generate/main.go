@@ -23,8 +23,9 @@ func main() {
 		m.function("composeR", func() { m.compose(kernel.ComposeRotations) })
 		m.function("composeTR", func() { m.compose(kernel.ComposeTranslations) })
 		m.function("composeTRS", func() { m.compose(kernel.ComposeScales) })
-		m.function("emit", func() { m.emit(build.VMOVAPS) })
-		m.function("stream", func() { m.emit(func(ops ...value) { build.VMOVNTPS(ops[0], ops[1]) }) })
+		m.function("emit", func() { m.emit(m.bindRows, build.VMOVAPS) })
+		m.function("emitWorlds", func() { m.emit(m.loadRows, build.VMOVAPS) })
+		m.function("stream", func() { m.emit(m.bindRows, func(ops ...value) { build.VMOVNTPS(ops[0], ops[1]) }) })
 
 		m.function("morph", m.morph)
 		m.function("skin", func() { m.skin(0) })
