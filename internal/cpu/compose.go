@@ -81,12 +81,9 @@ func (w *worker) composeTogether(to outputs) {
 		w.palettes[l], w.worlds[l] = &w.discard[0], &w.discard[0]
 	}
 	job.PoseBytes = 4 * len(rig.rest)
-	stages, emit := rig.stages, k.Emit
+	stages := rig.stages
 	if to&toMatrices != 0 {
 		stages = rig.everyJoint
-	}
-	if to&toPalettes != 0 && w.backend.stream && w.laneCount == k.Width {
-		emit = k.Stream
 	}
 	for group := range stages {
 		stage := &stages[group]
@@ -107,7 +104,7 @@ func (w *worker) composeTogether(to outputs) {
 		k.Compose[variant](job)
 		if to&toPalettes != 0 {
 			job.Entries, job.Palettes, job.Offset = stage.entries, &w.palettes, 4*kernel.MatrixRows*stage.firstEntry
-			emit(job)
+			k.Emit(job)
 		}
 		if to&toMatrices != 0 {
 			job.Entries, job.Palettes, job.Offset = stage.joints, &w.worlds, 4*kernel.MatrixRows*group*rig.width

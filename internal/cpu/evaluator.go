@@ -15,12 +15,8 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 )
 
-const (
-	// limit keeps offsets in bytes well within 32 bits, and the copy of a growing table short.
-	limit = 256 << 20
-	// cacheBytes is about what a core keeps near. Larger output bypasses the cache, which it would only flush.
-	cacheBytes = 1 << 20
-)
+// limit keeps offsets in bytes well within 32 bits, and the copy of a growing table short.
+const limit = 256 << 20
 
 // MostWorkers is more than any machine has cores. More would only take memory.
 const MostWorkers = 1024
@@ -39,7 +35,6 @@ type Evaluator struct {
 	wanted   []uint32 // Those whose matrices the host wants too.
 	members  []uint32 // Of every page.
 	slots    []uint32 // Of the pass being run.
-	stream   bool
 
 	// The pool's jobs are bound once, since that allocates.
 	bind, keepHistory, resetHistory, skin, enclose func(worker, from, to int)
@@ -169,11 +164,6 @@ func (e *Evaluator) findDue() {
 			e.batch.add(record.RigID, slot)
 		}
 	}
-	bytes := 0
-	for _, id := range e.batch.rigs {
-		bytes += len(e.batch.byRig[id]) * 16 * int(h.plans.rigs[id].Weights)
-	}
-	e.stream = h.kernels.Stream != nil && bytes > cacheBytes*e.pool.Workers()
 }
 
 // Read implements [frame.Evaluator], with no copy.

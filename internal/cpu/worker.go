@@ -98,9 +98,6 @@ func (w *worker) begin() {
 // end follows a piece of work. It drops the pointers into pages and tables, which would keep those alive after they are replaced.
 func (w *worker) end() {
 	if w.backend != nil {
-		if w.backend.stream {
-			w.kernels.Fence()
-		}
 		w.skinner.dropPointers()
 	}
 	clear(w.lanes[:w.mostLanes])

@@ -50,9 +50,6 @@ type Set struct {
 	Emit func(*BlockJob)
 	// EmitWorlds is Emit with no inverse binds.
 	EmitWorlds func(*BlockJob)
-	// Stream is Emit for more output than the cache holds. Fence must follow, before anything reads it.
-	Stream func(*BlockJob)
-	Fence  func()
 
 	// Morph adds weighted deltas to one array of a tile.
 	Morph func(*MorphJob)

@@ -18,7 +18,7 @@ var avx2 = Set{
 	Name: "avx2", Width: 8,
 	Fetch: fetchAVX2, Base: baseAVX2, Blend: blendAVX2, Add: addAVX2, Shape: shapeAVX2,
 	Solo: soloAVX2, MostSolo: 3, IK: &ikAVX2,
-	Gather: gatherAVX2, Emit: emitAVX2, EmitWorlds: emitWorldsAVX2, Stream: streamAVX2, Fence: fence,
+	Gather: gatherAVX2, Emit: emitAVX2, EmitWorlds: emitWorldsAVX2,
 	Compose: [...]func(*BlockJob){composeRAVX2, composeTRAVX2, composeTRSAVX2},
 	Morph:   morphAVX2,
 	Skin:    [...]func(*SkinJob){skinAVX2, skinTangentsAVX2, skinUnevenAVX2, skinUnevenTangentsAVX2},
@@ -28,13 +28,11 @@ var avx512 = Set{
 	Name: "avx512", Width: 16,
 	Fetch: fetchAVX512, Base: baseAVX512, Blend: blendAVX512, Add: addAVX512, Shape: shapeAVX512,
 	Solo: soloAVX512, MostSolo: 4, IK: &ikAVX2,
-	Gather: gatherAVX512, Emit: emitAVX512, EmitWorlds: emitWorldsAVX512, Stream: streamAVX512, Fence: fence,
+	Gather: gatherAVX512, Emit: emitAVX512, EmitWorlds: emitWorldsAVX512,
 	Compose: [...]func(*BlockJob){composeRAVX512, composeTRAVX512, composeTRSAVX512},
 	Morph:   morphAVX512,
 	Skin:    [...]func(*SkinJob){skinAVX512, skinTangentsAVX512, skinUnevenAVX512, skinUnevenTangentsAVX512},
 }
-
-func fence()
 
 func fetchAVX2(job *BlendJob)
 func baseAVX2(job *BlendJob)
@@ -48,7 +46,6 @@ func composeTRAVX2(job *BlockJob)
 func composeTRSAVX2(job *BlockJob)
 func emitAVX2(job *BlockJob)
 func emitWorldsAVX2(job *BlockJob)
-func streamAVX2(job *BlockJob)
 func morphAVX2(job *MorphJob)
 func skinAVX2(job *SkinJob)
 func skinTangentsAVX2(job *SkinJob)
@@ -67,7 +64,6 @@ func composeTRAVX512(job *BlockJob)
 func composeTRSAVX512(job *BlockJob)
 func emitAVX512(job *BlockJob)
 func emitWorldsAVX512(job *BlockJob)
-func streamAVX512(job *BlockJob)
 func morphAVX512(job *MorphJob)
 func skinAVX512(job *SkinJob)
 func skinTangentsAVX512(job *SkinJob)

@@ -94,7 +94,8 @@ func (m *machine) rotationMatrix(q []value, k value) [3][]value {
 }
 
 // emit works each row out as the transpose needs it, so that the multiplications and the shuffles overlap.
-func (m *machine) emit(rows func(world []value, inverseBind operand.Mem) [][4]value, store func(...operand.Op)) {
+// Its stores are plain: streaming ones take up to three times as long when palettes lie a power of two apart.
+func (m *machine) emit(rows func(world []value, inverseBind operand.Mem) [][4]value) {
 	worlds, palettes, offset := load64(m.blockField("Worlds")), load64(m.blockField("Palettes")), load64(m.blockField("Offset"))
 	each[kernel.Entry](m, m.blockField("Entries"), frame.EntryQuad, func(quad reg.Register) {
 		for square := range frame.EntryQuad * kernel.MatrixRows / m.width {
@@ -109,7 +110,7 @@ func (m *machine) emit(rows func(world []value, inverseBind operand.Mem) [][4]va
 				row, ready = ready[0], ready[1:]
 				return row
 			}, func(lane int, v value) {
-				store(v, operand.Mem{Base: load64(operand.Mem{Base: palettes, Disp: 8 * lane}), Index: offset, Scale: 1, Disp: square * m.bytes()})
+				build.VMOVAPS(v, operand.Mem{Base: load64(operand.Mem{Base: palettes, Disp: 8 * lane}), Index: offset, Scale: 1, Disp: square * m.bytes()})
 			})
 		}
 		advance(offset, frame.EntryQuad*kernel.MatrixRows*4)

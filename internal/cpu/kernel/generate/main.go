@@ -23,9 +23,8 @@ func main() {
 		m.function("composeR", func() { m.compose(kernel.ComposeRotations) })
 		m.function("composeTR", func() { m.compose(kernel.ComposeTranslations) })
 		m.function("composeTRS", func() { m.compose(kernel.ComposeScales) })
-		m.function("emit", func() { m.emit(m.bindRows, build.VMOVAPS) })
-		m.function("emitWorlds", func() { m.emit(m.loadRows, build.VMOVAPS) })
-		m.function("stream", func() { m.emit(m.bindRows, func(ops ...value) { build.VMOVNTPS(ops[0], ops[1]) }) })
+		m.function("emit", func() { m.emit(m.bindRows) })
+		m.function("emitWorlds", func() { m.emit(m.loadRows) })
 
 		m.function("morph", m.morph)
 		m.function("skin", func() { m.skin(0) })
@@ -34,8 +33,5 @@ func main() {
 		m.function("skinUnevenTangents", func() { m.skin(kernel.WithNormalMatrices + kernel.WithTangents) })
 	}
 	(&machine{name: "AVX2", width: kernel.IKLanes}).ikKernels()
-	build.TEXT("fence", build.NOSPLIT, "func()")
-	build.SFENCE()
-	build.RET()
 	build.Generate()
 }
