@@ -165,6 +165,7 @@ func (c *character) keep(m *mix.Mixer) {
 	}
 	if m.Changed {
 		c.mark(poseChanged)
+		c.rig.logPlays(c.slot)
 	}
 }
 

@@ -53,24 +53,6 @@ func (c *Clip) Remove() {
 	}
 }
 
-// players returns the characters that play any of some clips, or are still drawn with one.
-func (r *Rig) players(clips []*Clip) []Character {
-	// A play that shows a variant does not count as a use of the clip itself.
-	if !slices.ContainsFunc(clips, func(c *Clip) bool { return c.binding.InUse() || len(c.variants) > 0 }) {
-		return nil
-	}
-	return slices.DeleteFunc(r.members(), func(h Character) bool {
-		c := h.lookUp()
-		return !slices.ContainsFunc(clips, c.uses)
-	})
-}
-
-func (c *character) uses(clip *Clip) bool {
-	played := func(p mix.Play) bool { return p.Clip == clip.id || p.Shown == clip.id || p.Reference == clip.id }
-	drawn := func(p frame.Play) bool { return p.Binding != 0 && p.Binding == clip.binding.Address }
-	return slices.ContainsFunc(c.plays, played) || slices.ContainsFunc(c.tables().PlaysOf(c.record()), drawn)
-}
-
 // A clipChange replaces and removes some of a rig's clips, under the characters that play them.
 type clipChange struct {
 	rig               *Rig

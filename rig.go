@@ -18,6 +18,7 @@ type Rig struct {
 	body
 	rigSettings
 	clips         clipSet
+	index         *playerIndex // Nil unless a clip was replaced or removed lately.
 	layers        [Corrective + 1]layerInfo
 	masks, shapes *sharedStore
 	props         map[PropID]propModel
