@@ -253,7 +253,7 @@ func (r *restoration) addLayer(from *saved.Layer) {
 	}
 	s, given := r.rig.Model().Skeleton, map[int]float32{}
 	for _, name := range slices.Sorted(maps.Keys(from.Mask)) {
-		joint, err := s.Find(name)
+		joint, err := r.rig.Joint(name)
 		if r.ok(err) {
 			given[joint] = from.Mask[name]
 		}

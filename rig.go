@@ -3,6 +3,7 @@ package sinew
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sinew/sinew/internal/frame"
@@ -28,9 +29,10 @@ type Rig struct {
 
 // A body is all of a rig that comes from its model's skeleton and meshes.
 type body struct {
-	tables     *frame.Rig
-	gauge      func() *pack.Gauge
-	jointNames func() []string // For each joint, a text that finds it alone.
+	tables       *frame.Rig
+	gauge        func() *pack.Gauge
+	jointNames   func() []string       // For each joint, a text that finds it alone.
+	jointsByName func() map[string]int // With -1 for a name that several joints have.
 }
 
 // A RigOption adjusts [Service.Add].
@@ -76,17 +78,37 @@ func (s *Service) addBody(model *skeleton.Model, everyJoint bool) (body, error) 
 	}
 	tables, err := s.tables.AddRig(model, everyJoint)
 	tolerance, bare := s.config.Tolerance, withoutClips(model)
+	byName := sync.OnceValue(func() map[string]int { return indexJoints(bare.Skeleton) })
 	return body{
-		tables: tables,
-		gauge:  sync.OnceValue(func() *pack.Gauge { return pack.NewGauge(bare, tolerance) }),
-		jointNames: sync.OnceValue(func() []string {
-			all := make([]string, len(bare.Skeleton.Joints))
-			for j := range all {
-				all[j] = bare.Skeleton.UniqueName(j)
-			}
-			return all
-		}),
+		tables:       tables,
+		gauge:        sync.OnceValue(func() *pack.Gauge { return pack.NewGauge(bare, tolerance) }),
+		jointNames:   sync.OnceValue(func() []string { return uniqueNames(bare.Skeleton, byName()) }),
+		jointsByName: byName,
 	}, err
+}
+
+func indexJoints(s *skeleton.Skeleton) map[string]int {
+	byName := make(map[string]int, len(s.Joints))
+	for j, joint := range s.Joints {
+		if _, taken := byName[joint.Name]; taken {
+			byName[joint.Name] = -1
+		} else {
+			byName[joint.Name] = j
+		}
+	}
+	return byName
+}
+
+// uniqueNames searches the skeleton only for joints whose own name is shared, or might be read as a path.
+func uniqueNames(s *skeleton.Skeleton, byName map[string]int) []string {
+	all := make([]string, len(s.Joints))
+	for j, joint := range s.Joints {
+		all[j] = joint.Name
+		if byName[joint.Name] < 0 || joint.Name == "" || strings.Contains(joint.Name, "/") {
+			all[j] = s.UniqueName(j)
+		}
+	}
+	return all
 }
 
 // withoutClips returns a copy of a model that does not keep its keys alive.
@@ -144,6 +166,9 @@ func (r *Rig) Model() *skeleton.Model {
 func (r *Rig) Joint(name string) (int, error) {
 	if !r.alive() {
 		return -1, errStaleRig
+	}
+	if joint, found := r.jointsByName()[name]; found && joint >= 0 {
+		return joint, nil
 	}
 	return r.Model().Skeleton.Find(name)
 }

@@ -97,3 +97,27 @@ func FuzzSnapshot(f *testing.F) {
 		wantEmpty(t, s.svc)
 	})
 }
+
+func TestSnapshotTellsJointsOfOneNameApart(t *testing.T) {
+	model := &skeleton.Model{Skeleton: &skeleton.Skeleton{}}
+	var overrides []skeleton.Override
+	for j, name := range []string{"arm", "tip", "leg", "tip", "", "toe"} {
+		model.Skeleton.Joints = append(model.Skeleton.Joints, skeleton.Joint{Name: name, Parent: j - 1, Rest: skeleton.Identity()})
+		overrides = append(overrides, skeleton.Override{Joint: j, Local: skeleton.Identity(), Weight: 1})
+		overrides[j].Local.Translation[0] = float32(j)
+	}
+	svc := must(sinew.New(sinew.Config{}))
+	defer svc.Close()
+	rig := must(svc.Add(model))
+	_, err := rig.Joint("tip")
+	wantError(t, err, `"arm/tip", "leg/tip"`)
+	saved, restored := must(svc.Spawn(rig)), must(svc.Spawn(rig))
+	saved.Override(overrides...)
+	if err := restored.Restore(must(saved.Snapshot())); err != nil {
+		t.Fatal(err)
+	}
+	update(t, svc, 0)
+	for j := range overrides {
+		near(t, "a joint", restored.Joint(j).Col(3).Vec3(), mgl32.Vec3{float32(j * (j + 1) / 2), 0, 0}, 1e-5)
+	}
+}
