@@ -180,3 +180,25 @@ func TestAChainOfAttachmentsGrowsAtEitherEnd(t *testing.T) {
 	s.step(0, 100)
 	s.expect(first, 200)
 }
+
+func TestAReplacedClipTakesTheNameOfItsKeys(t *testing.T) {
+	s := newStage(t, must(sinew.New(sinew.Config{})))
+	defer s.svc.Close()
+	clip, keys := s.clip("x2"), s.rig.Model().Clips[7]
+	s.hero.Play(clip)
+	before := must(s.hero.Snapshot())
+	must(clip.Replace(keys))
+	wantError(s, s.hero.Restore(before), `no clip is named "x2"`)
+	_, err := s.rig.Clip("x7")
+	wantError(s, err, `choose from "#2", "#7"`)
+	if err := s.hero.Restore(must(s.hero.Snapshot())); err != nil || slices.Collect(s.hero.Playing())[0].Clip != clip {
+		t.Errorf("a snapshot did not tell the namesakes apart: %v", err)
+	}
+	renamed := *keys
+	renamed.Name = "x2"
+	must(clip.Replace(&renamed))
+	if err := s.hero.Restore(before); err != nil {
+		t.Fatal(err)
+	}
+	s.step(0, 7)
+}

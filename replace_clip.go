@@ -11,6 +11,9 @@ import (
 )
 
 // Replace gives the clip new keys. Characters that play it keep their time. An error changes nothing.
+//
+// The clip takes the keys' name too, so snapshots that name it by another no longer restore. To
+// keep its name, pass a copy of the keys that has it. As with [Rig.AddClips], clips may share a name.
 func (c *Clip) Replace(keys *skeleton.Clip) (skeleton.Mismatch, error) {
 	if !c.Alive() {
 		return skeleton.Mismatch{}, fmt.Errorf("sinew: Replace: %w", errStaleClip)
