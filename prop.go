@@ -172,7 +172,9 @@ func (h Character) spawnProp(prop PropID) (Character, error) {
 	}
 	spawned, err := h.service.Spawn(model.rig)
 	spawned.Attach(h, joint, model.offset)
-	spawned.SetVisible(h.Visible())
+	if c := spawned.lookUp(); c != nil {
+		c.hide(h.lookUp().status&unseen, true)
+	}
 	return spawned, err
 }
 

@@ -29,7 +29,10 @@ const (
 	awaitingClips                  // It is in Service.waiting.
 	frozenWhileWaiting             // Its frozen pose is to be taken again once its clips arrive.
 	changedWhileFrozen             // Its plays are no longer those of its frozen pose.
-	invisible
+	invisible                      // The game has hidden it.
+	concealed                      // Its entity hides it, which is no part of a snapshot.
+
+	unseen = invisible | concealed
 )
 
 // Frozen is the rate of a character that holds its pose.

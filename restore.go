@@ -105,12 +105,8 @@ func (r *restoration) commit(c *character) {
 	c.editRecord().Value = r.from.Value
 	c.setRate(r.from.Rate, r.clock)
 	c.republish()
-	h := c.handle()
-	h.Teleport(r.from.Placement)
-	h.SetVisible(!r.from.Invisible)
-	if e.propModel.Alive() {
-		e.propModel.SetVisible(!r.from.Invisible)
-	}
+	c.handle().Teleport(r.from.Placement)
+	c.hide(invisible, r.from.Invisible)
 }
 
 func (r *restoration) ok(err error) bool {

@@ -3,6 +3,7 @@ package sinew
 import (
 	"slices"
 
+	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/frame"
 )
 
@@ -11,20 +12,43 @@ import (
 // still animates. Which of its meshes show is kept for when it is visible again.
 func (h Character) SetVisible(visible bool) {
 	c := h.find("SetVisible")
-	if c == nil || visible == (c.status&invisible == 0) {
-		return
-	}
-	c.status ^= invisible
-	c.publishVisibility()
-	if c.extras != nil && c.extras.propModel.Alive() {
-		c.extras.propModel.SetVisible(visible)
+	switch {
+	case c == nil:
+	case visible:
+		c.hide(unseen, false)
+	default:
+		c.hide(invisible, true)
 	}
 }
 
-// Visible reports whether the character is alive and not hidden by [Character.SetVisible].
+func init() {
+	bridge.Conceal = func(character any, hidden bool) {
+		if c := character.(*Character).lookUp(); c != nil {
+			c.hide(concealed, hidden)
+		}
+	}
+}
+
+// hide sets or clears some of the reasons why the character and its prop's model are not drawn.
+func (c *character) hide(reasons statusFlags, hidden bool) {
+	before := c.status
+	c.status &^= reasons
+	if hidden {
+		c.status |= reasons
+	}
+	if c.status == before {
+		return
+	}
+	c.publishVisibility()
+	if c.extras != nil && c.extras.propModel.Alive() {
+		c.extras.propModel.lookUp().hide(reasons, hidden)
+	}
+}
+
+// Visible reports whether the character is alive and not hidden, by [Character.SetVisible] or by its entity in package ecs.
 func (h Character) Visible() bool {
 	c := h.find("Visible")
-	return c != nil && c.status&invisible == 0
+	return c != nil && c.status&unseen == 0
 }
 
 // Show shows or hides one of the rig's meshes, from the next Update on. A hidden mesh costs no skinning, drawing or bounds.
@@ -73,7 +97,7 @@ func (c *character) shows(mesh int) bool {
 // publishVisibility tells the record which meshes show. Unlike a pose, that does not wait until the character is due.
 func (c *character) publishVisibility() {
 	var hidden uint32
-	if c.status&invisible != 0 {
+	if c.status&unseen != 0 {
 		hidden = frame.AllHidden
 	} else if c.extras != nil {
 		hidden = c.extras.hiddenAt.At

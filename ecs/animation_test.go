@@ -370,6 +370,32 @@ func TestAStackThatLeavesItsEntityLetsGo(t *testing.T) {
 	}
 }
 
+func TestHiddenIsNoPartOfASnapshot(t *testing.T) {
+	s := newStage(t, nil, nil)
+	hidden, shown := give(s, s.character(at(0, 0, 0)), ecs.Hidden{}), s.character(at(0, 0, 0))
+	a, b := *of[ecs.Character](s, hidden), *of[ecs.Character](s, shown)
+	restore := func(to, from ecs.Character, want bool) {
+		t.Helper()
+		s.run(1, 0.1)
+		snapshot, err := from.Snapshot()
+		if err == nil {
+			err = to.Restore(snapshot)
+		}
+		if err != nil || to.Visible() != want {
+			t.Errorf("restored, it is visible: %t, and the error is %v", to.Visible(), err)
+		}
+	}
+	restore(b, a, true)
+	restore(a, b, false)
+	a.SetVisible(false)
+	restore(b, a, false)
+	ark.NewMap[ecs.Hidden](s.world).Remove(hidden)
+	s.run(1, 0.1)
+	if a.Visible() {
+		t.Error("removing Hidden showed a character that the game had hidden")
+	}
+}
+
 func TestHiddenHidesACharacter(t *testing.T) {
 	s := newStage(t, nil, nil)
 	w, _ := s.svc.Writer(1)

@@ -7,6 +7,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/bridge"
 )
 
 // visibility hides the characters of [Hidden] entities. It leaves others as the game has them.
@@ -32,9 +33,9 @@ func (v *visibility) update(service *sinew.Service) {
 	for _, character := range v.hidden {
 		still[character] = true
 	}
-	for _, character := range v.last {
-		if !still[character] && character.Alive() {
-			character.SetVisible(true)
+	for i, character := range v.last {
+		if !still[character] {
+			bridge.Conceal(&v.last[i], false)
 		}
 	}
 	// A character that a writer spawned comes to life within the Update, so this goes after every other writer.
@@ -44,9 +45,7 @@ func (v *visibility) update(service *sinew.Service) {
 }
 
 func (v *visibility) hide() {
-	for _, character := range v.hidden {
-		if character.Alive() {
-			character.SetVisible(false)
-		}
+	for i := range v.hidden {
+		bridge.Conceal(&v.hidden[i], true)
 	}
 }
