@@ -116,8 +116,10 @@ func (c *character) follow() bool {
 	if placement := joint.Mul4(a.offset); placement != c.placement() {
 		c.place(placement)
 	}
-	if parent.record().Fresh == t.Frame {
-		c.editRecord().Fresh = t.Frame
+	if parent.hasJumped() {
+		c.jump()
+	} else if parent.record().Fresh == t.Frame {
+		c.dropHistory()
 	}
 	return true
 }

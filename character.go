@@ -140,6 +140,7 @@ func (s *Service) spawn(h Character, rig *Rig) error {
 	rig.characters++
 	*s.tables.Placements.EditOne(slot) = frame.Affine{{0: 1}, {1: 1}, {2: 1}}
 	c.allocateOutput()
+	c.jump()
 	return nil
 }
 

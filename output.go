@@ -130,9 +130,10 @@ func (c *character) allocateOutput() {
 	t, rig := c.tables(), c.rig.tables
 	c.output = t.AllocateOutput(c.slot, rig)
 	record := c.editRecord()
-	record.Rig, record.RigID, record.Fresh = rig.Address, rig.ID, t.Frame
+	record.Rig, record.RigID = rig.Address, rig.ID
 	record.Page, record.Palette, record.Vertices = c.output.Page, c.output.Palette.At, c.output.Vertices.At
 	t.WriteJobs(c.slot, c.output)
+	c.dropHistory()
 	c.mark(forceEvaluate | noOutput)
 }
 

@@ -71,7 +71,25 @@ func (h Character) Teleport(placement mgl32.Mat4) {
 		h.service.report("Teleport", errNotFinite)
 		return
 	}
-	c.editRecord().Fresh = h.service.tables.Frame
+	c.jump()
+}
+
+// jump leaves the coming frame with neither motion vectors nor velocities.
+func (c *character) jump() {
+	c.editRecord().Fresh = c.tables().Frame
+	c.status |= jumped
+}
+
+func (c *character) hasJumped() bool {
+	return c.status&jumped != 0 && c.record().Fresh == c.tables().Frame
+}
+
+// dropHistory leaves the coming frame without motion vectors. Velocities go on.
+func (c *character) dropHistory() {
+	if !c.hasJumped() {
+		c.status &^= jumped
+	}
+	c.editRecord().Fresh = c.tables().Frame
 }
 
 // Placement returns where the character was last placed.

@@ -31,6 +31,7 @@ const (
 	changedWhileFrozen             // Its plays are no longer those of its frozen pose.
 	invisible                      // The game has hidden it.
 	concealed                      // Its entity hides it, which is no part of a snapshot.
+	jumped                         // Its record's Fresh is for a break in its motion, and not only for new output.
 
 	unseen = invisible | concealed
 )

@@ -78,6 +78,35 @@ func TestVelocities(t *testing.T) {
 	})
 }
 
+func TestVelocitiesOutlastNewOutput(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		sword := must(s.svc.Spawn(must(s.svc.Add(newArm()))))
+		sword.Attach(s.hero, hand, mgl32.Ident4())
+		sword.TrackVelocities(true)
+		s.hero.TrackVelocities(true)
+		s.hero.Play(s.clip("slide"), sinew.Speed(0.5))
+		expect := func(what string, err error, speed float32) {
+			s.Helper()
+			if err != nil {
+				s.Fatal(err)
+			}
+			update(s, s.svc, 0.02)
+			for _, h := range []sinew.Character{s.hero, sword} {
+				near(s, what+", the velocity", h.Velocities(nil, []int{hand})[0].Linear, mgl32.Vec3{speed, 0, 0}, 0.02)
+			}
+		}
+		expect("spawned", nil, 0)
+		s.svc.SetView(mgl32.Perspective(1, 1, 0.1, 100))
+		expect("with a view", nil, 0.5)
+		expect("with motion vectors", s.svc.SetOutput(sinew.Output{MotionVectors: true}), 0.5)
+		s.hero.Teleport(mgl32.Translate3D(9, 0, 0))
+		expect("teleported too", s.svc.SetOutput(sinew.Output{}), 0)
+		expect("on another back end", s.svc.SetBackend(nil), 0.5)
+		expect("replaced", s.rig.Replace(newStageModel()), 0)
+		expect("a frame later", nil, 0.5)
+	})
+}
+
 func TestAWholeCharacterCanBeHidden(t *testing.T) {
 	onEachStage(t, sinew.Config{Output: sinew.Output{Bounds: true}}, func(s *stage) {
 		cane := s.svc.PropID("cane")

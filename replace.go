@@ -129,6 +129,7 @@ func (m *modelChange) commit() {
 				e.motion.step = 0
 			}
 		}
+		c.jump()
 		c.republish()
 	}
 	m.reattach()

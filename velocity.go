@@ -40,7 +40,8 @@ func (h Character) TrackVelocities(track bool) {
 //
 // They are the change between the last two Updates in which time passed, whatever
 // made it: clips, overrides, constraints or the placement. They are zero until
-// there have been two, as after a spawn, a teleport or a restore.
+// there have been two, as after a spawn, a teleport, a restore or [Rig.Replace].
+// At a rate above 1, the pose's part is its mean between the last two evaluations.
 func (h Character) Velocities(dst []Velocity, joints []int) []Velocity {
 	m := &motion{}
 	c := h.find("Velocities")
@@ -96,10 +97,10 @@ func (s *Service) trackMotion() {
 }
 
 func (m *motion) advance(c *character) {
-	t, record := c.tables(), c.record()
+	t := c.tables()
 	poseClock := c.drawnAt(t.Frame)
 	pose, _ := c.rig.service.host.Evaluate(c.slot, poseClock)
-	if record.Fresh == t.Frame {
+	if c.hasJumped() {
 		m.restart(c, pose, poseClock)
 		return
 	}
