@@ -67,7 +67,7 @@ type character struct {
 	output      frame.Output
 	playsAt     frame.Span
 	slot, index uint32 // Of its record and of its handle.
-	rate        uint8
+	rate, shift uint8  // The frames between evaluations, and a shift of which frames those are.
 	dirty       dirtyFlags
 	status      statusFlags
 }
@@ -87,8 +87,9 @@ type extras struct {
 	hiddenMeshes []uint32 // A bit for each, or nil.
 	hiddenAt     frame.Span
 
-	frozenAt  uint64
-	propModel Character
+	frozenAt   uint64
+	restoredAt uint64
+	propModel  Character
 	attachment
 	motion *motion // Nil unless its velocities are tracked.
 

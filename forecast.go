@@ -92,7 +92,7 @@ func (f *Forecast) Joint(joint int) mgl32.Mat4 {
 	switch {
 	case c == nil:
 		return mgl32.Ident4()
-	case !c.publishesIn(c.tables().Frame):
+	case !c.publishesIn(c.tables().Frame) || c.skipsTurn(f.clock):
 		return c.drawnMatrices()[joint].Matrix()
 	case c.extras == nil:
 		return f.chain(&f.locals, nil, joint).Mat4()

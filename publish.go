@@ -19,6 +19,7 @@ const (
 	forcePublish                         // Rewrite the record even when frozen.
 	noOutput                             // Its output has not been written yet.
 	queued                               // It is in Service.dirty.
+	justRestored                         // Evaluate its record as it is; see resume.go.
 )
 
 // statusFlags say things about a character that last longer than a frame.
@@ -32,6 +33,7 @@ const (
 	invisible                      // The game has hidden it.
 	concealed                      // Its entity hides it, which is no part of a snapshot.
 	jumped                         // Its record's Fresh is for a break in its motion, and not only for new output.
+	holding                        // Its record has a restored pose, of the clock frozenAt, until it is due.
 
 	unseen = invisible | concealed
 )
@@ -51,6 +53,7 @@ func (h Character) SetRate(every int) {
 	case every < 0 || every > schedule.MaxRate:
 		h.service.report("SetRate", fmt.Errorf("the rate is %d, but must be from 0 to %d", every, schedule.MaxRate))
 	case every != int(c.rate):
+		c.shift = 0
 		c.setRate(uint8(every), h.service.tables.Clock)
 	}
 }
@@ -99,7 +102,15 @@ func (s *Service) publishChanges() {
 func (c *character) flush() (done bool) {
 	s := c.rig.service
 	publishing := c.publishesIn(s.tables.Frame)
+	if c.skipsTurn(s.tables.Clock) {
+		publishing = false
+		c.setTurn(s.tables.Frame+1, c.turn(s.tables.Frame))
+	}
 	if !publishing && c.rate != Frozen {
+		if c.dirty&justRestored != 0 {
+			c.makeDue()
+			c.dirty, c.status = c.dirty&^(justRestored|noOutput), c.status&^neverDrawn
+		}
 		return false
 	}
 	var err error
@@ -127,7 +138,7 @@ func (c *character) publishesIn(frame uint32) bool {
 	if c.rate == Frozen {
 		return c.dirty&forcePublish != 0
 	}
-	return c.rate == 1 || c.dirty&(forceEvaluate|forcePublish) != 0 || (frame+c.slot)%uint32(c.rate) == 0
+	return c.rate == 1 || c.dirty&(forceEvaluate|forcePublish) != 0 || c.turn(frame) == 0
 }
 
 // makeDue has the record evaluated in this frame. One that is due already stays unchanged, and so is not uploaded.
@@ -186,6 +197,7 @@ func (c *character) encodePlays(plays []frame.Play, clock uint64) (_ []frame.Pla
 // publish brings the character's record up to date. If a heap is full, it leaves that part as it was.
 func (c *character) publish() error {
 	s, clock, record := c.rig.service, c.poseClock(), *c.record()
+	c.status &^= holding
 	next, err := c.publishPlays(&record, clock)
 	if err == nil && c.extras != nil {
 		next = min(next, c.extras.overrides.Expire(clock))
@@ -214,7 +226,7 @@ func (c *character) publishPlays(record *frame.Record, clock uint64) (next uint6
 		if c.rate == Frozen {
 			p.Freeze(clock)
 		} else if p.Rate != 0 || p.FadePerTick != 0 {
-			every = uint32(c.rate)
+			every = c.every()
 		}
 	}
 	s.library.UseEncoded(t.PlaysOf(record), -1)

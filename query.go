@@ -79,6 +79,9 @@ func (c *character) drawnMatrices() []frame.Affine {
 
 // drawnAt returns the clock of the pose that the character shows in the last frame, or in the one being prepared.
 func (c *character) drawnAt(number uint32) uint64 {
+	if c.status&holding != 0 {
+		return c.extras.frozenAt
+	}
 	return c.rig.service.schedule.DrawnAt(c.record(), c.slot, number)
 }
 

@@ -103,11 +103,21 @@ func (r *restoration) commit(c *character) {
 	r.propModel = Character{}
 	c.status &^= neverDrawn
 	c.editRecord().Value = r.from.Value
+	c.shift = 0
 	c.setRate(r.from.Rate, r.clock)
+	if r.takesTurn() {
+		c.setRate(Frozen, r.clock)
+	}
 	c.republish()
 	c.handle().Teleport(r.from.Placement)
 	c.hide(invisible, r.from.Invisible)
+	if r.takesTurn() {
+		c.holdUntilDue(r.from.Rate, *r.from.Turn)
+	}
 }
+
+// takesTurn reports whether the character goes on at a rate above 1, in the saved one's frames. Version 1 did not save those.
+func (r *restoration) takesTurn() bool { return r.from.Rate > 1 && r.from.Turn != nil }
 
 func (r *restoration) ok(err error) bool {
 	if err != nil {
@@ -120,7 +130,7 @@ func (r *restoration) ok(err error) bool {
 func (r *restoration) resolve() error {
 	from, s := r.from, r.rig.service
 	r.clock = s.tables.Clock
-	if from.Rate == Frozen {
+	if from.Rate == Frozen || r.takesTurn() {
 		r.clock -= min(from.FrozenFor, 1<<61)
 	}
 	if !finite(from.Placement[:]) {

@@ -13,7 +13,7 @@ import (
 // A Snapshot is a character's state, keyed by name so that it can be restored in
 // another process: its plays, fades, layers, shape, overrides, constraints' state,
 // prop, visibility, rate, value and placement. What it is attached to is left to
-// the game. One that was frozen and then changed is saved as those changes make it now.
+// the game. One that has changed since it was frozen, or last due, is saved as those changes make it now.
 type Snapshot struct {
 	// Extras are saved with it, for others that have state to keep, such as an animator. Each is JSON.
 	Extras map[string]json.RawMessage
@@ -49,17 +49,21 @@ func (s *Snapshot) UnmarshalJSON(data []byte) error {
 }
 
 func (c *character) save(to *saved.Character) (err error) {
-	r, e, clock := c.rig, c.extras, c.playsClock()
+	r, e, clock := c.rig, c.extras, c.savedClock()
 	*to = saved.Character{Placement: c.placement(), Value: c.record().Value, Rate: c.rate, Invisible: c.status&invisible != 0}
 	for i := range c.plays {
 		if p := &c.plays[i]; !p.Finished(clock) {
 			to.Plays = append(to.Plays, r.savePlay(p, clock))
 		}
 	}
+	to.FrozenFor = c.tables().Clock - clock
+	if c.rate > 1 {
+		to.Turn = new(c.turn(c.tables().Frame))
+	}
 	if e == nil {
 		return nil
 	}
-	to.FrozenFor, to.HiddenMeshes = c.tables().Clock-clock, c.hiddenMeshNames()
+	to.HiddenMeshes = c.hiddenMeshNames()
 	if e.prop != NoProp {
 		to.Prop = r.service.props[e.prop-1]
 	}

@@ -2,6 +2,7 @@ package sinew_test
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -120,4 +121,52 @@ func TestSnapshotTellsJointsOfOneNameApart(t *testing.T) {
 	for j := range overrides {
 		near(t, "a joint", restored.Joint(j).Col(3).Vec3(), mgl32.Vec3{float32(j * (j + 1) / 2), 0, 0}, 1e-5)
 	}
+}
+
+func TestARestoredCharacterKeepsItsTurn(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		const rate, dt = 3, 0.01
+		for wait := range rate {
+			s.hero.Play(s.clip("slide"), sinew.At(0))
+			s.hero.SetRate(1)
+			s.hero.SetRate(rate)
+			s.step(dt, dt)
+			frame := 1
+			next := func() {
+				update(s, s.svc, dt)
+				frame++
+			}
+			for s.hero.Joint(hand)[12] < 1.5*dt {
+				next()
+			}
+			due := frame
+			for range wait {
+				next()
+			}
+			var snapshot sinew.Snapshot
+			if err := json.Unmarshal(must(json.Marshal(must(s.hero.Snapshot()))), &snapshot); err != nil {
+				s.Fatal(err)
+			}
+			crowd := []sinew.Character{s.hero, must(s.svc.Spawn(s.rig)), must(s.svc.Spawn(s.rig))}
+			for _, h := range crowd {
+				h.TrackVelocities(true)
+				if err := errors.Join(h.Restore(&snapshot), h.Restore(must(h.Snapshot()))); err != nil {
+					s.Fatal(err)
+				}
+			}
+			for update(s, s.svc, 0); frame < due+3*rate; next() {
+				for _, h := range crowd {
+					s.expect(h, dt*float32(frame-(frame-due)%rate))
+					if frame >= due+rate {
+						near(s, "the velocity", h.Velocities(nil, []int{hand})[0].Linear, mgl32.Vec3{1, 0, 0}, 0.02)
+					}
+				}
+			}
+			if evaluated := s.svc.Stats().Frame.Evaluated; evaluated != len(crowd) {
+				s.Errorf("%d characters were evaluated, want %d", evaluated, len(crowd))
+			}
+			crowd[1].Remove()
+			crowd[2].Remove()
+		}
+	})
 }

@@ -111,7 +111,7 @@ fn has_option(option: u32) -> bool {
 
 // Reports whether the record in a slot is evaluated in a frame.
 fn is_due(record: Record, slot: u32, frame: u32) -> bool {
-    return record.forced == frame || (record.every != 0u && (frame + slot) % record.every == 0u);
+    return record.forced == frame || (record.every != 0u && (frame + slot + (record.every >> 8u)) % (record.every & 255u) == 0u);
 }
 
 fn shows_mesh(record: Record, mesh: u32) -> bool {

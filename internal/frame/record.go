@@ -21,7 +21,7 @@ type Record struct {
 	Page          uint32
 	Palette       uint32 // In its page's palettes; RigHeader gives the layout.
 	Vertices      uint32 // In its page's vertices; Part gives the layout.
-	Every         uint32 // The frames between evaluations. With 0 there are none,
+	Every         uint32 // When it is evaluated; see Every. With 0 it is not,
 	Forced        uint32 // except in this frame.
 	Fresh         uint32 // The frame in which history equals the present.
 	Value         uint32 // The game's own.
@@ -32,8 +32,17 @@ const AllHidden = 1<<32 - 1
 
 // Due reports whether the record in a slot is evaluated in a frame.
 func (r *Record) Due(slot, frame uint32) bool {
-	return r.Every == 1 || r.Forced == frame || r.Every != 0 && (frame+slot)%r.Every == 0
+	return r.Every == 1 || r.Forced == frame || r.Every != 0 && Turn(r.Every, slot, frame) == 0
 }
+
+// Every returns a Record.Every: the frames between evaluations, and above them a shift of which frames those are.
+func Every(rate, shift uint8) uint32 { return uint32(rate) | uint32(shift)<<8 }
+
+// Rate returns the frames between the evaluations of a Record.Every.
+func Rate(every uint32) uint32 { return every & 0xff }
+
+// Turn returns how many frames ago a Record.Every, which must not be 0, last made a slot due.
+func Turn(every, slot, frame uint32) uint32 { return (frame + slot + every>>8) % Rate(every) }
 
 // TicksPerSecond is the clock's rate. It divides evenly by every usual frame rate.
 const TicksPerSecond = 705_600_000

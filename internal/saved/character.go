@@ -45,7 +45,8 @@ type Character struct {
 	Placement    mgl32.Mat4 `json:"placement"`
 	Value        uint32     `json:"value,omitempty"`
 	Rate         uint8      `json:"rate"`
-	FrozenFor    uint64     `json:"frozenFor,omitempty"` // Ticks.
+	FrozenFor    uint64     `json:"frozenFor,omitempty"` // Ticks: the age of its pose.
+	Turn         *uint8     `json:"turn,omitempty"`      // At a rate above 1, how many frames past due it is in the next.
 	Prop         string     `json:"prop,omitempty"`
 	Invisible    bool       `json:"invisible,omitempty"`
 	HiddenMeshes []Name     `json:"hidden,omitempty"`

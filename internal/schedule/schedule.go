@@ -14,7 +14,7 @@ const MaxRate = math.MaxUint8
 // A Schedule is empty as its zero value.
 type Schedule struct {
 	timers timers
-	byRate [][]int // For each Record.Every, how many records there are by slot modulo that.
+	byRate [][]int // For each rate, how many records there are by their turn in frame 0.
 	clocks [MaxRate + 1]uint64
 }
 
@@ -40,13 +40,14 @@ func (s *Schedule) count(slot, every uint32, change int) {
 	if every == 0 {
 		return
 	}
-	for len(s.byRate) <= int(every) {
+	rate := frame.Rate(every)
+	for len(s.byRate) <= int(rate) {
 		s.byRate = append(s.byRate, nil)
 	}
-	if s.byRate[every] == nil {
-		s.byRate[every] = make([]int, every)
+	if s.byRate[rate] == nil {
+		s.byRate[rate] = make([]int, rate)
 	}
-	s.byRate[every][slot%every] += change
+	s.byRate[rate][frame.Turn(every, slot, 0)] += change
 }
 
 // Due returns how many records their rates make due in a frame.
@@ -63,7 +64,7 @@ func (s *Schedule) Due(number uint32) (count int) {
 func (s *Schedule) DrawnAt(record *frame.Record, slot, last uint32) uint64 {
 	var age uint32
 	if record.Every > 1 {
-		age = min(last-record.Forced, (last+slot)%record.Every)
+		age = min(last-record.Forced, frame.Turn(record.Every, slot, last))
 	}
 	return s.clocks[(last-age)%(MaxRate+1)]
 }
