@@ -5,6 +5,7 @@ import (
 
 	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/posemath"
 )
 
 func init() {
@@ -14,18 +15,26 @@ func init() {
 // A constrained is a character as the stacks of package animator see it.
 type constrained Character
 
-func (h *constrained) Forecast(in *bridge.Input, dt float64) error {
+func (h *constrained) Forecast(stack bridge.Stack, in *bridge.Input, dt float64) error {
 	c, clock, err := Character(*h).ahead(dt)
 	if err != nil {
 		return err
 	}
-	in.Plays = c.blendAt(&in.Locals, in.Plays, clock)
+	now := c.tables().Frame
+	if c.rate == Frozen && c.publishesIn(now) {
+		clock = c.poseClock()
+	}
+	in.Plays, in.Drawn = c.blendAt(&in.Locals, in.Plays, clock), c.publishesIn(now)
 	in.Version, in.Placement = c.version(), c.tables().Placements.Data[c.slot].Columns()
 	in.Kernels, in.Overrides, in.Restored = h.service.host.IK(), nil, nil
 	if e := c.extras; e != nil {
-		in.Overrides = e.overrides.Game
-		if e.statesTakenIn == 0 || e.statesTakenIn == c.tables().Frame {
+		in.Overrides, in.Drawn = e.overrides.Below(stack, now, &in.Merged), in.Drawn && e.uploaded == nil
+		if e.statesTakenIn == 0 || e.statesTakenIn == now {
 			in.Restored = e.restoredStates
+		}
+		if c.parent() != nil {
+			placement := c.placementAhead(dt)
+			in.Placement = posemath.FromMat4(&placement)
 		}
 	}
 	return nil
@@ -45,7 +54,9 @@ func (h *constrained) Hold(stack bridge.Stack, solved bridge.Version, results []
 		return
 	}
 	e, now := c.extra(), c.tables().Frame
-	if e.overrides.Hold(stack, now, results) {
+	if c.rate == Frozen && !c.publishesIn(now) {
+		e.overrides.Defer(stack, now, results) // Held, they would be saved though they are not drawn.
+	} else if e.overrides.Hold(stack, now, results) {
 		c.mark(poseChanged)
 	}
 	if e.restoredStates != nil && e.statesTakenIn == 0 {

@@ -2,6 +2,7 @@ package sinew
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -47,6 +48,21 @@ func (h Character) ahead(dt float64) (*character, uint64, error) {
 	}
 	step, err := ticks("dt", dt)
 	return c, h.service.tables.Clock + step, err
+}
+
+var spareForecasts = sync.Pool{New: func() any { return new(Forecast) }}
+
+// placementAhead returns where the character will be in a valid step of dt seconds, which differs only if it is attached.
+func (c *character) placementAhead(dt float64) mgl32.Mat4 {
+	f, _ := spareForecasts.Get().(*Forecast)
+	below := mgl32.Ident4()
+	for ; c.parent() != nil && f.Set(c.extras.parent, dt) == nil; c = c.parent() {
+		a := &c.extras.attachment
+		below = f.Joint(a.joint).Mul4(a.offset).Mul4(below)
+	}
+	f.character, f.rig = Character{}, nil
+	spareForecasts.Put(f)
+	return c.placement().Mul4(below)
 }
 
 // blendAt sets dst to what the character's clips and shape give at a clock. It returns the scratch, to be used again.

@@ -63,6 +63,8 @@ func (c *character) setRate(rate uint8, clock uint64) {
 	c.rate = rate
 	if rate == Frozen {
 		c.extra().frozenAt, c.wakeAt = clock, 0
+	} else if c.extras != nil {
+		c.extras.overrides.Resume(c.tables().Frame)
 	}
 	c.status &^= frozenWhileWaiting | changedWhileFrozen
 	c.mark(forcePublish)

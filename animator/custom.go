@@ -13,7 +13,8 @@ type Custom struct {
 
 	// State, unless nil, points to what Solve keeps from frame to frame. It is saved
 	// in the character's snapshots by encoding/json, so only exported fields count.
-	// After a Restore it is the saved one by the time of the next Solve, or zero if none was saved.
+	// After a Restore those are the saved ones by the time of the next Solve, or zero if
+	// none were saved. Other fields are left alone.
 	State any
 	// Name is the key that State is saved under. It must differ from those of the character's other constraints.
 	Name string
@@ -27,6 +28,10 @@ func (c *Custom) solve(p *Pose) error {
 		return errors.New("it has no Solve function")
 	case c.State != nil && !c.hasState():
 		return errors.New("its State must be a pointer that is not nil, and needs a Name")
+	case c.State != nil:
+		if err := p.stack.track(c, p.listed != Constraint(c)); err != nil {
+			return err
+		}
 	}
 	return c.Solve(p)
 }

@@ -89,3 +89,32 @@ func ExampleCustom() {
 	// 0.12
 	// 0.12
 }
+
+// A crowd's stacks are solved fastest all at once.
+func ExampleSolveEach() {
+	svc := must(sinew.New(sinew.Config{}))
+	defer svc.Close()
+	rig := must(svc.Add(demo.Character()))
+	head := must(rig.Joint("head"))
+
+	var stacks []*animator.Stack
+	for _, x := range []float32{-100, 100} {
+		look := &animator.Aim{Chain: []int{head}, Target: animator.Target{Point: mgl32.Vec3{x, 1.6, 100}}, Weight: 1}
+		stacks = append(stacks, animator.NewStack(must(svc.Spawn(rig)), look))
+	}
+	animator.SolveEach(0.1, stacks...)
+	for _, stack := range stacks {
+		if err := stack.Publish(); err != nil {
+			log.Panic(err)
+		}
+	}
+	if err := svc.Update(0.1); err != nil {
+		log.Panic(err)
+	}
+	for _, stack := range stacks {
+		fmt.Printf("%.2f\n", stack.Character().Joint(head).Col(2).X())
+	}
+	// Output:
+	// -0.71
+	// 0.71
+}

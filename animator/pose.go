@@ -13,6 +13,7 @@ import (
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/override"
 	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -29,7 +30,8 @@ type Pose struct {
 	group  []*Stack
 	input  bridge.Input
 	dt     float64
-	laned  int // How many of the stack's constraints the kernels solve.
+	laned  int        // How many of the stack's constraints the kernels solve.
+	listed Constraint // The one of those that is being solved, which may apply others.
 	solved bool
 	err    error // The first bad call of the constraint being solved.
 
@@ -82,10 +84,21 @@ func (p *Pose) begin(dt float64, group []*Stack) (ok bool) {
 	return ok
 }
 
+// followEarlierStacks starts the pose again, from the results of those of its group that are its character's and are solved.
+func (p *Pose) followEarlierStacks() {
+	for _, other := range p.group {
+		if other != nil && other.character == p.stack.character && other.pose != nil && other.pose.solved {
+			p.input.Overrides = override.Merge(&p.input.Merged, p.input.Overrides, other.results)
+			p.edits++
+			p.start = p.edits
+		}
+	}
+}
+
 func (p *Pose) end() {
 	clear(p.group)
 	p.stack.pose = nil
-	p.stack, p.joints, p.input.Overrides, p.input.Restored = nil, p.joints[:0], nil, nil
+	p.stack, p.listed, p.joints, p.input.Overrides, p.input.Restored = nil, nil, p.joints[:0], nil, nil
 	sparePoses.Put(p)
 }
 
@@ -95,7 +108,8 @@ func (p *Pose) Character() sinew.Character { return p.stack.Character() }
 // Delta returns the frame's step, in seconds.
 func (p *Pose) Delta() float64 { return p.dt }
 
-// Placement returns the matrix from model space to the world.
+// Placement returns the matrix from model space to the world. That of an attached
+// character follows its parent into this frame, with the constraints that the parent last published.
 func (p *Pose) Placement() mgl32.Mat4 { return p.input.Placement.Mat4() }
 
 // Local returns a joint's transform in its parent's space.
@@ -229,8 +243,8 @@ func (p *Pose) load(joint int) *posedJoint {
 	}
 	j.edited = p.start
 	p.input.Locals.Joint(&j.local, joint)
-	if override := p.overrideOf(joint); override != nil {
-		override.Apply(&j.local)
+	if o := p.overrideOf(joint); o != nil {
+		o.Apply(&j.local)
 		j.local.Rotation = j.local.Rotation.Unit()
 	}
 	return j

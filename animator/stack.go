@@ -33,7 +33,9 @@ type Stack struct {
 	solves    int
 	pins      []pin
 	swings    []swing
-	pose      *Pose // While it is being solved.
+	customs   map[string]*solvedCustom // Those with state, by name.
+	restored  bridge.States            // What no constraint has taken yet.
+	pose      *Pose                    // While it is being solved.
 	err       error
 	claimMark
 }
@@ -59,7 +61,8 @@ func (s *Stack) Update(dt float64) error {
 }
 
 // Solve solves stacks in order. A [Target] on a character of the group is where
-// that will be in this frame, with its constraints if its stack came earlier.
+// that will be in this frame, with its constraints if its stack came earlier. Of two
+// stacks of one character, the later starts from the results of the earlier.
 //
 // It only asks things of the service, so groups that share no stack may be solved at the same time.
 func Solve(dt float64, group ...*Stack) {
@@ -71,6 +74,7 @@ func Solve(dt float64, group ...*Stack) {
 	}
 	for _, s := range group {
 		if s != nil && s.pose != nil && !s.pose.solved {
+			s.pose.followEarlierStacks()
 			solveAll([]*Pose{s.pose})
 		}
 	}
@@ -111,7 +115,7 @@ func endAll(stacks []*Stack) {
 func (s *Stack) begin(dt float64, group []*Stack) {
 	s.results, s.solves = s.results[:0], s.solves+1
 	p := newPose(s)
-	s.err = bridge.Open(&s.character).Forecast(&p.input, dt)
+	s.err = bridge.Open(&s.character).Forecast((*savedStack)(s), &p.input, dt)
 	if s.err == nil && p.input.Version != s.version {
 		s.err = s.catchUp(&p.input)
 	}
@@ -126,7 +130,7 @@ func solveAll(poses []*Pose) {
 	for _, p := range poses {
 		s := p.stack
 		for i := p.laned; i < len(s.Constraints); i++ {
-			p.undo = p.undo[:0]
+			p.undo, p.listed = p.undo[:0], s.Constraints[i]
 			if err := p.Apply(s.Constraints[i]); err != nil && s.err == nil {
 				s.err = fmt.Errorf("constraint %d (%T): %w", i, s.Constraints[i], err)
 			}
@@ -152,7 +156,8 @@ func (s *Stack) Publish() error {
 	return nil
 }
 
-// Release lets go of every joint, for a stack that is no longer to be updated. Updating it again takes them back.
+// Release lets go of every joint, for a stack that is no longer to be updated. Updating it
+// again takes them back. Until then, its state is not in the character's snapshots.
 func (s *Stack) Release() {
 	if s != nil {
 		bridge.Open(&s.character).Release((*savedStack)(s))

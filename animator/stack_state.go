@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 
 	"github.com/sinew/sinew/internal/bridge"
@@ -14,11 +15,60 @@ import (
 // A savedStack is a stack as its character's snapshots see it.
 type savedStack Stack
 
+// A solvedCustom is a constraint with state, as it was last solved.
+type solvedCustom struct {
+	*Custom
+	lastSolve int
+	applied   bool // By another constraint, so that the stack does not list it.
+}
+
+var errNameTaken = errors.New("another of the character's constraints has that name")
+
+// track notes a constraint with state before it is solved, and gives it any state that was restored for it.
+func (s *Stack) track(c *Custom, applied bool) error {
+	known := s.customs[c.Name]
+	switch {
+	case known == nil:
+		if s.customs == nil {
+			s.customs = map[string]*solvedCustom{}
+		}
+		known = new(solvedCustom)
+		s.customs[c.Name] = known
+	case known.lastSolve == s.solves && known.State != c.State:
+		return fmt.Errorf("%q: %w", c.Name, errNameTaken)
+	}
+	*known = solvedCustom{c, s.solves, applied}
+	return s.takeRestored(c)
+}
+
+func (s *Stack) takeRestored(c *Custom) error {
+	data := s.restored[c.Name]
+	if data == nil {
+		return nil
+	}
+	delete(s.restored, c.Name)
+	clearSaved(reflect.ValueOf(c.State).Elem())
+	return json.Unmarshal(data, c.State)
+}
+
+// clearSaved zeroes what encoding/json saves of a value, since decoding leaves alone what the data omits.
+func clearSaved(v reflect.Value) {
+	if v.Kind() != reflect.Struct || v.CanSet() && v.Addr().Type().Implements(reflect.TypeFor[json.Unmarshaler]()) {
+		v.SetZero()
+		return
+	}
+	for field, value := range v.Fields() {
+		if field.Tag.Get("json") != "-" && (field.IsExported() || field.Anonymous && value.Kind() == reflect.Struct) {
+			clearSaved(value)
+		}
+	}
+}
+
 func (stack *savedStack) SaveState(states bridge.States) error {
 	s := (*Stack)(stack)
 	return errors.Join(s.saveBuiltIn(states), s.eachState(func(c *Custom) (err error) {
 		if states[c.Name] != nil {
-			return errors.New("another of the character's constraints has that name")
+			return errNameTaken
 		}
 		states[c.Name], err = json.Marshal(c.State)
 		return err
@@ -32,25 +82,31 @@ func (s *Stack) catchUp(in *bridge.Input) error {
 	if !restored {
 		return nil
 	}
+	s.restored = maps.Clone(in.Restored)
 	return errors.Join(s.restoreBuiltIn(in.Restored), s.eachState(func(c *Custom) error {
-		data := in.Restored[c.Name]
-		if data != nil || !isNew {
-			reflect.ValueOf(c.State).Elem().SetZero()
+		if !isNew {
+			clearSaved(reflect.ValueOf(c.State).Elem())
 		}
-		if data == nil {
-			return nil
-		}
-		return json.Unmarshal(data, c.State)
+		return s.takeRestored(c)
 	}))
 }
 
-// eachState visits the constraints of the game's that have state.
+// eachState visits the constraints of the game's that have state: those that are listed, and those that have been applied.
 func (s *Stack) eachState(visit func(*Custom) error) (err error) {
+	var customs []*Custom
+	applied := maps.Clone(s.customs)
 	for _, constraint := range s.Constraints {
-		c, _ := constraint.(*Custom)
-		if c == nil || !c.hasState() {
-			continue
+		if c, _ := constraint.(*Custom); c != nil && c.hasState() {
+			customs = append(customs, c)
+			delete(applied, c.Name)
 		}
+	}
+	for _, c := range applied {
+		if c.applied && c.hasState() {
+			customs = append(customs, c.Custom)
+		}
+	}
+	for _, c := range customs {
 		if fault := visit(c); fault != nil {
 			err = errors.Join(err, fmt.Errorf("the state of constraint %q: %w", c.Name, fault))
 		}

@@ -92,7 +92,7 @@ func TestIKNeverStartsFromItsOwnResult(t *testing.T) {
 	stack := animator.NewStack(s.hero, ik, &animator.Aim{Chain: []int{0}, Target: animator.Target{Point: vec{3, 0, 3}}, Weight: 0.3})
 	s.solve(stack, 0.01)
 	first := s.at(arm.Tip)
-	if allocations := testing.AllocsPerRun(10_000, func() { s.solve(stack, 0.01) }); allocations != 0 {
+	if allocations := testpath.Allocations(t, 10_000, func() { s.solve(stack, 0.01) }); allocations != 0 {
 		t.Errorf("a frame allocates %v times", allocations)
 	}
 	s.nearPoint("the tip in frame 10,000", s.at(arm.Tip), first, 0)

@@ -37,18 +37,21 @@ func (p *Pose) Locate(target Target) (point mgl32.Vec3, found bool) {
 }
 
 func (p *Pose) worldOf(h sinew.Character, joint int) mgl32.Mat4 {
-	if other := p.inGroup(h); other != nil {
+	if other := p.inGroup(h); other != nil && (other.input.Drawn || h == p.stack.character) {
 		return other.World(joint)
 	}
 	return h.Joint(joint)
 }
 
-// inGroup returns a character's pose, if it is being solved together with this one.
-func (p *Pose) inGroup(h sinew.Character) *Pose {
+// inGroup returns a character's latest pose, if it is being solved together with this one.
+func (p *Pose) inGroup(h sinew.Character) (latest *Pose) {
+	if h == p.stack.character {
+		return p
+	}
 	for _, other := range p.group {
-		if other != nil && other.character == h && other.pose != nil {
-			return other.pose
+		if other != nil && other.character == h && other.pose != nil && (latest == nil || other.pose.solved) {
+			latest = other.pose
 		}
 	}
-	return nil
+	return latest
 }

@@ -344,7 +344,7 @@ func TestAnAnimatedFrameAllocatesNothing(t *testing.T) {
 		give(s, spawn(s.world, at(0, 0, 0), hero), ecs.ParentJoint{Index: arm.Tip})
 	}
 	s.run(20, 0.1)
-	if allocations := testing.AllocsPerRun(20, func() { s.run(1, 0.1) }); allocations != 0 {
+	if allocations := testpath.Allocations(t, 20, func() { s.run(1, 0.1) }); allocations != 0 {
 		t.Errorf("a frame allocates %v times", allocations)
 	}
 }

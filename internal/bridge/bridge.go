@@ -18,7 +18,7 @@ var Open func(character any) Character
 // A Character is one as its stacks see it.
 type Character interface {
 	// Forecast fills in the input of a stack, for the frame that is dt seconds on. It only asks.
-	Forecast(in *Input, dt float64) error
+	Forecast(stack Stack, in *Input, dt float64) error
 	// Hold replaces a stack's results, which are sorted by joint. It drops results that
 	// were worked out before the character was last restored, or its rig replaced.
 	Hold(stack Stack, solved Version, results []frame.Override)
@@ -45,10 +45,13 @@ type Version struct {
 type Input struct {
 	Version
 	Locals    cpu.Locals       // From the clips and the shape.
-	Overrides []frame.Override // The game's own.
+	Overrides []frame.Override // The game's own, under what other stacks have published for this frame.
 	Placement posemath.Affine
+	Drawn     bool          // Whether the frame will draw this pose, and not an older or an uploaded one.
 	Kernels   *kernel.IKSet // Or nil.
 	Restored  States        // From the last snapshot that was restored, until stacks have taken them.
 
-	Plays []frame.Play // Scratch.
+	// Scratch.
+	Plays  []frame.Play
+	Merged []frame.Override
 }

@@ -19,7 +19,8 @@ type Set struct {
 	// whose they were. They may be a stack's old results, so a stack that takes one clears it.
 	Unowned []int
 
-	holds []hold // No two have the same joint.
+	holds    []hold // No two have the same joint.
+	deferred []hold // Those given while the character is frozen.
 }
 
 // A hold is the results of one stack.
@@ -142,8 +143,30 @@ func (s *Set) makeWay(owner any, now uint32, results []frame.Override) (changed 
 	return changed
 }
 
+// Defer keeps a stack's results for [Set.Resume], and changes nothing that shows.
+func (s *Set) Defer(owner any, now uint32, results []frame.Override) {
+	s.deferred = slices.DeleteFunc(s.deferred, func(h hold) bool { return h.owner != owner && now-h.frame > 1 })
+	at := slices.IndexFunc(s.deferred, func(h hold) bool { return h.owner == owner })
+	if at < 0 {
+		at, s.deferred = len(s.deferred), append(s.deferred, hold{owner: owner})
+	}
+	own := &s.deferred[at]
+	own.frame, own.overrides = now, append(own.overrides[:0], results...)
+}
+
+// Resume holds the results that were deferred for this frame, and forgets the others.
+func (s *Set) Resume(now uint32) {
+	for _, h := range s.deferred {
+		if h.frame == now {
+			s.Hold(h.owner, now, h.overrides)
+		}
+	}
+	s.deferred = nil
+}
+
 // Release forgets a stack, and reports whether it held any joint.
 func (s *Set) Release(owner any) (changed bool) {
+	s.deferred = slices.DeleteFunc(s.deferred, func(h hold) bool { return h.owner == owner })
 	s.holds = slices.DeleteFunc(s.holds, func(h hold) bool {
 		changed = changed || h.owner == owner && len(h.overrides) > 0
 		return h.owner == owner
@@ -159,13 +182,18 @@ func (s *Set) Owners() iter.Seq[any] {
 				return
 			}
 		}
+		for _, d := range s.deferred {
+			if !slices.ContainsFunc(s.holds, func(h hold) bool { return h.owner == d.owner }) && !yield(d.owner) {
+				return
+			}
+		}
 	}
 }
 
 // Restore makes some results, which no stack owns, the only ones. They give the
 // saved pose until the clock moves on or a stack is solved, and then go.
 func (s *Set) Restore(results []frame.Override, clock uint64) {
-	s.holds = nil
+	s.holds, s.deferred = nil, nil
 	if len(results) > 0 {
 		s.holds = []hold{{clock: clock, overrides: results}}
 	}
@@ -200,15 +228,32 @@ func (s *Set) over(below []frame.Override, scratch *[]frame.Override, clock uint
 	case len(s.holds) == 1 && len(below) == 0:
 		return s.holds[0].overrides
 	}
+	for i := range s.holds {
+		below = Merge(scratch, below, s.holds[i].overrides)
+	}
+	return below
+}
+
+// Below returns what a stack starts from: the game's overrides, under the results that other stacks gave for this frame.
+func (s *Set) Below(owner any, now uint32, scratch *[]frame.Override) []frame.Override {
+	below := s.Game
+	for i := range s.holds {
+		if h := &s.holds[i]; h.frame == now && h.owner != nil && h.owner != owner {
+			below = Merge(scratch, below, h.overrides)
+		}
+	}
+	return below
+}
+
+// Merge lays one list over another, and leaves the result in scratch. The lower list may be scratch itself.
+func Merge(scratch *[]frame.Override, below, above []frame.Override) []frame.Override {
 	merged := (*scratch)[:0]
 	merged = append(merged, below...)
-	for i := range s.holds {
-		for _, o := range s.holds[i].overrides {
-			if at, found := frame.FindOverride(merged, int(o.Joint)); found {
-				merged[at] = o
-			} else {
-				merged = slices.Insert(merged, at, o)
-			}
+	for _, o := range above {
+		if at, found := frame.FindOverride(merged, int(o.Joint)); found {
+			merged[at] = o
+		} else {
+			merged = slices.Insert(merged, at, o)
 		}
 	}
 	*scratch = merged
@@ -220,6 +265,9 @@ func (s *Set) Renumber(joints []int) {
 	s.Game = renumber(s.Game, joints)
 	for i := range s.holds {
 		s.holds[i].overrides = renumber(s.holds[i].overrides, joints)
+	}
+	for i := range s.deferred {
+		s.deferred[i].overrides = renumber(s.deferred[i].overrides, joints)
 	}
 	for i, joint := range s.Unowned {
 		s.Unowned[i] = joints[joint]

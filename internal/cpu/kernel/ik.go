@@ -20,11 +20,11 @@ func EvenScale(s posemath.Vec3) bool {
 // Lanes are one number for each character.
 type Lanes = [IKLanes]float32
 
-// Vectors and Rotations are one for each character, as x, y, z and w.
-type (
-	Vectors   [3]Lanes
-	Rotations [4]Lanes
-)
+// Vectors are one for each character, as x, y and z.
+type Vectors [3]Lanes
+
+// Rotations are one for each character, as x, y, z and w.
+type Rotations [4]Lanes
 
 // An IKSet is the IK kernels for one instruction set. The comments name the job's joints in order.
 type IKSet struct {

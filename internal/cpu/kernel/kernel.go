@@ -8,6 +8,9 @@
 // Too few characters to fill the lanes go one by one instead, a row of a matrix
 // at a time, by the same operations in the same order and so to the same bits.
 //
+// The built-in constraints' kernels also have a character in each lane. They exist only in
+// assembly, and without them package animator solves each character in Go.
+//
 // Jobs hold pointers and offsets in bytes, and the kernels check nothing.
 package kernel
 
