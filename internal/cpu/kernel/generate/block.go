@@ -94,7 +94,7 @@ func (m *machine) rotationMatrix(q []value, k value) [3][]value {
 }
 
 // emit works each row out as the transpose needs it, so that the multiplications and the shuffles overlap.
-// Its stores are plain: streaming ones take up to three times as long when palettes lie a power of two apart.
+// Its stores are plain: streaming ones take up to 2.6 times as long when palettes lie a power of two apart.
 func (m *machine) emit(rows func(world []value, inverseBind operand.Mem) [][4]value) {
 	worlds, palettes, offset := load64(m.blockField("Worlds")), load64(m.blockField("Palettes")), load64(m.blockField("Offset"))
 	each[kernel.Entry](m, m.blockField("Entries"), frame.EntryQuad, func(quad reg.Register) {
