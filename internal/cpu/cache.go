@@ -8,6 +8,7 @@ import (
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/posemath"
+	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -69,6 +70,16 @@ func (l *Locals) set(rig *rigPlan, reach reach, pose []float32) {
 	l.rig, l.reach = rig, reach
 	rig.copyRotations(l.floats, pose)
 	rig.copyVectors(l.floats, pose, reach)
+}
+
+// prefetch asks for what set last wrote.
+func (l *Locals) prefetch() {
+	if l.rig == nil {
+		return
+	}
+	planes, group := &l.rig.planes, kernel.VectorRows*l.rig.width
+	prefetch.All(l.floats[:planes[skeleton.Translation]+l.reach.moved*group])
+	prefetch.All(l.floats[planes[skeleton.Scale]:][:l.reach.scaled*group])
 }
 
 // Joint gives a joint's transform, with a rotation of unit length.

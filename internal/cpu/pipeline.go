@@ -74,13 +74,13 @@ func (w *worker) addLane(plays []frame.Play, shape uint32, overrides []frame.Ove
 	}
 	if c != nil && c.hasBlend(Input{plays, shape, w.clock}, w.tables.Frame) {
 		w.cached |= bit
-		prefetch.All(c.blended.floats[:rig.planes[skeleton.Translation]])
+		c.blended.prefetch()
 		w.reach.include(c.blended.reach)
 		return
 	}
 	if c != nil && w.pass-c.blendAsked <= 1 {
 		w.toCache |= bit
-		prefetch.All(c.blended.floats[:min(len(c.blended.floats), rig.planes[skeleton.Translation])])
+		c.blended.prefetch()
 	}
 	if shape != 0 {
 		s := w.tables.Shape(rig.Rig, shape)
