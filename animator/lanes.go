@@ -39,16 +39,15 @@ type block struct {
 	states     []laneJoint      // For each of those.
 	loaded     []uint16         // The index of each in the skeleton, but for the first.
 	places     []uint16         // For each joint of the skeleton, its place in those two, or 0.
-	edits      int32
-	overridden uint32 // The lanes in which the game has overrides.
-	unfit      uint32 // Those that the kernels cannot solve after all.
+	overridden uint32           // The lanes in which the game has overrides.
+	unfit      uint32           // Those that the kernels cannot solve after all.
 }
 
-// A laneJoint counts edits as a posedJoint does.
+// A laneJoint has the places of its relatives, or 0 for none.
 type laneJoint struct {
-	parent                    uint16
-	held                      bool
-	edited, composed, checked int32
+	parent, firstChild, nextSibling uint16
+	held                            bool
+	composed                        bool // Its transform in model space is up to date, and so are its ancestors'.
 }
 
 var spareBlocks = sync.Pool{New: func() any {
@@ -56,7 +55,7 @@ var spareBlocks = sync.Pool{New: func() any {
 	for l := range kernel.IKLanes {
 		b.joints[0].ModelRotation[3][l], b.joints[0].Size[l] = 1, 1
 	}
-	b.job.Data = b.data
+	b.job.Data, b.states[0].composed = b.data, true
 	return b
 }}
 
@@ -97,7 +96,7 @@ func (p *Pose) matches(other *Pose) bool {
 func (b *block) solve(poses []*Pose) {
 	first := poses[0]
 	b.poses, b.parents, b.kernels = append(b.lanes[:0], poses...), first.input.Skeleton.Joints, first.input.Kernels
-	b.states, b.loaded, b.edits, b.overridden, b.unfit = b.states[:1], b.loaded[:0], 1, 0, 0
+	b.states, b.loaded, b.overridden, b.unfit = b.states[:1], b.loaded[:0], 0, 0
 	b.places = slices.Grow(b.places[:0], len(b.parents))[:len(b.parents)]
 	constraints := first.stack.Constraints[:first.laned]
 	for _, c := range constraints {
@@ -119,14 +118,16 @@ func (b *block) load(joint int) uint16 {
 	if joint < 0 {
 		return 0
 	}
-	if b.places[joint] == 0 {
-		parent := b.load(b.parents[joint].Parent)
-		b.places[joint], b.loaded = uint16(len(b.states)), append(b.loaded, uint16(joint))
-		b.states = append(b.states, laneJoint{})
-		state := &b.states[len(b.states)-1]
-		state.parent, state.edited = parent, 1
+	place := b.places[joint]
+	if place != 0 {
+		return place
 	}
-	return b.places[joint]
+	parent := b.load(b.parents[joint].Parent)
+	place = uint16(len(b.states))
+	b.places[joint], b.loaded, b.states = place, append(b.loaded, uint16(joint)), append(b.states, laneJoint{})
+	state, above := &b.states[place], &b.states[parent]
+	state.parent, state.nextSibling, above.firstChild = parent, above.firstChild, place
+	return place
 }
 
 // fill gives the loaded joints each character's transforms.
@@ -170,9 +171,18 @@ func (b *block) take(joint int) {
 // edit returns a joint, to change its local transform.
 func (b *block) edit(joint int) *kernel.IKJoint {
 	place := b.places[joint]
-	b.edits++
-	b.states[place].edited = b.edits
+	b.outdate(place)
 	return &b.joints[place]
+}
+
+func (b *block) outdate(place uint16) {
+	state := &b.states[place]
+	state.composed = false
+	for child := state.firstChild; child != 0; child = b.states[child].nextSibling {
+		if b.states[child].composed {
+			b.outdate(child)
+		}
+	}
 }
 
 // joint returns a joint that is up to date in model space, and parent its parent.
@@ -183,15 +193,10 @@ func (b *block) parent(joint int) *kernel.IKJoint {
 
 func (b *block) composed(place uint16) *kernel.IKJoint {
 	j, state := &b.joints[place], &b.states[place]
-	if place == 0 || state.checked == b.edits {
-		return j
+	if !state.composed {
+		b.run(b.kernels.Compose, j, b.composed(state.parent), nil)
+		state.composed = true
 	}
-	parent := b.composed(state.parent)
-	if max(state.edited, b.states[state.parent].composed) > state.composed {
-		b.run(b.kernels.Compose, j, parent, nil)
-		state.composed = b.edits
-	}
-	state.checked = b.edits
 	return j
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/prefetch"
 )
 
 // A Constraint is a [*TwoBone], an [*Aim], a [*Feet] or the game's own [*Custom].
@@ -113,6 +114,7 @@ func endAll(stacks []*Stack) {
 
 // begin gives the stack a pose, unless there is nothing to solve.
 func (s *Stack) begin(dt float64, group []*Stack) {
+	prefetch.All(s.results)
 	s.results, s.solves = s.results[:0], s.solves+1
 	p := newPose(s)
 	s.err = bridge.Open(&s.character).Forecast((*savedStack)(s), &p.input, dt)

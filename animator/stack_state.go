@@ -24,7 +24,8 @@ type solvedCustom struct {
 
 var errNameTaken = errors.New("another of the character's constraints has that name")
 
-// track notes a constraint with state before it is solved, and gives it any state that was restored for it.
+// track notes a constraint with state before it is solved. One that is applied may
+// have been unknown to the stack at the last restore, and so takes its state now.
 func (s *Stack) track(c *Custom, applied bool) error {
 	known := s.customs[c.Name]
 	switch {
@@ -38,6 +39,9 @@ func (s *Stack) track(c *Custom, applied bool) error {
 		return fmt.Errorf("%q: %w", c.Name, errNameTaken)
 	}
 	*known = solvedCustom{c, s.solves, applied}
+	if !applied {
+		return nil
+	}
 	return s.takeRestored(c)
 }
 

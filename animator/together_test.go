@@ -90,6 +90,17 @@ func TestAFrozenCharactersStackChangesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	holds("replaced")
+
+	// A writer's SetRate runs after the stack, too.
+	if err := stack.Update(0.1); err != nil {
+		t.Fatal(err)
+	}
+	s.hero.SetRate(1)
+	if err := s.svc.Update(0.1); err != nil {
+		t.Fatal(err)
+	}
+	s.nearPoint("thawed, the base", s.at(0), vec{0, 1.6}, mm)
+	s.nearPoint("thawed, the tip", s.at(arm.Tip), target, mm)
 }
 
 func TestRestoreSetsTheSavedFieldsOfEveryState(t *testing.T) {
@@ -121,16 +132,13 @@ func TestRestoreSetsTheSavedFieldsOfEveryState(t *testing.T) {
 			t.Errorf("%s: the state is %+v", name, *state)
 		}
 
-		// A new stack, which gets the constraint some frames later.
 		if err := s.Restore(snapshot); err != nil {
 			t.Fatal(err)
 		}
-		stack, state = animator.NewStack(s.hero), new(spring)
+		state = new(spring)
+		stack = animator.NewStack(s.hero, wrap(state))
 		s.solve(stack, 0.1)
-		s.solve(stack, 0.1)
-		stack.Constraints = append(stack.Constraints, wrap(state))
-		s.solve(stack, 0.1)
-		s.near(name+" later, the steps", float64(state.Steps), 2, 0)
+		s.near(name+" in a new stack, the steps", float64(state.Steps), 2, 0)
 
 		stack.Constraints = append(stack.Constraints, wrap(new(spring)))
 		if err := stack.Update(0.1); err == nil || !strings.Contains(err.Error(), "has that name") {
