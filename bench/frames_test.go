@@ -4,9 +4,11 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
+	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/animator"
+	"github.com/sinew/sinew/ecs"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -25,7 +27,8 @@ func (s subject) cases(characters int) []frameCase {
 	skin := func(morphs int) func() *scene { return func() *scene { return skinning(talking(s.avatar(), morphs)) } }
 	return []frameCase{
 		{name: "pose", scene: pose},
-		{"game", "pose", func() *scene { return s.game(characters) }, pose},
+		{"game", "pose", func() *scene { return s.newGame(characters).oneAtATime() }, pose},
+		{"game-ecs", "pose", func() *scene { return s.newGame(characters).throughECS() }, pose},
 		{"hit-boxes", "pose", func() *scene { return pose().querying(20) }, pose},
 		{"ragdolls", "pose", func() *scene { return pose().overriding(16) }, pose},
 		{"palette-64", "palette-68", palette(64), palette(68)},
@@ -82,45 +85,94 @@ func TestGameFramesEvaluateEveryCharacter(t *testing.T) {
 	}
 }
 
-// game steers animators with root motion. Each has its feet on a slope, a look-at and two joint queries.
-func (s subject) game(characters int) *scene {
-	c := newScene(posesOnly, characters, s.travelling())
+// A game steers animators with root motion. Each has its feet on a slope, a look-at and two joint queries.
+type game struct {
+	*scene
+	animators []*animator.Animator
+	stacks    []*animator.Stack
+}
+
+func (s subject) newGame(characters int) game {
+	g := game{scene: newScene(posesOnly, characters, s.travelling())}
 	graph := must(animator.Compile(&animator.Definition{
 		Parameters: []animator.Parameter{{Name: "speed"}},
 		Root:       animator.Root{Joint: s.root},
 		Layers: []animator.Layer{{States: []animator.State{{Name: "move", Blend: []string{"speed"},
 			Points: []animator.Point{{Clip: s.walk, At: []float64{walkSpeed}}, {Clip: s.run, At: []float64{runSpeed}}}}}}},
-	}, c.rig))
+	}, g.rig))
 	speed := must(graph.Parameter("speed"))
-	joint := func(name string) int { return must(c.rig.Joint(name)) }
+	joint := func(name string) int { return must(g.rig.Joint(name)) }
 	var legs []animator.Limb
 	for _, leg := range s.legs {
 		legs = append(legs, animator.Limb{Upper: joint(leg[0]), Lower: joint(leg[1]), Tip: joint(leg[2])})
 	}
 	hand, head := joint(s.hand), joint(s.head)
-	var animators []*animator.Animator
-	for i, character := range c.characters {
+	for i, character := range g.characters {
 		x := float32(i % 32)
 		character.Place(mgl32.Translate3D(x, 0.2*x, float32(i/32)))
-		animators = append(animators, must(animator.New(graph, character)))
-		animators[i].Seek(sinew.Body, float64(i)/977)
+		g.animators = append(g.animators, must(animator.New(graph, character)))
+		g.animators[i].Seek(sinew.Body, float64(i)/977)
+		g.stacks = append(g.stacks, animator.NewStack(character, feetOnSlope(joint(s.hips), legs), lookAt(joint(s.neck), head)))
 	}
 	frames := 0
-	c.before = append(c.before, func() {
+	g.before = append(g.before, func() {
 		frames++
-		for i, a := range animators {
+		for i, a := range g.animators {
 			a.SetFloat(speed, 1.2+0.002*float64(i+frames%100))
-			succeed(a.Update(frameSeconds))
 		}
 	})
-	c.after = append(c.after, func() {
-		for _, character := range c.characters {
+	g.after = append(g.after, func() {
+		for _, character := range g.characters {
 			sink += character.Joint(hand)[12] + character.Joint(head)[12]
 		}
 	})
-	return c.constrained(func() []animator.Constraint {
-		return []animator.Constraint{feetOnSlope(joint(s.hips), legs), lookAt(joint(s.neck), head)}
+	return g
+}
+
+// oneAtATime updates each animator and each stack by a call of its own.
+func (g game) oneAtATime() *scene {
+	g.before = append(g.before, func() {
+		for _, a := range g.animators {
+			succeed(a.Update(frameSeconds))
+		}
+		for _, stack := range g.stacks {
+			succeed(stack.Update(frameSeconds))
+		}
 	})
+	return g.scene
+}
+
+// throughECS leaves the frame to the systems, which solve the stacks with characters in SIMD lanes.
+func (g game) throughECS() *scene {
+	world := ark.NewWorld()
+	scheduler := ecs.NewScheduler(&world, nil)
+	succeed(scheduler.Add(ecs.Animation, ecs.NewAnimationSystem(&world)))
+	succeed(scheduler.Add(ecs.PreRender, ecs.NewTransformSystem(&world), ecs.NewCharacterSystem(&world, g.svc)))
+	entities := ark.NewMap4[ecs.Character, ecs.Animator, ecs.Constraints, ecs.Transform](&world)
+	for i, character := range g.characters {
+		transform := skeleton.Decompose(character.Placement())
+		entities.NewEntity(&character, &ecs.Animator{Animator: g.animators[i]}, &ecs.Constraints{Stack: g.stacks[i]}, &transform)
+	}
+	g.update = scheduler.Update
+	return g.scene
+}
+
+// Their times are compared, so they must do the same work.
+func TestGameIsTheSameThroughECS(t *testing.T) {
+	alone, together := builtIn.newGame(19).oneAtATime(), builtIn.newGame(19).throughECS()
+	defer closeAll(alone, together)
+	for range 30 {
+		alone.frame()
+		together.frame()
+	}
+	for i, character := range alone.characters {
+		for j := range alone.rig.Model().Skeleton.Joints {
+			got, want := together.characters[i].Joint(j).Col(3), character.Joint(j).Col(3)
+			if !(got.Sub(want).Len() < 1e-3) {
+				t.Fatalf("character %d has joint %d at %v, want %v", i, j, got, want)
+			}
+		}
+	}
 }
 
 func feetOnSlope(pelvis int, legs []animator.Limb) *animator.Feet {

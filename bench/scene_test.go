@@ -37,6 +37,8 @@ type scene struct {
 	items         int      // What a frame's time is divided by: the characters, unless a case says otherwise.
 	before, after []func() // They run around Update.
 	random        *rand.Rand
+
+	update func(dt float64) error // The service's Update, or what calls it.
 }
 
 // newScene deals characters out to the models in turn.
@@ -46,7 +48,7 @@ func newScene(config sinew.Config, characters int, models ...*skeleton.Model) *s
 	for _, model := range models {
 		rigs = append(rigs, must(s.svc.Add(model)))
 	}
-	s.rig = rigs[0]
+	s.rig, s.update = rigs[0], s.svc.Update
 	for i := range characters {
 		s.characters = append(s.characters, must(s.svc.Spawn(rigs[i%len(rigs)])))
 	}
@@ -79,7 +81,7 @@ func (s *scene) frame() {
 	for _, step := range s.before {
 		step()
 	}
-	succeed(s.svc.Update(frameSeconds))
+	succeed(s.update(frameSeconds))
 	for _, step := range s.after {
 		step()
 	}
