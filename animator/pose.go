@@ -35,12 +35,13 @@ type Pose struct {
 	solved bool
 	err    error // The first bad call of the constraint being solved.
 
-	joints  []posedJoint
-	held    []uint64 // A bit for each joint.
-	edits   uint64   // Counts up, to tell which matrices are out of date.
-	start   uint64   // What it was when this solve began.
-	undo    []undoEntry
-	toModel posemath.Affine
+	joints   []posedJoint
+	held     []uint64 // A bit for each joint.
+	edits    uint64   // Counts up, to tell which matrices are out of date.
+	lastEdit int      // The joint of the last edit. Those before it were not affected.
+	start    uint64   // What it was when this solve began.
+	undo     []undoEntry
+	toModel  posemath.Affine
 
 	// Scratch for the built-in constraints.
 	chain     []skeleton.IKJoint
@@ -78,7 +79,7 @@ func (p *Pose) begin(dt float64, group []*Stack) (ok bool) {
 	}
 	p.joints, p.held = p.joints[:count], p.held[:(count+63)/64]
 	clear(p.held)
-	p.edits++
+	p.countEdit(0)
 	p.dt, p.start, p.group = dt, p.edits, append(p.group[:0], group...)
 	p.toModel, ok = p.input.Placement.Inverse()
 	return ok
@@ -89,7 +90,7 @@ func (p *Pose) followEarlierStacks() {
 	for _, other := range p.group {
 		if other != nil && other.character == p.stack.character && other.pose != nil && other.pose.solved {
 			p.input.Overrides = override.Merge(&p.input.Merged, p.input.Overrides, other.results)
-			p.edits++
+			p.countEdit(0)
 			p.start = p.edits
 		}
 	}
@@ -212,7 +213,7 @@ func (p *Pose) Apply(constraint Constraint) error {
 	err, p.err = cmp.Or(p.err, err), earlier
 	for err != nil && len(p.undo) > kept {
 		last := &p.undo[len(p.undo)-1]
-		p.edits++
+		p.countEdit(last.joint)
 		p.joints[last.joint].local, p.joints[last.joint].edited = last.local, p.edits
 		if !last.held {
 			p.held[last.joint/64] &^= 1 << (last.joint % 64)
@@ -264,7 +265,7 @@ func (p *Pose) overrideOf(joint int) *frame.Override {
 // adopt holds a joint, and returns it to be given its transform. That cannot be undone.
 func (p *Pose) adopt(joint int) *posedJoint {
 	p.held[joint/64] |= 1 << (joint % 64)
-	p.edits++
+	p.countEdit(joint)
 	p.joints[joint].edited = p.edits
 	return &p.joints[joint]
 }
@@ -276,10 +277,12 @@ func (p *Pose) hold(joint int) *posedJoint {
 	return j
 }
 
+func (p *Pose) countEdit(joint int) { p.edits, p.lastEdit = p.edits+1, joint }
+
 // edit returns a joint, to change its transform.
 func (p *Pose) edit(joint int) *posedJoint {
 	j := p.hold(joint)
-	p.edits++
+	p.countEdit(joint)
 	j.edited = p.edits
 	return j
 }
@@ -302,7 +305,8 @@ func (p *Pose) parentMatrix(joint int) *posemath.Affine {
 // composed returns a joint whose matrix is up to date. It works out again only those below an edit.
 func (p *Pose) composed(joint int) *posedJoint {
 	j := &p.joints[joint]
-	if j.checked == p.edits {
+	if j.checked == p.edits || j.checked == p.edits-1 && joint < p.lastEdit {
+		j.checked = p.edits
 		return j
 	}
 	p.load(joint)
