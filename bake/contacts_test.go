@@ -138,6 +138,25 @@ func TestAHandStaysOnItsHip(t *testing.T) {
 	}
 }
 
+func TestARaisedFootStaysOnTheOtherKnee(t *testing.T) {
+	offset := mgl32.Vec3{0.1, 0, 0.03}
+	source := holding(func(pose *skeleton.Pose) {
+		knee := at(pose, "shin.r")
+		bend(pose, "thigh.l", turn(-60, 1, 0, 0))
+		bend(pose, "shin.l", turn(120, 1, 0, 0))
+		for range 40 {
+			for _, name := range []string{"shin.l", "thigh.l"} {
+				bend(pose, name, mgl32.QuatBetweenVectors(at(pose, "foot.l").Sub(at(pose, name)), knee.Add(offset).Sub(at(pose, name))))
+			}
+		}
+	})
+	target := proportioned(map[string]float32{"thigh": 0.85, "shin": 1.15})
+	pose := sample(target, retargetOne(t, target, source, "hold", bake.ByRole), 0.1)
+	if got := at(pose, "foot.l").Sub(at(pose, "shin.r")); got.Sub(offset).Len() > 0.02 {
+		t.Errorf("the ankle is %v from the knee, want %v", got, offset)
+	}
+}
+
 func TestAFootThatPausesInTheAirStaysThere(t *testing.T) {
 	source := clipFile(ownAxes)
 	source.Clips = []*skeleton.Clip{recorded(source.Skeleton, "step", 2, func(time float64) []skeleton.Transform {

@@ -39,6 +39,7 @@ func (t *Touches) Keep(body *anatomy.Body, postures []anatomy.Posture) {
 			k.placeLimb(l, t.Near[anatomy.End(l)])
 		}
 	}
+	k.perchFeet()
 	k.placeHands()
 }
 
