@@ -304,7 +304,7 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 		for range 20 {
 			frame()
 		}
-		if allocations := testpath.Allocations(t, 50, frame); allocations != 0 {
+		if allocations := testpath.Allocations(s, 50, frame); allocations != 0 {
 			s.Errorf("a frame allocates %v times", allocations)
 		}
 	})
