@@ -77,7 +77,7 @@ type Pair struct {
 // ErrUnmatched is wrapped by the error for rigs whose joints cannot be paired. A [JointMap] may mend that.
 var ErrUnmatched = errors.New("the joints cannot be matched")
 
-// Retarget puts a source's clips on a target. Events and the morphs of the same names come along.
+// Retarget puts a source's clips on a target. Events, curves and the morphs of the same names come along.
 func Retarget(target, source *skeleton.Model, options RetargetOptions) (*Retargeted, error) {
 	if err := cmp.Or(valid("the target", target), valid("the source", source), options.validate()); err != nil {
 		return nil, err

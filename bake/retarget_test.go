@@ -307,3 +307,14 @@ func TestCaptureThatStandsAlongZ(t *testing.T) {
 	sameMatrices(t, "Z up", sample(target, retargetOne(t, target, tipped, "131_01", bake.ByRole), 5).Matrices,
 		sample(target, retargetOne(t, target, upright, "131_01", bake.ByRole), 5).Matrices, 2e-3)
 }
+
+func TestRetargetingKeepsCurvesAndWholeEvents(t *testing.T) {
+	source := demo.Character()
+	from := must(source.Clip("wave"))
+	from.Events = []skeleton.Event{{Name: "hello", Time: 0.25, Length: 0.5, Text: "loud", Number: 3, SkipFadingOut: true}}
+	from.Curves = []skeleton.Curve{{Name: "grip", Times: []float32{0, 1}, Values: []float32{0, 2}}}
+	clip := retargetOne(t, scaled(inPose(bake.APose), 0.5), source, "wave", bake.ByRole)
+	if !slices.Equal(clip.Events, from.Events) || clip.Curve("grip").Sample(0.25) != 0.5 {
+		t.Errorf("the events are %v, and the curves %v", clip.Events, clip.Curves)
+	}
+}

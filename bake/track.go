@@ -97,9 +97,22 @@ func trimmed(clip *skeleton.Clip, from, to float64) *skeleton.Clip {
 		result.Tracks = append(result.Tracks, track)
 	}
 	for _, event := range clip.Events {
-		if event.Time >= from && event.Time <= to {
-			result.Events = append(result.Events, skeleton.Event{Name: event.Name, Time: event.Time - from})
+		// One with a length keeps the part that is inside, and is dropped if it only touches an end.
+		start, end := max(event.Time, from), min(event.Time+event.Length, to)
+		if start < end || start == end && event.Length == 0 {
+			if start != event.Time || end != event.Time+event.Length {
+				event.Length = end - start
+			}
+			event.Time = start - from
+			result.Events = append(result.Events, event)
 		}
+	}
+	for _, curve := range clip.Curves {
+		if from > 0 || to < clip.Duration {
+			track := trimmedTrack(&skeleton.Track{Channel: skeleton.MorphWeight, Interpolation: curve.Interpolation, Times: curve.Times, Values: curve.Values}, from, to)
+			curve.Times, curve.Values = track.Times, track.Values
+		}
+		result.Curves = append(result.Curves, curve)
 	}
 	return result
 }

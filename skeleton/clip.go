@@ -13,12 +13,20 @@ type Clip struct {
 	Duration float64   // In seconds from 0. It may be 0.
 	Tracks   []Track   // At most one for each target and channel.
 	Events   []Event
+	Curves   []Curve // At most one of each name.
 }
 
-// An Event marks a moment of a clip, such as a footstep.
+// An Event marks a moment of a clip, such as a footstep, or a stretch of it, such as when a blade can hit.
 type Event struct {
-	Name string
-	Time float64 // In seconds, from 0 to the clip's duration.
+	Name   string
+	Time   float64 // In seconds, from 0 to the clip's duration.
+	Length float64 // In seconds. It ends within the clip, and 0 makes it a moment.
+
+	// Text and Number are its payload, which only the game gives a meaning.
+	Text   string
+	Number float64
+	// SkipFadingOut keeps it from firing once an animator has left the state that plays the clip.
+	SkipFadingOut bool
 }
 
 // A Channel is the property that a track animates.

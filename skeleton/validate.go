@@ -142,18 +142,30 @@ func (c *Clip) validate() error {
 		if !(event.Time >= 0 && float32(event.Time) <= float32(c.Duration)) {
 			return fmt.Errorf("event %q is at %v s, outside the clip's %v s", event.Name, event.Time, c.Duration)
 		}
+		if !(event.Length >= 0 && float32(event.Time+event.Length) <= float32(c.Duration)) {
+			return fmt.Errorf("event %q at %v s has a length of %v s, which does not fit the clip's %v s", event.Name, event.Time, event.Length, c.Duration)
+		}
+		if math.IsNaN(event.Number) || math.IsInf(event.Number, 0) {
+			return fmt.Errorf("event %q has the number %v, which is not finite", event.Name, event.Number)
+		}
 	}
-	return nil
+	return c.validateCurves()
 }
 
 func (t *Track) validate(s *Skeleton) error {
 	switch {
-	case t.Channel > MorphWeight || t.Interpolation > CubicSpline:
-		return errors.New("its channel or interpolation is unknown")
 	case t.Channel == MorphWeight && !within(t.Target, s.Morphs):
 		return errors.New("there is no such morph")
-	case t.Channel != MorphWeight && !within(t.Target, s.Joints):
+	case t.Channel < MorphWeight && !within(t.Target, s.Joints):
 		return errors.New("there is no such joint")
+	}
+	return t.validateKeys()
+}
+
+func (t *Track) validateKeys() error {
+	switch {
+	case t.Channel > MorphWeight || t.Interpolation > CubicSpline:
+		return errors.New("its channel or interpolation is unknown")
 	case len(t.Times) == 0:
 		return errors.New("it has no keys")
 	}

@@ -2,7 +2,6 @@ package gltf
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -32,7 +31,7 @@ func (r *reader) readClips() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", place, err)
 		}
-		r.readEvents(clip, source.Extras, place)
+		r.readExtras(clip, source.Extras, place)
 		r.model.Clips = append(r.model.Clips, clip)
 	}
 	return nil
@@ -243,26 +242,4 @@ func column(values []float32, index, columns int) []float32 {
 		own[i] = values[i*columns+index]
 	}
 	return own
-}
-
-// readEvents reads an animation's extras, where they are {"events": [{"name": "step", "time": 0.25}]}.
-func (r *reader) readEvents(clip *skeleton.Clip, extras json.RawMessage, place string) {
-	var known struct{ Events []json.RawMessage }
-	_ = json.Unmarshal(extras, &known) // Extras may be anything at all.
-	for i, text := range known.Events {
-		var event struct {
-			Name *string
-			Time *float64
-		}
-		if json.Unmarshal(text, &event) != nil || event.Name == nil || event.Time == nil {
-			r.Warnf(`%s: event %d is ignored, since it is not like {"name": "step", "time": 0.25}`, place, i)
-			continue
-		}
-		time := min(max(*event.Time, 0), clip.Duration)
-		if float32(time) != float32(*event.Time) {
-			r.Warnf("%s: event %.100q at %v s is outside the clip, and is moved to %.6g s", place, *event.Name, *event.Time, time)
-		}
-		clip.Events = append(clip.Events, skeleton.Event{Name: *event.Name, Time: time})
-	}
-	slices.SortStableFunc(clip.Events, func(a, b skeleton.Event) int { return cmp.Compare(a.Time, b.Time) })
 }

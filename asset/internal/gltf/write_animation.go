@@ -37,9 +37,7 @@ func (w *writer) writeClips() error {
 			holdToEnd(now, float32(clip.Duration))
 		}
 		w.writeChannels(o, source, byTarget(w.old.model, old, oldNodes, oldMeshNodes), now)
-		if !slices.Equal(clip.Events, old.Events) {
-			writeEvents(o, clip.Events)
-		}
+		writeExtras(o, clip, old)
 		if len(list(o, "channels")) == 0 && len(source.Channels)+len(old.Tracks) > 0 || len(now) == 0 && at < 0 {
 			w.Warnf("the clip %q moves nothing, which glTF forbids, and is left out", clip.Name)
 			continue
@@ -170,11 +168,4 @@ func (w *writer) writeSampler(sampler object, tracks []skeleton.Track) object {
 	sampler["output"] = addAccessor(w, values, layout{kind: kind, component: float32Type})
 	sampler["interpolation"] = interpolationNames[first.Interpolation]
 	return sampler
-}
-
-func writeEvents(o object, events []skeleton.Event) {
-	dropChild(o, "extras", "events")
-	for _, event := range events {
-		push(child(o, "extras"), "events", object{"name": event.Name, "time": event.Time})
-	}
 }
