@@ -13,6 +13,11 @@ type Mesh struct {
 	Skin       *Skin        // Nil for a rigid mesh.
 	Morphs     []int        // For each morph target of the primitives, its weight's index in Skeleton.Morphs.
 	Primitives []*Primitive // Meshes may share them.
+
+	// Levels has the primitives to show at each of [Model.Levels], in place of
+	// Primitives and with the same skin and morphs. An empty one shows nothing.
+	// The last serves all later levels, and with none Primitives serves them all.
+	Levels [][]*Primitive
 }
 
 // A Skin lists the joints that a mesh's vertices are weighted to.

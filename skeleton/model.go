@@ -13,6 +13,7 @@ type Model struct {
 	Skeleton *Skeleton
 	Meshes   []*Mesh
 	Clips    []*Clip // Each is on the model's skeleton.
+	Levels   []Level // Optional. Its levels of detail, finest first. Only a rig that asks for them uses them.
 }
 
 // Clip returns the clip with a name, or with an index written as "#2". A miss

@@ -22,6 +22,9 @@ func (m *Model) Validate() error {
 	if err := m.Skeleton.Validate(); err != nil {
 		return err
 	}
+	if err := validateLevels(m.Levels); err != nil {
+		return err
+	}
 	checked := map[*Primitive]int{}
 	for i, mesh := range m.Meshes {
 		if mesh == nil {
@@ -200,7 +203,19 @@ func (m *Mesh) validate(s *Skeleton, checked map[*Primitive]int) error {
 	if err := m.Skin.validate(s); err != nil {
 		return err
 	}
-	for i, p := range m.Primitives {
+	if err := m.validatePrimitives(m.Primitives, checked); err != nil {
+		return err
+	}
+	for i, level := range m.Levels {
+		if err := m.validatePrimitives(level, checked); err != nil {
+			return fmt.Errorf("level %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (m *Mesh) validatePrimitives(primitives []*Primitive, checked map[*Primitive]int) error {
+	for i, p := range primitives {
 		needs, done := checked[p]
 		if !done {
 			var err error

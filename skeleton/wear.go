@@ -8,7 +8,10 @@ import "slices"
 // its parent; the mismatch names those that a skin uses. Both models must be valid.
 func (m *Model) Wear(clothes *Model) (*Model, Mismatch) {
 	s := &Skeleton{Joints: slices.Clone(m.Skeleton.Joints), Morphs: slices.Clone(m.Skeleton.Morphs)}
-	worn := &Model{Name: m.Name, Skeleton: s, Meshes: slices.Clone(m.Meshes)}
+	worn := &Model{Name: m.Name, Skeleton: s, Meshes: slices.Clone(m.Meshes), Levels: m.Levels}
+	if len(worn.Levels) == 0 {
+		worn.Levels = clothes.Levels
+	}
 	for _, clip := range m.Clips {
 		moved := *clip
 		moved.Skeleton = s
@@ -30,7 +33,7 @@ func (m *Model) Wear(clothes *Model) (*Model, Mismatch) {
 	}
 	var mismatch Mismatch
 	for _, source := range clothes.Meshes {
-		mesh := &Mesh{Name: source.Name, Joint: place(source.Joint), Primitives: source.Primitives}
+		mesh := &Mesh{Name: source.Name, Joint: place(source.Joint), Primitives: source.Primitives, Levels: source.Levels}
 		if source.Skin != nil {
 			mesh.Skin = &Skin{InverseBinds: source.Skin.InverseBinds}
 			for _, joint := range source.Skin.Joints {
