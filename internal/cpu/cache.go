@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
@@ -63,11 +64,16 @@ type Locals struct {
 	floats []float32
 }
 
-func (l *Locals) set(rig *rigPlan, reach reach, pose []float32) {
+func (l *Locals) fit(rig *rigPlan) {
+	l.rig = rig
 	if len(l.floats) < len(rig.rest) {
 		l.floats = resized(nil, len(rig.rest))
 	}
-	l.rig, l.reach = rig, reach
+}
+
+func (l *Locals) set(rig *rigPlan, reach reach, pose []float32) {
+	l.fit(rig)
+	l.reach = reach
 	rig.copyRotations(l.floats, pose)
 	rig.copyVectors(l.floats, pose, reach)
 }
@@ -90,56 +96,84 @@ func (l *Locals) Joint(to *posemath.Transform, joint int) {
 
 // ToLane puts some joints in a lane of the IK kernels, with rotations of any length. It reports whether the kernels can take their scales.
 func (l *Locals) ToLane(to []kernel.IKJoint, lane int, joints []uint16) (ok bool) {
-	r, w := l.rig, l.rig.width
+	r, pose, w := l.rig, &l.floats[0], l.rig.width
 	ok, to, lane = true, to[:len(joints)], lane&(kernel.IKLanes-1)
 	for i, index := range joints {
-		j, joint := &to[i], int(index)
-		t, s, group := r.restLocals[joint].Translation, posemath.Vec3{X: 1, Y: 1, Z: 1}, joint>>r.shift
-		if group < l.reach.moved {
-			v := l.floats[r.index(skeleton.Translation, joint):]
-			t = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
-		}
-		if group < l.reach.scaled {
-			v := l.floats[r.index(skeleton.Scale, joint):]
-			s = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
-			ok = ok && kernel.EvenScale(s)
-		}
-		q := l.floats[r.index(skeleton.Rotation, joint):]
-		j.Rotation[0][lane], j.Rotation[1][lane], j.Rotation[2][lane], j.Rotation[3][lane] = q[0], q[w], q[2*w], q[3*w]
+		j, place := &to[i], &r.places[index]
+		q := place.rotation.in(pose)
+		j.Rotation[0][lane], j.Rotation[1][lane], j.Rotation[2][lane], j.Rotation[3][lane] = *q, *next(q, w), *next(q, 2*w), *next(q, 3*w)
+		t, s := place.vectors(pose, l.reach, w)
 		j.Translation[0][lane], j.Translation[1][lane], j.Translation[2][lane] = t.X, t.Y, t.Z
 		j.Scale[0][lane], j.Scale[1][lane], j.Scale[2][lane] = s.X, s.Y, s.Z
+		if !kernel.EvenScale(s) {
+			ok = false
+		}
 	}
 	return ok
+}
+
+// A jointPlace says where a pose has one joint, and what it is at rest.
+type jointPlace struct {
+	rotation, translation, scale offset
+	group                        int32
+	restTranslation, restScale   posemath.Vec3
+}
+
+// An offset counts floats into a pose. Checking each against the pose's length would double the cost of moving a joint.
+type offset int32
+
+func (o offset) in(pose *float32) *float32 { return next(pose, int(o)) }
+
+func next(number *float32, by int) *float32 { return (*float32)(unsafe.Add(unsafe.Pointer(number), 4*by)) }
+
+func loadVector(x *float32, width int) posemath.Vec3 {
+	return posemath.Vec3{X: *x, Y: *next(x, width), Z: *next(x, 2*width)}
+}
+
+func storeVector(x *float32, width int, v posemath.Vec3) {
+	*x, *next(x, width), *next(x, 2*width) = v.X, v.Y, v.Z
+}
+
+func (p *jointPlace) vectors(pose *float32, reach reach, width int) (translation, scale posemath.Vec3) {
+	translation, scale = p.restTranslation, p.restScale
+	if int(p.group) < reach.moved {
+		translation = loadVector(p.translation.in(pose), width)
+	}
+	if int(p.group) < reach.scaled {
+		scale = loadVector(p.scale.in(pose), width)
+	}
+	return translation, scale
 }
 
 // loadJoint takes a joint out of the lanes of a pose that is filled in as far as a reach.
 // It goes field by field, since copying a whole struct just after writing its parts stalls the processor.
 func (r *rigPlan) loadJoint(to *posemath.Transform, pose []float32, reach reach, joint int) {
-	rest, group, w := &r.restLocals[joint], joint>>r.shift, r.width
-	q := pose[r.index(skeleton.Rotation, joint):]
-	to.Translation, to.Rotation, to.Scale = rest.Translation, posemath.Quat{X: q[0], Y: q[w], Z: q[2*w], W: q[3*w]}, rest.Scale
-	if group < reach.moved {
-		v := pose[r.index(skeleton.Translation, joint):]
-		to.Translation = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
-	}
-	if group < reach.scaled {
-		v := pose[r.index(skeleton.Scale, joint):]
-		to.Scale = posemath.Vec3{X: v[0], Y: v[w], Z: v[2*w]}
-	}
+	place, w := &r.places[joint], r.width
+	q := place.rotation.in(&pose[0])
+	to.Rotation = posemath.Quat{X: *q, Y: *next(q, w), Z: *next(q, 2*w), W: *next(q, 3*w)}
+	to.Translation, to.Scale = place.vectors(&pose[0], reach, w)
 }
 
-// storeJoint puts a joint back. Beyond the reach it must be at rest, but for its rotation.
-func (r *rigPlan) storeJoint(pose []float32, reach reach, joint int, local *posemath.Transform) {
-	group, w := joint>>r.shift, r.width
-	q := pose[r.index(skeleton.Rotation, joint):]
-	q[0], q[w], q[2*w], q[3*w] = local.Rotation.X, local.Rotation.Y, local.Rotation.Z, local.Rotation.W
-	if group < reach.moved {
-		v := pose[r.index(skeleton.Translation, joint):]
-		v[0], v[w], v[2*w] = local.Translation.X, local.Translation.Y, local.Translation.Z
-	}
-	if group < reach.scaled {
-		v := pose[r.index(skeleton.Scale, joint):]
-		v[0], v[w], v[2*w] = local.Scale.X, local.Scale.Y, local.Scale.Z
+// applyOverrides changes some joints of a pose. Beyond the reach they must be at rest, but for their rotations.
+func (r *rigPlan) applyOverrides(pose []float32, reach reach, overrides []frame.Override) {
+	var local posemath.Transform
+	first, w := &pose[0], r.width
+	for i := range overrides {
+		o := &overrides[i]
+		place, translation, rotation, scale := &r.places[int(o.Joint)], &o.Translation, &o.Rotation, &o.Scale
+		if o.Weight != 1 {
+			r.loadJoint(&local, pose, reach, int(o.Joint))
+			o.Apply(&local)
+			translation, rotation, scale = &local.Translation, &local.Rotation, &local.Scale
+		}
+		q := place.rotation.in(first)
+		*q, *next(q, w), *next(q, 2*w), *next(q, 3*w) = rotation.X, rotation.Y, rotation.Z, rotation.W
+		if int(place.group) < reach.moved {
+			storeVector(place.translation.in(first), w, *translation)
+		}
+		if int(place.group) < reach.scaled {
+			storeVector(place.scale.in(first), w, *scale)
+		}
 	}
 }
 

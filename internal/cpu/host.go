@@ -191,12 +191,13 @@ func (h *Host) Blend(dst *Locals, slot uint32, in Input) {
 	c := h.lock(slot)
 	defer c.mu.Unlock()
 	c.blendAsked = h.pass
-	if !c.hasBlend(in, h.tables.Frame) {
-		w := h.borrow(c, in, nil)
-		w.blendAndShape()
-		h.giveBack(w)
-	}
-	dst.set(c.rig, c.blended.reach, c.blended.floats)
+	dst.fit(c.rig)
+	w := h.borrow(c, in, nil)
+	own := w.poses
+	w.poses = dst.floats // It spares a copy.
+	w.blendAndShape()
+	w.poses, dst.reach = own, w.reach
+	h.giveBack(w)
 }
 
 // Drawn returns the model-space matrices of the record in a slot, or nil unless [Host.Evaluate] has given them in this frame.

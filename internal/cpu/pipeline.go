@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"github.com/sinew/sinew/internal/frame"
-	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -62,15 +61,9 @@ func (w *worker) addLane(plays []frame.Play, shape uint32, overrides []frame.Ove
 	rig, lane, bit := w.rig, &w.lanes[w.laneCount], laneSet(1)<<w.laneCount
 	w.laneCount++
 	lane.plays, lane.shape, lane.overrides, lane.cache = plays, shape, overrides, c
-	for i := range overrides {
-		o := &overrides[i]
-		joint := int(o.Joint)
-		if rest := &rig.restLocals[joint]; o.Scale != rest.Scale {
-			w.reach.include(reach{scaled: rig.groupsFor(joint + 1)})
-		} else if o.Translation != rest.Translation {
-			w.reach.include(reach{moved: rig.groupsFor(joint + 1)})
-		}
+	if len(overrides) > 0 {
 		w.overridden |= bit
+		w.reach = rig.reachOf(overrides, w.reach)
 	}
 	if c != nil && c.hasBlend(Input{plays, shape, w.clock}, w.tables.Frame) {
 		w.cached |= bit
@@ -87,6 +80,23 @@ func (w *worker) addLane(plays []frame.Play, shape uint32, overrides []frame.Ove
 		w.shaped |= bit
 		w.reach.include(reach{rig.groupsFor(s.Moved), rig.groupsFor(s.Scaled)})
 	}
+}
+
+// reachOf returns a known reach, widened to all that some overrides move.
+func (r *rigPlan) reachOf(overrides []frame.Override, known reach) reach {
+	for i := len(overrides) - 1; i >= 0; i-- {
+		o := &overrides[i]
+		place := &r.places[int(o.Joint)]
+		switch groups := int(place.group) + 1; {
+		case groups <= known.scaled:
+			return known
+		case o.Scale != place.restScale:
+			known.include(reach{scaled: groups})
+		case groups > known.moved && o.Translation != place.restTranslation:
+			known.moved = groups
+		}
+	}
+	return known
 }
 
 func (w *worker) shape() {
@@ -124,18 +134,7 @@ func (w *worker) exchangeWithCaches() {
 }
 
 func (w *worker) override() {
-	var local posemath.Transform
-	rig := w.rig
 	for l := range w.overridden.all {
-		pose, overrides := w.poseOf(l), w.lanes[l].overrides
-		for i := range overrides {
-			o := &overrides[i]
-			joint := int(o.Joint)
-			if o.Weight != 1 {
-				rig.loadJoint(&local, pose, w.reach, joint)
-			}
-			o.Apply(&local)
-			rig.storeJoint(pose, w.reach, joint, &local)
-		}
+		w.rig.applyOverrides(w.poseOf(l), w.reach, w.lanes[l].overrides)
 	}
 }

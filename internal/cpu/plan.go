@@ -104,7 +104,7 @@ type rigPlan struct {
 	keyedSets     map[string]int
 
 	// For the host.
-	restLocals  []posemath.Transform
+	places      []jointPlace
 	everyJoint  []stage        // As stages, but they also emit each joint's own matrix.
 	everyStep   []kernel.Step  // As solo's, with the joints that no entry needs.
 	bindEntries []kernel.Entry // As solo's, for matrices with no identity before them.
@@ -155,7 +155,10 @@ func planRig(rig *frame.Rig, width int) *rigPlan {
 		for channel, value := range pack.Channels(rest) {
 			r.store(r.rest, skeleton.Channel(channel), j, value)
 		}
-		r.restLocals = append(r.restLocals, posemath.Transform{Translation: posemath.FromVec3(rest.Translation), Scale: posemath.FromVec3(rest.Scale)})
+		r.places = append(r.places, jointPlace{
+			rotation: offset(r.index(skeleton.Rotation, j)), translation: offset(r.index(skeleton.Translation, j)), scale: offset(r.index(skeleton.Scale, j)),
+			group: int32(j >> r.shift), restTranslation: posemath.FromVec3(rest.Translation), restScale: posemath.FromVec3(rest.Scale),
+		})
 	}
 	for m, morph := range s.Morphs {
 		r.rest[r.index(skeleton.MorphWeight, m)] = morph.Rest
