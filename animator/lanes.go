@@ -17,7 +17,7 @@ type laned interface {
 	fitsLanes(*Pose) bool
 	// matches reports whether another constraint is of the same kind, on the same joints.
 	matches(Constraint) bool
-	// loadJoints loads every joint that solveLanes reads.
+	// loadJoints loads the joints that solveLanes reads. Their ancestors come with them.
 	loadJoints(*block)
 	// solveLanes solves the constraint that each stack of the block has at an index.
 	solveLanes(b *block, index int)
@@ -28,34 +28,67 @@ type laned interface {
 type block struct {
 	poses   []*Pose
 	lanes   [kernel.IKLanes]*Pose
-	parents []skeleton.Joint
 	kernels *kernel.IKSet
 	job     kernel.IKJob
 	data    *kernel.IKData
-	feet    []kernel.Foot
-	chain   []kernel.Rotations // Those of an aim, before it turned them.
+	limbs   []kernel.IKLimb
+	links   []kernel.IKLink
 
-	joints     []kernel.IKJoint // The first is the identity, and then come those that are loaded.
-	states     []laneJoint      // For each of those.
-	loaded     []uint16         // The index of each in the skeleton, but for the first.
-	places     []uint16         // For each joint of the skeleton, its place in those two, or 0.
+	layout
+	wanted     []uint16         // The joints that the constraints have loaded.
+	joints     []kernel.IKJoint // By place.
+	states     []laneState      // By place.
 	overridden uint32           // The lanes in which the game has overrides.
 	unfit      uint32           // Those that the kernels cannot solve after all.
 }
 
-// A laneJoint has the places of its relatives, or 0 for none.
-type laneJoint struct {
-	parent, firstChild, nextSibling uint16
-	held                            bool
-	composed                        bool // Its transform in model space is up to date, and so are its ancestors'.
+type laneState struct {
+	held     bool
+	composed bool // Its transform in model space is up to date, and so are its ancestors'.
+}
+
+// A layout gives places to some joints and their ancestors, in the skeleton's order.
+// Place 0 is the identity. A crowd's stacks are mostly alike, so a block keeps its last.
+type layout struct {
+	skeleton *skeleton.Skeleton
+	leaves   []uint16
+	loaded   []uint16 // The joint in each place from 1.
+	places   []uint16 // For each joint, its place or 0.
+	family   []relatives
+}
+
+// relatives are places, or 0 for none.
+type relatives struct{ parent, firstChild, nextSibling uint16 }
+
+func (l *layout) arrange(s *skeleton.Skeleton, leaves []uint16) {
+	l.skeleton, l.leaves = s, append(l.leaves[:0], leaves...)
+	l.places = append(l.places[:0], make([]uint16, len(s.Joints))...)
+	for _, leaf := range leaves {
+		for j := int(leaf); j >= 0 && l.places[j] == 0; j = s.Joints[j].Parent {
+			l.places[j] = 1
+		}
+	}
+	l.loaded, l.family = l.loaded[:0], append(l.family[:0], relatives{})
+	for j := range s.Joints {
+		if l.places[j] == 0 {
+			continue
+		}
+		var parent uint16
+		if above := s.Joints[j].Parent; above >= 0 {
+			parent = l.places[above]
+		}
+		l.places[j] = uint16(len(l.family))
+		l.loaded, l.family = append(l.loaded, uint16(j)), append(l.family, relatives{parent: parent, nextSibling: l.family[parent].firstChild})
+		l.family[parent].firstChild = l.places[j]
+	}
 }
 
 var spareBlocks = sync.Pool{New: func() any {
-	b := &block{data: new(kernel.IKData), joints: make([]kernel.IKJoint, 1, 32), states: make([]laneJoint, 1, 32)}
+	b := &block{data: new(kernel.IKData), joints: make([]kernel.IKJoint, 1, 32)}
 	for l := range kernel.IKLanes {
 		b.joints[0].ModelRotation[3][l], b.joints[0].Size[l] = 1, 1
 	}
-	b.job.Data, b.states[0].composed = b.data, true
+	b.job.Data = b.data
 	return b
 }}
 
@@ -95,12 +128,16 @@ func (p *Pose) matches(other *Pose) bool {
 
 func (b *block) solve(poses []*Pose) {
 	first := poses[0]
-	b.poses, b.parents, b.kernels = append(b.lanes[:0], poses...), first.input.Skeleton.Joints, first.input.Kernels
-	b.states, b.loaded, b.overridden, b.unfit = b.states[:1], b.loaded[:0], 0, 0
-	b.places = slices.Grow(b.places[:0], len(b.parents))[:len(b.parents)]
+	b.poses, b.kernels = append(b.lanes[:0], poses...), first.input.Kernels
+	b.wanted, b.overridden, b.unfit = b.wanted[:0], 0, 0
 	constraints := first.stack.Constraints[:first.laned]
 	for _, c := range constraints {
 		c.(laned).loadJoints(b)
+	}
+	if s := first.input.Skeleton; !slices.Equal(b.wanted, b.leaves) || b.skeleton != s {
+		b.arrange(s, b.wanted)
+		b.joints = slices.Grow(b.joints[:1], len(b.loaded))[:len(b.family)]
+		b.states, b.job.All = slices.Grow(b.states[:0], len(b.family))[:len(b.family)], &b.joints[0]
 	}
 	b.fill()
 	for i := 0; i < len(constraints) && bits.OnesCount32(b.unfit) < len(poses); i++ {
@@ -113,26 +150,12 @@ func (b *block) solve(poses []*Pose) {
 // fits reports whether a lane is still being solved.
 func (b *block) fits(lane int) bool { return b.unfit>>lane&1 == 0 }
 
-// load gives a joint and its ancestors places in the block, and returns the joint's.
-func (b *block) load(joint int) uint16 {
-	if joint < 0 {
-		return 0
-	}
-	place := b.places[joint]
-	if place != 0 {
-		return place
-	}
-	parent := b.load(b.parents[joint].Parent)
-	place = uint16(len(b.states))
-	b.places[joint], b.loaded, b.states = place, append(b.loaded, uint16(joint)), append(b.states, laneJoint{})
-	state, above := &b.states[place], &b.states[parent]
-	state.parent, state.nextSibling, above.firstChild = parent, above.firstChild, place
-	return place
-}
+func (b *block) load(joint int) { b.wanted = append(b.wanted, uint16(joint)) }
 
 // fill gives the loaded joints each character's transforms.
 func (b *block) fill() {
-	b.joints = slices.Grow(b.joints[:1], len(b.loaded))[:len(b.states)]
+	clear(b.states)
+	b.states[0].composed = true
 	for l, p := range b.poses {
 		even := p.input.Locals.ToLane(b.joints[1:], l, b.loaded)
 		for i := range p.input.Overrides {
@@ -176,9 +199,8 @@ func (b *block) edit(joint int) *kernel.IKJoint {
 }
 
 func (b *block) outdate(place uint16) {
-	state := &b.states[place]
-	state.composed = false
-	for child := state.firstChild; child != 0; child = b.states[child].nextSibling {
+	b.states[place].composed = false
+	for child := b.family[place].firstChild; child != 0; child = b.family[child].nextSibling {
 		if b.states[child].composed {
 			b.outdate(child)
 		}
@@ -188,16 +210,31 @@ func (b *block) outdate(place uint16) {
 // joint returns a joint that is up to date in model space, and parent its parent.
 func (b *block) joint(joint int) *kernel.IKJoint { return b.composed(b.places[joint]) }
 func (b *block) parent(joint int) *kernel.IKJoint {
-	return b.composed(b.states[b.places[joint]].parent)
+	return b.composed(b.family[b.places[joint]].parent)
 }
 
 func (b *block) composed(place uint16) *kernel.IKJoint {
-	j, state := &b.joints[place], &b.states[place]
-	if !state.composed {
-		b.run(b.kernels.Compose, j, b.composed(state.parent), nil)
-		state.composed = true
+	if !b.states[place].composed {
+		b.queue(place)
+		b.compose()
 	}
-	return j
+	return &b.joints[place]
+}
+
+// queue adds the steps that bring a joint up to date. The next compose runs them all in one call.
+func (b *block) queue(place uint16) {
+	if b.states[place].composed {
+		return
+	}
+	parent := b.family[place].parent
+	b.queue(parent)
+	b.states[place].composed = true
+	b.job.Steps = append(b.job.Steps, kernel.IKStep{Joint: uint32(place), Parent: uint32(parent)})
+}
+
+func (b *block) compose() {
+	b.kernels.Compose(&b.job)
+	b.job.Steps = b.job.Steps[:0]
 }
 
 func (b *block) run(kernel func(*kernel.IKJob), first, second, third *kernel.IKJoint) {
@@ -205,25 +242,31 @@ func (b *block) run(kernel func(*kernel.IKJob), first, second, third *kernel.IKJ
 	kernel(&b.job)
 }
 
-// store hands the joints that are held to the poses, or leaves a pose to start again.
+// store gives each stack the joints that are held, or leaves its pose to start again.
 func (b *block) store() {
+	b.wanted = b.wanted[:0]
+	for place := range b.states {
+		if b.states[place].held {
+			b.wanted = append(b.wanted, uint16(place))
+		}
+	}
 	for l, p := range b.poses {
 		if !b.fits(l) {
 			p.laned = 0
+			continue
 		}
-	}
-	for i, joint := range b.loaded {
-		b.places[joint] = 0
-		for l := 0; b.states[1+i].held && l < len(b.poses); l++ {
-			if b.fits(l) {
-				getLocal(&b.poses[l].adopt(int(joint)).local, &b.joints[1+i], l)
-			}
+		l &= kernel.IKLanes - 1 // This spares the bounds checks.
+		results := slices.Grow(p.stack.results, len(b.wanted))[:len(b.wanted)]
+		for i, place := range b.wanted {
+			o, j := &results[i], &b.joints[place]
+			o.Translation, o.Rotation, o.Scale = vectorIn(&j.Translation, l), rotationIn(&j.Rotation, l), vectorIn(&j.Scale, l)
+			o.Weight, o.Joint = 1, float32(b.loaded[place-1])
 		}
+		p.stack.results = results
 	}
 }
 
 func vectorIn(v *kernel.Vectors, lane int) posemath.Vec3 {
-
 	return posemath.Vec3{X: v[0][lane], Y: v[1][lane], Z: v[2][lane]}
 }
 

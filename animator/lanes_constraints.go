@@ -39,40 +39,46 @@ func (b *block) irregular() uint32 {
 	return lanes
 }
 
-// turn turns a joint by one of the job's turns. Its rotation in model space must be that which the turn was worked out for.
-func (b *block) turn(joint, which int) {
+// turn turns a joint, by the job's Weight. Its rotation in model space must be that which the turn was worked out for.
+func (b *block) turn(joint int, by *kernel.Rotations) {
 	run := b.kernels.Turn
 	if slices.ContainsFunc(b.data.Weight[:len(b.poses)], func(weight float32) bool { return weight != 1 }) {
 		run = b.kernels.TurnPartly
 	}
-	b.job.Turn = &b.data.Turns[which]
+	b.job.Turn = by
 	b.run(run, b.edit(joint), nil, nil)
 }
 
-// reach solves a limb, given the job's Target, Pole, Hinge and Weight.
-func (b *block) reach(limb *Limb) {
-	d, upper, lower, tip := b.data, b.joint(limb.Upper), b.joint(limb.Lower), b.joint(limb.Tip)
-	b.run(b.kernels.TwoBone, upper, lower, tip)
-	irregular := b.irregular()
-	for lanes := irregular; lanes != 0; lanes &= lanes - 1 {
-		l := bits.TrailingZeros32(lanes)
-		ik := skeleton.TwoBoneIK{Target: vectorIn(&d.Target, l).Array(), Pole: vectorIn(&d.Pole, l).Array(), Hinge: vectorIn(&d.Hinge, l).Array(), Weight: d.Weight[l]}
-		first, second := ik.Solve(ikJointIn(upper, l), ikJointIn(lower, l), vectorIn(&tip.Position, l).Array())
-		b.poses[l].rotations = append(b.poses[l].rotations[:0], first, second)
-	}
-	b.turn(limb.Upper, 0)
-	b.turn(limb.Lower, 1)
-	b.useExact(irregular, limb.Upper, limb.Lower)
+// runLimb runs a kernel on a limb's joints, as they were last composed.
+func (b *block) runLimb(run func(*kernel.IKJob), joints *Limb, limb *kernel.IKLimb) {
+	b.job.Limb = limb
+	b.run(run, &b.joints[b.places[joints.Upper]], &b.joints[b.places[joints.Lower]], &b.joints[b.places[joints.Tip]])
 }
 
-// useExact gives some joints, in some lanes, the rotations that an exact solver left in their poses.
-func (b *block) useExact(lanes uint32, joints ...int) {
-	for ; lanes != 0; lanes &= lanes - 1 {
+// useLimbs returns room for some limbs.
+func (b *block) useLimbs(count int) []kernel.IKLimb {
+	b.limbs = slices.Grow(b.limbs[:0], count)[:count]
+	return b.limbs
+}
+
+// reach works a limb's Turns out from its Target, Pole and Hinge.
+func (b *block) reach(joints *Limb, limb *kernel.IKLimb) {
+	tip := b.joint(joints.Tip)
+	b.runLimb(b.kernels.TwoBone, joints, limb)
+	for lanes := b.irregular(); lanes != 0; lanes &= lanes - 1 {
 		l := bits.TrailingZeros32(lanes)
-		for i, joint := range joints {
-			setRotation(&b.edit(joint).Rotation, l, posemath.FromQuat(b.poses[l].rotations[i]))
-		}
+		upper, lower := b.joint(joints.Upper), b.joint(joints.Lower)
+		ik := skeleton.TwoBoneIK{Target: vectorIn(&limb.Target, l).Array(), Pole: vectorIn(&limb.Pole, l).Array(), Hinge: vectorIn(&limb.Hinge, l).Array(), Weight: 1}
+		first, second := ik.Solve(ikJointIn(upper, l), ikJointIn(lower, l), vectorIn(&tip.Position, l).Array())
+		setRotation(&limb.Turns[0], l, turnTo(upper, l, first))
+		setRotation(&limb.Turns[1], l, turnTo(lower, l, second))
 	}
+}
+
+// turnTo returns the turn in model space that gives a joint a rotation in its parent's.
+func turnTo(j *kernel.IKJoint, lane int, rotation mgl32.Quat) posemath.Quat {
+	model := rotationIn(&j.ModelRotation, lane)
+	return model.Mul(rotationIn(&j.Rotation, lane).Conjugate()).Mul(posemath.FromQuat(rotation)).Mul(model.Conjugate()).Unit()
 }
 
 func (c *TwoBone) fitsLanes(p *Pose) bool {
@@ -89,15 +95,18 @@ func (c *TwoBone) loadJoints(b *block) { b.load(c.Tip) }
 func (c *TwoBone) solveLanes(b *block, index int) {
 	b.take(c.Upper)
 	b.take(c.Lower)
+	limb := &b.useLimbs(1)[0]
 	for l, p := range b.poses {
 		own := inLane[*TwoBone](b, l, index)
 		target, _ := p.Locate(own.Target)
-		setVector(&b.data.Target, l, posemath.FromVec3(target))
-		setVector(&b.data.Pole, l, posemath.FromVec3(own.Pole))
-		setVector(&b.data.Hinge, l, posemath.FromVec3(own.Hinge))
+		setVector(&limb.Target, l, posemath.FromVec3(target))
+		setVector(&limb.Pole, l, posemath.FromVec3(own.Pole))
+		setVector(&limb.Hinge, l, posemath.FromVec3(own.Hinge))
 		b.data.Weight[l] = own.Weight
 	}
-	b.reach(&c.Limb)
+	b.reach(&c.Limb, limb)
+	b.turn(c.Upper, &limb.Turns[0])
+	b.turn(c.Lower, &limb.Turns[1])
 }
 
 func (c *Aim) fitsLanes(p *Pose) bool {
@@ -116,6 +125,7 @@ func (c *Aim) solveLanes(b *block, index int) {
 		b.take(joint)
 	}
 	d, last := b.data, b.joint(c.Chain[len(c.Chain)-1])
+	b.links = slices.Grow(b.links[:0], len(c.Chain))[:len(c.Chain)]
 	var targets [kernel.IKLanes]mgl32.Vec3
 	for l, p := range b.poses {
 		own := inLane[*Aim](b, l, index)
@@ -128,48 +138,46 @@ func (c *Aim) solveLanes(b *block, index int) {
 		setVector(&d.Forward, l, forward)
 		setVector(&d.Offset, l, posemath.FromVec3(own.Offset))
 		d.Weight[l] = own.Weight
+		own.shareOut(b.links, l)
 	}
 	b.run(b.kernels.StartAim, b.joint(c.Chain[0]), last, nil)
 	// The chain is solved as it was posed, so its joints are not composed again between turns.
-	b.chain = b.chain[:0]
-	for _, joint := range c.Chain {
-		b.chain = append(b.chain, b.joints[b.places[joint]].Rotation)
+	for i, joint := range c.Chain {
+		j, link := &b.joints[b.places[joint]], &b.links[i]
+		b.job.Link, link.Posed = link, j.Rotation
+		b.run(b.kernels.Aim, j, nil, nil)
 	}
 	for i, joint := range c.Chain {
-		for l := range b.poses {
-			d.Limit[l], d.Share[l] = inLane[*Aim](b, l, index).limitAndShare(i)
-		}
-		b.run(b.kernels.Aim, &b.joints[b.places[joint]], nil, nil)
-		b.turn(joint, 0)
+		b.turn(joint, &b.links[i].Turn)
 	}
-	irregular := b.irregular()
-	for lanes := irregular; lanes != 0; lanes &= lanes - 1 {
+	for lanes := b.irregular(); lanes != 0; lanes &= lanes - 1 {
 		l := bits.TrailingZeros32(lanes)
 		p := b.poses[l]
 		p.chain = p.chain[:0]
 		for i, joint := range c.Chain {
 			p.chain = append(p.chain, ikJointIn(&b.joints[b.places[joint]], l))
-			p.chain[i].Local.Rotation = rotationIn(&b.chain[i], l).Unit().Quat()
+			p.chain[i].Local.Rotation = rotationIn(&b.links[i].Posed, l).Unit().Quat()
 		}
 		inLane[*Aim](b, l, index).solveChain(p, targets[l])
+		for i, joint := range c.Chain {
+			setRotation(&b.edit(joint).Rotation, l, posemath.FromQuat(p.rotations[i]))
+		}
 	}
-	b.useExact(irregular, c.Chain...)
 }
 
-// limitAndShare returns how far a joint of the chain may turn, and its share of the turn that is left to it and those after it.
-func (c *Aim) limitAndShare(joint int) (limit, share float32) {
+// shareOut gives each link how far its joint may turn, and its share of the turn that is left to it and those after it.
+func (c *Aim) shareOut(links []kernel.IKLink, lane int) {
 	var total float32
-	for i := len(c.Chain) - 1; i >= joint; i-- {
-		limit = math.Pi
+	for i := len(links) - 1; i >= 0; i-- {
+		limit, share := float32(math.Pi), float32(0)
 		if i < len(c.Limits) {
 			limit = mgl32.Clamp(c.Limits[i], 0, math.Pi)
 		}
-		total += limit
+		if total += limit; limit != 0 {
+			share = limit / total
+		}
+		links[i].Limit[lane], links[i].Share[lane] = limit, share
 	}
-	if limit == 0 {
-		return 0, 0
-	}
-	return limit, limit / total
 }
 
 func (c *Feet) fitsLanes(p *Pose) bool { return c.check(p) == nil && c.Weight > 0 }
@@ -197,79 +205,82 @@ func (c *Feet) loadJoints(b *block) {
 }
 
 func (c *Feet) solveLanes(b *block, index int) {
-	d := b.data
+	d, feet, every := b.data, b.useLimbs(len(c.Legs)), uint32(1)<<len(b.poses)-1
 	b.take(c.Pelvis)
 	for i := range c.Legs {
 		b.take(c.Legs[i].Upper)
 		b.take(c.Legs[i].Lower)
 		b.take(c.Legs[i].Tip)
+		feet[i].Shift, feet[i].Pole = kernel.Vectors{}, kernel.Vectors{}
 	}
 	for l := range b.poses {
 		own := inLane[*Feet](b, l, index)
 		d.Weight[l], d.MaxStep[l], d.MaxTilt[l] = own.Weight, own.MaxStep, cmp.Or(own.MaxTilt, defaultTilt)
-	}
-	b.feet = slices.Grow(b.feet[:0], len(c.Legs))[:len(c.Legs)]
-	for leg := range c.Legs {
-		d.Shift = kernel.Vectors{}
-		c.fitLanes(b, index, leg, 1<<len(b.poses)-1)
-		if c.Toes != nil {
-			c.fitLanes(b, index, leg, c.pinLanes(b, leg))
+		for i := range feet {
+			setVector(&feet[i].Hinge, l, posemath.FromVec3(own.Legs[i].Hinge))
 		}
 	}
-	for l := range b.poses {
-		pelvis := newPelvisRange()
-		for i := range b.feet {
-			pelvis.add(b.feet[i].Rise[l], b.feet[i].Limit[l])
+	for i := range c.Legs {
+		b.queue(b.places[c.Legs[i].Tip])
+	}
+	b.compose()
+	for leg := range feet {
+		c.findGround(b, index, leg, every)
+	}
+	for leg := range feet {
+		b.runLimb(b.kernels.FitFoot, &c.Legs[leg], &feet[leg])
+	}
+	for leg := range c.Toes {
+		if shifted := c.pinLanes(b, leg); shifted != 0 {
+			c.findGround(b, index, leg, shifted)
+			b.runLimb(b.kernels.FitFoot, &c.Legs[leg], &feet[leg])
 		}
-		d.Rise[l], d.Weight[l] = pelvis.rise(), 1
 	}
 	// Lowering the targets now, and raising the pelvis last, spares working the legs out again.
-	d.Pole = kernel.Vectors{}
-	for leg := range c.Legs {
-		d.Target, b.job.Foot = b.feet[leg].Position, &b.feet[leg]
-		for l := range b.poses {
-			setVector(&d.Hinge, l, posemath.FromVec3(inLane[*Feet](b, l, index).Legs[leg].Hinge))
-			d.Target[1][l] -= d.Rise[l]
+	for l := range b.poses {
+		pelvis := newPelvisRange()
+		for i := range feet {
+			pelvis.add(feet[i].Rise[l], feet[i].Limit[l])
 		}
-		b.reach(&c.Legs[leg])
-		parent := b.parent(c.Legs[leg].Tip)
-		b.run(b.kernels.Orient, b.edit(c.Legs[leg].Tip), parent, nil)
+		d.Rise[l] = pelvis.rise()
+		for i := range feet {
+			feet[i].Target[1][l] -= d.Rise[l]
+		}
+	}
+	for leg := range feet {
+		b.reach(&c.Legs[leg], &feet[leg])
+		b.runLimb(b.kernels.PlaceFoot, &c.Legs[leg], &feet[leg])
+		b.edit(c.Legs[leg].Upper)
 	}
 	parent := b.parent(c.Pelvis)
 	b.run(b.kernels.Raise, b.edit(c.Pelvis), parent, nil)
 }
 
-// fitLanes asks for the ground under a foot in some lanes, after the job's Shift, and fits the foot to it.
-func (c *Feet) fitLanes(b *block, index, leg int, lanes uint32) {
-	if lanes == 0 {
-		return
-	}
-	d, limb := b.data, &c.Legs[leg]
-	ankle := b.joint(limb.Tip)
+// findGround asks for the ground under a foot in some lanes, after its Shift.
+func (c *Feet) findGround(b *block, index, leg int, lanes uint32) {
+	ankle, foot := b.joint(c.Legs[leg].Tip), &b.limbs[leg]
 	for lanes &^= b.unfit; lanes != 0; lanes &= lanes - 1 {
-		l := bits.TrailingZeros32(lanes)
-		rise, normal, err := inLane[*Feet](b, l, index).groundUnder(b.poses[l], vectorIn(&ankle.Position, l).Add(vectorIn(&d.Shift, l)))
+		l := bits.TrailingZeros32(lanes) & (kernel.IKLanes - 1)
+		rise, normal, err := inLane[*Feet](b, l, index).groundUnder(b.poses[l], vectorIn(&ankle.Position, l).Add(vectorIn(&foot.Shift, l)))
 		if err != nil {
 			b.unfit |= 1 << l // Solving it again reports that.
 		}
-		d.Rise[l] = rise
-		setVector(&d.Normal, l, normal)
+		foot.Ground[l] = rise
+		setVector(&foot.Normal, l, normal)
 	}
-	b.job.Foot = &b.feet[leg]
-	b.run(b.kernels.FitFoot, b.joint(limb.Upper), b.joint(limb.Lower), ankle)
 }
 
-// pinLanes sets the job's Shift to what keeps a toe in its place, and returns the lanes that have any.
+// pinLanes sets a foot's Shift to what keeps its toe in its place, and returns the lanes that have any.
 func (c *Feet) pinLanes(b *block, leg int) (shifted uint32) {
-	ankle, toe, foot := b.joint(c.Legs[leg].Tip), b.joint(c.Toes[leg]), &b.feet[leg]
+	ankle, toe, foot := b.joint(c.Legs[leg].Tip), b.joint(c.Toes[leg]), &b.limbs[leg]
 	for l, p := range b.poses {
 		if !b.fits(l) {
 			continue
 		}
 		inClip, tilt := vectorIn(&toe.Position, l), rotationIn(&foot.Rotation, l).Mul(rotationIn(&ankle.ModelRotation, l).Conjugate())
-		fitted := vectorIn(&foot.Position, l).Add(tilt.Rotate(inClip.Sub(vectorIn(&ankle.Position, l))))
+		fitted := vectorIn(&foot.Target, l).Add(tilt.Rotate(inClip.Sub(vectorIn(&ankle.Position, l))))
 		if shift := pinShift(p, c.Toes[leg], inClip, fitted, foot.Length[l]); shift != (posemath.Vec3{}) {
-			setVector(&b.data.Shift, l, shift.Times(b.data.Weight[l]))
+			setVector(&foot.Shift, l, shift.Times(b.data.Weight[l]))
 			shifted |= 1 << l
 		}
 	}

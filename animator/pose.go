@@ -262,12 +262,16 @@ func (p *Pose) overrideOf(joint int) *frame.Override {
 	return nil
 }
 
-// adopt holds a joint, and returns it to be given its transform. That cannot be undone.
-func (p *Pose) adopt(joint int) *posedJoint {
-	p.held[joint/64] |= 1 << (joint % 64)
-	p.countEdit(joint)
-	p.joints[joint].edited = p.edits
-	return &p.joints[joint]
+// adopt holds the joints that the kernels have solved. That cannot be undone.
+func (p *Pose) adopt(results []frame.Override) {
+	for i := range results {
+		o := &results[i]
+		joint := int(o.Joint)
+		p.held[joint/64] |= 1 << (joint % 64)
+		p.countEdit(joint)
+		j := &p.joints[joint]
+		j.local.Translation, j.local.Rotation, j.local.Scale, j.edited = o.Translation, o.Rotation, o.Scale, p.edits
+	}
 }
 
 func (p *Pose) hold(joint int) *posedJoint {

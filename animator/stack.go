@@ -131,13 +131,18 @@ func solveAll(poses []*Pose) {
 	solveLanes(poses)
 	for _, p := range poses {
 		s := p.stack
+		p.solved = p.laned == len(s.Constraints) && len(p.group) == 1
+		if p.solved { // Nothing will read the pose.
+			continue
+		}
+		p.adopt(s.results)
 		for i := p.laned; i < len(s.Constraints); i++ {
 			p.undo, p.listed = p.undo[:0], s.Constraints[i]
 			if err := p.Apply(s.Constraints[i]); err != nil && s.err == nil {
 				s.err = fmt.Errorf("constraint %d (%T): %w", i, s.Constraints[i], err)
 			}
 		}
-		s.results, p.solved = p.appendHeld(s.results), true
+		s.results, p.solved = p.appendHeld(s.results[:0]), true
 	}
 }
 

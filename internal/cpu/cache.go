@@ -102,7 +102,7 @@ func (l *Locals) ToLane(to []kernel.IKJoint, lane int, joints []uint16) (ok bool
 		j, place := &to[i], &r.places[index]
 		q := place.rotation.in(pose)
 		j.Rotation[0][lane], j.Rotation[1][lane], j.Rotation[2][lane], j.Rotation[3][lane] = *q, *next(q, w), *next(q, 2*w), *next(q, 3*w)
-		t, s := place.vectors(pose, l.reach, w)
+		t, s := place.translationIn(pose, l.reach, w), place.scaleIn(pose, l.reach, w)
 		j.Translation[0][lane], j.Translation[1][lane], j.Translation[2][lane] = t.X, t.Y, t.Z
 		j.Scale[0][lane], j.Scale[1][lane], j.Scale[2][lane] = s.X, s.Y, s.Z
 		if !kernel.EvenScale(s) {
@@ -124,7 +124,9 @@ type offset int32
 
 func (o offset) in(pose *float32) *float32 { return next(pose, int(o)) }
 
-func next(number *float32, by int) *float32 { return (*float32)(unsafe.Add(unsafe.Pointer(number), 4*by)) }
+func next(number *float32, by int) *float32 {
+	return (*float32)(unsafe.Add(unsafe.Pointer(number), 4*by))
+}
 
 func loadVector(x *float32, width int) posemath.Vec3 {
 	return posemath.Vec3{X: *x, Y: *next(x, width), Z: *next(x, 2*width)}
@@ -134,15 +136,18 @@ func storeVector(x *float32, width int, v posemath.Vec3) {
 	*x, *next(x, width), *next(x, 2*width) = v.X, v.Y, v.Z
 }
 
-func (p *jointPlace) vectors(pose *float32, reach reach, width int) (translation, scale posemath.Vec3) {
-	translation, scale = p.restTranslation, p.restScale
+func (p *jointPlace) translationIn(pose *float32, reach reach, width int) posemath.Vec3 {
 	if int(p.group) < reach.moved {
-		translation = loadVector(p.translation.in(pose), width)
+		return loadVector(next(pose, int(p.translation)), width)
 	}
+	return p.restTranslation
+}
+
+func (p *jointPlace) scaleIn(pose *float32, reach reach, width int) posemath.Vec3 {
 	if int(p.group) < reach.scaled {
-		scale = loadVector(p.scale.in(pose), width)
+		return loadVector(next(pose, int(p.scale)), width)
 	}
-	return translation, scale
+	return p.restScale
 }
 
 // loadJoint takes a joint out of the lanes of a pose that is filled in as far as a reach.
@@ -151,7 +156,7 @@ func (r *rigPlan) loadJoint(to *posemath.Transform, pose []float32, reach reach,
 	place, w := &r.places[joint], r.width
 	q := place.rotation.in(&pose[0])
 	to.Rotation = posemath.Quat{X: *q, Y: *next(q, w), Z: *next(q, 2*w), W: *next(q, 3*w)}
-	to.Translation, to.Scale = place.vectors(&pose[0], reach, w)
+	to.Translation, to.Scale = place.translationIn(&pose[0], reach, w), place.scaleIn(&pose[0], reach, w)
 }
 
 // applyOverrides changes some joints of a pose. Beyond the reach they must be at rest, but for their rotations.

@@ -28,33 +28,41 @@ type Rotations [4]Lanes
 
 // An IKSet is the IK kernels for one instruction set. The comments name the job's joints in order.
 type IKSet struct {
-	// Compose works a joint out in model space, given it and its parent.
+	// Compose runs Steps.
 	Compose func(*IKJob)
 	// Turn turns a joint by the job's Turn, in model space. TurnPartly takes the share Weight of that, and at 1 gives the same bits.
 	Turn, TurnPartly func(*IKJob)
 	// Raise moves a joint up by Rise in model space, given it and its parent.
 	Raise func(*IKJob)
-	// Orient gives a joint the rotation of Foot in model space, given it and its parent.
-	Orient func(*IKJob)
 
-	// TwoBone sets the Turns of an upper and a lower joint, given those and the tip.
+	// TwoBone sets the limb's Turns, given an upper joint, a lower joint and the tip.
 	TwoBone func(*IKJob)
+	// FitFoot works the limb's foothold out, given a hip, a knee and an ankle.
+	FitFoot func(*IKJob)
+	// PlaceFoot turns those three by the limb's Turns, and gives the ankle its Rotation.
+	PlaceFoot func(*IKJob)
+
 	// StartAim sets Eye, Sight and Up, and lowers Weight for a target that is too near, given the chain's first and last joints.
 	StartAim func(*IKJob)
-	// Aim sets the first of Turns for one joint of a chain, and carries Target and Up back by it.
+	// Aim sets the link's Turn for one joint of a chain, and carries Target and Up back by it.
 	Aim func(*IKJob)
-	// FitFoot works Foot out, given a hip, a knee and an ankle.
-	FitFoot func(*IKJob)
 }
 
 // An IKJob points to vectors, which lie in memory of their own so that they are aligned.
 type IKJob struct {
 	Joints    [3]*IKJoint
 	Data      *IKData
-	Foot      *Foot
+	Limb      *IKLimb
+	Link      *IKLink
 	Turn      *Rotations
 	Irregular uint32 // The kernels set a bit for each lane whose result is not to be used.
+
+	All   *IKJoint // The first of those that Steps count from.
+	Steps []IKStep
 }
+
+// An IKStep works a joint out in model space from its parent. Both are indices.
+type IKStep struct{ Joint, Parent uint32 }
 
 // An IKJoint is one joint of each character.
 type IKJoint struct {
@@ -68,29 +76,36 @@ type IKJoint struct {
 
 // IKData are a constraint's fields and what its kernels hand on, in model space.
 type IKData struct {
-	Target Vectors
 	Weight Lanes
-	Turns  [2]Rotations
 
-	Pole, Hinge Vectors // As for skeleton.TwoBoneIK.
+	Target, Forward, Offset Vectors // As for skeleton.AimIK, but Forward is not zero.
+	Eye, Sight, Up          Vectors
 
-	Forward, Offset Vectors // As for skeleton.AimIK, but Forward is not zero.
-	Eye, Sight, Up  Vectors
-	Share, Limit    Lanes // Of the joint that is to turn.
-
-	Shift, Normal    Vectors // Of a foot, and of the ground under it.
-	Rise             Lanes   // Of that ground, or of a joint.
-	MaxStep, MaxTilt Lanes   // As for animator.Feet, but MaxTilt is not zero.
+	Rise             Lanes // Of a joint.
+	MaxStep, MaxTilt Lanes // As for animator.Feet, but MaxTilt is not zero.
 
 	Scratch [48]Lanes
+}
+
+// An IKLink is what belongs to one joint of an aim's chain.
+type IKLink struct {
+	Share, Limit Lanes
+	Posed        Rotations // Its own, before it was turned.
+	Turn         Rotations
 }
 
 // Straightest is how far, as a share of its length, a leg is straightened to reach the ground. A knee that is pulled quite straight snaps.
 const Straightest = 0.98
 
-// A Foot is where an ankle should be.
-type Foot struct {
-	Position Vectors
+// An IKLimb is what belongs to one limb. Each has its own, so that the processor can start on one before it has finished another.
+type IKLimb struct {
+	Target, Pole, Hinge Vectors      // As for skeleton.TwoBoneIK.
+	Turns               [2]Rotations // Of the upper and the lower joint, both as they were posed.
+
+	// FitFoot takes these,
+	Shift, Normal Vectors // Of the foot, and of the ground under it.
+	Ground        Lanes   // Its height.
+	// and gives the ankle's Target and these.
 	Rotation Rotations
 	Length   Lanes // The leg's.
 	Rise     Lanes // The ground's, as far as the foot follows it.

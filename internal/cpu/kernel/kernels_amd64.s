@@ -10585,19 +10585,30 @@ done1:
 // func ikComposeAVX2(job *byte)
 // Requires: AVX, FMA3
 TEXT ·ikComposeAVX2(SB), NOSPLIT, $0-8
-	MOVQ         job+0(FP), AX
-	MOVQ         8(AX), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), AX
-	VMOVUPS      (DX), Y0
+	MOVQ  job+0(FP), AX
+	MOVQ  64(AX), CX
+	MOVQ  72(AX), DX
+	MOVQ  80(AX), BX
+	TESTQ BX, BX
+	JZ    done1
+
+again1:
+	MOVL         (DX), SI
+	IMUL3Q       $0x00000240, SI, SI
+	ADDQ         CX, SI
+	MOVL         4(DX), DI
+	IMUL3Q       $0x00000240, DI, DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R8
+	VMOVUPS      (SI), Y0
 	VMULPS       Y0, Y0, Y1
-	VMOVUPS      32(DX), Y2
+	VMOVUPS      32(SI), Y2
 	VMOVAPS      Y1, Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VMOVUPS      64(DX), Y4
+	VMOVUPS      64(SI), Y4
 	VMOVAPS      Y3, Y5
 	VFMADD231PS  Y4, Y4, Y5
-	VMOVUPS      96(DX), Y6
+	VMOVUPS      96(SI), Y6
 	VMOVAPS      Y5, Y7
 	VFMADD231PS  Y6, Y6, Y7
 	VSQRTPS      Y7, Y8
@@ -10607,13 +10618,13 @@ TEXT ·ikComposeAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y2, Y10, Y12
 	VMULPS       Y4, Y10, Y13
 	VMULPS       Y6, Y10, Y14
-	VMOVUPS      352(CX), Y15
+	VMOVUPS      352(DI), Y15
 	VMULPS       Y13, Y15, Y1
-	VMOVUPS      384(CX), Y3
+	VMOVUPS      384(DI), Y3
 	VMOVAPS      Y1, Y5
 	VFNMADD231PS Y12, Y3, Y5
 	VMULPS       Y11, Y3, Y7
-	VMOVUPS      320(CX), Y8
+	VMOVUPS      320(DI), Y8
 	VMOVAPS      Y7, Y9
 	VFNMADD231PS Y13, Y8, Y9
 	VMULPS       Y12, Y8, Y0
@@ -10625,7 +10636,7 @@ TEXT ·ikComposeAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y15, Y14, Y6
 	VMOVAPS      Y2, Y10
 	VFMADD231PS  Y3, Y14, Y10
-	VMOVUPS      416(CX), Y1
+	VMOVUPS      416(DI), Y1
 	VMOVAPS      Y4, Y7
 	VFMADD231PS  Y11, Y1, Y7
 	VMOVAPS      Y6, Y0
@@ -10639,25 +10650,25 @@ TEXT ·ikComposeAVX2(SB), NOSPLIT, $0-8
 	VMOVAPS      Y4, Y6
 	VFMADD231PS  Y13, Y3, Y6
 	VSUBPS       Y6, Y9, Y10
-	VMULPS       192(DX), Y15, Y14
+	VMULPS       192(SI), Y15, Y14
 	VMOVAPS      Y14, Y11
-	VFNMADD231PS 160(DX), Y3, Y11
-	VMULPS       128(DX), Y3, Y12
+	VFNMADD231PS 160(SI), Y3, Y11
+	VMULPS       128(SI), Y3, Y12
 	VMOVAPS      Y12, Y2
-	VFNMADD231PS 192(DX), Y8, Y2
-	VMULPS       160(DX), Y8, Y13
+	VFNMADD231PS 192(SI), Y8, Y2
+	VMULPS       160(SI), Y8, Y13
 	VMOVAPS      Y13, Y4
-	VFNMADD231PS 128(DX), Y15, Y4
+	VFNMADD231PS 128(SI), Y15, Y4
 	VADDPS       Y11, Y11, Y9
 	VADDPS       Y2, Y2, Y6
 	VADDPS       Y4, Y4, Y14
-	VMOVUPS      128(DX), Y12
+	VMOVUPS      128(SI), Y12
 	VMOVAPS      Y12, Y13
 	VFMADD231PS  Y9, Y1, Y13
-	VMOVUPS      160(DX), Y11
+	VMOVUPS      160(SI), Y11
 	VMOVAPS      Y11, Y2
 	VFMADD231PS  Y6, Y1, Y2
-	VMOVUPS      192(DX), Y4
+	VMOVUPS      192(SI), Y4
 	VMOVAPS      Y4, Y12
 	VFMADD231PS  Y14, Y1, Y12
 	VMULPS       Y14, Y15, Y11
@@ -10672,25 +10683,30 @@ TEXT ·ikComposeAVX2(SB), NOSPLIT, $0-8
 	VADDPS       Y1, Y13, Y4
 	VADDPS       Y11, Y2, Y8
 	VADDPS       Y14, Y12, Y6
-	VMOVUPS      448(CX), Y15
-	VMOVUPS      544(CX), Y9
+	VMOVUPS      448(DI), Y15
+	VMOVUPS      544(DI), Y9
 	VMOVAPS      Y15, Y3
 	VFMADD231PS  Y4, Y9, Y3
-	VMOVUPS      480(CX), Y13
+	VMOVUPS      480(DI), Y13
 	VMOVAPS      Y13, Y1
 	VFMADD231PS  Y8, Y9, Y1
-	VMOVUPS      512(CX), Y2
+	VMOVUPS      512(DI), Y2
 	VMOVAPS      Y2, Y11
 	VFMADD231PS  Y6, Y9, Y11
-	VMULPS       224(DX), Y9, Y12
-	VMOVUPS      Y7, 320(DX)
-	VMOVUPS      Y0, 352(DX)
-	VMOVUPS      Y5, 384(DX)
-	VMOVUPS      Y10, 416(DX)
-	VMOVUPS      Y3, 448(DX)
-	VMOVUPS      Y1, 480(DX)
-	VMOVUPS      Y11, 512(DX)
-	VMOVUPS      Y12, 544(DX)
+	VMULPS       224(SI), Y9, Y12
+	VMOVUPS      Y7, 320(SI)
+	VMOVUPS      Y0, 352(SI)
+	VMOVUPS      Y5, 384(SI)
+	VMOVUPS      Y10, 416(SI)
+	VMOVUPS      Y3, 448(SI)
+	VMOVUPS      Y1, 480(SI)
+	VMOVUPS      Y11, 512(SI)
+	VMOVUPS      Y12, 544(SI)
+	ADDQ         $0x00000008, DX
+	SUBQ         $0x01, BX
+	JNZ          again1
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -10757,7 +10773,7 @@ TEXT ·ikRaiseAVX2(SB), NOSPLIT, $0-8
 	VADDPS       Y1, Y4, Y6
 	VADDPS       Y8, Y2, Y0
 	VADDPS       Y5, Y9, Y15
-	VMOVUPS      1312(AX), Y3
+	VMOVUPS      608(AX), Y3
 	VDIVPS       544(DX), Y3, Y10
 	VMOVUPS      128(CX), Y7
 	VMOVAPS      Y7, Y4
@@ -10788,74 +10804,11 @@ DATA constant14<>+48(SB)/8, $0x0000000000000000
 DATA constant14<>+56(SB)/8, $0x0000000000000000
 GLOBL constant14<>(SB), RODATA|NOPTR, $64
 
-// func ikOrientAVX2(job *byte)
-// Requires: AVX, FMA3
-TEXT ·ikOrientAVX2(SB), NOSPLIT, $0-8
-	MOVQ         job+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         8(AX), DX
-	MOVQ         32(AX), BX
-	MOVQ         24(AX), AX
-	VMOVUPS      416(DX), Y0
-	VXORPS       constant6<>+0(SB), Y0, Y1
-	VMOVUPS      352(DX), Y2
-	VMULPS       160(BX), Y2, Y3
-	VMOVUPS      384(DX), Y4
-	VMOVAPS      Y3, Y5
-	VFNMADD231PS 128(BX), Y4, Y5
-	VMULPS       96(BX), Y4, Y6
-	VMOVUPS      320(DX), Y7
-	VMOVAPS      Y6, Y8
-	VFNMADD231PS 160(BX), Y7, Y8
-	VMULPS       128(BX), Y7, Y9
-	VMOVAPS      Y9, Y10
-	VFNMADD231PS 96(BX), Y2, Y10
-	VMOVUPS      192(BX), Y11
-	VMOVAPS      Y5, Y12
-	VFMADD231PS  Y7, Y11, Y12
-	VMOVAPS      Y8, Y13
-	VFMADD231PS  Y2, Y11, Y13
-	VMOVAPS      Y10, Y14
-	VFMADD231PS  Y4, Y11, Y14
-	VMOVAPS      Y12, Y15
-	VFMADD231PS  96(BX), Y1, Y15
-	VMOVAPS      Y13, Y0
-	VFMADD231PS  128(BX), Y1, Y0
-	VMOVAPS      Y14, Y3
-	VFMADD231PS  160(BX), Y1, Y3
-	VMULPS       Y11, Y1, Y6
-	VMULPS       96(BX), Y7, Y9
-	VMOVAPS      Y9, Y5
-	VFMADD231PS  128(BX), Y2, Y5
-	VMOVAPS      Y5, Y8
-	VFMADD231PS  160(BX), Y4, Y8
-	VSUBPS       Y8, Y6, Y10
-	VMULPS       Y15, Y15, Y12
-	VMOVAPS      Y12, Y13
-	VFMADD231PS  Y0, Y0, Y13
-	VMOVAPS      Y13, Y14
-	VFMADD231PS  Y3, Y3, Y14
-	VMOVAPS      Y14, Y1
-	VFMADD231PS  Y10, Y10, Y1
-	VSQRTPS      Y1, Y11
-	VMOVUPS      constant1<>+0(SB), Y7
-	VDIVPS       Y11, Y7, Y2
-	VMULPS       Y15, Y2, Y9
-	VMULPS       Y0, Y2, Y4
-	VMULPS       Y3, Y2, Y5
-	VMULPS       Y10, Y2, Y6
-	VMOVUPS      Y9, (CX)
-	VMOVUPS      Y4, 32(CX)
-	VMOVUPS      Y5, 64(CX)
-	VMOVUPS      Y6, 96(CX)
-	VZEROUPPER
-	RET
-
 // func ikTurnAVX2(job *byte)
 // Requires: AVX, FMA3
 TEXT ·ikTurnAVX2(SB), NOSPLIT, $0-8
 	MOVQ         job+0(FP), AX
-	MOVQ         40(AX), CX
+	MOVQ         48(AX), CX
 	MOVQ         (AX), DX
 	MOVQ         24(AX), AX
 	VMOVUPS      416(DX), Y0
@@ -10954,7 +10907,7 @@ TEXT ·ikTurnAVX2(SB), NOSPLIT, $0-8
 // Requires: AVX, FMA3
 TEXT ·ikTurnPartlyAVX2(SB), NOSPLIT, $0-8
 	MOVQ         job+0(FP), AX
-	MOVQ         40(AX), CX
+	MOVQ         48(AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         (AX), AX
 	VMOVUPS      (CX), Y0
@@ -10975,174 +10928,172 @@ TEXT ·ikTurnPartlyAVX2(SB), NOSPLIT, $0-8
 	VMAXPS       constant16<>+0(SB), Y12, Y13
 	VDIVPS       Y13, Y11, Y14
 	VMULPS       Y14, Y14, Y15
-	VMOVUPS      constant18<>+0(SB), Y1
+	VMOVUPS      constant1<>+0(SB), Y1
 	VMOVAPS      Y1, Y3
 	VFMADD231PS  constant17<>+0(SB), Y15, Y3
-	VMOVUPS      constant19<>+0(SB), Y5
+	VMOVUPS      constant18<>+0(SB), Y5
 	VMOVAPS      Y5, Y12
-	VFMADD231PS  Y3, Y15, Y12
+	VFMADD231PS  constant19<>+0(SB), Y15, Y12
 	VMOVUPS      constant20<>+0(SB), Y11
 	VMOVAPS      Y11, Y13
-	VFMADD231PS  Y12, Y15, Y13
-	VMOVUPS      constant21<>+0(SB), Y1
-	VMOVAPS      Y1, Y3
-	VFMADD231PS  Y13, Y15, Y3
-	VMOVUPS      constant22<>+0(SB), Y5
-	VMOVAPS      Y5, Y12
-	VFMADD231PS  Y3, Y15, Y12
-	VMOVUPS      constant23<>+0(SB), Y11
-	VMOVAPS      Y11, Y13
-	VFMADD231PS  Y12, Y15, Y13
-	VMOVUPS      constant24<>+0(SB), Y1
-	VMOVAPS      Y1, Y3
-	VFMADD231PS  Y13, Y15, Y3
-	VMOVUPS      constant1<>+0(SB), Y5
-	VMOVAPS      Y5, Y12
-	VFMADD231PS  Y3, Y15, Y12
-	VMULPS       Y12, Y14, Y11
-	VSUBPS       Y9, Y10, Y13
-	VMOVUPS      constant25<>+0(SB), Y1
-	VSUBPS       Y11, Y1, Y15
-	VBLENDVPS    Y13, Y15, Y11, Y3
-	VMOVUPS      constant26<>+0(SB), Y5
-	VSUBPS       Y3, Y5, Y14
-	VBLENDVPS    Y8, Y14, Y3, Y12
-	VANDPS       constant6<>+0(SB), Y6, Y9
-	VXORPS       Y9, Y12, Y10
-	VMULPS       96(DX), Y10, Y1
-	VMULPS       Y1, Y1, Y11
-	VMOVUPS      constant28<>+0(SB), Y13
+	VFMADD231PS  constant21<>+0(SB), Y15, Y13
+	VMOVUPS      constant22<>+0(SB), Y1
+	VMOVAPS      Y1, Y5
+	VFMADD231PS  constant23<>+0(SB), Y15, Y5
+	VMULPS       Y15, Y15, Y11
+	VMOVAPS      Y3, Y1
+	VFMADD231PS  Y12, Y11, Y1
 	VMOVAPS      Y13, Y15
-	VFMADD231PS  constant27<>+0(SB), Y11, Y15
-	VMOVUPS      constant29<>+0(SB), Y5
-	VMOVAPS      Y5, Y8
-	VFMADD231PS  Y15, Y11, Y8
-	VMOVUPS      constant30<>+0(SB), Y3
-	VMOVAPS      Y3, Y14
-	VFMADD231PS  Y8, Y11, Y14
-	VMOVUPS      constant31<>+0(SB), Y12
-	VMOVAPS      Y12, Y9
-	VFMADD231PS  Y14, Y11, Y9
-	VMOVUPS      constant1<>+0(SB), Y10
-	VMOVAPS      Y10, Y13
-	VFMADD231PS  Y9, Y11, Y13
-	VMULPS       Y13, Y1, Y15
-	VMOVUPS      constant33<>+0(SB), Y5
-	VMOVAPS      Y5, Y8
-	VFMADD231PS  constant32<>+0(SB), Y11, Y8
-	VMOVUPS      constant34<>+0(SB), Y3
-	VMOVAPS      Y3, Y14
-	VFMADD231PS  Y8, Y11, Y14
-	VMOVUPS      constant35<>+0(SB), Y12
-	VMOVAPS      Y12, Y9
-	VFMADD231PS  Y14, Y11, Y9
-	VMOVUPS      constant36<>+0(SB), Y10
-	VMOVAPS      Y10, Y1
-	VFMADD231PS  Y9, Y11, Y1
-	VMOVUPS      constant37<>+0(SB), Y13
-	VMOVAPS      Y13, Y5
-	VFMADD231PS  Y1, Y11, Y5
-	VMOVUPS      constant1<>+0(SB), Y8
-	VMOVAPS      Y8, Y3
-	VFMADD231PS  Y5, Y11, Y3
+	VFMADD231PS  Y5, Y11, Y15
+	VMULPS       Y11, Y11, Y3
+	VMOVAPS      Y1, Y12
+	VFMADD231PS  Y15, Y3, Y12
+	VMULPS       Y3, Y3, Y13
+	VMOVAPS      Y12, Y5
+	VFMADD231PS  constant24<>+0(SB), Y13, Y5
+	VMULPS       Y5, Y14, Y11
+	VSUBPS       Y9, Y10, Y1
+	VMOVUPS      constant25<>+0(SB), Y15
+	VSUBPS       Y11, Y15, Y3
+	VBLENDVPS    Y1, Y3, Y11, Y12
+	VMOVUPS      constant26<>+0(SB), Y13
+	VSUBPS       Y12, Y13, Y14
+	VBLENDVPS    Y8, Y14, Y12, Y5
+	VANDPS       constant6<>+0(SB), Y6, Y9
+	VXORPS       Y9, Y5, Y10
+	VMULPS       (DX), Y10, Y15
+	VMULPS       Y15, Y15, Y11
+	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  constant27<>+0(SB), Y11, Y3
+	VMOVUPS      constant28<>+0(SB), Y13
+	VMOVAPS      Y13, Y8
+	VFMADD231PS  constant29<>+0(SB), Y11, Y8
+	VMOVUPS      constant30<>+0(SB), Y12
+	VMOVAPS      Y12, Y14
+	VFMADD231PS  constant31<>+0(SB), Y11, Y14
+	VMULPS       Y11, Y11, Y5
+	VMOVAPS      Y3, Y9
+	VFMADD231PS  Y8, Y5, Y9
+	VMULPS       Y5, Y5, Y10
+	VMOVAPS      Y9, Y1
+	VFMADD231PS  Y14, Y10, Y1
+	VMULPS       Y1, Y15, Y13
+	VMOVUPS      constant1<>+0(SB), Y12
+	VMOVAPS      Y12, Y3
+	VFMADD231PS  constant32<>+0(SB), Y11, Y3
+	VMOVUPS      constant33<>+0(SB), Y8
+	VMOVAPS      Y8, Y5
+	VFMADD231PS  constant34<>+0(SB), Y11, Y5
+	VMOVUPS      constant35<>+0(SB), Y14
+	VMOVAPS      Y14, Y9
+	VFMADD231PS  constant36<>+0(SB), Y11, Y9
+	VMULPS       Y11, Y11, Y10
+	VMOVAPS      Y3, Y15
+	VFMADD231PS  Y5, Y10, Y15
+	VMOVAPS      Y9, Y1
+	VFMADD231PS  constant37<>+0(SB), Y10, Y1
+	VMULPS       Y10, Y10, Y12
+	VMOVAPS      Y15, Y8
+	VFMADD231PS  Y1, Y12, Y8
 	VMOVUPS      constant1<>+0(SB), Y14
-	VCMPPS       $0x1a, 96(DX), Y14, Y12
-	VMAXPS       constant38<>+0(SB), Y6, Y9
-	VDIVPS       Y9, Y15, Y10
-	VANDPS       constant6<>+0(SB), Y7, Y1
-	VXORPS       Y1, Y10, Y13
-	VMULPS       Y0, Y13, Y11
-	VMULPS       Y2, Y13, Y5
-	VMULPS       Y4, Y13, Y8
-	VBLENDVPS    Y12, Y0, Y11, Y14
-	VBLENDVPS    Y12, Y2, Y5, Y6
-	VBLENDVPS    Y12, Y4, Y8, Y15
-	VBLENDVPS    Y12, Y7, Y3, Y9
-	VMOVUPS      416(AX), Y10
-	VXORPS       constant6<>+0(SB), Y10, Y1
-	VMOVUPS      352(AX), Y13
-	VMULPS       Y15, Y13, Y0
-	VMOVUPS      384(AX), Y11
+	VCMPPS       $0x1a, (DX), Y14, Y11
+	VMAXPS       constant38<>+0(SB), Y6, Y3
+	VDIVPS       Y3, Y13, Y5
+	VANDPS       constant6<>+0(SB), Y7, Y9
+	VXORPS       Y9, Y5, Y10
+	VMULPS       Y0, Y10, Y15
+	VMULPS       Y2, Y10, Y1
+	VMULPS       Y4, Y10, Y12
+	VBLENDVPS    Y11, Y0, Y15, Y14
+	VBLENDVPS    Y11, Y2, Y1, Y6
+	VBLENDVPS    Y11, Y4, Y12, Y13
+	VBLENDVPS    Y11, Y7, Y8, Y3
+	VMOVUPS      416(AX), Y5
+	VXORPS       constant6<>+0(SB), Y5, Y9
+	VMOVUPS      352(AX), Y10
+	VMULPS       Y13, Y10, Y0
+	VMOVUPS      384(AX), Y15
 	VMOVAPS      Y0, Y2
-	VFNMADD231PS Y6, Y11, Y2
-	VMULPS       Y14, Y11, Y5
+	VFNMADD231PS Y6, Y15, Y2
+	VMULPS       Y14, Y15, Y1
 	VMOVUPS      320(AX), Y4
-	VMOVAPS      Y5, Y8
-	VFNMADD231PS Y15, Y4, Y8
+	VMOVAPS      Y1, Y12
+	VFNMADD231PS Y13, Y4, Y12
 	VMULPS       Y6, Y4, Y7
-	VMOVAPS      Y7, Y3
-	VFNMADD231PS Y14, Y13, Y3
-	VADDPS       Y2, Y2, Y12
-	VADDPS       Y8, Y8, Y10
-	VADDPS       Y3, Y3, Y0
-	VMOVAPS      Y14, Y5
-	VFMADD231PS  Y12, Y1, Y5
+	VMOVAPS      Y7, Y8
+	VFNMADD231PS Y14, Y10, Y8
+	VADDPS       Y2, Y2, Y11
+	VADDPS       Y12, Y12, Y5
+	VADDPS       Y8, Y8, Y0
+	VMOVAPS      Y14, Y1
+	VFMADD231PS  Y11, Y9, Y1
 	VMOVAPS      Y6, Y7
-	VFMADD231PS  Y10, Y1, Y7
-	VMOVAPS      Y15, Y2
-	VFMADD231PS  Y0, Y1, Y2
-	VMULPS       Y0, Y13, Y8
-	VMOVAPS      Y8, Y3
-	VFNMADD231PS Y10, Y11, Y3
-	VMULPS       Y12, Y11, Y14
+	VFMADD231PS  Y5, Y9, Y7
+	VMOVAPS      Y13, Y2
+	VFMADD231PS  Y0, Y9, Y2
+	VMULPS       Y0, Y10, Y12
+	VMOVAPS      Y12, Y8
+	VFNMADD231PS Y5, Y15, Y8
+	VMULPS       Y11, Y15, Y14
 	VMOVAPS      Y14, Y6
 	VFNMADD231PS Y0, Y4, Y6
-	VMULPS       Y10, Y4, Y15
-	VMOVAPS      Y15, Y1
-	VFNMADD231PS Y12, Y13, Y1
-	VADDPS       Y3, Y5, Y8
-	VADDPS       Y6, Y7, Y11
-	VADDPS       Y1, Y2, Y0
+	VMULPS       Y5, Y4, Y13
+	VMOVAPS      Y13, Y9
+	VFNMADD231PS Y11, Y10, Y9
+	VADDPS       Y8, Y1, Y12
+	VADDPS       Y6, Y7, Y15
+	VADDPS       Y9, Y2, Y0
 	VMOVUPS      32(AX), Y14
 	VMULPS       Y0, Y14, Y4
-	VMOVUPS      64(AX), Y10
-	VMOVAPS      Y4, Y13
-	VFNMADD231PS Y11, Y10, Y13
-	VMULPS       Y8, Y10, Y12
-	VMOVUPS      (AX), Y15
-	VMOVAPS      Y12, Y5
-	VFNMADD231PS Y0, Y15, Y5
-	VMULPS       Y11, Y15, Y3
-	VMOVAPS      Y3, Y7
-	VFNMADD231PS Y8, Y14, Y7
-	VMOVAPS      Y13, Y6
-	VFMADD231PS  Y15, Y9, Y6
-	VMOVAPS      Y5, Y2
-	VFMADD231PS  Y14, Y9, Y2
-	VMOVAPS      Y7, Y1
-	VFMADD231PS  Y10, Y9, Y1
+	VMOVUPS      64(AX), Y5
+	VMOVAPS      Y4, Y10
+	VFNMADD231PS Y15, Y5, Y10
+	VMULPS       Y12, Y5, Y11
+	VMOVUPS      (AX), Y13
+	VMOVAPS      Y11, Y1
+	VFNMADD231PS Y0, Y13, Y1
+	VMULPS       Y15, Y13, Y8
+	VMOVAPS      Y8, Y7
+	VFNMADD231PS Y12, Y14, Y7
+	VMOVAPS      Y10, Y6
+	VFMADD231PS  Y13, Y3, Y6
+	VMOVAPS      Y1, Y2
+	VFMADD231PS  Y14, Y3, Y2
+	VMOVAPS      Y7, Y9
+	VFMADD231PS  Y5, Y3, Y9
 	VMOVUPS      96(AX), Y4
-	VMOVAPS      Y6, Y12
-	VFMADD231PS  Y8, Y4, Y12
-	VMOVAPS      Y2, Y3
-	VFMADD231PS  Y11, Y4, Y3
-	VMOVAPS      Y1, Y13
-	VFMADD231PS  Y0, Y4, Y13
-	VMULPS       Y9, Y4, Y5
-	VMULPS       Y8, Y15, Y7
+	VMOVAPS      Y6, Y11
+	VFMADD231PS  Y12, Y4, Y11
+	VMOVAPS      Y2, Y8
+	VFMADD231PS  Y15, Y4, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD231PS  Y0, Y4, Y10
+	VMULPS       Y3, Y4, Y1
+	VMULPS       Y12, Y13, Y7
 	VMOVAPS      Y7, Y6
-	VFMADD231PS  Y11, Y14, Y6
+	VFMADD231PS  Y15, Y14, Y6
 	VMOVAPS      Y6, Y2
-	VFMADD231PS  Y0, Y10, Y2
-	VSUBPS       Y2, Y5, Y1
-	VMULPS       Y12, Y12, Y9
-	VMOVAPS      Y9, Y4
-	VFMADD231PS  Y3, Y3, Y4
-	VMOVAPS      Y4, Y8
-	VFMADD231PS  Y13, Y13, Y8
-	VMOVAPS      Y8, Y15
-	VFMADD231PS  Y1, Y1, Y15
-	VSQRTPS      Y15, Y11
+	VFMADD231PS  Y0, Y5, Y2
+	VSUBPS       Y2, Y1, Y9
+	VMULPS       Y11, Y11, Y3
+	VMOVAPS      Y3, Y4
+	VFMADD231PS  Y8, Y8, Y4
+	VMOVAPS      Y4, Y12
+	VFMADD231PS  Y10, Y10, Y12
+	VMOVAPS      Y12, Y13
+	VFMADD231PS  Y9, Y9, Y13
+	VSQRTPS      Y13, Y15
 	VMOVUPS      constant1<>+0(SB), Y14
-	VDIVPS       Y11, Y14, Y7
-	VMULPS       Y12, Y7, Y0
-	VMULPS       Y3, Y7, Y10
-	VMULPS       Y13, Y7, Y6
-	VMULPS       Y1, Y7, Y5
+	VDIVPS       Y15, Y14, Y7
+	VMULPS       Y11, Y7, Y0
+	VMULPS       Y8, Y7, Y5
+	VMULPS       Y10, Y7, Y6
+	VMULPS       Y9, Y7, Y1
 	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y10, 32(AX)
+	VMOVUPS      Y5, 32(AX)
 	VMOVUPS      Y6, 64(AX)
-	VMOVUPS      Y5, 96(AX)
+	VMOVUPS      Y1, 96(AX)
 	VZEROUPPER
 	RET
 
@@ -11166,84 +11117,84 @@ DATA constant16<>+48(SB)/8, $0x0da242600da24260
 DATA constant16<>+56(SB)/8, $0x0da242600da24260
 GLOBL constant16<>(SB), RODATA|NOPTR, $64
 
-DATA constant17<>+0(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant17<>+8(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant17<>+16(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant17<>+24(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant17<>+32(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant17<>+40(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant17<>+48(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant17<>+56(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant17<>+0(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant17<>+8(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant17<>+16(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant17<>+24(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant17<>+32(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant17<>+40(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant17<>+48(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant17<>+56(SB)/8, $0xbeaaaa6cbeaaaa6c
 GLOBL constant17<>(SB), RODATA|NOPTR, $64
 
-DATA constant18<>+0(SB)/8, $0xbc846e02bc846e02
-DATA constant18<>+8(SB)/8, $0xbc846e02bc846e02
-DATA constant18<>+16(SB)/8, $0xbc846e02bc846e02
-DATA constant18<>+24(SB)/8, $0xbc846e02bc846e02
-DATA constant18<>+32(SB)/8, $0xbc846e02bc846e02
-DATA constant18<>+40(SB)/8, $0xbc846e02bc846e02
-DATA constant18<>+48(SB)/8, $0xbc846e02bc846e02
-DATA constant18<>+56(SB)/8, $0xbc846e02bc846e02
+DATA constant18<>+0(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant18<>+8(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant18<>+16(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant18<>+24(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant18<>+32(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant18<>+40(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant18<>+48(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant18<>+56(SB)/8, $0x3e4cbbe53e4cbbe5
 GLOBL constant18<>(SB), RODATA|NOPTR, $64
 
-DATA constant19<>+0(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant19<>+8(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant19<>+16(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant19<>+24(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant19<>+32(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant19<>+40(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant19<>+48(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant19<>+56(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant19<>+0(SB)/8, $0xbe117fc7be117fc7
+DATA constant19<>+8(SB)/8, $0xbe117fc7be117fc7
+DATA constant19<>+16(SB)/8, $0xbe117fc7be117fc7
+DATA constant19<>+24(SB)/8, $0xbe117fc7be117fc7
+DATA constant19<>+32(SB)/8, $0xbe117fc7be117fc7
+DATA constant19<>+40(SB)/8, $0xbe117fc7be117fc7
+DATA constant19<>+48(SB)/8, $0xbe117fc7be117fc7
+DATA constant19<>+56(SB)/8, $0xbe117fc7be117fc7
 GLOBL constant19<>(SB), RODATA|NOPTR, $64
 
-DATA constant20<>+0(SB)/8, $0xbd9a3174bd9a3174
-DATA constant20<>+8(SB)/8, $0xbd9a3174bd9a3174
-DATA constant20<>+16(SB)/8, $0xbd9a3174bd9a3174
-DATA constant20<>+24(SB)/8, $0xbd9a3174bd9a3174
-DATA constant20<>+32(SB)/8, $0xbd9a3174bd9a3174
-DATA constant20<>+40(SB)/8, $0xbd9a3174bd9a3174
-DATA constant20<>+48(SB)/8, $0xbd9a3174bd9a3174
-DATA constant20<>+56(SB)/8, $0xbd9a3174bd9a3174
+DATA constant20<>+0(SB)/8, $0x3dda3d833dda3d83
+DATA constant20<>+8(SB)/8, $0x3dda3d833dda3d83
+DATA constant20<>+16(SB)/8, $0x3dda3d833dda3d83
+DATA constant20<>+24(SB)/8, $0x3dda3d833dda3d83
+DATA constant20<>+32(SB)/8, $0x3dda3d833dda3d83
+DATA constant20<>+40(SB)/8, $0x3dda3d833dda3d83
+DATA constant20<>+48(SB)/8, $0x3dda3d833dda3d83
+DATA constant20<>+56(SB)/8, $0x3dda3d833dda3d83
 GLOBL constant20<>(SB), RODATA|NOPTR, $64
 
-DATA constant21<>+0(SB)/8, $0x3dda3d833dda3d83
-DATA constant21<>+8(SB)/8, $0x3dda3d833dda3d83
-DATA constant21<>+16(SB)/8, $0x3dda3d833dda3d83
-DATA constant21<>+24(SB)/8, $0x3dda3d833dda3d83
-DATA constant21<>+32(SB)/8, $0x3dda3d833dda3d83
-DATA constant21<>+40(SB)/8, $0x3dda3d833dda3d83
-DATA constant21<>+48(SB)/8, $0x3dda3d833dda3d83
-DATA constant21<>+56(SB)/8, $0x3dda3d833dda3d83
+DATA constant21<>+0(SB)/8, $0xbd9a3174bd9a3174
+DATA constant21<>+8(SB)/8, $0xbd9a3174bd9a3174
+DATA constant21<>+16(SB)/8, $0xbd9a3174bd9a3174
+DATA constant21<>+24(SB)/8, $0xbd9a3174bd9a3174
+DATA constant21<>+32(SB)/8, $0xbd9a3174bd9a3174
+DATA constant21<>+40(SB)/8, $0xbd9a3174bd9a3174
+DATA constant21<>+48(SB)/8, $0xbd9a3174bd9a3174
+DATA constant21<>+56(SB)/8, $0xbd9a3174bd9a3174
 GLOBL constant21<>(SB), RODATA|NOPTR, $64
 
-DATA constant22<>+0(SB)/8, $0xbe117fc7be117fc7
-DATA constant22<>+8(SB)/8, $0xbe117fc7be117fc7
-DATA constant22<>+16(SB)/8, $0xbe117fc7be117fc7
-DATA constant22<>+24(SB)/8, $0xbe117fc7be117fc7
-DATA constant22<>+32(SB)/8, $0xbe117fc7be117fc7
-DATA constant22<>+40(SB)/8, $0xbe117fc7be117fc7
-DATA constant22<>+48(SB)/8, $0xbe117fc7be117fc7
-DATA constant22<>+56(SB)/8, $0xbe117fc7be117fc7
+DATA constant22<>+0(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant22<>+8(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant22<>+16(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant22<>+24(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant22<>+32(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant22<>+40(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant22<>+48(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant22<>+56(SB)/8, $0x3d2fc1fe3d2fc1fe
 GLOBL constant22<>(SB), RODATA|NOPTR, $64
 
-DATA constant23<>+0(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+8(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+16(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+24(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+32(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+40(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+48(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+56(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+0(SB)/8, $0xbc846e02bc846e02
+DATA constant23<>+8(SB)/8, $0xbc846e02bc846e02
+DATA constant23<>+16(SB)/8, $0xbc846e02bc846e02
+DATA constant23<>+24(SB)/8, $0xbc846e02bc846e02
+DATA constant23<>+32(SB)/8, $0xbc846e02bc846e02
+DATA constant23<>+40(SB)/8, $0xbc846e02bc846e02
+DATA constant23<>+48(SB)/8, $0xbc846e02bc846e02
+DATA constant23<>+56(SB)/8, $0xbc846e02bc846e02
 GLOBL constant23<>(SB), RODATA|NOPTR, $64
 
-DATA constant24<>+0(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant24<>+8(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant24<>+16(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant24<>+24(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant24<>+32(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant24<>+40(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant24<>+48(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant24<>+56(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+0(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant24<>+8(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant24<>+16(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant24<>+24(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant24<>+32(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant24<>+40(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant24<>+48(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant24<>+56(SB)/8, $0x3b3bd74a3b3bd74a
 GLOBL constant24<>(SB), RODATA|NOPTR, $64
 
 DATA constant25<>+0(SB)/8, $0x3fc90fdb3fc90fdb
@@ -11266,24 +11217,24 @@ DATA constant26<>+48(SB)/8, $0x40490fdb40490fdb
 DATA constant26<>+56(SB)/8, $0x40490fdb40490fdb
 GLOBL constant26<>(SB), RODATA|NOPTR, $64
 
-DATA constant27<>+0(SB)/8, $0xb2d7322bb2d7322b
-DATA constant27<>+8(SB)/8, $0xb2d7322bb2d7322b
-DATA constant27<>+16(SB)/8, $0xb2d7322bb2d7322b
-DATA constant27<>+24(SB)/8, $0xb2d7322bb2d7322b
-DATA constant27<>+32(SB)/8, $0xb2d7322bb2d7322b
-DATA constant27<>+40(SB)/8, $0xb2d7322bb2d7322b
-DATA constant27<>+48(SB)/8, $0xb2d7322bb2d7322b
-DATA constant27<>+56(SB)/8, $0xb2d7322bb2d7322b
+DATA constant27<>+0(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant27<>+8(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant27<>+16(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant27<>+24(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant27<>+32(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant27<>+40(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant27<>+48(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant27<>+56(SB)/8, $0xbe2aaaabbe2aaaab
 GLOBL constant27<>(SB), RODATA|NOPTR, $64
 
-DATA constant28<>+0(SB)/8, $0x3638ef1d3638ef1d
-DATA constant28<>+8(SB)/8, $0x3638ef1d3638ef1d
-DATA constant28<>+16(SB)/8, $0x3638ef1d3638ef1d
-DATA constant28<>+24(SB)/8, $0x3638ef1d3638ef1d
-DATA constant28<>+32(SB)/8, $0x3638ef1d3638ef1d
-DATA constant28<>+40(SB)/8, $0x3638ef1d3638ef1d
-DATA constant28<>+48(SB)/8, $0x3638ef1d3638ef1d
-DATA constant28<>+56(SB)/8, $0x3638ef1d3638ef1d
+DATA constant28<>+0(SB)/8, $0x3c0888893c088889
+DATA constant28<>+8(SB)/8, $0x3c0888893c088889
+DATA constant28<>+16(SB)/8, $0x3c0888893c088889
+DATA constant28<>+24(SB)/8, $0x3c0888893c088889
+DATA constant28<>+32(SB)/8, $0x3c0888893c088889
+DATA constant28<>+40(SB)/8, $0x3c0888893c088889
+DATA constant28<>+48(SB)/8, $0x3c0888893c088889
+DATA constant28<>+56(SB)/8, $0x3c0888893c088889
 GLOBL constant28<>(SB), RODATA|NOPTR, $64
 
 DATA constant29<>+0(SB)/8, $0xb9500d01b9500d01
@@ -11296,84 +11247,84 @@ DATA constant29<>+48(SB)/8, $0xb9500d01b9500d01
 DATA constant29<>+56(SB)/8, $0xb9500d01b9500d01
 GLOBL constant29<>(SB), RODATA|NOPTR, $64
 
-DATA constant30<>+0(SB)/8, $0x3c0888893c088889
-DATA constant30<>+8(SB)/8, $0x3c0888893c088889
-DATA constant30<>+16(SB)/8, $0x3c0888893c088889
-DATA constant30<>+24(SB)/8, $0x3c0888893c088889
-DATA constant30<>+32(SB)/8, $0x3c0888893c088889
-DATA constant30<>+40(SB)/8, $0x3c0888893c088889
-DATA constant30<>+48(SB)/8, $0x3c0888893c088889
-DATA constant30<>+56(SB)/8, $0x3c0888893c088889
+DATA constant30<>+0(SB)/8, $0x3638ef1d3638ef1d
+DATA constant30<>+8(SB)/8, $0x3638ef1d3638ef1d
+DATA constant30<>+16(SB)/8, $0x3638ef1d3638ef1d
+DATA constant30<>+24(SB)/8, $0x3638ef1d3638ef1d
+DATA constant30<>+32(SB)/8, $0x3638ef1d3638ef1d
+DATA constant30<>+40(SB)/8, $0x3638ef1d3638ef1d
+DATA constant30<>+48(SB)/8, $0x3638ef1d3638ef1d
+DATA constant30<>+56(SB)/8, $0x3638ef1d3638ef1d
 GLOBL constant30<>(SB), RODATA|NOPTR, $64
 
-DATA constant31<>+0(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant31<>+8(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant31<>+16(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant31<>+24(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant31<>+32(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant31<>+40(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant31<>+48(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant31<>+56(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant31<>+0(SB)/8, $0xb2d7322bb2d7322b
+DATA constant31<>+8(SB)/8, $0xb2d7322bb2d7322b
+DATA constant31<>+16(SB)/8, $0xb2d7322bb2d7322b
+DATA constant31<>+24(SB)/8, $0xb2d7322bb2d7322b
+DATA constant31<>+32(SB)/8, $0xb2d7322bb2d7322b
+DATA constant31<>+40(SB)/8, $0xb2d7322bb2d7322b
+DATA constant31<>+48(SB)/8, $0xb2d7322bb2d7322b
+DATA constant31<>+56(SB)/8, $0xb2d7322bb2d7322b
 GLOBL constant31<>(SB), RODATA|NOPTR, $64
 
-DATA constant32<>+0(SB)/8, $0x310f76c7310f76c7
-DATA constant32<>+8(SB)/8, $0x310f76c7310f76c7
-DATA constant32<>+16(SB)/8, $0x310f76c7310f76c7
-DATA constant32<>+24(SB)/8, $0x310f76c7310f76c7
-DATA constant32<>+32(SB)/8, $0x310f76c7310f76c7
-DATA constant32<>+40(SB)/8, $0x310f76c7310f76c7
-DATA constant32<>+48(SB)/8, $0x310f76c7310f76c7
-DATA constant32<>+56(SB)/8, $0x310f76c7310f76c7
+DATA constant32<>+0(SB)/8, $0xbf000000bf000000
+DATA constant32<>+8(SB)/8, $0xbf000000bf000000
+DATA constant32<>+16(SB)/8, $0xbf000000bf000000
+DATA constant32<>+24(SB)/8, $0xbf000000bf000000
+DATA constant32<>+32(SB)/8, $0xbf000000bf000000
+DATA constant32<>+40(SB)/8, $0xbf000000bf000000
+DATA constant32<>+48(SB)/8, $0xbf000000bf000000
+DATA constant32<>+56(SB)/8, $0xbf000000bf000000
 GLOBL constant32<>(SB), RODATA|NOPTR, $64
 
-DATA constant33<>+0(SB)/8, $0xb493f27eb493f27e
-DATA constant33<>+8(SB)/8, $0xb493f27eb493f27e
-DATA constant33<>+16(SB)/8, $0xb493f27eb493f27e
-DATA constant33<>+24(SB)/8, $0xb493f27eb493f27e
-DATA constant33<>+32(SB)/8, $0xb493f27eb493f27e
-DATA constant33<>+40(SB)/8, $0xb493f27eb493f27e
-DATA constant33<>+48(SB)/8, $0xb493f27eb493f27e
-DATA constant33<>+56(SB)/8, $0xb493f27eb493f27e
+DATA constant33<>+0(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant33<>+8(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant33<>+16(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant33<>+24(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant33<>+32(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant33<>+40(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant33<>+48(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant33<>+56(SB)/8, $0x3d2aaaab3d2aaaab
 GLOBL constant33<>(SB), RODATA|NOPTR, $64
 
-DATA constant34<>+0(SB)/8, $0x37d00d0137d00d01
-DATA constant34<>+8(SB)/8, $0x37d00d0137d00d01
-DATA constant34<>+16(SB)/8, $0x37d00d0137d00d01
-DATA constant34<>+24(SB)/8, $0x37d00d0137d00d01
-DATA constant34<>+32(SB)/8, $0x37d00d0137d00d01
-DATA constant34<>+40(SB)/8, $0x37d00d0137d00d01
-DATA constant34<>+48(SB)/8, $0x37d00d0137d00d01
-DATA constant34<>+56(SB)/8, $0x37d00d0137d00d01
+DATA constant34<>+0(SB)/8, $0xbab60b61bab60b61
+DATA constant34<>+8(SB)/8, $0xbab60b61bab60b61
+DATA constant34<>+16(SB)/8, $0xbab60b61bab60b61
+DATA constant34<>+24(SB)/8, $0xbab60b61bab60b61
+DATA constant34<>+32(SB)/8, $0xbab60b61bab60b61
+DATA constant34<>+40(SB)/8, $0xbab60b61bab60b61
+DATA constant34<>+48(SB)/8, $0xbab60b61bab60b61
+DATA constant34<>+56(SB)/8, $0xbab60b61bab60b61
 GLOBL constant34<>(SB), RODATA|NOPTR, $64
 
-DATA constant35<>+0(SB)/8, $0xbab60b61bab60b61
-DATA constant35<>+8(SB)/8, $0xbab60b61bab60b61
-DATA constant35<>+16(SB)/8, $0xbab60b61bab60b61
-DATA constant35<>+24(SB)/8, $0xbab60b61bab60b61
-DATA constant35<>+32(SB)/8, $0xbab60b61bab60b61
-DATA constant35<>+40(SB)/8, $0xbab60b61bab60b61
-DATA constant35<>+48(SB)/8, $0xbab60b61bab60b61
-DATA constant35<>+56(SB)/8, $0xbab60b61bab60b61
+DATA constant35<>+0(SB)/8, $0x37d00d0137d00d01
+DATA constant35<>+8(SB)/8, $0x37d00d0137d00d01
+DATA constant35<>+16(SB)/8, $0x37d00d0137d00d01
+DATA constant35<>+24(SB)/8, $0x37d00d0137d00d01
+DATA constant35<>+32(SB)/8, $0x37d00d0137d00d01
+DATA constant35<>+40(SB)/8, $0x37d00d0137d00d01
+DATA constant35<>+48(SB)/8, $0x37d00d0137d00d01
+DATA constant35<>+56(SB)/8, $0x37d00d0137d00d01
 GLOBL constant35<>(SB), RODATA|NOPTR, $64
 
-DATA constant36<>+0(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant36<>+8(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant36<>+16(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant36<>+24(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant36<>+32(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant36<>+40(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant36<>+48(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant36<>+56(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant36<>+0(SB)/8, $0xb493f27eb493f27e
+DATA constant36<>+8(SB)/8, $0xb493f27eb493f27e
+DATA constant36<>+16(SB)/8, $0xb493f27eb493f27e
+DATA constant36<>+24(SB)/8, $0xb493f27eb493f27e
+DATA constant36<>+32(SB)/8, $0xb493f27eb493f27e
+DATA constant36<>+40(SB)/8, $0xb493f27eb493f27e
+DATA constant36<>+48(SB)/8, $0xb493f27eb493f27e
+DATA constant36<>+56(SB)/8, $0xb493f27eb493f27e
 GLOBL constant36<>(SB), RODATA|NOPTR, $64
 
-DATA constant37<>+0(SB)/8, $0xbf000000bf000000
-DATA constant37<>+8(SB)/8, $0xbf000000bf000000
-DATA constant37<>+16(SB)/8, $0xbf000000bf000000
-DATA constant37<>+24(SB)/8, $0xbf000000bf000000
-DATA constant37<>+32(SB)/8, $0xbf000000bf000000
-DATA constant37<>+40(SB)/8, $0xbf000000bf000000
-DATA constant37<>+48(SB)/8, $0xbf000000bf000000
-DATA constant37<>+56(SB)/8, $0xbf000000bf000000
+DATA constant37<>+0(SB)/8, $0x310f76c7310f76c7
+DATA constant37<>+8(SB)/8, $0x310f76c7310f76c7
+DATA constant37<>+16(SB)/8, $0x310f76c7310f76c7
+DATA constant37<>+24(SB)/8, $0x310f76c7310f76c7
+DATA constant37<>+32(SB)/8, $0x310f76c7310f76c7
+DATA constant37<>+40(SB)/8, $0x310f76c7310f76c7
+DATA constant37<>+48(SB)/8, $0x310f76c7310f76c7
+DATA constant37<>+56(SB)/8, $0x310f76c7310f76c7
 GLOBL constant37<>(SB), RODATA|NOPTR, $64
 
 DATA constant38<>+0(SB)/8, $0x1e3ce5081e3ce508
@@ -11393,7 +11344,8 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	MOVQ         (AX), CX
 	MOVQ         8(AX), DX
 	MOVQ         16(AX), BX
-	MOVQ         24(AX), SI
+	MOVQ         32(AX), SI
+	MOVQ         24(AX), DI
 	VMOVUPS      448(DX), Y0
 	VSUBPS       448(CX), Y0, Y1
 	VMOVUPS      480(DX), Y2
@@ -11452,76 +11404,76 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      64(SI), Y10
 	VSUBPS       512(CX), Y10, Y4
 	VMULPS       Y5, Y5, Y10
-	VMOVUPS      Y11, 1408(SI)
+	VMOVUPS      Y11, 704(DI)
 	VMOVAPS      Y10, Y11
 	VFMADD231PS  Y7, Y7, Y11
 	VMOVAPS      Y11, Y10
 	VFMADD231PS  Y4, Y4, Y10
 	VSQRTPS      Y10, Y11
 	VMOVUPS      constant1<>+0(SB), Y10
-	VMOVUPS      Y0, 1440(SI)
+	VMOVUPS      Y0, 736(DI)
 	VDIVPS       Y11, Y10, Y0
 	VMULPS       Y5, Y0, Y10
 	VMULPS       Y7, Y0, Y5
 	VMULPS       Y4, Y0, Y7
 	VADDPS       Y3, Y9, Y4
 	VSUBPS       Y3, Y9, Y0
-	VMOVUPS      Y0, 1472(SI)
+	VMOVUPS      Y0, 768(DI)
 	VMINPS       Y3, Y9, Y0
-	VMOVUPS      Y3, 1504(SI)
+	VMOVUPS      Y3, 800(DI)
 	VMINPS       Y1, Y0, Y3
 	VMINPS       Y11, Y3, Y1
 	VMULPS       constant39<>+0(SB), Y4, Y0
 	VCMPPS       $0x1a, Y0, Y1, Y3
-	VMOVUPS      480(SI), Y1
+	VMOVUPS      192(SI), Y1
 	VMULPS       Y1, Y1, Y0
-	VMOVUPS      Y9, 1536(SI)
-	VMOVUPS      512(SI), Y9
-	VMOVUPS      Y11, 1568(SI)
+	VMOVUPS      Y9, 832(DI)
+	VMOVUPS      224(SI), Y9
+	VMOVUPS      Y11, 864(DI)
 	VMOVAPS      Y0, Y11
 	VFMADD231PS  Y9, Y9, Y11
-	VMOVUPS      544(SI), Y0
-	VMOVUPS      Y4, 1600(SI)
+	VMOVUPS      256(SI), Y0
+	VMOVUPS      Y4, 896(DI)
 	VMOVAPS      Y11, Y4
 	VFMADD231PS  Y0, Y0, Y4
 	VSQRTPS      Y4, Y11
 	VCMPPS       $0x1a, constant14<>+0(SB), Y11, Y4
-	VMOVUPS      Y10, 1632(SI)
+	VMOVUPS      Y10, 928(DI)
 	VMULPS       Y6, Y13, Y10
-	VMOVUPS      Y5, 1664(SI)
+	VMOVUPS      Y5, 960(DI)
 	VMOVAPS      Y10, Y5
 	VFNMADD231PS Y2, Y14, Y5
 	VMULPS       Y15, Y14, Y10
-	VMOVUPS      Y8, 1696(SI)
+	VMOVUPS      Y8, 992(DI)
 	VMOVAPS      Y10, Y8
 	VFNMADD231PS Y6, Y12, Y8
 	VMULPS       Y2, Y12, Y10
-	VMOVUPS      Y6, 1728(SI)
+	VMOVUPS      Y6, 1024(DI)
 	VMOVAPS      Y10, Y6
 	VFNMADD231PS Y15, Y13, Y6
 	VMOVUPS      352(DX), Y10
-	VMOVUPS      Y15, 1760(SI)
+	VMOVUPS      Y15, 1056(DI)
 	VMULPS       Y0, Y10, Y15
-	VMOVUPS      Y2, 1792(SI)
+	VMOVUPS      Y2, 1088(DI)
 	VMOVUPS      384(DX), Y2
-	VMOVUPS      Y7, 1824(SI)
+	VMOVUPS      Y7, 1120(DI)
 	VMOVAPS      Y15, Y7
 	VFNMADD231PS Y9, Y2, Y7
 	VMULPS       Y1, Y2, Y15
-	VMOVUPS      Y3, 1856(SI)
+	VMOVUPS      Y3, 1152(DI)
 	VMOVUPS      320(DX), Y3
-	VMOVUPS      Y14, 1888(SI)
+	VMOVUPS      Y14, 1184(DI)
 	VMOVAPS      Y15, Y14
 	VFNMADD231PS Y0, Y3, Y14
 	VMULPS       Y9, Y3, Y15
-	VMOVUPS      Y13, 1920(SI)
+	VMOVUPS      Y13, 1216(DI)
 	VMOVAPS      Y15, Y13
 	VFNMADD231PS Y1, Y10, Y13
 	VADDPS       Y7, Y7, Y15
 	VADDPS       Y14, Y14, Y7
 	VADDPS       Y13, Y13, Y14
 	VMOVUPS      416(DX), Y13
-	VMOVUPS      Y12, 1952(SI)
+	VMOVUPS      Y12, 1248(DI)
 	VMOVAPS      Y1, Y12
 	VFMADD231PS  Y15, Y13, Y12
 	VMOVAPS      Y9, Y1
@@ -11544,17 +11496,17 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VBLENDVPS    Y4, Y8, Y7, Y14
 	VBLENDVPS    Y4, Y6, Y10, Y12
 	VBLENDVPS    Y4, constant1<>+0(SB), Y11, Y13
-	VMULPS       1952(SI), Y15, Y1
+	VMULPS       1248(DI), Y15, Y1
 	VMOVAPS      Y1, Y2
-	VFMADD231PS  1920(SI), Y14, Y2
+	VFMADD231PS  1216(DI), Y14, Y2
 	VMOVAPS      Y2, Y9
-	VFMADD231PS  1888(SI), Y12, Y9
+	VFMADD231PS  1184(DI), Y12, Y9
 	VMOVAPS      Y15, Y0
-	VFNMADD231PS 1952(SI), Y9, Y0
+	VFNMADD231PS 1248(DI), Y9, Y0
 	VMOVAPS      Y14, Y5
-	VFNMADD231PS 1920(SI), Y9, Y5
+	VFNMADD231PS 1216(DI), Y9, Y5
 	VMOVAPS      Y12, Y3
-	VFNMADD231PS 1888(SI), Y9, Y3
+	VFNMADD231PS 1184(DI), Y9, Y3
 	VMULPS       Y0, Y0, Y8
 	VMOVAPS      Y8, Y7
 	VFMADD231PS  Y5, Y5, Y7
@@ -11568,36 +11520,36 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y3, Y4, Y15
 	VMULPS       constant40<>+0(SB), Y13, Y14
 	VCMPPS       $0x1a, Y14, Y10, Y12
-	VMOVUPS      1856(SI), Y9
+	VMOVUPS      1152(DI), Y9
 	VORPS        Y12, Y9, Y8
-	VMOVUPS      384(SI), Y7
+	VMOVUPS      96(SI), Y7
 	VMULPS       Y7, Y7, Y6
-	VMOVUPS      416(SI), Y11
+	VMOVUPS      128(SI), Y11
 	VMOVAPS      Y6, Y0
 	VFMADD231PS  Y11, Y11, Y0
-	VMOVUPS      448(SI), Y5
+	VMOVUPS      160(SI), Y5
 	VMOVAPS      Y0, Y3
 	VFMADD231PS  Y5, Y5, Y3
 	VSQRTPS      Y3, Y4
 	VCMPPS       $0x1a, constant14<>+0(SB), Y4, Y13
-	VMOVUPS      1696(SI), Y10
-	VMULPS       1824(SI), Y10, Y14
-	VMOVUPS      1440(SI), Y12
+	VMOVUPS      992(DI), Y10
+	VMULPS       1120(DI), Y10, Y14
+	VMOVUPS      736(DI), Y12
 	VMOVAPS      Y14, Y9
-	VFNMADD231PS 1664(SI), Y12, Y9
-	VMULPS       1632(SI), Y12, Y6
-	VMOVUPS      1408(SI), Y0
+	VFNMADD231PS 960(DI), Y12, Y9
+	VMULPS       928(DI), Y12, Y6
+	VMOVUPS      704(DI), Y0
 	VMOVAPS      Y6, Y3
-	VFNMADD231PS 1824(SI), Y0, Y3
-	VMULPS       1664(SI), Y0, Y14
+	VFNMADD231PS 1120(DI), Y0, Y3
+	VMULPS       960(DI), Y0, Y14
 	VMOVAPS      Y14, Y6
-	VFNMADD231PS 1632(SI), Y10, Y6
-	VMULPS       1632(SI), Y0, Y14
-	VMOVUPS      Y4, 1856(SI)
+	VFNMADD231PS 928(DI), Y10, Y6
+	VMULPS       928(DI), Y0, Y14
+	VMOVUPS      Y4, 1152(DI)
 	VMOVAPS      Y14, Y4
-	VFMADD231PS  1664(SI), Y10, Y4
+	VFMADD231PS  960(DI), Y10, Y4
 	VMOVAPS      Y4, Y14
-	VFMADD231PS  1824(SI), Y12, Y14
+	VFMADD231PS  1120(DI), Y12, Y14
 	VADDPS       constant1<>+0(SB), Y14, Y4
 	VCMPPS       $0x1a, constant41<>+0(SB), Y4, Y14
 	VORPS        Y14, Y8, Y5
@@ -11614,18 +11566,18 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMOVAPS      Y10, Y8
 	VFNMADD231PS Y12, Y6, Y8
 	VMULPS       Y14, Y6, Y10
-	VMOVUPS      Y1, 1696(SI)
+	VMOVUPS      Y1, 992(DI)
 	VMOVAPS      Y10, Y1
 	VFNMADD231PS Y0, Y9, Y1
 	VMULPS       Y12, Y9, Y10
-	VMOVUPS      Y2, 1408(SI)
+	VMOVUPS      Y2, 704(DI)
 	VMOVAPS      Y10, Y2
 	VFNMADD231PS Y14, Y3, Y2
 	VADDPS       Y8, Y14, Y10
 	VADDPS       Y1, Y12, Y14
 	VADDPS       Y2, Y0, Y12
 	VMULPS       Y2, Y3, Y0
-	VMOVUPS      Y15, 1440(SI)
+	VMOVUPS      Y15, 736(DI)
 	VMOVAPS      Y0, Y15
 	VFNMADD231PS Y1, Y6, Y15
 	VMULPS       Y8, Y6, Y0
@@ -11644,21 +11596,21 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y0, Y1, Y2
 	VBLENDVPS    Y13, Y3, Y7, Y4
 	VBLENDVPS    Y13, Y8, Y11, Y9
-	VMOVUPS      448(SI), Y10
+	VMOVUPS      160(SI), Y10
 	VBLENDVPS    Y13, Y2, Y10, Y15
-	VMOVUPS      1856(SI), Y14
+	VMOVUPS      1152(DI), Y14
 	VBLENDVPS    Y13, constant1<>+0(SB), Y14, Y6
-	VMULPS       1632(SI), Y4, Y12
+	VMULPS       928(DI), Y4, Y12
 	VMOVAPS      Y12, Y0
-	VFMADD231PS  1664(SI), Y9, Y0
+	VFMADD231PS  960(DI), Y9, Y0
 	VMOVAPS      Y0, Y1
-	VFMADD231PS  1824(SI), Y15, Y1
+	VFMADD231PS  1120(DI), Y15, Y1
 	VMOVAPS      Y4, Y7
-	VFNMADD231PS 1632(SI), Y1, Y7
+	VFNMADD231PS 928(DI), Y1, Y7
 	VMOVAPS      Y9, Y3
-	VFNMADD231PS 1664(SI), Y1, Y3
+	VFNMADD231PS 960(DI), Y1, Y3
 	VMOVAPS      Y15, Y11
-	VFNMADD231PS 1824(SI), Y1, Y11
+	VFNMADD231PS 1120(DI), Y1, Y11
 	VMULPS       Y7, Y7, Y8
 	VMOVAPS      Y8, Y2
 	VFMADD231PS  Y3, Y3, Y2
@@ -11673,15 +11625,15 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMULPS       constant39<>+0(SB), Y6, Y15
 	VCMPPS       $0x1a, Y15, Y13, Y1
 	VORPS        Y1, Y5, Y8
-	VMOVUPS      1568(SI), Y2
-	VMINPS       1600(SI), Y2, Y10
-	VMOVUPS      1472(SI), Y14
+	VMOVUPS      864(DI), Y2
+	VMINPS       896(DI), Y2, Y10
+	VMOVUPS      768(DI), Y14
 	VANDPS       constant15<>+0(SB), Y14, Y7
 	VMAXPS       Y7, Y10, Y3
 	VMOVUPS      constant8<>+0(SB), Y11
 	VDIVPS       Y3, Y11, Y12
 	VMULPS       Y3, Y3, Y6
-	VMOVUPS      1600(SI), Y13
+	VMOVUPS      896(DI), Y13
 	VMOVAPS      Y6, Y15
 	VFMADD231PS  Y14, Y13, Y15
 	VMULPS       Y12, Y15, Y5
@@ -11698,39 +11650,39 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y4, Y1, Y14
 	VMULPS       Y9, Y1, Y7
 	VMOVAPS      Y2, Y11
-	VFMADD231PS  1632(SI), Y5, Y11
+	VFMADD231PS  928(DI), Y5, Y11
 	VMOVAPS      Y14, Y10
-	VFMADD231PS  1664(SI), Y5, Y10
+	VFMADD231PS  960(DI), Y5, Y10
 	VMOVAPS      Y7, Y6
-	VFMADD231PS  1824(SI), Y5, Y6
+	VFMADD231PS  1120(DI), Y5, Y6
 	VMOVUPS      constant1<>+0(SB), Y15
-	VDIVPS       1536(SI), Y15, Y12
+	VDIVPS       832(DI), Y15, Y12
 	VMULPS       Y11, Y12, Y13
 	VMULPS       Y10, Y12, Y1
 	VMULPS       Y6, Y12, Y15
 	VSUBPS       Y5, Y3, Y11
-	VMULPS       1632(SI), Y11, Y10
-	VMULPS       1664(SI), Y11, Y6
-	VMULPS       1824(SI), Y11, Y12
+	VMULPS       928(DI), Y11, Y10
+	VMULPS       960(DI), Y11, Y6
+	VMULPS       1120(DI), Y11, Y12
 	VSUBPS       Y2, Y10, Y3
 	VSUBPS       Y14, Y6, Y5
 	VSUBPS       Y7, Y12, Y11
 	VMOVUPS      constant1<>+0(SB), Y2
-	VDIVPS       1504(SI), Y2, Y10
+	VDIVPS       800(DI), Y2, Y10
 	VMULPS       Y3, Y10, Y14
 	VMULPS       Y5, Y10, Y6
 	VMULPS       Y11, Y10, Y7
-	VMOVUPS      1920(SI), Y12
+	VMOVUPS      1216(DI), Y12
 	VMULPS       Y15, Y12, Y2
-	VMOVUPS      1888(SI), Y3
+	VMOVUPS      1184(DI), Y3
 	VMOVAPS      Y2, Y5
 	VFNMADD231PS Y1, Y3, Y5
 	VMULPS       Y13, Y3, Y11
-	VMOVUPS      1952(SI), Y10
+	VMOVUPS      1248(DI), Y10
 	VMOVAPS      Y11, Y2
 	VFNMADD231PS Y15, Y10, Y2
 	VMULPS       Y1, Y10, Y11
-	VMOVUPS      Y14, 1504(SI)
+	VMOVUPS      Y14, 800(DI)
 	VMOVAPS      Y11, Y14
 	VFNMADD231PS Y13, Y12, Y14
 	VMULPS       Y13, Y10, Y11
@@ -11741,28 +11693,28 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VADDPS       constant1<>+0(SB), Y10, Y1
 	VCMPPS       $0x1a, constant41<>+0(SB), Y1, Y12
 	VORPS        Y12, Y8, Y11
-	VMULPS       1440(SI), Y2, Y15
+	VMULPS       736(DI), Y2, Y15
 	VMOVAPS      Y15, Y3
-	VFNMADD231PS 1408(SI), Y14, Y3
-	VMULPS       1696(SI), Y14, Y13
+	VFNMADD231PS 704(DI), Y14, Y3
+	VMULPS       992(DI), Y14, Y13
 	VMOVAPS      Y13, Y10
-	VFNMADD231PS 1440(SI), Y5, Y10
-	VMULPS       1408(SI), Y5, Y8
+	VFNMADD231PS 736(DI), Y5, Y10
+	VMULPS       704(DI), Y5, Y8
 	VMOVAPS      Y8, Y12
-	VFNMADD231PS 1696(SI), Y2, Y12
-	VMOVUPS      1696(SI), Y15
+	VFNMADD231PS 992(DI), Y2, Y12
+	VMOVUPS      992(DI), Y15
 	VADDPS       Y3, Y15, Y13
-	VMOVUPS      1408(SI), Y8
+	VMOVUPS      704(DI), Y8
 	VADDPS       Y10, Y8, Y15
-	VMOVUPS      1440(SI), Y8
-	VMOVUPS      Y6, 1408(SI)
+	VMOVUPS      736(DI), Y8
+	VMOVUPS      Y6, 704(DI)
 	VADDPS       Y12, Y8, Y6
 	VMULPS       Y12, Y2, Y8
-	VMOVUPS      Y7, 1440(SI)
+	VMOVUPS      Y7, 736(DI)
 	VMOVAPS      Y8, Y7
 	VFNMADD231PS Y10, Y14, Y7
 	VMULPS       Y3, Y14, Y8
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 992(DI)
 	VMOVAPS      Y8, Y14
 	VFNMADD231PS Y12, Y5, Y14
 	VMULPS       Y10, Y5, Y12
@@ -11776,15 +11728,15 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y14, Y3, Y10
 	VMOVAPS      Y6, Y13
 	VFMADD231PS  Y8, Y3, Y13
-	VMULPS       1824(SI), Y4, Y7
+	VMULPS       1120(DI), Y4, Y7
 	VMOVAPS      Y7, Y15
-	VFNMADD231PS 1664(SI), Y9, Y15
-	VMULPS       1632(SI), Y9, Y14
+	VFNMADD231PS 960(DI), Y9, Y15
+	VMULPS       928(DI), Y9, Y14
 	VMOVAPS      Y14, Y6
-	VFNMADD231PS 1824(SI), Y0, Y6
-	VMULPS       1664(SI), Y0, Y8
+	VFNMADD231PS 1120(DI), Y0, Y6
+	VMULPS       960(DI), Y0, Y8
 	VMOVAPS      Y8, Y3
-	VFNMADD231PS 1632(SI), Y4, Y3
+	VFNMADD231PS 928(DI), Y4, Y3
 	VMULPS       Y3, Y10, Y7
 	VMOVAPS      Y7, Y9
 	VFNMADD231PS Y6, Y13, Y9
@@ -11802,12 +11754,12 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VADDPS       constant1<>+0(SB), Y4, Y12
 	VCMPPS       $0x1a, constant41<>+0(SB), Y12, Y15
 	VORPS        Y15, Y11, Y10
-	VMULPS       1696(SI), Y0, Y6
+	VMULPS       992(DI), Y0, Y6
 	VMOVAPS      Y6, Y7
 	VFNMADD231PS Y2, Y8, Y7
 	VMULPS       Y5, Y8, Y13
 	VMOVAPS      Y13, Y3
-	VFNMADD231PS 1696(SI), Y9, Y3
+	VFNMADD231PS 992(DI), Y9, Y3
 	VMULPS       Y2, Y9, Y14
 	VMOVAPS      Y14, Y4
 	VFNMADD231PS Y5, Y0, Y4
@@ -11822,13 +11774,13 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMOVAPS      Y15, Y14
 	VFMADD231PS  Y2, Y12, Y14
 	VMOVAPS      Y6, Y7
-	VFMADD231PS  1696(SI), Y12, Y7
+	VFMADD231PS  992(DI), Y12, Y7
 	VMULPS       Y1, Y12, Y3
 	VMULPS       Y5, Y9, Y4
 	VMOVAPS      Y4, Y11
 	VFMADD231PS  Y2, Y0, Y11
 	VMOVAPS      Y11, Y15
-	VFMADD231PS  1696(SI), Y8, Y15
+	VFMADD231PS  992(DI), Y8, Y15
 	VSUBPS       Y15, Y3, Y6
 	VMULPS       Y13, Y13, Y1
 	VMOVAPS      Y1, Y12
@@ -11845,25 +11797,25 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y7, Y4, Y3
 	VMULPS       Y6, Y4, Y15
 	VXORPS       constant6<>+0(SB), Y15, Y1
-	VMULPS       1440(SI), Y11, Y12
+	VMULPS       736(DI), Y11, Y12
 	VMOVAPS      Y12, Y5
-	VFNMADD231PS 1408(SI), Y3, Y5
-	VMULPS       1504(SI), Y3, Y9
+	VFNMADD231PS 704(DI), Y3, Y5
+	VMULPS       800(DI), Y3, Y9
 	VMOVAPS      Y9, Y2
-	VFNMADD231PS 1440(SI), Y8, Y2
-	VMULPS       1408(SI), Y8, Y0
+	VFNMADD231PS 736(DI), Y8, Y2
+	VMULPS       704(DI), Y8, Y0
 	VMOVAPS      Y0, Y13
-	VFNMADD231PS 1504(SI), Y11, Y13
+	VFNMADD231PS 800(DI), Y11, Y13
 	VADDPS       Y5, Y5, Y14
 	VADDPS       Y2, Y2, Y7
 	VADDPS       Y13, Y13, Y6
-	VMOVUPS      1504(SI), Y4
+	VMOVUPS      800(DI), Y4
 	VMOVAPS      Y4, Y12
 	VFMADD231PS  Y14, Y1, Y12
-	VMOVUPS      1408(SI), Y9
+	VMOVUPS      704(DI), Y9
 	VMOVAPS      Y9, Y0
 	VFMADD231PS  Y7, Y1, Y0
-	VMOVUPS      1440(SI), Y5
+	VMOVUPS      736(DI), Y5
 	VMOVAPS      Y5, Y2
 	VFMADD231PS  Y6, Y1, Y2
 	VMULPS       Y6, Y11, Y13
@@ -11878,13 +11830,13 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VADDPS       Y4, Y12, Y6
 	VADDPS       Y1, Y0, Y9
 	VADDPS       Y13, Y2, Y7
-	VMOVUPS      1792(SI), Y14
+	VMOVUPS      1088(DI), Y14
 	VMULPS       Y7, Y14, Y5
-	VMOVUPS      1728(SI), Y12
+	VMOVUPS      1024(DI), Y12
 	VMOVAPS      Y5, Y4
 	VFNMADD231PS Y9, Y12, Y4
 	VMULPS       Y6, Y12, Y0
-	VMOVUPS      1760(SI), Y1
+	VMOVUPS      1056(DI), Y1
 	VMOVAPS      Y0, Y2
 	VFNMADD231PS Y7, Y1, Y2
 	VMULPS       Y9, Y1, Y13
@@ -11898,16 +11850,16 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VADDPS       constant1<>+0(SB), Y6, Y1
 	VCMPPS       $0x1a, constant41<>+0(SB), Y1, Y9
 	VORPS        Y9, Y10, Y14
-	VMOVUPS      Y8, 128(SI)
-	VMOVUPS      Y11, 160(SI)
-	VMOVUPS      Y3, 192(SI)
-	VMOVUPS      Y15, 224(SI)
-	VMOVUPS      Y4, 256(SI)
-	VMOVUPS      Y2, 288(SI)
-	VMOVUPS      Y5, 320(SI)
-	VMOVUPS      Y1, 352(SI)
+	VMOVUPS      Y8, 288(SI)
+	VMOVUPS      Y11, 320(SI)
+	VMOVUPS      Y3, 352(SI)
+	VMOVUPS      Y15, 384(SI)
+	VMOVUPS      Y4, 416(SI)
+	VMOVUPS      Y2, 448(SI)
+	VMOVUPS      Y5, 480(SI)
+	VMOVUPS      Y1, 512(SI)
 	VMOVMSKPS    Y14, CX
-	ORL          CX, 48(AX)
+	ORL          CX, 56(AX)
 	VZEROUPPER
 	RET
 
@@ -11940,603 +11892,6 @@ DATA constant41<>+40(SB)/8, $0x3ca3d70a3ca3d70a
 DATA constant41<>+48(SB)/8, $0x3ca3d70a3ca3d70a
 DATA constant41<>+56(SB)/8, $0x3ca3d70a3ca3d70a
 GLOBL constant41<>(SB), RODATA|NOPTR, $64
-
-// func ikStartAimAVX2(job *byte)
-// Requires: AVX, FMA3
-TEXT ·ikStartAimAVX2(SB), NOSPLIT, $0-8
-	MOVQ         job+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         8(AX), DX
-	MOVQ         24(AX), BX
-	VMOVUPS      352(DX), Y0
-	VMULPS       736(BX), Y0, Y1
-	VMOVUPS      384(DX), Y2
-	VMOVAPS      Y1, Y3
-	VFNMADD231PS 704(BX), Y2, Y3
-	VMULPS       672(BX), Y2, Y4
-	VMOVUPS      320(DX), Y5
-	VMOVAPS      Y4, Y6
-	VFNMADD231PS 736(BX), Y5, Y6
-	VMULPS       704(BX), Y5, Y7
-	VMOVAPS      Y7, Y8
-	VFNMADD231PS 672(BX), Y0, Y8
-	VADDPS       Y3, Y3, Y9
-	VADDPS       Y6, Y6, Y10
-	VADDPS       Y8, Y8, Y11
-	VMOVUPS      672(BX), Y12
-	VMOVUPS      416(DX), Y13
-	VMOVAPS      Y12, Y14
-	VFMADD231PS  Y9, Y13, Y14
-	VMOVUPS      704(BX), Y15
-	VMOVAPS      Y15, Y1
-	VFMADD231PS  Y10, Y13, Y1
-	VMOVUPS      736(BX), Y4
-	VMOVAPS      Y4, Y7
-	VFMADD231PS  Y11, Y13, Y7
-	VMULPS       Y11, Y0, Y3
-	VMOVAPS      Y3, Y6
-	VFNMADD231PS Y10, Y2, Y6
-	VMULPS       Y9, Y2, Y8
-	VMOVAPS      Y8, Y12
-	VFNMADD231PS Y11, Y5, Y12
-	VMULPS       Y10, Y5, Y15
-	VMOVAPS      Y15, Y4
-	VFNMADD231PS Y9, Y0, Y4
-	VADDPS       Y6, Y14, Y3
-	VADDPS       Y12, Y1, Y11
-	VADDPS       Y4, Y7, Y8
-	VMOVUPS      448(DX), Y10
-	VMOVUPS      544(DX), Y9
-	VMOVAPS      Y10, Y15
-	VFMADD231PS  Y3, Y9, Y15
-	VMOVUPS      480(DX), Y14
-	VMOVAPS      Y14, Y6
-	VFMADD231PS  Y11, Y9, Y6
-	VMOVUPS      512(DX), Y1
-	VMOVAPS      Y1, Y12
-	VFMADD231PS  Y8, Y9, Y12
-	VMULPS       640(BX), Y0, Y7
-	VMOVAPS      Y7, Y4
-	VFNMADD231PS 608(BX), Y2, Y4
-	VMULPS       576(BX), Y2, Y3
-	VMOVAPS      Y3, Y10
-	VFNMADD231PS 640(BX), Y5, Y10
-	VMULPS       608(BX), Y5, Y11
-	VMOVAPS      Y11, Y14
-	VFNMADD231PS 576(BX), Y0, Y14
-	VADDPS       Y4, Y4, Y8
-	VADDPS       Y10, Y10, Y9
-	VADDPS       Y14, Y14, Y1
-	VMOVUPS      576(BX), Y7
-	VMOVAPS      Y7, Y3
-	VFMADD231PS  Y8, Y13, Y3
-	VMOVUPS      608(BX), Y11
-	VMOVAPS      Y11, Y4
-	VFMADD231PS  Y9, Y13, Y4
-	VMOVUPS      640(BX), Y10
-	VMOVAPS      Y10, Y14
-	VFMADD231PS  Y1, Y13, Y14
-	VMULPS       Y1, Y0, Y7
-	VMOVAPS      Y7, Y11
-	VFNMADD231PS Y9, Y2, Y11
-	VMULPS       Y8, Y2, Y13
-	VMOVAPS      Y13, Y10
-	VFNMADD231PS Y1, Y5, Y10
-	VMULPS       Y9, Y5, Y7
-	VMOVAPS      Y7, Y2
-	VFNMADD231PS Y8, Y0, Y2
-	VADDPS       Y11, Y3, Y1
-	VADDPS       Y10, Y4, Y13
-	VADDPS       Y2, Y14, Y5
-	VMULPS       Y1, Y1, Y9
-	VMOVAPS      Y9, Y0
-	VFMADD231PS  Y13, Y13, Y0
-	VMOVAPS      Y0, Y8
-	VFMADD231PS  Y5, Y5, Y8
-	VSQRTPS      Y8, Y7
-	VMOVUPS      constant1<>+0(SB), Y3
-	VDIVPS       Y7, Y3, Y11
-	VMULPS       Y1, Y11, Y4
-	VMULPS       Y13, Y11, Y10
-	VMULPS       Y5, Y11, Y14
-	VMOVUPS      (BX), Y2
-	VSUBPS       448(CX), Y2, Y9
-	VMOVUPS      32(BX), Y0
-	VSUBPS       480(CX), Y0, Y8
-	VMOVUPS      64(BX), Y7
-	VSUBPS       512(CX), Y7, Y3
-	VMULPS       Y9, Y9, Y1
-	VMOVAPS      Y1, Y13
-	VFMADD231PS  Y8, Y8, Y13
-	VMOVAPS      Y13, Y5
-	VFMADD231PS  Y3, Y3, Y5
-	VSQRTPS      Y5, Y11
-	VSUBPS       448(CX), Y15, Y2
-	VSUBPS       480(CX), Y6, Y0
-	VSUBPS       512(CX), Y12, Y7
-	VMULPS       Y2, Y2, Y9
-	VMOVAPS      Y9, Y8
-	VFMADD231PS  Y0, Y0, Y8
-	VMOVAPS      Y8, Y1
-	VFMADD231PS  Y7, Y7, Y1
-	VSQRTPS      Y1, Y3
-	VDIVPS       Y3, Y11, Y13
-	VSUBPS       constant1<>+0(SB), Y13, Y5
-	VCMPPS       $0x1a, constant14<>+0(SB), Y5, Y2
-	VMULPS       constant42<>+0(SB), Y5, Y0
-	VMINPS       constant1<>+0(SB), Y0, Y9
-	VMOVUPS      96(BX), Y7
-	VMULPS       Y9, Y7, Y8
-	VMOVUPS      Y8, 96(BX)
-	VMOVUPS      Y15, 768(BX)
-	VMOVUPS      Y6, 800(BX)
-	VMOVUPS      Y12, 832(BX)
-	VMOVUPS      Y4, 864(BX)
-	VMOVUPS      Y10, 896(BX)
-	VMOVUPS      Y14, 928(BX)
-	VMOVUPS      constant14<>+0(SB), Y7
-	VMOVUPS      Y7, 960(BX)
-	VMOVUPS      constant1<>+0(SB), Y1
-	VMOVUPS      Y1, 992(BX)
-	VMOVUPS      Y7, 1024(BX)
-	VMOVMSKPS    Y2, CX
-	ORL          CX, 48(AX)
-	VZEROUPPER
-	RET
-
-DATA constant42<>+0(SB)/8, $0x4120000041200000
-DATA constant42<>+8(SB)/8, $0x4120000041200000
-DATA constant42<>+16(SB)/8, $0x4120000041200000
-DATA constant42<>+24(SB)/8, $0x4120000041200000
-DATA constant42<>+32(SB)/8, $0x4120000041200000
-DATA constant42<>+40(SB)/8, $0x4120000041200000
-DATA constant42<>+48(SB)/8, $0x4120000041200000
-DATA constant42<>+56(SB)/8, $0x4120000041200000
-GLOBL constant42<>(SB), RODATA|NOPTR, $64
-
-// func ikAimAVX2(job *byte)
-// Requires: AVX, FMA3
-TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
-	MOVQ         job+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	VMOVUPS      768(DX), Y0
-	VSUBPS       448(CX), Y0, Y1
-	VMOVUPS      800(DX), Y2
-	VSUBPS       480(CX), Y2, Y3
-	VMOVUPS      832(DX), Y4
-	VSUBPS       512(CX), Y4, Y5
-	VMOVUPS      (DX), Y6
-	VSUBPS       448(CX), Y6, Y7
-	VMOVUPS      32(DX), Y8
-	VSUBPS       480(CX), Y8, Y9
-	VMOVUPS      64(DX), Y10
-	VSUBPS       512(CX), Y10, Y11
-	VMULPS       864(DX), Y1, Y12
-	VMOVAPS      Y12, Y13
-	VFMADD231PS  896(DX), Y3, Y13
-	VMOVAPS      Y13, Y14
-	VFMADD231PS  928(DX), Y5, Y14
-	VMULPS       Y1, Y1, Y15
-	VMOVAPS      Y15, Y0
-	VFMADD231PS  Y3, Y3, Y0
-	VMOVAPS      Y0, Y2
-	VFMADD231PS  Y5, Y5, Y2
-	VMULPS       Y7, Y7, Y4
-	VMOVAPS      Y4, Y6
-	VFMADD231PS  Y9, Y9, Y6
-	VMOVAPS      Y6, Y8
-	VFMADD231PS  Y11, Y11, Y8
-	VSUBPS       Y2, Y8, Y10
-	VMOVAPS      Y10, Y12
-	VFMADD231PS  Y14, Y14, Y12
-	VSQRTPS      Y12, Y13
-	VSUBPS       Y14, Y13, Y15
-	VSQRTPS      Y2, Y0
-	VMOVUPS      constant1<>+0(SB), Y4
-	VADDPS       Y0, Y4, Y6
-	VMULPS       constant43<>+0(SB), Y6, Y10
-	VCMPPS       $0x1a, Y10, Y15, Y12
-	VMOVAPS      Y1, Y14
-	VFMADD231PS  864(DX), Y15, Y14
-	VMOVAPS      Y3, Y13
-	VFMADD231PS  896(DX), Y15, Y13
-	VMOVAPS      Y5, Y2
-	VFMADD231PS  928(DX), Y15, Y2
-	VSQRTPS      Y8, Y0
-	VMULPS       960(DX), Y14, Y4
-	VMOVAPS      Y4, Y6
-	VFMADD231PS  992(DX), Y13, Y6
-	VMOVAPS      Y6, Y10
-	VFMADD231PS  1024(DX), Y2, Y10
-	VMULPS       960(DX), Y7, Y1
-	VMOVAPS      Y1, Y3
-	VFMADD231PS  992(DX), Y9, Y3
-	VMOVAPS      Y3, Y5
-	VFMADD231PS  1024(DX), Y11, Y5
-	VMOVAPS      Y14, Y15
-	VFNMADD231PS 960(DX), Y10, Y15
-	VMOVAPS      Y13, Y8
-	VFNMADD231PS 992(DX), Y10, Y8
-	VMOVAPS      Y2, Y4
-	VFNMADD231PS 1024(DX), Y10, Y4
-	VMULPS       Y15, Y15, Y6
-	VMOVAPS      Y6, Y1
-	VFMADD231PS  Y8, Y8, Y1
-	VMOVAPS      Y1, Y3
-	VFMADD231PS  Y4, Y4, Y3
-	VSQRTPS      Y3, Y14
-	VMOVUPS      constant1<>+0(SB), Y13
-	VDIVPS       Y14, Y13, Y2
-	VMULPS       Y15, Y2, Y6
-	VMULPS       Y8, Y2, Y1
-	VMULPS       Y4, Y2, Y3
-	VMOVAPS      Y7, Y13
-	VFNMADD231PS 960(DX), Y5, Y13
-	VMOVAPS      Y9, Y15
-	VFNMADD231PS 992(DX), Y5, Y15
-	VMOVAPS      Y11, Y8
-	VFNMADD231PS 1024(DX), Y5, Y8
-	VMULPS       Y13, Y13, Y4
-	VMOVAPS      Y4, Y2
-	VFMADD231PS  Y15, Y15, Y2
-	VMOVAPS      Y2, Y4
-	VFMADD231PS  Y8, Y8, Y4
-	VSQRTPS      Y4, Y2
-	VMOVUPS      constant1<>+0(SB), Y4
-	VMOVUPS      Y7, 1408(DX)
-	VDIVPS       Y2, Y4, Y7
-	VMULPS       Y13, Y7, Y4
-	VMULPS       Y15, Y7, Y13
-	VMULPS       Y8, Y7, Y15
-	VMINPS       Y2, Y14, Y8
-	VMULPS       constant39<>+0(SB), Y0, Y7
-	VCMPPS       $0x1a, Y7, Y8, Y0
-	VORPS        Y0, Y12, Y8
-	VMULPS       Y4, Y6, Y7
-	VMOVAPS      Y7, Y12
-	VFMADD231PS  Y13, Y1, Y12
-	VMOVAPS      Y12, Y0
-	VFMADD231PS  Y15, Y3, Y0
-	VCMPPS       $0x1a, constant44<>+0(SB), Y0, Y7
-	VORPS        Y7, Y8, Y12
-	VMULPS       Y15, Y1, Y8
-	VMOVAPS      Y8, Y7
-	VFNMADD231PS Y13, Y3, Y7
-	VMULPS       Y4, Y3, Y8
-	VMOVUPS      Y12, 1440(DX)
-	VMOVAPS      Y8, Y12
-	VFNMADD231PS Y15, Y6, Y12
-	VMULPS       Y13, Y6, Y15
-	VMOVAPS      Y15, Y8
-	VFNMADD231PS Y4, Y1, Y8
-	VMULPS       960(DX), Y7, Y13
-	VMOVAPS      Y13, Y4
-	VFMADD231PS  992(DX), Y12, Y4
-	VMOVAPS      Y4, Y15
-	VFMADD231PS  1024(DX), Y8, Y15
-	VANDPS       constant15<>+0(SB), Y15, Y7
-	VANDPS       constant15<>+0(SB), Y0, Y12
-	VMINPS       Y12, Y7, Y13
-	VMAXPS       Y12, Y7, Y8
-	VMAXPS       constant16<>+0(SB), Y8, Y4
-	VDIVPS       Y4, Y13, Y8
-	VMULPS       Y8, Y8, Y13
-	VMOVUPS      constant18<>+0(SB), Y4
-	VMOVUPS      Y9, 1472(DX)
-	VMOVAPS      Y4, Y9
-	VFMADD231PS  constant17<>+0(SB), Y13, Y9
-	VMOVUPS      constant19<>+0(SB), Y4
-	VMOVUPS      Y11, 1504(DX)
-	VMOVAPS      Y4, Y11
-	VFMADD231PS  Y9, Y13, Y11
-	VMOVUPS      constant20<>+0(SB), Y9
-	VMOVAPS      Y9, Y4
-	VFMADD231PS  Y11, Y13, Y4
-	VMOVUPS      constant21<>+0(SB), Y11
-	VMOVAPS      Y11, Y9
-	VFMADD231PS  Y4, Y13, Y9
-	VMOVUPS      constant22<>+0(SB), Y4
-	VMOVAPS      Y4, Y11
-	VFMADD231PS  Y9, Y13, Y11
-	VMOVUPS      constant23<>+0(SB), Y9
-	VMOVAPS      Y9, Y4
-	VFMADD231PS  Y11, Y13, Y4
-	VMOVUPS      constant24<>+0(SB), Y11
-	VMOVAPS      Y11, Y9
-	VFMADD231PS  Y4, Y13, Y9
-	VMOVUPS      constant1<>+0(SB), Y4
-	VMOVAPS      Y4, Y11
-	VFMADD231PS  Y9, Y13, Y11
-	VMULPS       Y11, Y8, Y13
-	VSUBPS       Y7, Y12, Y9
-	VMOVUPS      constant25<>+0(SB), Y4
-	VSUBPS       Y13, Y4, Y8
-	VBLENDVPS    Y9, Y8, Y13, Y11
-	VMOVUPS      constant26<>+0(SB), Y7
-	VSUBPS       Y11, Y7, Y12
-	VBLENDVPS    Y0, Y12, Y11, Y4
-	VANDPS       constant6<>+0(SB), Y15, Y13
-	VXORPS       Y13, Y4, Y9
-	VMULPS       Y14, Y5, Y8
-	VMOVAPS      Y8, Y7
-	VFNMADD231PS Y2, Y10, Y7
-	VMULPS       Y14, Y2, Y0
-	VMOVAPS      Y0, Y11
-	VFMADD231PS  Y10, Y5, Y11
-	VANDPS       constant15<>+0(SB), Y7, Y12
-	VANDPS       constant15<>+0(SB), Y11, Y15
-	VMINPS       Y15, Y12, Y4
-	VMAXPS       Y15, Y12, Y13
-	VMAXPS       constant16<>+0(SB), Y13, Y8
-	VDIVPS       Y8, Y4, Y14
-	VMULPS       Y14, Y14, Y2
-	VMOVUPS      constant18<>+0(SB), Y10
-	VMOVAPS      Y10, Y5
-	VFMADD231PS  constant17<>+0(SB), Y2, Y5
-	VMOVUPS      constant19<>+0(SB), Y0
-	VMOVAPS      Y0, Y13
-	VFMADD231PS  Y5, Y2, Y13
-	VMOVUPS      constant20<>+0(SB), Y4
-	VMOVAPS      Y4, Y8
-	VFMADD231PS  Y13, Y2, Y8
-	VMOVUPS      constant21<>+0(SB), Y10
-	VMOVAPS      Y10, Y5
-	VFMADD231PS  Y8, Y2, Y5
-	VMOVUPS      constant22<>+0(SB), Y0
-	VMOVAPS      Y0, Y13
-	VFMADD231PS  Y5, Y2, Y13
-	VMOVUPS      constant23<>+0(SB), Y4
-	VMOVAPS      Y4, Y8
-	VFMADD231PS  Y13, Y2, Y8
-	VMOVUPS      constant24<>+0(SB), Y10
-	VMOVAPS      Y10, Y5
-	VFMADD231PS  Y8, Y2, Y5
-	VMOVUPS      constant1<>+0(SB), Y0
-	VMOVAPS      Y0, Y13
-	VFMADD231PS  Y5, Y2, Y13
-	VMULPS       Y13, Y14, Y4
-	VSUBPS       Y12, Y15, Y8
-	VMOVUPS      constant25<>+0(SB), Y10
-	VSUBPS       Y4, Y10, Y2
-	VBLENDVPS    Y8, Y2, Y4, Y5
-	VMOVUPS      constant26<>+0(SB), Y0
-	VSUBPS       Y5, Y0, Y14
-	VBLENDVPS    Y11, Y14, Y5, Y13
-	VANDPS       constant6<>+0(SB), Y7, Y12
-	VXORPS       Y12, Y13, Y15
-	VMULPS       Y9, Y9, Y10
-	VMOVAPS      Y10, Y4
-	VFMADD231PS  Y15, Y15, Y4
-	VSQRTPS      Y4, Y8
-	VMOVUPS      1088(DX), Y2
-	VDIVPS       Y8, Y2, Y0
-	VMINPS       1056(DX), Y0, Y11
-	VMULPS       Y9, Y11, Y5
-	VMULPS       constant8<>+0(SB), Y5, Y14
-	VMULPS       Y14, Y14, Y7
-	VMOVUPS      constant28<>+0(SB), Y13
-	VMOVAPS      Y13, Y12
-	VFMADD231PS  constant27<>+0(SB), Y7, Y12
-	VMOVUPS      constant29<>+0(SB), Y10
-	VMOVAPS      Y10, Y4
-	VFMADD231PS  Y12, Y7, Y4
-	VMOVUPS      constant30<>+0(SB), Y8
-	VMOVAPS      Y8, Y2
-	VFMADD231PS  Y4, Y7, Y2
-	VMOVUPS      constant31<>+0(SB), Y0
-	VMOVAPS      Y0, Y9
-	VFMADD231PS  Y2, Y7, Y9
-	VMOVUPS      constant1<>+0(SB), Y5
-	VMOVAPS      Y5, Y13
-	VFMADD231PS  Y9, Y7, Y13
-	VMULPS       Y13, Y14, Y12
-	VMOVUPS      constant33<>+0(SB), Y10
-	VMOVAPS      Y10, Y4
-	VFMADD231PS  constant32<>+0(SB), Y7, Y4
-	VMOVUPS      constant34<>+0(SB), Y8
-	VMOVAPS      Y8, Y2
-	VFMADD231PS  Y4, Y7, Y2
-	VMOVUPS      constant35<>+0(SB), Y0
-	VMOVAPS      Y0, Y9
-	VFMADD231PS  Y2, Y7, Y9
-	VMOVUPS      constant36<>+0(SB), Y5
-	VMOVAPS      Y5, Y14
-	VFMADD231PS  Y9, Y7, Y14
-	VMOVUPS      constant37<>+0(SB), Y13
-	VMOVAPS      Y13, Y10
-	VFMADD231PS  Y14, Y7, Y10
-	VMOVUPS      constant1<>+0(SB), Y4
-	VMOVAPS      Y4, Y8
-	VFMADD231PS  Y10, Y7, Y8
-	VMULPS       960(DX), Y12, Y2
-	VMULPS       992(DX), Y12, Y0
-	VMULPS       1024(DX), Y12, Y9
-	VMULPS       1024(DX), Y1, Y5
-	VMOVAPS      Y5, Y14
-	VFNMADD231PS 992(DX), Y3, Y14
-	VMULPS       960(DX), Y3, Y13
-	VMOVAPS      Y13, Y7
-	VFNMADD231PS 1024(DX), Y6, Y7
-	VMULPS       992(DX), Y6, Y10
-	VMOVAPS      Y10, Y4
-	VFNMADD231PS 960(DX), Y1, Y4
-	VMULPS       Y15, Y11, Y12
-	VMULPS       constant8<>+0(SB), Y12, Y5
-	VMULPS       Y5, Y5, Y3
-	VMOVUPS      constant28<>+0(SB), Y13
-	VMOVAPS      Y13, Y6
-	VFMADD231PS  constant27<>+0(SB), Y3, Y6
-	VMOVUPS      constant29<>+0(SB), Y1
-	VMOVAPS      Y1, Y10
-	VFMADD231PS  Y6, Y3, Y10
-	VMOVUPS      constant30<>+0(SB), Y15
-	VMOVAPS      Y15, Y11
-	VFMADD231PS  Y10, Y3, Y11
-	VMOVUPS      constant31<>+0(SB), Y12
-	VMOVAPS      Y12, Y13
-	VFMADD231PS  Y11, Y3, Y13
-	VMOVUPS      constant1<>+0(SB), Y6
-	VMOVAPS      Y6, Y1
-	VFMADD231PS  Y13, Y3, Y1
-	VMULPS       Y1, Y5, Y10
-	VMOVUPS      constant33<>+0(SB), Y15
-	VMOVAPS      Y15, Y11
-	VFMADD231PS  constant32<>+0(SB), Y3, Y11
-	VMOVUPS      constant34<>+0(SB), Y12
-	VMOVAPS      Y12, Y13
-	VFMADD231PS  Y11, Y3, Y13
-	VMOVUPS      constant35<>+0(SB), Y6
-	VMOVAPS      Y6, Y5
-	VFMADD231PS  Y13, Y3, Y5
-	VMOVUPS      constant36<>+0(SB), Y1
-	VMOVAPS      Y1, Y15
-	VFMADD231PS  Y5, Y3, Y15
-	VMOVUPS      constant37<>+0(SB), Y11
-	VMOVAPS      Y11, Y12
-	VFMADD231PS  Y15, Y3, Y12
-	VMOVUPS      constant1<>+0(SB), Y13
-	VMOVAPS      Y13, Y6
-	VFMADD231PS  Y12, Y3, Y6
-	VMULPS       Y14, Y10, Y5
-	VMULPS       Y7, Y10, Y1
-	VMULPS       Y4, Y10, Y15
-	VMULPS       Y15, Y0, Y11
-	VMOVAPS      Y11, Y3
-	VFNMADD231PS Y1, Y9, Y3
-	VMULPS       Y5, Y9, Y12
-	VMOVAPS      Y12, Y13
-	VFNMADD231PS Y15, Y2, Y13
-	VMULPS       Y1, Y2, Y14
-	VMOVAPS      Y14, Y7
-	VFNMADD231PS Y5, Y0, Y7
-	VMOVAPS      Y3, Y4
-	VFMADD231PS  Y2, Y6, Y4
-	VMOVAPS      Y13, Y10
-	VFMADD231PS  Y0, Y6, Y10
-	VMOVAPS      Y7, Y11
-	VFMADD231PS  Y9, Y6, Y11
-	VMOVAPS      Y4, Y12
-	VFMADD231PS  Y5, Y8, Y12
-	VMOVAPS      Y10, Y14
-	VFMADD231PS  Y1, Y8, Y14
-	VMOVAPS      Y11, Y3
-	VFMADD231PS  Y15, Y8, Y3
-	VMULPS       Y6, Y8, Y13
-	VMULPS       Y5, Y2, Y7
-	VMOVAPS      Y7, Y4
-	VFMADD231PS  Y1, Y0, Y4
-	VMOVAPS      Y4, Y10
-	VFMADD231PS  Y15, Y9, Y10
-	VSUBPS       Y10, Y13, Y11
-	VXORPS       constant6<>+0(SB), Y11, Y8
-	VMULPS       1504(DX), Y14, Y6
-	VMOVAPS      Y6, Y2
-	VFNMADD231PS 1472(DX), Y3, Y2
-	VMULPS       1408(DX), Y3, Y5
-	VMOVAPS      Y5, Y0
-	VFNMADD231PS 1504(DX), Y12, Y0
-	VMULPS       1472(DX), Y12, Y1
-	VMOVAPS      Y1, Y7
-	VFNMADD231PS 1408(DX), Y14, Y7
-	VADDPS       Y2, Y2, Y9
-	VADDPS       Y0, Y0, Y15
-	VADDPS       Y7, Y7, Y4
-	VMOVUPS      1408(DX), Y13
-	VMOVAPS      Y13, Y10
-	VFMADD231PS  Y9, Y8, Y10
-	VMOVUPS      1472(DX), Y6
-	VMOVAPS      Y6, Y5
-	VFMADD231PS  Y15, Y8, Y5
-	VMOVUPS      1504(DX), Y1
-	VMOVAPS      Y1, Y2
-	VFMADD231PS  Y4, Y8, Y2
-	VMULPS       Y4, Y14, Y0
-	VMOVAPS      Y0, Y7
-	VFNMADD231PS Y15, Y3, Y7
-	VMULPS       Y9, Y3, Y13
-	VMOVAPS      Y13, Y6
-	VFNMADD231PS Y4, Y12, Y6
-	VMULPS       Y15, Y12, Y1
-	VMOVAPS      Y1, Y0
-	VFNMADD231PS Y9, Y14, Y0
-	VADDPS       Y7, Y10, Y4
-	VADDPS       Y6, Y5, Y13
-	VADDPS       Y0, Y2, Y15
-	VMOVUPS      448(CX), Y9
-	VADDPS       Y4, Y9, Y1
-	VMOVUPS      480(CX), Y10
-	VADDPS       Y13, Y10, Y7
-	VMOVUPS      512(CX), Y5
-	VADDPS       Y15, Y5, Y6
-	VMULPS       1024(DX), Y14, Y2
-	VMOVAPS      Y2, Y0
-	VFNMADD231PS 992(DX), Y3, Y0
-	VMULPS       960(DX), Y3, Y4
-	VMOVAPS      Y4, Y9
-	VFNMADD231PS 1024(DX), Y12, Y9
-	VMULPS       992(DX), Y12, Y13
-	VMOVAPS      Y13, Y10
-	VFNMADD231PS 960(DX), Y14, Y10
-	VADDPS       Y0, Y0, Y15
-	VADDPS       Y9, Y9, Y5
-	VADDPS       Y10, Y10, Y2
-	VMOVUPS      960(DX), Y4
-	VMOVAPS      Y4, Y13
-	VFMADD231PS  Y15, Y8, Y13
-	VMOVUPS      992(DX), Y0
-	VMOVAPS      Y0, Y9
-	VFMADD231PS  Y5, Y8, Y9
-	VMOVUPS      1024(DX), Y10
-	VMOVAPS      Y10, Y4
-	VFMADD231PS  Y2, Y8, Y4
-	VMULPS       Y2, Y14, Y0
-	VMOVAPS      Y0, Y8
-	VFNMADD231PS Y5, Y3, Y8
-	VMULPS       Y15, Y3, Y10
-	VMOVAPS      Y10, Y0
-	VFNMADD231PS Y2, Y12, Y0
-	VMULPS       Y5, Y12, Y2
-	VMOVAPS      Y2, Y10
-	VFNMADD231PS Y15, Y14, Y10
-	VADDPS       Y8, Y13, Y5
-	VADDPS       Y0, Y9, Y15
-	VADDPS       Y10, Y4, Y2
-	VMOVUPS      Y12, 128(DX)
-	VMOVUPS      Y14, 160(DX)
-	VMOVUPS      Y3, 192(DX)
-	VMOVUPS      Y11, 224(DX)
-	VMOVUPS      Y1, (DX)
-	VMOVUPS      Y7, 32(DX)
-	VMOVUPS      Y6, 64(DX)
-	VMOVUPS      Y5, 960(DX)
-	VMOVUPS      Y15, 992(DX)
-	VMOVUPS      Y2, 1024(DX)
-	VMOVUPS      1440(DX), Y3
-	VMOVMSKPS    Y3, CX
-	ORL          CX, 48(AX)
-	VZEROUPPER
-	RET
-
-DATA constant43<>+0(SB)/8, $0x3a83126f3a83126f
-DATA constant43<>+8(SB)/8, $0x3a83126f3a83126f
-DATA constant43<>+16(SB)/8, $0x3a83126f3a83126f
-DATA constant43<>+24(SB)/8, $0x3a83126f3a83126f
-DATA constant43<>+32(SB)/8, $0x3a83126f3a83126f
-DATA constant43<>+40(SB)/8, $0x3a83126f3a83126f
-DATA constant43<>+48(SB)/8, $0x3a83126f3a83126f
-DATA constant43<>+56(SB)/8, $0x3a83126f3a83126f
-GLOBL constant43<>(SB), RODATA|NOPTR, $64
-
-DATA constant44<>+0(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+8(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+16(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+24(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+32(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+40(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+48(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+56(SB)/8, $0xbf7ff972bf7ff972
-GLOBL constant44<>(SB), RODATA|NOPTR, $64
 
 // func ikFitFootAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -12572,7 +11927,7 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y15, Y15, Y6
 	VSQRTPS      Y6, Y5
 	VADDPS       Y5, Y9, Y7
-	VMULPS       constant45<>+0(SB), Y7, Y8
+	VMULPS       constant42<>+0(SB), Y7, Y8
 	VSUBPS       448(DX), Y10, Y0
 	VSUBPS       480(DX), Y12, Y2
 	VSUBPS       512(DX), Y14, Y4
@@ -12583,21 +11938,21 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y4, Y4, Y1
 	VSQRTPS      Y1, Y15
 	VMAXPS       Y15, Y8, Y3
-	VADDPS       1120(CX), Y10, Y6
-	VADDPS       1152(CX), Y12, Y9
-	VADDPS       1184(CX), Y14, Y5
-	VMOVUPS      1344(CX), Y0
+	VADDPS       544(AX), Y10, Y6
+	VADDPS       576(AX), Y12, Y9
+	VADDPS       608(AX), Y14, Y5
+	VMOVUPS      640(CX), Y0
 	VCMPPS       $0x1a, constant14<>+0(SB), Y0, Y2
 	VMULPS       constant8<>+0(SB), Y7, Y11
 	VBLENDVPS    Y2, Y11, Y0, Y4
-	VMOVUPS      1312(CX), Y13
+	VMOVUPS      736(AX), Y13
 	VMINPS       Y4, Y13, Y1
 	VXORPS       constant6<>+0(SB), Y4, Y8
 	VMAXPS       Y8, Y1, Y15
-	VMULPS       96(CX), Y15, Y10
-	VMOVUPS      1216(CX), Y12
+	VMULPS       (CX), Y15, Y10
+	VMOVUPS      640(AX), Y12
 	VMULPS       Y12, Y12, Y14
-	VMOVUPS      1280(CX), Y0
+	VMOVUPS      704(AX), Y0
 	VMOVAPS      Y14, Y2
 	VFMADD231PS  Y0, Y0, Y2
 	VSQRTPS      Y2, Y11
@@ -12606,193 +11961,1128 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VDIVPS       Y13, Y4, Y1
 	VCMPPS       $0x1a, constant14<>+0(SB), Y11, Y8
 	VANDPS       constant15<>+0(SB), Y11, Y15
-	VMOVUPS      1248(CX), Y14
+	VMOVUPS      672(AX), Y14
 	VANDPS       constant15<>+0(SB), Y14, Y2
 	VMINPS       Y2, Y15, Y13
 	VMAXPS       Y2, Y15, Y4
-	VMOVUPS      Y7, 1408(CX)
+	VMOVUPS      Y7, 704(CX)
 	VMAXPS       constant16<>+0(SB), Y4, Y7
 	VDIVPS       Y7, Y13, Y4
 	VMULPS       Y4, Y4, Y13
-	VMOVUPS      constant18<>+0(SB), Y7
-	VMOVUPS      Y3, 1440(CX)
+	VMOVUPS      constant1<>+0(SB), Y7
+	VMOVUPS      Y3, 736(CX)
 	VMOVAPS      Y7, Y3
 	VFMADD231PS  constant17<>+0(SB), Y13, Y3
-	VMOVUPS      constant19<>+0(SB), Y7
-	VMOVUPS      Y5, 1472(CX)
+	VMOVUPS      constant18<>+0(SB), Y7
+	VMOVUPS      Y5, 768(CX)
 	VMOVAPS      Y7, Y5
-	VFMADD231PS  Y3, Y13, Y5
-	VMOVUPS      constant20<>+0(SB), Y3
-	VMOVAPS      Y3, Y7
-	VFMADD231PS  Y5, Y13, Y7
-	VMOVUPS      constant21<>+0(SB), Y5
-	VMOVAPS      Y5, Y3
-	VFMADD231PS  Y7, Y13, Y3
+	VFMADD231PS  constant19<>+0(SB), Y13, Y5
+	VMOVUPS      constant20<>+0(SB), Y7
+	VMOVUPS      Y10, 800(CX)
+	VMOVAPS      Y7, Y10
+	VFMADD231PS  constant21<>+0(SB), Y13, Y10
 	VMOVUPS      constant22<>+0(SB), Y7
-	VMOVAPS      Y7, Y5
-	VFMADD231PS  Y3, Y13, Y5
-	VMOVUPS      constant23<>+0(SB), Y3
-	VMOVAPS      Y3, Y7
-	VFMADD231PS  Y5, Y13, Y7
-	VMOVUPS      constant24<>+0(SB), Y5
-	VMOVAPS      Y5, Y3
-	VFMADD231PS  Y7, Y13, Y3
-	VMOVUPS      constant1<>+0(SB), Y7
-	VMOVAPS      Y7, Y5
-	VFMADD231PS  Y3, Y13, Y5
-	VMULPS       Y5, Y4, Y13
-	VSUBPS       Y15, Y2, Y3
-	VMOVUPS      constant25<>+0(SB), Y7
-	VSUBPS       Y13, Y7, Y4
-	VBLENDVPS    Y3, Y4, Y13, Y5
-	VMOVUPS      constant26<>+0(SB), Y15
-	VSUBPS       Y5, Y15, Y2
-	VBLENDVPS    Y14, Y2, Y5, Y7
-	VANDPS       constant6<>+0(SB), Y11, Y13
-	VXORPS       Y13, Y7, Y3
-	VMINPS       1376(CX), Y3, Y4
-	VBLENDVPS    Y8, constant14<>+0(SB), Y4, Y15
-	VMULPS       Y1, Y0, Y14
-	VMULPS       Y1, Y12, Y5
-	VXORPS       constant6<>+0(SB), Y5, Y2
-	VMULPS       96(CX), Y15, Y11
-	VMULPS       constant8<>+0(SB), Y11, Y7
-	VMULPS       Y7, Y7, Y13
-	VMOVUPS      constant28<>+0(SB), Y3
-	VMOVAPS      Y3, Y8
-	VFMADD231PS  constant27<>+0(SB), Y13, Y8
-	VMOVUPS      constant29<>+0(SB), Y4
-	VMOVAPS      Y4, Y0
-	VFMADD231PS  Y8, Y13, Y0
-	VMOVUPS      constant30<>+0(SB), Y12
-	VMOVAPS      Y12, Y1
-	VFMADD231PS  Y0, Y13, Y1
-	VMOVUPS      constant31<>+0(SB), Y5
-	VMOVAPS      Y5, Y15
-	VFMADD231PS  Y1, Y13, Y15
-	VMOVUPS      constant1<>+0(SB), Y11
-	VMOVAPS      Y11, Y3
-	VFMADD231PS  Y15, Y13, Y3
-	VMULPS       Y3, Y7, Y8
-	VMOVUPS      constant33<>+0(SB), Y4
-	VMOVAPS      Y4, Y0
-	VFMADD231PS  constant32<>+0(SB), Y13, Y0
-	VMOVUPS      constant34<>+0(SB), Y12
-	VMOVAPS      Y12, Y1
-	VFMADD231PS  Y0, Y13, Y1
-	VMOVUPS      constant35<>+0(SB), Y5
-	VMOVAPS      Y5, Y15
-	VFMADD231PS  Y1, Y13, Y15
-	VMOVUPS      constant36<>+0(SB), Y11
-	VMOVAPS      Y11, Y7
-	VFMADD231PS  Y15, Y13, Y7
-	VMOVUPS      constant37<>+0(SB), Y3
-	VMOVAPS      Y3, Y4
-	VFMADD231PS  Y7, Y13, Y4
-	VMOVUPS      constant1<>+0(SB), Y0
-	VMOVAPS      Y0, Y12
-	VFMADD231PS  Y4, Y13, Y12
-	VMULPS       Y14, Y8, Y1
-	VMULPS       constant14<>+0(SB), Y8, Y5
-	VMULPS       Y2, Y8, Y15
-	VMULPS       constant14<>+0(SB), Y5, Y11
-	VMOVAPS      Y11, Y7
-	VFNMADD231PS Y9, Y15, Y7
-	VMULPS       constant14<>+0(SB), Y15, Y3
+	VMOVUPS      Y6, 832(CX)
+	VMOVAPS      Y7, Y6
+	VFMADD231PS  constant23<>+0(SB), Y13, Y6
+	VMULPS       Y13, Y13, Y7
 	VMOVAPS      Y3, Y13
-	VFNMADD231PS constant14<>+0(SB), Y1, Y13
-	VMULPS       Y9, Y1, Y4
-	VMOVAPS      Y4, Y0
-	VFNMADD231PS constant14<>+0(SB), Y5, Y0
-	VADDPS       Y7, Y7, Y14
-	VADDPS       Y13, Y13, Y2
-	VADDPS       Y0, Y0, Y8
-	VMOVUPS      constant14<>+0(SB), Y11
-	VMOVAPS      Y11, Y3
-	VFMADD231PS  Y14, Y12, Y3
-	VMOVAPS      Y9, Y4
-	VFMADD231PS  Y2, Y12, Y4
-	VMOVAPS      Y11, Y7
-	VFMADD231PS  Y8, Y12, Y7
-	VMULPS       Y8, Y5, Y13
-	VMOVAPS      Y13, Y0
-	VFNMADD231PS Y2, Y15, Y0
-	VMULPS       Y14, Y15, Y9
-	VMOVAPS      Y9, Y13
-	VFNMADD231PS Y8, Y1, Y13
-	VMULPS       Y2, Y1, Y8
-	VMOVAPS      Y8, Y9
-	VFNMADD231PS Y14, Y5, Y9
-	VADDPS       Y0, Y3, Y2
-	VADDPS       Y13, Y4, Y14
-	VADDPS       Y9, Y7, Y8
-	VADDPS       Y2, Y6, Y3
-	VADDPS       Y14, Y10, Y0
-	VMOVUPS      1472(CX), Y4
-	VADDPS       Y8, Y4, Y13
-	VSUBPS       448(DX), Y3, Y7
-	VSUBPS       480(DX), Y0, Y9
-	VSUBPS       512(DX), Y13, Y6
-	VMULPS       384(SI), Y5, Y2
-	VMOVAPS      Y2, Y14
-	VFNMADD231PS 352(SI), Y15, Y14
-	VMULPS       320(SI), Y15, Y8
-	VMOVAPS      Y8, Y4
-	VFNMADD231PS 384(SI), Y1, Y4
-	VMULPS       352(SI), Y1, Y2
-	VMOVAPS      Y2, Y8
-	VFNMADD231PS 320(SI), Y5, Y8
-	VMOVUPS      416(SI), Y2
-	VMOVUPS      Y10, 1472(CX)
-	VMOVAPS      Y14, Y10
-	VFMADD231PS  Y1, Y2, Y10
-	VMOVAPS      Y4, Y14
-	VFMADD231PS  Y5, Y2, Y14
-	VMOVAPS      Y8, Y4
-	VFMADD231PS  Y15, Y2, Y4
-	VMOVAPS      Y10, Y8
-	VFMADD231PS  320(SI), Y12, Y8
-	VMOVAPS      Y14, Y10
-	VFMADD231PS  352(SI), Y12, Y10
-	VMOVAPS      Y4, Y14
-	VFMADD231PS  384(SI), Y12, Y14
-	VMULPS       Y2, Y12, Y4
-	VMULPS       320(SI), Y1, Y12
-	VMOVAPS      Y12, Y2
-	VFMADD231PS  352(SI), Y5, Y2
-	VMOVAPS      Y2, Y1
-	VFMADD231PS  384(SI), Y15, Y1
-	VSUBPS       Y1, Y4, Y5
-	VMOVUPS      1440(CX), Y12
-	VMULPS       Y12, Y12, Y15
+	VFMADD231PS  Y5, Y7, Y13
+	VMOVAPS      Y10, Y3
+	VFMADD231PS  Y6, Y7, Y3
+	VMULPS       Y7, Y7, Y5
+	VMOVAPS      Y13, Y10
+	VFMADD231PS  Y3, Y5, Y10
+	VMULPS       Y5, Y5, Y6
+	VMOVAPS      Y10, Y7
+	VFMADD231PS  constant24<>+0(SB), Y6, Y7
+	VMULPS       Y7, Y4, Y13
+	VSUBPS       Y15, Y2, Y3
+	VMOVUPS      constant25<>+0(SB), Y5
+	VSUBPS       Y13, Y5, Y10
+	VBLENDVPS    Y3, Y10, Y13, Y6
+	VMOVUPS      constant26<>+0(SB), Y4
+	VSUBPS       Y6, Y4, Y7
+	VBLENDVPS    Y14, Y7, Y6, Y15
+	VANDPS       constant6<>+0(SB), Y11, Y2
+	VXORPS       Y2, Y15, Y5
+	VMINPS       672(CX), Y5, Y13
+	VBLENDVPS    Y8, constant14<>+0(SB), Y13, Y3
+	VMULPS       Y1, Y0, Y10
+	VMULPS       Y1, Y12, Y4
+	VXORPS       constant6<>+0(SB), Y4, Y14
+	VMULPS       (CX), Y3, Y6
+	VMULPS       constant8<>+0(SB), Y6, Y7
+	VMULPS       Y7, Y7, Y11
+	VMOVUPS      constant1<>+0(SB), Y15
 	VMOVAPS      Y15, Y2
-	VFNMADD231PS Y7, Y7, Y2
-	VMOVAPS      Y2, Y4
-	VFNMADD231PS Y6, Y6, Y4
-	VMAXPS       Y11, Y4, Y1
-	VSQRTPS      Y1, Y12
-	VADDPS       Y12, Y9, Y7
-	VMOVUPS      Y3, (AX)
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y13, 64(AX)
-	VMOVUPS      Y8, 96(AX)
-	VMOVUPS      Y10, 128(AX)
-	VMOVUPS      Y14, 160(AX)
-	VMOVUPS      Y5, 192(AX)
-	VMOVUPS      1408(CX), Y12
-	VMOVUPS      Y12, 224(AX)
-	VMOVUPS      1472(CX), Y15
-	VMOVUPS      Y15, 256(AX)
-	VMOVUPS      Y7, 288(AX)
+	VFMADD231PS  constant27<>+0(SB), Y11, Y2
+	VMOVUPS      constant28<>+0(SB), Y5
+	VMOVAPS      Y5, Y8
+	VFMADD231PS  constant29<>+0(SB), Y11, Y8
+	VMOVUPS      constant30<>+0(SB), Y13
+	VMOVAPS      Y13, Y0
+	VFMADD231PS  constant31<>+0(SB), Y11, Y0
+	VMULPS       Y11, Y11, Y12
+	VMOVAPS      Y2, Y1
+	VFMADD231PS  Y8, Y12, Y1
+	VMULPS       Y12, Y12, Y4
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y0, Y4, Y3
+	VMULPS       Y3, Y7, Y6
+	VMOVUPS      constant1<>+0(SB), Y15
+	VMOVAPS      Y15, Y5
+	VFMADD231PS  constant32<>+0(SB), Y11, Y5
+	VMOVUPS      constant33<>+0(SB), Y13
+	VMOVAPS      Y13, Y2
+	VFMADD231PS  constant34<>+0(SB), Y11, Y2
+	VMOVUPS      constant35<>+0(SB), Y8
+	VMOVAPS      Y8, Y12
+	VFMADD231PS  constant36<>+0(SB), Y11, Y12
+	VMULPS       Y11, Y11, Y0
+	VMOVAPS      Y5, Y1
+	VFMADD231PS  Y2, Y0, Y1
+	VMOVAPS      Y12, Y4
+	VFMADD231PS  constant37<>+0(SB), Y0, Y4
+	VMULPS       Y0, Y0, Y7
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y4, Y7, Y3
+	VMULPS       Y10, Y6, Y15
+	VMULPS       constant14<>+0(SB), Y6, Y13
+	VMULPS       Y14, Y6, Y8
+	VMULPS       constant14<>+0(SB), Y13, Y11
+	VMOVAPS      Y11, Y5
+	VFNMADD231PS Y9, Y8, Y5
+	VMULPS       constant14<>+0(SB), Y8, Y2
+	VMOVAPS      Y2, Y12
+	VFNMADD231PS constant14<>+0(SB), Y15, Y12
+	VMULPS       Y9, Y15, Y0
+	VMOVAPS      Y0, Y1
+	VFNMADD231PS constant14<>+0(SB), Y13, Y1
+	VADDPS       Y5, Y5, Y4
+	VADDPS       Y12, Y12, Y7
+	VADDPS       Y1, Y1, Y10
+	VMOVUPS      constant14<>+0(SB), Y14
+	VMOVAPS      Y14, Y6
+	VFMADD231PS  Y4, Y3, Y6
+	VMOVAPS      Y9, Y11
+	VFMADD231PS  Y7, Y3, Y11
+	VMOVAPS      Y14, Y2
+	VFMADD231PS  Y10, Y3, Y2
+	VMULPS       Y10, Y13, Y0
+	VMOVAPS      Y0, Y5
+	VFNMADD231PS Y7, Y8, Y5
+	VMULPS       Y4, Y8, Y12
+	VMOVAPS      Y12, Y1
+	VFNMADD231PS Y10, Y15, Y1
+	VMULPS       Y7, Y15, Y9
+	VMOVAPS      Y9, Y0
+	VFNMADD231PS Y4, Y13, Y0
+	VADDPS       Y5, Y6, Y10
+	VADDPS       Y1, Y11, Y12
+	VADDPS       Y0, Y2, Y7
+	VMOVUPS      832(CX), Y4
+	VADDPS       Y10, Y4, Y9
+	VMOVUPS      800(CX), Y6
+	VADDPS       Y12, Y6, Y5
+	VMOVUPS      768(CX), Y11
+	VADDPS       Y7, Y11, Y1
+	VSUBPS       448(DX), Y9, Y2
+	VSUBPS       480(DX), Y5, Y0
+	VSUBPS       512(DX), Y1, Y10
+	VMULPS       384(SI), Y13, Y4
+	VMOVAPS      Y4, Y12
+	VFNMADD231PS 352(SI), Y8, Y12
+	VMULPS       320(SI), Y8, Y7
+	VMOVAPS      Y7, Y11
+	VFNMADD231PS 384(SI), Y15, Y11
+	VMULPS       352(SI), Y15, Y4
+	VMOVAPS      Y4, Y7
+	VFNMADD231PS 320(SI), Y13, Y7
+	VMOVUPS      416(SI), Y4
+	VMOVAPS      Y12, Y6
+	VFMADD231PS  Y15, Y4, Y6
+	VMOVAPS      Y11, Y12
+	VFMADD231PS  Y13, Y4, Y12
+	VMOVAPS      Y7, Y11
+	VFMADD231PS  Y8, Y4, Y11
+	VMOVAPS      Y6, Y7
+	VFMADD231PS  320(SI), Y3, Y7
+	VMOVAPS      Y12, Y6
+	VFMADD231PS  352(SI), Y3, Y6
+	VMOVAPS      Y11, Y12
+	VFMADD231PS  384(SI), Y3, Y12
+	VMULPS       Y4, Y3, Y11
+	VMULPS       320(SI), Y15, Y3
+	VMOVAPS      Y3, Y4
+	VFMADD231PS  352(SI), Y13, Y4
+	VMOVAPS      Y4, Y15
+	VFMADD231PS  384(SI), Y8, Y15
+	VSUBPS       Y15, Y11, Y13
+	VMOVUPS      736(CX), Y3
+	VMULPS       Y3, Y3, Y8
+	VMOVAPS      Y8, Y4
+	VFNMADD231PS Y2, Y2, Y4
+	VMOVAPS      Y4, Y11
+	VFNMADD231PS Y10, Y10, Y11
+	VMAXPS       Y14, Y11, Y15
+	VSQRTPS      Y15, Y3
+	VADDPS       Y3, Y0, Y2
+	VMOVUPS      Y9, (AX)
+	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      Y1, 64(AX)
+	VMOVUPS      Y7, 768(AX)
+	VMOVUPS      Y6, 800(AX)
+	VMOVUPS      Y12, 832(AX)
+	VMOVUPS      Y13, 864(AX)
+	VMOVUPS      704(CX), Y3
+	VMOVUPS      Y3, 896(AX)
+	VMOVUPS      800(CX), Y8
+	VMOVUPS      Y8, 928(AX)
+	VMOVUPS      Y2, 960(AX)
 	VZEROUPPER
 	RET
 
-DATA constant45<>+0(SB)/8, $0x3f7ae1483f7ae148
-DATA constant45<>+8(SB)/8, $0x3f7ae1483f7ae148
-DATA constant45<>+16(SB)/8, $0x3f7ae1483f7ae148
-DATA constant45<>+24(SB)/8, $0x3f7ae1483f7ae148
-DATA constant45<>+32(SB)/8, $0x3f7ae1483f7ae148
-DATA constant45<>+40(SB)/8, $0x3f7ae1483f7ae148
-DATA constant45<>+48(SB)/8, $0x3f7ae1483f7ae148
-DATA constant45<>+56(SB)/8, $0x3f7ae1483f7ae148
+DATA constant42<>+0(SB)/8, $0x3f7ae1483f7ae148
+DATA constant42<>+8(SB)/8, $0x3f7ae1483f7ae148
+DATA constant42<>+16(SB)/8, $0x3f7ae1483f7ae148
+DATA constant42<>+24(SB)/8, $0x3f7ae1483f7ae148
+DATA constant42<>+32(SB)/8, $0x3f7ae1483f7ae148
+DATA constant42<>+40(SB)/8, $0x3f7ae1483f7ae148
+DATA constant42<>+48(SB)/8, $0x3f7ae1483f7ae148
+DATA constant42<>+56(SB)/8, $0x3f7ae1483f7ae148
+GLOBL constant42<>(SB), RODATA|NOPTR, $64
+
+// func ikPlaceFootAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikPlaceFootAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         32(AX), CX
+	MOVQ         16(AX), DX
+	MOVQ         (AX), BX
+	MOVQ         8(AX), SI
+	MOVQ         24(AX), AX
+	VMOVUPS      320(CX), Y0
+	VMULPS       480(CX), Y0, Y1
+	VMOVUPS      352(CX), Y2
+	VMOVAPS      Y1, Y3
+	VFNMADD231PS 448(CX), Y2, Y3
+	VMULPS       416(CX), Y2, Y4
+	VMOVUPS      288(CX), Y5
+	VMOVAPS      Y4, Y6
+	VFNMADD231PS 480(CX), Y5, Y6
+	VMULPS       448(CX), Y5, Y7
+	VMOVAPS      Y7, Y8
+	VFNMADD231PS 416(CX), Y0, Y8
+	VMOVUPS      512(CX), Y9
+	VMOVAPS      Y3, Y10
+	VFMADD231PS  Y5, Y9, Y10
+	VMOVAPS      Y6, Y11
+	VFMADD231PS  Y0, Y9, Y11
+	VMOVAPS      Y8, Y12
+	VFMADD231PS  Y2, Y9, Y12
+	VMOVUPS      384(CX), Y13
+	VMOVAPS      Y10, Y14
+	VFMADD231PS  416(CX), Y13, Y14
+	VMOVAPS      Y11, Y15
+	VFMADD231PS  448(CX), Y13, Y15
+	VMOVAPS      Y12, Y1
+	VFMADD231PS  480(CX), Y13, Y1
+	VMULPS       Y9, Y13, Y4
+	VMULPS       416(CX), Y5, Y7
+	VMOVAPS      Y7, Y3
+	VFMADD231PS  448(CX), Y0, Y3
+	VMOVAPS      Y3, Y6
+	VFMADD231PS  480(CX), Y2, Y6
+	VSUBPS       Y6, Y4, Y8
+	VMULPS       384(DX), Y15, Y10
+	VMOVAPS      Y10, Y11
+	VFNMADD231PS 352(DX), Y1, Y11
+	VMULPS       320(DX), Y1, Y12
+	VMOVAPS      Y12, Y7
+	VFNMADD231PS 384(DX), Y14, Y7
+	VMULPS       352(DX), Y14, Y3
+	VMOVAPS      Y3, Y4
+	VFNMADD231PS 320(DX), Y15, Y4
+	VMOVUPS      416(DX), Y6
+	VMOVAPS      Y11, Y10
+	VFMADD231PS  Y14, Y6, Y10
+	VMOVAPS      Y7, Y12
+	VFMADD231PS  Y15, Y6, Y12
+	VMOVAPS      Y4, Y3
+	VFMADD231PS  Y1, Y6, Y3
+	VMOVAPS      Y10, Y11
+	VFMADD231PS  320(DX), Y8, Y11
+	VMOVAPS      Y12, Y7
+	VFMADD231PS  352(DX), Y8, Y7
+	VMOVAPS      Y3, Y4
+	VFMADD231PS  384(DX), Y8, Y4
+	VMULPS       Y6, Y8, Y10
+	VMULPS       320(DX), Y14, Y12
+	VMOVAPS      Y12, Y3
+	VFMADD231PS  352(DX), Y15, Y3
+	VMOVAPS      Y3, Y8
+	VFMADD231PS  384(DX), Y1, Y8
+	VSUBPS       Y8, Y10, Y6
+	VXORPS       constant6<>+0(SB), Y6, Y14
+	VMULPS       832(CX), Y7, Y15
+	VMOVAPS      Y15, Y12
+	VFNMADD231PS 800(CX), Y4, Y12
+	VMULPS       768(CX), Y4, Y1
+	VMOVAPS      Y1, Y3
+	VFNMADD231PS 832(CX), Y11, Y3
+	VMULPS       800(CX), Y11, Y10
+	VMOVAPS      Y10, Y8
+	VFNMADD231PS 768(CX), Y7, Y8
+	VMOVUPS      864(CX), Y6
+	VMOVAPS      Y12, Y15
+	VFMADD231PS  Y11, Y6, Y15
+	VMOVAPS      Y3, Y1
+	VFMADD231PS  Y7, Y6, Y1
+	VMOVAPS      Y8, Y10
+	VFMADD231PS  Y4, Y6, Y10
+	VMOVAPS      Y15, Y12
+	VFMADD231PS  768(CX), Y14, Y12
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  800(CX), Y14, Y3
+	VMOVAPS      Y10, Y8
+	VFMADD231PS  832(CX), Y14, Y8
+	VMULPS       Y6, Y14, Y15
+	VMULPS       768(CX), Y11, Y1
+	VMOVAPS      Y1, Y10
+	VFMADD231PS  800(CX), Y7, Y10
+	VMOVAPS      Y10, Y14
+	VFMADD231PS  832(CX), Y4, Y14
+	VSUBPS       Y14, Y15, Y6
+	VMOVUPS      32(DX), Y11
+	VMULPS       Y8, Y11, Y7
+	VMOVUPS      64(DX), Y1
+	VMOVAPS      Y7, Y4
+	VFNMADD231PS Y3, Y1, Y4
+	VMULPS       Y12, Y1, Y10
+	VMOVUPS      (DX), Y15
+	VMOVAPS      Y10, Y14
+	VFNMADD231PS Y8, Y15, Y14
+	VMULPS       Y3, Y15, Y7
+	VMOVAPS      Y7, Y10
+	VFNMADD231PS Y12, Y11, Y10
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  Y15, Y6, Y7
+	VMOVAPS      Y14, Y4
+	VFMADD231PS  Y11, Y6, Y4
+	VMOVAPS      Y10, Y14
+	VFMADD231PS  Y1, Y6, Y14
+	VMOVUPS      96(DX), Y10
+	VMOVAPS      Y7, Y9
+	VFMADD231PS  Y12, Y10, Y9
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  Y3, Y10, Y7
+	VMOVAPS      Y14, Y4
+	VFMADD231PS  Y8, Y10, Y4
+	VMULPS       Y6, Y10, Y14
+	VMULPS       Y12, Y15, Y6
+	VMOVAPS      Y6, Y10
+	VFMADD231PS  Y3, Y11, Y10
+	VMOVAPS      Y10, Y12
+	VFMADD231PS  Y8, Y1, Y12
+	VSUBPS       Y12, Y14, Y15
+	VMULPS       Y9, Y9, Y3
+	VMOVAPS      Y3, Y11
+	VFMADD231PS  Y7, Y7, Y11
+	VMOVAPS      Y11, Y6
+	VFMADD231PS  Y4, Y4, Y6
+	VMOVAPS      Y6, Y8
+	VFMADD231PS  Y15, Y15, Y8
+	VSQRTPS      Y8, Y1
+	VMOVUPS      constant1<>+0(SB), Y10
+	VDIVPS       Y1, Y10, Y14
+	VMULPS       Y9, Y14, Y12
+	VMULPS       Y7, Y14, Y3
+	VMULPS       Y4, Y14, Y11
+	VMULPS       Y15, Y14, Y6
+	VMOVUPS      416(BX), Y8
+	VXORPS       constant6<>+0(SB), Y8, Y1
+	VMOVUPS      352(BX), Y10
+	VMULPS       Y2, Y10, Y9
+	VMOVUPS      384(BX), Y7
+	VMOVAPS      Y9, Y4
+	VFNMADD231PS Y0, Y7, Y4
+	VMULPS       Y5, Y7, Y15
+	VMOVUPS      320(BX), Y14
+	VMOVAPS      Y15, Y8
+	VFNMADD231PS Y2, Y14, Y8
+	VMULPS       Y0, Y14, Y9
+	VMOVAPS      Y9, Y15
+	VFNMADD231PS Y5, Y10, Y15
+	VADDPS       Y4, Y4, Y9
+	VADDPS       Y8, Y8, Y4
+	VADDPS       Y15, Y15, Y8
+	VMOVAPS      Y5, Y15
+	VFMADD231PS  Y9, Y1, Y15
+	VMOVAPS      Y0, Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVAPS      Y2, Y0
+	VFMADD231PS  Y8, Y1, Y0
+	VMULPS       Y8, Y10, Y2
+	VMOVAPS      Y2, Y1
+	VFNMADD231PS Y4, Y7, Y1
+	VMULPS       Y9, Y7, Y2
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y8, Y14, Y7
+	VMULPS       Y4, Y14, Y8
+	VMOVAPS      Y8, Y2
+	VFNMADD231PS Y9, Y10, Y2
+	VADDPS       Y1, Y15, Y14
+	VADDPS       Y7, Y5, Y4
+	VADDPS       Y2, Y0, Y10
+	VMOVUPS      32(BX), Y9
+	VMULPS       Y10, Y9, Y8
+	VMOVUPS      64(BX), Y15
+	VMOVAPS      Y8, Y1
+	VFNMADD231PS Y4, Y15, Y1
+	VMULPS       Y14, Y15, Y5
+	VMOVUPS      (BX), Y7
+	VMOVAPS      Y5, Y0
+	VFNMADD231PS Y10, Y7, Y0
+	VMULPS       Y4, Y7, Y2
+	VMOVAPS      Y2, Y8
+	VFNMADD231PS Y14, Y9, Y8
+	VMOVAPS      Y1, Y5
+	VFMADD231PS  Y7, Y13, Y5
+	VMOVAPS      Y0, Y2
+	VFMADD231PS  Y9, Y13, Y2
+	VMOVAPS      Y8, Y1
+	VFMADD231PS  Y15, Y13, Y1
+	VMOVUPS      96(BX), Y0
+	VMOVAPS      Y5, Y8
+	VFMADD231PS  Y14, Y0, Y8
+	VMOVAPS      Y2, Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVAPS      Y1, Y2
+	VFMADD231PS  Y10, Y0, Y2
+	VMULPS       Y13, Y0, Y1
+	VMULPS       Y14, Y7, Y13
+	VMOVAPS      Y13, Y0
+	VFMADD231PS  Y4, Y9, Y0
+	VMOVAPS      Y0, Y14
+	VFMADD231PS  Y10, Y15, Y14
+	VSUBPS       Y14, Y1, Y7
+	VMULPS       Y8, Y8, Y4
+	VMOVAPS      Y4, Y9
+	VFMADD231PS  Y5, Y5, Y9
+	VMOVAPS      Y9, Y13
+	VFMADD231PS  Y2, Y2, Y13
+	VMOVAPS      Y13, Y10
+	VFMADD231PS  Y7, Y7, Y10
+	VSQRTPS      Y10, Y15
+	VMOVUPS      constant1<>+0(SB), Y0
+	VDIVPS       Y15, Y0, Y1
+	VMULPS       Y8, Y1, Y14
+	VMULPS       Y5, Y1, Y4
+	VMULPS       Y2, Y1, Y9
+	VMULPS       Y7, Y1, Y13
+	VMOVUPS      416(SI), Y10
+	VXORPS       constant6<>+0(SB), Y10, Y15
+	VMOVUPS      352(SI), Y0
+	VMULPS       480(CX), Y0, Y8
+	VMOVUPS      384(SI), Y5
+	VMOVAPS      Y8, Y2
+	VFNMADD231PS 448(CX), Y5, Y2
+	VMULPS       416(CX), Y5, Y7
+	VMOVUPS      320(SI), Y1
+	VMOVAPS      Y7, Y10
+	VFNMADD231PS 480(CX), Y1, Y10
+	VMULPS       448(CX), Y1, Y8
+	VMOVAPS      Y8, Y7
+	VFNMADD231PS 416(CX), Y0, Y7
+	VADDPS       Y2, Y2, Y8
+	VADDPS       Y10, Y10, Y2
+	VADDPS       Y7, Y7, Y10
+	VMOVUPS      416(CX), Y7
+	VMOVUPS      Y13, 704(AX)
+	VMOVAPS      Y7, Y13
+	VFMADD231PS  Y8, Y15, Y13
+	VMOVUPS      448(CX), Y7
+	VMOVUPS      Y9, 736(AX)
+	VMOVAPS      Y7, Y9
+	VFMADD231PS  Y2, Y15, Y9
+	VMOVUPS      480(CX), Y7
+	VMOVUPS      Y4, 768(AX)
+	VMOVAPS      Y7, Y4
+	VFMADD231PS  Y10, Y15, Y4
+	VMULPS       Y10, Y0, Y15
+	VMOVAPS      Y15, Y7
+	VFNMADD231PS Y2, Y5, Y7
+	VMULPS       Y8, Y5, Y15
+	VMOVAPS      Y15, Y5
+	VFNMADD231PS Y10, Y1, Y5
+	VMULPS       Y2, Y1, Y10
+	VMOVAPS      Y10, Y15
+	VFNMADD231PS Y8, Y0, Y15
+	VADDPS       Y7, Y13, Y1
+	VADDPS       Y5, Y9, Y2
+	VADDPS       Y15, Y4, Y0
+	VMOVUPS      32(SI), Y8
+	VMULPS       Y0, Y8, Y10
+	VMOVUPS      64(SI), Y13
+	VMOVAPS      Y10, Y7
+	VFNMADD231PS Y2, Y13, Y7
+	VMULPS       Y1, Y13, Y9
+	VMOVUPS      (SI), Y5
+	VMOVAPS      Y9, Y4
+	VFNMADD231PS Y0, Y5, Y4
+	VMULPS       Y2, Y5, Y15
+	VMOVAPS      Y15, Y10
+	VFNMADD231PS Y1, Y8, Y10
+	VMOVUPS      512(CX), Y9
+	VMOVAPS      Y7, Y15
+	VFMADD231PS  Y5, Y9, Y15
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  Y8, Y9, Y7
+	VMOVAPS      Y10, Y4
+	VFMADD231PS  Y13, Y9, Y4
+	VMOVUPS      96(SI), Y10
+	VMOVUPS      Y14, 800(AX)
+	VMOVAPS      Y15, Y14
+	VFMADD231PS  Y1, Y10, Y14
+	VMOVAPS      Y7, Y15
+	VFMADD231PS  Y2, Y10, Y15
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  Y0, Y10, Y7
+	VMULPS       Y9, Y10, Y4
+	VMULPS       Y1, Y5, Y9
+	VMOVAPS      Y9, Y10
+	VFMADD231PS  Y2, Y8, Y10
+	VMOVAPS      Y10, Y1
+	VFMADD231PS  Y0, Y13, Y1
+	VSUBPS       Y1, Y4, Y5
+	VMULPS       Y14, Y14, Y2
+	VMOVAPS      Y2, Y8
+	VFMADD231PS  Y15, Y15, Y8
+	VMOVAPS      Y8, Y9
+	VFMADD231PS  Y7, Y7, Y9
+	VMOVAPS      Y9, Y0
+	VFMADD231PS  Y5, Y5, Y0
+	VSQRTPS      Y0, Y13
+	VMOVUPS      constant1<>+0(SB), Y10
+	VDIVPS       Y13, Y10, Y4
+	VMULPS       Y14, Y4, Y1
+	VMULPS       Y15, Y4, Y2
+	VMULPS       Y7, Y4, Y8
+	VMULPS       Y5, Y4, Y9
+	VMOVUPS      Y12, (DX)
+	VMOVUPS      Y3, 32(DX)
+	VMOVUPS      Y11, 64(DX)
+	VMOVUPS      Y6, 96(DX)
+	VMOVUPS      800(AX), Y15
+	VMOVUPS      Y15, (BX)
+	VMOVUPS      768(AX), Y5
+	VMOVUPS      Y5, 32(BX)
+	VMOVUPS      736(AX), Y12
+	VMOVUPS      Y12, 64(BX)
+	VMOVUPS      704(AX), Y3
+	VMOVUPS      Y3, 96(BX)
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, 32(SI)
+	VMOVUPS      Y8, 64(SI)
+	VMOVUPS      Y9, 96(SI)
+	VZEROUPPER
+	RET
+
+// func ikStartAimAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikStartAimAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         24(AX), BX
+	VMOVUPS      352(DX), Y0
+	VMULPS       288(BX), Y0, Y1
+	VMOVUPS      384(DX), Y2
+	VMOVAPS      Y1, Y3
+	VFNMADD231PS 256(BX), Y2, Y3
+	VMULPS       224(BX), Y2, Y4
+	VMOVUPS      320(DX), Y5
+	VMOVAPS      Y4, Y6
+	VFNMADD231PS 288(BX), Y5, Y6
+	VMULPS       256(BX), Y5, Y7
+	VMOVAPS      Y7, Y8
+	VFNMADD231PS 224(BX), Y0, Y8
+	VADDPS       Y3, Y3, Y9
+	VADDPS       Y6, Y6, Y10
+	VADDPS       Y8, Y8, Y11
+	VMOVUPS      224(BX), Y12
+	VMOVUPS      416(DX), Y13
+	VMOVAPS      Y12, Y14
+	VFMADD231PS  Y9, Y13, Y14
+	VMOVUPS      256(BX), Y15
+	VMOVAPS      Y15, Y1
+	VFMADD231PS  Y10, Y13, Y1
+	VMOVUPS      288(BX), Y4
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  Y11, Y13, Y7
+	VMULPS       Y11, Y0, Y3
+	VMOVAPS      Y3, Y6
+	VFNMADD231PS Y10, Y2, Y6
+	VMULPS       Y9, Y2, Y8
+	VMOVAPS      Y8, Y12
+	VFNMADD231PS Y11, Y5, Y12
+	VMULPS       Y10, Y5, Y15
+	VMOVAPS      Y15, Y4
+	VFNMADD231PS Y9, Y0, Y4
+	VADDPS       Y6, Y14, Y3
+	VADDPS       Y12, Y1, Y11
+	VADDPS       Y4, Y7, Y8
+	VMOVUPS      448(DX), Y10
+	VMOVUPS      544(DX), Y9
+	VMOVAPS      Y10, Y15
+	VFMADD231PS  Y3, Y9, Y15
+	VMOVUPS      480(DX), Y14
+	VMOVAPS      Y14, Y6
+	VFMADD231PS  Y11, Y9, Y6
+	VMOVUPS      512(DX), Y1
+	VMOVAPS      Y1, Y12
+	VFMADD231PS  Y8, Y9, Y12
+	VMULPS       192(BX), Y0, Y7
+	VMOVAPS      Y7, Y4
+	VFNMADD231PS 160(BX), Y2, Y4
+	VMULPS       128(BX), Y2, Y3
+	VMOVAPS      Y3, Y10
+	VFNMADD231PS 192(BX), Y5, Y10
+	VMULPS       160(BX), Y5, Y11
+	VMOVAPS      Y11, Y14
+	VFNMADD231PS 128(BX), Y0, Y14
+	VADDPS       Y4, Y4, Y8
+	VADDPS       Y10, Y10, Y9
+	VADDPS       Y14, Y14, Y1
+	VMOVUPS      128(BX), Y7
+	VMOVAPS      Y7, Y3
+	VFMADD231PS  Y8, Y13, Y3
+	VMOVUPS      160(BX), Y11
+	VMOVAPS      Y11, Y4
+	VFMADD231PS  Y9, Y13, Y4
+	VMOVUPS      192(BX), Y10
+	VMOVAPS      Y10, Y14
+	VFMADD231PS  Y1, Y13, Y14
+	VMULPS       Y1, Y0, Y7
+	VMOVAPS      Y7, Y11
+	VFNMADD231PS Y9, Y2, Y11
+	VMULPS       Y8, Y2, Y13
+	VMOVAPS      Y13, Y10
+	VFNMADD231PS Y1, Y5, Y10
+	VMULPS       Y9, Y5, Y7
+	VMOVAPS      Y7, Y2
+	VFNMADD231PS Y8, Y0, Y2
+	VADDPS       Y11, Y3, Y1
+	VADDPS       Y10, Y4, Y13
+	VADDPS       Y2, Y14, Y5
+	VMULPS       Y1, Y1, Y9
+	VMOVAPS      Y9, Y0
+	VFMADD231PS  Y13, Y13, Y0
+	VMOVAPS      Y0, Y8
+	VFMADD231PS  Y5, Y5, Y8
+	VSQRTPS      Y8, Y7
+	VMOVUPS      constant1<>+0(SB), Y3
+	VDIVPS       Y7, Y3, Y11
+	VMULPS       Y1, Y11, Y4
+	VMULPS       Y13, Y11, Y10
+	VMULPS       Y5, Y11, Y14
+	VMOVUPS      32(BX), Y2
+	VSUBPS       448(CX), Y2, Y9
+	VMOVUPS      64(BX), Y0
+	VSUBPS       480(CX), Y0, Y8
+	VMOVUPS      96(BX), Y7
+	VSUBPS       512(CX), Y7, Y3
+	VMULPS       Y9, Y9, Y1
+	VMOVAPS      Y1, Y13
+	VFMADD231PS  Y8, Y8, Y13
+	VMOVAPS      Y13, Y5
+	VFMADD231PS  Y3, Y3, Y5
+	VSQRTPS      Y5, Y11
+	VSUBPS       448(CX), Y15, Y2
+	VSUBPS       480(CX), Y6, Y0
+	VSUBPS       512(CX), Y12, Y7
+	VMULPS       Y2, Y2, Y9
+	VMOVAPS      Y9, Y8
+	VFMADD231PS  Y0, Y0, Y8
+	VMOVAPS      Y8, Y1
+	VFMADD231PS  Y7, Y7, Y1
+	VSQRTPS      Y1, Y3
+	VDIVPS       Y3, Y11, Y13
+	VSUBPS       constant1<>+0(SB), Y13, Y5
+	VCMPPS       $0x1a, constant14<>+0(SB), Y5, Y2
+	VMULPS       constant43<>+0(SB), Y5, Y0
+	VMINPS       constant1<>+0(SB), Y0, Y9
+	VMOVUPS      (BX), Y7
+	VMULPS       Y9, Y7, Y8
+	VMOVUPS      Y8, (BX)
+	VMOVUPS      Y15, 320(BX)
+	VMOVUPS      Y6, 352(BX)
+	VMOVUPS      Y12, 384(BX)
+	VMOVUPS      Y4, 416(BX)
+	VMOVUPS      Y10, 448(BX)
+	VMOVUPS      Y14, 480(BX)
+	VMOVUPS      constant14<>+0(SB), Y7
+	VMOVUPS      Y7, 512(BX)
+	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      Y1, 544(BX)
+	VMOVUPS      Y7, 576(BX)
+	VMOVMSKPS    Y2, CX
+	ORL          CX, 56(AX)
+	VZEROUPPER
+	RET
+
+DATA constant43<>+0(SB)/8, $0x4120000041200000
+DATA constant43<>+8(SB)/8, $0x4120000041200000
+DATA constant43<>+16(SB)/8, $0x4120000041200000
+DATA constant43<>+24(SB)/8, $0x4120000041200000
+DATA constant43<>+32(SB)/8, $0x4120000041200000
+DATA constant43<>+40(SB)/8, $0x4120000041200000
+DATA constant43<>+48(SB)/8, $0x4120000041200000
+DATA constant43<>+56(SB)/8, $0x4120000041200000
+GLOBL constant43<>(SB), RODATA|NOPTR, $64
+
+// func ikAimAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	VMOVUPS      320(DX), Y0
+	VSUBPS       448(CX), Y0, Y1
+	VMOVUPS      352(DX), Y2
+	VSUBPS       480(CX), Y2, Y3
+	VMOVUPS      384(DX), Y4
+	VSUBPS       512(CX), Y4, Y5
+	VMOVUPS      32(DX), Y6
+	VSUBPS       448(CX), Y6, Y7
+	VMOVUPS      64(DX), Y8
+	VSUBPS       480(CX), Y8, Y9
+	VMOVUPS      96(DX), Y10
+	VSUBPS       512(CX), Y10, Y11
+	VMULPS       416(DX), Y1, Y12
+	VMOVAPS      Y12, Y13
+	VFMADD231PS  448(DX), Y3, Y13
+	VMOVAPS      Y13, Y14
+	VFMADD231PS  480(DX), Y5, Y14
+	VMULPS       Y1, Y1, Y15
+	VMOVAPS      Y15, Y0
+	VFMADD231PS  Y3, Y3, Y0
+	VMOVAPS      Y0, Y2
+	VFMADD231PS  Y5, Y5, Y2
+	VMULPS       Y7, Y7, Y4
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y9, Y9, Y6
+	VMOVAPS      Y6, Y8
+	VFMADD231PS  Y11, Y11, Y8
+	VSUBPS       Y2, Y8, Y10
+	VMOVAPS      Y10, Y12
+	VFMADD231PS  Y14, Y14, Y12
+	VSQRTPS      Y12, Y13
+	VSUBPS       Y14, Y13, Y15
+	VSQRTPS      Y2, Y0
+	VMOVUPS      constant1<>+0(SB), Y4
+	VADDPS       Y0, Y4, Y6
+	VMULPS       constant44<>+0(SB), Y6, Y10
+	VCMPPS       $0x1a, Y10, Y15, Y12
+	VMOVAPS      Y1, Y14
+	VFMADD231PS  416(DX), Y15, Y14
+	VMOVAPS      Y3, Y13
+	VFMADD231PS  448(DX), Y15, Y13
+	VMOVAPS      Y5, Y2
+	VFMADD231PS  480(DX), Y15, Y2
+	VSQRTPS      Y8, Y0
+	VMULPS       512(DX), Y14, Y4
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  544(DX), Y13, Y6
+	VMOVAPS      Y6, Y10
+	VFMADD231PS  576(DX), Y2, Y10
+	VMULPS       512(DX), Y7, Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  544(DX), Y9, Y3
+	VMOVAPS      Y3, Y5
+	VFMADD231PS  576(DX), Y11, Y5
+	VMOVAPS      Y14, Y15
+	VFNMADD231PS 512(DX), Y10, Y15
+	VMOVAPS      Y13, Y8
+	VFNMADD231PS 544(DX), Y10, Y8
+	VMOVAPS      Y2, Y4
+	VFNMADD231PS 576(DX), Y10, Y4
+	VMULPS       Y15, Y15, Y6
+	VMOVAPS      Y6, Y1
+	VFMADD231PS  Y8, Y8, Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y4, Y4, Y3
+	VSQRTPS      Y3, Y14
+	VMOVUPS      constant1<>+0(SB), Y13
+	VDIVPS       Y14, Y13, Y2
+	VMULPS       Y15, Y2, Y6
+	VMULPS       Y8, Y2, Y1
+	VMULPS       Y4, Y2, Y3
+	VMOVAPS      Y7, Y13
+	VFNMADD231PS 512(DX), Y5, Y13
+	VMOVAPS      Y9, Y15
+	VFNMADD231PS 544(DX), Y5, Y15
+	VMOVAPS      Y11, Y8
+	VFNMADD231PS 576(DX), Y5, Y8
+	VMULPS       Y13, Y13, Y4
+	VMOVAPS      Y4, Y2
+	VFMADD231PS  Y15, Y15, Y2
+	VMOVAPS      Y2, Y4
+	VFMADD231PS  Y8, Y8, Y4
+	VSQRTPS      Y4, Y2
+	VMOVUPS      constant1<>+0(SB), Y4
+	VMOVUPS      Y7, 704(DX)
+	VDIVPS       Y2, Y4, Y7
+	VMULPS       Y13, Y7, Y4
+	VMULPS       Y15, Y7, Y13
+	VMULPS       Y8, Y7, Y15
+	VMINPS       Y2, Y14, Y8
+	VMULPS       constant39<>+0(SB), Y0, Y7
+	VCMPPS       $0x1a, Y7, Y8, Y0
+	VORPS        Y0, Y12, Y8
+	VMULPS       Y4, Y6, Y7
+	VMOVAPS      Y7, Y12
+	VFMADD231PS  Y13, Y1, Y12
+	VMOVAPS      Y12, Y0
+	VFMADD231PS  Y15, Y3, Y0
+	VCMPPS       $0x1a, constant45<>+0(SB), Y0, Y7
+	VORPS        Y7, Y8, Y12
+	VMULPS       Y15, Y1, Y8
+	VMOVAPS      Y8, Y7
+	VFNMADD231PS Y13, Y3, Y7
+	VMULPS       Y4, Y3, Y8
+	VMOVUPS      Y12, 736(DX)
+	VMOVAPS      Y8, Y12
+	VFNMADD231PS Y15, Y6, Y12
+	VMULPS       Y13, Y6, Y15
+	VMOVAPS      Y15, Y8
+	VFNMADD231PS Y4, Y1, Y8
+	VMULPS       512(DX), Y7, Y13
+	VMOVAPS      Y13, Y4
+	VFMADD231PS  544(DX), Y12, Y4
+	VMOVAPS      Y4, Y15
+	VFMADD231PS  576(DX), Y8, Y15
+	VANDPS       constant15<>+0(SB), Y15, Y7
+	VANDPS       constant15<>+0(SB), Y0, Y12
+	VMINPS       Y12, Y7, Y13
+	VMAXPS       Y12, Y7, Y8
+	VMAXPS       constant16<>+0(SB), Y8, Y4
+	VDIVPS       Y4, Y13, Y8
+	VMULPS       Y8, Y8, Y13
+	VMOVUPS      constant1<>+0(SB), Y4
+	VMOVUPS      Y9, 768(DX)
+	VMOVAPS      Y4, Y9
+	VFMADD231PS  constant17<>+0(SB), Y13, Y9
+	VMOVUPS      constant18<>+0(SB), Y4
+	VMOVUPS      Y11, 800(DX)
+	VMOVAPS      Y4, Y11
+	VFMADD231PS  constant19<>+0(SB), Y13, Y11
+	VMOVUPS      constant20<>+0(SB), Y4
+	VMOVUPS      Y6, 832(DX)
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  constant21<>+0(SB), Y13, Y6
+	VMOVUPS      constant22<>+0(SB), Y4
+	VMOVUPS      Y3, 864(DX)
+	VMOVAPS      Y4, Y3
+	VFMADD231PS  constant23<>+0(SB), Y13, Y3
+	VMULPS       Y13, Y13, Y4
+	VMOVAPS      Y9, Y13
+	VFMADD231PS  Y11, Y4, Y13
+	VMOVAPS      Y6, Y9
+	VFMADD231PS  Y3, Y4, Y9
+	VMULPS       Y4, Y4, Y11
+	VMOVAPS      Y13, Y6
+	VFMADD231PS  Y9, Y11, Y6
+	VMULPS       Y11, Y11, Y3
+	VMOVAPS      Y6, Y4
+	VFMADD231PS  constant24<>+0(SB), Y3, Y4
+	VMULPS       Y4, Y8, Y13
+	VSUBPS       Y7, Y12, Y9
+	VMOVUPS      constant25<>+0(SB), Y11
+	VSUBPS       Y13, Y11, Y6
+	VBLENDVPS    Y9, Y6, Y13, Y3
+	VMOVUPS      constant26<>+0(SB), Y8
+	VSUBPS       Y3, Y8, Y4
+	VBLENDVPS    Y0, Y4, Y3, Y7
+	VANDPS       constant6<>+0(SB), Y15, Y12
+	VXORPS       Y12, Y7, Y11
+	VMULPS       Y14, Y5, Y13
+	VMOVAPS      Y13, Y9
+	VFNMADD231PS Y2, Y10, Y9
+	VMULPS       Y14, Y2, Y6
+	VMOVAPS      Y6, Y8
+	VFMADD231PS  Y10, Y5, Y8
+	VANDPS       constant15<>+0(SB), Y9, Y0
+	VANDPS       constant15<>+0(SB), Y8, Y3
+	VMINPS       Y3, Y0, Y4
+	VMAXPS       Y3, Y0, Y15
+	VMAXPS       constant16<>+0(SB), Y15, Y7
+	VDIVPS       Y7, Y4, Y12
+	VMULPS       Y12, Y12, Y13
+	VMOVUPS      constant1<>+0(SB), Y14
+	VMOVAPS      Y14, Y2
+	VFMADD231PS  constant17<>+0(SB), Y13, Y2
+	VMOVUPS      constant18<>+0(SB), Y10
+	VMOVAPS      Y10, Y5
+	VFMADD231PS  constant19<>+0(SB), Y13, Y5
+	VMOVUPS      constant20<>+0(SB), Y6
+	VMOVAPS      Y6, Y15
+	VFMADD231PS  constant21<>+0(SB), Y13, Y15
+	VMOVUPS      constant22<>+0(SB), Y4
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  constant23<>+0(SB), Y13, Y7
+	VMULPS       Y13, Y13, Y14
+	VMOVAPS      Y2, Y10
+	VFMADD231PS  Y5, Y14, Y10
+	VMOVAPS      Y15, Y6
+	VFMADD231PS  Y7, Y14, Y6
+	VMULPS       Y14, Y14, Y4
+	VMOVAPS      Y10, Y13
+	VFMADD231PS  Y6, Y4, Y13
+	VMULPS       Y4, Y4, Y2
+	VMOVAPS      Y13, Y5
+	VFMADD231PS  constant24<>+0(SB), Y2, Y5
+	VMULPS       Y5, Y12, Y15
+	VSUBPS       Y0, Y3, Y7
+	VMOVUPS      constant25<>+0(SB), Y14
+	VSUBPS       Y15, Y14, Y10
+	VBLENDVPS    Y7, Y10, Y15, Y6
+	VMOVUPS      constant26<>+0(SB), Y4
+	VSUBPS       Y6, Y4, Y13
+	VBLENDVPS    Y8, Y13, Y6, Y2
+	VANDPS       constant6<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y2, Y5
+	VMULPS       Y11, Y11, Y0
+	VMOVAPS      Y0, Y3
+	VFMADD231PS  Y5, Y5, Y3
+	VSQRTPS      Y3, Y14
+	VMOVUPS      32(BX), Y15
+	VDIVPS       Y14, Y15, Y7
+	VMINPS       (BX), Y7, Y10
+	VMULPS       Y11, Y10, Y4
+	VMULPS       constant8<>+0(SB), Y4, Y8
+	VMULPS       Y8, Y8, Y6
+	VMOVUPS      constant1<>+0(SB), Y13
+	VMOVAPS      Y13, Y9
+	VFMADD231PS  constant27<>+0(SB), Y6, Y9
+	VMOVUPS      constant28<>+0(SB), Y2
+	VMOVAPS      Y2, Y12
+	VFMADD231PS  constant29<>+0(SB), Y6, Y12
+	VMOVUPS      constant30<>+0(SB), Y0
+	VMOVAPS      Y0, Y3
+	VFMADD231PS  constant31<>+0(SB), Y6, Y3
+	VMULPS       Y6, Y6, Y14
+	VMOVAPS      Y9, Y15
+	VFMADD231PS  Y12, Y14, Y15
+	VMULPS       Y14, Y14, Y7
+	VMOVAPS      Y15, Y11
+	VFMADD231PS  Y3, Y7, Y11
+	VMULPS       Y11, Y8, Y4
+	VMOVUPS      constant1<>+0(SB), Y13
+	VMOVAPS      Y13, Y2
+	VFMADD231PS  constant32<>+0(SB), Y6, Y2
+	VMOVUPS      constant33<>+0(SB), Y0
+	VMOVAPS      Y0, Y9
+	VFMADD231PS  constant34<>+0(SB), Y6, Y9
+	VMOVUPS      constant35<>+0(SB), Y12
+	VMOVAPS      Y12, Y14
+	VFMADD231PS  constant36<>+0(SB), Y6, Y14
+	VMULPS       Y6, Y6, Y3
+	VMOVAPS      Y2, Y15
+	VFMADD231PS  Y9, Y3, Y15
+	VMOVAPS      Y14, Y7
+	VFMADD231PS  constant37<>+0(SB), Y3, Y7
+	VMULPS       Y3, Y3, Y8
+	VMOVAPS      Y15, Y11
+	VFMADD231PS  Y7, Y8, Y11
+	VMULPS       512(DX), Y4, Y13
+	VMULPS       544(DX), Y4, Y0
+	VMULPS       576(DX), Y4, Y12
+	VMULPS       576(DX), Y1, Y6
+	VMOVUPS      864(DX), Y2
+	VMOVAPS      Y6, Y9
+	VFNMADD231PS 544(DX), Y2, Y9
+	VMULPS       512(DX), Y2, Y14
+	VMOVUPS      832(DX), Y3
+	VMOVAPS      Y14, Y15
+	VFNMADD231PS 576(DX), Y3, Y15
+	VMULPS       544(DX), Y3, Y7
+	VMOVAPS      Y7, Y8
+	VFNMADD231PS 512(DX), Y1, Y8
+	VMULPS       Y5, Y10, Y4
+	VMULPS       constant8<>+0(SB), Y4, Y6
+	VMULPS       Y6, Y6, Y2
+	VMOVUPS      constant1<>+0(SB), Y14
+	VMOVAPS      Y14, Y3
+	VFMADD231PS  constant27<>+0(SB), Y2, Y3
+	VMOVUPS      constant28<>+0(SB), Y1
+	VMOVAPS      Y1, Y7
+	VFMADD231PS  constant29<>+0(SB), Y2, Y7
+	VMOVUPS      constant30<>+0(SB), Y5
+	VMOVAPS      Y5, Y10
+	VFMADD231PS  constant31<>+0(SB), Y2, Y10
+	VMULPS       Y2, Y2, Y4
+	VMOVAPS      Y3, Y14
+	VFMADD231PS  Y7, Y4, Y14
+	VMULPS       Y4, Y4, Y1
+	VMOVAPS      Y14, Y5
+	VFMADD231PS  Y10, Y1, Y5
+	VMULPS       Y5, Y6, Y3
+	VMOVUPS      constant1<>+0(SB), Y7
+	VMOVAPS      Y7, Y4
+	VFMADD231PS  constant32<>+0(SB), Y2, Y4
+	VMOVUPS      constant33<>+0(SB), Y10
+	VMOVAPS      Y10, Y14
+	VFMADD231PS  constant34<>+0(SB), Y2, Y14
+	VMOVUPS      constant35<>+0(SB), Y1
+	VMOVAPS      Y1, Y6
+	VFMADD231PS  constant36<>+0(SB), Y2, Y6
+	VMULPS       Y2, Y2, Y5
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  Y14, Y5, Y7
+	VMOVAPS      Y6, Y10
+	VFMADD231PS  constant37<>+0(SB), Y5, Y10
+	VMULPS       Y5, Y5, Y1
+	VMOVAPS      Y7, Y2
+	VFMADD231PS  Y10, Y1, Y2
+	VMULPS       Y9, Y3, Y4
+	VMULPS       Y15, Y3, Y14
+	VMULPS       Y8, Y3, Y6
+	VMULPS       Y6, Y0, Y5
+	VMOVAPS      Y5, Y7
+	VFNMADD231PS Y14, Y12, Y7
+	VMULPS       Y4, Y12, Y10
+	VMOVAPS      Y10, Y1
+	VFNMADD231PS Y6, Y13, Y1
+	VMULPS       Y14, Y13, Y9
+	VMOVAPS      Y9, Y15
+	VFNMADD231PS Y4, Y0, Y15
+	VMOVAPS      Y7, Y8
+	VFMADD231PS  Y13, Y2, Y8
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VMOVAPS      Y15, Y5
+	VFMADD231PS  Y12, Y2, Y5
+	VMOVAPS      Y8, Y10
+	VFMADD231PS  Y4, Y11, Y10
+	VMOVAPS      Y3, Y9
+	VFMADD231PS  Y14, Y11, Y9
+	VMOVAPS      Y5, Y7
+	VFMADD231PS  Y6, Y11, Y7
+	VMULPS       Y2, Y11, Y1
+	VMULPS       Y4, Y13, Y15
+	VMOVAPS      Y15, Y8
+	VFMADD231PS  Y14, Y0, Y8
+	VMOVAPS      Y8, Y3
+	VFMADD231PS  Y6, Y12, Y3
+	VSUBPS       Y3, Y1, Y5
+	VXORPS       constant6<>+0(SB), Y5, Y11
+	VMULPS       800(DX), Y9, Y2
+	VMOVAPS      Y2, Y13
+	VFNMADD231PS 768(DX), Y7, Y13
+	VMULPS       704(DX), Y7, Y4
+	VMOVAPS      Y4, Y0
+	VFNMADD231PS 800(DX), Y10, Y0
+	VMULPS       768(DX), Y10, Y14
+	VMOVAPS      Y14, Y15
+	VFNMADD231PS 704(DX), Y9, Y15
+	VADDPS       Y13, Y13, Y12
+	VADDPS       Y0, Y0, Y6
+	VADDPS       Y15, Y15, Y8
+	VMOVUPS      704(DX), Y1
+	VMOVAPS      Y1, Y3
+	VFMADD231PS  Y12, Y11, Y3
+	VMOVUPS      768(DX), Y2
+	VMOVAPS      Y2, Y4
+	VFMADD231PS  Y6, Y11, Y4
+	VMOVUPS      800(DX), Y14
+	VMOVAPS      Y14, Y13
+	VFMADD231PS  Y8, Y11, Y13
+	VMULPS       Y8, Y9, Y0
+	VMOVAPS      Y0, Y15
+	VFNMADD231PS Y6, Y7, Y15
+	VMULPS       Y12, Y7, Y1
+	VMOVAPS      Y1, Y2
+	VFNMADD231PS Y8, Y10, Y2
+	VMULPS       Y6, Y10, Y14
+	VMOVAPS      Y14, Y0
+	VFNMADD231PS Y12, Y9, Y0
+	VADDPS       Y15, Y3, Y8
+	VADDPS       Y2, Y4, Y1
+	VADDPS       Y0, Y13, Y6
+	VMOVUPS      448(CX), Y12
+	VADDPS       Y8, Y12, Y14
+	VMOVUPS      480(CX), Y3
+	VADDPS       Y1, Y3, Y15
+	VMOVUPS      512(CX), Y4
+	VADDPS       Y6, Y4, Y2
+	VMULPS       576(DX), Y9, Y13
+	VMOVAPS      Y13, Y0
+	VFNMADD231PS 544(DX), Y7, Y0
+	VMULPS       512(DX), Y7, Y8
+	VMOVAPS      Y8, Y12
+	VFNMADD231PS 576(DX), Y10, Y12
+	VMULPS       544(DX), Y10, Y1
+	VMOVAPS      Y1, Y3
+	VFNMADD231PS 512(DX), Y9, Y3
+	VADDPS       Y0, Y0, Y6
+	VADDPS       Y12, Y12, Y4
+	VADDPS       Y3, Y3, Y13
+	VMOVUPS      512(DX), Y8
+	VMOVAPS      Y8, Y1
+	VFMADD231PS  Y6, Y11, Y1
+	VMOVUPS      544(DX), Y0
+	VMOVAPS      Y0, Y12
+	VFMADD231PS  Y4, Y11, Y12
+	VMOVUPS      576(DX), Y3
+	VMOVAPS      Y3, Y8
+	VFMADD231PS  Y13, Y11, Y8
+	VMULPS       Y13, Y9, Y0
+	VMOVAPS      Y0, Y11
+	VFNMADD231PS Y4, Y7, Y11
+	VMULPS       Y6, Y7, Y3
+	VMOVAPS      Y3, Y0
+	VFNMADD231PS Y13, Y10, Y0
+	VMULPS       Y4, Y10, Y13
+	VMOVAPS      Y13, Y3
+	VFNMADD231PS Y6, Y9, Y3
+	VADDPS       Y11, Y1, Y4
+	VADDPS       Y0, Y12, Y6
+	VADDPS       Y3, Y8, Y13
+	VMOVUPS      Y10, 192(BX)
+	VMOVUPS      Y9, 224(BX)
+	VMOVUPS      Y7, 256(BX)
+	VMOVUPS      Y5, 288(BX)
+	VMOVUPS      Y14, 32(DX)
+	VMOVUPS      Y15, 64(DX)
+	VMOVUPS      Y2, 96(DX)
+	VMOVUPS      Y4, 512(DX)
+	VMOVUPS      Y6, 544(DX)
+	VMOVUPS      Y13, 576(DX)
+	VMOVUPS      736(DX), Y7
+	VMOVMSKPS    Y7, CX
+	ORL          CX, 56(AX)
+	VZEROUPPER
+	RET
+
+DATA constant44<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant44<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant44<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant44<>+24(SB)/8, $0x3a83126f3a83126f
+DATA constant44<>+32(SB)/8, $0x3a83126f3a83126f
+DATA constant44<>+40(SB)/8, $0x3a83126f3a83126f
+DATA constant44<>+48(SB)/8, $0x3a83126f3a83126f
+DATA constant44<>+56(SB)/8, $0x3a83126f3a83126f
+GLOBL constant44<>(SB), RODATA|NOPTR, $64
+
+DATA constant45<>+0(SB)/8, $0xbf7ff972bf7ff972
+DATA constant45<>+8(SB)/8, $0xbf7ff972bf7ff972
+DATA constant45<>+16(SB)/8, $0xbf7ff972bf7ff972
+DATA constant45<>+24(SB)/8, $0xbf7ff972bf7ff972
+DATA constant45<>+32(SB)/8, $0xbf7ff972bf7ff972
+DATA constant45<>+40(SB)/8, $0xbf7ff972bf7ff972
+DATA constant45<>+48(SB)/8, $0xbf7ff972bf7ff972
+DATA constant45<>+56(SB)/8, $0xbf7ff972bf7ff972
 GLOBL constant45<>(SB), RODATA|NOPTR, $64

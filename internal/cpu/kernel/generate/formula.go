@@ -175,12 +175,26 @@ func (s *scalar) choose(then, otherwise *scalar) *scalar {
 }
 
 // polynomial returns the sum of each coefficient times a power of s, from the power 0 up.
+// It pairs the terms by Estrin's scheme, which waits for fewer steps than Horner's.
 func (s *scalar) polynomial(coefficients ...float64) *scalar {
-	sum := s.f.literal(coefficients[len(coefficients)-1])
-	for _, c := range slices.Backward(coefficients[:len(coefficients)-1]) {
-		sum = s.f.literal(c).plusProduct(s, sum)
+	var terms []*scalar
+	for _, c := range coefficients {
+		terms = append(terms, s.f.literal(c))
 	}
-	return sum
+	for power := s; len(terms) > 1; {
+		var sums []*scalar
+		for pair := range slices.Chunk(terms, 2) {
+			sum := pair[0]
+			if len(pair) == 2 {
+				sum = sum.plusProduct(power, pair[1])
+			}
+			sums = append(sums, sum)
+		}
+		if terms = sums; len(terms) > 1 {
+			power = power.mul(power)
+		}
+	}
+	return terms[0]
 }
 
 // atan2 is within 2e-7, by formula 4.4.49 of Abramowitz and Stegun.

@@ -16,27 +16,45 @@ type ik struct {
 }
 
 func (m *machine) ikKernels() {
+	m.function("ikCompose", func() {
+		all := load64(field[kernel.IKJob](m.job, "All"))
+		each[kernel.IKStep](m, field[kernel.IKJob](m.job, "Steps"), 1, func(step reg.Register) {
+			k := m.newIK()
+			for i, name := range []string{"Joint", "Parent"} {
+				joint := load32(field[kernel.IKStep](step, name))
+				build.IMUL3Q(operand.U32(sizeOf[kernel.IKJoint]()), joint, joint)
+				build.ADDQ(all, joint)
+				k.pointers[field[kernel.IKJob](m.job, "Joints").Disp+8*i] = joint
+			}
+			k.write((*ik).compose)
+		})
+	})
 	for _, k := range []struct {
 		name string
 		body func(*ik)
 	}{
-		{"Compose", (*ik).compose}, {"Raise", (*ik).raise}, {"Orient", (*ik).orient},
-		{"Turn", func(k *ik) { k.turn(false) }}, {"TurnPartly", func(k *ik) { k.turn(true) }},
-		{"TwoBone", (*ik).twoBone}, {"StartAim", (*ik).startAim}, {"Aim", (*ik).aim}, {"FitFoot", (*ik).fitFoot},
+		{"Raise", (*ik).raise}, {"Turn", func(k *ik) { k.turn(false) }}, {"TurnPartly", func(k *ik) { k.turn(true) }},
+		{"TwoBone", (*ik).twoBone}, {"FitFoot", (*ik).fitFoot}, {"PlaceFoot", (*ik).placeFoot},
+		{"StartAim", (*ik).startAim}, {"Aim", (*ik).aim},
 	} {
-		m.function("ik"+k.name, func() {
-			f := &ik{formula: &formula{machine: m}, pointers: map[int]reg.Register{}}
-			k.body(f)
-			if f.irregular != nil {
-				f.last(f.irregular, func(condition value) {
-					lanes := build.GP32()
-					build.VMOVMSKPS(condition, lanes)
-					build.ORL(lanes, field[kernel.IKJob](m.job, "Irregular"))
-				})
-			}
-			f.compile(operand.Mem(f.data("Scratch")), len(kernel.IKData{}.Scratch))
+		m.function("ik"+k.name, func() { m.newIK().write(k.body) })
+	}
+}
+
+func (m *machine) newIK() *ik {
+	return &ik{formula: &formula{machine: m}, pointers: map[int]reg.Register{}}
+}
+
+func (k *ik) write(body func(*ik)) {
+	body(k)
+	if k.irregular != nil {
+		k.last(k.irregular, func(condition value) {
+			lanes := build.GP32()
+			build.VMOVMSKPS(condition, lanes)
+			build.ORL(lanes, field[kernel.IKJob](k.job, "Irregular"))
 		})
 	}
+	k.compile(operand.Mem(k.data("Scratch")), len(kernel.IKData{}.Scratch))
 }
 
 // A place is a field of vectors.
@@ -51,7 +69,8 @@ func (k *ik) pointer(name string, index int) reg.Register {
 }
 
 func (k *ik) data(name string) place { return place(field[kernel.IKData](k.pointer("Data", 0), name)) }
-func (k *ik) foot(name string) place { return place(field[kernel.Foot](k.pointer("Foot", 0), name)) }
+func (k *ik) limb(name string) place { return place(field[kernel.IKLimb](k.pointer("Limb", 0), name)) }
+func (k *ik) link(name string) place { return place(field[kernel.IKLink](k.pointer("Link", 0), name)) }
 
 func (k *ik) joint(index int, name string) place {
 	return place(field[kernel.IKJoint](k.pointer("Joints", index), name))
@@ -100,8 +119,13 @@ func (k *ik) raise() {
 	k.setVec(k.joint(0, "Translation"), k.vec(k.joint(0, "Translation")).plus(up, k.scalar(k.data("Rise")).div(k.scalar(k.joint(1, "Size")))))
 }
 
-func (k *ik) orient() {
-	k.setQuat(k.joint(0, "Rotation"), k.rotation(1).inverse().after(k.quat(k.foot("Rotation"))).unit())
+func (k *ik) placeFoot() {
+	turns := k.limb("Turns")
+	upper, lower := k.quat(turns), k.quat(place(turns.row(4)))
+	carried := upper.after(lower).after(k.rotation(2))
+	k.turnLocally(2, carried.inverse().after(k.quat(k.limb("Rotation"))))
+	k.turnJoint(0, upper)
+	k.turnJoint(1, lower)
 }
 
 func (k *ik) turn(partly bool) {
@@ -112,8 +136,15 @@ func (k *ik) turn(partly bool) {
 		whole := k.literal(1).notAbove(weight)
 		by = quat{whole.chooseVec(by.v, by.v.times(newSin.div(sin.atLeast(k.literal(1e-20))).withSign(by.w))), whole.choose(by.w, newCos)}
 	}
-	local := quat{k.rotation(0).inverse().rotate(by.v), by.w}
-	k.setQuat(k.joint(0, "Rotation"), k.quat(k.joint(0, "Rotation")).after(local).unit())
+	k.turnJoint(0, by)
+}
+
+func (k *ik) turnJoint(joint int, by quat) {
+	k.turnLocally(joint, quat{k.rotation(joint).inverse().rotate(by.v), by.w})
+}
+
+func (k *ik) turnLocally(joint int, by quat) {
+	k.setQuat(k.joint(joint, "Rotation"), k.quat(k.joint(joint, "Rotation")).after(by).unit())
 }
 
 // turnBetween loses its precision between directions that are nearly opposite.
@@ -136,16 +167,16 @@ func (k *ik) twoBone() {
 	upperBone, a := k.position(1).sub(root).unit()
 	lowerBone, b := k.position(2).sub(k.position(1)).unit()
 	line, span := k.position(2).sub(root).unit()
-	newLine, distance := k.vec(k.data("Target")).sub(root).unit()
+	newLine, distance := k.vec(k.limb("Target")).sub(root).unit()
 	length, difference := a.add(b), a.sub(b)
 	k.require(a.atMost(b).atMost(span).atMost(distance), length.times(0.01))
 
-	given := k.vec(k.data("Hinge"))
+	given := k.vec(k.limb("Hinge"))
 	givenSize := given.length()
 	noHinge := givenSize.notAbove(zero)
 	hinge := k.sideOf(noHinge.chooseVec(upperBone.cross(lowerBone), k.rotation(1).rotate(given)), upperBone, noHinge.choose(k.literal(1), givenSize), 2e-3)
 
-	pole := k.vec(k.data("Pole"))
+	pole := k.vec(k.limb("Pole"))
 	poleSize := pole.length()
 	noPole := poleSize.notAbove(zero)
 	side := k.sideOf(noPole.chooseVec(k.turnBetween(line, newLine).rotate(line.cross(hinge)), pole), newLine, noPole.choose(k.literal(1), poleSize), 0.01)
@@ -161,7 +192,7 @@ func (k *ik) twoBone() {
 
 	swing := k.turnBetween(upperBone, newUpperBone)
 	upperTurn := quat(k.turnBetween(swing.rotate(hinge), side.cross(newLine))).after(quat(swing)).unit()
-	turns := k.data("Turns")
+	turns := k.limb("Turns")
 	k.setQuat(turns, upperTurn)
 	k.setQuat(place(turns.row(4)), quat(k.turnBetween(lowerBone, upperTurn.inverse().rotate(newLowerBone))))
 }
@@ -195,11 +226,11 @@ func (k *ik) aim() {
 	k.require(cos, k.literal(-0.9999))
 	yaw := atan2(fromBearing.cross(toBearing).dot(up), cos)
 	pitch := atan2(toHeight.mul(fromOut).lessProduct(fromHeight, toOut), toOut.mul(fromOut).plusProduct(toHeight, fromHeight))
-	share := k.scalar(k.data("Limit")).div(yaw.mul(yaw).plusProduct(pitch, pitch).sqrt()).atMost(k.scalar(k.data("Share")))
+	share := k.scalar(k.link("Limit")).div(yaw.mul(yaw).plusProduct(pitch, pitch).sqrt()).atMost(k.scalar(k.link("Share")))
 
 	by := about(up, share.mul(yaw)).after(about(fromBearing.cross(up), share.mul(pitch)))
 	back := by.inverse()
-	k.setQuat(k.data("Turns"), by)
+	k.setQuat(k.link("Turn"), by)
 	k.setVec(k.data("Target"), pivot.add(back.rotate(to)))
 	k.setVec(k.data("Up"), back.rotate(up))
 }
@@ -209,12 +240,12 @@ func (k *ik) fitFoot() {
 	zero, weight, hip, knee, ankle := k.literal(0), k.scalar(k.data("Weight")), k.position(0), k.position(1), k.position(2)
 	length := knee.sub(hip).length().add(ankle.sub(knee).length())
 	reach := length.times(kernel.Straightest).atLeast(ankle.sub(hip).length())
-	ankle = ankle.add(k.vec(k.data("Shift")))
+	ankle = ankle.add(k.vec(k.limb("Shift")))
 	step := k.scalar(k.data("MaxStep"))
 	step = step.notAbove(zero).choose(length.times(0.5), step)
-	rise := k.scalar(k.data("Rise")).atMost(step).atLeast(step.neg()).mul(weight)
+	rise := k.scalar(k.limb("Ground")).atMost(step).atLeast(step.neg()).mul(weight)
 
-	normal := k.vec(k.data("Normal"))
+	normal := k.vec(k.limb("Normal"))
 	lean := normal[0].mul(normal[0]).plusProduct(normal[2], normal[2]).sqrt()
 	over := lean.atLeast(k.literal(1e-30)).inverse()
 	angle := lean.notAbove(zero).choose(zero, atan2(lean, normal[1]).atMost(k.scalar(k.data("MaxTilt"))))
@@ -222,9 +253,9 @@ func (k *ik) fitFoot() {
 	position := vec{ankle[0], rise, ankle[2]}.add(tilt.rotate(vec{zero, ankle[1], zero}))
 
 	span := position.sub(hip)
-	k.setVec(k.foot("Position"), position)
-	k.setQuat(k.foot("Rotation"), tilt.after(k.rotation(2)))
-	k.set(k.foot("Length"), length)
-	k.set(k.foot("Rise"), rise)
-	k.set(k.foot("Limit"), span[1].add(reach.mul(reach).lessProduct(span[0], span[0]).lessProduct(span[2], span[2]).atLeast(zero).sqrt()))
+	k.setVec(k.limb("Target"), position)
+	k.setQuat(k.limb("Rotation"), tilt.after(k.rotation(2)))
+	k.set(k.limb("Length"), length)
+	k.set(k.limb("Rise"), rise)
+	k.set(k.limb("Limit"), span[1].add(reach.mul(reach).lessProduct(span[0], span[0]).lessProduct(span[2], span[2]).atLeast(zero).sqrt()))
 }
