@@ -100,6 +100,7 @@ func shaped(pose *skeleton.Pose, shape *skeleton.Shape) (*skeleton.Pose, *shapin
 		joint.Apply(&pose.Locals[j].Translation, &pose.Locals[j].Scale)
 	}
 	pose.Compose()
+	pose.Constrain() // They work from the rest pose, so one that broke them would stay in every clip.
 	return pose, fit, nil
 }
 
@@ -122,7 +123,8 @@ func reposed(pose *skeleton.Pose, fit *shaping.Fit) *skeleton.Model {
 			held = append(held, constantTrack(property{m, skeleton.MorphWeight}, mgl32.Vec4{morph.Rest}))
 		}
 	}
-	model := &skeleton.Model{Name: old.Name, Skeleton: s, Meshes: slices.Clone(old.Meshes)}
+	model := &skeleton.Model{Name: old.Name, Skeleton: s, Meshes: slices.Clone(old.Meshes), Rigging: old.Rigging}
+	model.Springs = old.Springs.Refit(old.Skeleton, s)
 	for _, clip := range old.Clips {
 		moved := pinned(clip, s, held)
 		for i := range clip.Tracks {

@@ -14,6 +14,7 @@ type Model struct {
 	Meshes   []*Mesh
 	Clips    []*Clip // Each is on the model's skeleton.
 	Levels   []Level // Optional. Its levels of detail, finest first. Only a rig that asks for them uses them.
+	Rigging
 }
 
 // Clip returns the clip with a name, or with an index written as "#2". A miss

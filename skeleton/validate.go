@@ -42,7 +42,7 @@ func (m *Model) Validate() error {
 			return fmt.Errorf("clip %d %q: %w", i, clip.Name, err)
 		}
 	}
-	return nil
+	return m.validate(m.Skeleton)
 }
 
 // Validate returns the first fault in the skeleton, or nil.

@@ -6,9 +6,10 @@ import "slices"
 // from its own file. They follow the joints of the same names, and share their
 // geometry. A joint that they need and the body lacks is added at rest under
 // its parent; the mismatch names those that a skin uses. Both models must be valid.
+// The springs and constraints of added joints come along, as do the expressions of added morphs.
 func (m *Model) Wear(clothes *Model) (*Model, Mismatch) {
 	s := &Skeleton{Joints: slices.Clone(m.Skeleton.Joints), Morphs: slices.Clone(m.Skeleton.Morphs)}
-	worn := &Model{Name: m.Name, Skeleton: s, Meshes: slices.Clone(m.Meshes), Levels: m.Levels}
+	worn := &Model{Name: m.Name, Skeleton: s, Meshes: slices.Clone(m.Meshes), Levels: m.Levels, Rigging: m.Rigging}
 	if len(worn.Levels) == 0 {
 		worn.Levels = clothes.Levels
 	}
@@ -54,5 +55,6 @@ func (m *Model) Wear(clothes *Model) (*Model, Mismatch) {
 		}
 		worn.Meshes = append(worn.Meshes, mesh)
 	}
+	worn.wear(&clothes.Rigging, m.Skeleton, match, place)
 	return worn, mismatch
 }
