@@ -6,6 +6,7 @@ import (
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/shader"
 )
 
 // mostGroups is WebGPU's default limit on one dimension of a dispatch.
@@ -29,23 +30,29 @@ type dispatch struct {
 	workgroups int
 }
 
-// planDispatches lists up to four dispatches for each page, however many characters, rigs and clips it has.
+// planDispatches lists one dispatch for the frame and up to four for each page, however many characters, rigs and clips it has.
 func (e *evaluator) planDispatches(t *frame.Tables) error {
 	e.dispatches = e.dispatches[:0]
 	history := t.Options&frame.History != 0
-	pose, skin := "pose", "skin"
-	if history {
-		pose, skin = "pose+history", "skin+history"
+	var features frame.Features
+	if e.host == nil {
+		features = e.census.Update(t)
 	}
 	posing := e.host == nil && (t.Evaluated > 0 || history)
+	if e.host == nil && t.Evaluated > 0 && len(e.pages) > 0 {
+		// It binds nothing of a page, so one dispatch serves them all.
+		if err := e.plan(poseStage, "seek", features, e.pages[0], (t.Records.End()+63)/64); err != nil {
+			return err
+		}
+	}
 	for _, step := range [...]struct {
 		wanted     bool
 		stage      stage
 		kernel     string
 		workgroups func(*page) int
 	}{
-		{posing, poseStage, pose, func(p *page) int { return p.members }},
-		{posing && t.Options&frame.Skinning != 0, skinStage, skin, func(p *page) int { return p.jobs }},
+		{posing, poseStage, "pose", func(p *page) int { return poseGroups(p.members) }},
+		{posing && t.Options&frame.Skinning != 0, skinStage, "skin", func(p *page) int { return p.jobs }},
 		{e.host == nil && t.Options&frame.Bounds != 0, cullStage, "bounds", func(p *page) int { return p.members }},
 		{true, cullStage, "list", func(p *page) int { return (p.members + 63) / 64 }},
 	} {
@@ -54,18 +61,34 @@ func (e *evaluator) planDispatches(t *frame.Tables) error {
 			if p.members == 0 {
 				continue
 			}
-			k, err := e.gpu.kernel(step.kernel)
-			if err != nil {
+			if err := e.plan(step.stage, step.kernel, features, p, step.workgroups(p)); err != nil {
 				return err
 			}
-			group, err := e.group(p, k.layout)
-			if err != nil {
-				return err
-			}
-			e.dispatches = append(e.dispatches, dispatch{step.stage, k.pipeline, group, step.workgroups(p)})
 		}
 	}
 	return nil
+}
+
+// plan adds a dispatch of the leanest variant of a kernel that has the frame's features.
+func (e *evaluator) plan(s stage, kernel string, features frame.Features, p *page, workgroups int) error {
+	k, err := e.gpu.variant(shader.Choose(kernel, features))
+	if err != nil {
+		return err
+	}
+	group, err := e.group(p, k.layout)
+	if err != nil {
+		return err
+	}
+	e.dispatches = append(e.dispatches, dispatch{s, k.pipeline, group, workgroups})
+	return nil
+}
+
+// poseGroups returns how many workgroups pose some characters. Each zeroes its memory first, which on DX12 and
+// Metal is one thread's work, so once there are enough of them to fill any GPU each takes several characters.
+func poseGroups(characters int) int {
+	const enough, mostEach = 4096, 8
+	each := min(max(characters/enough, 1), mostEach)
+	return (characters + each - 1) / each
 }
 
 // record records the frame, with one pass for each stage.

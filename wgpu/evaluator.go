@@ -21,6 +21,7 @@ type evaluator struct {
 	timer   *timer // Nil without timestamps.
 
 	uniforms   frame.Uniforms
+	census     frame.Census
 	dispatches []dispatch
 	pending    bool // They have not been recorded yet.
 	inFlight   [frame.ReleaseFrames - 1]request
@@ -134,6 +135,11 @@ func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
 	for i, table := range t.Sources() {
 		bytes, err := g.mirror(&e.buffers[firstTable+binding(i)], firstTable+binding(i), table)
 		if uploaded += bytes; err != nil {
+			return uploaded, err
+		}
+	}
+	if e.host == nil {
+		if err := g.fit(&e.buffers[cursorsBinding], cursorsBinding, len(t.Plays.Bytes())); err != nil {
 			return uploaded, err
 		}
 	}

@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/shader"
 )
 
 // A GPU is a device that serves as the [sinew.Backend] of one service at a time.
@@ -26,7 +28,8 @@ type GPU struct {
 	limit    int
 	manual   bool
 
-	kernels    map[string]*kernel // Each is compiled when first used.
+	kernels    map[*shader.Variant]*kernel // Each is compiled when first used.
+	compiling  time.Duration               // All the time that took.
 	draw       *layout
 	tickPeriod float64 // Of timestamps, in nanoseconds, once it has been measured.
 	current    *evaluator
@@ -83,7 +86,7 @@ func Share(device *webgpu.Device, options ...Option) (*GPU, error) {
 }
 
 func newGPU(device *webgpu.Device, s settings) (g *GPU, err error) {
-	g = &GPU{lock: s.lock, device: device, manual: s.manual, kernels: map[string]*kernel{}}
+	g = &GPU{lock: s.lock, device: device, manual: s.manual, kernels: map[*shader.Variant]*kernel{}}
 	g.opener = func() (frame.Evaluator, error) { return &evaluator{gpu: g}, nil }
 	g.Lock()
 	defer g.Unlock()

@@ -98,8 +98,8 @@ func TestPagesAndGrowthKeepContents(t *testing.T) {
 	}
 	s.update(0)
 	generation := s.gpu.Generation()
-	if stats, pages := s.update(0), s.svc.Stats().Output.Count; pages != 3 || stats.Dispatches != 3*pages || s.gpu.Generation() != generation {
-		t.Errorf("801 palettes of 192 bytes take %d pages of 64 KiB and %d dispatches, want 3 and 9", pages, stats.Dispatches)
+	if stats, pages := s.update(0), s.svc.Stats().Output.Count; pages != 3 || stats.Dispatches != 1+3*pages || s.gpu.Generation() != generation {
+		t.Errorf("801 palettes of 192 bytes take %d pages of 64 KiB and %d dispatches, want 3 and 10", pages, stats.Dispatches)
 	}
 
 	for _, vertices := range []int{1000, 5000} { // The second fills the mesh heap.
@@ -122,7 +122,7 @@ func TestUploadsFollowChange(t *testing.T) {
 	s := newScene(t, testpath.GPU(t), sinew.Config{}, 10_000)
 	s.update(0)
 	steady := s.update(0.01)
-	if steady.UploadedBytes > 128 || steady.Evaluated != 10_000 || steady.Dispatches != 3 {
+	if steady.UploadedBytes > 128 || steady.Evaluated != 10_000 || steady.Dispatches != 4 {
 		t.Errorf("a steady frame is %+v", steady)
 	}
 	for _, count := range []int{10, 100} {

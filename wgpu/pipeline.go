@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"time"
 
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
 	"github.com/sinew/sinew/internal/shader"
 	"github.com/sinew/sinew/wgsl"
-	_ "github.com/sinew/sinew/wgsl" // It embeds the kernels' files.
 )
 
 // A binding is a buffer's number in the shaders.
@@ -34,7 +34,8 @@ const (
 
 const (
 	extentsBinding = emptyDrawsBinding + 1
-	bindingCount   = extentsBinding + 1
+	cursorsBinding = extentsBinding + 1
+	bindingCount   = cursorsBinding + 1
 )
 
 func (b binding) inPage() bool { return b >= palettesBinding && b <= emptyDrawsBinding }
@@ -50,7 +51,7 @@ var bindings = [bindingCount]struct {
 	{"indices", storage}, {"bones", storage}, {"meshes", storage | webgpu.BufferUsage_Index},
 	{"palettes", storage}, {"vertices", storage}, {"members", storage}, {"jobs", storage},
 	{"draws", storage | webgpu.BufferUsage_Vertex | webgpu.BufferUsage_Indirect}, {"empty draws", 0},
-	{"bounds", storage},
+	{"bounds", storage}, {"cursors", storage},
 }
 
 // A layout is the bindings that one shader declares.
@@ -92,22 +93,24 @@ type kernel struct {
 	pipeline *webgpu.ComputePipeline
 }
 
-func (g *GPU) kernel(name string) (*kernel, error) {
-	if k := g.kernels[name]; k != nil {
+// variant returns a variant of a kernel, which it compiles on first use.
+func (g *GPU) variant(v *shader.Variant) (*kernel, error) {
+	if k := g.kernels[v]; k != nil {
 		return k, nil
 	}
-	source := shader.Kernels()[name]
+	start, source := time.Now(), v.Source()
+	defer func() { g.compiling += time.Since(start) }()
 	l, err := g.newLayout(source, webgpu.ShaderStage_Compute)
 	if err != nil {
 		return nil, err
 	}
-	pipeline, err := g.compile(name, source, l)
+	pipeline, err := g.compile(v.Name, source, l)
 	if err != nil {
 		l.Release()
-		return nil, fmt.Errorf("compiling the %s kernel: %w", name, err)
+		return nil, fmt.Errorf("compiling the %s kernel: %w", v.Name, err)
 	}
-	g.kernels[name] = &kernel{l, pipeline}
-	return g.kernels[name], nil
+	g.kernels[v] = &kernel{l, pipeline}
+	return g.kernels[v], nil
 }
 
 func (g *GPU) compile(name, source string, l *layout) (*webgpu.ComputePipeline, error) {

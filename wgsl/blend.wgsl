@@ -1,96 +1,100 @@
 // Blending of one joint or morph over a character's plays, by the rules of skeleton.Layer.
 
-struct BindingHeader {
-    id: u32,
-    clip: u32,
-}
-
-const BINDING_HEADER_WORDS = 2u;
-const NO_TARGET = 0xffffffffu;
-
-@group(0) @binding(3) var<storage, read> play_heap: array<Play>;
 @group(0) @binding(6) var<storage, read> bone_heap: array<vec4f>;
+@group(0) @binding(15) var<storage, read> cursor_heap: array<Cursor>;
 
-// A Blend is one channel, part of the way through the plays.
+// A Blend is one channel, part of the way through a layer.
 struct Blend {
-    rest: vec4f,
     value: vec4f, // The result of the layers so far.
     sum: vec4f, // This layer's weighted sum or, if it is additive, the reference.
     total: f32,
-}
-
-// A Local is a joint's transform in its parent's space. A morph has its weight in translation.x.
-struct Local {
-    translation: vec4f,
-    rotation: vec4f,
-    scale: vec4f,
 }
 
 fn bone_float(at: u32, i: u32) -> f32 {
     return bone_heap[at + i / 4u][i % 4u];
 }
 
-// Blends the joint or morph that has a place in the joint maps. Joint is the one whose mask weight it takes.
-fn blend_plays(record: Record, place: u32, joint: u32, is_morph: bool, rest: Local) -> Local {
-    let first = select(TRANSLATION, MORPH_WEIGHT, is_morph);
-    var t = Blend(rest.translation, rest.translation, vec4f(), 0.0);
-    var r = Blend(rest.rotation, rest.rotation, vec4f(), 0.0);
-    var s = Blend(rest.scale, rest.scale, vec4f(), 0.0);
-    var held = 0.0; // The share of the layer that its fading plays still hold.
-    for (var i = 0u; i < record.play_count; i++) {
-        let play = play_heap[record.plays + i];
-        if (play.flags & STARTS_LAYER) != 0u {
-            t = end_layer(t, first);
-            r = end_layer(r, ROTATION);
-            s = end_layer(s, SCALE);
-            held = 0.0;
+// Every thread of the workgroup calls this, each for its own joint.
+fn blend_joint(record: Record, joint: u32, rest: Local) -> Local {
+    var pose = rest;
+    var at = record.plays;
+    while at < record.plays + record.play_count {
+        var t = Blend(pose.translation, vec4f(), 0.0);
+        var r = Blend(pose.rotation, vec4f(), 0.0);
+        var s = Blend(pose.scale, vec4f(), 0.0);
+        loop {
+            let cursor = cursor_heap[at];
+            at++;
+            if is_sampled(cursor) {
+                let found = sample_joint(cursor, own_index(cursor, joint));
+                let weight = masked_weight(cursor, joint);
+                t = add_play(t, TRANSLATION, cursor.flags, weight, found.keyed.x, found.pose.translation, rest.translation);
+                r = add_play(r, ROTATION, cursor.flags, weight, found.keyed.y, found.pose.rotation, rest.rotation);
+                s = add_play(s, SCALE, cursor.flags, weight, found.keyed.z, found.pose.scale, rest.scale);
+            }
+            if (cursor.flags & ENDS_LAYER) != 0u {
+                break;
+            }
         }
-        var weight = play.weight * max(0.0, 1.0 - held);
-        if play.fade_per_tick != 0.0 {
-            let left = remaining(play);
-            weight = play.weight * left;
-            held += play.share * left;
-        }
-        if play.mask != 0u {
-            weight *= bone_float(play.mask, joint);
-        }
-        if weight == 0.0 && (play.flags & REFERENCE) == 0u {
-            continue;
-        }
-        let cursor = seek(index_heap[play.binding + 1u], phase_of(play));
-        let own = index_heap[play.binding + BINDING_HEADER_WORDS + place];
-        t = add_play(t, first, cursor, own, play.flags, weight);
-        if !is_morph {
-            r = add_play(r, ROTATION, cursor, own, play.flags, weight);
-            s = add_play(s, SCALE, cursor, own, play.flags, weight);
+        pose.translation = end_layer(t, TRANSLATION);
+        pose.rotation = end_layer(r, ROTATION);
+        if WITH_SCALES {
+            pose.scale = end_layer(s, SCALE);
         }
     }
-    return Local(end_layer(t, first).value, end_layer(r, ROTATION).value, end_layer(s, SCALE).value);
+    return pose;
 }
 
-fn add_play(before: Blend, channel: u32, cursor: Cursor, own: u32, flags: u32, weight: f32) -> Blend {
+// Blends the morph that has a place in the bindings' maps. Joint is the one whose mask weight it takes.
+fn blend_morph(record: Record, place: u32, joint: u32, rest: f32) -> f32 {
+    var b = Blend(vec4f(rest), vec4f(), 0.0);
+    for (var at = record.plays; at < record.plays + record.play_count; at++) {
+        let cursor = cursor_heap[at];
+        if is_sampled(cursor) {
+            let found = sample_morph(cursor, own_index(cursor, place));
+            b = add_play(b, MORPH_WEIGHT, cursor.flags, masked_weight(cursor, joint), found.keyed, vec4f(found.weight), vec4f(rest));
+        }
+        if (cursor.flags & ENDS_LAYER) != 0u {
+            b = Blend(end_layer(b, MORPH_WEIGHT), vec4f(), 0.0);
+        }
+    }
+    return b.value.x;
+}
+
+// Unlike floats, integers are compared once for the whole workgroup.
+fn is_sampled(cursor: Cursor) -> bool {
+    return (bitcast<u32>(cursor.weight) << 1u) != 0u || (WITH_ADDITIVE_LAYERS && (cursor.flags & REFERENCE) != 0u);
+}
+
+// Returns the clip's own index for a joint or morph of the rig, or NO_TARGET.
+fn own_index(cursor: Cursor, place: u32) -> u32 {
+    return index_heap[cursor.binding + BINDING_HEADER_WORDS + place];
+}
+
+fn masked_weight(cursor: Cursor, joint: u32) -> f32 {
+    var weight = cursor.weight;
+    if cursor.mask != 0u {
+        weight *= bone_float(cursor.mask, joint);
+    }
+    return weight;
+}
+
+fn add_play(before: Blend, channel: u32, flags: u32, play_weight: f32, keyed: bool, value: vec4f, rest: vec4f) -> Blend {
     var b = before;
-    var track = UNKEYED;
-    if own != NO_TARGET {
-        track = track_of(cursor, channel, own);
-    }
-    var value = b.rest;
-    if track != UNKEYED {
-        value = sample_track(cursor, channel, track);
-    }
-    if (flags & REFERENCE) != 0u {
-        b.sum = value;
-    } else if track != UNKEYED && (flags & ADDITIVE) != 0u {
-        b.value = add_difference(channel, b.value, value, b.sum, weight);
-    } else if track != UNKEYED {
+    let weight = select(0.0, play_weight, keyed);
+    if !WITH_ADDITIVE_LAYERS || (flags & ADDITIVE) == 0u {
         b.sum = add_aligned(channel, b.sum, value, weight);
         b.total += weight;
+    } else if (flags & REFERENCE) != 0u {
+        b.sum = select(rest, value, keyed);
+    } else if weight != 0.0 {
+        b.value = add_difference(channel, b.value, value, b.sum, weight);
     }
     return b;
 }
 
 // Ends a layer: what its weights lack of 1 comes from below.
-fn end_layer(b: Blend, channel: u32) -> Blend {
+fn end_layer(b: Blend, channel: u32) -> vec4f {
     var value = b.value;
     if b.total != 0.0 {
         value = add_aligned(channel, b.sum, b.value, 1.0 - b.total);
@@ -98,7 +102,7 @@ fn end_layer(b: Blend, channel: u32) -> Blend {
             value = normalize(value);
         }
     }
-    return Blend(b.rest, value, vec4f(), 0.0);
+    return value;
 }
 
 // Adds a weighted value to a sum. Of q and -q, a rotation takes the one on the sum's side.

@@ -13,12 +13,6 @@ struct Play {
     binding: u32,
 }
 
-const STARTS_LAYER = 1u;
-const ADDITIVE = 2u;
-const REFERENCE = 4u;
-const PING_PONG = 8u;
-const EASED = 16u;
-
 const TWO_TO_32 = 4294967296.0;
 
 fn multiply_wide(a: u32, b: u32) -> vec2u {

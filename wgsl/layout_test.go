@@ -35,7 +35,7 @@ func wgslMembers(t *testing.T, name string) (members []member, size int) {
 		t.Fatalf("there is no struct %s", name)
 	}
 	widest := 1
-	for _, field := range regexp.MustCompile(`(?m)(\w+): (.*),$`).FindAllStringSubmatch(body[1], -1) {
+	for _, field := range regexp.MustCompile(`(?m)(\w+): (.*?),( //.*)?$`).FindAllStringSubmatch(body[1], -1) {
 		layout := layouts[field[2]]
 		size = (size + layout[1] - 1) / layout[1] * layout[1]
 		members = append(members, member{strings.ReplaceAll(field[1], "_", ""), size, layout[0], strings.Contains(field[2], "f")})
@@ -71,6 +71,13 @@ func TestStructsMatchGo(t *testing.T) {
 	}
 }
 
+// The back end gives the cursors a buffer as large as that of the plays.
+func TestCursorIsAsLargeAsAPlay(t *testing.T) {
+	if _, size := wgslMembers(t, "Cursor"); size != int(reflect.TypeFor[frame.Play]().Size()) {
+		t.Errorf("a cursor is %d bytes", size)
+	}
+}
+
 // Headers in a heap of words are loaded field by field.
 func TestLoadersReadEveryWordInOrder(t *testing.T) {
 	for _, name := range []string{"RigHeader", "PartHeader", "Header"} {
@@ -91,9 +98,10 @@ func TestConstantsMatchGo(t *testing.T) {
 		"SKINNING": frame.Skinning, "HISTORY": frame.History, "BOUNDS": frame.Bounds, "CULLING": frame.Culling, "ALL_HIDDEN": uint32(frame.AllHidden),
 		"STARTS_LAYER": frame.StartsLayer, "ADDITIVE": frame.Additive, "REFERENCE": frame.Reference, "PING_PONG": frame.PingPong, "EASED": frame.Eased,
 		"TRANSLATION": skeleton.Translation, "ROTATION": skeleton.Rotation, "SCALE": skeleton.Scale, "MORPH_WEIGHT": skeleton.MorphWeight,
-		"UNKEYED": pack.Unkeyed, "CONSTANT": pack.Constant, "EXACT": pack.Exact, "STEPPED": pack.Stepped, "KIND_BITS": pack.KindBits, "STEP_SHIFT": pack.StepShift,
+		"UNKEYED": pack.Unkeyed, "CONSTANT": pack.Constant, "SAMPLED": pack.Sampled, "EXACT": pack.Exact, "STEPPED": pack.Stepped, "KIND_BITS": pack.KindBits, "KIND_MASK": 1<<pack.KindBits - 1, "STEP_SHIFT": pack.StepShift,
 		"STEP": skeleton.Step, "CUBIC_SPLINE": skeleton.CubicSpline,
 		"CHUNK": frame.Chunk, "LANES": frame.Lanes, "TILE": frame.Tile, "JOINT_STEP": frame.JointStep, "SHAPE_PLANES": frame.ShapePlanes, "ROTATION_UNIT": int64(1 / pack.RotationScale),
+		"NO_ANCESTOR": frame.NoAncestor, "ANCESTOR_BITS": frame.AncestorBits, "LINK_WORDS": words(frame.Link{}),
 		"HEADER_WORDS": words(pack.Header{}), "PART_HEADER_WORDS": words(frame.PartHeader{}),
 		"BINDING_HEADER_WORDS": words(frame.BindingHeader{}), "DRAW_WORDS": words(frame.Draw{}),
 	} {

@@ -12,7 +12,6 @@ struct Draw {
 
 const DRAW_WORDS = 6u;
 
-@group(0) @binding(8) var<storage, read> page_palettes: array<vec4f>;
 @group(0) @binding(10) var<storage, read> page_members: array<u32>;
 @group(0) @binding(12) var<storage, read_write> page_draws: array<atomic<u32>>;
 @group(0) @binding(14) var<storage, read> extent_table: array<vec4f>;

@@ -1,17 +1,5 @@
 // Sampling of packed clips, whose format internal/pack describes.
 
-struct Header {
-    duration: f32,
-    joints: u32,
-    intervals: u32,
-    columns: u32,
-    row_words: u32,
-    rows: u32,
-    ranges: u32,
-}
-
-const HEADER_WORDS = 7u;
-
 const TRANSLATION = 0u;
 const ROTATION = 1u;
 const SCALE = 2u;
@@ -19,165 +7,135 @@ const MORPH_WEIGHT = 3u;
 
 const UNKEYED = 0u;
 const CONSTANT = 1u;
+const SAMPLED = 2u;
 const EXACT = 3u;
 const STEPPED = 4u;
 const KIND_BITS = 3u;
-const STEP_SHIFT = 22u;
+const KIND_MASK = 7u;
 
-const STEP = 1u;
-const CUBIC_SPLINE = 2u;
+const NO_TARGET = 0xffffffffu;
 
-const ROTATION_UNIT = 2147352576.0;
-
-@group(0) @binding(4) var<storage, read> animation_heap: array<u32>;
-
-// A Cursor is one clip at one phase.
-struct Cursor {
-    clip: u32,
-    header: Header,
-    phase: u32,
-    row: u32,
-    fraction: f32,
-    held: u32, // The row that STEP keys hold, as pack.Header.Held finds it.
+// A Local is a joint's transform in its parent's space.
+struct Local {
+    translation: vec4f,
+    rotation: vec4f,
+    scale: vec4f,
 }
 
-fn load_header(at: u32) -> Header {
-    return Header(
-        bitcast<f32>(animation_heap[at + 0u]), animation_heap[at + 1u], animation_heap[at + 2u], animation_heap[at + 3u],
-        animation_heap[at + 4u], animation_heap[at + 5u], animation_heap[at + 6u],
-    );
+// A JointSample is what one clip says of one joint.
+struct JointSample {
+    pose: Local, // A channel that is not keyed is finite, and means nothing.
+    keyed: vec3<bool>, // For each channel.
 }
 
-fn seek(clip: u32, phase: u32) -> Cursor {
-    let header = load_header(clip);
-    let position = multiply_wide(phase, header.intervals);
-    let row = clip + header.rows + position.y * header.row_words;
-    let early = (position.y << (32u - STEP_SHIFT)) | (position.x >> STEP_SHIFT);
-    let held = row + select(0u, header.row_words, early > ~position.x);
-    return Cursor(clip, header, phase, row, f32(position.x) / TWO_TO_32, held);
-}
-
-// Returns the track of one of the clip's own joints or morphs: its kind in the low bits, its place in the rest.
-fn track_of(cursor: Cursor, channel: u32, own: u32) -> u32 {
-    return animation_heap[cursor.clip + HEADER_WORDS + channel * cursor.header.joints + own];
+struct MorphSample {
+    weight: f32,
+    keyed: bool,
 }
 
 fn load_float(at: u32) -> f32 {
     return bitcast<f32>(animation_heap[at]);
 }
 
-// Loads a value of a channel. The numbers that it lacks are 0.
-fn load_value(at: u32, channel: u32) -> vec4f {
-    if channel == MORPH_WEIGHT {
-        return vec4f(load_float(at), 0.0, 0.0, 0.0);
-    }
-    return vec4f(load_float(at), load_float(at + 1u), load_float(at + 2u), select(0.0, load_float(at + 3u), channel == ROTATION));
+fn load_vector(at: u32) -> vec4f {
+    return bitcast<vec4f>(vec4u(animation_heap[at], animation_heap[at + 1u], animation_heap[at + 2u], animation_heap[at + 3u]));
 }
 
-// Returns the value of a keyed track.
-fn sample_track(cursor: Cursor, channel: u32, track: u32) -> vec4f {
+// Samples one of the clip's own joints.
+fn sample_joint(cursor: Cursor, own: u32) -> JointSample {
+    let header = load_header(cursor.clip);
+    let tracks = vec3u(
+        track_of(cursor, header, TRANSLATION, own),
+        track_of(cursor, header, ROTATION, own),
+        select(UNKEYED, track_of(cursor, header, SCALE, own), WITH_SCALES),
+    );
+    var pose = Local(sample_vector(cursor, header, tracks.x), sample_rotation(cursor, header, tracks.y), vec4f());
+    if WITH_SCALES {
+        pose.scale = sample_vector(cursor, header, tracks.z);
+    }
+    if WITH_EXACT_TRACKS {
+        pose = sample_exact_channels(cursor, tracks, pose);
+    }
+    return JointSample(pose, tracks != vec3u(UNKEYED));
+}
+
+// Samples one of the clip's own morphs.
+fn sample_morph(cursor: Cursor, own: u32) -> MorphSample {
+    let header = load_header(cursor.clip);
+    let track = track_of(cursor, header, MORPH_WEIGHT, own);
+    var weight = 0.0;
+    if has_column(track) {
+        let rows = rows_of(cursor, header, track) + (track >> KIND_BITS);
+        weight = load_float(rows.x) + (load_float(rows.y) - load_float(rows.x)) * cursor.fraction;
+    } else if WITH_EXACT_TRACKS && (track & KIND_MASK) == EXACT {
+        weight = sample_exact(cursor.clip + (track >> KIND_BITS), 1u, cursor.time).x;
+    } else {
+        weight = load_float(cursor.clip + (track >> KIND_BITS));
+    }
+    return MorphSample(weight, track != UNKEYED);
+}
+
+// Returns a track's kind in the low bits, and its place in the rest. One that
+// is not keyed can be read as a constant: its place is that of the header.
+fn track_of(cursor: Cursor, header: Header, channel: u32, own: u32) -> u32 {
+    return select(animation_heap[cursor.clip + HEADER_WORDS + channel * header.joints + own], UNKEYED, own == NO_TARGET);
+}
+
+fn is_stepped(track: u32) -> bool {
+    return WITH_STEPS && (track & KIND_MASK) == STEPPED;
+}
+
+fn has_column(track: u32) -> bool {
+    return (track & KIND_MASK) == SAMPLED || is_stepped(track);
+}
+
+// Returns the addresses of the two rows that a track lies between. For STEP keys they are the same.
+fn rows_of(cursor: Cursor, header: Header, track: u32) -> vec2u {
+    let rows = vec2u(cursor.row, cursor.row + header.row_words);
+    return select(rows, select(rows.xx, rows.yy, (cursor.flags & HOLDS_NEXT_ROW) != 0u), is_stepped(track));
+}
+
+// Returns the two words of a column's earlier key, and then those of the later.
+fn load_keys(cursor: Cursor, header: Header, track: u32) -> vec4u {
+    let at = rows_of(cursor, header, track).xxyy + vec4u(0u, header.columns, 0u, header.columns) + (track >> KIND_BITS);
+    return vec4u(animation_heap[at.x], animation_heap[at.y], animation_heap[at.z], animation_heap[at.w]);
+}
+
+fn sample_vector(cursor: Cursor, header: Header, track: u32) -> vec4f {
     let place = track >> KIND_BITS;
-    let kind = track - (place << KIND_BITS);
-    if kind == CONSTANT {
-        return load_value(cursor.clip + place, channel);
+    let range = load_vector(cursor.clip + select(place, header.ranges + 4u * place, has_column(track)));
+    var value = range.xyz; // A constant, or a column's bias.
+    if has_column(track) {
+        let keys = load_keys(cursor, header, track);
+        let later = range.w * select(cursor.fraction, 0.0, is_stepped(track));
+        value = value + unpack_vector(keys.xy) * (range.w - later) + unpack_vector(keys.zw) * later;
     }
-    if kind == EXACT {
-        return sample_exact(cursor.clip + place, channel, f32(cursor.phase) / TWO_TO_32 * cursor.header.duration);
-    }
-    let stepped = kind == STEPPED;
-    let here = select(cursor.row, cursor.held, stepped) + place;
-    let next = here + select(cursor.header.row_words, 0u, stepped);
-    let fraction = select(cursor.fraction, 0.0, stepped);
-    if channel == MORPH_WEIGHT {
-        return mix(load_value(here, channel), load_value(next, channel), fraction);
-    }
-    let a = vec2u(animation_heap[here], animation_heap[here + cursor.header.columns]);
-    let b = vec2u(animation_heap[next], animation_heap[next + cursor.header.columns]);
-    if channel == ROTATION {
-        return slerp_near(unpack_rotation(a), unpack_rotation(b), fraction);
-    }
-    let range = load_value(cursor.clip + cursor.header.ranges + 4u * place, ROTATION);
-    return vec4f(range.xyz + range.w * mix(unpack_vector(a), unpack_vector(b), fraction), 0.0);
+    return vec4f(value, 0.0);
 }
 
+fn sample_rotation(cursor: Cursor, header: Header, track: u32) -> vec4f {
+    if !has_column(track) {
+        return load_vector(cursor.clip + (track >> KIND_BITS));
+    }
+    let keys = load_keys(cursor, header, track);
+    let a = unpack_rotation(keys.xy);
+    let b = unpack_rotation(keys.zw);
+    let weights = slerp_weights(dot(a, b) / (ROTATION_UNIT * ROTATION_UNIT), cursor.fraction, cursor.series);
+    let scaled = select(weights, vec2f(1.0, 0.0), is_stepped(track)) / ROTATION_UNIT;
+    return scaled.x * a + scaled.y * b;
+}
+
+// Returns a rotation whose length is ROTATION_UNIT.
 fn unpack_rotation(key: vec2u) -> vec4f {
-    return vec4f(bitcast<vec4i>(vec4u(key.x, key.x << 16u, key.y, key.y << 16u))) / ROTATION_UNIT;
+    return vec4f(bitcast<vec4i>(vec4u(key.x, key.x << 16u, key.y, key.y << 16u)));
 }
 
 fn unpack_vector(key: vec2u) -> vec3f {
     return vec3f(bitcast<vec3i>(vec3u(key.x, key.y, (key.x << 21u) | ((key.y << 21u) >> 11u))));
 }
 
-// Slerps between rotations that are near each other, by the series of pack.SlerpSeries.
-fn slerp_near(a: vec4f, b: vec4f, fraction: f32) -> vec4f {
-    let gap = 1.0 - dot(a, b);
-    let t = vec2f(1.0 - fraction, fraction);
-    let linear_term = t * (1.0 - t * t) / 3.0;
-    let weights = t + gap * linear_term * (1.0 + gap * (4.0 - t * t) / 10.0);
-    return weights.x * a + weights.y * b;
-}
-
-// Slerps the short way. It halves the arc until the series is exact, because
-// WGSL's sin and acos may be off by more than the whole error that is allowed.
-fn slerp(start: vec4f, end: vec4f, fraction: f32) -> vec4f {
-    var a = start;
-    var b = select(end, -end, dot(start, end) < 0.0);
-    var t = fraction;
-    for (var i = 0u; i < 3u; i++) {
-        let middle = normalize(a + b);
-        if t < 0.5 {
-            b = middle;
-            t = 2.0 * t;
-        } else {
-            a = middle;
-            t = 2.0 * t - 1.0;
-        }
-    }
-    return slerp_near(a, b, t);
-}
-
-fn unit_rotation(q: vec4f) -> vec4f {
-    let size = length(q);
-    return select(vec4f(0.0, 0.0, 0.0, 1.0), q / size, size > 0.0);
-}
-
-// Samples a track that kept its own keys, as skeleton.Track does.
-fn sample_exact(at: u32, channel: u32, time: f32) -> vec4f {
-    let keys = animation_heap[at];
-    let interpolation = animation_heap[at + 1u];
-    let times = at + 2u;
-    var next = 0u;
-    var end = keys;
-    while next < end {
-        let middle = (next + end) / 2u;
-        // The time of a key must find that key, though it has been rounded twice on the way.
-        if load_float(times + middle) <= time * 1.0000003 {
-            next = middle + 1u;
-        } else {
-            end = middle;
-        }
-    }
-    let key = max(next, 1u) - 1u;
-    let width = select(select(3u, 4u, channel == ROTATION), 1u, channel == MORPH_WEIGHT);
-    let cubic = u32(interpolation == CUBIC_SPLINE);
-    let first = times + keys + (key + (2u * key + 1u) * cubic) * width;
-    var value = load_value(first, channel);
-    if next != 0u && next != keys && interpolation != STEP {
-        let interval = load_float(times + next) - load_float(times + key);
-        let f = clamp((time - load_float(times + key)) / interval, 0.0, 1.0);
-        let g = 1.0 - f;
-        let second = load_value(first + width, channel);
-        if cubic != 0u {
-            value = g * g * (1.0 + 2.0 * f) * value + f * f * (1.0 + 2.0 * g) * load_value(first + 3u * width, channel)
-                + interval * f * g * (g * second - f * load_value(first + 2u * width, channel));
-        } else if channel == ROTATION {
-            value = slerp(unit_rotation(value), unit_rotation(second), f);
-        } else {
-            value = value + (second - value) * f;
-        }
-    }
-    if channel == ROTATION {
-        return unit_rotation(value);
-    }
-    return value;
+// Returns the weights that slerp between two rotations which are near each other, given their dot product.
+fn slerp_weights(cosine: f32, fraction: f32, series: vec4f) -> vec2f {
+    let gap = 1.0 - cosine;
+    return vec2f(1.0 - fraction, fraction) + gap * (series.xy + gap * series.zw);
 }

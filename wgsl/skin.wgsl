@@ -21,8 +21,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
     let record = record_table[job.slot];
     let part = load_part(job.part);
     let vertex = job.first + lane;
+    let history = WITH_HISTORY && has_option(HISTORY);
     // In the frame after a change, the previous positions catch up.
-    let moved = is_due(record, job.slot, uniforms.frame) || (WITH_HISTORY && is_due(record, job.slot, uniforms.frame - 1u));
+    let moved = is_due(record, job.slot, uniforms.frame) || (history && is_due(record, job.slot, uniforms.frame - 1u));
     if vertex >= part.count || !moved {
         return;
     }
@@ -35,7 +36,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
         store_triple(at, s.tangent.xyz);
         page_vertices[at + 3u] = s.tangent.w;
     }
-    if WITH_HISTORY {
+    if history {
         store_triple(record.vertices + part.output_previous + 6u * vertex, deform(rig, part, record.palette + rig.previous, vertex).position);
     }
 }

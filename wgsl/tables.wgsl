@@ -111,7 +111,11 @@ fn has_option(option: u32) -> bool {
 
 // Reports whether the record in a slot is evaluated in a frame.
 fn is_due(record: Record, slot: u32, frame: u32) -> bool {
-    return record.forced == frame || (record.every != 0u && (frame + slot + (record.every >> 8u)) % (record.every & 255u) == 0u);
+    var turn = record.every == 1u;
+    if record.every > 1u { // A GPU has no instruction to divide integers.
+        turn = (frame + slot + (record.every >> 8u)) % (record.every & 255u) == 0u;
+    }
+    return turn || record.forced == frame;
 }
 
 fn shows_mesh(record: Record, mesh: u32) -> bool {
@@ -133,18 +137,9 @@ fn apply_affine(m: Affine, v: vec4f) -> vec3f {
 
 // Returns one row of the product a × b, given that row of a.
 fn product_row(row: vec4f, b: Affine) -> vec4f {
-    return row.x * b.x + row.y * b.y + row.z * b.z + vec4f(0.0, 0.0, 0.0, row.w);
+    return vec4f(row.x * b.x.xyz, row.x * b.x.w + row.w) + row.y * b.y + row.z * b.z;
 }
 
 fn product(a: Affine, b: Affine) -> Affine {
     return Affine(product_row(a.x, b), product_row(a.y, b), product_row(a.z, b));
-}
-
-// Each shader declares page_palettes for itself, since some write it.
-fn load_matrix(at: u32) -> Affine {
-    return Affine(page_palettes[at], page_palettes[at + 1u], page_palettes[at + 2u]);
-}
-
-fn load_weight(at: u32, morph: u32) -> f32 {
-    return page_palettes[at + morph / 4u][morph % 4u];
 }

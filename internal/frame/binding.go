@@ -11,11 +11,12 @@ const NoTarget = 1<<32 - 1
 // A BindingHeader starts a binding in Index. After it comes the map: for each
 // of the rig's joints, then each of its morphs, the clip's own index for it.
 type BindingHeader struct {
-	ID   uint32
-	Clip uint32 // In Animation.
+	ID       uint32
+	Clip     uint32   // In Animation.
+	Features Features // What its tracks need.
 }
 
-const bindingWords = 2
+const bindingWords = 3
 
 // A Binding lets one rig play a packed clip that many may share.
 type Binding struct {
@@ -46,6 +47,8 @@ func (t *Tables) Bind(rig *Rig, clip uint32, packedFor *skeleton.Skeleton) (*Bin
 		}
 		targets = targets[min(int(rig.Joints), len(targets)):]
 	}
+	b.Features = t.trackFeatures(rig, span.At)
+	copy(data, words(b.BindingHeader))
 	return b, nil
 }
 

@@ -44,10 +44,18 @@ type RigHeader struct {
 
 // A Link places a joint in its chunk.
 type Link struct {
-	Parent      uint32 // The parent's place in the same chunk, or Chunk.
+	Parent      uint32 // The parent's place in the same chunk, or NoAncestor.
+	Ancestors   uint32 // Likewise for those 2, 4, 8, 16 and 32 joints up, in AncestorBits each.
 	ParentCarry uint32 // Where a parent in an earlier chunk left its matrix, counted from 1.
 	Carry       uint32 // Where this joint leaves its own.
 }
+
+const (
+	// NoAncestor is the last place of a chunk, which is no ancestor within it since parents come first.
+	NoAncestor = Chunk - 1
+	// AncestorBits hold a place in a chunk.
+	AncestorBits = 6
+)
 
 // A PartHeader is one primitive of one mesh of a rig.
 type PartHeader struct {
@@ -240,7 +248,7 @@ func (r *Rig) links() []Link {
 	links, depths := make([]Link, len(joints)), make([]uint, len(joints))
 	r.carries = 0
 	for j, joint := range joints {
-		links[j].Parent = Chunk
+		links[j].Parent = NoAncestor
 		parent := joint.Parent
 		switch {
 		case parent < 0:
@@ -253,9 +261,25 @@ func (r *Rig) links() []Link {
 			}
 			links[j].ParentCarry = links[parent].Carry
 		}
+		links[j].findAncestors(links[j/Chunk*Chunk:])
 	}
 	r.Rounds = uint32(bits.Len(slices.Max(depths)))
 	return links
+}
+
+// findAncestors needs the Parent, and the links before this one in its chunk.
+func (l *Link) findAncestors(chunk []Link) {
+	above := l.Parent
+	for round := range AncestorBits - 1 {
+		switch {
+		case above == NoAncestor:
+		case round == 0:
+			above = chunk[above].Parent
+		default:
+			above = chunk[above].Ancestors >> ((round - 1) * AncestorBits) & NoAncestor
+		}
+		l.Ancestors |= above << (round * AncestorBits)
+	}
 }
 
 func (r *Rig) layOutOutput() {

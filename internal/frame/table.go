@@ -79,6 +79,17 @@ func (t *Table[T]) NextChange(offset int) (from, to int) {
 	return from * size, to * size
 }
 
+// changes yields each element that changed in this frame.
+func (t *Table[T]) changes(yield func(*T) bool) {
+	for w := t.first; w < t.last; w++ {
+		for word := t.changed[w]; word != 0; word &= word - 1 {
+			if i := w<<6 + bits.TrailingZeros64(word); i >= len(t.Data) || !yield(&t.Data[i]) {
+				return
+			}
+		}
+	}
+}
+
 // next returns the first element from i on that changed or, with flip all ones,
 // that did not. With none it returns the table's length.
 func (t *Table[T]) next(i int, flip uint64) int {

@@ -4,7 +4,6 @@ package shader
 
 import (
 	"embed"
-	"fmt"
 	"strings"
 )
 
@@ -26,15 +25,4 @@ func join(names ...string) string {
 }
 
 // Vertex returns the functions that a vertex shader calls, and all that they use, with bindings in group 0.
-func Vertex() string { return join("tables", "deform", "vertex") }
-
-// Kernels returns the compute kernels' source by name.
-func Kernels() map[string]string {
-	kernels := map[string]string{"bounds": join("tables", "bounds"), "list": join("tables", "list")}
-	for suffix, history := range map[string]bool{"": false, "+history": true} {
-		variant := fmt.Sprintf("const WITH_HISTORY = %t;\n\n", history)
-		kernels["pose"+suffix] = variant + join("tables", "clock", "sample", "blend", "pose")
-		kernels["skin"+suffix] = variant + join("tables", "deform", "skin")
-	}
-	return kernels
-}
+func Vertex() string { return join("tables", "palette", "deform", "vertex") }

@@ -1,0 +1,80 @@
+package shader
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// constants names each feature in WGSL, where it is true in the variants that have it.
+var constants = []struct {
+	feature frame.Features
+	name    string
+}{
+	{frame.WithScales, "WITH_SCALES"},
+	{frame.WithSteps, "WITH_STEPS"},
+	{frame.WithExactTracks, "WITH_EXACT_TRACKS"},
+	{frame.WithAdditiveLayers, "WITH_ADDITIVE_LAYERS"},
+	{frame.WithShapes, "WITH_SHAPES"},
+	{frame.WithOverrides, "WITH_OVERRIDES"},
+	{frame.WithUploads, "WITH_UPLOADS"},
+	{frame.WithHistory, "WITH_HISTORY"},
+}
+
+// files lists each kernel's files.
+var files = map[string][]string{
+	"seek":   {"tables", "cursor", "clock", "seek"},
+	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "local", "chunk", "pose"},
+	"skin":   {"tables", "palette", "deform", "skin"},
+	"bounds": {"tables", "palette", "bounds"},
+	"list":   {"tables", "list"},
+}
+
+// A Variant is a kernel as it is compiled. It gives the right result for every frame that uses none of what it lacks.
+type Variant struct {
+	Name   string
+	Kernel string
+	Lacks  frame.Features
+}
+
+// Variants lists each kernel's variants, from the leanest to one that lacks nothing. They are
+// few, and not one for each set of features, so that all can be compiled ahead and all are tested.
+var Variants = []*Variant{
+	{"seek", "seek", 0},
+	{"pose-plain", "pose", frame.AllFeatures &^ frame.WithHistory},
+	{"pose-common", "pose", frame.WithExactTracks},
+	{"pose-full", "pose", 0},
+	{"skin-plain", "skin", frame.WithHistory},
+	{"skin-full", "skin", 0},
+	{"bounds", "bounds", 0},
+	{"list", "list", 0},
+}
+
+// Choose returns the leanest variant of a kernel that has some features, or nil if there is no such kernel.
+func Choose(kernel string, features frame.Features) *Variant {
+	for _, v := range Variants {
+		if v.Kernel == kernel && v.Lacks&features == 0 {
+			return v
+		}
+	}
+	return nil
+}
+
+// Source returns the variant's WGSL.
+func (v *Variant) Source() string {
+	var text strings.Builder
+	for _, c := range constants {
+		fmt.Fprintf(&text, "const %s = %t;\n", c.name, v.Lacks&c.feature == 0)
+	}
+	return text.String() + "\n" + join(files[v.Kernel]...)
+}
+
+// Kernels returns the source of every variant, by name.
+func Kernels() map[string]string {
+	kernels := map[string]string{}
+	for _, v := range Variants {
+		kernels[v.Name] = v.Source()
+	}
+	return kernels
+}
