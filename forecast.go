@@ -28,7 +28,7 @@ type Forecast struct {
 // Set looks at a character as it will be dt seconds on. The forecast holds
 // until the character or its rig is changed, or the service is updated.
 //
-// The clips are blended once, for every forecast and stack that takes the same step, and for the Update itself.
+// A costly blend is worked out once, for every forecast and stack that takes the same step, and for the Update itself.
 func (f *Forecast) Set(h Character, dt float64) error {
 	f.character = Character{}
 	c, clock, err := h.ahead(dt)
@@ -109,7 +109,7 @@ func (f *Forecast) Joint(joint int) mgl32.Mat4 {
 	case c == nil:
 		return mgl32.Ident4()
 	case !c.publishesIn(c.tables().Frame) || c.skipsTurn(f.clock):
-		return c.drawnMatrices()[joint].Matrix()
+		return c.drawnQuads(cpu.QuadOf(joint))[joint].Matrix()
 	case c.extras == nil:
 		return f.chain(&f.locals, nil, joint).Mat4()
 	case c.extras.uploaded != nil:

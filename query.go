@@ -1,6 +1,7 @@
 package sinew
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync"
@@ -21,7 +22,7 @@ func (h Character) Joint(joint int) (matrix mgl32.Mat4) {
 	if c == nil {
 		return mgl32.Ident4()
 	}
-	matrices := c.drawnMatrices()
+	matrices := c.drawnQuads(cpu.QuadOf(joint))
 	if uint(joint) >= uint(len(matrices)) {
 		h.service.report("Joint", c.rig.checkJoint(joint))
 		return mgl32.Ident4()
@@ -35,7 +36,11 @@ func (h Character) Joints(dst []mgl32.Mat4, joints []int) []mgl32.Mat4 {
 	var matrices []frame.Affine
 	c := h.find("Joints")
 	if c != nil {
-		matrices = c.drawnMatrices()
+		quads := cpu.Quads(0)
+		for _, joint := range joints {
+			quads |= cpu.QuadOf(joint)
+		}
+		matrices = c.drawnQuads(cmp.Or(quads, cpu.EveryQuad))
 	}
 	for joint := range chosen(joints, len(matrices)) {
 		dst = append(dst, mgl32.Ident4())
@@ -68,12 +73,15 @@ func chosen(joints []int, all int) func(yield func(int) bool) {
 }
 
 // drawnMatrices returns every joint in model space, as the last Update drew it.
-func (c *character) drawnMatrices() []frame.Affine {
+func (c *character) drawnMatrices() []frame.Affine { return c.drawnQuads(cpu.EveryQuad) }
+
+// drawnQuads is drawnMatrices for a caller that reads only some.
+func (c *character) drawnQuads(quads cpu.Quads) []frame.Affine {
 	s := c.rig.service
-	if matrices := s.host.Drawn(c.slot); matrices != nil {
+	if matrices := s.host.Drawn(c.slot, quads); matrices != nil {
 		return matrices
 	}
-	matrices, _ := s.host.Evaluate(c.slot, c.drawnAt(s.tables.Frame-1))
+	matrices, _ := s.host.EvaluateSome(c.slot, c.drawnAt(s.tables.Frame-1), quads)
 	return matrices
 }
 

@@ -13,16 +13,28 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
+// Quads has a bit for each four joints. The last stands for all from there on.
+type Quads uint64
+
+// EveryQuad is every joint.
+const EveryQuad = ^Quads(0)
+
+// QuadOf returns the quad that has a joint.
+func QuadOf(joint int) Quads { return 1 << min(uint(joint)/frame.EntryQuad, 63) }
+
 // A cache is what the host has worked out for one character. Each of its two
 // results takes memory only once it has been asked for.
 type cache struct {
 	// asked is the last pass in which the matrices were asked for. If that is this one, they can be read without the lock.
 	asked    atomic.Uint32
+	readable atomic.Uint64 // A copy of wanted, for those readers.
 	matrices []frame.Affine
 	weights  []float32
 	storage  []float32 // Of those two, after an identity, as a SoloJob lays them out.
 	early    uint32    // The last pass in which they were needed before the back end ran.
-	composed bool      // They are those of the record.
+	composed bool      // They are all those of the record.
+	partial  Quads     // If not, these are.
+	wanted   Quads     // All that have been asked for. A crowd's frame writes only these.
 
 	mu   sync.Mutex
 	rig  *rigPlan
@@ -37,7 +49,7 @@ type cache struct {
 
 func (c *cache) reset() {
 	c.asked.Store(0)
-	c.composed, c.frame, c.blendAsked = false, 0, 0
+	c.composed, c.partial, c.wanted, c.frame, c.blendAsked = false, 0, 0, 0, 0
 }
 
 // hasBlend reports whether the blended pose is that of an input. An address

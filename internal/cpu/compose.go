@@ -18,7 +18,7 @@ const (
 
 // compose walks the hierarchy, and writes the outputs.
 func (w *worker) compose(to outputs) {
-	rig := w.rig
+	rig, wanted := w.rig, Quads(0)
 	for l := range w.laneCount {
 		lane := &w.lanes[l]
 		w.palettes[l], w.worlds[l] = nil, nil
@@ -33,23 +33,46 @@ func (w *worker) compose(to outputs) {
 			if c.storage == nil {
 				c.allocateMatrices()
 			}
-			w.worlds[l], c.composed = &c.storage[kernel.MatrixRows], true
-			copy(c.weights, rig.weights(w.poseOf(l)))
+			w.worlds[l], wanted = &c.storage[kernel.MatrixRows], wanted|c.wanted
+			if c.partial == 0 {
+				copy(c.weights, rig.weights(w.poseOf(l)))
+			}
 		}
 	}
 	if w.laneCount > w.kernels.MostSolo {
-		w.composeTogether(to)
+		w.composeTogether(to, wanted)
+		for l := 0; to&toMatrices != 0 && l < w.laneCount; l++ {
+			c := w.lanes[l].cache
+			c.composed, c.partial = wanted == EveryQuad, wanted
+		}
 		return
 	}
 	for l := range w.laneCount {
-		matrices, steps, entries := &w.matrices[0], rig.solo.steps, rig.solo.entries
-		if to&toMatrices != 0 {
-			matrices, steps = &w.lanes[l].cache.storage[0], rig.everyStep
-		}
+		entries := rig.solo.entries
 		if to&toPalettes == 0 {
 			entries = nil
 		}
-		w.composeAlone(l, matrices, steps, entries, w.palettes[l])
+		if to&toMatrices != 0 {
+			w.composeIntoCache(l, entries)
+		} else {
+			w.composeAlone(l, &w.matrices[0], rig.solo.steps, entries, w.palettes[l])
+		}
+	}
+}
+
+func (w *worker) composeIntoCache(lane int, entries []kernel.Entry) {
+	c := w.lanes[lane].cache
+	c.composed = true
+	if c.partial == 0 {
+		w.composeAlone(lane, &c.storage[0], w.rig.everyStep, entries, w.palettes[lane])
+		return
+	}
+	// Others may be reading the matrices that are there.
+	w.composeAlone(lane, &w.matrices[0], w.rig.everyStep, entries, w.palettes[lane])
+	for j, matrix := range frame.Cast[frame.Affine](w.matrices)[1:][:len(c.matrices)] {
+		if c.partial&QuadOf(j) == 0 {
+			c.matrices[j] = matrix
+		}
 	}
 }
 
@@ -75,7 +98,7 @@ func (w *worker) bind(rig *rigPlan, matrices []frame.Affine, palette *float32) {
 }
 
 // composeTogether walks the hierarchy with a character in each lane.
-func (w *worker) composeTogether(to outputs) {
+func (w *worker) composeTogether(to outputs, wanted Quads) {
 	rig, k, job := w.rig, w.kernels, &w.blockJob
 	for l := w.laneCount; l < k.Width; l++ {
 		w.palettes[l], w.worlds[l] = &w.discard[0], &w.discard[0]
@@ -107,9 +130,24 @@ func (w *worker) composeTogether(to outputs) {
 			k.Emit(job)
 		}
 		if to&toMatrices != 0 {
-			job.Entries, job.Palettes, job.Offset = stage.joints, &w.worlds, 4*kernel.MatrixRows*group*rig.width
-			k.EmitWorlds(job)
+			w.emitWorlds(stage.joints, group*rig.width, wanted)
 		}
+	}
+}
+
+// emitWorlds writes the matrices of some joints, from a first on, as far as they are wanted.
+func (w *worker) emitWorlds(joints []kernel.Entry, first int, wanted Quads) {
+	job := &w.blockJob
+	for from := 0; from < len(joints); {
+		to := from
+		for to < len(joints) && wanted&QuadOf(first+to) != 0 {
+			to += frame.EntryQuad
+		}
+		if to > from {
+			job.Entries, job.Palettes, job.Offset = joints[from:to], &w.worlds, 4*kernel.MatrixRows*(first+from)
+			w.kernels.EmitWorlds(job)
+		}
+		from = to + frame.EntryQuad
 	}
 }
 

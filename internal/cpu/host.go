@@ -99,7 +99,9 @@ func (h *Host) BeginFrame() {
 		}
 		record := &t.Records.Data[c.slot]
 		due := record.Due(c.slot, t.Frame)
-		c.composed = c.composed && !due
+		if due {
+			c.composed, c.partial = false, 0
+		}
 		switch {
 		case !due || record.Uploaded != 0:
 		case c.early == h.pass-1:
@@ -118,7 +120,7 @@ func (h *Host) wanted(c *cache) bool { return c.asked.Load() == h.pass-1 }
 // EndFrame runs after the back end. It works out the characters that are wanted and due, unless that has.
 func (h *Host) EndFrame() {
 	for _, c := range h.later {
-		if !c.composed {
+		if !c.composed && c.partial == 0 {
 			h.batch.add(c.rig.ID, c.slot)
 		}
 	}
@@ -165,10 +167,10 @@ func (h *Host) newCache(slot uint32) *cache {
 }
 
 // borrow returns a worker with a block of one character, which must be given back.
-func (h *Host) borrow(c *cache, in Input, overrides []frame.Override) *worker {
+func (h *Host) borrow(rig *rigPlan, c *cache, in Input, overrides []frame.Override) *worker {
 	w, _ := h.spare.Get().(*worker)
 	w.begin()
-	w.startBlock(c.rig, in.Clock)
+	w.startBlock(rig, in.Clock)
 	w.addLane(in.Plays, in.Shape, overrides, c)
 	return w
 }
@@ -185,14 +187,18 @@ type Input struct {
 	Clock uint64
 }
 
-// Blend sets dst to the pose that some plays and a shape give the character in
-// a slot. If its record has the same input when it is next evaluated, that starts from this result.
+// Blend sets dst to the pose that some plays and a shape give the character in a slot. If its record has the
+// same input when it is next evaluated, that starts from this result, unless blending again takes less time than keeping it.
 func (h *Host) Blend(dst *Locals, slot uint32, in Input) {
-	c := h.lock(slot)
-	defer c.mu.Unlock()
-	c.blendAsked = h.pass
-	dst.fit(c.rig)
-	w := h.borrow(c, in, nil)
+	var c *cache
+	if len(in.Plays) > h.kernels.CheapPlays {
+		c = h.lock(slot)
+		defer c.mu.Unlock()
+		c.blendAsked = h.pass
+	}
+	h.sync()
+	dst.fit(h.plans.rigs[h.tables.Records.Data[slot].RigID])
+	w := h.borrow(dst.rig, c, in, nil)
 	own := w.poses
 	w.poses = dst.floats // It spares a copy.
 	w.blendAndShape()
@@ -200,9 +206,9 @@ func (h *Host) Blend(dst *Locals, slot uint32, in Input) {
 	h.giveBack(w)
 }
 
-// Drawn returns the model-space matrices of the record in a slot, or nil unless [Host.Evaluate] has given them in this frame.
-func (h *Host) Drawn(slot uint32) []frame.Affine {
-	if c := h.caches[slot].Load(); c != nil && c.asked.Load() == h.pass {
+// Drawn returns the model-space matrices of the record in a slot, or nil unless [Host.Evaluate] has given some quads of them in this frame.
+func (h *Host) Drawn(slot uint32, quads Quads) []frame.Affine {
+	if c := h.caches[slot].Load(); c != nil && c.asked.Load() == h.pass && quads&^Quads(c.readable.Load()) == 0 {
 		return c.matrices
 	}
 	return nil
@@ -211,6 +217,11 @@ func (h *Host) Drawn(slot uint32) []frame.Affine {
 // Evaluate returns the model-space matrices and the morph weights of the record
 // in a slot, which was last due at a clock. They hold until the record is next due.
 func (h *Host) Evaluate(slot uint32, clock uint64) (matrices []frame.Affine, weights []float32) {
+	return h.EvaluateSome(slot, clock, EveryQuad)
+}
+
+// EvaluateSome is Evaluate for a caller that reads only some quads of the matrices.
+func (h *Host) EvaluateSome(slot uint32, clock uint64, quads Quads) (matrices []frame.Affine, weights []float32) {
 	t := h.tables
 	record := &t.Records.Data[slot]
 	if record.Uploaded != 0 {
@@ -218,10 +229,14 @@ func (h *Host) Evaluate(slot uint32, clock uint64) (matrices []frame.Affine, wei
 	}
 	c := h.lock(slot)
 	defer c.mu.Unlock()
-	if !c.composed {
-		w := h.borrow(c, Input{t.PlaysOf(record), record.Shape, clock}, t.Overrides(record))
+	c.wanted |= quads
+	if !c.composed && quads&^c.partial != 0 {
+		w := h.borrow(c.rig, c, Input{t.PlaysOf(record), record.Shape, clock}, t.Overrides(record))
 		w.pose(toMatrices)
 		h.giveBack(w)
+	}
+	if readable := uint64(c.wanted); c.readable.Load() != readable {
+		c.readable.Store(readable)
 	}
 	c.asked.Store(h.pass)
 	return c.matrices, c.weights

@@ -65,6 +65,9 @@ func (w *worker) addLane(plays []frame.Play, shape uint32, overrides []frame.Ove
 		w.overridden |= bit
 		w.reach = rig.reachOf(overrides, w.reach)
 	}
+	if len(plays) <= w.kernels.CheapPlays {
+		c = nil
+	}
 	if c != nil && c.hasBlend(Input{plays, shape, w.clock}, w.tables.Frame) {
 		w.cached |= bit
 		c.blended.prefetch()

@@ -40,6 +40,9 @@ type Set struct {
 	// Shape applies a shape's proportions.
 	Shape func(*ShapeJob)
 
+	// CheapPlays is the most plays that take less time to blend again than their result takes to store and fetch.
+	CheapPlays int
+
 	// Solo turns one character's pose into its palette.
 	Solo func(*SoloJob)
 	// MostSolo is the largest block that Solo is faster for. If that is Width, the kernels for blocks are nil.
