@@ -70,7 +70,11 @@ func (h *hierarchy) worldNow(entity ark.Entity, dt float64) (matrix mgl32.Mat4, 
 			}
 			break
 		}
-		matrix, placed = local.Matrix().Mul4(matrix), true
+		if placed {
+			matrix = local.Matrix().Mul4(matrix)
+		} else {
+			matrix, placed = local.Matrix(), true
+		}
 		if parent == nil || !h.transforms.Has(parent.Entity) && !h.worlds.Has(parent.Entity) {
 			break
 		}
