@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -31,11 +30,18 @@ type TwoBone struct {
 
 var errNotFinite = errors.New("a number is NaN or infinite")
 
-func (c *TwoBone) check(p *Pose) error {
+func (c *TwoBone) checkNumbers() error {
 	if c == nil {
 		return errNil
 	}
-	return cmp.Or(checkWeight(c.Weight), c.Limb.check(p), checkVectors(c.Pole))
+	return cmp.Or(checkWeight(c.Weight), checkVectors(&c.Hinge, &c.Pole))
+}
+
+func (c *TwoBone) check(p *Pose) error {
+	if err := c.checkNumbers(); err != nil {
+		return err
+	}
+	return checkChain(p.input.Skeleton, c.Upper, c.Lower, c.Tip)
 }
 
 func (c *TwoBone) solve(p *Pose) error {
@@ -49,15 +55,10 @@ func (c *TwoBone) solve(p *Pose) error {
 	return nil
 }
 
-func (l *Limb) check(p *Pose) error {
-	return cmp.Or(p.checkChain(l.Upper, l.Lower, l.Tip), checkVectors(l.Hinge))
-}
-
-func checkVectors(vectors ...mgl32.Vec3) error {
-	for _, v := range vectors {
-		if !posemath.FromVec3(v).Finite() {
-			return errNotFinite
-		}
+// checkVectors takes two at once, for speed. They may be the same.
+func checkVectors(a, b *mgl32.Vec3) error {
+	if 0*a[0]+0*a[1]+0*a[2]+0*b[0]+0*b[1]+0*b[2] != 0 {
+		return errNotFinite
 	}
 	return nil
 }
@@ -85,16 +86,23 @@ type Aim struct {
 	Weight          float32 // From 0, which changes nothing, to 1.
 }
 
-func (c *Aim) check(p *Pose) error {
+func (c *Aim) checkNumbers() error {
 	switch {
 	case c == nil:
 		return errNil
 	case len(c.Chain) == 0:
 		return errors.New("the chain has no joints")
-	case !finite(c.Limits...):
+	case !finite(c.Limits...) || checkVectors(&c.Forward, &c.Offset) != nil:
 		return errNotFinite
 	}
-	return cmp.Or(checkWeight(c.Weight), p.checkChain(c.Chain...), checkVectors(c.Forward, c.Offset))
+	return checkWeight(c.Weight)
+}
+
+func (c *Aim) check(p *Pose) error {
+	if err := c.checkNumbers(); err != nil {
+		return err
+	}
+	return checkChain(p.input.Skeleton, c.Chain...)
 }
 
 func (c *Aim) forward() posemath.Vec3 {
@@ -129,7 +137,11 @@ func (c *Aim) solveChain(p *Pose, target mgl32.Vec3) {
 }
 
 func finite(numbers ...float32) bool {
-	return !slices.ContainsFunc(numbers, func(x float32) bool { return x*0 != 0 })
+	var zero float32
+	for _, x := range numbers {
+		zero += 0 * x
+	}
+	return zero == 0
 }
 
 func checkWeight(weight float32) error {

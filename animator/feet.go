@@ -44,7 +44,7 @@ type foothold struct {
 	limit  float32 // The most that the pelvis can rise with the ankle still in reach.
 }
 
-func (c *Feet) check(p *Pose) error {
+func (c *Feet) checkNumbers() error {
 	switch {
 	case c == nil:
 		return errNil
@@ -55,11 +55,21 @@ func (c *Feet) check(p *Pose) error {
 	case c.Toes != nil && len(c.Toes) != len(c.Legs):
 		return errors.New("it needs one of Toes for each of Legs, or none")
 	}
-	err := checkWeight(c.Weight)
 	for i := range c.Legs {
-		err = cmp.Or(err, p.checkChain(c.Pelvis, c.Legs[i].Upper), c.Legs[i].check(p))
-		if c.Toes != nil {
-			err = cmp.Or(err, p.checkChain(c.Legs[i].Tip, c.Toes[i]))
+		if err := checkVectors(&c.Legs[i].Hinge, &c.Legs[i].Hinge); err != nil {
+			return err
+		}
+	}
+	return checkWeight(c.Weight)
+}
+
+func (c *Feet) check(p *Pose) error {
+	err := c.checkNumbers()
+	for i := 0; err == nil && i < len(c.Legs); i++ {
+		leg := &c.Legs[i]
+		err = checkChain(p.input.Skeleton, c.Pelvis, leg.Upper, leg.Lower, leg.Tip)
+		if err == nil && c.Toes != nil {
+			err = checkChain(p.input.Skeleton, leg.Tip, c.Toes[i])
 		}
 	}
 	return err

@@ -1,9 +1,10 @@
 package animator
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
-	"sync"
+	"unsafe"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/posemath"
@@ -13,11 +14,11 @@ import (
 // A laned is a constraint that can also be solved for several characters at once, by SIMD kernels.
 type laned interface {
 	Constraint
-	// fitsLanes reports whether it is valid, has some weight, and needs nothing of the other stacks of its group.
+	// fitsLanes reports whether its numbers are valid, it has some weight, and it needs nothing of the other stacks of its group.
 	fitsLanes(*Pose) bool
 	// matches reports whether another constraint is of the same kind, on the same joints.
 	matches(Constraint) bool
-	// loadJoints loads the joints that solveLanes reads. Their ancestors come with them.
+	// loadJoints loads the chains of joints that solveLanes reads. Their ancestors come with them.
 	loadJoints(*block)
 	// solveLanes solves the constraint that each stack of the block has at an index.
 	solveLanes(b *block, index int)
@@ -35,7 +36,8 @@ type block struct {
 	links   []kernel.IKLink
 
 	layout
-	wanted     []uint16         // The joints that the constraints have loaded.
+	wanted     []int            // The chains that the constraints have loaded.
+	held       []uint16         // Scratch.
 	joints     []kernel.IKJoint // By place.
 	states     []laneState      // By place.
 	overridden uint32           // The lanes in which the game has overrides.
@@ -51,7 +53,8 @@ type laneState struct {
 // Place 0 is the identity. A crowd's stacks are mostly alike, so a block keeps its last.
 type layout struct {
 	skeleton *skeleton.Skeleton
-	leaves   []uint16
+	chains   []int    // Each is its length, and then its joints.
+	valid    bool     // Every chain is one of the skeleton's.
 	loaded   []uint16 // The joint in each place from 1.
 	places   []uint16 // For each joint, its place or 0.
 	family   []relatives
@@ -60,11 +63,14 @@ type layout struct {
 // relatives are places, or 0 for none.
 type relatives struct{ parent, firstChild, nextSibling uint16 }
 
-func (l *layout) arrange(s *skeleton.Skeleton, leaves []uint16) {
-	l.skeleton, l.leaves = s, append(l.leaves[:0], leaves...)
+func (l *layout) arrange(s *skeleton.Skeleton, chains []int) {
+	l.skeleton, l.chains, l.valid = s, append(l.chains[:0], chains...), true
 	l.places = append(l.places[:0], make([]uint16, len(s.Joints))...)
-	for _, leaf := range leaves {
-		for j := int(leaf); j >= 0 && l.places[j] == 0; j = s.Joints[j].Parent {
+	for ; len(chains) > 0; chains = chains[1+chains[0]:] {
+		if l.valid = checkChain(s, chains[1:1+chains[0]]...) == nil; !l.valid {
+			break
+		}
+		for j := chains[chains[0]]; j >= 0 && l.places[j] == 0; j = s.Joints[j].Parent {
 			l.places[j] = 1
 		}
 	}
@@ -83,14 +89,14 @@ func (l *layout) arrange(s *skeleton.Skeleton, leaves []uint16) {
 	}
 }
 
-var spareBlocks = sync.Pool{New: func() any {
+func newBlock() *block {
 	b := &block{data: new(kernel.IKData), joints: make([]kernel.IKJoint, 1, 32)}
 	for l := range kernel.IKLanes {
 		b.joints[0].ModelRotation[3][l], b.joints[0].Size[l] = 1, 1
 	}
 	b.job.Data = b.data
 	return b
-}}
+}
 
 // solveLanes solves the first constraints of some poses' stacks, as far as the kernels can. It reorders the poses.
 func solveLanes(poses []*Pose) {
@@ -104,8 +110,8 @@ func solveLanes(poses []*Pose) {
 			p.laned++
 		}
 	}
-	b, _ := spareBlocks.Get().(*block)
-	for len(poses) > 0 {
+	for owner := (*Pose)(nil); len(poses) > 0; {
+		owner = cmp.Or(owner, poses[0])
 		first, count := poses[0], 1
 		for i := 1; i < len(poses); i++ {
 			if first.matches(poses[i]) {
@@ -114,11 +120,13 @@ func solveLanes(poses []*Pose) {
 			}
 		}
 		if first.laned > 0 {
-			b.solve(poses[:count])
+			if owner.block == nil {
+				owner.block = newBlock()
+			}
+			owner.block.solve(poses[:count])
 		}
 		poses = poses[count:]
 	}
-	spareBlocks.Put(b)
 }
 
 func (p *Pose) matches(other *Pose) bool {
@@ -134,12 +142,16 @@ func (b *block) solve(poses []*Pose) {
 	for _, c := range constraints {
 		c.(laned).loadJoints(b)
 	}
-	if s := first.input.Skeleton; !slices.Equal(b.wanted, b.leaves) || b.skeleton != s {
+	if s := first.input.Skeleton; !slices.Equal(b.wanted, b.chains) || b.skeleton != s {
 		b.arrange(s, b.wanted)
 		b.joints = slices.Grow(b.joints[:1], len(b.loaded))[:len(b.family)]
 		b.states, b.job.All = slices.Grow(b.states[:0], len(b.family))[:len(b.family)], &b.joints[0]
 	}
-	b.fill()
+	if b.valid {
+		b.fill()
+	} else {
+		b.unfit = 1<<len(poses) - 1 // Solving them in Go reports that.
+	}
 	for i := 0; i < len(constraints) && bits.OnesCount32(b.unfit) < len(poses); i++ {
 		constraints[i].(laned).solveLanes(b, i)
 	}
@@ -150,7 +162,13 @@ func (b *block) solve(poses []*Pose) {
 // fits reports whether a lane is still being solved.
 func (b *block) fits(lane int) bool { return b.unfit>>lane&1 == 0 }
 
-func (b *block) load(joint int) { b.wanted = append(b.wanted, uint16(joint)) }
+// load asks for some joints, of which each must hang from the one before.
+func (b *block) load(chain ...int) {
+	b.wanted = append(b.wanted, len(chain))
+	for _, joint := range chain { // A call to copy so few would take longer.
+		b.wanted = append(b.wanted, joint)
+	}
+}
 
 // fill gives the loaded joints each character's transforms.
 func (b *block) fill() {
@@ -226,10 +244,11 @@ func (b *block) queue(place uint16) {
 	if b.states[place].composed {
 		return
 	}
+	const size = uint32(unsafe.Sizeof(b.joints[0]))
 	parent := b.family[place].parent
 	b.queue(parent)
 	b.states[place].composed = true
-	b.job.Steps = append(b.job.Steps, kernel.IKStep{Joint: uint32(place), Parent: uint32(parent)})
+	b.job.Steps = append(b.job.Steps, kernel.IKStep{Joint: size * uint32(place), Parent: size * uint32(parent)})
 }
 
 func (b *block) compose() {
@@ -244,10 +263,10 @@ func (b *block) run(kernel func(*kernel.IKJob), first, second, third *kernel.IKJ
 
 // store gives each stack the joints that are held, or leaves its pose to start again.
 func (b *block) store() {
-	b.wanted = b.wanted[:0]
+	b.held = b.held[:0]
 	for place := range b.states {
 		if b.states[place].held {
-			b.wanted = append(b.wanted, uint16(place))
+			b.held = append(b.held, uint16(place))
 		}
 	}
 	for l, p := range b.poses {
@@ -256,8 +275,8 @@ func (b *block) store() {
 			continue
 		}
 		l &= kernel.IKLanes - 1 // This spares the bounds checks.
-		results := slices.Grow(p.stack.results, len(b.wanted))[:len(b.wanted)]
-		for i, place := range b.wanted {
+		results := slices.Grow(p.stack.results, len(b.held))[:len(b.held)]
+		for i, place := range b.held {
 			o, j := &results[i], &b.joints[place]
 			o.Translation, o.Rotation, o.Scale = vectorIn(&j.Translation, l), rotationIn(&j.Rotation, l), vectorIn(&j.Scale, l)
 			o.Weight, o.Joint = 1, float32(b.loaded[place-1])

@@ -49,10 +49,48 @@ func (b *block) turn(joint int, by *kernel.Rotations) {
 	b.run(run, b.edit(joint), nil, nil)
 }
 
-// runLimb runs a kernel on a limb's joints, as they were last composed.
-func (b *block) runLimb(run func(*kernel.IKJob), joints *Limb, limb *kernel.IKLimb) {
-	b.job.Limb = limb
-	b.run(run, &b.joints[b.places[joints.Upper]], &b.joints[b.places[joints.Lower]], &b.joints[b.places[joints.Tip]])
+func (b *block) jointsOf(limb *Limb, joints *[3]*kernel.IKJoint) {
+	joints[0], joints[1], joints[2] = &b.joints[b.places[limb.Upper]], &b.joints[b.places[limb.Lower]], &b.joints[b.places[limb.Tip]]
+}
+
+// runLimbs runs a kernel on some limbs, as they were last composed: two at a time, if that
+// leaves lanes for the characters. Only TwoBone finds lanes irregular.
+func (b *block) runLimbs(run *kernel.LimbKernel, joints []Limb, limbs []kernel.IKLimb) {
+	job := &b.job
+	for i, count := 0, 1; i < len(joints); i += count {
+		b.jointsOf(&joints[i], &job.Joints)
+		job.Limb, count = &limbs[i], 1
+		if i+1 < len(joints) && len(b.poses) <= kernel.PairLanes {
+			b.jointsOf(&joints[i+1], &job.SecondJoints)
+			job.SecondLimb, count = &limbs[i+1], 2
+			run.Pair(job)
+		} else {
+			run.One(job)
+		}
+		for n, all := 0, job.Irregular; all != 0 && n < count; n++ {
+			job.Irregular = all >> (n * kernel.PairLanes)
+			for lanes := b.irregular(); lanes != 0; lanes &= lanes - 1 {
+				b.reachExactly(&joints[i+n], &limbs[i+n], bits.TrailingZeros32(lanes))
+			}
+		}
+	}
+}
+
+// nested reports whether some limb moves with another, so that they cannot be solved at once.
+func (b *block) nested(limbs []Limb) bool {
+	for i := range limbs {
+		for j := range i {
+			first, second := b.places[limbs[i].Upper], b.places[limbs[j].Upper]
+			above, place := min(first, second), max(first, second)
+			for place > above {
+				place = b.family[place].parent
+			}
+			if place == above {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // useLimbs returns room for some limbs.
@@ -61,18 +99,12 @@ func (b *block) useLimbs(count int) []kernel.IKLimb {
 	return b.limbs
 }
 
-// reach works a limb's Turns out from its Target, Pole and Hinge.
-func (b *block) reach(joints *Limb, limb *kernel.IKLimb) {
-	tip := b.joint(joints.Tip)
-	b.runLimb(b.kernels.TwoBone, joints, limb)
-	for lanes := b.irregular(); lanes != 0; lanes &= lanes - 1 {
-		l := bits.TrailingZeros32(lanes)
-		upper, lower := b.joint(joints.Upper), b.joint(joints.Lower)
-		ik := skeleton.TwoBoneIK{Target: vectorIn(&limb.Target, l).Array(), Pole: vectorIn(&limb.Pole, l).Array(), Hinge: vectorIn(&limb.Hinge, l).Array(), Weight: 1}
-		first, second := ik.Solve(ikJointIn(upper, l), ikJointIn(lower, l), vectorIn(&tip.Position, l).Array())
-		setRotation(&limb.Turns[0], l, turnTo(upper, l, first))
-		setRotation(&limb.Turns[1], l, turnTo(lower, l, second))
-	}
+func (b *block) reachExactly(joints *Limb, limb *kernel.IKLimb, l int) {
+	upper, lower, tip := b.joint(joints.Upper), b.joint(joints.Lower), b.joint(joints.Tip)
+	ik := skeleton.TwoBoneIK{Target: vectorIn(&limb.Target, l).Array(), Pole: vectorIn(&limb.Pole, l).Array(), Hinge: vectorIn(&limb.Hinge, l).Array(), Weight: 1}
+	first, second := ik.Solve(ikJointIn(upper, l), ikJointIn(lower, l), vectorIn(&tip.Position, l).Array())
+	setRotation(&limb.Turns[0], l, turnTo(upper, l, first))
+	setRotation(&limb.Turns[1], l, turnTo(lower, l, second))
 }
 
 // turnTo returns the turn in model space that gives a joint a rotation in its parent's.
@@ -82,7 +114,7 @@ func turnTo(j *kernel.IKJoint, lane int, rotation mgl32.Quat) posemath.Quat {
 }
 
 func (c *TwoBone) fitsLanes(p *Pose) bool {
-	return c.check(p) == nil && c.Weight > 0 && c.Target.fitsLanes(p)
+	return c.checkNumbers() == nil && c.Weight > 0 && c.Target.fitsLanes(p)
 }
 
 func (c *TwoBone) matches(other Constraint) bool {
@@ -90,7 +122,7 @@ func (c *TwoBone) matches(other Constraint) bool {
 	return o != nil && c.sameJoints(&o.Limb)
 }
 
-func (c *TwoBone) loadJoints(b *block) { b.load(c.Tip) }
+func (c *TwoBone) loadJoints(b *block) { b.load(c.Upper, c.Lower, c.Tip) }
 
 func (c *TwoBone) solveLanes(b *block, index int) {
 	b.take(c.Upper)
@@ -104,13 +136,14 @@ func (c *TwoBone) solveLanes(b *block, index int) {
 		setVector(&limb.Hinge, l, posemath.FromVec3(own.Hinge))
 		b.data.Weight[l] = own.Weight
 	}
-	b.reach(&c.Limb, limb)
+	b.joint(c.Tip)
+	b.runLimbs(&b.kernels.TwoBone, []Limb{c.Limb}, b.limbs)
 	b.turn(c.Upper, &limb.Turns[0])
 	b.turn(c.Lower, &limb.Turns[1])
 }
 
 func (c *Aim) fitsLanes(p *Pose) bool {
-	return c.check(p) == nil && c.Weight > 0 && c.Target.fitsLanes(p)
+	return c.checkNumbers() == nil && c.Weight > 0 && c.Target.fitsLanes(p)
 }
 
 func (c *Aim) matches(other Constraint) bool {
@@ -118,7 +151,7 @@ func (c *Aim) matches(other Constraint) bool {
 	return o != nil && slices.Equal(c.Chain, o.Chain)
 }
 
-func (c *Aim) loadJoints(b *block) { b.load(c.Chain[len(c.Chain)-1]) }
+func (c *Aim) loadJoints(b *block) { b.load(c.Chain...) }
 
 func (c *Aim) solveLanes(b *block, index int) {
 	for _, joint := range c.Chain {
@@ -180,7 +213,7 @@ func (c *Aim) shareOut(links []kernel.IKLink, lane int) {
 	}
 }
 
-func (c *Feet) fitsLanes(p *Pose) bool { return c.check(p) == nil && c.Weight > 0 }
+func (c *Feet) fitsLanes(*Pose) bool { return c.checkNumbers() == nil && c.Weight > 0 }
 
 func (c *Feet) matches(other Constraint) bool {
 	o, _ := other.(*Feet)
@@ -197,15 +230,20 @@ func (c *Feet) matches(other Constraint) bool {
 
 func (c *Feet) loadJoints(b *block) {
 	for i := range c.Legs {
-		b.load(c.Legs[i].Tip)
+		leg := &c.Legs[i]
+		b.load(c.Pelvis, leg.Upper, leg.Lower, leg.Tip)
 	}
-	for _, toe := range c.Toes {
-		b.load(toe)
+	for i, toe := range c.Toes {
+		b.load(c.Legs[i].Tip, toe)
 	}
 }
 
 func (c *Feet) solveLanes(b *block, index int) {
 	d, feet, every := b.data, b.useLimbs(len(c.Legs)), uint32(1)<<len(b.poses)-1
+	if b.nested(c.Legs) {
+		b.unfit = every
+		return
+	}
 	b.take(c.Pelvis)
 	for i := range c.Legs {
 		b.take(c.Legs[i].Upper)
@@ -227,13 +265,11 @@ func (c *Feet) solveLanes(b *block, index int) {
 	for leg := range feet {
 		c.findGround(b, index, leg, every)
 	}
-	for leg := range feet {
-		b.runLimb(b.kernels.FitFoot, &c.Legs[leg], &feet[leg])
-	}
+	b.runLimbs(&b.kernels.FitFoot, c.Legs, feet)
 	for leg := range c.Toes {
 		if shifted := c.pinLanes(b, leg); shifted != 0 {
 			c.findGround(b, index, leg, shifted)
-			b.runLimb(b.kernels.FitFoot, &c.Legs[leg], &feet[leg])
+			b.runLimbs(&b.kernels.FitFoot, c.Legs[leg:leg+1], feet[leg:])
 		}
 	}
 	// Lowering the targets now, and raising the pelvis last, spares working the legs out again.
@@ -247,13 +283,10 @@ func (c *Feet) solveLanes(b *block, index int) {
 			feet[i].Target[1][l] -= d.Rise[l]
 		}
 	}
-	for leg := range feet {
-		b.reach(&c.Legs[leg], &feet[leg])
-		b.runLimb(b.kernels.PlaceFoot, &c.Legs[leg], &feet[leg])
-		b.edit(c.Legs[leg].Upper)
-	}
+	b.runLimbs(&b.kernels.TwoBone, c.Legs, feet)
+	b.runLimbs(&b.kernels.PlaceFoot, c.Legs, feet)
 	parent := b.parent(c.Pelvis)
-	b.run(b.kernels.Raise, b.edit(c.Pelvis), parent, nil)
+	b.run(b.kernels.Raise, b.edit(c.Pelvis), parent, nil) // That outdates the legs too.
 }
 
 // findGround asks for the ground under a foot in some lanes, after its Shift.

@@ -44,6 +44,7 @@ type Pose struct {
 	toModel  posemath.Affine
 
 	// Scratch for the built-in constraints.
+	block     *block
 	chain     []skeleton.IKJoint
 	rotations []mgl32.Quat
 	footholds []foothold
@@ -341,8 +342,7 @@ func (p *Pose) appendHeld(results []frame.Override) []frame.Override {
 }
 
 // checkChain reports joints that the rig lacks, or that do not each hang from the one before.
-func (p *Pose) checkChain(chain ...int) error {
-	s := p.input.Skeleton
+func checkChain(s *skeleton.Skeleton, chain ...int) error {
 	for i, joint := range chain {
 		if uint(joint) >= uint(len(s.Joints)) {
 			return noJoint(joint)

@@ -36,17 +36,24 @@ type IKSet struct {
 	Raise func(*IKJob)
 
 	// TwoBone sets the limb's Turns, given an upper joint, a lower joint and the tip.
-	TwoBone func(*IKJob)
+	TwoBone LimbKernel
 	// FitFoot works the limb's foothold out, given a hip, a knee and an ankle.
-	FitFoot func(*IKJob)
+	FitFoot LimbKernel
 	// PlaceFoot turns those three by the limb's Turns, and gives the ankle its Rotation.
-	PlaceFoot func(*IKJob)
+	PlaceFoot LimbKernel
 
 	// StartAim sets Eye, Sight and Up, and lowers Weight for a target that is too near, given the chain's first and last joints.
 	StartAim func(*IKJob)
 	// Aim sets the link's Turn for one joint of a chain, and carries Target and Up back by it.
 	Aim func(*IKJob)
 }
+
+// PairLanes is the most characters that leave room in a vector for two limbs of each.
+const PairLanes = IKLanes / 2
+
+// A LimbKernel takes one limb or, to the same bits, a second with it. Then it takes only the
+// first [PairLanes] lanes, and the second's bits of Irregular follow the first's.
+type LimbKernel struct{ One, Pair func(*IKJob) }
 
 // An IKJob points to vectors, which lie in memory of their own so that they are aligned.
 type IKJob struct {
@@ -57,11 +64,14 @@ type IKJob struct {
 	Turn      *Rotations
 	Irregular uint32 // The kernels set a bit for each lane whose result is not to be used.
 
+	SecondJoints [3]*IKJoint
+	SecondLimb   *IKLimb
+
 	All   *IKJoint // The first of those that Steps count from.
 	Steps []IKStep
 }
 
-// An IKStep works a joint out in model space from its parent. Both are indices.
+// An IKStep works a joint out in model space from its parent. Both are offsets from All.
 type IKStep struct{ Joint, Parent uint32 }
 
 // An IKJoint is one joint of each character.
@@ -97,7 +107,7 @@ type IKLink struct {
 // Straightest is how far, as a share of its length, a leg is straightened to reach the ground. A knee that is pulled quite straight snaps.
 const Straightest = 0.98
 
-// An IKLimb is what belongs to one limb. Each has its own, so that the processor can start on one before it has finished another.
+// An IKLimb is what belongs to one limb.
 type IKLimb struct {
 	Target, Pole, Hinge Vectors      // As for skeleton.TwoBoneIK.
 	Turns               [2]Rotations // Of the upper and the lower joint, both as they were posed.

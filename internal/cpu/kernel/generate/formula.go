@@ -24,6 +24,7 @@ type scalar struct {
 	operands []*scalar                                   // The last may stay in memory.
 	memory   *operand.Mem                                // Where it can be loaded from, if anywhere.
 	register reg.Register
+	inPlace  bool  // It does best in the register of its first operand.
 	uses     []int // The steps that are yet to read it.
 }
 
@@ -70,7 +71,11 @@ func (f *formula) compile(scratch operand.Mem, slots int) {
 			}
 			operands[i] = o.place()
 		}
-		a.assign(s, s)
+		if s.inPlace && len(s.operands[0].uses) == 1 {
+			a.handOver(s.operands[0], s)
+		} else {
+			a.assign(s, s)
+		}
 		s.emit(s.register, operands)
 		for _, o := range s.operands {
 			o.uses = o.uses[1:]
@@ -100,6 +105,11 @@ func (a *allocator) assign(s, step *scalar) {
 		a.spill(slices.MaxFunc(candidates, func(x, y *scalar) int { return x.uses[0] - y.uses[0] }))
 	}
 	s.register, a.free, a.live = a.free[0], a.free[1:], append(a.live, s)
+}
+
+// handOver gives the register of a value that is needed no more to another.
+func (a *allocator) handOver(from, to *scalar) {
+	a.live[slices.Index(a.live, from)], to.register = to, from.register
 }
 
 func (a *allocator) spill(s *scalar) {
@@ -157,10 +167,14 @@ func (s *scalar) plusProduct(a, b *scalar) *scalar { return s.fused(build.VFMADD
 func (s *scalar) lessProduct(a, b *scalar) *scalar { return s.fused(build.VFNMADD231PS, a, b) }
 
 func (s *scalar) fused(instruction func(...operand.Op), a, b *scalar) *scalar {
-	return s.f.step(func(r reg.Register, v []value) {
-		build.VMOVAPS(v[0], r)
+	sum := s.f.step(func(r reg.Register, v []value) {
+		if v[0] != r {
+			build.VMOVAPS(v[0], r)
+		}
 		instruction(v[2], v[1], r)
 	}, s, a, b)
+	sum.inPlace = true
+	return sum
 }
 
 // notAbove is the condition !(s > t), which also holds for NaN.

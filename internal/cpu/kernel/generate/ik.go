@@ -13,32 +13,55 @@ type ik struct {
 	*formula
 	pointers  map[int]reg.Register // By their place in the job.
 	irregular *scalar
+
+	// A kernel for a pair has the first four lanes of one limb in the low half of each vector, and of another in the high.
+	// This has the second limb's pointer for each of the first's.
+	seconds map[reg.Register]reg.Register
+	loaded  map[operand.Mem]*scalar
 }
 
 func (m *machine) ikKernels() {
 	m.function("ikCompose", func() {
-		all := load64(field[kernel.IKJob](m.job, "All"))
-		each[kernel.IKStep](m, field[kernel.IKJob](m.job, "Steps"), 1, func(step reg.Register) {
-			k := m.newIK()
-			for i, name := range []string{"Joint", "Parent"} {
-				joint := load32(field[kernel.IKStep](step, name))
-				build.IMUL3Q(operand.U32(sizeOf[kernel.IKJoint]()), joint, joint)
-				build.ADDQ(all, joint)
-				k.pointers[field[kernel.IKJob](m.job, "Joints").Disp+8*i] = joint
-			}
-			k.write((*ik).compose)
-		})
+		m.eachStep((*ik).normalise) // By themselves, so that no step waits for its own division.
+		m.eachStep((*ik).compose)
 	})
 	for _, k := range []struct {
 		name string
 		body func(*ik)
 	}{
 		{"Raise", (*ik).raise}, {"Turn", func(k *ik) { k.turn(false) }}, {"TurnPartly", func(k *ik) { k.turn(true) }},
-		{"TwoBone", (*ik).twoBone}, {"FitFoot", (*ik).fitFoot}, {"PlaceFoot", (*ik).placeFoot},
 		{"StartAim", (*ik).startAim}, {"Aim", (*ik).aim},
 	} {
 		m.function("ik"+k.name, func() { m.newIK().write(k.body) })
 	}
+	m.limbKernels("TwoBone", (*ik).twoBone)
+	m.limbKernels("FitFoot", (*ik).fitFoot)
+	m.limbKernels("PlaceFoot", (*ik).placeFoot)
+}
+
+func (m *machine) eachStep(body func(*ik)) {
+	all := load64(field[kernel.IKJob](m.job, "All"))
+	each[kernel.IKStep](m, field[kernel.IKJob](m.job, "Steps"), 1, func(step reg.Register) {
+		k := m.newIK()
+		for i, name := range []string{"Joint", "Parent"} {
+			k.pointers[field[kernel.IKJob](m.job, "Joints").Disp+8*i] = plus(all, field[kernel.IKStep](step, name))
+		}
+		k.write(body)
+	})
+}
+
+func (m *machine) limbKernels(name string, body func(*ik)) {
+	m.function("ik"+name, func() { m.newIK().write(body) })
+	m.function("ik"+name+"Pair", func() {
+		k := m.newIK()
+		k.loaded = map[operand.Mem]*scalar{}
+		k.seconds = map[reg.Register]reg.Register{k.pointer("Data", 0): k.pointer("Data", 0)}
+		k.seconds[k.pointer("Limb", 0)] = k.pointer("SecondLimb", 0)
+		for i := range len(kernel.IKJob{}.Joints) {
+			k.seconds[k.pointer("Joints", i)] = k.pointer("SecondJoints", i)
+		}
+		k.write(body)
+	})
 }
 
 func (m *machine) newIK() *ik {
@@ -80,9 +103,39 @@ func (p place) row(index int) operand.Mem {
 	return operand.Mem(p).Offset(index * sizeOf[kernel.Lanes]())
 }
 
-func (k *ik) scalar(p place) *scalar { return k.input(p.row(0)) }
-func (k *ik) vec(p place) vec        { return vec{k.input(p.row(0)), k.input(p.row(1)), k.input(p.row(2))} }
-func (k *ik) quat(p place) quat      { return quat{k.vec(p), k.input(p.row(3))} }
+func (k *ik) second(of operand.Mem) operand.Mem {
+	return operand.Mem{Base: k.seconds[of.Base], Disp: of.Disp}
+}
+
+func lowHalf(vector value) value { return vector.(reg.VecPhysical).AsX() }
+
+func (k *ik) load(from operand.Mem) *scalar {
+	if k.seconds == nil {
+		return k.input(from)
+	}
+	if k.loaded[from] == nil {
+		k.loaded[from] = k.step(func(r reg.Register, _ []value) {
+			build.VMOVUPS(from, lowHalf(r))
+			build.VINSERTF128(operand.U8(1), k.second(from), r, r)
+		})
+	}
+	return k.loaded[from]
+}
+
+func (k *ik) store(to operand.Mem, number *scalar) {
+	if k.seconds == nil {
+		k.output(to, number)
+		return
+	}
+	k.last(number, func(r value) {
+		build.VMOVUPS(lowHalf(r), to)
+		build.VEXTRACTF128(operand.U8(1), r, k.second(to))
+	})
+}
+
+func (k *ik) scalar(p place) *scalar { return k.load(p.row(0)) }
+func (k *ik) vec(p place) vec        { return vec{k.load(p.row(0)), k.load(p.row(1)), k.load(p.row(2))} }
+func (k *ik) quat(p place) quat      { return quat{k.vec(p), k.load(p.row(3))} }
 func (k *ik) position(joint int) vec { return k.vec(k.joint(joint, "Position")) }
 func (k *ik) rotation(joint int) quat {
 	return k.quat(k.joint(joint, "ModelRotation"))
@@ -90,7 +143,7 @@ func (k *ik) rotation(joint int) quat {
 
 func (k *ik) set(p place, numbers ...*scalar) {
 	for i, number := range numbers {
-		k.output(p.row(i), number)
+		k.store(p.row(i), number)
 	}
 }
 
@@ -106,9 +159,14 @@ func (k *ik) require(number, above *scalar) {
 	}
 }
 
+// normalise leaves in Size what gives the rotation unit length.
+func (k *ik) normalise() {
+	k.set(k.joint(0, "Size"), k.quat(k.joint(0, "Rotation")).square().sqrt().inverse())
+}
+
 func (k *ik) compose() {
 	parent, size := k.rotation(1), k.scalar(k.joint(1, "Size"))
-	k.setQuat(k.joint(0, "ModelRotation"), parent.after(k.quat(k.joint(0, "Rotation")).unit()))
+	k.setQuat(k.joint(0, "ModelRotation"), parent.after(k.quat(k.joint(0, "Rotation")).times(k.scalar(k.joint(0, "Size")))))
 	k.setVec(k.joint(0, "Position"), k.position(1).plus(parent.rotate(k.vec(k.joint(0, "Translation"))), size))
 	k.set(k.joint(0, "Size"), size.mul(k.scalar(k.joint(0, "Scale"))))
 }
