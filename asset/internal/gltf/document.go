@@ -72,6 +72,7 @@ func (r *reader) parse() error {
 		}
 		return describeMismatch(err)
 	}
+	_ = json.Unmarshal(r.doc.Extensions, &r.extensions) // Anything but an object has none.
 	return r.checkVersion()
 }
 

@@ -2,6 +2,7 @@
 package gltf
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,10 @@ type reader struct {
 	morphsOf  map[int][]int // For each joint with a mesh, its morphs.
 	pictureOf map[*skeleton.Texture]*picture.Picture
 
+	extensions map[string]json.RawMessage // The document's own.
+	springs    *springsReader
+	face       faceNodes
+
 	// What the file shares is read once, and kept by its index in the file.
 	meshes      map[int]*geometry
 	skins       map[int]*skeleton.Skin
@@ -49,7 +54,7 @@ type reader struct {
 // Read returns the model in a GLB, or in glTF's JSON. The source refers to data.
 func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
 	r := newReader(load, &Source{JSON: data, Binary: IsBinary(data)})
-	for _, step := range []func() error{r.readDocument, r.readScene, r.readHumanBones, r.readClips} {
+	for _, step := range []func() error{r.readDocument, r.readScene, r.readRigging, r.readClips} {
 		if err := step(); err != nil {
 			return nil, nil, err
 		}

@@ -134,13 +134,18 @@ func (r *reader) sceneNodes(t *tree) ([]int, error) {
 	return tops, nil
 }
 
-// needed marks the shown nodes, the joints of their skins, and the ancestors of both.
+// needed marks the shown nodes, the joints of their skins, those that key a face, and the ancestors of all those.
 func (r *reader) needed(t *tree, shown []bool) []bool {
 	needed := make([]bool, len(shown))
 	need := func(n int) {
 		for ; n >= 0 && n < len(needed) && !needed[n]; n = t.parents[n] {
 			needed[n] = true
 		}
+	}
+	r.face = r.readFaceNodes()
+	need(r.face.gaze.index())
+	for _, node := range r.face.expressions {
+		need(node.index())
 	}
 	used := map[ref]bool{}
 	for n, node := range r.doc.Nodes {

@@ -45,7 +45,7 @@ func Write(load *intake.Load, source *Source, details Details, model *skeleton.M
 	}
 	w.markViews()
 	tidy := w.watchReferences()
-	for _, step := range []func() error{w.embedImages, w.writeNodes, w.writeVRM, w.writeMeshes, w.writeClips, w.joinRoots} {
+	for _, step := range []func() error{w.embedImages, w.writeNodes, w.writeRigging, w.writeMeshes, w.writeClips, w.joinRoots} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func (w *writer) open(source *Source) error {
 		return nil
 	}
 	w.old = newReader(&intake.Load{Limits: w.Limits}, new(*source))
-	for _, step := range []func() error{w.old.parse, w.old.readScene, w.old.readHumanBones, w.old.readClips} {
+	for _, step := range []func() error{w.old.parse, w.old.readScene, w.old.readRigging, w.old.readClips} {
 		if err := step(); err != nil {
 			return err
 		}
