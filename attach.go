@@ -110,7 +110,13 @@ func (c *character) follow() bool {
 	}
 	a.placedIn = t.Frame
 	parent.follow()
-	matrices := c.rig.service.host.EvaluateEarly(parent.slot, parent.drawnAt(t.Frame))
+	c.placeOn(parent, c.rig.service.host.EvaluateEarly(parent.slot, parent.drawnAt(t.Frame)))
+	return true
+}
+
+// placeOn places the character on its parent, whose joints have some matrices.
+func (c *character) placeOn(parent *character, matrices []frame.Affine) {
+	t, a := c.tables(), &c.extras.attachment
 	var joint mgl32.Mat4
 	frame.Product(&joint, &t.Placements.Data[parent.slot], &matrices[a.joint])
 	if placement := joint.Mul4(a.offset); placement != c.placement() {
@@ -121,5 +127,4 @@ func (c *character) follow() bool {
 	} else if parent.record().Fresh == t.Frame {
 		c.dropHistory()
 	}
-	return true
 }

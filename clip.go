@@ -19,6 +19,7 @@ type Clip struct {
 	binding  *residency.Binding
 	id       mix.ClipID
 	serial   int  // The order in which it was added.
+	boundIn  int  // The count of its rig's changes to clips when it got its keys.
 	own      bool // It came with the rig's model.
 	variants map[PropID]*Clip
 	forms    []*Clip // Its in-place forms.

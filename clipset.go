@@ -15,6 +15,8 @@ type clipSet struct {
 	free   []mix.ClipID
 	byName map[string][]*Clip // In the order added, without in-place forms.
 	added  int
+	// changes counts the clips that have been added, given other keys or removed.
+	changes int
 }
 
 func newClipSet() clipSet { return clipSet{byID: []*Clip{nil}, byName: map[string][]*Clip{}} }
@@ -35,16 +37,24 @@ func (s *clipSet) add(c *Clip) {
 	}
 	s.byID[c.id], c.serial = c, s.added
 	s.added++
+	s.countChange(c)
 	s.addName(c)
 }
 
+func (s *clipSet) countChange(c *Clip) {
+	s.changes++
+	c.boundIn = s.changes
+}
+
 func (s *clipSet) remove(c *Clip) {
+	s.countChange(c)
 	s.removeName(c)
 	s.byID[c.id], s.free = nil, append(s.free, c.id)
 }
 
 // rebind gives a clip other keys, and so perhaps another name.
 func (s *clipSet) rebind(c *Clip, binding *residency.Binding) {
+	s.countChange(c)
 	if binding.Name == c.binding.Name {
 		c.binding = binding
 		return

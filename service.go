@@ -119,6 +119,7 @@ func (s *Service) start() (err error) {
 		Tables: s.tables, Pool: s.pool, Budget: s.config.ClipBudget, LoadsPerFrame: s.config.LoadsPerFrame,
 		Report: func(err error) { s.report("Update", err) },
 	}
+	s.schedule.BeginFrame(s.tables.Frame-1, s.tables.Clock, nil) // For a character that is stepped before the first frame.
 	s.host, err = cpu.NewHost(s.tables, s.pool)
 	if err == nil {
 		err = s.moveTo(s.config.Backend)

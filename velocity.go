@@ -24,15 +24,19 @@ func (h Character) TrackVelocities(track bool) {
 	if c == nil {
 		return
 	}
-	e := c.extra()
+	m := c.editMotion()
+	if track && !m.tracked {
+		m.restart(c, c.drawnMatrices(), c.drawnAt(c.tables().Frame-1))
+	}
+	m.tracked = track
+}
+
+func (c *character) editMotion() *motion {
+	e, s := c.extra(), c.rig.service
 	if e.motion == nil {
-		e.motion = &motion{}
-		h.service.tracked = append(h.service.tracked, h)
+		e.motion, s.tracked = &motion{}, append(s.tracked, c.handle())
 	}
-	if track && !e.motion.tracked {
-		e.motion.restart(c, c.drawnMatrices(), c.drawnAt(c.tables().Frame-1))
-	}
-	e.motion.tracked = track
+	return e.motion
 }
 
 // Velocities appends to dst the velocity of each of some joints, or with nil of
@@ -76,6 +80,12 @@ type motion struct {
 	step, poseStep           uint64 // The ticks between the two of each, or 0.
 }
 
+func (m *motion) copyFrom(from *motion) {
+	pose, lastPose := append(m.pose[:0], from.pose...), append(m.lastPose[:0], from.lastPose...)
+	*m = *from
+	m.pose, m.lastPose = pose, lastPose
+}
+
 func (m *motion) restart(c *character, pose []frame.Affine, poseClock uint64) {
 	m.placement, m.pose, m.step, m.poseStep = c.tables().Placements.Data[c.slot], append(m.pose[:0], pose...), 0, 0
 	m.clock, m.poseClock = c.tables().Clock, poseClock
@@ -86,7 +96,7 @@ func (s *Service) trackMotion() {
 	s.tracked = slices.DeleteFunc(s.tracked, func(h Character) bool {
 		c := h.lookUp()
 		if c != nil && c.extras.motion.tracked {
-			c.extras.motion.advance(c)
+			c.extras.motion.advance(c, c.drawnAt(s.tables.Frame))
 			return false
 		}
 		if c != nil {
@@ -96,9 +106,8 @@ func (s *Service) trackMotion() {
 	})
 }
 
-func (m *motion) advance(c *character) {
+func (m *motion) advance(c *character, poseClock uint64) {
 	t := c.tables()
-	poseClock := c.drawnAt(t.Frame)
 	pose, _ := c.rig.service.host.Evaluate(c.slot, poseClock)
 	if c.hasJumped() {
 		m.restart(c, pose, poseClock)

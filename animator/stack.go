@@ -32,12 +32,11 @@ type Stack struct {
 	results   []frame.Override
 	version   bridge.Version // Of the character, when it was last solved.
 	solves    int
-	pins      []pin
-	swings    []swing
-	customs   map[string]*solvedCustom // Those with state, by name.
-	restored  bridge.States            // What no constraint has taken yet.
-	pose      *Pose                    // While it is being solved.
-	err       error
+	memory
+	customs  []knownCustom // Those with state that it has solved.
+	restored bridge.States // What no constraint has taken yet. Checkpoints share it, so it is not changed in place.
+	pose     *Pose         // While it is being solved.
+	err      error
 	claimMark
 }
 
@@ -168,6 +167,7 @@ func (s *Stack) Publish() error {
 func (s *Stack) Release() {
 	if s != nil {
 		bridge.Open(&s.character).Release((*savedStack)(s))
-		s.results, s.pins, s.swings, s.err, s.claimMark = s.results[:0], nil, nil, nil, claimMark{}
+		s.forget()
+		s.results, s.err, s.claimMark = s.results[:0], nil, claimMark{}
 	}
 }

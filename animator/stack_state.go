@@ -6,18 +6,23 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/internal/saved"
+	"github.com/sinew/sinew/internal/undo"
 )
 
 // A savedStack is a stack as its character's snapshots see it.
 type savedStack Stack
 
-// A solvedCustom is a constraint with state, as it was last solved.
-type solvedCustom struct {
+// A knownCustom is a constraint with state, as it was last solved.
+type knownCustom struct {
 	*Custom
+	name      string
+	state     any
+	first     *undo.Log // Its state before it was first solved, for a rollback to before that.
 	lastSolve int
 	applied   bool // By another constraint, so that the stack does not list it.
 }
@@ -27,18 +32,19 @@ var errNameTaken = errors.New("another of the character's constraints has that n
 // track notes a constraint with state before it is solved. One that is applied may
 // have been unknown to the stack at the last restore, and so takes its state now.
 func (s *Stack) track(c *Custom, applied bool) error {
-	known := s.customs[c.Name]
-	switch {
-	case known == nil:
-		if s.customs == nil {
-			s.customs = map[string]*solvedCustom{}
-		}
-		known = new(solvedCustom)
-		s.customs[c.Name] = known
-	case known.lastSolve == s.solves && known.State != c.State:
-		return fmt.Errorf("%q: %w", c.Name, errNameTaken)
+	at := slices.IndexFunc(s.customs, func(known knownCustom) bool { return known.name == c.Name })
+	if at < 0 {
+		at, s.customs = len(s.customs), append(s.customs, knownCustom{name: c.Name})
 	}
-	*known = solvedCustom{c, s.solves, applied}
+	known := &s.customs[at]
+	if known.state != c.State {
+		if known.lastSolve == s.solves {
+			return fmt.Errorf("%q: %w", c.Name, errNameTaken)
+		}
+		known.state, known.first = c.State, new(undo.Log)
+		_ = known.first.KeepAll(c.State) // State that cannot be kept is reported by a save.
+	}
+	known.Custom, known.lastSolve, known.applied = c, s.solves, applied
 	if !applied {
 		return nil
 	}
@@ -50,6 +56,7 @@ func (s *Stack) takeRestored(c *Custom) error {
 	if data == nil {
 		return nil
 	}
+	s.restored = maps.Clone(s.restored)
 	delete(s.restored, c.Name)
 	clearSaved(reflect.ValueOf(c.State).Elem())
 	return json.Unmarshal(data, c.State)
@@ -82,11 +89,12 @@ func (stack *savedStack) SaveState(states bridge.States) error {
 // catchUp follows a character that has been restored, or whose rig has been replaced, since the stack last saw it.
 func (s *Stack) catchUp(in *bridge.Input) error {
 	isNew, restored := s.version.Skeleton == nil, in.Restores != s.version.Restores
-	s.version, s.pins, s.swings = in.Version, nil, nil
+	s.version = in.Version
+	s.forget()
 	if !restored {
 		return nil
 	}
-	s.restored = maps.Clone(in.Restored)
+	s.restored = in.Restored
 	return errors.Join(s.restoreBuiltIn(in.Restored), s.eachState(func(c *Custom) error {
 		if !isNew {
 			clearSaved(reflect.ValueOf(c.State).Elem())
@@ -98,16 +106,14 @@ func (s *Stack) catchUp(in *bridge.Input) error {
 // eachState visits the constraints of the game's that have state: those that are listed, and those that have been applied.
 func (s *Stack) eachState(visit func(*Custom) error) (err error) {
 	var customs []*Custom
-	applied := maps.Clone(s.customs)
 	for _, constraint := range s.Constraints {
 		if c, _ := constraint.(*Custom); c != nil && c.hasState() {
 			customs = append(customs, c)
-			delete(applied, c.Name)
 		}
 	}
-	for _, c := range applied {
-		if c.applied && c.hasState() {
-			customs = append(customs, c.Custom)
+	for _, known := range s.customs {
+		if known.applied && known.hasState() && !slices.ContainsFunc(customs, func(c *Custom) bool { return c.Name == known.name }) {
+			customs = append(customs, known.Custom)
 		}
 	}
 	for _, c := range customs {

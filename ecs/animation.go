@@ -38,6 +38,8 @@ type AnimationSystem struct {
 	unplaced    *ark.Filter1[Animator]
 	evaluateJob func(worker, from, to int)
 	constraints constraints
+	animators   Lookup[Animator]
+	stepped     []scheduledStack // Scratch for Step.
 
 	tasks        []task
 	destinations []destination // For each task.
@@ -73,6 +75,7 @@ func NewAnimationSystem(world *ark.World) *AnimationSystem {
 		ParallelThreshold: DefaultParallelThreshold,
 		placed:            ark.NewFilter2[Animator, Transform](world),
 		unplaced:          ark.NewFilter1[Animator](world).Without(ark.C[Transform]()),
+		animators:         NewLookup[Animator](world),
 	}
 	s.constraints.init(world)
 	s.evaluateJob = func(_, from, to int) { evaluate(s.tasks[from:to], s.delta) }

@@ -28,6 +28,9 @@ type Character interface {
 
 // A Stack has state that is saved with its character.
 type Stack interface {
+	Driver
+	// Rewind makes it as it was before it was first solved, when a checkpoint that lacks it is loaded.
+	Rewind()
 	// SaveState adds that of each constraint that has any.
 	SaveState(States) error
 }

@@ -68,6 +68,14 @@ func (h *Host) Forget(slot uint32) {
 	}
 }
 
+// Outdate drops a slot's matrices, and keeps their memory. Call it when the record's pose changes outside a frame.
+func (h *Host) Outdate(slot uint32) {
+	if c := h.caches[slot].Load(); c != nil {
+		c.composed = false
+		c.asked.CompareAndSwap(h.pass, h.pass-1)
+	}
+}
+
 // sync brings the plans up to date. A game on the GPU that never asks for a joint never pays for them.
 func (h *Host) sync() {
 	revision := h.tables.Rigs.Revision + h.tables.Bindings.Revision
