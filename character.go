@@ -191,6 +191,7 @@ func (h Character) Remove() {
 	s.tables.RemoveRecord(c.slot)
 	s.handles.Release(h.handle)
 	s.host.Forget(c.slot)
+	s.newStacks.remove(h, nil)
 	*c = character{}
 }
 

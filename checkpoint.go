@@ -32,14 +32,14 @@ type Checkpoint struct {
 
 // A characterState is what every character has, with the clocks and frame numbers of its checkpoint.
 type characterState struct {
-	plays      []mix.Play
-	placement  frame.Affine
-	poseClock  uint64
-	value      uint32
-	rate, turn uint8
-	forced     dirtyFlags
-	invisible  bool
-	jumped     bool
+	plays     []mix.Play
+	placement frame.Affine
+	shown     shownPose
+	value     uint32
+	rate      uint8
+	forced    dirtyFlags
+	invisible bool
+	jumped    bool
 }
 
 // An extrasState is the same for a character's extras. It is no user of its masks and its shape.
@@ -67,7 +67,7 @@ var (
 	errRigChanged     = errors.New("the rig, or a clip that the checkpoint plays, has been replaced or removed since; only a snapshot outlasts that")
 )
 
-// Save copies the state of the character, and of the constraint stacks that are being updated on it, into a
+// Save copies the state of the character, and of its constraint stacks that have not been released, into a
 // checkpoint. Call it between frames. It only asks, so different characters may be saved at the same time.
 // It allocates only while the checkpoint grows to the size of the state. An error leaves the checkpoint empty.
 func (h Character) Save(to *Checkpoint) error {
@@ -98,6 +98,9 @@ func (h Character) saveTo(to *Checkpoint) error {
 			}
 		}
 	}
+	if err := h.service.newStacks.each(h, to.drivers.Add); err != nil {
+		return err
+	}
 	to.character = h
 	return nil
 }
@@ -105,13 +108,11 @@ func (h Character) saveTo(to *Checkpoint) error {
 func (to *characterState) save(c *character) {
 	t := c.tables()
 	*to = characterState{
-		plays: append(to.plays[:0], c.plays...), placement: t.Placements.Data[c.slot], poseClock: c.savedClock(),
+		plays: append(to.plays[:0], c.plays...), placement: t.Placements.Data[c.slot], shown: to.shown,
 		value: c.record().Value, rate: c.rate, forced: c.dirty & (forceEvaluate | forcePublish),
 		invisible: c.status&invisible != 0, jumped: c.hasJumped(),
 	}
-	if c.rate > 1 {
-		to.turn = c.turn(t.Frame)
-	}
+	to.shown.save(c)
 }
 
 func (to *extrasState) save(e *extras) {
@@ -160,7 +161,9 @@ func (h Character) load(from *Checkpoint) error {
 	from.state.load(c)
 	ticks := t.Clock - from.clock
 	c.shiftTime(ticks, t.Frame-from.frame)
-	c.showAt(from.state.poseClock+ticks, from.state.turn)
+	shown := from.state.shown
+	shown.clock += ticks
+	c.show(&shown)
 	c.mark(from.state.forced)
 	if c.extras != nil && c.extras.propModel.Alive() {
 		c.extras.propModel.lookUp().followNow()

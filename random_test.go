@@ -349,6 +349,7 @@ func TestRandomCityAgreesWithTheExactEvaluation(t *testing.T) {
 				c := newCity(t, uint64(seed+budget), testpath.Start(t, path, config))
 				for step := range 48 {
 					c.frame(float64(c.between(0, 0.2)), false)
+					c.rollBack()
 					c.check()
 					if step%3 == 0 {
 						c.keepsPoses(func() { c.frame(0, true) })

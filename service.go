@@ -68,6 +68,7 @@ type Service struct {
 	library    residency.Library
 	inbox      inbox
 	faults     faults
+	newStacks  newStacks
 	pending
 	lastFrame FrameStats
 	failed    bool // The back end could not evaluate the last frame.
@@ -211,6 +212,7 @@ func (s *Service) stop() {
 	s.library.Close()
 	s.inbox.free()
 	s.handles.ReleaseAll()
+	s.newStacks.clear()
 	for _, rig := range s.rigs {
 		*rig = Rig{}
 	}

@@ -1,6 +1,13 @@
 package sinew
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/frame"
+)
 
 // Step does for one character what [Service.Update] does for all, but draws nothing: its time moves
 // on by dt seconds, and counts as a frame. No other character's time moves. Queries answer from the
@@ -23,20 +30,23 @@ func (h Character) Step(dt float64) error {
 // step leaves the service's clock where it is, and moves the character's past back instead.
 func (c *character) step(ticks uint64) {
 	t := c.tables()
-	due, poseClock := c.publishesIn(t.Frame), c.savedClock()-ticks
-	var turn uint8
-	if c.rate > 1 {
-		turn = c.turn(t.Frame + 1)
-	}
-	if due && c.rate != Frozen {
-		poseClock = t.Clock
+	s, due := c.rig.service, c.publishesIn(t.Frame)
+	shown := shownPose{clock: t.Clock, matrices: s.uploading[:0]}
+	rewrite := due || c.rate > 1 && c.status&holding == 0 // A record that is not held follows the service's clock.
+	switch {
+	case due && c.rate == Frozen:
+		shown.clock = c.extras.frozenAt - ticks
+	case rewrite && !due:
+		shown.save(c)
+		shown.clock, s.uploading = shown.clock-ticks, shown.matrices
 	}
 	c.shiftTime(-ticks, ^uint32(0))
-	switch {
-	case due || c.rate > 1 && c.status&holding == 0:
-		c.showAt(poseClock, turn)
-	case c.rate > 1:
-		c.setTurn(t.Frame, turn)
+	if c.rate > 1 {
+		shown.turn = c.turn(t.Frame + 1)
+		c.setTurn(t.Frame, shown.turn)
+	}
+	if rewrite {
+		c.show(&shown)
 	}
 	c.followNow()
 	if e := c.extras; e != nil && e.motion != nil && e.motion.tracked {
@@ -68,11 +78,38 @@ func (c *character) shiftTime(ticks uint64, frames uint32) {
 	}
 }
 
-// showAt rewrites the record at once, as if the last frame had drawn it at a clock. At a rate above 1, turn is that for the coming frame.
-func (c *character) showAt(poseClock uint64, turn uint8) {
+// A shownPose is the one that the last frame left a character with.
+type shownPose struct {
+	clock uint64
+	turn  uint8 // At a rate above 1, that for the coming frame.
+	// matrices, as for an uploaded pose, are empty unless the character has changed since, and so cannot give that pose again.
+	matrices []mgl32.Vec4
+}
+
+func (p *shownPose) save(c *character) {
+	t := c.tables()
+	*p = shownPose{clock: c.poseClock(), matrices: p.matrices[:0]}
+	if c.rate == 1 {
+		return
+	}
+	drawnAt := c.drawnAt(t.Frame - 1)
+	if c.rate > 1 {
+		p.clock, p.turn = drawnAt, c.turn(t.Frame)
+	}
+	if c.dirty&(poseChanged|forcePublish) != 0 || c.status&changedWhileFrozen != 0 {
+		matrices, weights := c.rig.service.host.Evaluate(c.slot, drawnAt)
+		size := c.rig.tables.UploadedVectors()
+		p.matrices = slices.Grow(p.matrices, size)[:size]
+		floats := frame.Cast[float32](p.matrices)
+		copy(floats[copy(floats, frame.Cast[float32](matrices)):], weights)
+	}
+}
+
+// show rewrites the record at once, as if the last frame had left it with a pose.
+func (c *character) show(pose *shownPose) {
 	s, rate := c.rig.service, c.rate
 	if rate != 1 {
-		c.rate, c.extra().frozenAt = Frozen, poseClock
+		c.rate, c.extra().frozenAt = Frozen, pose.clock
 	}
 	err := c.publish()
 	s.host.Outdate(c.slot)
@@ -80,8 +117,13 @@ func (c *character) showAt(poseClock uint64, turn uint8) {
 	c.dirty &^= poseChanged | forcePublish | justRestored
 	c.mark(forceEvaluate)
 	if rate > 1 {
-		c.holdUntilDue(rate, turn)
+		c.holdUntilDue(rate, pose.turn)
 		c.extras.restoredAt = 0 // Unlike a restore, this is followed by no frame that does not count.
+	}
+	if err == nil && len(pose.matrices) > 0 {
+		err = s.tables.Bones.Replace(&c.extras.uploadedAt, pose.matrices)
+		c.editRecord().Uploaded = c.extras.uploadedAt.At
+		c.mark(poseChanged)
 	}
 	if err != nil {
 		c.mark(forcePublish)

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -18,6 +19,15 @@ import (
 	"github.com/sinew/sinew/internal/testpath"
 	"github.com/sinew/sinew/skeleton"
 )
+
+// fighterModel has one small mesh, since packing clips against the whole skin would take most of these tests' time.
+var fighterModel = sync.OnceValue(func() *skeleton.Model {
+	model := demo.Character()
+	model.Meshes = []*skeleton.Mesh{slices.MinFunc(model.Meshes, func(a, b *skeleton.Mesh) int {
+		return len(a.Primitives[0].Positions) - len(b.Primitives[0].Positions)
+	})}
+	return model
+})
 
 func fighterGraph() *animator.Definition {
 	return &animator.Definition{
@@ -56,7 +66,7 @@ type swayState struct {
 }
 
 func newFighter(t *testing.T, svc *sinew.Service) *fighter {
-	f := &fighter{scene: sceneOf(t, svc, demo.Character(), fighterGraph())}
+	f := &fighter{scene: sceneOf(t, svc, fighterModel(), fighterGraph())}
 	index := func(name string) int { return must(f.rig.Joint(name)) }
 	f.upper, f.hand, f.sword, f.firstClips = must(f.rig.AddLayer("upper", sinew.Override)), index("hand.r"), must(svc.Spawn(f.rig)), f.rig.Clips()
 	if err := f.rig.SetPropModel(svc.PropID("torch"), f.rig, index("hand.l"), mgl32.Ident4()); err != nil {
@@ -134,8 +144,8 @@ func (f *fighter) drawn() []byte { return slices.Clone(frame.Cast[byte](must(f.h
 func TestARollbackAtEveryFrameGivesTheSameBits(t *testing.T) {
 	const frames, window = 70, 8
 	testpath.Each(t, func(t *testing.T, start func(sinew.Config) *sinew.Service) {
-		config := sinew.Config{Workers: 1, Output: sinew.Output{SkinInShader: true}}
-		straight, rolled := newFighter(t, start(config)), newFighter(t, start(config))
+		svc := start(sinew.Config{Workers: 1, Output: sinew.Output{SkinInShader: true}})
+		straight, rolled := newFighter(t, svc), newFighter(t, svc)
 		bystander := must(rolled.svc.Spawn(rolled.rig))
 		bystander.Play(must(rolled.rig.Clip("idle")), sinew.Once(), sinew.Speed(0.1))
 		var saved [window + 1]sinew.Checkpoint
@@ -162,7 +172,7 @@ func TestARollbackAtEveryFrameGivesTheSameBits(t *testing.T) {
 				check(rolled.hero.Step(rolled.act(uint64(again))))
 			}
 			dt := straight.act(uint64(now))
-			check(errors.Join(straight.svc.Update(dt), rolled.svc.Update(rolled.act(uint64(now)))))
+			check(svc.Update(rolled.act(uint64(now))))
 			seen, elapsed = append(seen, straight.seen()), elapsed+dt
 			if rolled.seen() != seen[now] || !slices.Equal(rolled.drawn(), straight.drawn()) {
 				t.Fatalf("frame %d differs after a rollback to %d", now, from)
@@ -260,7 +270,6 @@ func TestLoadRefusesWhatItCannotPutBack(t *testing.T) {
 	cycle := new(loop)
 	cycle.Next = cycle
 	f.sway.State = cycle
-	_ = f.stack.Publish()
 	walk := must(f.rig.Clip("walk"))
 	must(walk.Replace(must(walk.Source())))
 	for want, err := range map[string]error{

@@ -37,12 +37,15 @@ type Stack struct {
 	restored bridge.States // What no constraint has taken yet. Checkpoints share it, so it is not changed in place.
 	pose     *Pose         // While it is being solved.
 	err      error
+	isNew    bool // It has been neither published nor released.
 	claimMark
 }
 
 // NewStack returns a stack for a character.
 func NewStack(character sinew.Character, constraints ...Constraint) *Stack {
-	return &Stack{Constraints: constraints, character: character}
+	s := &Stack{Constraints: constraints, character: character}
+	s.setNew(true)
+	return s
 }
 
 // Character returns the character that the stack constrains.
@@ -153,6 +156,7 @@ func (s *Stack) Publish() error {
 	if s == nil {
 		return fmt.Errorf("animator: Stack: %w", errNil)
 	}
+	s.setNew(false)
 	bridge.Open(&s.character).Hold((*savedStack)(s), s.version, s.results)
 	err := s.err
 	s.err, s.claimMark = nil, claimMark{}
@@ -167,6 +171,7 @@ func (s *Stack) Publish() error {
 func (s *Stack) Release() {
 	if s != nil {
 		bridge.Open(&s.character).Release((*savedStack)(s))
+		s.setNew(false)
 		s.forget()
 		s.results, s.err, s.claimMark = s.results[:0], nil, claimMark{}
 	}

@@ -34,6 +34,14 @@ type stackState struct {
 	version     bridge.Version
 	solves      int
 	restored    bridge.States
+	isNew       bool
+}
+
+func (s *Stack) setNew(isNew bool) {
+	if s.isNew != isNew {
+		s.isNew = isNew
+		bridge.Open(&s.character).SetNew((*savedStack)(s), isNew)
+	}
 }
 
 func (s *savedStack) Save(earlier any) (any, error) {
@@ -44,6 +52,7 @@ func (s *savedStack) Save(earlier any) (any, error) {
 	to.copyFrom(&s.memory)
 	to.constraints, to.customs = copyOf(to.constraints, s.Constraints), copyOf(to.customs, s.customs)
 	to.list, to.version, to.solves, to.restored = s.Constraints, s.version, s.solves, s.restored
+	to.isNew = s.isNew
 	to.fields.Reset()
 	for _, c := range s.Constraints {
 		if v := reflect.ValueOf(c); v.Kind() == reflect.Pointer && !v.IsNil() {
@@ -82,6 +91,7 @@ func (s *savedStack) Load(state any) {
 	copy(s.Constraints, from.constraints)
 	s.version, s.solves, s.restored, s.err = from.version, from.solves, from.restored, nil
 	from.fields.Undo()
+	(*Stack)(s).setNew(from.isNew)
 }
 
 func (s *savedStack) Rewind() {

@@ -22,6 +22,8 @@ type Character interface {
 	// Hold replaces a stack's results, which are sorted by joint. It drops results that
 	// were worked out before the character was last restored, or its rig replaced.
 	Hold(stack Stack, solved Version, results []frame.Override)
+	// SetNew says whether a stack is yet to be published, so that checkpoints know it before Hold does. It may be called on any goroutine.
+	SetNew(stack Stack, isNew bool)
 	// Release forgets a stack and its results.
 	Release(stack Stack)
 }
