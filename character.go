@@ -83,6 +83,8 @@ type extras struct {
 	prop                  PropID
 	restores              uint32 // How often it has been restored.
 	layers                []layerState
+	timing                timing
+	inertia               *inertia // Nil until the first inertialization.
 
 	hiddenMeshes []uint32 // A bit for each, or nil.
 	hiddenAt     frame.Span
@@ -185,6 +187,9 @@ func (h Character) Remove() {
 	_ = c.publish() // It only releases, which cannot fail.
 	if c.extras != nil {
 		s.tables.Index.Release(c.extras.hiddenAt)
+		if in := c.extras.inertia; in != nil {
+			s.tables.Bones.Release(in.at)
+		}
 	}
 	c.freeOutput()
 	c.rig.characters--
@@ -212,6 +217,8 @@ func (c *character) clear() {
 		assign(&e.layers[i].mask, nil)
 	}
 	assign(&e.shape, nil)
+	e.timing = timing{}
+	e.inertia.endChange()
 	e.overrides, e.uploaded, e.hiddenMeshes, e.prop, e.propModel = override.Set{}, nil, nil, NoProp, Character{}
 }
 

@@ -26,6 +26,7 @@ func (h *constrained) Forecast(stack bridge.Stack, in *bridge.Input, dt float64)
 	}
 	in.Plays, in.Drawn = c.blendAt(&in.Locals, in.Plays, clock), c.publishesIn(now)
 	in.Version, in.Placement = c.version(), c.tables().Placements.Data[c.slot].Columns()
+	in.TimeScale = c.timeScale()
 	in.Kernels, in.Overrides, in.Restored = h.service.host.IK(), nil, nil
 	if e := c.extras; e != nil {
 		in.Overrides, in.Drawn = e.overrides.Below(stack, now, &in.Merged), in.Drawn && e.uploaded == nil

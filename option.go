@@ -27,8 +27,9 @@ const (
 	modeOption
 	referenceOption
 	instanceOption
+	inertialOption
 
-	fadeOptions = fadeOption | easedOption
+	fadeOptions = fadeOption | easedOption | inertialOption
 	whichPlay   = layerOption | instanceOption
 	playOptions = whichPlay | timeOption | speedOption | modeOption | referenceOption
 )
@@ -47,6 +48,17 @@ func Fade(seconds float64) Option { return Option{kind: fadeOption, number: seco
 
 // EasedFade is a [Fade] that starts and ends gently.
 func EasedFade(seconds float64) Option { return Option{kind: easedOption, number: seconds} }
+
+// Inertialize takes the place of a [Fade]. What the layer plays stops at once, and the
+// difference from the old pose, in position and in velocity, dies away over some seconds.
+// So the new clip answers sooner, and the old one costs nothing more. 0.1 to 0.3 s suits most changes.
+//
+// The difference is of the whole pose, as all calls up to the next Update leave it. It may interrupt
+// fades and other inertializations, and a cut of the same layer ends it. A clip that is not resident gets an [EasedFade].
+//
+// It also starts from an uploaded pose, and from overrides and constraints that let go in the same frame.
+// With [Character.TrackVelocities] on, those keep their velocity too, and their place in the world if the character is moved.
+func Inertialize(seconds float64) Option { return Option{kind: inertialOption, number: seconds} }
 
 // At sets the clip's time in seconds. Outside the clip, a loop wraps and [Once] is clamped.
 func At(seconds float64) Option { return Option{kind: timeOption, number: seconds} }
@@ -78,7 +90,7 @@ func (o *Option) name() string {
 	}
 	return map[optionKind]string{
 		0: "Option{}", layerOption: "On", instanceOption: "Instance", fadeOption: "Fade", easedOption: "EasedFade",
-		timeOption: "At", speedOption: "Speed", weightOption: "Weight", referenceOption: "Reference",
+		timeOption: "At", speedOption: "Speed", weightOption: "Weight", referenceOption: "Reference", inertialOption: "Inertialize",
 	}[o.kind]
 }
 
@@ -120,9 +132,12 @@ func (r *request) set(option *Option) (err error) {
 		r.Instance = uint8(number)
 	case modeOption:
 		r.Set, r.Mode = r.Set|mix.SetMode, mix.Mode(number)
-	case fadeOption, easedOption:
-		r.Eased = option.kind == easedOption
+	case fadeOption, easedOption, inertialOption:
 		r.Fade, err = ticks("the fade", number)
+		r.Eased, r.Inertial = option.kind != fadeOption, option.kind == inertialOption && r.Fade > 0
+		if r.Inertial && number > longestInertia {
+			err = fmt.Errorf("the inertialization lasts %v s, and the limit is %v", number, longestInertia)
+		}
 	case timeOption:
 		r.Set, r.Time, err = r.Set|mix.SetTime, number, checkFinite("time", number)
 	case speedOption:
@@ -140,6 +155,9 @@ func (r *request) set(option *Option) (err error) {
 	}
 	return err
 }
+
+// longestInertia, in seconds, keeps finite the offsets that a velocity leads to.
+const longestInertia = 3600
 
 // maxWeight keeps sums of weights, and their squares, finite.
 const maxWeight = 1e6

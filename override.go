@@ -59,8 +59,7 @@ func (h Character) ClearOverrides() {
 // [Character.Slot] it has. It does nothing unless the pose is Updated, and clears that.
 //
 // The pose stops the character's clips, and stands in for its shape, overrides
-// and constraints too, until it next plays a clip. No fade starts from it: to blend out
-// of a ragdoll, use [Character.Override] with a falling weight.
+// and constraints too, until it next plays a clip. No fade starts from it, but [Inertialize] does.
 func (s *Service) Upload(pose *skeleton.Pose) {
 	if pose == nil {
 		s.report("Upload", fmt.Errorf("the pose: %w", ErrStale))

@@ -32,6 +32,9 @@ func (h Character) play(clip *Clip, r *request) error {
 		return err
 	}
 	m := c.mixer()
+	if r.Inertial && m.Cuts(&r.Request) {
+		c.inertialize(&m, &r.Request)
+	}
 	m.Play(&r.Request)
 	c.keepPlaying(&m)
 	return nil
@@ -72,6 +75,9 @@ func (h Character) blend(clip *Clip, r *request, start bool) error {
 func (c *character) keepPlaying(m *mix.Mixer) {
 	if c.extras != nil && c.extras.uploaded != nil {
 		c.extras.uploaded, m.Changed = nil, true
+		if in := c.extras.inertia; in != nil && in.change == nil {
+			m.EndInertia() // It was hidden, and has nothing to do with these clips.
+		}
 	}
 	c.keep(m)
 }
@@ -127,6 +133,9 @@ func (h Character) Stop(options ...Option) {
 	}
 	if err == nil {
 		m := c.mixer()
+		if r.Inertial {
+			c.inertialize(&m, &r.Request)
+		}
 		m.Stop(&r.Request)
 		c.keep(&m)
 	}

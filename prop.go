@@ -150,7 +150,14 @@ func (h Character) setProp(prop PropID, r *mix.Request) error {
 		c.extras.propModel.Remove()
 	}
 	c.extras.prop, c.extras.propModel = prop, model
+	if spawned := model.lookUp(); spawned != nil {
+		spawned.setTimeScale(c.timeScale(), c.tables().Clock)
+	}
 	m := c.mixer()
+	if r.Inertial {
+		r.Layer = mix.AnyLayer
+		c.inertialize(&m, r)
+	}
 	for layer := range Corrective + 1 {
 		r.Layer = uint8(layer)
 		m.ShowVariants(r, func(id mix.ClipID) mix.ClipID { return c.variant(c.rig.clips.byID[id]).id })

@@ -169,11 +169,6 @@ func (c *character) playsClock() uint64 {
 	return c.poseClock()
 }
 
-// mixer returns a mixer of the character's plays, at the service's clock. Pass it to keep after a change.
-func (c *character) mixer() mix.Mixer {
-	return mix.Mixer{Plays: c.plays, Rig: (*mixRig)(c.rig), Clock: c.tables().Clock}
-}
-
 func (c *character) keep(m *mix.Mixer) {
 	c.plays = m.Plays
 	if m.Waiting && c.status&awaitingClips == 0 {
@@ -188,8 +183,23 @@ func (c *character) keep(m *mix.Mixer) {
 
 // encodePlays appends the plays as a back end reads them at a clock, and returns when that next changes.
 func (c *character) encodePlays(plays []frame.Play, clock uint64) (_ []frame.Play, next uint64) {
-	m := c.mixer()
-	m.Clock = clock
+	m := c.mixerAt(clock)
+	plays, next = c.encodeMixer(plays, &m)
+	if c.extras == nil {
+		return plays, next
+	}
+	if play := frame.InertialPlay(plays); play != nil {
+		c.offsets(clock)
+		play.Offset, play.Mask = c.extras.inertia.serial, frame.OffsetsIn(c.extras.inertia.at)
+	}
+	if c.stopped() {
+		freeze(plays, m.Clock)
+		return plays, frame.Never
+	}
+	return plays, next
+}
+
+func (c *character) encodeMixer(plays []frame.Play, m *mix.Mixer) (_ []frame.Play, next uint64) {
 	return m.Encode(plays, func(layer uint8) (float32, uint32) {
 		state := c.layerState(Layer(layer))
 		return state.weight, state.mask.address()
@@ -217,8 +227,7 @@ func (c *character) publish() error {
 
 func (c *character) publishPlays(record *frame.Record, clock uint64) (next uint64, err error) {
 	s, t := c.rig.service, c.tables()
-	m := c.mixer()
-	m.Clock = clock
+	m := c.mixerAt(clock)
 	m.Retire()
 	c.plays = m.Plays
 	s.encoded, next = c.encodePlays(s.encoded[:0], clock)
@@ -227,12 +236,12 @@ func (c *character) publishPlays(record *frame.Record, clock uint64) (next uint6
 		p := &s.encoded[i]
 		if c.rate == Frozen {
 			p.Freeze(clock)
-		} else if p.Rate != 0 || p.FadePerTick != 0 {
+		} else if p.Rate != 0 || p.FadePerTick != 0 && p.FadeEnd != frame.Never {
 			every = c.every()
 		}
 	}
 	s.library.UseEncoded(t.PlaysOf(record), -1)
-	err = t.Plays.Replace(&c.playsAt, s.encoded)
+	err = c.storePlays(s.encoded)
 	if err == nil {
 		record.Plays, record.PlayCount = c.playsAt.At, uint32(len(s.encoded))
 	}
@@ -267,15 +276,18 @@ func (c *character) publishExtras(record *frame.Record, clock uint64) error {
 }
 
 // A footprint is what a character's record will point to, in elements of each heap.
-type footprint struct{ plays, overrides, uploaded, hiddenMeshes int }
+type footprint struct{ plays, overrides, uploaded, hiddenMeshes, offsets int }
 
 // footprint returns what the character would take if it were published now.
 func (c *character) footprint() footprint {
-	m := c.mixer()
-	m.Clock = c.playsClock()
+	clock := c.playsClock()
+	m := c.mixerAt(clock)
 	size := footprint{plays: m.EncodedSize()}
 	if e := c.extras; e != nil {
-		size.overrides, size.uploaded = len(e.overrides.Merged(&c.rig.service.merged, m.Clock)), len(e.uploaded)
+		size.overrides, size.uploaded = len(e.overrides.Merged(&c.rig.service.merged, clock)), len(e.uploaded)
+	}
+	if m.Inertia() != nil {
+		size.offsets = frame.MostOffsetVectors(int(c.rig.tables.Joints), int(c.rig.tables.Morphs))
 	}
 	return size
 }
@@ -292,6 +304,9 @@ func (c *character) reserve(r *frame.Reservation, size footprint) error {
 		return err
 	}
 	if err := t.Bones.Reserve(r, &e.uploadedAt, size.uploaded); err != nil {
+		return err
+	}
+	if err := c.reserveOffsets(r, size.offsets); err != nil {
 		return err
 	}
 	return t.Index.Reserve(r, &e.hiddenAt, size.hiddenMeshes)

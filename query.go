@@ -149,15 +149,19 @@ func copyLocals(dst []skeleton.Transform, locals *cpu.Locals, overrides []frame.
 // deriveLocals works a pose's locals out from its matrices. Below a joint of no size they are at rest.
 func deriveLocals(pose *skeleton.Pose, s *skeleton.Skeleton) {
 	for j, joint := range s.Joints {
-		toParent, ok := mgl32.Ident4(), true
+		parent := mgl32.Ident4()
 		if joint.Parent >= 0 {
-			toParent, ok = skeleton.Inverse(pose.Matrices[joint.Parent])
+			parent = pose.Matrices[joint.Parent]
 		}
-		pose.Locals[j] = joint.Rest
-		if ok {
-			pose.Locals[j] = skeleton.Decompose(toParent.Mul4(pose.Matrices[j]))
-		}
+		pose.Locals[j] = deriveLocal(parent, pose.Matrices[j], &joint)
 	}
+}
+
+func deriveLocal(parent, matrix mgl32.Mat4, joint *skeleton.Joint) skeleton.Transform {
+	if toParent, ok := skeleton.Inverse(parent); ok {
+		return skeleton.Decompose(toParent.Mul4(matrix))
+	}
+	return joint.Rest
 }
 
 // A Box is aligned with the world's axes. One about nothing has Min above Max.

@@ -95,6 +95,7 @@ func (c *city) drive(dt float64, smooth bool) {
 	var err error
 	for _, z := range c.citizens() {
 		c.equip(z)
+		z.unsettled -= dt * z.timeScale
 		if z.animator != nil {
 			if !smooth && c.IntN(2) == 0 {
 				z.animator.SetFloat(must(z.graph.Parameter("x")), c.Float64())
@@ -110,7 +111,7 @@ func (c *city) drive(dt float64, smooth bool) {
 			z.setSolving(!z.solving)
 			z.age = 0
 		}
-		z.age += dt
+		z.age += dt * z.timeScale
 		err = errors.Join(err, z.stack.Update(dt))
 	}
 	if err != nil {

@@ -44,6 +44,8 @@ type citizen struct {
 	shape     *skeleton.Shape
 	overrides map[int]skeleton.Override
 	rate      int
+	timeScale float64
+	unsettled float64 // For so many of its seconds, an inertialization may still run.
 	driver
 }
 
@@ -127,12 +129,21 @@ func (d *district) act(w sinew.Writer, rigs []*sinew.Rig, smooth bool) {
 	if !smooth && d.IntN(8) >= len(d.citizens) {
 		rig := pick(d.random, rigs)
 		driven := driver{animated: d.IntN(3) == 0, constrained: d.IntN(2) == 0, solving: true}
-		d.citizens = append(d.citizens, &citizen{w.Spawn(rig), rig, map[sinew.Layer]*skeleton.Layer{}, nil, map[int]skeleton.Override{}, 1, driven})
+		d.citizens = append(d.citizens, &citizen{w.Spawn(rig), rig, map[sinew.Layer]*skeleton.Layer{}, nil, map[int]skeleton.Override{}, 1, 1, -1, driven})
 	}
 	for range min(3, 3*len(d.citizens)) {
 		z := pick(d.random, d.citizens)
 		clips, fade := z.rig.Clips(), pick(d.random, []func(float64) sinew.Option{sinew.Fade, sinew.EasedFade})(float64(d.between(0.05, 1)))
 		n := d.IntN(6)
+		if n <= 2 && d.IntN(4) == 0 {
+			seconds := float64(d.between(0.05, 0.3))
+			fade, z.unsettled = sinew.Inertialize(seconds), max(z.unsettled, seconds)
+		}
+		if !z.animated && d.IntN(12) == 0 {
+			scale := pick(d.random, []float64{1, 1, 0, 0.3, 2})
+			z.timeScale = scale
+			w.Do(func() { z.SetTimeScale(scale) })
+		}
 		switch {
 		case n < 2:
 			w.Play(z.Character, pick(d.random, clips), append(d.playOptions(z), fade, sinew.Weight(d.between(0.3, 1)))...)
@@ -250,10 +261,10 @@ func (c *city) check() {
 	for _, z := range c.citizens() {
 		switch {
 		case c.IntN(3) > 0:
-		case z.rate == 1:
+		case z.rate == 1 && z.unsettled < 0:
 			matchesPose(c, z.Character, z.exact())
 		default:
-			matchesPose(c, z.Character, z.drawnPose()) // It lags, but its queries and vertices lag with it.
+			matchesPose(c, z.Character, z.drawnPose()) // It lags or settles, but its queries and vertices do so with it.
 		}
 	}
 }

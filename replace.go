@@ -77,6 +77,9 @@ func (m *modelChange) prepare() (err error) {
 		if size.uploaded > 0 {
 			size.uploaded = m.next.tables.UploadedVectors()
 		}
+		if size.offsets > 0 {
+			size.offsets = frame.MostOffsetVectors(len(model.Skeleton.Joints), len(model.Skeleton.Morphs))
+		}
 		if err := c.reserve(&m.room, size); err != nil {
 			return err
 		}
@@ -113,6 +116,10 @@ func (m *modelChange) matchClips(model *skeleton.Model) (sources []residency.Sou
 
 func (m *modelChange) commit() {
 	r, s, old := m.rig, m.rig.service, m.rig.tables
+	offsets := make([]frame.Offsets, len(m.members))
+	for i, h := range m.members {
+		offsets[i] = h.lookUp().keepOffsets()
+	}
 	m.clipChange.commit()
 	r.adopt(m.added, true)
 	for _, commit := range m.commitShared {
@@ -128,6 +135,9 @@ func (m *modelChange) commit() {
 			if e.motion != nil {
 				e.motion.step = 0
 			}
+		}
+		if offsets[i] != nil {
+			c.carryOffsets(offsets[i], back)
 		}
 		c.jump()
 		c.republish()

@@ -117,8 +117,8 @@ func (c *clipChange) commit() {
 	}
 	for i, h := range c.members {
 		member := h.lookUp()
-		m := member.mixer()
-		m.Adopt(mix.Carry(plays[i], m.Rig, member.poseClock(), removed, before))
+		m, posed := member.mixer(), member.mixerAt(member.poseClock())
+		m.Adopt(posed.Carry(plays[i], removed, before))
 		member.keep(&m)
 	}
 }

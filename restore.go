@@ -50,6 +50,7 @@ func (h Character) restore(snapshot *Snapshot) error {
 	c := h.lookUp() // Spawning may have moved it.
 	plays := mix.Mixer{Plays: r.plays, Rig: (*mixRig)(r.rig), Clock: r.clock}
 	size := footprint{plays: plays.EncodedSize(), overrides: len(r.overrides.Merged(&h.service.merged, r.clock)), hiddenMeshes: len(r.hiddenMeshes)}
+	size.offsets = len(r.offsets)
 	if err := c.reserve(&r.room, size); err != nil {
 		return err
 	}
@@ -65,6 +66,7 @@ type restoration struct {
 
 	clock        uint64 // The one that the plays were saved at.
 	plays        []mix.Play
+	offsets      frame.Offsets
 	layers       []layerState
 	shape        *shared
 	hiddenMeshes []uint32
@@ -101,6 +103,13 @@ func (r *restoration) commit(c *character) {
 	e.overrides, e.hiddenMeshes, e.prop, e.propModel = r.overrides, r.hiddenMeshes, r.prop, r.propModel
 	e.restores, e.restoredStates, e.statesTakenIn = e.restores+1, r.from.Constraints, 0
 	r.propModel = Character{}
+	if r.offsets != nil {
+		e.inertia.offsets = r.offsets
+		e.inertia.serial++
+	}
+	if r.from.TimeScale != nil {
+		c.setTimeScale(*r.from.TimeScale, r.clock)
+	}
 	c.status &^= neverDrawn
 	c.editRecord().Value = r.from.Value
 	c.shift = 0
@@ -138,6 +147,10 @@ func (r *restoration) resolve() error {
 	}
 	for i := range from.Plays {
 		r.addPlay(&from.Plays[i])
+	}
+	r.addInertia(from.Inertia)
+	if from.TimeScale != nil {
+		r.ok(checkTimeScale(*from.TimeScale))
 	}
 	for i := range from.Layers {
 		r.addLayer(&from.Layers[i])

@@ -89,6 +89,9 @@ type pending struct {
 	waiting  []Character // For a clip to load.
 	attached []Character
 	tracked  []Character // For their velocities.
+
+	inertializing []Character // Those that have begun to since the last frame.
+	finishJob     func(worker, from, to int)
 }
 
 // New returns a service, which the caller must close.
@@ -160,6 +163,7 @@ func (s *Service) evaluate(step uint64) error {
 		s.reallocateOutput() // If the device was out of memory, this lets go of what removed characters held.
 	}
 	s.library.Update()
+	s.finishChanges()
 	t.Clock += step
 	s.publishChanges()
 	s.host.BeginFrame()

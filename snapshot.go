@@ -11,7 +11,7 @@ import (
 )
 
 // A Snapshot is a character's state, keyed by name so that it can be restored in
-// another process: its plays, fades, layers, shape, overrides, constraints' state,
+// another process: its plays, fades, inertialization, time scale, layers, shape, overrides, constraints' state,
 // prop, visibility, rate, value and placement. What it is attached to is left to
 // the game. One that has changed since it was frozen, or last due, is saved as those changes make it now.
 type Snapshot struct {
@@ -51,9 +51,10 @@ func (s *Snapshot) UnmarshalJSON(data []byte) error {
 func (c *character) save(to *saved.Character) (err error) {
 	r, e, clock := c.rig, c.extras, c.savedClock()
 	*to = saved.Character{Placement: c.placement(), Value: c.record().Value, Rate: c.rate, Invisible: c.status&invisible != 0}
+	m := c.mixerAt(clock)
 	for i := range c.plays {
-		if p := &c.plays[i]; !p.Finished(clock) {
-			to.Plays = append(to.Plays, r.savePlay(p, clock))
+		if p := &c.plays[i]; !p.Finished(m.Clock) && p.Layer != mix.InertiaLayer {
+			to.Plays = append(to.Plays, r.savePlay(p, &m))
 		}
 	}
 	to.FrozenFor = c.tables().Clock - clock
@@ -62,6 +63,10 @@ func (c *character) save(to *saved.Character) (err error) {
 	}
 	if e == nil {
 		return nil
+	}
+	to.Inertia = c.saveInertia(clock)
+	if scale := c.timeScale(); scale != 1 {
+		to.TimeScale = &scale
 	}
 	to.HiddenMeshes = c.hiddenMeshNames()
 	if e.prop != NoProp {
@@ -116,17 +121,17 @@ func (r *Rig) saveClip(id mix.ClipID) *saved.Name {
 	return name
 }
 
-func (r *Rig) savePlay(p *mix.Play, clock uint64) saved.Play {
+func (r *Rig) savePlay(p *mix.Play, m *mix.Mixer) saved.Play {
 	play := saved.Play{
 		Layer: r.layers[p.Layer].name, Clip: r.saveClip(p.Clip), Reference: r.saveClip(p.Reference), ReferencePhase: p.ReferencePhase,
-		Instance: p.Instance, Mode: saved.Modes[p.Mode], Cycle: float64(p.Cycle(clock)) / (1 << 64), Speed: p.Speed, Weight: p.Weight,
+		Instance: p.Instance, Mode: saved.Modes[p.Mode], Cycle: float64(p.Cycle(m.Clock)) / (1 << 64), Speed: p.Speed, Weight: p.Weight,
 		Duration: r.clips.byID[p.Shown].Duration(),
 	}
 	if p.Shown != p.Clip {
 		play.Shown = r.saveClip(p.Shown)
 	}
 	if p.Role != mix.Current {
-		fade := p.Fade(clock)
+		fade := m.OwnFade(p)
 		play.Fade = &saved.Fade{Share: fade.Share, Ticks: float32(fade.Duration), Eased: fade.Eased, Waiting: p.Role == mix.StandIn}
 		if p.Role == mix.Outgoing {
 			play.Fade.Left = uint64(fade.Left)

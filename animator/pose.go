@@ -81,7 +81,7 @@ func (p *Pose) begin(dt float64, group []*Stack) (ok bool) {
 	p.joints, p.held = p.joints[:count], p.held[:(count+63)/64]
 	clear(p.held)
 	p.countEdit(0)
-	p.dt, p.start, p.group = dt, p.edits, append(p.group[:0], group...)
+	p.dt, p.start, p.group = dt*p.input.TimeScale, p.edits, append(p.group[:0], group...)
 	p.toModel, ok = p.input.Placement.Inverse()
 	return ok
 }
@@ -107,7 +107,7 @@ func (p *Pose) end() {
 // Character returns the character that is posed. Ask things of it, but do not change it.
 func (p *Pose) Character() sinew.Character { return p.stack.Character() }
 
-// Delta returns the frame's step, in seconds.
+// Delta returns the frame's step, in the character's seconds: times its [sinew.Character.TimeScale].
 func (p *Pose) Delta() float64 { return p.dt }
 
 // Placement returns the matrix from model space to the world. That of an attached

@@ -5,6 +5,7 @@ const ADDITIVE = 2u;
 const REFERENCE = 4u;
 const PING_PONG = 8u;
 const EASED = 16u;
+const INERTIAL = 32u;
 
 // A cursor has its play's flags, and these too.
 const ENDS_LAYER = 0x80000000u;
@@ -20,7 +21,7 @@ struct Cursor {
     row: u32, // The address of the keys at or before the time.
     fraction: f32, // Of the way to the next row.
     time: f32,
-    series: vec4f, // See slerp_series.
+    series: vec4f, // See slerp_series. An inertial play has its posemath.DecayWeights here.
 }
 
 struct BindingHeader {

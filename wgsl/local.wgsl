@@ -10,6 +10,9 @@ fn local_pose(record: Record, rig: RigHeader, joint: u32) -> Local {
     if WITH_SHAPES && record.shape != 0u {
         pose = apply_shape(pose, record, rig, joint);
     }
+    if WITH_INERTIA {
+        pose = settle_joint(pose, record, joint);
+    }
     if WITH_OVERRIDES {
         pose = apply_override(pose, record, joint);
     }
@@ -25,6 +28,9 @@ fn morph_weight(record: Record, rig: RigHeader, morph: u32) -> f32 {
     var weight = blend_morph(record, rig.joints + morph, index_heap[rig.morph_joints + morph], rest);
     if WITH_SHAPES && record.shape != 0u {
         weight += shape_float(record, rig, SHAPE_PLANES, morph);
+    }
+    if WITH_INERTIA {
+        weight += morph_offset(record, morph);
     }
     return weight;
 }

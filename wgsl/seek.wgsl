@@ -26,6 +26,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
             let left = remaining(play);
             cursor.weight = play.weight * left;
             held += play.share * left;
+            if (play.flags & INERTIAL) != 0u { // It is alone in its layer, so held is what is left of it.
+                cursor.series = held * held * vec4f(3.0 - 2.0 * held, 1.0 - held, 0.0, 0.0);
+            }
         }
         if at + 1u == end || (play_heap[at + 1u].flags & STARTS_LAYER) != 0u {
             cursor.flags |= ENDS_LAYER;

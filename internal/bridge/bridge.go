@@ -52,6 +52,7 @@ type Input struct {
 	Locals    cpu.Locals       // From the clips and the shape.
 	Overrides []frame.Override // The game's own, under what other stacks have published for this frame.
 	Placement posemath.Affine
+	TimeScale float64
 	Drawn     bool          // Whether the frame will draw this pose, and not an older or an uploaded one.
 	Kernels   *kernel.IKSet // Or nil.
 	Restored  States        // From the last snapshot that was restored, until stacks have taken them.

@@ -148,6 +148,11 @@ func storeVector(x *float32, width int, v posemath.Vec3) {
 	*x, *next(x, width), *next(x, 2*width) = v.X, v.Y, v.Z
 }
 
+func (p *jointPlace) rotationIn(pose *float32, width int) posemath.Quat {
+	q := p.rotation.in(pose)
+	return posemath.Quat{X: *q, Y: *next(q, width), Z: *next(q, 2*width), W: *next(q, 3*width)}
+}
+
 func (p *jointPlace) translationIn(pose *float32, reach reach, width int) posemath.Vec3 {
 	if int(p.group) < reach.moved {
 		return loadVector(next(pose, int(p.translation)), width)

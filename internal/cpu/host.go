@@ -179,6 +179,7 @@ func (h *Host) borrow(rig *rigPlan, c *cache, in Input, overrides []frame.Overri
 	w, _ := h.spare.Get().(*worker)
 	w.begin()
 	w.startBlock(rig, in.Clock)
+	w.offsets = in.Offsets
 	w.addLane(in.Plays, in.Shape, overrides, c)
 	return w
 }
@@ -193,6 +194,8 @@ type Input struct {
 	Plays []frame.Play
 	Shape uint32 // In Bones.
 	Clock uint64
+	// Offsets, unless nil, stand in for those of the inertial play, which may not be in Bones yet.
+	Offsets frame.Offsets
 }
 
 // Blend sets dst to the pose that some plays and a shape give the character in a slot. If its record has the
@@ -239,7 +242,7 @@ func (h *Host) EvaluateSome(slot uint32, clock uint64, quads Quads) (matrices []
 	defer c.mu.Unlock()
 	c.wanted |= quads
 	if !c.composed && quads&^c.partial != 0 {
-		w := h.borrow(c.rig, c, Input{t.PlaysOf(record), record.Shape, clock}, t.Overrides(record))
+		w := h.borrow(c.rig, c, Input{Plays: t.PlaysOf(record), Shape: record.Shape, Clock: clock}, t.Overrides(record))
 		w.pose(toMatrices)
 		h.giveBack(w)
 	}

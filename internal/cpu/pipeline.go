@@ -18,6 +18,7 @@ func (w *worker) blendAndShape() {
 	w.resolve()
 	w.blend()
 	w.shape()
+	w.settle()
 	w.exchangeWithCaches()
 }
 
@@ -68,7 +69,7 @@ func (w *worker) addLane(plays []frame.Play, shape uint32, overrides []frame.Ove
 	if len(plays) <= w.kernels.CheapPlays {
 		c = nil
 	}
-	if c != nil && c.hasBlend(Input{plays, shape, w.clock}, w.tables.Frame) {
+	if c != nil && c.hasBlend(Input{Plays: plays, Shape: shape, Clock: w.clock}, w.tables.Frame) {
 		w.cached |= bit
 		c.blended.prefetch()
 		w.reach.include(c.blended.reach)
@@ -132,7 +133,7 @@ func (w *worker) exchangeWithCaches() {
 		lane := &w.lanes[l]
 		c := lane.cache
 		c.blended.set(rig, w.reach, w.poseOf(l))
-		c.input, c.frame = Input{append(c.input.Plays[:0], lane.plays...), lane.shape, w.clock}, w.tables.Frame
+		c.input, c.frame = Input{Plays: append(c.input.Plays[:0], lane.plays...), Shape: lane.shape, Clock: w.clock}, w.tables.Frame
 	}
 }
 

@@ -31,7 +31,12 @@ func (w *worker) resolve() {
 	w.layers, w.samples = w.layers[:0], w.samples[:0]
 	for l := range w.layered.all {
 		lane, first := &w.lanes[l], len(w.layers)
-		w.resolveLayers(lane.plays[w.bases.plays[l]:], w.bases.moved[l])
+		plays := w.resolveInertia(l, lane.plays[w.bases.plays[l]:])
+		if len(plays) == 0 && w.bases.plays[l] > 0 {
+			w.layered &^= 1 << l
+			continue
+		}
+		w.resolveLayers(plays, w.bases.moved[l])
 		lane.layers = [2]int{first, len(w.layers)}
 	}
 	w.samples = padded(w.samples)

@@ -20,6 +20,7 @@ type worker struct {
 	clock     uint64
 	reach     reach
 	lanes     [frame.Lanes]lane
+	offsets   frame.Offsets // See Input.
 	laneCount int
 	mostLanes int // Since the work began.
 	laneSets
@@ -37,11 +38,12 @@ type worker struct {
 	hierarchy  []float32 // The locals and worlds of blockJob.
 	matrices   []float32 // Those of soloJob.
 
-	skinner  skinner
-	blendJob kernel.BlendJob
-	shapeJob kernel.ShapeJob
-	blockJob kernel.BlockJob
-	soloJob  kernel.SoloJob
+	skinner   skinner
+	blendJob  kernel.BlendJob
+	shapeJob  kernel.ShapeJob
+	settleJob kernel.SettleJob
+	blockJob  kernel.BlockJob
+	soloJob   kernel.SoloJob
 
 	_ [64]byte // Keeps the next worker's writes off this one's cache line.
 }
@@ -50,6 +52,7 @@ type worker struct {
 type laneSets struct {
 	layered         laneSet // They have more to blend than a base.
 	shaped          laneSet
+	settling        laneSet
 	cached, toCache laneSet // Their blend and shape are in their caches, or should be.
 	overridden      laneSet
 }
@@ -103,7 +106,10 @@ func (w *worker) end() {
 	clear(w.lanes[:w.mostLanes])
 	clear(w.palettes[:w.mostLanes])
 	clear(w.worlds[:w.mostLanes])
-	w.mostLanes = 0
+	w.mostLanes, w.offsets = 0, nil
+	if w.settleJob.Next != nil {
+		w.settleJob = kernel.SettleJob{}
+	}
 	w.blendJob.Keys, w.blendJob.Mask, w.shapeJob.Planes, w.soloJob.Palette, w.soloJob.Matrices = nil, nil, nil, nil, nil
 }
 

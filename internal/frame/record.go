@@ -78,6 +78,9 @@ const (
 	Reference // It is not blended, but is the reference pose of the additive play that follows.
 	PingPong  // A cycle is there and back.
 	Eased
+	// Inertial marks a record's last play as an inertialization. It has no clip and no
+	// weight. Its Mask is the address of its [Offsets], which are spent as its Share is given up.
+	Inertial
 )
 
 // Phase returns where the play is in its clip.

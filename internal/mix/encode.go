@@ -13,6 +13,10 @@ func (m *Mixer) Encode(plays []frame.Play, layers Layers) (_ []frame.Play, next 
 	var mask uint32
 	for i := range m.Plays {
 		p := &m.Plays[i]
+		if p.Layer == InertiaLayer {
+			plays, end := p.encodeInertia(plays, m.Clock)
+			return plays, min(next, end)
+		}
 		if i == 0 || p.Layer != m.Plays[i-1].Layer {
 			starts, flags, scale = frame.StartsLayer, 0, m.rescale(p.Layer)
 			layerWeight, mask = layers(p.Layer)
@@ -62,7 +66,7 @@ func (m *Mixer) EncodedSize() (size int) {
 			continue
 		}
 		size++
-		if m.Rig.Additive(p.Layer) {
+		if p.Layer != InertiaLayer && m.Rig.Additive(p.Layer) {
 			size++
 		}
 	}

@@ -66,6 +66,7 @@ func (m *Mixer) Retire() {
 // weight that it has now. The current plays stay, and take the layer back as the copies go.
 func (m *Mixer) fadeOut(layer uint8, ticks uint64, eased bool) {
 	m.Retire()
+	ticks = m.Ticks(ticks)
 	copies, share := make([]Play, 0, MaxBlend), float32(1)
 	m.Weigh(func(p *Play, weight float32) {
 		switch {

@@ -61,8 +61,9 @@ type Request struct {
 	Layer, Instance uint8
 	Mode            Mode
 	Eased           bool
+	Inertial        bool // The fade is an inertialization, which the caller starts; see Cuts.
 	Weight, Speed   float32
-	Fade            uint64 // In ticks.
+	Fade            uint64 // In the character's ticks.
 	Time            float64
 	ReferenceTime   float64
 }
@@ -83,6 +84,7 @@ type Mixer struct {
 	Plays []Play // By layer, then by role, then oldest first.
 	Rig   Rig
 	Clock uint64
+	Pace  float64 // The character's seconds in one of the clock's. 0 stands for 1.
 
 	Changed bool // What is drawn has.
 	Waiting bool // A clip is not resident, so Resume must follow.
@@ -116,7 +118,7 @@ func (m *Mixer) Count(layer uint8, role Role) (count int) {
 // Play replaces what a layer plays with one clip. If the layer is running only that clip, it keeps its time.
 func (m *Mixer) Play(r *Request) {
 	p := m.Find(r)
-	running := p != nil && r.Set&SetTime == 0 && !p.Ended(m.Clock) && m.Count(r.Layer, Current) == 1
+	running := m.runsOn(p, r)
 	ready := running || m.await(r.Shown, r)
 	switch {
 	case running:
@@ -130,10 +132,21 @@ func (m *Mixer) Play(r *Request) {
 	m.Blend(r) // The layer has room.
 }
 
+func (m *Mixer) runsOn(p *Play, r *Request) bool {
+	return p != nil && r.Set&SetTime == 0 && !p.Ended(m.Clock) && m.Count(r.Layer, Current) == 1
+}
+
+// Cuts reports whether Play would show a new clip or time at once, if it had no fade.
+func (m *Mixer) Cuts(r *Request) bool {
+	return !m.runsOn(m.Find(r), r) && m.resident(&Play{Shown: r.Shown, Reference: r.Reference})
+}
+
 // Stop empties a layer, with the request's fade.
 func (m *Mixer) Stop(r *Request) {
 	if r.Fade > 0 {
 		m.fadeOut(r.Layer, r.Fade, r.Eased)
+	} else if !r.Inertial {
+		m.cut(r.Layer)
 	}
 	m.drop(func(p *Play) bool { return p.Layer == r.Layer && (p.Role == Current || r.Fade == 0) })
 }
@@ -198,7 +211,7 @@ func (m *Mixer) setPlayhead(p *Play, r *Request) {
 	if newSpeed {
 		p.Speed = r.Speed
 	}
-	p.start(cycle, m.Clock, duration)
+	p.start(cycle, m.Clock, m.length(p.Shown))
 	m.Changed = m.Changed || p.Playhead != before
 }
 
@@ -221,7 +234,7 @@ func (m *Mixer) ShowVariants(r *Request, variant func(ClipID) ClipID) {
 			m.use(p, -1)
 			p.Shown = variant(p.Clip)
 			m.use(p, 1)
-			p.start(p.Cycle(m.Clock), m.Clock, m.Rig.Duration(p.Shown))
+			p.start(p.Cycle(m.Clock), m.Clock, m.length(p.Shown))
 		}
 	}
 	m.Changed = true
@@ -252,7 +265,7 @@ func (m *Mixer) Adopt(plays []Play) {
 
 // Carry returns plays as they are once some clips have been replaced or removed.
 // Those that are left keep their time. Before gives the durations that the clips had.
-func Carry(plays []Play, rig Rig, clock uint64, removed func(ClipID) bool, before func(ClipID) float64) []Play {
+func (m *Mixer) Carry(plays []Play, removed func(ClipID) bool, before func(ClipID) float64) []Play {
 	kept := plays[:0]
 	for _, p := range plays {
 		if p.Reference != 0 && removed(p.Reference) {
@@ -264,8 +277,8 @@ func Carry(plays []Play, rig Rig, clock uint64, removed func(ClipID) bool, befor
 			if removed(p.Shown) {
 				p.Shown = p.Clip
 			}
-			if duration := rig.Duration(p.Shown); duration != oldDuration {
-				p.Continue(p.Cycle(clock), clock, oldDuration, duration)
+			if duration := m.Rig.Duration(p.Shown); duration != oldDuration {
+				p.Continue(p.Cycle(m.Clock), m.Clock, oldDuration/m.pace(), duration/m.pace())
 			}
 		case p.Role == Current:
 			continue

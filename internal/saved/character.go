@@ -54,6 +54,8 @@ type Character struct {
 	Layers       []Layer    `json:"layers,omitempty"`
 	Plays        []Play     `json:"plays,omitempty"`
 	Overrides    []Override `json:"overrides,omitempty"`
+	TimeScale    *float64   `json:"timeScale,omitempty"` // None means 1. Fades are in the character's own ticks.
+	Inertia      *Inertia   `json:"inertia,omitempty"`
 
 	// The results of its stacks, and the state of their constraints by name.
 	Constrained []Override                 `json:"constrained,omitempty"`

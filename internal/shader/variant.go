@@ -20,12 +20,13 @@ var constants = []struct {
 	{frame.WithOverrides, "WITH_OVERRIDES"},
 	{frame.WithUploads, "WITH_UPLOADS"},
 	{frame.WithHistory, "WITH_HISTORY"},
+	{frame.WithInertia, "WITH_INERTIA"},
 }
 
 // files lists each kernel's files.
 var files = map[string][]string{
 	"seek":   {"tables", "cursor", "clock", "seek"},
-	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "local", "chunk", "pose"},
+	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "settle", "local", "chunk", "pose"},
 	"skin":   {"tables", "palette", "deform", "skin"},
 	"bounds": {"tables", "palette", "bounds"},
 	"list":   {"tables", "list"},

@@ -39,6 +39,8 @@ type Set struct {
 	Add func(*BlendJob)
 	// Shape applies a shape's proportions.
 	Shape func(*ShapeJob)
+	// Settle adds the offsets of an inertialization.
+	Settle func(*SettleJob)
 
 	// CheapPlays is the most plays that take less time to blend again than their result takes to store and fetch.
 	CheapPlays int

@@ -16,7 +16,7 @@ func accelerated() (sets []*Set) {
 
 var avx2 = Set{
 	Name: "avx2", Width: 8,
-	Fetch: fetchAVX2, Base: baseAVX2, Blend: blendAVX2, Add: addAVX2, Shape: shapeAVX2,
+	Fetch: fetchAVX2, Base: baseAVX2, Blend: blendAVX2, Add: addAVX2, Shape: shapeAVX2, Settle: settleAVX2,
 	Solo: soloAVX2, MostSolo: 3, CheapPlays: 3, IK: &ikAVX2,
 	Gather: gatherAVX2, Emit: emitAVX2, EmitWorlds: emitWorldsAVX2,
 	Compose: [...]func(*BlockJob){composeRAVX2, composeTRAVX2, composeTRSAVX2},
@@ -26,7 +26,7 @@ var avx2 = Set{
 
 var avx512 = Set{
 	Name: "avx512", Width: 16,
-	Fetch: fetchAVX512, Base: baseAVX512, Blend: blendAVX512, Add: addAVX512, Shape: shapeAVX512,
+	Fetch: fetchAVX512, Base: baseAVX512, Blend: blendAVX512, Add: addAVX512, Shape: shapeAVX512, Settle: settleAVX512,
 	Solo: soloAVX512, MostSolo: 4, CheapPlays: 4, IK: &ikAVX2,
 	Gather: gatherAVX512, Emit: emitAVX512, EmitWorlds: emitWorldsAVX512,
 	Compose: [...]func(*BlockJob){composeRAVX512, composeTRAVX512, composeTRSAVX512},
@@ -39,6 +39,7 @@ func baseAVX2(job *BlendJob)
 func blendAVX2(job *BlendJob)
 func addAVX2(job *BlendJob)
 func shapeAVX2(job *ShapeJob)
+func settleAVX2(job *SettleJob)
 func soloAVX2(job *SoloJob)
 func gatherAVX2(job *BlockJob)
 func composeRAVX2(job *BlockJob)
@@ -57,6 +58,7 @@ func baseAVX512(job *BlendJob)
 func blendAVX512(job *BlendJob)
 func addAVX512(job *BlendJob)
 func shapeAVX512(job *ShapeJob)
+func settleAVX512(job *SettleJob)
 func soloAVX512(job *SoloJob)
 func gatherAVX512(job *BlockJob)
 func composeRAVX512(job *BlockJob)

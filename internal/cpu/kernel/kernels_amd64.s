@@ -2742,6 +2742,145 @@ done2:
 	VZEROUPPER
 	RET
 
+// func settleAVX2(job *byte)
+// Requires: AVX, FMA3, MMX+
+TEXT ·settleAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 4(AX), Y1
+	MOVQ         104(AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	MOVQ         $0x00000020, SI
+	MOVQ         24(AX), DI
+	TESTQ        DI, DI
+	JZ           done1
+
+again1:
+	VMULPS      (BX), Y0, Y2
+	VFMADD231PS 192(BX), Y1, Y2
+	VMULPS      64(BX), Y0, Y3
+	VFMADD231PS 256(BX), Y1, Y3
+	VMULPS      128(BX), Y0, Y4
+	VFMADD231PS 320(BX), Y1, Y4
+	VADDPS      (DX), Y2, Y2
+	VMOVUPS     Y2, (DX)
+	VADDPS      32(DX), Y3, Y2
+	VMOVUPS     Y2, 32(DX)
+	VADDPS      64(DX), Y4, Y2
+	VMOVUPS     Y2, 64(DX)
+	ADDQ        $0x00000060, DX
+	ADDQ        SI, BX
+	XORQ        $0x00000140, SI
+	SUBQ        $0x01, DI
+	JNZ         again1
+
+done1:
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	MOVQ  $0x00000020, SI
+	MOVQ  48(AX), DI
+	TESTQ DI, DI
+	JZ    done2
+
+again2:
+	VMULPS       (BX), Y0, Y2
+	VFMADD231PS  192(BX), Y1, Y2
+	VMULPS       64(BX), Y0, Y3
+	VFMADD231PS  256(BX), Y1, Y3
+	VMULPS       128(BX), Y0, Y4
+	VFMADD231PS  320(BX), Y1, Y4
+	PREFETCHT0   (CX)
+	PREFETCHT0   64(CX)
+	PREFETCHT0   128(CX)
+	ADDQ         $0x000000c0, CX
+	VMOVUPS      constant1<>+0(SB), Y5
+	VFNMADD231PS Y2, Y2, Y5
+	VADDPS       Y2, Y2, Y2
+	VFNMADD231PS Y3, Y3, Y5
+	VADDPS       Y3, Y3, Y3
+	VFNMADD231PS Y4, Y4, Y5
+	VADDPS       Y4, Y4, Y4
+	VMOVUPS      (DX), Y6
+	VMOVUPS      32(DX), Y7
+	VMOVUPS      64(DX), Y8
+	VMOVUPS      96(DX), Y9
+	VMULPS       Y6, Y5, Y10
+	VMULPS       Y7, Y5, Y11
+	VMULPS       Y8, Y5, Y12
+	VMULPS       Y9, Y5, Y5
+	VFMADD231PS  Y9, Y2, Y10
+	VFMADD231PS  Y8, Y3, Y10
+	VFNMADD231PS Y7, Y4, Y10
+	VFNMADD231PS Y6, Y2, Y5
+	VFMADD231PS  Y9, Y3, Y11
+	VFMADD231PS  Y6, Y4, Y11
+	VFNMADD231PS Y8, Y2, Y11
+	VFNMADD231PS Y7, Y3, Y5
+	VFMADD231PS  Y9, Y4, Y12
+	VFMADD231PS  Y7, Y2, Y12
+	VFNMADD231PS Y6, Y3, Y12
+	VFNMADD231PS Y8, Y4, Y5
+	VMOVUPS      Y10, (DX)
+	VMOVUPS      Y11, 32(DX)
+	VMOVUPS      Y12, 64(DX)
+	VMOVUPS      Y5, 96(DX)
+	ADDQ         $0x00000080, DX
+	ADDQ         SI, BX
+	XORQ         $0x00000140, SI
+	SUBQ         $0x01, DI
+	JNZ          again2
+
+done2:
+	MOVQ  56(AX), CX
+	MOVQ  64(AX), DX
+	MOVQ  $0x00000020, BX
+	MOVQ  72(AX), SI
+	TESTQ SI, SI
+	JZ    done3
+
+again3:
+	VMULPS      (DX), Y0, Y2
+	VFMADD231PS 192(DX), Y1, Y2
+	VMULPS      64(DX), Y0, Y3
+	VFMADD231PS 256(DX), Y1, Y3
+	VMULPS      128(DX), Y0, Y4
+	VFMADD231PS 320(DX), Y1, Y4
+	VADDPS      (CX), Y2, Y2
+	VMOVUPS     Y2, (CX)
+	VADDPS      32(CX), Y3, Y2
+	VMOVUPS     Y2, 32(CX)
+	VADDPS      64(CX), Y4, Y2
+	VMOVUPS     Y2, 64(CX)
+	ADDQ        $0x00000060, CX
+	ADDQ        BX, DX
+	XORQ        $0x00000140, BX
+	SUBQ        $0x01, SI
+	JNZ         again3
+
+done3:
+	MOVQ  80(AX), CX
+	MOVQ  88(AX), DX
+	MOVQ  $0x00000020, BX
+	MOVQ  96(AX), AX
+	TESTQ AX, AX
+	JZ    done4
+
+again4:
+	VMULPS      (DX), Y0, Y2
+	VFMADD231PS 64(DX), Y1, Y2
+	VADDPS      (CX), Y2, Y2
+	VMOVUPS     Y2, (CX)
+	ADDQ        $0x00000020, CX
+	ADDQ        BX, DX
+	XORQ        $0x00000040, BX
+	SUBQ        $0x01, AX
+	JNZ         again4
+
+done4:
+	VZEROUPPER
+	RET
+
 // func soloAVX2(job *byte)
 // Requires: AVX, FMA3
 TEXT ·soloAVX2(SB), NOSPLIT, $0-8
@@ -7785,6 +7924,140 @@ again2:
 	JNZ     again2
 
 done2:
+	VZEROUPPER
+	RET
+
+// func settleAVX512(job *byte)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·settleAVX512(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	VBROADCASTSS (AX), Z0
+	VBROADCASTSS 4(AX), Z1
+	MOVQ         104(AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	MOVQ         24(AX), SI
+	TESTQ        SI, SI
+	JZ           done1
+
+again1:
+	VMULPS      (BX), Z0, Z2
+	VFMADD231PS 192(BX), Z1, Z2
+	VMULPS      64(BX), Z0, Z3
+	VFMADD231PS 256(BX), Z1, Z3
+	VMULPS      128(BX), Z0, Z4
+	VFMADD231PS 320(BX), Z1, Z4
+	VADDPS      (DX), Z2, Z2
+	VMOVUPS     Z2, (DX)
+	VADDPS      64(DX), Z3, Z2
+	VMOVUPS     Z2, 64(DX)
+	VADDPS      128(DX), Z4, Z2
+	VMOVUPS     Z2, 128(DX)
+	ADDQ        $0x000000c0, DX
+	ADDQ        $0x00000180, BX
+	SUBQ        $0x01, SI
+	JNZ         again1
+
+done1:
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	MOVQ  48(AX), SI
+	TESTQ SI, SI
+	JZ    done2
+
+again2:
+	VMULPS       (BX), Z0, Z2
+	VFMADD231PS  192(BX), Z1, Z2
+	VMULPS       64(BX), Z0, Z3
+	VFMADD231PS  256(BX), Z1, Z3
+	VMULPS       128(BX), Z0, Z4
+	VFMADD231PS  320(BX), Z1, Z4
+	PREFETCHT0   (CX)
+	PREFETCHT0   64(CX)
+	PREFETCHT0   128(CX)
+	PREFETCHT0   192(CX)
+	PREFETCHT0   256(CX)
+	PREFETCHT0   320(CX)
+	ADDQ         $0x00000180, CX
+	VMOVUPS      constant1<>+0(SB), Z5
+	VFNMADD231PS Z2, Z2, Z5
+	VADDPS       Z2, Z2, Z2
+	VFNMADD231PS Z3, Z3, Z5
+	VADDPS       Z3, Z3, Z3
+	VFNMADD231PS Z4, Z4, Z5
+	VADDPS       Z4, Z4, Z4
+	VMOVUPS      (DX), Z6
+	VMOVUPS      64(DX), Z7
+	VMOVUPS      128(DX), Z8
+	VMOVUPS      192(DX), Z9
+	VMULPS       Z6, Z5, Z10
+	VMULPS       Z7, Z5, Z11
+	VMULPS       Z8, Z5, Z12
+	VMULPS       Z9, Z5, Z5
+	VFMADD231PS  Z9, Z2, Z10
+	VFMADD231PS  Z8, Z3, Z10
+	VFNMADD231PS Z7, Z4, Z10
+	VFNMADD231PS Z6, Z2, Z5
+	VFMADD231PS  Z9, Z3, Z11
+	VFMADD231PS  Z6, Z4, Z11
+	VFNMADD231PS Z8, Z2, Z11
+	VFNMADD231PS Z7, Z3, Z5
+	VFMADD231PS  Z9, Z4, Z12
+	VFMADD231PS  Z7, Z2, Z12
+	VFNMADD231PS Z6, Z3, Z12
+	VFNMADD231PS Z8, Z4, Z5
+	VMOVUPS      Z10, (DX)
+	VMOVUPS      Z11, 64(DX)
+	VMOVUPS      Z12, 128(DX)
+	VMOVUPS      Z5, 192(DX)
+	ADDQ         $0x00000100, DX
+	ADDQ         $0x00000180, BX
+	SUBQ         $0x01, SI
+	JNZ          again2
+
+done2:
+	MOVQ  56(AX), CX
+	MOVQ  64(AX), DX
+	MOVQ  72(AX), BX
+	TESTQ BX, BX
+	JZ    done3
+
+again3:
+	VMULPS      (DX), Z0, Z2
+	VFMADD231PS 192(DX), Z1, Z2
+	VMULPS      64(DX), Z0, Z3
+	VFMADD231PS 256(DX), Z1, Z3
+	VMULPS      128(DX), Z0, Z4
+	VFMADD231PS 320(DX), Z1, Z4
+	VADDPS      (CX), Z2, Z2
+	VMOVUPS     Z2, (CX)
+	VADDPS      64(CX), Z3, Z2
+	VMOVUPS     Z2, 64(CX)
+	VADDPS      128(CX), Z4, Z2
+	VMOVUPS     Z2, 128(CX)
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x00000180, DX
+	SUBQ        $0x01, BX
+	JNZ         again3
+
+done3:
+	MOVQ  80(AX), CX
+	MOVQ  88(AX), DX
+	MOVQ  96(AX), AX
+	TESTQ AX, AX
+	JZ    done4
+
+again4:
+	VMULPS      (DX), Z0, Z2
+	VFMADD231PS 64(DX), Z1, Z2
+	VADDPS      (CX), Z2, Z2
+	VMOVUPS     Z2, (CX)
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000080, DX
+	SUBQ        $0x01, AX
+	JNZ         again4
+
+done4:
 	VZEROUPPER
 	RET
 

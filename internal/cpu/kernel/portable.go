@@ -9,7 +9,7 @@ type vector = [width]float32
 
 var portable = Set{
 	Name: "go", Width: width,
-	Fetch: func(*BlendJob) {}, Base: base, Blend: blend, Add: add, Shape: shape,
+	Fetch: func(*BlendJob) {}, Base: base, Blend: blend, Add: add, Shape: shape, Settle: settle,
 	Solo: solo, MostSolo: width,
 	Morph: morph,
 	Skin: [...]func(*SkinJob){

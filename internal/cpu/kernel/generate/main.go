@@ -17,6 +17,7 @@ func main() {
 		m.function("blend", func() { m.layer(m.endLayer) })
 		m.function("add", func() { m.layer(m.addDifference) })
 		m.function("shape", m.shape)
+		m.function("settle", m.settle)
 
 		m.function("solo", m.solo)
 		m.function("gather", m.gather)
