@@ -52,6 +52,8 @@ type extrasState struct {
 	prop         PropID
 	attachment   attachment
 	motion       motion
+	timing       timing
+	inertia      inertiaState
 
 	restores, statesTakenIn uint32
 	restoredStates          map[string]json.RawMessage
@@ -91,7 +93,7 @@ func (h Character) saveTo(to *Checkpoint) error {
 	to.body, to.clips, to.clock, to.frame, to.hasExtras = c.rig.tables, c.rig.clips.changes, t.Clock, t.Frame, c.extras != nil
 	to.state.save(c)
 	if to.hasExtras {
-		to.extras.save(c.extras)
+		to.extras.save(c)
 		for owner := range c.extras.overrides.Owners() {
 			if err := to.drivers.Add(owner.(bridge.Stack)); err != nil {
 				return err
@@ -115,7 +117,10 @@ func (to *characterState) save(c *character) {
 	to.shown.save(c)
 }
 
-func (to *extrasState) save(e *extras) {
+func (to *extrasState) save(c *character) {
+	e := c.extras
+	to.timing = e.timing
+	to.inertia.save(c)
 	to.overrides.CopyFrom(&e.overrides)
 	to.uploaded, to.layers = append(to.uploaded[:0], e.uploaded...), append(to.layers[:0], e.layers...)
 	to.shape, to.hiddenMeshes, to.prop, to.attachment = e.shape, e.hiddenMeshes, e.prop, e.attachment
@@ -238,6 +243,9 @@ func (h Character) loadExtras(checkpoint *Checkpoint) error {
 	e.restores, e.statesTakenIn, e.restoredStates = from.restores, from.statesTakenIn, from.restoredStates
 	c.loadAttachment(&from.attachment)
 	c.loadMotion(&from.motion)
+	e.timing = from.timing
+	from.inertia.load(c)
+	c.passTimeScaleOn()
 	return nil
 }
 

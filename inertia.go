@@ -19,6 +19,7 @@ type inertia struct {
 	serial  uint64  // Counts the changes of the offsets, which no cache may outlive.
 	stored  uint64  // The serial of those in the span.
 	change  *change // Nil unless the inertialization began since the last Update.
+	listed  bool    // It is in Service.inertializing.
 }
 
 // A change is an inertialization that has just begun. The old motion is measured at once. The new one is
@@ -26,7 +27,8 @@ type inertia struct {
 type change struct {
 	from cpu.Motion
 
-	mu sync.Mutex // Calls that only ask may run at the same time.
+	mu      sync.Mutex        // Calls that only ask may run at the same time.
+	patched []posemath.Moving // The joints of from, with the released ones as they were drawn.
 	// What the offsets were last worked out for.
 	measured bool
 	plays    []frame.Play
@@ -37,7 +39,7 @@ type change struct {
 // A measurement is the scratch memory for working out offsets.
 type measurement struct {
 	moments  cpu.Moments
-	from, to cpu.Motion
+	to       cpu.Motion
 	released []frame.Override
 	merged   []frame.Override
 	joints   []posemath.Offset
@@ -56,18 +58,32 @@ const velocityStep = frame.TicksPerSecond / 1000
 func (c *character) inertialize(m *mix.Mixer, r *mix.Request) {
 	in := c.ownInertia()
 	if in.change == nil || m.Inertia() == nil {
-		from := in.change
-		if from == nil {
-			from, _ = spareChanges.Get().(*change)
-			s := c.rig.service
-			s.inertializing = append(s.inertializing, c.handle())
-		}
-		c.measureShown(&from.from)
-		in.change = from
+		in.endChange()
+		begun := c.newChange()
+		c.measureShown(&begun.from)
+		in.change = begun
 	}
 	in.change.measured = false
 	m.Inertialize(r.Layer, r.Fade)
 	r.Fade = 0
+}
+
+func (c *character) newChange() *change {
+	begun, _ := spareChanges.Get().(*change)
+	begun.measured = false
+	if in := c.extras.inertia; !in.listed {
+		s := c.rig.service
+		s.inertializing, in.listed = append(s.inertializing, c.handle()), true
+	}
+	return begun
+}
+
+// joints returns the old motion that the offsets were last worked out from.
+func (c *change) joints() []posemath.Moving {
+	if len(c.released) > 0 {
+		return c.patched
+	}
+	return c.from.Joints
 }
 
 func (c *character) ownInertia() *inertia {
@@ -76,17 +92,6 @@ func (c *character) ownInertia() *inertia {
 		e.inertia = &inertia{}
 	}
 	return e.inertia
-}
-
-// inertia returns the character's, or nil unless it is being inertialized at a clock.
-func (c *character) inertia(clock uint64) *inertia {
-	if c.extras == nil || c.extras.inertia == nil {
-		return nil
-	}
-	if m := c.mixerAt(clock); m.Inertia() == nil {
-		return nil
-	}
-	return c.extras.inertia
 }
 
 // measureShown gives the motion that the character has now, but for its overrides.
@@ -122,10 +127,18 @@ func freeze(plays []frame.Play, clock uint64) {
 
 // offsets returns those of the inertialization that runs at a clock, or nil. It only asks.
 func (c *character) offsets(clock uint64) frame.Offsets {
-	in := c.inertia(clock)
-	if in == nil {
+	if m := c.mixerAt(clock); m.Inertia() == nil {
 		return nil
 	}
+	return c.lastOffsets()
+}
+
+// lastOffsets is offsets for as long as the character has the inertialization's play, which a pose that lags may still need.
+func (c *character) lastOffsets() frame.Offsets {
+	if last := len(c.plays) - 1; last < 0 || c.plays[last].Layer != mix.InertiaLayer {
+		return nil
+	}
+	in := c.extras.inertia
 	if in.change != nil {
 		c.workOutOffsets(in)
 	}
@@ -159,13 +172,11 @@ func (c *character) workOutOffsets(in *inertia) {
 		moments.Plays[i] = withoutInertia(plays)
 	}
 	c.rig.service.host.Measure(&scratch.to, c.rig.tables, moments)
-	joints := change.from.Joints
-	if len(scratch.released) > 0 {
-		joints = append(scratch.from.Joints[:0], joints...)
-		scratch.from.Joints = joints
-		c.measureReleased(joints, scratch.released)
+	if len(change.released) > 0 {
+		change.patched = append(change.patched[:0], change.from.Joints...)
+		c.measureReleased(change.patched, change.released)
 	}
-	scratch.subtract(joints, change.from.Morphs, float32(m.Seconds(running.Fade(m.Clock).Left)))
+	scratch.subtract(change.joints(), change.from.Morphs, float32(m.Seconds(running.Fade(m.Clock).Left)))
 	in.set(scratch.joints, scratch.morphs)
 }
 
@@ -210,7 +221,7 @@ func (s *Service) finishChanges() {
 		s.finishJob = func(_, from, to int) {
 			for _, h := range s.inertializing[from:to] {
 				if c := h.lookUp(); c != nil {
-					c.offsets(s.tables.Clock)
+					c.lastOffsets()
 				}
 			}
 		}
@@ -219,6 +230,7 @@ func (s *Service) finishChanges() {
 	for _, h := range s.inertializing {
 		if c := h.lookUp(); c != nil {
 			c.extras.inertia.endChange()
+			c.extras.inertia.listed = false
 		}
 	}
 	s.inertializing = s.inertializing[:0]
@@ -265,10 +277,10 @@ func (c *character) reserveOffsets(r *frame.Reservation, vectors int) error {
 	return c.tables().Bones.Reserve(r, &in.at, vectors+frame.OffsetsPadding)
 }
 
-// keepOffsets returns the offsets, final, for a rig that is about to be replaced.
-func (c *character) keepOffsets() frame.Offsets {
-	offsets := c.offsets(c.playsClock())
-	if offsets != nil {
+// finalOffsets ends any change, and returns the offsets or nil.
+func (c *character) finalOffsets() frame.Offsets {
+	offsets := c.lastOffsets()
+	if c.extras != nil {
 		c.extras.inertia.endChange()
 	}
 	return offsets

@@ -1,11 +1,40 @@
 package sinew
 
 import (
+	"github.com/sinew/sinew/internal/cpu"
+	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/mix"
 	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/internal/saved"
 	"github.com/sinew/sinew/skeleton"
 )
+
+// An inertiaState is an inertia in a checkpoint.
+type inertiaState struct {
+	offsets frame.Offsets // Empty unless one is running.
+	from    cpu.Motion    // With no joints, unless it has just begun.
+}
+
+func (to *inertiaState) save(c *character) {
+	to.offsets, to.from.Joints = append(to.offsets[:0], c.lastOffsets()...), to.from.Joints[:0]
+	if len(to.offsets) > 0 && c.extras.inertia.change != nil {
+		begun := c.extras.inertia.change
+		to.from.Set(begun.joints(), begun.from.Morphs)
+	}
+}
+
+func (from *inertiaState) load(c *character) {
+	c.extras.inertia.endChange()
+	if len(from.offsets) == 0 {
+		return
+	}
+	in := c.ownInertia()
+	in.offsets, in.serial = append(in.offsets[:0], from.offsets...), in.serial+1
+	if len(from.from.Joints) > 0 {
+		in.change = c.newChange()
+		in.change.from.Set(from.from.Joints, from.from.Morphs)
+	}
+}
 
 // saveInertia returns the inertialization that runs at a clock, or nil.
 func (c *character) saveInertia(clock uint64) *saved.Inertia {

@@ -305,3 +305,27 @@ func TestBadInertializationIsRefused(t *testing.T) {
 	}
 	s.step(0, 1)
 }
+
+func TestInertializationIsRolledBack(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		s.hero.Override(skeleton.Override{Joint: hand, Local: skeleton.Identity(), Weight: 0.5})
+		s.hero.Play(s.clip("x8"))
+		s.step(0.1, 4)
+		s.hero.Stop(sinew.Inertialize(0.4))
+		s.hero.ClearOverrides()
+		var begun, running sinew.Checkpoint
+		must(0, s.hero.Save(&begun))
+		for range 2 {
+			s.hero.Blend(s.clip("x2"), 1) // It is still part of the change.
+			must(0, s.hero.Step(0.1))
+			must(0, s.hero.Save(&running))
+			s.step(0.1, 3)
+			s.hero.Play(s.clip("x9"), sinew.Inertialize(0.1))
+			s.hero.SetTimeScale(0)
+			s.step(0.1, 3)
+			must(0, s.hero.Load(&running))
+			s.step(0.2, 2+decay(2, 0, 0.4, 0.3))
+			must(0, s.hero.Load(&begun))
+		}
+	})
+}

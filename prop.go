@@ -150,9 +150,7 @@ func (h Character) setProp(prop PropID, r *mix.Request) error {
 		c.extras.propModel.Remove()
 	}
 	c.extras.prop, c.extras.propModel = prop, model
-	if spawned := model.lookUp(); spawned != nil {
-		spawned.setTimeScale(c.timeScale(), c.tables().Clock)
-	}
+	c.passTimeScaleOn()
 	m := c.mixer()
 	if r.Inertial {
 		r.Layer = mix.AnyLayer

@@ -189,7 +189,7 @@ func (c *character) encodePlays(plays []frame.Play, clock uint64) (_ []frame.Pla
 		return plays, next
 	}
 	if play := frame.InertialPlay(plays); play != nil {
-		c.offsets(clock)
+		c.lastOffsets()
 		play.Offset, play.Mask = c.extras.inertia.serial, frame.OffsetsIn(c.extras.inertia.at)
 	}
 	if c.stopped() {

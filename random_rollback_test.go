@@ -40,6 +40,8 @@ func (c *city) rollBack() {
 		want := z.Joints(nil, nil)
 		z.Stop(sinew.On(pick(c.random, cityLayers)), sinew.Fade(0.3))
 		z.SetMask(pick(c.random, cityLayers), nil)
+		z.Stop(sinew.On(sinew.Face), sinew.Inertialize(0.4))
+		z.SetTimeScale(float64(c.IntN(3)))
 		z.SetShape(nil)
 		z.SetProp(sinew.PropID(c.IntN(2)))
 		z.SetRate(c.IntN(3))

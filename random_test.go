@@ -139,7 +139,7 @@ func (d *district) act(w sinew.Writer, rigs []*sinew.Rig, smooth bool) {
 			seconds := float64(d.between(0.05, 0.3))
 			fade, z.unsettled = sinew.Inertialize(seconds), max(z.unsettled, seconds)
 		}
-		if !z.animated && d.IntN(12) == 0 {
+		if d.IntN(12) == 0 {
 			scale := pick(d.random, []float64{1, 1, 0, 0.3, 2})
 			z.timeScale = scale
 			w.Do(func() { z.SetTimeScale(scale) })

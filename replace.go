@@ -118,7 +118,7 @@ func (m *modelChange) commit() {
 	r, s, old := m.rig, m.rig.service, m.rig.tables
 	offsets := make([]frame.Offsets, len(m.members))
 	for i, h := range m.members {
-		offsets[i] = h.lookUp().keepOffsets()
+		offsets[i] = h.lookUp().finalOffsets()
 	}
 	m.clipChange.commit()
 	r.adopt(m.added, true)

@@ -29,6 +29,7 @@ func (h Character) Step(dt float64) error {
 
 // step leaves the service's clock where it is, and moves the character's past back instead.
 func (c *character) step(ticks uint64) {
+	c.finalOffsets()
 	t := c.tables()
 	s, due := c.rig.service, c.publishesIn(t.Frame)
 	shown := shownPose{clock: t.Clock, matrices: s.uploading[:0]}
@@ -66,6 +67,9 @@ func (c *character) shiftTime(ticks uint64, frames uint32) {
 	}
 	e.overrides.Shift(ticks, frames)
 	e.frozenAt += ticks
+	if c.stopped() {
+		e.timing.stoppedAt += ticks
+	}
 	if e.statesTakenIn != 0 {
 		e.statesTakenIn += frames
 		if e.statesTakenIn == 0 { // That would mean never.

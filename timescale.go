@@ -59,8 +59,13 @@ func (c *character) setTimeScale(scale float64, clock uint64) {
 		e.timing = timing{pace: scale}
 	}
 	c.keep(&m)
-	if model := e.propModel.lookUp(); model != nil {
-		model.setTimeScale(scale, c.tables().Clock)
+	c.passTimeScaleOn()
+}
+
+// passTimeScaleOn gives the prop's model the character's time scale.
+func (c *character) passTimeScaleOn() {
+	if model := c.extras.propModel.lookUp(); model != nil {
+		model.setTimeScale(c.timeScale(), c.tables().Clock)
 	}
 }
 

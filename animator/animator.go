@@ -23,10 +23,11 @@ type Animator struct {
 	speed     float64
 	travel    skeleton.Travel
 	stride    float32
+	timeScale float32
 	fetched   float32 // Never read. Storing it keeps the loads of Prefetch from being optimised away.
 
 	prop        sinew.PropID
-	propChanged bool
+	propChanged bool // Or the time scale has, so the clips' times are sent again.
 	rootMotion  RootMotion
 	inPose      bool // The service has the clips with their root motion.
 	changed     bool // A parameter, the speed or the stride has, since the last update.
@@ -68,7 +69,7 @@ func (g *Graph) start(character sinew.Character) *Animator {
 		events       [1]Event
 	})
 	a := &block.Animator
-	*a = Animator{graph: g, character: character, speed: 1, stride: 1, changed: true, values: block.values[:0], machines: block.machines[:0]}
+	*a = Animator{graph: g, character: character, speed: 1, stride: 1, timeScale: 1, changed: true, values: block.values[:0], machines: block.machines[:0]}
 	for _, p := range g.parameters {
 		a.values = append(a.values, p.initial)
 	}
@@ -134,7 +135,10 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 		a.stride, a.changed = stride, true
 	}
 	prop, _ := a.character.Prop()
-	a.prop, a.propChanged = prop, prop != a.prop
+	// A new time scale may have come between the last update and the service's, which then took another step.
+	scale := a.character.TimeScale()
+	a.propChanged = prop != a.prop || float32(scale) != a.timeScale
+	a.prop, a.timeScale, dt = prop, float32(scale), lesser(dt*scale, longestStep)
 	var travel travel
 	facing := restHeading
 	for i := range a.machines {

@@ -64,6 +64,11 @@ func (m *Motion) Resize(rig *frame.Rig) {
 	m.Joints, m.Morphs = slices.Grow(m.Joints[:0], int(rig.Joints))[:rig.Joints], slices.Grow(m.Morphs[:0], int(rig.Morphs))[:rig.Morphs]
 }
 
+// Set makes the motion a copy of some joints and morphs.
+func (m *Motion) Set(joints []posemath.Moving, morphs []posemath.MovingWeight) {
+	m.Joints, m.Morphs = append(m.Joints[:0], joints...), append(m.Morphs[:0], morphs...)
+}
+
 // Moments are a character's plays, frozen at three moments that follow each other a short step apart.
 type Moments struct {
 	Plays   [3][]frame.Play
