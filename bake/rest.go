@@ -123,7 +123,7 @@ func reposed(pose *skeleton.Pose, fit *shaping.Fit) *skeleton.Model {
 			held = append(held, constantTrack(property{m, skeleton.MorphWeight}, mgl32.Vec4{morph.Rest}))
 		}
 	}
-	model := &skeleton.Model{Name: old.Name, Skeleton: s, Meshes: slices.Clone(old.Meshes), Rigging: old.Rigging}
+	model := &skeleton.Model{Name: old.Name, Skeleton: s, Meshes: slices.Clone(old.Meshes), Levels: old.Levels, Rigging: old.Rigging}
 	model.Springs = old.Springs.Refit(old.Skeleton, s)
 	for _, clip := range old.Clips {
 		moved := pinned(clip, s, held)

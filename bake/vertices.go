@@ -39,9 +39,7 @@ func (b *baker) mesh(mesh *skeleton.Mesh, toSpace *mgl32.Mat4) *skeleton.Mesh {
 	if toSpace != nil {
 		how.skin, how.toSpace = mesh.Skin, *toSpace
 	}
-	result := *mesh
-	result.Primitives = slices.Clone(mesh.Primitives)
-	for i, p := range mesh.Primitives {
+	return mesh.MapPrimitives(func(p *skeleton.Primitive) *skeleton.Primitive {
 		at := slices.IndexFunc(b.done[p], func(other baked) bool {
 			return other.skin == how.skin && other.toSpace == how.toSpace && slices.Equal(other.weights, how.weights)
 		})
@@ -52,9 +50,8 @@ func (b *baker) mesh(mesh *skeleton.Mesh, toSpace *mgl32.Mat4) *skeleton.Mesh {
 			}
 			at, b.done[p] = len(b.done[p]), append(b.done[p], how)
 		}
-		result.Primitives[i] = b.done[p][at].result
-	}
-	return &result
+		return b.done[p][at].result
+	})
 }
 
 // morphed returns a primitive with its targets added to its vertices, or p itself if every weight is 0.
