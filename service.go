@@ -178,7 +178,7 @@ func (s *Service) evaluate(step uint64) error {
 	}
 	s.lastFrame = FrameStats{
 		Evaluated: t.Evaluated, UploadedBytes: report.UploadedBytes, Dispatches: report.Dispatches,
-		Pose: report.Pose, Skin: report.Skin, Cull: report.Cull,
+		Compile: report.Compile, Pose: report.Pose, Skin: report.Skin, Cull: report.Cull,
 	}
 	s.forced = 0
 	t.EndFrame()

@@ -38,6 +38,7 @@ type FrameStats struct {
 	UploadedBytes int
 	Dispatches    int
 	Time          time.Duration // Of the whole call, but for its writers.
+	Compile       time.Duration // The part of Time that a GPU took to compile kernels; see wgpu.GPU.Compile.
 
 	// The time of each pass. A GPU's are from a few frames before, and 0 if it cannot tell.
 	Pose, Skin, Cull time.Duration

@@ -3,19 +3,26 @@ package wgpu
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
 	"github.com/sinew/sinew/internal/frame"
 )
 
-// smallestBuffer holds one element of any table. Binding an empty buffer is an error.
-const smallestBuffer = 256
+const (
+	// smallestBuffer holds one element of any table. Binding an empty buffer is an error.
+	smallestBuffer = 256
+	// doublingBelow is the size up to which a shared buffer doubles. Tables grow in small
+	// steps, and each new buffer costs a submission and new bind groups, the game's too.
+	doublingBelow = 4 << 20
+)
 
 // A buffer is a storage buffer that keeps its contents when its size changes.
 type buffer struct {
 	*webgpu.Buffer
-	size int
+	size    int
+	patches patchBuffer
 }
 
 func (g *GPU) createBuffer(label string, size int, usage webgpu.BufferUsage) (created *webgpu.Buffer, err error) {
@@ -30,9 +37,13 @@ func (g *GPU) createBuffer(label string, size int, usage webgpu.BufferUsage) (cr
 	return created, err
 }
 
-// fit gives a buffer a size, and moves the generation on if that replaces it.
+// fit gives a buffer room for some bytes, and moves the generation on if that replaces it.
 func (g *GPU) fit(b *buffer, which binding, size int) error {
-	if size = max(size, smallestBuffer); size == b.size {
+	size = max(size, smallestBuffer)
+	if !which.inPage() && size < doublingBelow {
+		size = max(size, min(1<<bits.Len(uint(size-1)), g.limit))
+	}
+	if size == b.size {
 		return nil
 	}
 	if size > g.limit {
@@ -42,7 +53,7 @@ func (g *GPU) fit(b *buffer, which binding, size int) error {
 	if err != nil {
 		return err
 	}
-	if b.Buffer != nil {
+	if b.Buffer != nil && which != cursorsBinding { // Cursors last for one frame.
 		// Writes run before the commands of their submission, so the copy goes in one of its own.
 		if err := g.Submit(func(encoder *webgpu.CommandEncoder) error {
 			return encoder.CopyBufferToBuffer(b.Buffer, 0, created, 0, uint64(min(size, b.size)))
@@ -52,39 +63,30 @@ func (g *GPU) fit(b *buffer, which binding, size int) error {
 		}
 	}
 	b.release()
-	*b = buffer{created, size}
+	*b = buffer{Buffer: created, size: size}
 	g.generation++
 	return nil
 }
 
 // release does not destroy, since a game may still have commands that use the buffer.
 func (b *buffer) release() {
+	b.patches.release()
 	if b.Buffer != nil {
 		b.Release()
 	}
 	*b = buffer{}
 }
 
-// mirror makes a buffer equal a table, and returns the bytes that it uploaded.
-func (g *GPU) mirror(b *buffer, which binding, table frame.Source) (uploaded int, err error) {
-	data, fresh := table.Bytes(), b.Buffer == nil
-	if err := g.fit(b, which, len(data)); err != nil {
-		return 0, err
-	}
-	if fresh {
-		return len(data), g.write(b, 0, data)
-	}
-	for from, to := table.NextChange(0); from < to && err == nil; from, to = table.NextChange(to) {
-		uploaded, err = uploaded+to-from, g.write(b, from, data[from:to])
-	}
-	return uploaded, err
+func (g *GPU) write(b *buffer, offset int, data []byte) error {
+	return g.writeBuffer(b.Buffer, offset, data)
 }
 
-func (g *GPU) write(b *buffer, offset int, data []byte) error {
+func (g *GPU) writeBuffer(b *webgpu.Buffer, offset int, data []byte) error {
 	if len(data) == 0 {
 		return nil
 	}
-	return g.queue.WriteBuffer(b.Buffer, uint64(offset), data)
+	g.writes++
+	return g.queue.WriteBuffer(b, uint64(offset), data)
 }
 
 // ReadBuffer waits for the device and returns part of a buffer, which needs

@@ -32,7 +32,7 @@ type dispatch struct {
 
 // planDispatches lists one dispatch for the frame and up to four for each page, however many characters, rigs and clips it has.
 func (e *evaluator) planDispatches(t *frame.Tables) error {
-	e.dispatches = e.dispatches[:0]
+	e.dispatches = append(e.dispatches[:0], e.uploads.patches...)
 	history := t.Options&frame.History != 0
 	var features frame.Features
 	if e.host == nil {
@@ -91,35 +91,39 @@ func poseGroups(characters int) int {
 	return (characters + each - 1) / each
 }
 
-// record records the frame, with one pass for each stage.
+// record records the frame. A pass costs the host more than its dispatches do, so only a frame that is timed has one for each stage.
 func (e *evaluator) record(encoder *webgpu.CommandEncoder) (err error) {
 	e.pending = false
 	for _, p := range e.pages {
 		empty, draws := p.buffers[emptyDrawsBinding].Buffer, p.buffers[drawsBinding].Buffer
 		err = errors.Join(err, encoder.CopyBufferToBuffer(empty, 0, draws, 0, uint64(p.emptyDrawBytes)))
 	}
-	timed := e.timer != nil && e.timer.state == idle
+	if e.timer == nil || e.timer.state != idle {
+		return errors.Join(err, recordPass(encoder, e.dispatches))
+	}
 	left := e.dispatches
 	for s := range stageCount {
-		if timed {
-			err = errors.Join(err, e.timer.stamp(encoder, s))
+		count := 0
+		for count < len(left) && left[count].stage == s {
+			count++
 		}
-		if len(left) == 0 || left[0].stage != s {
-			continue
-		}
-		pass := encoder.BeginComputePass(nil)
-		for ; len(left) > 0 && left[0].stage == s; left = left[1:] {
-			d := &left[0]
-			rows := (d.workgroups + mostGroups - 1) / mostGroups
-			pass.SetPipeline(d.pipeline)
-			pass.SetBindGroup(0, d.group, nil)
-			pass.DispatchWorkgroups(uint32((d.workgroups+rows-1)/rows), uint32(rows), 1)
-		}
-		err = errors.Join(err, pass.End())
-		pass.Release()
+		err, left = errors.Join(err, e.timer.stamp(encoder, s), recordPass(encoder, left[:count])), left[count:]
 	}
-	if timed {
-		err = errors.Join(err, e.timer.finish(encoder))
+	return errors.Join(err, e.timer.finish(encoder))
+}
+
+// recordPass records some dispatches in one pass, or nothing if there are none.
+func recordPass(encoder *webgpu.CommandEncoder, dispatches []dispatch) error {
+	if len(dispatches) == 0 {
+		return nil
 	}
-	return err
+	pass := encoder.BeginComputePass(nil)
+	defer pass.Release()
+	for _, d := range dispatches {
+		rows := (d.workgroups + mostGroups - 1) / mostGroups
+		pass.SetPipeline(d.pipeline)
+		pass.SetBindGroup(0, d.group, nil)
+		pass.DispatchWorkgroups(uint32((d.workgroups+rows-1)/rows), uint32(rows), 1)
+	}
+	return pass.End()
 }

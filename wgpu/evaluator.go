@@ -3,6 +3,7 @@ package wgpu
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -20,6 +21,7 @@ type evaluator struct {
 	pages   []*page
 	timer   *timer // Nil without timestamps.
 
+	uploads    uploader
 	uniforms   frame.Uniforms
 	census     frame.Census
 	dispatches []dispatch
@@ -27,6 +29,10 @@ type evaluator struct {
 	inFlight   [frame.ReleaseFrames - 1]request
 
 	batches []Batch
+}
+
+func (g *GPU) newEvaluator(host *cpu.Evaluator) *evaluator {
+	return &evaluator{gpu: g, host: host, uploads: uploader{gpu: g}}
 }
 
 func (e *evaluator) Start(previous frame.Evaluator) error {
@@ -52,6 +58,11 @@ func (e *evaluator) prepare(previous frame.Evaluator) (err error) {
 		return errClosed
 	case g.current != nil && frame.Evaluator(g.current) != previous:
 		return errors.New("another service uses this GPU; give this one wgpu.Share(gpu.Device(), wgpu.WithLock(gpu))")
+	}
+	if e.host == nil && g.compilesSlowly() {
+		if err := g.compileAll(); err != nil {
+			return err
+		}
 	}
 	if e.host == nil && g.device.HasFeature(webgpu.FeatureName_TimestampQuery) {
 		if e.timer, err = g.newTimer(); err != nil {
@@ -96,6 +107,7 @@ func (e *evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 		return report, err
 	}
 	e.keepPace()
+	compiled := e.gpu.compiling
 	if e.timer != nil {
 		report.Pose, report.Skin, report.Cull = e.timer.collect()
 	}
@@ -106,11 +118,21 @@ func (e *evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 	if err := errors.Join(e.planDispatches(t), e.listBatches()); err != nil {
 		return report, err
 	}
-	report.Dispatches, e.pending = len(e.dispatches), true
+	report.Dispatches, report.Compile, e.pending = len(e.dispatches), e.gpu.compiling-compiled, true
 	if e.gpu.manual {
-		return report, nil
+		return report, e.submitPatches()
 	}
 	return report, e.flush()
+}
+
+// submitPatches takes the patches out of a frame that the game records, so that the tables stay right even if it drops its encoder.
+func (e *evaluator) submitPatches() error {
+	count := len(e.uploads.patches)
+	if count == 0 {
+		return nil
+	}
+	e.dispatches = slices.Delete(e.dispatches, 0, count)
+	return e.gpu.Submit(func(encoder *webgpu.CommandEncoder) error { return recordPass(encoder, e.uploads.patches) })
 }
 
 // keepPace frees what finished frames held. It waits only if the device is more
@@ -124,6 +146,7 @@ func (e *evaluator) keepPace() {
 
 func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
 	g := e.gpu
+	e.uploads.begin()
 	e.uniforms = t.Uniforms
 	uniforms := frame.Cast[byte](unsafe.Slice(&e.uniforms, 1))
 	if err := g.fit(&e.buffers[uniformsBinding], uniformsBinding, len(uniforms)); err != nil {
@@ -133,7 +156,7 @@ func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
 		return uploaded, err
 	}
 	for i, table := range t.Sources() {
-		bytes, err := g.mirror(&e.buffers[firstTable+binding(i)], firstTable+binding(i), table)
+		bytes, err := e.uploads.mirror(&e.buffers[firstTable+binding(i)], firstTable+binding(i), table)
 		if uploaded += bytes; err != nil {
 			return uploaded, err
 		}

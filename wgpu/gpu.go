@@ -34,6 +34,7 @@ type GPU struct {
 	tickPeriod float64 // Of timestamps, in nanoseconds, once it has been measured.
 	current    *evaluator
 	generation uint64
+	writes     int // Calls of WriteBuffer.
 }
 
 type opener = frame.Opener
@@ -87,7 +88,7 @@ func Share(device *webgpu.Device, options ...Option) (*GPU, error) {
 
 func newGPU(device *webgpu.Device, s settings) (g *GPU, err error) {
 	g = &GPU{lock: s.lock, device: device, manual: s.manual, kernels: map[*shader.Variant]*kernel{}}
-	g.opener = func() (frame.Evaluator, error) { return &evaluator{gpu: g}, nil }
+	g.opener = func() (frame.Evaluator, error) { return g.newEvaluator(nil), nil }
 	g.Lock()
 	defer g.Unlock()
 	limits := device.GetLimits().Limits
@@ -105,7 +106,7 @@ func newGPU(device *webgpu.Device, s settings) (g *GPU, err error) {
 // OnCPU returns a back end that evaluates on the CPU, with some workers or with
 // 0 all cores, and uploads the results each frame, so that batches draw them all the same.
 func (g *GPU) OnCPU(workers int) sinew.Backend {
-	return frame.Opener(func() (frame.Evaluator, error) { return &evaluator{gpu: g, host: cpu.New(workers)}, nil })
+	return frame.Opener(func() (frame.Evaluator, error) { return g.newEvaluator(cpu.New(workers)), nil })
 }
 
 // Lock takes the lock that guards every call to the device. It is not reentrant,

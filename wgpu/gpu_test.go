@@ -130,8 +130,8 @@ func TestUploadsFollowChange(t *testing.T) {
 			s.crowd[i*97].Seek(s.rig.Clips()[0], 5)
 			s.crowd[i*97].Place(mgl32.Ident4())
 		}
-		if got, want := s.update(0.01).UploadedBytes-steady.UploadedBytes, count*(48+48); got != want {
-			t.Errorf("a play and a placement for each of %d upload %d bytes, want %d", count, got, want)
+		if got, want := s.update(0.01).UploadedBytes-steady.UploadedBytes, 2*(count*(48+8)+4); got != want {
+			t.Errorf("a play and a placement for each of %d, with their addresses, upload %d bytes, want %d", count, got, want)
 		}
 	}
 }

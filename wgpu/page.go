@@ -44,7 +44,7 @@ func (e *evaluator) mirrorPages(sources []*frame.Page) (uploaded int, err error)
 			if table == nil {
 				continue
 			}
-			bytes, err := e.gpu.mirror(&p.buffers[which], binding(which), table)
+			bytes, err := e.uploads.mirror(&p.buffers[which], binding(which), table)
 			if uploaded += bytes; err != nil {
 				return uploaded, err
 			}

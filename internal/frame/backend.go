@@ -40,6 +40,7 @@ type Evaluator interface {
 type Report struct {
 	UploadedBytes int
 	Dispatches    int
+	Compile       time.Duration
 	Pose          time.Duration
 	Skin          time.Duration
 	Cull          time.Duration

@@ -64,8 +64,8 @@ func (t *Tables) trackFeatures(rig *Rig, binding uint32) (features Features) {
 	return features
 }
 
-// censusSlots is how many records a [Census] looks over in a frame, beside those that changed.
-const censusSlots = 1024
+// A [Census] looks over at least censusSlots records in a frame, beside those that changed, and over all within censusFrames.
+const censusSlots, censusFrames = 64, 256
 
 // A Census follows which features the tables use. It sees a new one at once, in what has changed.
 // It lets go of one only after a sweep of all the records, which in a large crowd takes some frames.
@@ -102,7 +102,7 @@ func (c *Census) Update(t *Tables) Features {
 }
 
 func (c *Census) sweep(t *Tables) {
-	end := min(c.next+censusSlots, t.Records.End())
+	end := min(c.next+max(censusSlots, t.Records.End()/censusFrames+1), t.Records.End())
 	c.found |= t.featuresOf(c.next, end)
 	c.next = end
 	if end == t.Records.End() {

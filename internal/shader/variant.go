@@ -25,6 +25,7 @@ var constants = []struct {
 
 // files lists each kernel's files.
 var files = map[string][]string{
+	"patch":  {"patch"},
 	"seek":   {"tables", "cursor", "clock", "seek"},
 	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "settle", "local", "chunk", "pose"},
 	"skin":   {"tables", "palette", "deform", "skin"},
@@ -42,6 +43,7 @@ type Variant struct {
 // Variants lists each kernel's variants, from the leanest to one that lacks nothing. They are
 // few, and not one for each set of features, so that all can be compiled ahead and all are tested.
 var Variants = []*Variant{
+	{"patch", "patch", 0},
 	{"seek", "seek", 0},
 	{"pose-plain", "pose", frame.AllFeatures &^ frame.WithHistory},
 	{"pose-common", "pose", frame.WithExactTracks},
