@@ -20,7 +20,7 @@ func Save(path string, model *skeleton.Model) (warnings []string, err error) {
 
 // Save is like the function [Save], but writes over f's document, if that was a
 // glTF. The model must then be f's or be made from it: it starts with the same
-// joints. Only what differs is written anew, and all else is kept, known to Sinew
+// joints, among which new ones have a Node of -1. Only what differs is written anew, and all else is kept, known to Sinew
 // or not. The warnings name what could not be.
 //
 // To change a texture, give it another image. Pixels that are changed in place are not noticed.

@@ -93,7 +93,6 @@ func (k *checker) checkSeam(c int) {
 
 // withoutTravel takes out of a joint's last value the root motion that a loop carries over: a long way over the ground, or a wide turn.
 func (k *checker) withoutTravel(p property, start, end mgl32.Vec4) mgl32.Vec4 {
-	const longWay, wideTurn = 0.1, 0.35 // Of the model's size; in radians.
 	if p.channel == skeleton.MorphWeight {
 		return end
 	}

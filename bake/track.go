@@ -135,7 +135,8 @@ func trimmedTrack(track *skeleton.Track, from, to float64) skeleton.Track {
 	}
 	cut(from)
 	for key, time := range track.Times {
-		if time > float32(from) && time < float32(to) {
+		// Of the two keys of a cut at the end, the first is still needed.
+		if cuts := key+1 < len(track.Times) && track.Times[key+1] == time; time > float32(from) && (time < float32(to) || time == float32(to) && cuts) {
 			result.Times = append(result.Times, float32(float64(time)-from))
 			result.Values = append(result.Values, track.Values[key*parts*width:][:parts*width]...)
 			// A cubic track holds still outside its keys, whatever tangents they have there.

@@ -52,25 +52,9 @@ func (k *keeper) slip(l, frame int) (slip mgl32.Vec3) {
 	return space.Level(moved(k.postures, own.End, between(own)).Sub(moved(k.source.postures, theirs.End, between(theirs)).Mul(k.scale)))
 }
 
-// pins returns the least shifts over the floor that keep the end of a limb from slipping while it is planted. They die away while it is not.
+// pins returns the shifts that keep the end of a limb from slipping while it is planted.
 func (k *keeper) pins(l int) []mgl32.Vec3 {
-	const loose, pinned = 0.12, 200 // The seconds over which a shift dies away.
-	shifts := make([]mgl32.Vec3, len(k.times))
-	if slices.Max(k.source.Planted[l]) == 0 {
-		return shifts
-	}
-	planted, slips := k.cover(k.source.Planted[l], 0.04), make([]mgl32.Vec3, len(k.times))
-	hold := func(i int) float32 { return (planted[i] + planted[i+1]) / 2 }
-	for i := range len(slips) - 1 {
-		slips[i] = k.slip(l, i)
-	}
-	for _, axis := range []int{0, 2} {
-		for i, shift := range k.fit(always(0), always(1), func(i int) float32 { return -hold(i) * slips[i][axis] },
-			func(i int) float32 { return loose * float32(math.Pow(pinned/loose, math.Pow(float64(hold(i)), 3))) }) {
-			shifts[i][axis] = shift
-		}
-	}
-	return shifts
+	return k.leastShifts(k.source.Planted[l], func(frame int) mgl32.Vec3 { return k.slip(l, frame) })
 }
 
 // planFeet sets the ankles' goals. What both feet need alike is done by moving the body, so that the legs keep their pose.

@@ -46,6 +46,10 @@ type Gait struct {
 	Ground   mgl32.Vec3 // The velocity of the treadmill under a walk in place, else 0.
 	Contacts []Span     // When a foot bears on the ground, in order of Start.
 	Slides   []Span     // The parts of the contacts in which it does not stay put.
+	Loops    bool       // The feet end where they start, beneath the hips.
+
+	// Slips say, for each foot and each of some equal steps through the clip, how far it moves over the ground while it bears on that.
+	Slips [][]mgl32.Vec3
 }
 
 // A Span is a stretch of time for one foot. In a clip that loops, one that
@@ -77,6 +81,7 @@ func (l *Legs) Analyse(clip *skeleton.Clip) Gait {
 	}
 	r := l.record(clip)
 	moved := space.Level(r.hips[1].Sub(r.hips[0]))
+	g.Loops, g.Slips = r.loops(), make([][]mgl32.Vec3, len(l.Feet))
 	g.Travel = moved.Mul(float32(1 / clip.Duration))
 	if moved.Len() < inPlace*l.Length {
 		g.Ground = r.treadmill()
@@ -96,6 +101,12 @@ func (l *Legs) Analyse(clip *skeleton.Clip) Gait {
 		// A swinging foot passes close to the ground too, but only while a stiller one holds the body up.
 		bears := func(i int) bool {
 			return steps[i].slip >= 0 && (steps[i].slip < still || least[i] >= still && steps[i].slip < least[i]+still || r.dragged(steps, i, still))
+		}
+		g.Slips[foot] = make([]mgl32.Vec3, len(steps))
+		for i, s := range steps {
+			if bears(i) {
+				g.Slips[foot][i] = slipOver(g.Ground, s.velocity).Mul(float32(r.interval))
+			}
 		}
 		g.Contacts = append(g.Contacts, r.spans(foot, steps, bears)...)
 		slides := r.spans(foot, steps, func(i int) bool { return steps[i].slip >= still && bears(i) })
@@ -161,7 +172,7 @@ func (r *recording) follow(foot int, ground mgl32.Vec3) []step {
 			s := &steps[i]
 			s.clearance = min(s.clearance, r.paths[p][i][1])
 			if velocity, ok := r.down(p, i); ok {
-				if slip := slipOver(ground, velocity); s.slip < 0 || slip < s.slip {
+				if slip := slipOver(ground, velocity).Len(); s.slip < 0 || slip < s.slip {
 					s.slip, s.velocity = slip, velocity
 				}
 			}
@@ -170,14 +181,14 @@ func (r *recording) follow(foot int, ground mgl32.Vec3) []step {
 	return steps
 }
 
-// slipOver returns a point's speed over the ground. A treadmill's own speed is
+// slipOver returns a point's velocity over the ground. A treadmill's own speed is
 // only inferred, and walks are keyed unevenly, so it may run slower or faster.
-func slipOver(ground, velocity mgl32.Vec3) float32 {
+func slipOver(ground, velocity mgl32.Vec3) mgl32.Vec3 {
 	const slowest, fastest = 0.5, 2
 	if size := ground.LenSqr(); size > 0 {
 		ground = ground.Mul(mgl32.Clamp(velocity.Dot(ground)/size, slowest, fastest))
 	}
-	return velocity.Sub(ground).Len()
+	return velocity.Sub(ground)
 }
 
 // lands reports whether a slide is only a foot landing or pushing off: it is brief, and the foot is still just after it or just before.

@@ -43,6 +43,9 @@ func Write(load *intake.Load, source *Source, details Details, model *skeleton.M
 	if err := w.open(source); err != nil {
 		return nil, err
 	}
+	if err := w.insertNodes(source); err != nil {
+		return nil, err
+	}
 	w.markViews()
 	tidy := w.watchReferences()
 	for _, step := range []func() error{w.embedImages, w.writeNodes, w.writeRigging, w.writeMeshes, w.writeClips, w.joinRoots} {

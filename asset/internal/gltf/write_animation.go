@@ -13,7 +13,7 @@ var (
 	interpolationNames = [...]string{"LINEAR", "STEP", "CUBICSPLINE"}
 )
 
-// writeClips takes each clip for the first animation of its name that is still free, or else for a new one.
+// writeClips takes each clip for the first animation of its name that is still free, else for one with its keys, else for a new one.
 func (w *writer) writeClips() error {
 	var animations []any
 	olds := slices.Clone(w.old.model.Clips)
@@ -26,11 +26,18 @@ func (w *writer) writeClips() error {
 	}
 	for _, clip := range w.model.Clips {
 		at := slices.IndexFunc(olds, func(old *skeleton.Clip) bool { return old != nil && old.Name == clip.Name })
+		if at < 0 {
+			at = slices.IndexFunc(olds, func(old *skeleton.Clip) bool { return w.isRenamed(old, clip) })
+		}
 		o, old, source := entry(w.root, "animations", at), &skeleton.Clip{}, &animation{}
 		if at >= 0 {
 			old, source, olds[at] = olds[at], &w.old.doc.Animations[at], nil
-		} else {
+		}
+		if clip.Name != old.Name {
 			setName(o, clip.Name)
+		}
+		if at >= 0 && clip.Duration != old.Duration && slices.ContainsFunc(source.Channels, w.isForeign) {
+			w.Warnf("the clip %q also animates what a model does not hold, such as a material, and that keeps its old timing", clip.Name)
 		}
 		now := byTarget(w.model, clip, w.nodeOf, w.meshNodes)
 		if clip.Duration > old.Duration || lastKey(clip) < lastKey(old) {
@@ -46,6 +53,17 @@ func (w *writer) writeClips() error {
 	}
 	setList(w.root, "animations", animations)
 	return nil
+}
+
+// isRenamed reports whether a clip is an old one, which may be nil, under another name.
+func (w *writer) isRenamed(old, clip *skeleton.Clip) bool {
+	return old != nil && old.Duration == clip.Duration && slices.EqualFunc(old.Tracks, clip.Tracks, sameKeys) &&
+		!slices.ContainsFunc(w.model.Clips, func(other *skeleton.Clip) bool { return other.Name == old.Name })
+}
+
+func (w *writer) isForeign(c channel) bool {
+	targets, _ := w.old.targetsOf(&c)
+	return len(targets) == 0
 }
 
 // byTarget returns a clip's tracks for each of glTF's channels. That keys all of

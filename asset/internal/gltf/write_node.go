@@ -11,13 +11,13 @@ func (w *writer) node(index int) object { return entry(w.root, "nodes", index) }
 
 func (w *writer) writeNodes() error {
 	old, joints := w.old.model.Skeleton.Joints, w.model.Skeleton.Joints
-	if len(joints) < len(old) || !slices.EqualFunc(old, joints[:len(old)], func(a, b skeleton.Joint) bool { return a.Node == b.Node && a.Parent == b.Parent }) {
+	if len(joints) < len(old) || !slices.EqualFunc(old, joints[:len(old)], func(a, b skeleton.Joint) bool { return (a.Node == b.Node || b.Node < 0) && a.Parent == b.Parent }) {
 		return errors.New("the model does not start with the joints of the file that it is saved through")
 	}
 	for j, joint := range joints {
 		was := skeleton.Joint{Rest: skeleton.Identity()}
 		if j < len(old) {
-			was, w.nodeOf = old[j], append(w.nodeOf, joint.Node)
+			was, w.nodeOf = old[j], append(w.nodeOf, old[j].Node)
 		} else {
 			w.nodeOf = append(w.nodeOf, w.addNode(joint.Parent))
 		}
