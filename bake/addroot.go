@@ -3,6 +3,7 @@ package bake
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sinew/sinew/internal/anatomy"
 	"github.com/sinew/sinew/skeleton"
@@ -10,6 +11,10 @@ import (
 
 // rootName is the name of a root joint that is added, with a number if it is taken.
 const rootName = "root"
+
+func isRootName(name string) bool {
+	return strings.EqualFold(strings.TrimRight(name, "0123456789"), rootName)
+}
 
 // AddRoot returns a model that has a root joint: one on the ground, above the hips, to carry root motion. That is the model
 // itself if it has one. Otherwise nothing moves, the joints from the new one on get the next index, and the clips keep their order.

@@ -105,6 +105,9 @@ func (k *checker) withoutTravel(p property, start, end mgl32.Vec4) mgl32.Vec4 {
 	switch p.channel {
 	case skeleton.Translation:
 		moved := parent.Mat3().Mul3x1(end.Sub(start).Vec3())
+		if isRootName(k.model.Skeleton.Joints[p.target].Name) && mgl32.Abs(moved[1]) > longWay*k.levers.size { // It climbs.
+			end, moved[1] = end.Sub(up.Mul(moved[1]).Vec4(0)), 0
+		}
 		// A joint that hangs from the root, such as an IK foot, travels with the body.
 		above := k.model.Skeleton.Joints[p.target].Parent
 		if (mgl32.Vec2{moved[0], moved[2]}).Len() > longWay*k.levers.size && (above < 0 || k.levers.carries[above]) {

@@ -279,7 +279,7 @@ func (job *editing) move() error {
 	}
 	return job.all(
 		clipEdit{job.Speed != 0, "speed", "the clip has no length", func(clip *skeleton.Clip) (*skeleton.Clip, error) { return checkedClip(retimed(clip, job.Speed), nil) }},
-		clipEdit{job.Reverse, "reverse", "nothing changes in the clip", func(clip *skeleton.Clip) (*skeleton.Clip, error) { return reversed(clip), nil }},
+		clipEdit{job.Reverse, "reverse", "the clip has no length", func(clip *skeleton.Clip) (*skeleton.Clip, error) { return reversed(clip), nil }},
 		clipEdit{job.Mirror, "mirror", "", job.mirrored},
 		clipEdit{job.Loop, "loop", "the clip ends as it starts already", job.looped},
 		clipEdit{job.Origin, "origin", "the clip is there already", job.atOrigin},

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -94,7 +93,7 @@ func (e *editor) findBody() bodyJoints {
 	moving := movingJoints(s, e.model.Clips)
 	for _, j := range b.chain[:len(b.chain)-1] {
 		inSkin := slices.ContainsFunc(e.model.Meshes, func(mesh *skeleton.Mesh) bool { return mesh.Skin != nil && slices.Contains(mesh.Skin.Joints, j) })
-		if j == e.roles().Rig[humanoid.Root] || strings.HasPrefix(s.Joints[j].Name, rootName) || grounded(j) && (inSkin || moving[j]) {
+		if j == e.roles().Rig[humanoid.Root] || isRootName(s.Joints[j].Name) || grounded(j) && (inSkin || moving[j]) {
 			b.root = j
 		}
 	}
@@ -108,23 +107,33 @@ func (e *editor) findBody() bodyJoints {
 	return b
 }
 
+// findHips goes by roles, else by the skin, the legs and the clips. Where a joint is named as a root, it looks only below that.
 func (e *editor) findHips() int {
 	if e.isHumanoid() {
 		return e.roles().Rig[humanoid.Hips]
 	}
-	for j, deforms := range space.Deformers(e.model) {
-		if deforms && e.levers().carries[j] {
-			return j
+	s, deforms := e.model.Skeleton, space.Deformers(e.model)
+	within := slices.Repeat(skeleton.Mask{1}, len(s.Joints))
+	for j, joint := range s.Joints {
+		if isRootName(joint.Name) && !isLeaf(s, j) {
+			within = s.NewMask().SetBranch(s, j, 1)
+			within[j] = 0
+			break
 		}
 	}
-	if legs := e.legs(); legs != nil {
-		return legs.Hips
+	moving := movingJoints(s, e.model.Clips)
+	for _, fits := range []func(j int) bool{
+		func(j int) bool { return deforms[j] && e.levers().carries[j] },
+		func(j int) bool { return e.legs() != nil && j == e.legs().Hips },
+		func(j int) bool { return moving[j] },
+	} {
+		for j := range s.Joints {
+			if within[j] > 0 && fits(j) {
+				return j
+			}
+		}
 	}
-	moving := movingJoints(e.model.Skeleton, e.model.Clips)
-	if root := slices.Index(moving, true); root >= 0 && strings.HasPrefix(e.model.Skeleton.Joints[root].Name, rootName) {
-		moving[root] = false
-	}
-	return max(0, slices.Index(moving, true))
+	return slices.Index(within, 1)
 }
 
 // children returns the joints that hang from one, or the roots for -1.

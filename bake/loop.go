@@ -11,7 +11,7 @@ import (
 )
 
 // CloseLoop returns a clip of a model that ends as it starts, in pose and in velocity. The gap in pose is spread over the
-// whole clip, and the first frame stays as it is. Root motion is kept: a long way over the ground, or a wide turn.
+// whole clip, and the first frame stays as it is. Root motion is kept: a long way over the ground, a wide turn, or a climb by a joint named "root".
 func CloseLoop(model *skeleton.Model, clip *skeleton.Clip) (*skeleton.Clip, error) {
 	return editClip(model, clip, (*editor).looped)
 }
@@ -44,7 +44,7 @@ func (e *editor) travels(clip *skeleton.Clip) map[int]mgl32.Mat4 {
 		if mgl32.Abs(yaw) <= wideTurn {
 			yaw = 0
 		}
-		if k.joint != b.root || mgl32.Abs(moved[1]) <= longWay*e.levers().size { // Only a root climbs.
+		if !isRootName(e.model.Skeleton.Joints[k.joint].Name) || mgl32.Abs(moved[1]) <= longWay*e.levers().size { // Only a root climbs.
 			moved[1] = 0
 		}
 		if space.Level(moved).Len() <= longWay*e.levers().size {

@@ -88,6 +88,9 @@ func Reverse(clip *skeleton.Clip) (*skeleton.Clip, error) {
 
 func reversed(clip *skeleton.Clip) *skeleton.Clip {
 	end := float32(clip.Duration)
+	if end == 0 {
+		return clip
+	}
 	result := mapKeys(clip, func(track skeleton.Track) skeleton.Track {
 		if len(track.Times) == 1 {
 			return track
@@ -118,7 +121,7 @@ func reversed(clip *skeleton.Clip) *skeleton.Clip {
 	for i, event := range result.Events {
 		result.Events[i].Time = clip.Duration - event.Time - event.Length
 	}
-	return orSame(clip, withEventsInside(result))
+	return withEventsInside(result)
 }
 
 // Resample returns a clip with a number of keys a second, and one at its end. STEP tracks stay so, and the others become linear.

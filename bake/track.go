@@ -151,6 +151,51 @@ func trimmedTrack(track *skeleton.Track, from, to float64) skeleton.Track {
 	if float32(to) > float32(from) {
 		cut(to)
 	}
+	if parts == 3 && track.Channel == skeleton.Rotation {
+		return withUnitEnds(result)
+	}
+	return result
+}
+
+// withUnitEnds mends a cubic rotation that was cut between keys, where its curve is shorter than glTF lets a key be.
+// Giving that key unit length would bend the curve, so the piece next to it is followed with more keys.
+func withUnitEnds(track skeleton.Track) skeleton.Track {
+	const pieces, allowed = 8, 1e-3
+	last := len(track.Times) - 1
+	isShort := func(key int) bool { return mgl32.Abs(mgl32.Vec4(track.Values[12*key+4:]).Len()-1) > allowed }
+	refines := func(piece int) bool {
+		return piece >= 0 && piece < last && track.Times[piece] < track.Times[piece+1] && (piece == 0 && isShort(0) || piece == last-1 && isShort(last))
+	}
+	result := track
+	result.Times, result.Values = nil, nil
+	add := func(time float32, in, value, out mgl32.Vec4, unitIn, unitOut bool) {
+		size := max(value.Len(), mgl32.MinNormal)
+		ofUnit := func(tangent mgl32.Vec4) mgl32.Vec4 {
+			return tangent.Sub(value.Mul(value.Dot(tangent) / (size * size))).Mul(1 / size)
+		}
+		if unitIn {
+			in = ofUnit(in)
+		}
+		if unitOut {
+			out = ofUnit(out)
+		}
+		if unitIn || unitOut {
+			value = value.Mul(1 / size)
+		}
+		result.Times, result.Values = append(result.Times, time), append(result.Values, slices.Concat(in[:], value[:], out[:])...)
+	}
+	if !refines(0) && !refines(last-1) {
+		return track
+	}
+	for key, time := range track.Times {
+		stored := track.Values[12*key:]
+		add(time, mgl32.Vec4(stored), mgl32.Vec4(stored[4:]), mgl32.Vec4(stored[8:]), refines(key-1), refines(key))
+		for step := float32(1); step < pieces && refines(key); step++ {
+			between := time + (track.Times[key+1]-time)*step/pieces
+			in, value, out := splitCubic(&track, float64(between))
+			add(between, in, value, out, true, true)
+		}
+	}
 	return result
 }
 
