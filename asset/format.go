@@ -12,6 +12,7 @@ import (
 	"github.com/sinew/sinew/asset/internal/fbx"
 	"github.com/sinew/sinew/asset/internal/gltf"
 	"github.com/sinew/sinew/asset/internal/intake"
+	"github.com/sinew/sinew/asset/internal/lod"
 	"github.com/sinew/sinew/internal/textfile"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -100,6 +101,9 @@ func decode(load *intake.Load, data []byte, name string) (*File, error) {
 	}
 	if err != nil {
 		return nil, load.Explain(err)
+	}
+	if len(file.Model.Levels) == 0 {
+		lod.ByName(file.Model)
 	}
 	file.Model.Name, file.Warnings, file.Dependencies = name, load.Warnings, load.Dependencies()
 	return file, nil

@@ -18,6 +18,7 @@ type infoReport struct {
 	Meshes []meshInfo  `json:"meshes"`
 	Morphs []morphInfo `json:"morphs"`
 	Clips  []clipInfo  `json:"clips"`
+	Levels []levelInfo `json:"levels,omitempty"`
 }
 
 type jointInfo struct {
@@ -75,7 +76,7 @@ that packing moves a joint or the skin.`,
 }
 
 func describe(model *skeleton.Model) infoReport {
-	r := infoReport{Meshes: []meshInfo{}, Morphs: []morphInfo{}, Clips: []clipInfo{}}
+	r := infoReport{Meshes: []meshInfo{}, Morphs: []morphInfo{}, Clips: []clipInfo{}, Levels: describeLevels(model)}
 	for _, joint := range model.Skeleton.Joints {
 		r.Joints = append(r.Joints, jointInfo{joint.Name, joint.Parent, joint.Node})
 	}
@@ -137,6 +138,13 @@ func (r infoReport) print(w *console) {
 		rows = append(rows, []any{orUnnamed(mesh.Name), mesh.Vertices, mesh.Triangles, mesh.Morphs, follows})
 	}
 	section("Meshes", rows)
+	if len(r.Levels) > 0 {
+		rows = [][]any{levelHeadings()}
+		for l, level := range r.Levels {
+			rows = append(rows, level.row(l))
+		}
+		section("Levels of detail", rows)
+	}
 	rows = [][]any{{"#", "NAME", "ON", "REST"}}
 	for m, morph := range r.Morphs {
 		rows = append(rows, []any{m, orUnnamed(morph.Name), orUnnamed(r.Joints[morph.Joint].Name), morph.Rest})

@@ -32,6 +32,8 @@ type reader struct {
 	source *Source
 	model  *skeleton.Model
 
+	tree      *tree
+	levels    levelNodes
 	jointOf   []int         // For each node, its joint or -1.
 	morphsOf  map[int][]int // For each joint with a mesh, its morphs.
 	pictureOf map[*skeleton.Texture]*picture.Picture
@@ -54,7 +56,7 @@ type reader struct {
 // Read returns the model in a GLB, or in glTF's JSON. The source refers to data.
 func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
 	r := newReader(load, &Source{JSON: data, Binary: IsBinary(data)})
-	for _, step := range []func() error{r.readDocument, r.readScene, r.readRigging, r.readClips} {
+	for _, step := range []func() error{r.readDocument, r.readScene, r.readRigging, r.readClips, r.readLevels} {
 		if err := step(); err != nil {
 			return nil, nil, err
 		}
@@ -108,7 +110,7 @@ func (r *reader) readDocument() (err error) {
 var (
 	understood = []string{
 		"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_draco_mesh_compression",
-		"KHR_texture_transform", "EXT_texture_webp", "KHR_materials_pbrSpecularGlossiness",
+		"KHR_texture_transform", "EXT_texture_webp", "KHR_materials_pbrSpecularGlossiness", lodExtension,
 	}
 
 	// cosmetic are the beginnings of the names of extensions that move no vertex.

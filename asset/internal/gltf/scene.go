@@ -23,6 +23,7 @@ func (r *reader) readScene() error {
 	if err != nil {
 		return err
 	}
+	r.tree = tree
 	tops, err := r.sceneNodes(tree)
 	if err != nil {
 		return err

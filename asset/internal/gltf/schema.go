@@ -36,7 +36,7 @@ type node struct {
 	Mesh, Skin                           ref
 	Matrix, Translation, Rotation, Scale []float32
 	Weights                              []float32
-	Extensions                           json.RawMessage
+	Extensions, Extras                   json.RawMessage
 }
 
 type mesh struct {

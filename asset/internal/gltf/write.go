@@ -48,7 +48,7 @@ func Write(load *intake.Load, source *Source, details Details, model *skeleton.M
 	}
 	w.markViews()
 	tidy := w.watchReferences()
-	for _, step := range []func() error{w.embedImages, w.writeNodes, w.writeRigging, w.writeMeshes, w.writeClips, w.joinRoots} {
+	for _, step := range []func() error{w.embedImages, w.writeNodes, w.writeRigging, w.writeMeshes, w.writeClips, w.writeLevels, w.joinRoots} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -69,7 +69,7 @@ func (w *writer) open(source *Source) error {
 		return nil
 	}
 	w.old = newReader(&intake.Load{Limits: w.Limits}, new(*source))
-	for _, step := range []func() error{w.old.parse, w.old.readScene, w.old.readRigging, w.old.readClips} {
+	for _, step := range []func() error{w.old.parse, w.old.readScene, w.old.readRigging, w.old.readClips, w.old.readLevels} {
 		if err := step(); err != nil {
 			return err
 		}

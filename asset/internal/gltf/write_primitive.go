@@ -20,6 +20,7 @@ type primitivePatch struct {
 	source              *primitive // Nil for a new primitive, whose old is empty.
 	old, new            *skeleton.Primitive
 	wasSkinned, skinned bool
+	keepsMaterial       bool // A new primitive has one of the source's.
 }
 
 // sameSurface reports whether two primitives have the same vertices and look, wherever those lie.
@@ -65,7 +66,7 @@ func (p *primitivePatch) write() error {
 	if !slices.Equal(p.old.Indices, p.new.Indices) || compressed {
 		p.writeIndices()
 	}
-	if p.source == nil {
+	if p.source == nil && !p.keepsMaterial {
 		p.object["material"] = p.material(p.new.Material)
 	}
 	if compressed {
