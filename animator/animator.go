@@ -15,10 +15,11 @@ import (
 type Animator struct {
 	graph     *Graph
 	character sinew.Character
-	values    []float64 // By parameter. A trigger that a layer has used in this update is negative.
+	values    []float64 // By parameter. A trigger that a layer has used in this update is negative. Timings follow.
 	machines  []machine // By layer.
 	events    []Event
 	calls     []call
+	warps     *[]warp // Nil until the first.
 	err       error
 	speed     float64
 	travel    skeleton.Travel
@@ -32,6 +33,8 @@ type Animator struct {
 	inPose      bool // The service has the clips with their root motion.
 	changed     bool // A parameter, the speed or the stride has, since the last update.
 	triggerUsed bool // A trigger has been, in this one.
+	easing      bool // A damped parameter is on its way,
+	buffering   bool // and a buffered trigger may be set.
 	claimMark
 }
 
@@ -73,8 +76,12 @@ func (g *Graph) start(character sinew.Character) *Animator {
 	for _, p := range g.parameters {
 		a.values = append(a.values, p.initial)
 	}
-	for _, l := range g.layers {
-		a.machines = append(a.machines, machine{layer: l, state: l.start, atStart: true, sentWeight: 1})
+	a.startTimings()
+	for i, l := range g.layers {
+		a.machines = append(a.machines, machine{layer: l, state: l.start.entries[len(l.start.entries)-1].to, atStart: true, sentWeight: 1})
+		if l.start.parent != nil || l.start.isMachine() || l.start.onEnter != "" {
+			a.machines[i].enqueue(request{kind: startRequest})
+		}
 	}
 	a.events, a.machines[0].tracks, a.machines[0].recentEvents = block.events[:0], block.tracks[:0], block.recentEvents[:0]
 	return a
@@ -139,6 +146,9 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	scale := a.character.TimeScale()
 	a.propChanged = prop != a.prop || float32(scale) != a.timeScale
 	a.prop, a.timeScale, dt = prop, float32(scale), lesser(dt*scale, longestStep)
+	if a.easing {
+		a.ease(dt)
+	}
 	var travel travel
 	facing := restHeading
 	for i := range a.machines {
@@ -159,12 +169,15 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 		travel = s.over(travel, m.layer.additive)
 	}
 	a.travel, a.changed = travel.scaled(float64(a.stride)).narrow(), a.triggerUsed
-	for i := 0; a.triggerUsed && i < len(a.values); i++ {
+	for i := 0; a.triggerUsed && i < len(a.graph.parameters); i++ {
 		if a.graph.parameters[i].kind == Trigger {
 			a.values[i] = max(0, a.values[i])
 		}
 	}
 	a.triggerUsed = false
+	if a.easing || a.buffering {
+		a.finishTimings(dt)
+	}
 	return len(a.calls) > 0 || a.err != nil
 }
 
@@ -205,6 +218,13 @@ type Status struct {
 	// Fading is how many seconds are left of the transition into the state.
 	Fading float64
 	Ended  bool // It has played once, and holds its end.
+
+	// Shot is the one that shows in place of the state, if any, with its section and its time in seconds.
+	Shot, Section string
+	ShotTime      float64
+	// Displaced says that the game has called Play or Stop on the layer, so that the
+	// character does not show what the animator plays. [Animator.Enter] takes the layer back.
+	Displaced bool
 }
 
 // Status returns where a layer is. It is the zero value for a layer that the graph lacks.
@@ -213,36 +233,60 @@ func (a *Animator) Status(layer sinew.Layer) Status {
 	if m == nil {
 		return Status{}
 	}
-	ended := m.state.style.once && m.progress >= 1-slack && (m.phase <= slack || m.phase >= 1-slack)
-	return Status{m.state.name, m.phase * m.length(a), m.phase, m.fading, ended}
+	status := Status{Displaced: m.displaced(a)}
+	if shot := m.state.shot; shot != nil {
+		status.Shot, status.Section, status.ShotTime = m.state.name, shot.sections[m.history.section].name, m.phase*m.length(a)
+	}
+	m = m.base()
+	status.State, status.Time, status.Phase, status.Fading = m.state.name, m.phase*m.length(a), m.phase, m.fading
+	status.Ended = m.state.style.once && m.progress >= 1-slack && (m.phase <= slack || m.phase >= 1-slack)
+	return status
 }
 
-// Enter makes a layer fade to a state over some seconds, whatever its transitions
-// say. Like Seek and AdvanceTo, it takes effect at the start of the next update.
+// In reports whether a layer is in a state, or anywhere in a sub-state machine.
+func (a *Animator) In(layer sinew.Layer, state string) bool {
+	m := a.machine("In", layer)
+	if m == nil {
+		return false
+	}
+	asked, err := m.layer.state(state)
+	a.report("In", err)
+	return m.base().state.within(asked)
+}
+
+// Enter makes a layer fade to a state over some seconds, whatever its transitions say, and
+// ends any shot. Like Seek and AdvanceTo, it takes effect at the start of the next update.
 func (a *Animator) Enter(layer sinew.Layer, state string, fade float64) {
 	m := a.machine("Enter", layer)
 	if m == nil {
 		return
 	}
 	to, err := m.layer.state(state)
-	if err == nil && !(fade >= 0 && fade <= longestFade) {
-		err = fmt.Errorf("the fade is %v, but must be from 0 to %v", fade, longestFade)
+	if err == nil {
+		err = checkFade(fade)
 	}
 	a.report("Enter", err)
 	if err == nil {
-		m.enqueue(request{enter: to, seconds: fade})
+		m.enqueue(request{kind: enterRequest, state: to, seconds: fade})
 	}
+}
+
+func checkFade(seconds float64) error {
+	if !(seconds >= 0 && seconds <= longestFade) {
+		return fmt.Errorf("the fade is %v, but must be from 0 to %v", seconds, longestFade)
+	}
+	return nil
 }
 
 // Seek jumps to a time of a layer's state, as [Status] gives it. Nothing on the way counts.
 func (a *Animator) Seek(layer sinew.Layer, seconds float64) {
-	a.goTo("Seek", layer, request{seconds: seconds})
+	a.goTo("Seek", layer, request{kind: seekRequest, seconds: seconds})
 }
 
 // AdvanceTo plays a layer's state to a time at once, forwards or backwards, with
 // the events and the root motion on the way. To drive a state by hand, pause it and call this.
 func (a *Animator) AdvanceTo(layer sinew.Layer, seconds float64) {
-	a.goTo("AdvanceTo", layer, request{seconds: seconds, advance: true})
+	a.goTo("AdvanceTo", layer, request{kind: advanceRequest, seconds: seconds})
 }
 
 func (a *Animator) goTo(call string, layer sinew.Layer, r request) {

@@ -52,6 +52,12 @@ func (a *Animator) copyFrom(from *Animator) {
 	a.events = copyOf(own.events, from.events)
 	a.calls = copyOf(own.calls, from.calls)
 	a.machines = deepCopyOf(own.machines, from.machines, (*machine).copyFrom)
+	a.warps = own.warps
+	if from.warps != nil {
+		*a.editWarps() = copyOf(*a.editWarps(), *from.warps)
+	} else if own.warps != nil {
+		*a.warps = (*a.warps)[:0]
+	}
 }
 
 func (m *machine) copyFrom(from *machine) {
@@ -71,6 +77,11 @@ func (h *history) copyFrom(from *history) {
 	*h = *from
 	h.requests = copyOf(own.requests, from.requests)
 	h.fades = deepCopyOf(own.fades, from.fades, (*fade).copyFrom)
+	h.openEvents = copyOf(own.openEvents, from.openEvents)
+	h.base = own.base // It means nothing unless a shot shows, so its memory is kept.
+	if from.base != nil {
+		h.editBase().copyFrom(from.base)
+	}
 }
 
 func (f *fade) copyFrom(from *fade) {

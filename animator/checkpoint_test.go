@@ -3,6 +3,7 @@ package animator
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -30,7 +31,7 @@ func eachOwned(a, b reflect.Value, path string, visit func(a, b reflect.Value, p
 			eachOwned(a.Index(i), b.Index(i), path+"[]", visit)
 		}
 	case reflect.Pointer:
-		if t.Elem().PkgPath() == graphs[0].PkgPath() && !slices.Contains(graphs, t.Elem()) {
+		if t.Elem().PkgPath() == graphs[0].PkgPath() && !slices.Contains(graphs, t.Elem()) && strings.Count(path, ".base") < 2 { // A base has none of its own.
 			if visit(a, b, path); !a.IsNil() && !b.IsNil() {
 				eachOwned(a.Elem(), b.Elem(), path, visit)
 			}

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
+	"strings"
+	"unique"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/gait"
+	"github.com/sinew/sinew/internal/jsonfile"
 	"github.com/sinew/sinew/internal/names"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -39,10 +41,13 @@ type compiler struct {
 	*Graph
 	skeleton *skeleton.Skeleton
 	sources  map[*sinew.Clip]*skeleton.Clip
+	named    map[*sinew.Clip]string // As the definition first names each.
 	gaits    map[*skeleton.Clip]gait.Gait
 	root     int // -1 for none.
 	axes     skeleton.Axes
-	legs     *gait.Legs // Nil if the rig has none.
+	legs     *gait.Legs             // Nil if the rig has none.
+	feet     []int                  // The legs' ankles, or else the joints that the gaits name.
+	given    map[*skeleton.Clip]int // The index among the definition's gaits.
 	err      error
 }
 
@@ -80,10 +85,14 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 	}
 	c := &compiler{
 		Graph: &Graph{rig: rig, definition: definition}, skeleton: rig.Model().Skeleton,
-		sources: map[*sinew.Clip]*skeleton.Clip{}, gaits: map[*skeleton.Clip]gait.Gait{},
+		sources: map[*sinew.Clip]*skeleton.Clip{}, named: map[*sinew.Clip]string{},
+		gaits: map[*skeleton.Clip]gait.Gait{}, given: map[*skeleton.Clip]int{},
 	}
-	// The last two change the rig, so they wait until all else has passed.
-	for _, stage := range []func(){c.addParameters, c.readClips, c.addEvents, c.findJoints, c.addLayers, c.measureHeadings, c.measureMatched, c.addForms, c.bindLayers} {
+	for _, stage := range []func(){
+		c.addParameters, c.readClips, c.copyDefinition, c.addEvents, c.addCurves, c.findJoints, c.readGaits, c.addLayers,
+		c.measureHeadings, c.measureMatched, c.listGaits,
+		c.addForms, c.bindLayers, // These change the rig, so they wait until all else has passed.
+	} {
 		stage()
 		if c.err != nil {
 			return nil, c.err
@@ -92,18 +101,32 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 	return c.Graph, nil
 }
 
+// copyDefinition makes the copy in which the later stages note what they infer.
+func (c *compiler) copyDefinition() { c.inferred = jsonfile.Clone(c.definition) }
+
 func (c *compiler) addParameters() {
+	var signature strings.Builder
 	for i, p := range c.definition.Parameters {
 		at := place{}.at("parameters", i).called("parameter %.100q", p.Name)
 		twice := slices.ContainsFunc(c.parameters, func(other parameter) bool { return other.name == p.Name })
 		c.require(at, !twice, "there are two of that name")
 		c.ok(at.at("name"), checkParameterName(p.Name))
-		added := parameter{name: p.Name, kind: choose(c, at, "type", p.Type, Float, Int, Bool, Trigger)}
+		added := parameter{name: p.Name, kind: choose(c, at, "type", p.Type, Float, Int, Bool, Trigger), damping: p.Damping, buffer: p.Buffer}
 		var err error
 		added.initial, err = added.valueOf(p.Default)
 		c.ok(at.at("default"), err)
+		c.within(at, "damping", p.Damping, 0, longestFade)
+		c.within(at, "buffer", p.Buffer, 0, longestFade)
+		c.require(at.at("damping"), p.Damping == 0 || added.kind == Float, "only a float can be damped")
+		c.require(at.at("buffer"), p.Buffer == 0 || added.kind == Trigger, "only a trigger can be buffered")
+		if p.Damping > 0 || p.Buffer > 0 {
+			added.timing = len(c.definition.Parameters) + timingSize*len(c.timed)
+			c.timed = append(c.timed, i)
+		}
 		c.parameters = append(c.parameters, added)
+		fmt.Fprintf(&signature, "%q%s", p.Name, added.kind)
 	}
+	c.signature = unique.Make(signature.String())
 }
 
 // number returns the index of a float or int parameter, or none for no name.
@@ -120,27 +143,22 @@ func (c *compiler) number(at place, name string) int {
 
 func (c *compiler) addLayers() {
 	c.require(place{}.at("layers"), len(c.definition.Layers) > 0, "a graph needs at least one layer")
-	for i := range c.definition.Layers {
-		d := &c.definition.Layers[i]
+	for i := range c.inferred.Layers {
+		d := &c.inferred.Layers[i]
 		l := &layer{name: d.name(), additive: d.Additive, rootShare: 1}
 		at := d.place(i)
 		twice := slices.ContainsFunc(c.layers, func(other *layer) bool { return other.name == l.name })
 		c.require(at, !twice, "there are two of that name")
 		l.weightBy = c.number(at.at("weight"), d.Weight)
 		c.addMask(at.at("mask"), l, d.Mask)
+		l.movesFeet = !l.additive && (l.mask == nil || slices.ContainsFunc(c.feet, func(foot int) bool { return l.mask[foot] > 0 }))
 		c.require(at.at("states"), len(d.States) > 0, "it needs at least one state")
-		for j := range d.States {
-			c.addState(d.States[j].place(at, j), l, &d.States[j])
+		c.addMachine(at, l, d)
+		for j := range d.Shots {
+			c.addShot(d.Shots[j].place(at, j), l, &d.Shots[j])
 		}
 		if c.err != nil {
 			return
-		}
-		var err error
-		l.start, err = l.state(cmp.Or(d.Start, d.States[0].Name))
-		c.ok(at.at("start"), err)
-		for j := range d.Transitions {
-			t := &d.Transitions[j]
-			c.addTransition(at.at("transitions", j).called("transition from %.100q to %.100q", t.From, t.To), l, t)
 		}
 		c.layers = append(c.layers, l)
 	}
@@ -154,6 +172,10 @@ func (d *Layer) place(index int) place {
 
 func (d *State) place(layer place, index int) place {
 	return layer.at("states", index).called("state %.100q", d.Name)
+}
+
+func (d *Shot) place(layer place, index int) place {
+	return layer.at("shots", index).called("shot %.100q", d.Name)
 }
 
 func (c *compiler) addMask(at place, l *layer, branches map[string]float32) {
@@ -176,36 +198,42 @@ func (c *compiler) addMask(at place, l *layer, branches map[string]float32) {
 	}
 }
 
-func (c *compiler) addState(at place, l *layer, d *State) {
-	twice := slices.ContainsFunc(l.states, func(other *state) bool { return other.name == d.Name })
+// newState returns a state with its name and its events.
+func (c *compiler) newState(at place, l *layer, d *State) *state {
+	twice := slices.ContainsFunc(slices.Concat(l.states, l.shots), func(other *state) bool { return other.name == d.Name })
 	c.require(at, !twice, "there are two of that name")
 	c.require(at.at("name"), d.Name != "" && d.Name != AnyState, "a state needs a name, other than %q", AnyState)
-	speed := *cmp.Or(d.Speed, new(1.0))
-	c.within(at, "speed", speed, -largest, largest)
-	s := &state{
-		name: d.Name, style: c.styleOf(at, l, d), speed: speed,
-		speedBy: c.number(at.at("speedBy"), d.SpeedBy), matchSpeed: c.number(at.at("matchSpeed"), d.MatchSpeed),
-	}
-	l.states = append(l.states, s)
+	return &state{name: d.Name, onEnter: d.OnEnter, onLeave: d.OnLeave}
+}
+
+// addClips gives a state what it plays.
+func (c *compiler) addClips(at place, l *layer, s *state, d *State) {
+	c.require(at, d.Start == "" && len(d.Entries)+len(d.Exits)+len(d.Transitions)+len(d.States) == 0,
+		"only a sub-state machine, which has states, takes a start, entries, transitions or exits")
+	s.speed, s.entries = *cmp.Or(d.Speed, new(1.0)), []route{{to: s}}
+	c.within(at, "speed", s.speed, -largest, largest)
+	s.style, s.ownsRootMotion, s.skipFadingOut = c.styleOf(at, l, d), d.OwnsRootMotion, d.SkipFadingOut
+	s.speedBy, s.matchSpeed = c.number(at.at("speedBy"), d.SpeedBy), c.number(at.at("matchSpeed"), d.MatchSpeed)
 	switch {
 	case c.err != nil:
-	case len(d.Blend) > 0 || len(d.Points) > 0:
+	case len(d.Blend) > 0 || len(d.Points) > 0 || d.Aim != "":
 		c.require(at.at("clip"), d.Clip == "", "it has both a clip and a blend space")
-		c.addSpace(at, s, d)
+		c.addBlend(at, l, s, d)
 	case d.Clip != "":
 		// A single pose has no second pass, in which its events would fire again.
 		if s.style.loops() && !s.style.byFeet && c.read(at, d.Clip).Duration == 0 {
 			s.style.once = true
 		}
-		s.space.points = []point{{stateClip: c.stateClip(d.Clip, s.style)}}
+		s.space.points, s.space.width = []point{{stateClip: c.stateClip(d.Clip, s.style, nil)}}, 1
 	}
 	if c.err != nil {
 		return
 	}
+	s.clips = s.space.clips()
 	moves := false
-	for _, p := range s.space.points {
-		s.turns = s.turns || p.stateClip.turns
-		moves = moves || s.matchSpeed != none && c.velocity(p.stateClip).length() > 0
+	for _, p := range s.clips {
+		s.turns, l.hasSpans = s.turns || p.turns, l.hasSpans || len(p.spans) > 0
+		moves = moves || s.matchSpeed != none && c.velocity(p).length() > 0
 	}
 	c.require(at.at("matchSpeed"), moves || s.matchSpeed == none, "none of its clips covers any ground, so no speed can be matched")
 }
@@ -222,6 +250,9 @@ func (c *compiler) styleOf(at place, l *layer, d *State) style {
 		s.reference, err = c.rig.Clip(d.Reference)
 		c.ok(at.at("reference"), err)
 		c.require(at.at("reference"), l.additive, "only an additive layer takes a reference")
+		if err == nil && (d.Aim != "" || c.hasCurves()) {
+			c.read(at.at("reference"), d.Reference)
+		}
 	}
 	return s
 }
@@ -239,74 +270,8 @@ func (c *compiler) axesOf(at place, given []string, otherwise skeleton.Axes) (ax
 	return axes
 }
 
-func (c *compiler) addSpace(at place, s *state, d *State) {
-	c.require(at.at("blend"), len(d.Blend) == 1 || len(d.Blend) == 2, "blend must name one or two parameters, not %d", len(d.Blend))
-	c.require(at.at("points"), len(d.Points) >= 1 && len(d.Points) <= maxPoints, "it has %d points, and needs from 1 to %d", len(d.Points), maxPoints)
-	if c.err != nil {
-		return
-	}
-	for i, name := range d.Blend {
-		c.require(at.at("blend", i), name != "", "blend has an empty name")
-		s.space.by = append(s.space.by, c.number(at.at("blend", i), name))
-	}
-	for i, p := range d.Points {
-		at := at.at("points", i)
-		added := point{stateClip: c.stateClip(p.Clip, s.style)}
-		added.at = c.position(at.at("at"), added.stateClip, p.At, len(d.Blend))
-		if same := slices.IndexFunc(s.space.points, func(other point) bool { return other.at == added.at }); same >= 0 {
-			c.ok(at, fmt.Errorf("clips %q and %q are at the same place", d.Points[same].Clip, p.Clip))
-		}
-		s.space.points = append(s.space.points, added)
-	}
-	if c.err == nil {
-		s.space.connect()
-	}
-}
-
-func (c *compiler) position(at place, p *stateClip, given []float64, dimensions int) vec2 {
-	if given == nil && dimensions == 1 {
-		return vec2{x: c.velocity(p).length()}
-	}
-	if given == nil {
-		return c.velocity(p)
-	}
-	c.require(at, len(given) == dimensions, "clip %q needs %d numbers in at, not %d", p.name, dimensions, len(given))
-	var both [2]float64
-	copy(both[:], given)
-	c.require(at, math.Abs(both[0]) <= largest && math.Abs(both[1]) <= largest, "clip %q is at %v, which is beyond %v", p.name, given, largest)
-	return vec2{both[0], both[1]}
-}
-
 // longestFade is in seconds.
 const longestFade = 3600
-
-func (c *compiler) addTransition(at place, l *layer, d *Transition) {
-	t := &transition{
-		exit: d.ExitTime, duration: d.Duration, offset: d.Offset, eased: d.Eased, inStep: d.InStep, restart: d.Restart,
-		interruption: choose(c, at, "interruption", d.Interruption, ByTarget, BySource, ByEither, Never),
-	}
-	c.within(at, "exitTime", d.ExitTime, 0, largest)
-	c.within(at, "duration", d.Duration, 0, longestFade)
-	c.within(at, "offset", d.Offset, 0, 1)
-	c.require(at, len(d.When) > 0 || d.ExitTime > 0, "it needs a condition or an exit time")
-	for i, text := range d.When {
-		when, err := c.parseCondition(text)
-		c.ok(at.at("when", i), err)
-		t.when = append(t.when, when)
-	}
-	var err error
-	t.to, err = l.state(d.To)
-	if !c.ok(at.at("to"), err) {
-		return
-	}
-	c.require(at.at("inStep"), !d.InStep || t.to.style.loops() && d.Offset == 0, "to be in step, the new state must loop and have no offset")
-	if d.From == AnyState {
-		l.fromAny = append(l.fromAny, t)
-	} else if from, err := l.state(d.From); c.ok(at.at("from"), err) {
-		c.require(at.at("inStep"), !d.InStep || from.style == t.to.style, "to be in step, the states must agree in mode, sync, axes and reference")
-		from.transitions = append(from.transitions, t)
-	}
-}
 
 func (c *compiler) bindLayers() {
 	for i, l := range c.layers {

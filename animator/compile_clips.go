@@ -9,22 +9,49 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
+// deepest is how far machines, and blend spaces, may lie within each other.
+const deepest = 16
+
 // readClips reads the keys of every clip that a state plays.
 func (c *compiler) readClips() {
 	for i := range c.definition.Layers {
 		layer := &c.definition.Layers[i]
 		for j := range layer.States {
-			state := &layer.States[j]
-			at := state.place(layer.place(i), j)
-			if state.Clip != "" {
-				c.read(at.at("clip"), state.Clip)
-			}
-			for k, p := range state.Points {
-				c.read(at.at("points", k, "clip"), p.Clip)
-			}
+			c.readState(layer.States[j].place(layer.place(i), j), &layer.States[j], 1)
+		}
+		for j := range layer.Shots {
+			c.readState(layer.Shots[j].place(layer.place(i), j), &layer.Shots[j].State, 1)
 		}
 	}
 }
+
+func (c *compiler) readState(at place, d *State, depth int) {
+	if c.err != nil || !c.require(at, depth <= deepest, "it lies more than %d machines deep", deepest) {
+		return
+	}
+	if d.Clip != "" {
+		c.read(at.at("clip"), d.Clip)
+	}
+	c.readPoints(at, d.Points, 1)
+	for i := range d.States {
+		c.readState(d.States[i].place(at, i), &d.States[i], depth+1)
+	}
+}
+
+func (c *compiler) readPoints(at place, points []Point, depth int) {
+	for i, p := range points {
+		switch at := at.at("points", i); {
+		case c.err != nil || !c.require(at, depth <= deepest, "it lies more than %d blend spaces deep", deepest):
+		case p.isBlend():
+			c.require(at.at("clip"), p.Clip == "" && p.Time == nil, "a point has both a clip and a blend space")
+			c.readPoints(at, p.Points, depth+1)
+		default:
+			c.read(at.at("clip"), p.Clip)
+		}
+	}
+}
+
+func (p *Point) isBlend() bool { return len(p.Blend) > 0 || len(p.Points) > 0 }
 
 // read returns the compiler's own copy of a clip, or nil after a fault.
 func (c *compiler) read(at place, name string) *skeleton.Clip {
@@ -38,10 +65,22 @@ func (c *compiler) read(at place, name string) *skeleton.Clip {
 			return nil
 		}
 		own := *source
-		own.Events = slices.Clone(source.Events)
-		c.sources[clip] = &own
+		own.Events, own.Curves = slices.Clone(source.Events), slices.Clone(source.Curves)
+		c.sources[clip], c.named[clip] = &own, name
 	}
 	return c.sources[clip]
+}
+
+// rounding is the share of a clip by which a person's "0.6" may miss its end, since files hold times as float32.
+const rounding = 1e-6
+
+// timeIn checks a time of a clip, and returns it.
+func (c *compiler) timeIn(at place, key string, time float64, source *skeleton.Clip) float64 {
+	if math.Abs(time-source.Duration) < rounding*source.Duration {
+		time = source.Duration
+	}
+	c.within(at, key, time, 0, source.Duration)
+	return time
 }
 
 func (c *compiler) addEvents() {
@@ -52,12 +91,14 @@ func (c *compiler) addEvents() {
 		if source == nil {
 			return
 		}
-		// Files hold times as float32, so a person's "0.6" may be just past the end.
-		if math.Abs(event.Time-source.Duration) < 1e-6*source.Duration {
-			event.Time = source.Duration
+		time := c.timeIn(at, "time", event.Time, source)
+		if event.Length > source.Duration*(1+rounding)-time || !(event.Length >= 0) {
+			c.within(at, "length", event.Length, 0, source.Duration-time)
 		}
-		c.within(at, "time", event.Time, 0, source.Duration)
-		source.Events = append(source.Events, skeleton.Event{Name: event.Name, Time: event.Time})
+		c.within(at, "number", event.Number, -math.MaxFloat64, math.MaxFloat64)
+		source.Events = append(source.Events, skeleton.Event{
+			Name: event.Name, Time: time, Length: event.Length, Text: event.Text, Number: event.Number, SkipFadingOut: event.SkipFadingOut,
+		})
 	}
 	footsteps, at := c.definition.Footsteps, place{}.at("footsteps")
 	c.require(at, len(footsteps) == 0 || len(footsteps) == 2 && footsteps[0] != footsteps[1], "footsteps must name two events, one for each foot")
@@ -70,9 +111,31 @@ func (c *compiler) addEvents() {
 	}
 }
 
+func (c *compiler) addCurves() {
+	for i, given := range c.inferred.Curves {
+		at := place{}.at("curves", i)
+		curve := skeleton.Curve{Name: given.Name, Times: given.Times, Values: given.Values}
+		source := c.read(at.at("clip").called("curve %.100q", given.Name), given.Clip)
+		if source == nil || !c.ok(at, curve.Validate()) {
+			return
+		}
+		source.Curves = append(slices.DeleteFunc(source.Curves, func(own skeleton.Curve) bool { return own.Name == given.Name }), curve)
+	}
+}
+
+// hasCurves reports whether any clip has one. If none has, a reference clip need not be read.
+func (c *compiler) hasCurves() bool {
+	for _, source := range c.sources {
+		if len(source.Curves) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *compiler) findJoints() {
 	if legs, ok := gait.FindLegs(c.rig.Model()); ok {
-		c.legs = legs
+		c.legs, c.feet = legs, legs.Feet
 	}
 	at, root := place{}.at("root").called("root"), c.definition.Root
 	c.axes = c.axesOf(at, root.Axes, skeleton.GroundAxes)
@@ -87,37 +150,89 @@ func (c *compiler) findJoints() {
 		played.Clips = append(played.Clips, source)
 	}
 	c.root, _ = played.GuessRoot()
+	if c.root >= 0 {
+		c.inferred.Root.Joint = c.skeleton.UniqueName(c.root)
+	}
 }
 
-// stateClip returns the one stateClip for a style and a clip, which readClips has found.
-func (c *compiler) stateClip(name string, s style) *stateClip {
+// stateClip returns the one stateClip for a style and a clip, which readClips has found. With a time, it holds still there.
+func (c *compiler) stateClip(name string, s style, time *float64) *stateClip {
 	clip, _ := c.rig.Clip(name)
-	if i := slices.IndexFunc(c.stateClips, func(p *stateClip) bool { return p.clip == clip && p.style == s }); i >= 0 {
-		return c.stateClips[i]
-	}
 	source := c.sources[clip]
-	p := &stateClip{style: s, name: name, clip: clip, inPlace: clip, length: cmp.Or(source.Duration, 1), strides: 1, free: source.Duration == 0}
-	for _, event := range source.Events {
-		at := event.Time / p.length
-		if s.pingPong {
-			at /= 2
+	p := &stateClip{style: s, name: name, clip: clip, inPlace: clip, length: cmp.Or(source.Duration, 1), strides: 1, free: source.Duration == 0, curves: source.Curves}
+	if time != nil {
+		p.held, p.heldAt, p.length, p.free = true, *time, 1, true
+	}
+	for _, other := range c.stateClips {
+		if other.clip == clip && other.style == s && other.held == p.held && other.heldAt == p.heldAt {
+			return other
 		}
-		p.eventMarks = append(p.eventMarks, eventMark{event.Name, at})
-		if s.pingPong && at > 0 && at < 0.5 {
-			p.eventMarks = append(p.eventMarks, eventMark{event.Name, 1 - at})
+		if other.clip == clip && other.style == s && other.held && p.held {
+			p.instance = other.instance
 		}
+	}
+	c.stateClips = append(c.stateClips, p)
+	for _, curve := range p.curves {
+		c.curveNames = appendNew(c.curveNames, curve.Name)
+	}
+	if reference := c.sources[s.reference]; reference != nil {
+		p.referenceCurves = reference.Curves
+	}
+	c.addMotion(p, source)
+	if p.held {
+		p.instance++
+		c.require(place{}.called("clip %q", name), p.instance != 0, "it is held at more than %d times", math.MaxUint8)
+		return p
 	}
 	if s.pingPong {
 		p.length *= 2
 	}
-	c.addMotion(p, source)
+	for _, event := range source.Events {
+		c.addMark(p, source, eventMark{Event: event})
+	}
+	if c.definition.FootEvent != "" {
+		for _, event := range c.footfalls(source, s) {
+			c.addMark(p, source, eventMark{Event: event, footfall: true})
+		}
+	}
 	if s.byFeet {
 		p.markers = markersOf(c.contacts(source))
 		p.free, p.strides = p.markers == nil, float64(max(1, len(p.markers)/2))
 		p.perStep = 0.5 / p.strides
 	}
-	c.stateClips = append(c.stateClips, p)
 	return p
+}
+
+// addMark puts an event in a stateClip's cycle, which for ping-pong passes it twice.
+func (c *compiler) addMark(p *stateClip, source *skeleton.Clip, mark eventMark) {
+	mark.at = mark.Time / p.length
+	if mark.Length == 0 {
+		p.eventMarks = append(p.eventMarks, mark)
+		if p.pingPong && mark.at > 0 && mark.at < 0.5 {
+			mark.at = 1 - mark.at
+			p.eventMarks = append(p.eventMarks, mark)
+		}
+		return
+	}
+	end := mark.Time + mark.Length
+	if end > source.Duration*(1-rounding) {
+		end = source.Duration
+	}
+	added := span{eventMark: mark, end: end / p.length}
+	added.measurePath(p)
+	p.spans, c.spanNames = append(p.spans, added), appendNew(c.spanNames, mark.Name)
+	if p.pingPong {
+		added.at, added.end = 1-added.end, 1-added.at
+		added.measurePath(p)
+		p.spans = append(p.spans, added)
+	}
+}
+
+func appendNew(list []string, name string) []string {
+	if slices.Contains(list, name) {
+		return list
+	}
+	return append(list, name)
 }
 
 func (c *compiler) addMotion(p *stateClip, source *skeleton.Clip) {
@@ -154,113 +269,8 @@ func (c *compiler) addForms() {
 			p.inPlace, err = p.clip.InPlace(c.root, p.axes)
 			c.ok(place{}.called("clip %q", p.name), err)
 		}
-	}
-}
-
-func (c *compiler) gaitOf(source *skeleton.Clip) gait.Gait {
-	g, known := c.gaits[source]
-	switch {
-	case known || source.Duration == 0:
-	case c.legs != nil:
-		g = c.legs.Analyse(source)
-	default:
-		pass := source.Motion(c.root, skeleton.AxisX|skeleton.AxisZ).Between(0, source.Duration)
-		g.Travel = pass.Translation.Mul(float32(1 / source.Duration))
-	}
-	c.gaits[source] = g
-	return g
-}
-
-// measureMatched notes the ground covered by each clip that may play while a speed is
-// matched. Through a transition in step, that is any clip of the state's style.
-func (c *compiler) measureMatched() {
-	matched := map[style]bool{}
-	for _, l := range c.layers {
-		for _, s := range l.states {
-			matched[s.style] = matched[s.style] || s.matchSpeed != none
+		if p.held {
+			p.motion, p.turns = nil, false
 		}
 	}
-	for _, p := range c.stateClips {
-		if matched[p.style] {
-			velocity := c.velocity(p)
-			own := p.heading.inverse().turn(travel{x: velocity.x, z: velocity.y})
-			p.ground = vec2{own.x, own.z}.times(p.length / p.strides)
-		}
-	}
-}
-
-// velocity returns a clip's velocity over the ground, along X and Z.
-func (c *compiler) velocity(p *stateClip) vec2 {
-	const still = 1e-3 // Leg lengths a second.
-	g := c.gaitOf(c.sources[p.clip])
-	if c.legs != nil && g.Speed() < still*c.legs.Length {
-		return vec2{}
-	}
-	return vec2{float64(g.Velocity().X()), float64(g.Velocity().Z())}
-}
-
-// A contact is when one of two feet is on the ground, in cycles.
-type contact struct {
-	foot       int
-	start, end float64
-}
-
-// contacts returns those of a clip's first two feet, if it takes steps.
-func (c *compiler) contacts(source *skeleton.Clip) (contacts []contact) {
-	const standing = 0.9 // A foot that is down for this share of a clip takes no step.
-	for _, event := range source.Events {
-		if foot := slices.Index(c.definition.Footsteps, event.Name); foot >= 0 && source.Duration > 0 {
-			contacts = append(contacts, contact{foot, event.Time / source.Duration, event.Time / source.Duration})
-		}
-	}
-	if contacts != nil {
-		return contacts
-	}
-	var down [2]float64
-	for _, span := range c.gaitOf(source).Contacts {
-		if span.Foot < len(down) {
-			down[span.Foot] += span.End - span.Start
-			contacts = append(contacts, contact{span.Foot, span.Start / source.Duration, span.End / source.Duration})
-		}
-	}
-	if max(down[0], down[1]) >= standing*source.Duration {
-		return nil
-	}
-	return contacts
-}
-
-// markersOf returns the middle of each stance. There a foot passes under the
-// body in any gait, whereas a walk lands much earlier in its swing than a run.
-// A foot that comes down twice before the other has, heel and then toe, makes one stance.
-func markersOf(contacts []contact) (markers []float64) {
-	slices.SortStableFunc(contacts, func(a, b contact) int { return cmp.Compare(a.start, b.start) })
-	count, first := len(contacts), 0
-	for first < count && (contacts[first].foot != 0 || contacts[(first+count-1)%count].foot == 0) {
-		first++
-	}
-	if first == count {
-		return nil
-	}
-	var stances []contact
-	for i := first; i < first+count; i++ {
-		next, cycle := contacts[i%count], float64(i/count)
-		if last := len(stances) - 1; last >= 0 && stances[last].foot == next.foot {
-			stances[last].end = cycle + next.end
-		} else {
-			stances = append(stances, contact{next.foot, cycle + next.start, cycle + next.end})
-		}
-	}
-	for _, stance := range stances {
-		markers = append(markers, (stance.start+stance.end)/2)
-	}
-	markers = append(markers, markers[0]+1)
-	// In a hop or a gallop both feet are down nearly together, and a step must take some time.
-	for i := 1; i < len(markers); i += 2 {
-		margin := (markers[i+1] - markers[i-1]) / 10
-		if margin <= 0 {
-			return nil
-		}
-		markers[i] = clamp(markers[i], markers[i-1]+margin, markers[i+1]-margin)
-	}
-	return markers
 }

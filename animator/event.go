@@ -8,21 +8,89 @@ import (
 	"github.com/sinew/sinew"
 )
 
-// An Event is a marked moment of a clip that an update went past.
+// An Event is a marked moment of a clip that an update went past, or a change of state.
 type Event struct {
 	Name string
-	Clip *sinew.Clip
+	Clip *sinew.Clip // Nil for a change of state.
 	// Age is how many seconds before the end of the update it happened.
 	Age float64
-	// Weight is how much the clips that have the event showed, from 0 to 1, masks aside.
+	// Weight is how much the clips that have the event showed, from 0 to 1, masks
+	// aside. An [End] has that of its [Begin], and a change of state has 1.
 	Weight float32
 	Layer  sinew.Layer
+
+	Kind EventKind
+	// State is the state, the sub-state machine or the shot that it comes from, and FadingOut says that this has been left.
+	FadingOut bool
+	State     string
+	// Text and Number are its payload.
+	Text   string
+	Number float64
+}
+
+// An EventKind is what an event marks.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Moment  EventKind = iota // A clip's event of no length.
+	Begin                    // One with a length has begun, in whichever direction the clip plays.
+	End                      // It is over, or its clip no longer plays. Every Begin gets one.
+	Entered                  // A state's OnEnter.
+	Left                     // A state's OnLeave.
+)
+
+// An origin is what a track's events come from.
+type origin struct {
+	layer             *layer
+	state             *state
+	fadingOut, silent bool
+}
+
+// origin returns that of one of the machine's own tracks, which through a transition in step may be the old state's.
+func (m *machine) origin(t *track) origin {
+	if t.targetWeight == 0 && m.fading > 0 {
+		return origin{layer: m.layer, state: m.history.source, fadingOut: true}
+	}
+	return origin{layer: m.layer, state: m.state}
+}
+
+func (o origin) skips(mark *eventMark) bool {
+	return o.silent || o.fadingOut && (mark.SkipFadingOut || o.state.skipFadingOut) || mark.footfall && !o.layer.movesFeet
+}
+
+func (o origin) event(mark *eventMark, p *stateClip, age float64) Event {
+	return Event{Name: mark.Name, Clip: p.clip, Age: age, Layer: o.layer.id, State: o.state.name, FadingOut: o.fadingOut, Text: mark.Text, Number: mark.Number}
+}
+
+// announce adds the events of a change of state: those of the states and machines that are
+// left, innermost first, and then of those that are entered. Either state may be nil.
+func (s *step) announce(l *layer, from, to *state) {
+	shared := from // The innermost machine that the layer stays in.
+	if shared != nil {
+		shared = shared.parent
+	}
+	for shared != nil && !to.within(shared) {
+		shared = shared.parent
+	}
+	for ; from != shared; from = from.parent {
+		if from.onLeave != "" {
+			s.events = append(s.events, Event{Name: from.onLeave, Age: s.dt - s.elapsed, Weight: 1, Layer: l.id, Kind: Left, State: from.name, FadingOut: true})
+		}
+	}
+	first := len(s.events)
+	for ; to != shared; to = to.parent {
+		if to.onEnter != "" {
+			s.events = append(s.events, Event{Name: to.onEnter, Age: s.dt - s.elapsed, Weight: 1, Layer: l.id, Kind: Entered, State: to.name})
+		}
+	}
+	slices.Reverse(s.events[first:])
 }
 
 // Events returns those of the last update, layer by layer and oldest first. The next update reuses the slice.
 //
 // An event fires once for each pass, in either direction and for any size of
-// step. Where clips in step have one of the same name at about the same phase,
+// step. Where clips in step have one of the same name and text at about the same phase,
 // as a walk and a run have footsteps, it fires once for them all.
 func (a *Animator) Events() []Event { return a.events }
 
@@ -31,7 +99,10 @@ const mostEvents = 1 << 16
 
 // fire adds the events on the way to a position. One at either end of the clip
 // fires in the pass that it belongs to: on arriving at that end, or on leaving the other.
-func (t *track) fire(s *step, l *layer, to, seconds float64, atStart bool) {
+func (t *track) fire(s *step, o origin, to, seconds float64, atStart bool) {
+	if to == t.position || s.weight == 0 {
+		return
+	}
 	from, backwards := t.position, to < t.position
 	if backwards {
 		from, to = -from, -to
@@ -42,6 +113,9 @@ func (t *track) fire(s *step, l *layer, to, seconds float64, atStart bool) {
 	}
 	for i := range t.stateClip.eventMarks {
 		eventMark := &t.stateClip.eventMarks[i]
+		if o.skips(eventMark) {
+			continue
+		}
 		at := eventMark.at
 		if backwards {
 			at = 1 - at
@@ -53,7 +127,7 @@ func (t *track) fire(s *step, l *layer, to, seconds float64, atStart bool) {
 		for ; pass <= last && s.fired < mostEvents; pass, s.fired = pass+1, s.fired+1 {
 			// Until finishEvents, ages count back from the end of the slice. They are not clamped, to keep their order.
 			age := seconds * (to - (pass + at)) / (to - from)
-			s.events = append(s.events, Event{Name: eventMark.name, Clip: t.stateClip.clip, Age: age, Layer: l.id})
+			s.events = append(s.events, o.event(eventMark, t.stateClip, age))
 		}
 	}
 }
@@ -69,12 +143,12 @@ func (t *track) untilEvent() float64 {
 		ahead += 4 * slack // One that is only just behind may be yet to fire.
 		cycles = lesser(cycles, ahead-math.Floor(ahead)-8*slack)
 	}
-	return cycles / math.Abs(t.rate)
+	return lesser(cycles, t.untilSpanEdge()-4*slack) / math.Abs(t.rate)
 }
 
 // A recentEvent is the last of its name, which other clips of the sync group should not repeat.
 type recentEvent struct {
-	name        string
+	name, text  string
 	clip        *sinew.Clip
 	phasePlayed float64
 }
@@ -94,15 +168,15 @@ func (v *syncGroup) mergeEvents(s *step, first int, played, seconds float64, sha
 	slices.SortStableFunc(s.events[first:], oldestFirst)
 	kept := s.events[:first]
 	for _, event := range s.events[first:] {
-		if v.repeats(recentEvent{event.Name, event.Clip, v.phasePlayed - played*event.Age/seconds}) {
+		if v.repeats(recentEvent{event.Name, event.Text, event.Clip, v.phasePlayed - played*event.Age/seconds}) {
 			continue
 		}
 		for i := range v.tracks {
-			if v.tracks[i].stateClip.has(event.Name) {
+			if v.tracks[i].stateClip.has(&event) {
 				event.Weight += v.tracks[i].weight * share * s.weight
 			}
 		}
-		event.Age = max(0, clamp(event.Age, 0, seconds)+s.dt-s.elapsed-seconds)
+		event.Age = max(0, clamp(event.Age, 0, seconds)+(s.dt-(s.elapsed+seconds)))
 		kept = append(kept, event)
 	}
 	s.events = kept
@@ -113,9 +187,9 @@ func oldestFirst(a, b Event) int { return cmp.Compare(b.Age, a.Age) }
 // repeats reports whether another clip has just fired an event, and otherwise notes that this one has.
 func (v *syncGroup) repeats(e recentEvent) bool {
 	v.recentEvents = slices.DeleteFunc(v.recentEvents, func(old recentEvent) bool {
-		return e.phasePlayed-old.phasePlayed >= sameEventWithin || old.name == e.name && old.clip == e.clip
+		return e.phasePlayed-old.phasePlayed >= sameEventWithin || old.name == e.name && old.text == e.text && old.clip == e.clip
 	})
-	if slices.ContainsFunc(v.recentEvents, func(old recentEvent) bool { return old.name == e.name }) {
+	if slices.ContainsFunc(v.recentEvents, func(old recentEvent) bool { return old.name == e.name && old.text == e.text }) {
 		return true
 	}
 	v.recentEvents = append(v.recentEvents, e)

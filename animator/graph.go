@@ -3,6 +3,7 @@ package animator
 import (
 	"errors"
 	"fmt"
+	"unique"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/jsonfile"
@@ -10,7 +11,7 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-const graphVersion = 1
+const graphVersion = 2
 
 // A Graph is a [Definition] bound to a rig. It never changes, so any number of
 // animators and goroutines may share it. After the rig or one of its clips is
@@ -18,15 +19,22 @@ const graphVersion = 1
 type Graph struct {
 	rig        *sinew.Rig
 	definition *Definition
+	inferred   *Definition // The compiler's own copy, with what it worked out filled in.
 	parameters []parameter
-	layers     []*layer // In the rig's order.
+	signature  unique.Handle[string] // The parameters' names and types.
+	timed      []int                 // The parameters that are damped or buffered.
+	layers     []*layer              // In the rig's order.
 	stateClips []*stateClip
+
+	curveNames, spanNames []string // Of all its clips' curves, and their events with a length.
 }
 
 type parameter struct {
-	name    string
-	kind    ParameterType
-	initial float64
+	name            string
+	kind            ParameterType
+	initial         float64
+	damping, buffer float64
+	timing          int // With either, where its timing starts among an animator's values.
 }
 
 // none is the index of no parameter.
@@ -36,14 +44,19 @@ type layer struct {
 	name      string
 	id        sinew.Layer
 	additive  bool
+	hasSpans  bool // One of its clips has an event with a length.
+	movesFeet bool // It overrides, and its mask lets the feet through.
 	mask      skeleton.Mask
 	rootShare float32 // The mask's weight at the root joint.
 	weightBy  int
-	states    []*state
+	states    []*state // With its sub-state machines, and all that they hold.
+	shots     []*state
 	start     *state
 	fromAny   []*transition
 }
 
+// A state is one that plays, or a sub-state machine, or a shot. Machines are
+// flattened by the compiler, so a layer is only ever in a state that plays.
 type state struct {
 	name                string
 	style               style
@@ -51,7 +64,31 @@ type state struct {
 	speed               float64
 	speedBy, matchSpeed int
 	turns               bool // One of its clips has yaw in its root motion.
+	ownsRootMotion      bool
+	skipFadingOut       bool
 	transitions         []*transition
+	shot                *shot // Nil unless it is one.
+
+	clips            []*stateClip // All that it may play.
+	onEnter, onLeave string
+	parent           *state  // The machine that it lies in, or nil.
+	entries          []route // To the states that play. The last is always open, and for one of those leads to itself.
+}
+
+// within reports whether a state is another, or lies in it.
+func (s *state) within(other *state) bool {
+	for s != nil && s != other {
+		s = s.parent
+	}
+	return s != nil
+}
+
+func (s *state) isMachine() bool { return s.entries[0].to != s }
+
+// A route leads to a state that plays.
+type route struct {
+	to   *state
+	when []condition
 }
 
 // A style is what clips must have in common to play in step.
@@ -59,17 +96,27 @@ type style struct {
 	once, pingPong, byFeet bool
 	axes                   skeleton.Axes
 	reference              *sinew.Clip
+	referenceTime          float64
 }
 
 func (s style) loops() bool { return !s.once && !s.pingPong }
 
 type transition struct {
-	to                     *state
-	when                   []condition
+	route
+	target                 *state // The state or the machine that was named.
 	exit, duration, offset float64
+	window                 []float64
+	during                 string
 	interruption           Interruption
-	eased, inStep, restart bool
+	inStep, restart        bool
+	fadeKind
 }
+
+// A fadeKind is how a change of state is smoothed.
+type fadeKind struct{ eased, inertialize bool }
+
+// timed reports whether the transition depends on where its state is.
+func (t *transition) timed() bool { return t.exit != 0 || t.window != nil || t.during != "" }
 
 // Compile checks a definition and binds it to a rig. It reads the keys of each
 // clip that is named, loading streams to do so, and gives the rig the graph's
@@ -115,10 +162,16 @@ func compileFile(file *jsonfile.File, definition *Definition, rig *sinew.Rig) (*
 // its parameters. Changing that has no effect on the graph.
 func (g *Graph) Definition() *Definition { return g.definition }
 
-// A ParameterID stands for one parameter of one graph. The zero value stands for none.
+// Inferred returns a copy of the definition with all that [Compile] worked out filled in: the root joint, the
+// place of each point, and the gait of each clip that it measured. That compiles to the same graph, so
+// to overrule a part of it, change the copy and compile that, or put the part in the graph's file.
+func (g *Graph) Inferred() *Definition { return jsonfile.Clone(g.inferred) }
+
+// A ParameterID stands for one parameter of a definition, whichever rig that is compiled for. It serves
+// every graph whose parameters have the same names and types, in the same order. The zero value stands for none.
 type ParameterID struct {
-	graph *Graph
-	index int
+	signature unique.Handle[string]
+	index     int
 }
 
 // Parameter returns the ID of a parameter. A miss names the nearest.
@@ -127,19 +180,21 @@ func (g *Graph) Parameter(name string) (ParameterID, error) {
 	if err != nil {
 		return ParameterID{}, fmt.Errorf("animator: %w", err)
 	}
-	return ParameterID{g, index}, nil
+	return ParameterID{g.signature, index}, nil
 }
 
 func (g *Graph) parameter(name string) (int, error) {
 	return find("parameter", name, g.parameters, func(p parameter) string { return p.name })
 }
 
-func (l *layer) state(name string) (*state, error) {
-	index, err := find("state", name, l.states, func(s *state) string { return s.name })
+func (l *layer) state(name string) (*state, error) { return findState("state", name, l.states) }
+
+func findState(kind, name string, states []*state) (*state, error) {
+	index, err := find(kind, name, states, func(s *state) string { return s.name })
 	if err != nil {
 		return nil, err
 	}
-	return l.states[index], nil
+	return states[index], nil
 }
 
 func find[T any](kind, name string, list []T, nameOf func(T) string) (int, error) {

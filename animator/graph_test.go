@@ -63,7 +63,7 @@ func TestAFaultyGraphNamesItsFault(t *testing.T) {
 	_, rig := heroRig(t)
 	text := string(must(os.ReadFile(heroFile)))
 	for _, c := range [][3]string{ // Old text, new text, and the error.
-		{`"version": 1`, `"version": 2`, "line 2: version: the file has version 2"},
+		{`"version": 1`, `"version": 3`, "line 2: version: the file has version 3"},
 		{`"sync"`, `"synch"`, `line 18: layers[0].states[0]: no key`},
 		{`"mood", "type": "int"`, `"speed"`, `line 5: parameters[1]: parameter "speed": there are two`},
 		{`"mood", "type": "int"`, `"a>b"`, `parameter "a>b": it needs a name`},

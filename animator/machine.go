@@ -67,16 +67,35 @@ func (m *machine) run(s *step) {
 		m.applyRequests(s)
 	}
 	first := len(s.events)
+	m.playSlices(s)
+	if len(s.events) > first+1 { // Those of the fades and of the state are each in order already.
+		slices.SortStableFunc(s.events[first:], oldestFirst)
+	}
+	m.quietFor = 0
+	if !s.changed { // A parameter that has changed is likely to again.
+		m.measureQuiet(s)
+	}
+}
+
+func (m *machine) playSlices(s *step) {
 	for count := 1; ; count++ {
-		t := m.choose(s.Animator)
+		left := s.dt - s.elapsed
+		seconds := left
+		if s.easing && s.dt > longestSlice && count < mostSlices {
+			seconds = min(left, longestSlice)
+			s.ease(s.elapsed + seconds)
+			m.updateWeights(s.Animator)
+		}
+		if m.state.shot != nil {
+			m.followSections(s)
+		}
+		t := m.choose(s)
 		m.checked = m.progress
 		if t != nil {
 			m.enter(s, t)
 		}
-		left := s.dt - s.elapsed
-		seconds := left
 		if count < mostSlices {
-			seconds = m.steadyFor(left)
+			seconds = m.steadyFor(seconds)
 		}
 		m.mix(seconds / 2)
 		rate := m.updateRates(s.Animator)
@@ -84,33 +103,37 @@ func (m *machine) run(s *step) {
 			m.startBackwards()
 			rate = m.updateRates(s.Animator)
 		}
-		if until := m.untilChange(s.Animator, rate); until+slack < math.Abs(rate)*seconds && count < mostSlices {
+		if until := m.untilChange(s, rate); until+slack < math.Abs(rate)*seconds && count < mostSlices {
 			seconds = until / math.Abs(rate)
+		}
+		if m.layer.hasSpans && count < mostSlices {
+			m.updateSpans(s)
+			seconds = m.withinSpans(seconds)
+		}
+		if m.state.shot != nil {
+			m.playBase(s, seconds)
 		}
 		m.play(s, rate*seconds, seconds)
 		if seconds == left {
 			break
 		}
 	}
-	if len(s.events) > first+1 { // Those of the fades and of the state are each in order already.
-		slices.SortStableFunc(s.events[first:], oldestFirst)
-	}
-	m.quietFor = 0
-	if !s.changed { // A parameter that has changed is likely to again.
-		m.measureQuiet(s.Animator)
+	if m.layer.hasSpans {
+		s.elapsed = s.dt
+		m.updateSpans(s)
 	}
 }
 
 // measureQuiet finds for how long there will be no event, marker or transition, unless the game steps in.
-func (m *machine) measureQuiet(a *Animator) {
+func (m *machine) measureQuiet(s *step) {
 	const longest = 4 // Seconds, which bounds the rounding of many fast steps.
-	if m.atStart || m.fading > 0 || len(m.fades()) > 0 || m.choose(a) != nil {
+	if m.atStart || m.fading > 0 || len(m.fades()) > 0 || m.state.shot != nil || s.isWarping() || m.choose(s) != nil {
 		return
 	}
-	m.rate = m.updateRates(a)
+	m.rate = m.updateRates(s.Animator)
 	m.quietFor = longest
 	if speed := math.Abs(m.rate); speed > 0 {
-		m.quietFor = lesser(m.quietFor, (m.untilChange(a, m.rate)-4*slack)/speed)
+		m.quietFor = lesser(m.quietFor, (m.untilChange(s, m.rate)-4*slack)/speed)
 	}
 	for i := range m.tracks {
 		m.quietFor = lesser(m.quietFor, m.tracks[i].untilEvent())
@@ -146,16 +169,22 @@ func (m *machine) steadyFor(seconds float64) float64 {
 	}
 	for i := range m.fades() {
 		seconds = min(seconds, longestSlice, m.history.fades[i].Left)
+		if owned := m.history.fades[i].ownsFor(); owned > 0 {
+			seconds = min(seconds, owned)
+		}
 	}
 	return seconds
 }
 
 // untilChange returns the phase to be played before the next foot marker, or the next exit that will be taken.
-func (m *machine) untilChange(a *Animator, direction float64) float64 {
-	phase := m.untilExit(a)
+func (m *machine) untilChange(s *step, rate float64) float64 {
+	if m.state.shot != nil {
+		return m.untilSectionEnds(rate)
+	}
+	phase := m.untilExit(s, rate)
 	if m.state.style.byFeet {
-		step := stepAt(m.phase, direction)
-		if direction > 0 {
+		step := stepAt(m.phase, rate)
+		if rate > 0 {
 			step++
 		}
 		phase = lesser(phase, math.Abs(step/2-m.phase))
@@ -187,21 +216,19 @@ func (m *machine) startBackwards() {
 // play moves the state on by some phase, and the fades by some seconds.
 func (m *machine) play(s *step, change, seconds float64) {
 	var blend blend
-	share := 1 - m.playFades(s, &blend, seconds)
-	m.phase = m.state.style.limit(m.phase + change)
-	m.progress += math.Abs(change)
-	m.checked = max(m.checked, m.progress-3*slack) // An exit that the slice went past was not open.
-	first := len(s.events)
-	for i := range m.tracks {
-		t := &m.tracks[i]
-		to := t.stateClip.positionAt(m.phase)
-		if t.stateClip.free {
-			to = t.stateClip.limit(t.position + t.rate*seconds)
-		}
-		t.move(s, m.layer, &blend, to, seconds, share, m.atStart)
+	var warping warping
+	if s.warps != nil {
+		warping = m.findWarp(s)
 	}
-	m.atStart = m.atStart && change == 0
-	m.finishEvents(s, first, change, seconds, share)
+	share, rootShare := float32(1), float32(1)
+	if len(m.fades()) > 0 {
+		share, rootShare = m.playFades(s, &blend, seconds)
+	}
+	m.checked = max(m.checked, m.progress+math.Abs(change)-3*slack) // An exit that the slice went past was not open.
+	m.moveTracks(s, &blend, change, seconds, share, rootShare)
+	if warping.warp != nil {
+		warping.apply(s, &blend)
+	}
 	s.add(&blend, seconds)
 	s.elapsed += seconds
 	if m.fading > 0 {
@@ -213,52 +240,30 @@ func (m *machine) play(s *step, change, seconds float64) {
 	}
 }
 
+// moveTracks plays the state's own clips. They have a share of the layer, and one of its root motion.
+func (m *machine) moveTracks(s *step, b *blend, change, seconds float64, share, rootShare float32) {
+	m.phase = m.state.style.limit(m.phase + change)
+	m.progress += math.Abs(change)
+	first := len(s.events)
+	for i := range m.tracks {
+		t := &m.tracks[i]
+		to := t.stateClip.positionAt(m.phase)
+		if t.stateClip.free {
+			to = t.stateClip.limit(t.position + t.rate*seconds)
+		}
+		if len(t.stateClip.eventMarks) > 0 {
+			t.fire(s, m.origin(t), to, seconds, m.atStart)
+		}
+		t.move(s, b, to, rootShare)
+	}
+	m.atStart = m.atStart && change == 0
+	m.finishEvents(s, first, change, seconds, share)
+}
+
 // jump sets the phase with nothing played on the way.
 func (m *machine) jump(phase float64) {
 	m.phase = m.state.style.limit(phase)
 	for i := range m.tracks {
 		m.tracks[i].position = m.tracks[i].stateClip.positionAt(m.phase)
 	}
-}
-
-// applyRequests carries out what the game has asked for since the last update.
-func (m *machine) applyRequests(s *step) {
-	for _, r := range m.history.requests {
-		if r.enter != nil {
-			m.enter(s, &transition{to: r.enter, duration: r.seconds})
-			continue
-		}
-		length := m.length(s.Animator)
-		phase := m.state.style.limit(r.seconds / length)
-		if r.advance {
-			m.advance(s, phase-m.phase, length)
-			continue
-		}
-		m.jump(phase)
-		m.progress, m.checked, m.atStart, m.recentEvents = math.Abs(phase), math.Abs(phase), false, m.recentEvents[:0]
-	}
-	m.history.requests, m.hasRequests = m.history.requests[:0], false
-}
-
-// advance plays some phase in no time. Length is the seconds that a unit of it would take.
-func (m *machine) advance(s *step, change, length float64) {
-	var blend blend
-	share, first := 1-m.held(0), len(s.events)
-	m.phase += change
-	m.progress += math.Abs(change)
-	for i := range m.tracks {
-		t := &m.tracks[i]
-		to := t.stateClip.positionAt(m.phase)
-		if t.stateClip.free {
-			to = t.stateClip.limit(t.position + change*length/t.stateClip.length)
-		}
-		t.move(s, m.layer, &blend, to, 1, share, m.atStart)
-	}
-	m.atStart = m.atStart && change == 0
-	// The move was given one second, so that its events could be put in order.
-	m.finishEvents(s, first, change, 1, share)
-	for i := first; i < len(s.events); i++ {
-		s.events[i].Age = s.dt
-	}
-	s.add(&blend, 0)
 }

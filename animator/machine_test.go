@@ -244,7 +244,9 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 }
 
 func TestBadCallsChangeNothingAndAreReported(t *testing.T) {
-	s, other := newScene(t, single(animator.State{Clip: "ramp", SpeedBy: "x"})), newScene(t, single(animator.State{}))
+	fewer := single(animator.State{})
+	fewer.Parameters = fewer.Parameters[:1]
+	s, other := newScene(t, single(animator.State{Clip: "ramp", SpeedBy: "x"})), newScene(t, fewer)
 	s.set("x", 1)
 	for want, call := range map[string]func(){
 		`SetFloat: parameter "x": NaN`:         func() { s.set("x", math.NaN()) },

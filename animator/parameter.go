@@ -48,9 +48,16 @@ func truth(value bool) float64 {
 	return 0
 }
 
-// SetFloat sets a float parameter.
+// SetFloat sets a float parameter. One that is damped starts to ease towards the value.
 func (a *Animator) SetFloat(parameter ParameterID, value float64) {
 	a.set("SetFloat", parameter, Float, value)
+}
+
+// SnapFloat sets a float parameter at once, even if it is damped, as after a teleport.
+func (a *Animator) SnapFloat(parameter ParameterID, value float64) {
+	if a.set("SnapFloat", parameter, Float, value) && a.graph.parameters[parameter.index].damping > 0 {
+		a.snap(parameter.index, value)
+	}
 }
 
 // SetInt sets an int parameter.
@@ -63,15 +70,16 @@ func (a *Animator) SetBool(parameter ParameterID, value bool) {
 	a.set("SetBool", parameter, Bool, truth(value))
 }
 
-// Fire sets a trigger. It stays set until an update in which a transition uses it, which each layer may do once.
+// Fire sets a trigger. It stays set until an update in which a transition uses it, which
+// each layer may do once, or until its buffer has run out.
 func (a *Animator) Fire(trigger ParameterID) { a.set("Fire", trigger, Trigger, 1) }
 
 // Cancel takes back a trigger that no transition has used.
 func (a *Animator) Cancel(trigger ParameterID) { a.set("Cancel", trigger, Trigger, 0) }
 
-// Value returns a parameter's value. True is 1, and false is 0.
+// Value returns a parameter's value, as far as damping has brought it. True is 1, and false is 0.
 func (a *Animator) Value(parameter ParameterID) float64 {
-	if parameter.graph != a.graph {
+	if parameter.signature != a.graph.signature {
 		a.report("Value", errOtherGraph)
 		return 0
 	}
@@ -80,10 +88,10 @@ func (a *Animator) Value(parameter ParameterID) float64 {
 
 var errOtherGraph = errors.New("the parameter is not of this animator's graph")
 
-func (a *Animator) set(call string, id ParameterID, kind ParameterType, value float64) {
-	if id.graph != a.graph {
+func (a *Animator) set(call string, id ParameterID, kind ParameterType, value float64) (ok bool) {
+	if id.signature != a.graph.signature {
 		a.report(call, errOtherGraph)
-		return
+		return false
 	}
 	p := &a.graph.parameters[id.index]
 	switch {
@@ -91,9 +99,14 @@ func (a *Animator) set(call string, id ParameterID, kind ParameterType, value fl
 		a.report(call, fmt.Errorf("parameter %q is of type %s", p.name, p.kind))
 	case !(math.Abs(value) <= largest):
 		a.report(call, fmt.Errorf("parameter %q: %w", p.name, checkNumber(value)))
-	case a.values[id.index] != value:
-		a.values[id.index], a.changed = value, true
+	case p.timing != 0:
+		a.setTimed(id.index, value)
+		return true
+	default:
+		a.values[id.index], a.changed = value, a.changed || a.values[id.index] != value
+		return true
 	}
+	return false
 }
 
 // A condition holds if a parameter compares with a number in one of some ways.

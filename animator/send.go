@@ -15,7 +15,8 @@ type call struct {
 	speed, weight float32
 	kind          callKind
 	layer         sinew.Layer
-	inPose, eased bool
+	inPose        bool
+	fadeKind
 }
 
 type callKind uint8
@@ -33,30 +34,43 @@ func (o *call) apply(character sinew.Character, prop sinew.PropID) {
 	switch {
 	case o.kind == setLayerWeight:
 		character.SetLayerWeight(o.layer, o.weight)
+	case o.kind == stopLayer && o.inertialize:
+		character.Stop(on, sinew.Inertialize(o.seconds))
 	case o.kind == stopLayer && o.eased:
 		character.Stop(on, sinew.EasedFade(o.seconds))
 	case o.kind == stopLayer:
 		character.Stop(on, sinew.Fade(o.seconds))
 	case o.kind == dropClip:
-		character.Drop(o.clip(), on)
-	case o.kind == setClipWeight:
+		character.Drop(o.clip(), on, sinew.Instance(o.stateClip.instance))
+	case o.kind == setClipWeight && !o.stateClip.held:
 		character.Blend(o.clip(), o.weight, on)
 	default:
-		stretch := 1.0 // A prop's variant is played at the same phase, whatever its length.
-		if shown := o.clip().Variant(prop); shown != o.clip() && o.clip().Duration() > 0 {
-			stretch = shown.Duration() / o.clip().Duration()
-		}
-		options := [...]sinew.Option{on, sinew.At(stretch * o.seconds), sinew.Speed(stretch * float64(o.speed)), sinew.Loop(), sinew.Reference(o.stateClip.reference, 0)}
-		if o.stateClip.once {
-			options[3] = sinew.Once()
-		} else if o.stateClip.pingPong {
-			options[3] = sinew.PingPong()
-		}
-		if o.stateClip.reference == nil {
-			character.Blend(o.clip(), o.weight, options[:4]...)
-		} else {
-			character.Blend(o.clip(), o.weight, options[:]...)
-		}
+		o.retime(character, prop)
+	}
+}
+
+func (o *call) retime(character sinew.Character, prop sinew.PropID) {
+	p, seconds, speed, mode := o.stateClip, o.seconds, float64(o.speed), sinew.Loop()
+	switch {
+	case p.held:
+		seconds, speed, mode = p.heldAt, 0, sinew.Once()
+	case p.once:
+		mode = sinew.Once()
+	case p.pingPong:
+		mode = sinew.PingPong()
+	}
+	stretch := 1.0 // A prop's variant is played at the same phase, whatever its length.
+	if shown := o.clip().Variant(prop); shown != o.clip() && o.clip().Duration() > 0 {
+		stretch = shown.Duration() / o.clip().Duration()
+	}
+	options := [...]sinew.Option{sinew.On(o.layer), sinew.At(stretch * seconds), sinew.Speed(stretch * speed), mode, sinew.Instance(p.instance), sinew.Reference(p.reference, p.referenceTime)}
+	switch {
+	case p.reference != nil:
+		character.Blend(o.clip(), o.weight, options[:]...)
+	case p.held:
+		character.Blend(o.clip(), o.weight, options[:5]...)
+	default:
+		character.Blend(o.clip(), o.weight, options[:4]...)
 	}
 }
 
@@ -65,6 +79,39 @@ func (o *call) clip() *sinew.Clip {
 		return o.stateClip.clip
 	}
 	return o.stateClip.inPlace
+}
+
+// plays reports whether a play of the service's is a track.
+func (t *track) plays(a *Animator, play *sinew.Playback) bool {
+	sent := call{stateClip: t.stateClip, inPose: a.inPose}
+	return sent.clip() == play.Clip && t.stateClip.instance == play.Instance
+}
+
+// displaced reports whether the service plays anything else on the layer than what was sent.
+func (m *machine) displaced(a *Animator) bool {
+	if len(a.calls) > 0 || !a.character.Alive() {
+		return false
+	}
+	missing := len(m.tracks)
+	for play := range a.character.Playing() {
+		if play.Layer != m.layer.id || play.Fading {
+			continue
+		}
+		if !m.hasTrack(a, &play) {
+			return true
+		}
+		missing--
+	}
+	return missing > 0
+}
+
+func (m *machine) hasTrack(a *Animator, play *sinew.Playback) bool {
+	for i := range m.tracks {
+		if m.tracks[i].plays(a, play) {
+			return true
+		}
+	}
+	return false
 }
 
 // mostDrift is how far, in seconds, a clip in the service may stray before it is put right.
@@ -123,8 +170,8 @@ func (m *machine) handOver(s *step) {
 	}
 }
 
-func (m *machine) stop(a *Animator, seconds float64, eased bool) {
-	a.calls = append(a.calls, call{kind: stopLayer, layer: m.layer.id, seconds: min(seconds, longestStep), eased: eased})
+func (m *machine) stop(a *Animator, seconds float64, kind fadeKind) {
+	a.calls = append(a.calls, call{kind: stopLayer, layer: m.layer.id, seconds: min(seconds, longestStep), fadeKind: kind})
 }
 
 // unsend takes every track out of the service, until the next send.

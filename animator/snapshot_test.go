@@ -73,7 +73,7 @@ func TestAFaultySnapshotChangesNothing(t *testing.T) {
 		{`"name": "body"`, `"name": "legs"`, "no layer"},
 		{`"x": 0`, `"z": 0`, "no parameter"},
 		{`"on": false`, `"on": 3`, `parameter "on": its value must be true or false`},
-		{`"version": 1`, `"version": 9`, "version 9"},
+		{`"version": 2`, `"version": 9`, "version 9"},
 	} {
 		snapshot.Extras["animator"] = []byte(strings.Replace(saved, c[0], c[1], 1))
 		if err := s.Restore(snapshot); err == nil || !strings.Contains(err.Error(), c[2]) {
@@ -83,7 +83,13 @@ func TestAFaultySnapshotChangesNothing(t *testing.T) {
 	if err := s.Restore(must(s.hero.Snapshot())); err == nil || s.story() != before {
 		t.Errorf("with no animator saved, got %v, and %s after %s", err, s.story(), before)
 	}
-	// Any number that is out of its range is refused, or does no harm.
+	snapshot.Extras["animator"] = []byte(saved)
+	s.survivesAnyNumber(snapshot)
+}
+
+// survivesAnyNumber checks that a number of a snapshot that is out of its range is refused, or does no harm.
+func (s *scene) survivesAnyNumber(snapshot *sinew.Snapshot) {
+	saved := string(snapshot.Extras["animator"])
 	for _, at := range regexp.MustCompile(`: [-0-9.e]+`).FindAllStringIndex(saved, -1) {
 		for _, number := range []string{": -1", ": 0", ": 1e29", ": -1e300"} {
 			snapshot.Extras["animator"] = []byte(saved[:at[0]] + number + saved[at[1]:])

@@ -8,23 +8,26 @@ import (
 
 const maxPoints = 64
 
-// A space turns parameters into the weights of at most three clips: the corners
+// A space turns parameters into the weights of at most three points: the corners
 // of the triangle that holds the place, or else the ends of the nearest edge.
 type space struct {
 	by        []int // Parameters.
 	points    []point
 	edges     [][2]int
 	triangles [][3]int
+	width     int // The most clips that it blends at once.
 }
 
+// A point has a clip, or another space.
 type point struct {
 	at        vec2
 	stateClip *stateClip
+	inner     *space
 }
 
 type share struct {
-	stateClip *stateClip
-	weight    float32
+	*point
+	weight float32
 }
 
 type vec2 struct{ x, y float64 }
@@ -38,13 +41,38 @@ func (v vec2) length() float64      { return math.Sqrt(v.dot(v)) }
 // area returns twice a triangle's area, which is negative if it runs clockwise.
 func area(a, b, c vec2) float64 { return (b.x-a.x)*(c.y-a.y) - (b.y-a.y)*(c.x-a.x) }
 
-// weigh returns the weights for an animator's values. They sum to 1, unless the space is empty.
-func (s *space) weigh(values []float64) (shares [3]share) {
+// weigh appends the clips that have weight for an animator's values. Their weights sum to the one given, unless the space is empty.
+func (s *space) weigh(shares []share, values []float64, weight float32) []share {
+	for _, corner := range s.corners(values) {
+		switch corner.weight *= weight; {
+		case corner.weight <= 0:
+		case corner.inner != nil:
+			shares = corner.inner.weigh(shares, values, corner.weight)
+		default:
+			shares = append(shares, corner)
+		}
+	}
+	return shares
+}
+
+// clips returns those of all the points, at any depth.
+func (s *space) clips() (clips []*stateClip) {
+	for _, p := range s.points {
+		if p.inner != nil {
+			clips = append(clips, p.inner.clips()...)
+		} else {
+			clips = append(clips, p.stateClip)
+		}
+	}
+	return clips
+}
+
+func (s *space) corners(values []float64) (shares [3]share) {
 	switch {
 	case len(s.points) == 0:
 		return shares
 	case len(s.points) == 1:
-		return [3]share{{s.points[0].stateClip, 1}}
+		return [3]share{{&s.points[0], 1}}
 	case len(s.by) == 1:
 		x, next := values[s.by[0]], 1
 		for next < len(s.points)-1 && s.points[next].at.x < x {
@@ -58,7 +86,7 @@ func (s *space) weigh(values []float64) (shares [3]share) {
 		a, b, c := &s.points[t[0]], &s.points[t[1]], &s.points[t[2]]
 		if u, v, w := area(at, b.at, c.at), area(a.at, at, c.at), area(a.at, b.at, at); u >= 0 && v >= 0 && w >= 0 && u+v+w > 0 {
 			sum := u + v + w
-			return [3]share{{a.stateClip, float32(u / sum)}, {b.stateClip, float32(v / sum)}, {c.stateClip, float32(w / sum)}}
+			return [3]share{{a, float32(u / sum)}, {b, float32(v / sum)}, {c, float32(w / sum)}}
 		}
 	}
 	nearest := math.Inf(1)
@@ -72,7 +100,7 @@ func (s *space) weigh(values []float64) (shares [3]share) {
 }
 
 func between(a, b *point, fraction float64) [3]share {
-	return [3]share{{a.stateClip, float32(1 - fraction)}, {b.stateClip, float32(fraction)}}
+	return [3]share{{a, float32(1 - fraction)}, {b, float32(fraction)}}
 }
 
 // project returns how far from a to b the nearest place to p lies, and its distance.
@@ -120,6 +148,31 @@ func (s *space) connect() {
 				s.addTriangle(edge[0], edge[1], c)
 			}
 		}
+	}
+}
+
+// measureWidth finds the most clips that a connected space blends at once.
+func (s *space) measureWidth() {
+	blends := func(points ...int) {
+		sum := 0
+		for _, i := range points {
+			if inner := s.points[i].inner; inner != nil {
+				sum += inner.width
+			} else {
+				sum++
+			}
+		}
+		s.width = max(s.width, sum)
+	}
+	blends(0)
+	for i := 1; len(s.by) == 1 && i < len(s.points); i++ {
+		blends(i-1, i)
+	}
+	for _, edge := range s.edges {
+		blends(edge[:]...)
+	}
+	for _, triangle := range s.triangles {
+		blends(triangle[:]...)
 	}
 }
 

@@ -15,7 +15,7 @@ type stateClip struct {
 	clip, inPlace *sinew.Clip      // They are the same if there is nothing to take out.
 	motion        *skeleton.Motion // Nil then.
 	length        float64          // Of a cycle, in seconds. A clip of no length has 1.
-	eventMarks    []eventMark
+	eventMarks    []eventMark      // Its events of no length.
 
 	// markers are the positions at which the two feet bear the body by turns, and then
 	// the first one's again. Phase is counted in strides if there are any, else in cycles.
@@ -28,12 +28,21 @@ type stateClip struct {
 	keysPosition, keysRotation bool // Of the root joint.
 	turns                      bool
 	heading                    heading
+
+	spans                   []span // Its events with a length.
+	curves, referenceCurves []skeleton.Curve
+
+	// A clip that is held shows one time, whatever its position. The service tells a clip's held times apart by instance.
+	held     bool
+	heldAt   float64
+	instance uint8
 }
 
-// An eventMark is an event's place in a cycle, from 0 to 1.
+// An eventMark is an event and its place in a cycle, from 0 to 1.
 type eventMark struct {
-	name string
-	at   float64
+	at float64
+	skeleton.Event
+	footfall bool
 }
 
 // positionAt returns the position that is in step with a state's phase.
@@ -69,6 +78,18 @@ func (s *style) limit(position float64) float64 {
 	return position
 }
 
+// ahead returns how far it is to the next pass of a mark that lies some cycles ahead, or
+// behind if they are negative. A mark that is within the margin counts as passed.
+func (s *style) ahead(cycles, margin float64) float64 {
+	switch {
+	case !s.once:
+		return cycles - math.Ceil(cycles-margin) + 1
+	case cycles > margin:
+		return cycles
+	}
+	return math.MaxFloat64
+}
+
 func (p *stateClip) travel(from, to float64) travel {
 	if p.pingPong {
 		from, to = math.Abs(math.Remainder(from, 1)), math.Abs(math.Remainder(to, 1))
@@ -77,9 +98,22 @@ func (p *stateClip) travel(from, to float64) travel {
 	return travel{float64(t.Translation[0]), float64(t.Translation[1]), float64(t.Translation[2]), float64(t.Yaw)}
 }
 
-func (p *stateClip) has(event string) bool {
+// time returns the clip's own time at a position, in seconds.
+func (p *stateClip) time(position float64) float64 {
+	switch {
+	case p.held:
+		return p.heldAt
+	case p.pingPong:
+		position = math.Abs(math.Remainder(position, 1))
+	case !p.once:
+		position -= math.Floor(position)
+	}
+	return position * p.length
+}
+
+func (p *stateClip) has(event *Event) bool {
 	for i := range p.eventMarks {
-		if p.eventMarks[i].name == event {
+		if p.eventMarks[i].Name == event.Name && p.eventMarks[i].Text == event.Text {
 			return true
 		}
 	}

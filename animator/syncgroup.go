@@ -3,6 +3,8 @@ package animator
 import (
 	"math"
 	"slices"
+
+	"github.com/sinew/sinew"
 )
 
 // A syncGroup is clips that play in step.
@@ -25,20 +27,18 @@ type track struct {
 	sentPosition, sentRate float64
 }
 
-// move takes a track to a position over some seconds. Share is its group's weight in the layer.
-func (t *track) move(s *step, l *layer, b *blend, to, seconds float64, share float32, atStart bool) {
+// move takes a track to a position. Share is how much of the layer's root motion its group gives.
+func (t *track) move(s *step, b *blend, to float64, share float32) {
 	if s.rootShare > 0 {
 		b.add(t.stateClip, t.position, to, t.weight*share)
-	}
-	if len(t.stateClip.eventMarks) > 0 && to != t.position && s.weight > 0 {
-		t.fire(s, l, to, seconds, atStart)
 	}
 	t.position = to
 }
 
 // updateWeights gives the tracks the weights of the state's blend space.
 func (m *machine) updateWeights(a *Animator) {
-	shares := m.state.space.weigh(a.values)
+	var room [sinew.MaxBlend]share
+	shares := m.state.space.weigh(room[:0], a.values, 1)
 	for i := range m.tracks {
 		m.tracks[i].targetWeight = 0
 		for j := range shares {
@@ -138,10 +138,9 @@ func (m *machine) easeIn(rate float64, old func(*history) float64) float64 {
 func (m *machine) length(a *Animator) float64 {
 	if len(m.tracks) == 0 { // Before the first update, or in an empty state.
 		var length float64
-		for _, share := range m.state.space.weigh(a.values) {
-			if share.weight > 0 {
-				length += float64(share.weight) * share.stateClip.length / share.stateClip.strides
-			}
+		var room [sinew.MaxBlend]share
+		for _, share := range m.state.space.weigh(room[:0], a.values, 1) {
+			length += float64(share.weight) * share.stateClip.length / share.stateClip.strides
 		}
 		if length == 0 {
 			return 1

@@ -2,6 +2,7 @@ package animator
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/mix"
@@ -19,13 +20,13 @@ type history struct {
 
 	fades    []fade
 	requests []request
-}
 
-// A request is a call of Enter, or else of Seek or AdvanceTo.
-type request struct {
-	enter   *state
-	seconds float64
-	advance bool
+	group      int         // The number of the machine's sync group, which each fade takes with it.
+	openEvents []openEvent // Those with a length that have begun and not ended.
+
+	// While a shot shows: the layer's state machine, which runs on unseen, and the section that plays and the one to follow.
+	base          *machine
+	section, next int
 }
 
 // A fade is a state that has been left. Its weights and rates stay as they were,
@@ -33,7 +34,15 @@ type request struct {
 type fade struct {
 	syncGroup
 	mix.Fade
-	rate float64
+	rate  float64
+	state *state
+	group int
+	// An inertialized state has stopped in the service. It plays on here only so that travel and curves do not jump.
+	inertialized bool
+}
+
+func (f *fade) origin(l *layer) origin {
+	return origin{layer: l, state: f.state, fadingOut: true, silent: f.inertialized}
 }
 
 // instant, in seconds, is too short a time to be left of a fade.
@@ -59,31 +68,28 @@ func (m *machine) fades() []fade {
 	return m.history.fades
 }
 
-func (m *machine) enqueue(r request) {
-	m.editHistory().requests, m.hasRequests = append(m.editHistory().requests, r), true
-}
-
 // choose returns the transition to take now, if there is one.
-func (m *machine) choose(a *Animator) (chosen *transition) {
+func (m *machine) choose(s *step) (chosen *transition) {
 	interruption := ByTarget
 	if m.fading > 0 {
 		interruption = m.history.interruption
 	}
-	if interruption != Never {
-		chosen = m.first(a, m.layer.fromAny, func(t *transition) bool { return (t.to != m.state || t.restart) && m.due(t) })
+	if interruption == Never || m.state.shot != nil {
+		return nil
 	}
+	chosen = m.first(s, m.layer.fromAny, func(t *transition) bool { return (t.restart || !m.state.within(t.target)) && m.due(t) })
 	if chosen == nil && (interruption == BySource || interruption == ByEither) {
-		chosen = m.first(a, m.history.source.transitions, func(t *transition) bool { return t.to != m.state && t.exit == 0 })
+		chosen = m.first(s, m.history.source.transitions, func(t *transition) bool { return !m.state.within(t.target) && !t.timed() })
 	}
-	if chosen == nil && interruption != BySource && interruption != Never {
-		chosen = m.first(a, m.state.transitions, m.due)
+	if chosen == nil && interruption != BySource {
+		chosen = m.first(s, m.state.transitions, m.due)
 	}
 	return chosen
 }
 
-func (m *machine) first(a *Animator, transitions []*transition, open func(*transition) bool) *transition {
+func (m *machine) first(s *step, transitions []*transition, open func(*transition) bool) *transition {
 	for _, t := range transitions {
-		if m.allows(a, t) && open(t) {
+		if m.allows(s, t.when) && open(t) {
 			return t
 		}
 	}
@@ -93,12 +99,12 @@ func (m *machine) first(a *Animator, transitions []*transition, open func(*trans
 // usedBy is the value of a trigger that this layer has used. Later layers still see it.
 func (m *machine) usedBy() float64 { return -1 - float64(m.layer.id) }
 
-func (m *machine) allows(a *Animator, t *transition) bool {
-	for i := range t.when {
-		c := &t.when[i]
-		value := a.values[c.parameter]
-		if value < 0 && a.graph.parameters[c.parameter].kind == Trigger {
-			value = truth(value != m.usedBy())
+func (m *machine) allows(s *step, when []condition) bool {
+	for i := range when {
+		c := &when[i]
+		value := s.values[c.parameter]
+		if p := &s.graph.parameters[c.parameter]; value != 0 && p.kind == Trigger {
+			value = truth(value != m.usedBy() && !s.hasExpired(p))
 		}
 		if !c.holds(value) {
 			return false
@@ -107,12 +113,34 @@ func (m *machine) allows(a *Animator, t *transition) bool {
 	return true
 }
 
-// due reports whether a transition's exit time has come.
+// due reports whether a transition's window is open and its exit time has come.
 func (m *machine) due(t *transition) bool {
-	if t.exit == 0 || m.state.style.once {
+	switch {
+	case t.window != nil && !m.inWindow(t.window), t.during != "" && !m.inSpan(t.during):
+		return false
+	case t.exit == 0 || m.state.style.once:
 		return m.progress+slack >= t.exit
 	}
 	return m.progress+slack >= nextExit(t, m.checked)
+}
+
+func (m *machine) inWindow(window []float64) bool {
+	past, length := m.phase+slack-window[0], window[1]-window[0]
+	if length < 0 {
+		length++
+	}
+	if !m.state.style.once {
+		past -= math.Floor(past)
+	}
+	return past >= 0 && past <= length+2*slack
+}
+
+// untilWindow returns the phase to be played before a window next opens.
+func (m *machine) untilWindow(window []float64, rate float64) float64 {
+	if rate < 0 {
+		return m.state.style.ahead(m.phase-window[1], slack)
+	}
+	return m.state.style.ahead(window[0]-m.phase, slack)
 }
 
 // nextExit returns the first of a repeating state's exit moments after some progress.
@@ -120,28 +148,47 @@ func nextExit(t *transition, progress float64) float64 {
 	return t.exit + max(0, math.Floor(progress+slack-t.exit)+1)
 }
 
-// untilExit returns the phase to be played before an exit time whose conditions hold.
-func (m *machine) untilExit(a *Animator) float64 {
+// untilExit returns the phase to be played before an exit time, or the opening of a window, whose conditions hold.
+func (m *machine) untilExit(s *step, rate float64) float64 {
 	soonest := math.MaxFloat64
 	for _, transitions := range [...][]*transition{m.layer.fromAny, m.state.transitions} {
 		for _, t := range transitions {
-			if t.exit > 0 && (!m.state.style.once || t.exit > m.progress+slack) && m.allows(a, t) {
+			if t.exit > 0 && (!m.state.style.once || t.exit > m.progress+slack) && m.allows(s, t.when) {
 				soonest = min(soonest, nextExit(t, m.progress)-m.progress)
+			}
+			if t.window != nil && m.allows(s, t.when) {
+				soonest = min(soonest, m.untilWindow(t.window, rate))
 			}
 		}
 	}
 	return soonest
 }
 
-func (m *machine) enter(s *step, t *transition) {
-	for _, c := range t.when {
+// entry returns the route by which a state or a sub-state machine is entered now.
+func (m *machine) entry(s *step, to *state) route {
+	return to.entries[slices.IndexFunc(to.entries, func(r route) bool { return m.allows(s, r.when) })]
+}
+
+func (m *machine) useTriggers(s *step, when []condition) {
+	for _, c := range when {
 		if c.trigger {
 			s.values[c.parameter], s.triggerUsed = m.usedBy(), true
 		}
 	}
+}
+
+// enter takes a transition of the state machine.
+func (m *machine) enter(s *step, t *transition) {
+	m.useTriggers(s, t.when)
+	s.announce(m.layer, m.state, t.to)
+	m.change(s, t)
+}
+
+// change starts to play a transition's state, and to fade out what has played so far.
+func (m *machine) change(s *step, t *transition) {
 	inStep := t.inStep && t.to.style == m.state.style
-	// The old clips and the new are one blend, if the service has room for it.
-	joined := inStep && len(m.tracks)+min(len(t.to.space.points), len(t.to.space.by)+1) <= sinew.MaxBlend
+	// The old clips and the new are one blend, if the service has room for it and they share the root motion.
+	joined := inStep && !t.inertialize && len(m.tracks)+t.to.space.width <= sinew.MaxBlend && !t.to.ownsRootMotion && !m.state.ownsRootMotion
 	h := m.editHistory()
 	if joined {
 		h.tempo, h.match = m.tempo(s.Animator), m.match(s.Animator)
@@ -175,17 +222,21 @@ func (m *machine) endTransition(a *Animator) {
 // release leaves the tracks to fade out by themselves.
 func (m *machine) release(s *step, t *transition) {
 	h := m.history
+	h.group++
 	if t.duration == 0 {
 		h.fades, m.tracks = h.fades[:0], m.tracks[:0]
-		m.stop(s.Animator, 0, false)
+		m.stop(s.Animator, 0, fadeKind{})
 		return
 	}
 	rate, share := m.updateRates(s.Animator), 1-m.held(0)
-	m.handOver(s)
+	if !t.inertialize {
+		m.handOver(s)
+	}
 	// The service can start a fade only with its frame, so it gets one that ends at the same moment.
-	m.stop(s.Animator, s.elapsed+t.duration, t.eased)
+	m.stop(s.Animator, s.elapsed+t.duration, t.fadeKind)
 	for i := range h.fades {
 		h.fades[i].Interrupt(t.duration, t.eased)
+		h.fades[i].inertialized = h.fades[i].inertialized || t.inertialize
 	}
 	if share > 0 {
 		var spare syncGroup
@@ -193,7 +244,7 @@ func (m *machine) release(s *step, t *transition) {
 			spare = h.fades[:len(h.fades)+1][len(h.fades)].syncGroup
 		}
 		kept := syncGroup{append(spare.tracks[:0], m.tracks...), m.phasePlayed, append(spare.recentEvents[:0], m.recentEvents...)}
-		h.fades = append(h.fades, fade{kept, mix.NewFade(t.duration, share, t.eased), rate})
+		h.fades = append(h.fades, fade{syncGroup: kept, Fade: mix.NewFade(t.duration, share, t.eased), rate: rate, state: m.state, group: h.group - 1, inertialized: t.inertialize})
 	}
 	m.tracks = m.tracks[:0]
 }
@@ -206,20 +257,19 @@ func (m *machine) held(ahead float64) (share float32) {
 	return min(share, 1)
 }
 
-// playFades moves the fades on, and returns the share of the layer that they had meanwhile.
-func (m *machine) playFades(s *step, b *blend, seconds float64) (held float32) {
-	fades := m.fades()
-	if len(fades) == 0 {
-		return 0
-	}
-	held = m.held(seconds / 2)
+// playFades moves the fades on. It returns the shares of the layer, and of its root motion, that they left to the state meanwhile.
+func (m *machine) playFades(s *step, b *blend, seconds float64) (share, rootShare float32) {
+	fades, owner := m.history.fades, m.rootOwner()
+	share = 1 - m.held(seconds/2)
 	kept := 0
 	for i := range fades {
 		f := &fades[i]
 		share, first := f.Held(seconds/2), len(s.events)
 		for j := range f.tracks {
 			t := &f.tracks[j]
-			t.move(s, m.layer, b, t.stateClip.limit(t.position+t.rate*seconds), seconds, share, false)
+			to := t.stateClip.limit(t.position + t.rate*seconds)
+			t.fire(s, f.origin(m.layer), to, seconds, false)
+			t.move(s, b, to, shareOfRoot(f.group, owner, share))
 		}
 		f.finishEvents(s, first, f.rate*seconds, seconds, share)
 		f.Left -= seconds
@@ -229,5 +279,50 @@ func (m *machine) playFades(s *step, b *blend, seconds float64) (held float32) {
 		}
 	}
 	m.history.fades = fades[:kept]
-	return held
+	return share, shareOfRoot(m.history.group, owner, share)
+}
+
+// rootOwner returns the number of the sync group that has all the root motion, or none. The newest that claims it has it.
+func (m *machine) rootOwner() int {
+	if m.state.ownsRootMotion {
+		return m.group()
+	}
+	for i := len(m.fades()) - 1; i >= 0; i-- {
+		if f := &m.history.fades[i]; f.ownsFor() > 0 {
+			return f.group
+		}
+	}
+	return none
+}
+
+func (m *machine) group() int {
+	if m.history == nil {
+		return 0
+	}
+	return m.history.group
+}
+
+// ownsFor returns for how many more seconds a fade claims the root motion. A clip that has ended gives it up.
+func (f *fade) ownsFor() (seconds float64) {
+	switch {
+	case !f.state.ownsRootMotion:
+		return 0
+	case !f.state.style.once:
+		return f.Left
+	}
+	for i := range f.tracks {
+		t := &f.tracks[i]
+		if left := math.Abs(truth(t.rate > 0) - t.position); left > slack && t.rate != 0 {
+			seconds = max(seconds, left/math.Abs(t.rate))
+		}
+	}
+	return seconds
+}
+
+// shareOfRoot returns how much of the root motion a group gives that has some share of the layer.
+func shareOfRoot(group, owner int, share float32) float32 {
+	if owner == none {
+		return share
+	}
+	return float32(truth(group == owner))
 }

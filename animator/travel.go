@@ -43,10 +43,16 @@ func (t travel) narrow() skeleton.Travel {
 
 func (t travel) scaled(k float64) travel { return travel{k * t.x, k * t.y, k * t.z, t.yaw} }
 
+// turned returns a travel whose translation is turned about +Y.
+func (t travel) turned(yaw float64) travel {
+	sin, cos := math.Sincos(yaw)
+	t.x, t.z = cos*t.x+sin*t.z, cos*t.z-sin*t.x
+	return t
+}
+
 func (t travel) then(next travel) travel {
 	if t.yaw != 0 {
-		sin, cos := math.Sincos(t.yaw)
-		next.x, next.z = cos*next.x+sin*next.z, cos*next.z-sin*next.x
+		next = next.turned(t.yaw)
 	}
 	return travel{t.x + next.x, t.y + next.y, t.z + next.z, t.yaw + next.yaw}
 }
@@ -114,13 +120,17 @@ func (b *blend) add(p *stateClip, from, to float64, weight float32) {
 	}
 }
 
-// add appends a slice to the step.
-func (s *step) add(b *blend, seconds float64) {
+func (b *blend) travel() travel {
 	blended := b.sum.travel()
 	if b.heading != 0 {
 		blended = b.heading.plus(restHeading, 1-b.rotation).turn(blended)
 	}
-	s.travel = s.travel.then(blended.then(b.alone))
+	return blended.then(b.alone)
+}
+
+// add appends a slice to the step.
+func (s *step) add(b *blend, seconds float64) {
+	s.travel = s.travel.then(b.travel())
 	if seconds >= s.dt {
 		s.positionShare, s.rotationShare, s.heading = b.position, b.rotation, b.heading
 	} else {

@@ -36,6 +36,7 @@ func (c *checker) value(t reflect.Type) error {
 	}
 	target := reflect.New(t).Interface()
 	_, ownJSON := target.(json.Unmarshaler)
+	ownJSON = ownJSON && listsOf(t) == nil
 	_, ownText := target.(encoding.TextUnmarshaler)
 	switch kind := t.Kind(); {
 	case ownJSON || ownText:
@@ -79,7 +80,7 @@ func (c *checker) list(element reflect.Type) (count int, err error) {
 }
 
 func (c *checker) object(t reflect.Type) error {
-	fields := fieldsOf(t)
+	fields, lists := fieldsOf(t), listsOf(t)
 	if len(c.path) == 0 {
 		fields["version"] = reflect.TypeFor[float64]()
 	}
@@ -97,6 +98,9 @@ func (c *checker) object(t reflect.Type) error {
 		}
 		if !known {
 			field = t.Elem()
+		}
+		if lists[key] != nil && c.peek() == '[' {
+			field = lists[key]
 		}
 		if err := c.entry(key, field); err != nil {
 			return err
@@ -124,6 +128,20 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 		}
 	}
 	return fields
+}
+
+// listsOf returns the types of the fields that are tagged `list:"key"`. Such a field takes the
+// key's value if that is a list. Its struct's UnmarshalJSON sees to that, and the keys are still checked.
+func listsOf(t reflect.Type) (lists map[string]reflect.Type) {
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if key := t.Field(i).Tag.Get("list"); key != "" {
+			if lists == nil {
+				lists = map[string]reflect.Type{}
+			}
+			lists[key] = t.Field(i).Type
+		}
+	}
+	return lists
 }
 
 // Describe says what JSON a Go type takes, in the words of someone who edits the file.

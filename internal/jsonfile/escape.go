@@ -37,6 +37,12 @@ func unescape(text string) string {
 	return original.String()
 }
 
+// Clone returns a copy of what a file decodes to, which shares no memory that can be changed.
+func Clone[T any](value T) T {
+	mapStrings(reflect.ValueOf(&value).Elem(), func(text string) string { return text })
+	return value
+}
+
 // mapStrings changes every string that a value holds, keys too. It copies all that the value points to, which stays as it was.
 func mapStrings(v reflect.Value, change func(string) string) {
 	mapped := func(v reflect.Value) reflect.Value {

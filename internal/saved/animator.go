@@ -7,7 +7,7 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-const animatorVersion = 1
+const animatorVersion = 2
 
 // AnimatorKey is an animator's among a snapshot's extras.
 const AnimatorKey = "animator"
@@ -18,6 +18,25 @@ type Animator struct {
 	RootMotion uint8          `json:"rootMotion,omitempty"`
 	Values     map[string]any `json:"values,omitempty"`
 	Layers     []Machine      `json:"layers"`
+
+	Timings map[string]Timing `json:"timings,omitempty"`
+	Warps   []Warp            `json:"warps,omitempty"`
+}
+
+// A Timing is where a damped parameter is going and how fast, or the seconds that are left of a trigger's buffer.
+type Timing struct {
+	Target   float64 `json:"target,omitempty"`
+	Velocity float64 `json:"velocity,omitempty"`
+	Left     float64 `json:"left,omitempty"`
+}
+
+// A Warp is where an event with a length is to end.
+type Warp struct {
+	Event  string     `json:"event"`
+	Place  [3]float32 `json:"place"`
+	Facing [3]float32 `json:"facing,omitzero"`
+	Layer  string     `json:"layer,omitempty"` // Once it has started.
+	Turned float64    `json:"turned,omitempty"`
 }
 
 // Encode returns the animator in the newest version.
@@ -45,6 +64,11 @@ type Machine struct {
 	Transition *Transition `json:"transition,omitempty"`
 	Outgoing   []Outgoing  `json:"fades,omitempty"`
 	Requests   []Request   `json:"requests,omitempty"`
+
+	// If State is a shot: the state machine beneath it, the section that plays, and the one to follow.
+	Base    *Machine `json:"base,omitempty"`
+	Section string   `json:"section,omitempty"`
+	Next    string   `json:"next,omitempty"`
 }
 
 // A Ramp is the timing of a fade, in seconds.
@@ -70,6 +94,9 @@ type Outgoing struct {
 	Ramp
 	Rate  float64 `json:"rate"`
 	Share float32 `json:"share"`
+	State string  `json:"state,omitempty"` // Version 1 has none.
+
+	Inertialized bool `json:"inertialized,omitempty"`
 }
 
 // A Request is a call that takes effect at the next update.
@@ -77,6 +104,12 @@ type Request struct {
 	Enter   string  `json:"enter,omitempty"`
 	Seconds float64 `json:"seconds"`
 	Advance bool    `json:"advance,omitempty"`
+
+	Start    bool   `json:"start,omitempty"` // The layer is yet to enter its first state.
+	Shot     string `json:"shot,omitempty"`  // To play from Section, or with Queue, to go on to that.
+	Section  string `json:"section,omitempty"`
+	Queue    bool   `json:"queue,omitempty"`
+	StopShot bool   `json:"stopShot,omitempty"`
 }
 
 // A SyncGroup is clips that play in step.
@@ -84,11 +117,23 @@ type SyncGroup struct {
 	Tracks       []Track       `json:"tracks,omitempty"`
 	PhasePlayed  float64       `json:"odometer,omitempty"`
 	RecentEvents []RecentEvent `json:"echoes,omitempty"`
+	OpenEvents   []OpenEvent   `json:"open,omitempty"`
+}
+
+// An OpenEvent is one with a length that has begun and not ended.
+type OpenEvent struct {
+	Name   string  `json:"name"`
+	Clip   string  `json:"clip"`
+	State  string  `json:"state"`
+	Text   string  `json:"text,omitempty"`
+	Number float64 `json:"number,omitempty"`
+	Weight float32 `json:"weight"`
 }
 
 // A RecentEvent is one that other clips of a group must not repeat.
 type RecentEvent struct {
 	Name        string  `json:"name"`
+	Text        string  `json:"text,omitempty"`
 	Clip        string  `json:"clip"`
 	PhasePlayed float64 `json:"odometer"`
 }
@@ -110,4 +155,8 @@ type StateClip struct {
 	ByFeet    bool          `json:"byFeet,omitempty"`
 	Axes      skeleton.Axes `json:"axes,omitempty"`
 	Reference string        `json:"reference,omitempty"`
+
+	ReferenceTime float64 `json:"referenceTime,omitempty"`
+	Held          bool    `json:"held,omitempty"`
+	HeldAt        float64 `json:"heldAt,omitempty"`
 }
