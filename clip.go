@@ -3,7 +3,6 @@ package sinew
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/sinew/sinew/internal/mix"
@@ -22,11 +21,10 @@ type Clip struct {
 	boundIn  int  // The count of its rig's changes to clips when it got its keys.
 	own      bool // It came with the rig's model.
 	variants map[PropID]*Clip
-	forms    []*Clip // Its in-place forms.
+	forms    []*Clip // Its mirrored and in-place forms.
 
-	// For an in-place form, the clip that it is a form of, and what is taken out of that.
-	base    *Clip
-	removed residency.RootMotion
+	base *Clip // The clip that it is a form of, or nil.
+	form
 }
 
 // A Stream is a clip that the game loads when it is needed. Give the same
@@ -201,58 +199,4 @@ func (r *Rig) adopt(bindings []*residency.Binding, own bool) (added []*Clip) {
 		r.clips.add(added[len(added)-1])
 	}
 	return added
-}
-
-// InPlace returns a form of the clip whose root joint does not travel on the
-// given axes, for a game that moves the character itself: at its own speed, or
-// by the [skeleton.Clip.Motion] of [Clip.Source]. Most take [skeleton.GroundAxes],
-// and [skeleton.Model.GuessRoot] finds the joint.
-//
-// The form is packed beside the clip, once, and follows its replacement and its variants.
-func (c *Clip) InPlace(root int, axes skeleton.Axes) (*Clip, error) {
-	if !c.Alive() {
-		return nil, fmt.Errorf("sinew: InPlace: %w", errStaleClip)
-	}
-	if err := c.rig.checkJoint(root); err != nil {
-		return nil, fmt.Errorf("sinew: InPlace: %w", err)
-	}
-	form, err := c.form(residency.RootMotion{Root: c.rig.jointNames()[root], Axes: axes})
-	if err != nil {
-		return nil, fmt.Errorf("sinew: InPlace: %w", err)
-	}
-	return form, nil
-}
-
-// original returns the clip that this is an in-place form of, or else itself.
-func (c *Clip) original() *Clip {
-	if c.base != nil {
-		return c.base
-	}
-	return c
-}
-
-func (c *Clip) withForms() []*Clip { return append([]*Clip{c}, c.forms...) }
-
-// form returns the clip without some root motion, which it adds to the rig if that is new.
-func (c *Clip) form(removed residency.RootMotion) (*Clip, error) {
-	c, r := c.original(), c.rig
-	if removed.Axes == 0 {
-		return c, nil
-	}
-	if at := slices.IndexFunc(c.forms, func(form *Clip) bool { return form.removed == removed }); at >= 0 {
-		return c.forms[at], nil
-	}
-	bindings, err := r.bindNew([]residency.Source{c.binding.Without(removed, r.Model().Skeleton)})
-	if err != nil {
-		return nil, err
-	}
-	form := &Clip{rig: r, binding: bindings[0], base: c, removed: removed}
-	r.clips.add(form)
-	c.forms = append(c.forms, form)
-	for _, prop := range slices.Sorted(maps.Keys(c.variants)) {
-		if variant := c.variants[prop]; variant.Alive() {
-			err = errors.Join(err, c.setVariant(prop, variant))
-		}
-	}
-	return form, err
 }

@@ -13,7 +13,7 @@ import (
 type clipSet struct {
 	byID   []*Clip // The first is nil, as are those that were removed.
 	free   []mix.ClipID
-	byName map[string][]*Clip // In the order added, without in-place forms.
+	byName map[string][]*Clip // In the order added, without forms.
 	added  int
 	// changes counts the clips that have been added, given other keys or removed.
 	changes int
@@ -24,7 +24,7 @@ func newClipSet() clipSet { return clipSet{byID: []*Clip{nil}, byName: map[strin
 func (s *clipSet) checkRoom(more int) error {
 	const most = math.MaxUint16 - 1
 	if count := len(s.byID) - 1 - len(s.free) + more; count > most {
-		return fmt.Errorf("the rig would have %d clips, and the limit is %d, in-place forms included", count, most)
+		return fmt.Errorf("the rig would have %d clips, and the limit is %d, mirrored and in-place forms included", count, most)
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func (s *clipSet) removeName(c *Clip) {
 	}
 }
 
-// list returns the clips in the order added, without in-place forms.
+// list returns the clips in the order added, without forms.
 func (s *clipSet) list() []*Clip {
 	clips := slices.DeleteFunc(slices.Clone(s.byID), func(c *Clip) bool { return c == nil || c.base != nil })
 	slices.SortFunc(clips, oldestFirst)
@@ -103,6 +103,7 @@ func (r *mixRig) Duration(id mix.ClipID) float64 { return r.clips.byID[id].bindi
 func (r *mixRig) Binding(id mix.ClipID) uint32   { return r.clips.byID[id].binding.Address }
 func (r *mixRig) Use(id mix.ClipID, change int)  { r.clips.byID[id].binding.Use(change) }
 func (r *mixRig) Additive(layer uint8) bool      { return r.layers[layer].mode == Additive }
+func (r *mixRig) ModelSpace(layer uint8) bool    { return r.layers[layer].mode == ModelSpace }
 
 func (r *mixRig) Request(id mix.ClipID) bool {
 	return r.service.library.Request(r.clips.byID[id].binding.Clip)

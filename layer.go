@@ -29,6 +29,9 @@ type LayerMode uint8
 const (
 	Override LayerMode = iota // It replaces the channels that its clips key. This is the default.
 	Additive                  // It adds its clips' difference from their [Reference].
+	// ModelSpace is Override, but the branch that its mask starts at keeps the rotation in model
+	// space that its clips give it. So the upper body keeps its aim, whatever the hips do. A rig can have 4 such layers.
+	ModelSpace
 )
 
 type layerInfo struct {
@@ -46,6 +49,22 @@ func (r *Rig) checkLayer(layer Layer) error {
 	return nil
 }
 
+func (r *Rig) checkMode(layer Layer, mode LayerMode) error {
+	others := 0
+	for other, info := range r.layers {
+		if Layer(other) != layer && info.mode == ModelSpace {
+			others++
+		}
+	}
+	switch {
+	case mode > ModelSpace:
+		return fmt.Errorf("there is no mode %d", mode)
+	case mode == ModelSpace && others == frame.MostModelSpaceLayers:
+		return fmt.Errorf("the rig has %d layers in model space, which is the limit", others)
+	}
+	return nil
+}
+
 // AddLayer adds a layer above the ones added before. A rig can add 29.
 func (r *Rig) AddLayer(name string, mode LayerMode) (Layer, error) {
 	if !r.alive() {
@@ -55,10 +74,11 @@ func (r *Rig) AddLayer(name string, mode LayerMode) (Layer, error) {
 	switch {
 	case free < 0:
 		return 0, fmt.Errorf("sinew: AddLayer %q: the rig has %d layers, which is the limit", name, len(r.layers))
-	case mode > Additive:
-		return 0, fmt.Errorf("sinew: AddLayer %q: there is no mode %d", name, mode)
 	case name == "" || slices.ContainsFunc(r.layers[:], func(l layerInfo) bool { return l.name == name }):
 		return 0, fmt.Errorf("sinew: AddLayer %q: a layer needs a name of its own", name)
+	}
+	if err := r.checkMode(Layer(free), mode); err != nil {
+		return 0, fmt.Errorf("sinew: AddLayer %q: %w", name, err)
 	}
 	r.layers[free] = layerInfo{name, mode}
 	return Layer(free), nil
@@ -84,8 +104,8 @@ func (r *Rig) SetLayerMode(layer Layer, mode LayerMode) error {
 	if err := r.checkLayer(layer); err != nil {
 		return fmt.Errorf("sinew: SetLayerMode: %w", err)
 	}
-	if mode > Additive {
-		return fmt.Errorf("sinew: SetLayerMode: there is no mode %d", mode)
+	if err := r.checkMode(layer, mode); err != nil {
+		return fmt.Errorf("sinew: SetLayerMode: %w", err)
 	}
 	if r.layers[layer].mode != mode {
 		r.layers[layer].mode = mode

@@ -58,7 +58,7 @@ func (c *Clip) SetVariant(prop PropID, variant *Clip) error {
 	return nil
 }
 
-// setVariant also gives each in-place form of the clip that form of the variant.
+// setVariant also gives each form of the clip that form of the variant.
 func (c *Clip) setVariant(prop PropID, variant *Clip) error {
 	if c.variants == nil {
 		c.variants = map[PropID]*Clip{}
@@ -68,7 +68,7 @@ func (c *Clip) setVariant(prop PropID, variant *Clip) error {
 		var same *Clip
 		if variant != nil {
 			var err error
-			same, err = variant.form(form.removed)
+			same, err = variant.inForm(form.after(variant.form))
 			if err != nil {
 				return err
 			}

@@ -49,9 +49,9 @@ type citizen struct {
 	driver
 }
 
-const upperLayer, addedLayer sinew.Layer = 1, 2
+const upperLayer, addedLayer, aimLayer sinew.Layer = 1, 2, 3
 
-var cityLayers = []sinew.Layer{sinew.Body, upperLayer, addedLayer, sinew.Face, sinew.Corrective}
+var cityLayers = []sinew.Layer{sinew.Body, upperLayer, addedLayer, aimLayer, sinew.Face, sinew.Corrective}
 
 func newCity(t *testing.T, seed uint64, svc *sinew.Service) *city {
 	c := &city{T: t, random: newRandom(seed), svc: svc}
@@ -72,6 +72,7 @@ func (c *city) build() {
 		rig := must(c.svc.Add(model, sinew.EveryJoint()))
 		must(rig.AddLayer("upper", sinew.Override))
 		must(rig.AddLayer("added", sinew.Additive))
+		must(rig.AddLayer("aim", sinew.ModelSpace))
 		must(rig.AddClips(c.library[:2]...))
 		must(rig.AddStream(&sinew.Stream{Duration: c.library[2].Duration, Load: func() (*skeleton.Clip, error) { return c.library[2], nil }}))
 		if err := rig.Clips()[0].SetVariant(c.svc.PropID("cane"), rig.Clips()[1]); err != nil {
@@ -145,6 +146,9 @@ func (d *district) act(w sinew.Writer, rigs []*sinew.Rig, smooth bool) {
 			w.Do(func() { z.SetTimeScale(scale) })
 		}
 		switch {
+		case n == 0 && d.IntN(2) == 0:
+			clip, options := pick(d.random, clips[:2]), append(d.playOptions(z), fade)
+			w.Do(func() { z.Play(must(clip.Mirrored()), options...) })
 		case n < 2:
 			w.Play(z.Character, pick(d.random, clips), append(d.playOptions(z), fade, sinew.Weight(d.between(0.3, 1)))...)
 		case n == 2:
@@ -207,7 +211,7 @@ func (z *citizen) exact() *skeleton.Pose {
 		if z.layers[on] != nil {
 			layers[i] = *z.layers[on]
 		}
-		layers[i].Additive = on == addedLayer
+		layers[i].Additive, layers[i].ModelSpace = on == addedLayer, on == aimLayer
 	}
 	for p := range z.Playing() {
 		play := skeleton.Play{Clip: must(p.Shown.Source()), Time: p.Time, Weight: p.Weight}

@@ -103,7 +103,7 @@ func (m *modelChange) matchClips(model *skeleton.Model) (sources []residency.Sou
 			source, taken[namesakes[0]], byName[clip.Name()] = residency.Source{Keys: model.Clips[namesakes[0]]}, true, namesakes[1:]
 		}
 		for _, form := range clip.withForms() {
-			m.replaced, sources = append(m.replaced, form), append(sources, source.Without(form.removed, model.Skeleton))
+			m.replaced, sources = append(m.replaced, form), append(sources, form.source(source, &m.next))
 		}
 	}
 	for i, clip := range model.Clips {

@@ -33,7 +33,7 @@ func (c *Clip) replace(keys *skeleton.Clip) error {
 	change := clipChange{rig: r, replaced: c.withForms(), members: r.players(c.withForms())}
 	var sources []residency.Source
 	for _, clip := range change.replaced {
-		sources = append(sources, residency.Source{Keys: keys}.Without(clip.removed, r.Model().Skeleton))
+		sources = append(sources, clip.source(residency.Source{Keys: keys}, &r.body))
 	}
 	err := change.bind(r.body, sources)
 	for i := 0; err == nil && i < len(change.members); i++ {
@@ -48,7 +48,7 @@ func (c *Clip) replace(keys *skeleton.Clip) error {
 	return nil
 }
 
-// Remove takes the clip and its in-place forms from the rig. Characters stop playing it.
+// Remove takes the clip and its mirrored and in-place forms from the rig. Characters stop playing it.
 func (c *Clip) Remove() {
 	if c.Alive() {
 		change := clipChange{rig: c.rig, removed: c.withForms(), members: c.rig.players(c.withForms())}

@@ -210,15 +210,15 @@ func (r *restoration) findClip(name *saved.Name) mix.ClipID {
 		r.ok(err)
 		return 0
 	}
-	clip := namesakes[name.Nth]
-	if name.InPlace == nil {
-		return clip.id
+	wanted := form{mirrored: name.Mirrored}
+	if name.InPlace != nil {
+		wanted.removed = residency.RootMotion(*name.InPlace)
 	}
-	form, err := clip.form(residency.RootMotion(*name.InPlace))
+	clip, err := namesakes[name.Nth].inForm(wanted)
 	if !r.ok(err) {
 		return 0
 	}
-	return form.id
+	return clip.id
 }
 
 func (r *restoration) addPlay(from *saved.Play) {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/mirror"
 	"github.com/sinew/sinew/internal/names"
 	"github.com/sinew/sinew/internal/pack"
 	"github.com/sinew/sinew/internal/residency"
@@ -31,6 +32,7 @@ type Rig struct {
 type body struct {
 	tables       *frame.Rig
 	gauge        func() *pack.Gauge
+	mirror       func() *mirror.Mirror
 	jointNames   func() []string       // For each joint, a text that finds it alone.
 	jointsByName func() map[string]int // With -1 for a name that several joints have.
 }
@@ -82,6 +84,7 @@ func (s *Service) addBody(model *skeleton.Model, everyJoint bool) (body, error) 
 	return body{
 		tables:       tables,
 		gauge:        sync.OnceValue(func() *pack.Gauge { return pack.NewGauge(bare, tolerance) }),
+		mirror:       sync.OnceValue(func() *mirror.Mirror { return mirror.Find(bare) }),
 		jointNames:   sync.OnceValue(func() []string { return uniqueNames(bare.Skeleton, byName()) }),
 		jointsByName: byName,
 	}, err

@@ -117,7 +117,10 @@ func (r *Rig) saveClip(id mix.ClipID) *saved.Name {
 		return &saved.Name{Name: clip.Name(), Nth: r.clips.nth(clip)}
 	}
 	name := r.saveClip(clip.base.id)
-	name.InPlace = new(saved.InPlace(clip.removed))
+	name.Mirrored = clip.mirrored
+	if clip.removed.Axes != 0 {
+		name.InPlace = new(saved.InPlace(clip.removed))
+	}
 	return name
 }
 

@@ -28,6 +28,20 @@ func forEach(change func(*scene, sinew.Character)) func(*scene) {
 var features = []feature{
 	{name: "layers", scene: func(s *scene) { s.layered(1, false) }},
 	{name: "masks", scene: func(s *scene) { s.layered(1, true) }},
+	{name: "model-space", scene: func(s *scene) {
+		layer := must(s.rig.AddLayer("aim", sinew.ModelSpace))
+		forEach(func(s *scene, c sinew.Character) { c.SetMask(layer, s.rig.Branch(2)) })(s.blending(1, sinew.On(layer)))
+	}},
+	{name: "mirrored", scene: func(s *scene) {
+		for _, c := range s.characters {
+			c.Blend(must(s.rig.Clips()[s.random.IntN(2)].Mirrored()), 0.5, sinew.At(s.random.Float64()))
+		}
+	}},
+	{name: "inertialization", scene: forEach(func(s *scene, c sinew.Character) {
+		c.Stop(sinew.Inertialize(longChange))
+		s.blend(c, s.rig.Clips(), 2)
+	})},
+	{name: "time-scales", scene: forEach(func(s *scene, c sinew.Character) { c.SetTimeScale(0.5 + s.random.Float64()) })},
 	{name: "additive", scene: func(s *scene) { s.blending(1, sinew.On(must(s.rig.AddLayer("added", sinew.Additive)))) }},
 	{name: "shapes", scene: forEach(func(s *scene, c sinew.Character) { c.SetShape(bodyShape(s.random.IntN(8))) })},
 	{name: "overrides", scene: func(s *scene) { s.overriding(16) }},

@@ -16,11 +16,18 @@ import (
 //
 // An additive layer adds each clip's difference from its reference pose, in
 // order. Its weights are never rescaled.
+//
+// A layer in model space overrides, and differs at each joint whose weight in the
+// mask is above its parent's. That joint is pulled towards the rotation in model space
+// that the layer's clips give it by themselves, whatever its ancestors do. The joints
+// below it follow. Scales play no part in these rotations.
 type Layer struct {
 	Additive bool
 	Weight   float32 // From 0 to 1. It scales the plays' weights, after any rescaling.
 	Mask     Mask    // Scales them again, joint by joint.
 	Plays    []Play
+
+	ModelSpace bool // An additive layer takes no notice of it.
 }
 
 // A Play is a clip at one moment. It keys nothing unless its clips are on
@@ -62,11 +69,12 @@ type blender struct {
 	values    []mgl32.Vec4 // The result of the layers so far.
 	scratch   []mgl32.Vec4 // A layer's sums, or an additive play's reference.
 	weightSum []float32
+	rotations []modelRotation // By joint.
 }
 
 func newBlender(s *Skeleton) blender {
 	count := 3*len(s.Joints) + len(s.Morphs)
-	return blender{s, make([]mgl32.Vec4, count), make([]mgl32.Vec4, count), make([]float32, count)}
+	return blender{s, make([]mgl32.Vec4, count), make([]mgl32.Vec4, count), make([]float32, count), make([]modelRotation, len(s.Joints))}
 }
 
 // place returns a track's index in the list, and the joint whose mask weight it takes.
@@ -98,9 +106,12 @@ func (b *blender) setRest(values []mgl32.Vec4) {
 func (b *blender) blend(layers []Layer, locals []Transform, weights []float32) {
 	b.setRest(b.values)
 	for i := range layers {
-		if layer := &layers[i]; layer.Additive {
+		switch layer := &layers[i]; {
+		case layer.Additive:
 			b.add(layer)
-		} else {
+		case layer.ModelSpace:
+			b.overrideInModelSpace(layer)
+		default:
 			b.override(layer)
 		}
 	}
@@ -113,7 +124,8 @@ func (b *blender) blend(layers []Layer, locals []Transform, weights []float32) {
 	}
 }
 
-func (b *blender) override(layer *Layer) {
+// sum adds a layer's plays up in scratch, and their weights in weightSum. It returns what those would be if every play keyed all, with no mask.
+func (b *blender) sum(layer *Layer, mask Mask) float32 {
 	var total float32
 	for _, play := range layer.Plays {
 		total += play.Weight
@@ -125,7 +137,7 @@ func (b *blender) override(layer *Layer) {
 		for t := range b.tracks(play.Clip) {
 			track := &play.Clip.Tracks[t]
 			i, joint := b.place(track)
-			weight := play.Weight / max(total, 1) * layer.Weight * layer.Mask.at(joint)
+			weight := play.Weight / max(total, 1) * layer.Weight * mask.at(joint)
 			if weight == 0 {
 				continue
 			}
@@ -138,6 +150,12 @@ func (b *blender) override(layer *Layer) {
 			b.weightSum[i] += weight
 		}
 	}
+	return min(total, 1) * layer.Weight
+}
+
+func (b *blender) override(layer *Layer) {
+	b.sum(layer, layer.Mask)
+	sums := b.scratch
 	for i, weight := range b.weightSum {
 		switch {
 		case weight == 0:

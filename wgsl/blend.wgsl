@@ -14,14 +14,18 @@ fn bone_float(at: u32, i: u32) -> f32 {
     return bone_heap[at + i / 4u][i % 4u];
 }
 
-// Every thread of the workgroup calls this, each for its own joint.
-fn blend_joint(record: Record, joint: u32, rest: Local) -> Local {
+fn blend_joint(record: Record, rig: RigHeader, joint: u32) -> Local {
+    let rows = bone_matrix(rig.rest + 3u * joint);
+    let rest = Local(rows.x, rows.y, rows.z);
     var pose = rest;
+    var in_model_space = 0u; // How many of the layers so far are.
     var at = record.plays;
     while at < record.plays + record.play_count {
         var t = Blend(pose.translation, vec4f(), 0.0);
         var r = Blend(pose.rotation, vec4f(), 0.0);
         var s = Blend(pose.scale, vec4f(), 0.0);
+        var own = Blend(rest.rotation, vec4f(), 0.0);
+        var total = 0.0;
         loop {
             let cursor = cursor_heap[at];
             at++;
@@ -31,6 +35,10 @@ fn blend_joint(record: Record, joint: u32, rest: Local) -> Local {
                 t = add_play(t, TRANSLATION, cursor.flags, weight, found.keyed.x, found.pose.translation, rest.translation);
                 r = add_play(r, ROTATION, cursor.flags, weight, found.keyed.y, found.pose.rotation, rest.rotation);
                 s = add_play(s, SCALE, cursor.flags, weight, found.keyed.z, found.pose.scale, rest.scale);
+                if WITH_MODEL_SPACE {
+                    own = add_play(own, ROTATION, 0u, cursor.weight, found.keyed.y, found.pose.rotation, rest.rotation);
+                    total += cursor.weight;
+                }
             }
             if (cursor.flags & ENDS_LAYER) != 0u {
                 break;
@@ -38,6 +46,10 @@ fn blend_joint(record: Record, joint: u32, rest: Local) -> Local {
         }
         pose.translation = end_layer(t, TRANSLATION);
         pose.rotation = end_layer(r, ROTATION);
+        if WITH_MODEL_SPACE && (cursor_heap[at - 1u].flags & MODEL_SPACE) != 0u {
+            pose.rotation = end_model_space(rig, in_model_space, cursor_heap[at - 1u].mask, joint, own, total, r.value, pose.rotation);
+            in_model_space++;
+        }
         if WITH_SCALES {
             pose.scale = end_layer(s, SCALE);
         }

@@ -6,6 +6,7 @@ const REFERENCE = 4u;
 const PING_PONG = 8u;
 const EASED = 16u;
 const INERTIAL = 32u;
+const MODEL_SPACE = 64u;
 
 // A cursor has its play's flags, and these too.
 const ENDS_LAYER = 0x80000000u;

@@ -97,6 +97,7 @@ func TestConstantsMatchGo(t *testing.T) {
 	for name, value := range map[string]any{
 		"SKINNING": frame.Skinning, "HISTORY": frame.History, "BOUNDS": frame.Bounds, "CULLING": frame.Culling, "ALL_HIDDEN": uint32(frame.AllHidden),
 		"STARTS_LAYER": frame.StartsLayer, "ADDITIVE": frame.Additive, "REFERENCE": frame.Reference, "PING_PONG": frame.PingPong, "EASED": frame.Eased,
+		"MODEL_SPACE": frame.ModelSpace, "MOST_MODEL_SPACE_LAYERS": frame.MostModelSpaceLayers,
 		"INERTIAL": frame.Inertial, "DECAY_ROWS": frame.DecayRows, "MORPH_DECAY_ROWS": frame.MorphDecayRows,
 		"TRANSLATION": skeleton.Translation, "ROTATION": skeleton.Rotation, "SCALE": skeleton.Scale, "MORPH_WEIGHT": skeleton.MorphWeight,
 		"UNKEYED": pack.Unkeyed, "CONSTANT": pack.Constant, "SAMPLED": pack.Sampled, "EXACT": pack.Exact, "STEPPED": pack.Stepped, "KIND_BITS": pack.KindBits, "KIND_MASK": 1<<pack.KindBits - 1, "STEP_SHIFT": pack.StepShift,

@@ -5,8 +5,7 @@ const SHAPE_PLANES = 7u;
 
 // The stages of a joint, in order. Constraints arrive among the overrides. Every thread of the workgroup calls this.
 fn local_pose(record: Record, rig: RigHeader, joint: u32) -> Local {
-    let rest = bone_matrix(rig.rest + 3u * joint);
-    var pose = blend_joint(record, joint, Local(rest.x, rest.y, rest.z));
+    var pose = blend_down_to(record, rig, joint);
     if WITH_SHAPES && record.shape != 0u {
         pose = apply_shape(pose, record, rig, joint);
     }

@@ -20,11 +20,14 @@ func (w *worker) blendLayers(pose []float32, based bool, layers []layer) {
 	if !based {
 		rig.copyVectors(pose, rig.rest, w.reach)
 	}
-	if !based && (len(layers) == 0 || layers[0].reference != nil) {
+	if !based && (len(layers) == 0 || layers[0].reference != nil || layers[0].weight != 0) {
 		rig.copyRotations(pose, rig.rest)
 	}
 	for i := range layers {
 		l := &layers[i]
+		if l.weight != 0 {
+			w.beginModelSpace(l, pose)
+		}
 		switch {
 		case l.reference != nil:
 			reference := w.referencePose(l.reference, l.referencePhase)
@@ -36,6 +39,9 @@ func (w *worker) blendLayers(pose []float32, based bool, layers []layer) {
 		default:
 			rig.copyVectors(w.below, pose, w.reach)
 			w.run(k.Blend, l, pose, w.below, pose)
+		}
+		if l.weight != 0 {
+			w.endModelSpace(l, pose)
 		}
 	}
 }

@@ -12,6 +12,7 @@ type layer struct {
 	first, end     int32 // Its samples.
 	mask           uint32
 	referencePhase uint32
+	weight         float32   // Of all its plays, if it is in model space. Otherwise 0.
 	reference      *clipPlan // Nil unless it is additive.
 }
 
@@ -72,6 +73,9 @@ func (w *worker) resolveLayers(plays []frame.Play, below int) {
 			current.reference, current.referencePhase = clips[t.BindingAt(plays[i-1].Binding).ID], plays[i-1].Phase(w.clock)
 			all.include(current.reference.reach)
 			below = current.reference.reach.moved
+		}
+		if play.Flags&frame.ModelSpace != 0 {
+			current.weight += weight
 		}
 		clip := clips[t.BindingAt(play.Binding).ID]
 		w.addSample(current, clip, play.Phase(w.clock), weight, below)

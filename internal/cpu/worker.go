@@ -34,6 +34,7 @@ type worker struct {
 	sums       []float32 // The sums and totals of blendJob.
 	exact      exactPrograms
 	references references
+	rises      rises
 	discard    []float32 // The palette of a lane with no character.
 	hierarchy  []float32 // The locals and worlds of blockJob.
 	matrices   []float32 // Those of soloJob.
@@ -106,7 +107,7 @@ func (w *worker) end() {
 	clear(w.lanes[:w.mostLanes])
 	clear(w.palettes[:w.mostLanes])
 	clear(w.worlds[:w.mostLanes])
-	w.mostLanes, w.offsets = 0, nil
+	w.mostLanes, w.offsets, w.rises.mask = 0, nil, 0
 	if w.settleJob.Next != nil {
 		w.settleJob = kernel.SettleJob{}
 	}

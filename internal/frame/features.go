@@ -19,6 +19,7 @@ const (
 	WithUploads
 	WithHistory
 	WithInertia
+	WithModelSpace
 
 	// AllFeatures has every one of them.
 	AllFeatures Features = 1<<iota - 1
@@ -37,7 +38,7 @@ func (t *Tables) recordFeatures(r *Record) Features {
 }
 
 func (t *Tables) playFeatures(p *Play) Features {
-	features := WithAdditiveLayers.when(p.Flags&Additive != 0) | WithInertia.when(p.Flags&Inertial != 0)
+	features := WithAdditiveLayers.when(p.Flags&Additive != 0) | WithInertia.when(p.Flags&Inertial != 0) | WithModelSpace.when(p.Flags&ModelSpace != 0)
 	if p.Binding != 0 {
 		features |= t.BindingAt(p.Binding).Features
 	}

@@ -81,7 +81,11 @@ const (
 	// Inertial marks a record's last play as an inertialization. It has no clip and no
 	// weight. Its Mask is the address of its [Offsets], which are spent as its Share is given up.
 	Inertial
+	ModelSpace // It always has a Mask.
 )
+
+// MostModelSpaceLayers is how many a rig may have. A GPU's thread keeps two rotations for each.
+const MostModelSpaceLayers = 4
 
 // Phase returns where the play is in its clip.
 func (p *Play) Phase(clock uint64) uint32 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -24,7 +25,7 @@ const (
 type RigHeader struct {
 	Joints       uint32
 	Morphs       uint32
-	Links        uint32 // In Index: a Link for each joint.
+	Links        uint32 // In Index: a Link for each joint, and then each joint's parent or -1.
 	Rounds       uint32 // Of pointer jumping, to reach the top of any chunk.
 	MorphJoints  uint32 // In Index.
 	Rest         uint32 // In Bones: each joint's translation, rotation and scale, then the morphs' floats.
@@ -209,6 +210,9 @@ func (r *Rig) layOutIndex() []uint32 {
 	here := func() uint32 { return r.Address + uint32(len(data)) }
 	r.Joints, r.Morphs, r.Links = uint32(len(s.Joints)), uint32(len(s.Morphs)), here()
 	data = append(data, Cast[uint32](r.links())...)
+	for _, joint := range s.Joints {
+		data = append(data, uint32(joint.Parent))
+	}
 	r.MorphJoints = here()
 	for _, morph := range s.Morphs {
 		data = append(data, uint32(morph.Joint))
@@ -325,4 +329,10 @@ func appendFloats(data []mgl32.Vec4, floats []float32, multiple int) []mgl32.Vec
 	data = append(data, make([]mgl32.Vec4, roundUp(len(floats), multiple)/4)...)
 	copy(Cast[float32](data[start:]), floats)
 	return data
+}
+
+// Parents returns a view of each joint's parent, which for a root is -1.
+func (t *Tables) Parents(r *Rig) []int32 {
+	const linkWords = uint32(unsafe.Sizeof(Link{}) / 4)
+	return Cast[int32](t.Index.Data[r.Links+linkWords*r.Joints:][:r.Joints])
 }

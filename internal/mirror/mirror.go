@@ -43,6 +43,9 @@ func Find(model *skeleton.Model) *Mirror {
 	return m
 }
 
+// Skeleton returns the skeleton that the mirror is of.
+func (m *Mirror) Skeleton() *skeleton.Skeleton { return m.skeleton }
+
 // Clip returns the mirror image of a valid clip on the mirror's skeleton. Bones keep their lengths.
 // Where the rest pose is lopsided, channels that the clip leaves at rest gain a constant track.
 func (m *Mirror) Clip(clip *skeleton.Clip) *skeleton.Clip {

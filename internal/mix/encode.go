@@ -22,6 +22,8 @@ func (m *Mixer) Encode(plays []frame.Play, layers Layers) (_ []frame.Play, next 
 			layerWeight, mask = layers(p.Layer)
 			if m.Rig.Additive(p.Layer) {
 				flags = frame.Additive
+			} else if mask != 0 && m.Rig.ModelSpace(p.Layer) {
+				flags = frame.ModelSpace
 			}
 		}
 		var out frame.Play
@@ -44,8 +46,11 @@ func (m *Mixer) Encode(plays []frame.Play, layers Layers) (_ []frame.Play, next 
 		if p.Role == Outgoing {
 			next = min(next, p.fadeEnd)
 		}
+		if out.Weight != 0 || flags == frame.ModelSpace {
+			out.Mask = mask
+		}
 		if out.Weight != 0 {
-			out.Binding, out.Mask = binding, mask
+			out.Binding = binding
 			next = min(next, p.encodeClock(&out, m.Clock))
 			if flags == frame.Additive {
 				plays = append(plays, frame.Play{Offset: uint64(p.ReferencePhase) << 32, Binding: reference, Flags: frame.Additive | frame.Reference | starts})

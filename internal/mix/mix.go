@@ -25,6 +25,7 @@ type Rig interface {
 	// Use changes the count of the clip's plays.
 	Use(clip ClipID, change int)
 	Additive(layer uint8) bool
+	ModelSpace(layer uint8) bool
 }
 
 // A Role is a play's part in its layer. A layer's plays are in this order.

@@ -22,6 +22,7 @@ func newMixer() (*Mixer, *rig) {
 }
 
 func (*rig) Duration(ClipID) float64       { return 1 }
+func (*rig) ModelSpace(uint8) bool         { return false }
 func (*rig) Additive(uint8) bool           { return false }
 func (r *rig) Request(clip ClipID) bool    { return !r.missing[clip] }
 func (r *rig) Use(clip ClipID, change int) { r.users[clip] += change }

@@ -21,6 +21,20 @@ func EndLayer(sum Quat, total float32, below Quat) Quat {
 	return AddAligned(sum, below, 1-total).Unit()
 }
 
+// Alone returns the rotation that a layer's plays give by themselves. Their weights add up to a
+// total, and those of the plays that key the joint to keyed; the others count as the rest pose.
+func Alone(sum Quat, keyed, total float32, rest Quat) Quat {
+	if total == 0 {
+		return rest
+	}
+	return AddAligned(sum, rest, total-keyed).Times(1 / total).Unit()
+}
+
+// TurnTo pulls a joint's rotation towards the one that gives it a rotation in model space, under a parent that has another.
+func TurnTo(inModel, parent, local Quat, weight float32) Quat {
+	return EndLayer(parent.Conjugate().Mul(inModel).Times(weight), weight, local)
+}
+
 // AddDifference turns base by a share of the difference between a unit rotation and its reference.
 func AddDifference(base, value, reference Quat, weight float32) Quat {
 	difference := reference.Conjugate().Mul(value)

@@ -21,14 +21,14 @@ func (p *packedCopy) unpack(outline *skeleton.Clip) *skeleton.Clip {
 }
 
 // ReleaseKeys makes every source that holds keys read them from its packed clip instead.
-// That stays resident for as long as its in-place forms, since a rig has no form without its clip.
+// That stays resident for as long as its forms, since a rig has no form without its clip.
 func (l *Library) ReleaseKeys() error {
 	if l.Budget > 0 {
 		return errors.New("under a clip budget, an evicted clip is packed again from its keys; add such clips as streams, which keep none")
 	}
 	released := map[*skeleton.Clip]Source{}
 	for _, c := range l.resident {
-		if c.Keys != nil && c.packed == nil && c.Removed.Axes == 0 {
+		if c.Keys != nil && c.packed == nil && c.Removed.Axes == 0 && c.Mirror == nil {
 			outline := *c.Keys
 			outline.Tracks = nil
 			released[c.Keys] = Source{Keys: &outline, packed: &packedCopy{l.Tables, c.span}}
@@ -37,7 +37,7 @@ func (l *Library) ReleaseKeys() error {
 	for _, c := range l.resident {
 		if source, found := released[c.Keys]; found {
 			delete(l.bySource, c.Source)
-			source.Removed = c.Removed
+			source.Removed, source.Mirror = c.Removed, c.Mirror
 			c.Source, l.bySource[source] = source, c
 		}
 	}

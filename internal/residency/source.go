@@ -5,13 +5,15 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sinew/sinew/internal/mirror"
 	"github.com/sinew/sinew/skeleton"
 )
 
-// A Source says where a clip's keys come from: a clip or a stream, less some root motion.
+// A Source says where a clip's keys come from: a clip or a stream, perhaps mirrored, less some root motion.
 type Source struct {
 	Keys    *skeleton.Clip
 	Stream  *Stream
+	Mirror  *mirror.Mirror // Unless nil, the clip is moved to its skeleton and mirrored.
 	Removed RootMotion
 
 	packed *packedCopy // If not nil, Keys has no tracks of its own.
@@ -66,6 +68,10 @@ func (s Source) Load() (*skeleton.Clip, error) {
 		if err != nil {
 			return nil, fmt.Errorf("loading clip %q: %w", s.Stream.Name, err)
 		}
+	}
+	if s.Mirror != nil {
+		clip, _ = clip.Bind(s.Mirror.Skeleton())
+		clip = s.Mirror.Clip(clip)
 	}
 	if s.Removed.Axes != 0 {
 		root, _ := clip.Skeleton.Find(s.Removed.Root) // A clip without that joint has none of its motion.

@@ -64,9 +64,10 @@ type Character struct {
 
 // A Name is a mesh or a clip.
 type Name struct {
-	Name    string   `json:"name"`
-	Nth     int      `json:"nth,omitempty"` // How many before it have the same name.
-	InPlace *InPlace `json:"inPlace,omitempty"`
+	Name     string   `json:"name"`
+	Nth      int      `json:"nth,omitempty"` // How many before it have the same name.
+	InPlace  *InPlace `json:"inPlace,omitempty"`
+	Mirrored bool     `json:"mirrored,omitempty"`
 }
 
 // NameOf returns the name of one of a list.

@@ -21,13 +21,14 @@ var constants = []struct {
 	{frame.WithUploads, "WITH_UPLOADS"},
 	{frame.WithHistory, "WITH_HISTORY"},
 	{frame.WithInertia, "WITH_INERTIA"},
+	{frame.WithModelSpace, "WITH_MODEL_SPACE"},
 }
 
 // files lists each kernel's files.
 var files = map[string][]string{
 	"patch":  {"patch"},
 	"seek":   {"tables", "cursor", "clock", "seek"},
-	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "settle", "local", "chunk", "pose"},
+	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "modelspace", "settle", "local", "chunk", "pose"},
 	"skin":   {"tables", "palette", "deform", "skin"},
 	"bounds": {"tables", "palette", "bounds"},
 	"list":   {"tables", "list"},
@@ -46,7 +47,7 @@ var Variants = []*Variant{
 	{"patch", "patch", 0},
 	{"seek", "seek", 0},
 	{"pose-plain", "pose", frame.AllFeatures &^ frame.WithHistory},
-	{"pose-common", "pose", frame.WithExactTracks},
+	{"pose-common", "pose", frame.WithExactTracks | frame.WithModelSpace},
 	{"pose-full", "pose", 0},
 	{"skin-plain", "skin", frame.WithHistory},
 	{"skin-full", "skin", 0},
