@@ -39,7 +39,8 @@ func (c *character) appendReleased(released []frame.Override, scratch *[]frame.O
 		return released
 	}
 	kept := c.extras.overrides.Merged(scratch, t.Clock)
-	for _, o := range t.Overrides(record) {
+	drawn, _ := frame.SplitOverrides(t.Overrides(record))
+	for _, o := range drawn {
 		if _, found := frame.FindOverride(kept, int(o.Joint)); !found {
 			released = append(released, o)
 		}

@@ -130,7 +130,7 @@ func (m *modelChange) commit() {
 	for i, h := range m.members {
 		c := h.lookUp()
 		if e := c.extras; e != nil {
-			e.overrides.Renumber(m.match.Joints)
+			e.overrides.Renumber(m.match)
 			e.hiddenMeshes, e.uploaded = m.hiddenMeshes[i], r.carryPose(e.uploaded, old, back)
 			if e.motion != nil {
 				e.motion.step = 0

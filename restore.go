@@ -162,7 +162,7 @@ func (r *restoration) resolve() error {
 	r.ok(err)
 	assign(&r.shape, shape)
 	r.overrides = r.findOverrides(from.Overrides)
-	r.overrides.Restore(r.findOverrides(from.Constrained).Game, r.clock)
+	r.overrides.Restore(append(r.findOverrides(from.Constrained).Game, r.findAddedWeights(from.Expressed)...), r.clock)
 	if r.faults == nil {
 		r.prop = s.PropID(from.Prop)
 	}
@@ -197,6 +197,19 @@ func (r *restoration) findOverrides(list []saved.Override) (set override.Set) {
 		}
 	}
 	return set
+}
+
+func (r *restoration) findAddedWeights(list []saved.AddedWeight) (overrides []frame.Override) {
+	if len(list) == 0 {
+		return nil
+	}
+	names := morphNames(r.rig.Model().Skeleton)
+	for _, from := range list {
+		if morph, err := from.Morph.Find("morph", names); r.ok(err) {
+			overrides = override.Merge(&overrides, overrides, []frame.Override{frame.MorphOverride(morph, from.Weight)})
+		}
+	}
+	return overrides
 }
 
 // findClip returns the ID of a saved clip, or 0.

@@ -79,7 +79,8 @@ func (c *character) save(to *saved.Character) (err error) {
 		to.Layers = append(to.Layers, r.saveLayer(state))
 	}
 	to.Overrides = r.saveOverrides(e.overrides.Game, e.overrides.Unowned)
-	to.Constrained = r.saveOverrides(e.overrides.Held(new([]frame.Override), clock), nil)
+	joints, morphs := frame.SplitOverrides(e.overrides.Held(new([]frame.Override), clock))
+	to.Constrained, to.Expressed = r.saveOverrides(joints, nil), r.saveAddedWeights(morphs)
 	to.Constraints, err = e.constraintStates()
 	return err
 }
@@ -104,6 +105,18 @@ func (r *Rig) saveOverrides(overrides []frame.Override, unowned []int) (list []s
 			Joint: r.jointNames()[joint], Weight: o.Weight, Unowned: slices.Contains(unowned, joint),
 			Translation: o.Translation.Array(), Rotation: o.Rotation.Vec4(), Scale: o.Scale.Array(),
 		})
+	}
+	return list
+}
+
+func (r *Rig) saveAddedWeights(overrides []frame.Override) (list []saved.AddedWeight) {
+	if len(overrides) == 0 {
+		return nil
+	}
+	names := morphNames(r.Model().Skeleton)
+	for i := range overrides {
+		morph, amount := overrides[i].Morph()
+		list = append(list, saved.AddedWeight{Morph: saved.NameOf(names, morph), Weight: amount})
 	}
 	return list
 }

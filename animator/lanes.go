@@ -113,7 +113,7 @@ func solveLanes(poses []*Pose) {
 	for owner := (*Pose)(nil); len(poses) > 0; {
 		owner = cmp.Or(owner, poses[0])
 		first, count := poses[0], 1
-		for i := 1; i < len(poses); i++ {
+		for i := 1; i < len(poses) && count < kernel.IKLanes; i++ {
 			if first.matches(poses[i]) {
 				poses[count], poses[i] = poses[i], poses[count]
 				count++

@@ -26,14 +26,16 @@ import (
 // A bad call, such as for a joint that the rig lacks, makes the constraint fail. The
 // pose belongs to the call of Solve that it is given to, and must not be kept.
 type Pose struct {
-	stack  *Stack
-	group  []*Stack
-	input  bridge.Input
-	dt     float64
-	laned  int        // How many of the stack's constraints the kernels solve.
-	listed Constraint // The one of those that is being solved, which may apply others.
-	solved bool
-	err    error // The first bad call of the constraint being solved.
+	stack   *Stack
+	group   []*Stack
+	input   bridge.Input
+	dt      float64
+	laned   int          // How many of the stack's constraints the kernels solve.
+	next    int          // The constraint to solve next.
+	waiting *springState // The state of that, if it is springs that are ready to be solved.
+	listed  Constraint   // The one of the stack's that is being solved, which may apply others.
+	solved  bool
+	err     error // The first bad call of the constraint being solved.
 
 	joints   []posedJoint
 	held     []uint64 // A bit for each joint.
@@ -42,12 +44,15 @@ type Pose struct {
 	start    uint64   // What it was when this solve began.
 	undo     []undoEntry
 	toModel  posemath.Affine
+	morphs   []float32 // What is added to the weight of each. Empty for nothing.
 
 	// Scratch for the built-in constraints.
-	block     *block
-	chain     []skeleton.IKJoint
-	rotations []mgl32.Quat
-	footholds []foothold
+	block         *block
+	chain         []skeleton.IKJoint
+	rotations     []mgl32.Quat
+	footholds     []foothold
+	swung, merged []frame.Override
+	weights       []float32 // Of expressions.
 }
 
 // A posedJoint has the count of edits at which its transform was set, its matrix was worked out, and that was last found to hold.
@@ -80,6 +85,7 @@ func (p *Pose) begin(dt float64, group []*Stack) (ok bool) {
 	}
 	p.joints, p.held = p.joints[:count], p.held[:(count+63)/64]
 	clear(p.held)
+	p.morphs = p.morphs[:0]
 	p.countEdit(0)
 	p.dt, p.start, p.group = dt*p.input.TimeScale, p.edits, append(p.group[:0], group...)
 	p.toModel, ok = p.input.Placement.Inverse()
@@ -90,7 +96,8 @@ func (p *Pose) begin(dt float64, group []*Stack) (ok bool) {
 func (p *Pose) followEarlierStacks() {
 	for _, other := range p.group {
 		if other != nil && other.character == p.stack.character && other.pose != nil && other.pose.solved {
-			p.input.Overrides = override.Merge(&p.input.Merged, p.input.Overrides, other.results)
+			joints, _ := frame.SplitOverrides(other.results)
+			p.input.Overrides = override.Merge(&p.input.Merged, p.input.Overrides, joints)
 			p.countEdit(0)
 			p.start = p.edits
 		}
@@ -99,7 +106,7 @@ func (p *Pose) followEarlierStacks() {
 
 func (p *Pose) end() {
 	clear(p.group)
-	p.stack.pose = nil
+	p.stack.pose, p.waiting, p.input.Model = nil, nil, nil
 	p.stack, p.listed, p.joints, p.input.Overrides, p.input.Restored = nil, nil, p.joints[:0], nil, nil
 	sparePoses.Put(p)
 }

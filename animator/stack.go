@@ -12,8 +12,8 @@ import (
 	"github.com/sinew/sinew/internal/prefetch"
 )
 
-// A Constraint is a [*TwoBone], an [*Aim], a [*Feet] or the game's own [*Custom].
-// The game may change its fields between frames.
+// A Constraint is a [*TwoBone], an [*Aim], a [*Feet], [*Springs], a [*Face], [*JointConstraints]
+// or the game's own [*Custom]. The game may change its fields between frames.
 type Constraint interface {
 	solve(*Pose) error
 }
@@ -86,14 +86,14 @@ func Solve(dt float64, group ...*Stack) {
 // SolveEach gives each stack the result of [Solve] for that one alone, in less time. Where neighbours
 // have the same built-in constraints on the same joints, it solves those with a character in each SIMD lane.
 func SolveEach(dt float64, stacks ...*Stack) {
-	for some := range slices.Chunk(stacks, kernel.IKLanes) {
+	for some := range slices.Chunk(stacks, kernel.MostSpringLanes) {
 		solveTogether(dt, some)
 	}
 }
 
 func solveTogether(dt float64, stacks []*Stack) {
 	defer endAll(stacks)
-	poses := make([]*Pose, 0, kernel.IKLanes)
+	poses := make([]*Pose, 0, kernel.MostSpringLanes)
 	for i, s := range stacks {
 		if s == nil || s.pose != nil {
 			continue
@@ -128,23 +128,58 @@ func (s *Stack) begin(dt float64, group []*Stack) {
 	}
 }
 
-// solveAll solves the stacks of poses that do not depend on each other: as far as the kernels can, and then one by one.
+// solveAll solves the stacks of poses that do not depend on each other: as far as the IK kernels
+// can, and then one by one, but for springs, at which each waits for the others.
 func solveAll(poses []*Pose) {
 	solveLanes(poses)
 	for _, p := range poses {
-		s := p.stack
-		p.solved = p.laned == len(s.Constraints) && len(p.group) == 1
-		if p.solved { // Nothing will read the pose.
-			continue
-		}
-		p.adopt(s.results)
-		for i := p.laned; i < len(s.Constraints); i++ {
-			p.undo, p.listed = p.undo[:0], s.Constraints[i]
-			if err := p.Apply(s.Constraints[i]); err != nil && s.err == nil {
-				s.err = fmt.Errorf("constraint %d (%T): %w", i, s.Constraints[i], err)
+		p.next = p.laned
+	}
+	for len(poses) > 0 {
+		waiting := 0
+		for i, p := range poses {
+			p.proceed()
+			if !p.solved {
+				poses[waiting], poses[i] = p, poses[waiting]
+				waiting++
 			}
 		}
-		s.results, p.solved = p.appendHeld(s.results[:0]), true
+		poses = poses[:waiting]
+		for rest := poses; len(rest) > 0; {
+			rest = rest[solveSprings(rest):]
+		}
+	}
+}
+
+// proceed solves a stack up to its next springs or its end, and leaves the results so far with the stack.
+func (p *Pose) proceed() {
+	s, adopted := p.stack, false
+	for ; p.next < len(s.Constraints); p.next++ {
+		var err error
+		constraint := s.Constraints[p.next]
+		if springs, ok := constraint.(*Springs); ok {
+			if p.waiting, err = springs.prepare(p); p.waiting != nil {
+				break
+			}
+		} else if c, ok := constraint.(rigged); !ok || !c.idle(p) {
+			if !adopted {
+				p.adopt(s.results)
+			}
+			p.undo, p.listed, adopted = p.undo[:0], constraint, true
+			err = p.Apply(constraint)
+		}
+		if err != nil && s.err == nil {
+			s.err = fmt.Errorf("constraint %d (%T): %w", p.next, constraint, err)
+		}
+	}
+	if adopted {
+		s.results = p.appendHeld(s.results[:0])
+	} else if p.waiting == nil && len(p.group) > 1 { // The others may read the pose.
+		p.adopt(s.results)
+	}
+	p.solved = p.waiting == nil
+	if p.solved {
+		s.results = p.appendMorphs(s.results)
 	}
 }
 

@@ -11,14 +11,16 @@ import (
 
 // A memory is what the built-in constraints of a stack keep from frame to frame.
 type memory struct {
-	pins   []pin
-	swings []swing
+	pins    []pin
+	swings  []swing
+	springs []springState
 }
 
 // copyFrom makes the memory equal to another. Each slice needs a line here.
 func (m *memory) copyFrom(from *memory) {
 	m.pins = copyOf(m.pins, from.pins)
 	m.swings = copyOf(m.swings, from.swings)
+	m.springs = deepCopyOf(m.springs, from.springs, (*springState).copyFrom)
 }
 
 // forget makes every built-in constraint start afresh.
@@ -57,6 +59,9 @@ func (s *savedStack) Save(earlier any) (any, error) {
 	for _, c := range s.Constraints {
 		if v := reflect.ValueOf(c); v.Kind() == reflect.Pointer && !v.IsNil() {
 			to.fields.Keep(c)
+		}
+		if c, _ := c.(*Face); c != nil {
+			_ = to.fields.KeepAll(&c.Expressions) // A map of numbers can always be kept.
 		}
 		if c, _ := c.(*Custom); c != nil && c.hasState() && !s.knows(c) {
 			if err := to.keepState(c.Name, c.State); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/internal/saved"
+	"github.com/sinew/sinew/internal/spring"
 	"github.com/sinew/sinew/internal/undo"
 )
 
@@ -138,7 +139,14 @@ func (s *Stack) saveBuiltIn(states bridge.States) error {
 			to.Swings = append(to.Swings, saved.Swing{Joint: name(w.joint), Bearing: w.bearing, Lag: w.lag})
 		}
 	}
-	if err == nil && len(to.Pins)+len(to.Swings) > 0 {
+	for i := range s.springs {
+		if state := &s.springs[i]; state.lastSolve == s.solves && finite(state.Rows...) && finite(state.Speed) {
+			to.Springs = append(to.Springs, saved.Springs{
+				Joint: name(state.joint), Rows: state.Rows, Placement: state.Placement.Mat4(), Since: state.Since, Speed: state.Speed, Ahead: state.Ahead,
+			})
+		}
+	}
+	if err == nil && len(to.Springs)+len(to.Pins)+len(to.Swings) > 0 {
 		states[saved.BuiltInKey], err = json.Marshal(to)
 	}
 	return err
@@ -157,6 +165,13 @@ func (s *Stack) restoreBuiltIn(states bridge.States) error {
 	for _, w := range from.Swings {
 		if joint, missing := find(w.Joint); missing == nil {
 			s.swings = append(s.swings, swing{joint: joint, lastSolve: s.solves - 1, bearing: w.Bearing, lag: w.Lag})
+		}
+	}
+	for _, state := range from.Springs {
+		if joint, missing := find(state.Joint); missing == nil {
+			s.springs = append(s.springs, springState{joint: joint, lastSolve: s.solves - 1, State: spring.State{
+				Rows: state.Rows, Placement: posemath.FromMat4(&state.Placement), Since: max(state.Since, 0), Speed: state.Speed, Ahead: max(-1, min(state.Ahead, 1)),
+			}})
 		}
 	}
 	return err

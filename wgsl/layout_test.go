@@ -102,7 +102,7 @@ func TestConstantsMatchGo(t *testing.T) {
 		"TRANSLATION": skeleton.Translation, "ROTATION": skeleton.Rotation, "SCALE": skeleton.Scale, "MORPH_WEIGHT": skeleton.MorphWeight,
 		"UNKEYED": pack.Unkeyed, "CONSTANT": pack.Constant, "SAMPLED": pack.Sampled, "EXACT": pack.Exact, "STEPPED": pack.Stepped, "KIND_BITS": pack.KindBits, "KIND_MASK": 1<<pack.KindBits - 1, "STEP_SHIFT": pack.StepShift,
 		"STEP": skeleton.Step, "CUBIC_SPLINE": skeleton.CubicSpline,
-		"CHUNK": frame.Chunk, "LANES": frame.Lanes, "TILE": frame.Tile, "JOINT_STEP": frame.JointStep, "SHAPE_PLANES": frame.ShapePlanes, "ROTATION_UNIT": int64(1 / pack.RotationScale),
+		"CHUNK": frame.Chunk, "LANES": frame.Lanes, "TILE": frame.Tile, "JOINT_STEP": frame.JointStep, "FIRST_MORPH": frame.FirstMorph, "SHAPE_PLANES": frame.ShapePlanes, "ROTATION_UNIT": int64(1 / pack.RotationScale),
 		"NO_ANCESTOR": frame.NoAncestor, "ANCESTOR_BITS": frame.AncestorBits, "LINK_WORDS": words(frame.Link{}),
 		"HEADER_WORDS": words(pack.Header{}), "PART_HEADER_WORDS": words(frame.PartHeader{}),
 		"BINDING_HEADER_WORDS": words(frame.BindingHeader{}), "DRAW_WORDS": words(frame.Draw{}),

@@ -2,6 +2,7 @@
 
 const LANES = 16u;
 const SHAPE_PLANES = 7u;
+const FIRST_MORPH = 4096u;
 
 // The stages of a joint, in order. Constraints arrive among the overrides. Every thread of the workgroup calls this.
 fn local_pose(record: Record, rig: RigHeader, joint: u32) -> Local {
@@ -31,6 +32,12 @@ fn morph_weight(record: Record, rig: RigHeader, morph: u32) -> f32 {
     if WITH_INERTIA {
         weight += morph_offset(record, morph);
     }
+    if WITH_OVERRIDES {
+        let at = find_override(record, FIRST_MORPH + morph);
+        if at != 0u {
+            weight += bone_heap[at].x;
+        }
+    }
     return weight;
 }
 
@@ -56,25 +63,35 @@ fn apply_shape(pose: Local, record: Record, rig: RigHeader, joint: u32) -> Local
     return Local(translation, pose.rotation, pose.scale * shape_vector(record, rig, 4u, joint));
 }
 
-fn apply_override(before: Local, record: Record, joint: u32) -> Local {
-    var pose = before;
-    // An override is a translation and its weight, a rotation, and a scale and its joint.
+// Returns where the override of a joint is, or 0. It is a translation and its weight, a rotation, and a scale and its joint.
+fn find_override(record: Record, joint: u32) -> u32 {
+    var at = 0u;
     var low = 0u;
     var end = record.override_count;
     while low < end {
         let middle = (low + end) / 2u;
-        let found = bone_matrix(record.overrides + 3u * middle);
-        if u32(found.z.w) == joint {
-            let weight = found.x.w;
-            pose.translation = pose.translation * (1.0 - weight) + found.x * weight;
-            pose.rotation = add_aligned(ROTATION, found.y * weight, pose.rotation, 1.0 - weight);
-            pose.scale = pose.scale * (1.0 - weight) + found.z * weight;
+        let found = u32(bone_heap[record.overrides + 3u * middle + 2u].w);
+        if found == joint {
+            at = record.overrides + 3u * middle;
             break;
-        } else if u32(found.z.w) < joint {
+        } else if found < joint {
             low = middle + 1u;
         } else {
             end = middle;
         }
+    }
+    return at;
+}
+
+fn apply_override(before: Local, record: Record, joint: u32) -> Local {
+    var pose = before;
+    let at = find_override(record, joint);
+    if at != 0u {
+        let found = bone_matrix(at);
+        let weight = found.x.w;
+        pose.translation = pose.translation * (1.0 - weight) + found.x * weight;
+        pose.rotation = add_aligned(ROTATION, found.y * weight, pose.rotation, 1.0 - weight);
+        pose.scale = pose.scale * (1.0 - weight) + found.z * weight;
     }
     return pose;
 }

@@ -2,26 +2,35 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/spring"
 	"github.com/sinew/sinew/skeleton"
 )
 
+const longestSimulation = 3600 // Seconds.
+
 type sampleFlags struct {
-	clip     *cli.ClipFlags
-	backend  *cli.BackendFlags
-	times    []float64
-	pose     string
-	vertices bool
+	clip        *cli.ClipFlags
+	backend     *cli.BackendFlags
+	times       []float64
+	pose        string
+	vertices    bool
+	springs     bool
+	expressions []string
 }
 
 func newSampleCommand() *cobra.Command {
@@ -32,9 +41,13 @@ func newSampleCommand() *cobra.Command {
 		Long: `Sample runs the service, reads its results back, and prints a line of JSON for
 each time. Nodes, primitives and vertices keep the file's own indices and order,
 in world space. Matrices are column-major. Time is clamped to the clip, not
-looped. With no clip and no pose, the nodes are in their own pose.`,
+looped. With no clip and no pose, the nodes are in their own pose.
+
+A VRM's node constraints always apply. With --springs, those start at rest at
+time 0, and take 60 steps a second up to each time, even past the clip's end.`,
 		Example: `  bake sample demo --clip walk --time 0,0.25,0.5
-  bake sample Knight.glb --pose crouch.json --vertices --backend gpu`,
+  bake sample Knight.glb --pose crouch.json --vertices --backend gpu
+  bake sample avatar.vrm --clip run --time 1.5 --springs --expression happy=0.8`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cli.CompleteModels,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -46,6 +59,8 @@ looped. With no clip and no pose, the nodes are in their own pose.`,
 	command.Flag("time").DefValue = "" // The help would show an empty list.
 	command.Flags().StringVar(&flags.pose, "pose", "", "show the pose in this JSON `file`")
 	command.Flags().BoolVar(&flags.vertices, "vertices", false, "print the skinned vertices too")
+	command.Flags().BoolVar(&flags.springs, "springs", false, "simulate the model's springs from time 0")
+	command.Flags().StringArrayVar(&flags.expressions, "expression", nil, "show an expression, as `NAME=WEIGHT`; give it once for each")
 	return command
 }
 
@@ -55,6 +70,12 @@ func (f *sampleFlags) check() error {
 	}
 	if slices.ContainsFunc(f.times, func(time float64) bool { return math.IsNaN(time) || math.IsInf(time, 0) }) {
 		return cli.Usagef("--time must be finite")
+	}
+	if f.springs && f.pose != "" {
+		return cli.Usagef("--springs needs a clip or the rest pose, and cannot go with --pose")
+	}
+	if f.springs && slices.ContainsFunc(f.times, func(time float64) bool { return time > longestSimulation }) {
+		return cli.Usagef("--springs simulates at most %d s", longestSimulation)
 	}
 	if len(f.times) == 0 {
 		f.times = []float64{0}
@@ -91,6 +112,10 @@ func (f *sampleFlags) run(path string, out, warnings io.Writer) error {
 }
 
 func (f *sampleFlags) print(out io.Writer, model *skeleton.Model, pose *skeleton.Pose) error {
+	weights, err := expressionWeights(model, f.expressions)
+	if err != nil {
+		return err
+	}
 	backend, release, err := f.backend.Open()
 	if err != nil {
 		return err
@@ -109,14 +134,23 @@ func (f *sampleFlags) print(out io.Writer, model *skeleton.Model, pose *skeleton
 	if err != nil {
 		return err
 	}
+	s := sampler{svc: svc, avatar: animator.NewAvatar(character), steps: -1}
+	for i, weight := range weights {
+		if weight != 0 {
+			s.avatar.Face.Expressions[model.Expressions[i].Name] = weight
+		}
+	}
+	if !f.springs {
+		s.avatar.Springs.Weight = 0
+	}
 	if pose != nil {
-		svc.Upload(pose.Clone(character.Slot()))
+		pose = pose.Clone(character.Slot())
+		pose.Constrain()
+		model.Express(pose.Weights, weights)
+		svc.Upload(pose)
 	}
 	for _, time := range f.times {
-		for _, clip := range rig.Clips() {
-			character.Play(clip, sinew.Once(), sinew.Speed(0), sinew.At(max(0, min(time, clip.Duration()))))
-		}
-		if err := svc.Update(0); err != nil {
+		if err := s.show(time); err != nil {
 			return err
 		}
 		drawn, err := character.Read()
@@ -128,6 +162,59 @@ func (f *sampleFlags) print(out io.Writer, model *skeleton.Model, pose *skeleton
 		}
 	}
 	return nil
+}
+
+// expressionWeights returns a weight for each of a model's expressions, from some NAME=WEIGHT.
+func expressionWeights(model *skeleton.Model, given []string) ([]float32, error) {
+	weights := make([]float32, len(model.Expressions))
+	for _, text := range given {
+		at := strings.LastIndex(text, "=")
+		weight, err := strconv.ParseFloat(text[at+1:], 32)
+		if at < 0 || err != nil || weight*0 != 0 {
+			return nil, cli.Usagef("--expression %q must be a name and a number, as in happy=0.5", text)
+		}
+		i, err := model.Expression(text[:at])
+		if err != nil {
+			return nil, err
+		}
+		weights[i] = float32(weight)
+	}
+	return weights, nil
+}
+
+// A sampler takes one character to any time.
+type sampler struct {
+	svc    *sinew.Service
+	avatar *animator.Avatar
+	steps  int // How many the springs have taken, or -1 before they start.
+}
+
+func (s *sampler) show(time float64) error {
+	if s.avatar.Springs.Weight == 0 {
+		return errors.Join(s.solve(time, 0), s.svc.Update(0))
+	}
+	steps := int(math.Round(max(time, 0) * spring.Rate))
+	if s.steps < 0 || steps < s.steps {
+		s.avatar.Release()
+		if err := errors.Join(s.solve(0, 0), s.svc.Update(0)); err != nil {
+			return err
+		}
+		s.steps = 0
+	}
+	for ; s.steps < steps; s.steps++ {
+		if err := s.solve(float64(s.steps+1)/spring.Rate, 1.0/spring.Rate); err != nil {
+			return err
+		}
+	}
+	return s.svc.Update(0)
+}
+
+func (s *sampler) solve(time, dt float64) error {
+	character := s.avatar.Character()
+	for _, clip := range character.Rig().Clips() {
+		character.Play(clip, sinew.Once(), sinew.Speed(0), sinew.At(max(0, min(time, clip.Duration()))))
+	}
+	return s.avatar.Update(dt)
 }
 
 type sampleLine struct {

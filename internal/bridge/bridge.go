@@ -49,11 +49,14 @@ type Version struct {
 // An Input is what a stack starts from. Its memory is used again by the next Forecast.
 type Input struct {
 	Version
+	Model     *skeleton.Model
 	Locals    cpu.Locals       // From the clips and the shape.
 	Overrides []frame.Override // The game's own, under what other stacks have published for this frame.
 	Placement posemath.Affine
 	TimeScale float64
-	Drawn     bool          // Whether the frame will draw this pose, and not an older or an uploaded one.
+	Drawn     bool // Whether the frame will draw this pose, and not an older or an uploaded one.
+	Jumped    bool // Whether the character has been teleported for this frame.
+	Springs   *kernel.SpringSet
 	Kernels   *kernel.IKSet // Or nil.
 	Restored  States        // From the last snapshot that was restored, until stacks have taken them.
 

@@ -64,7 +64,8 @@ func (w *worker) addLane(plays []frame.Play, shape uint32, overrides []frame.Ove
 	lane.plays, lane.shape, lane.overrides, lane.cache = plays, shape, overrides, c
 	if len(overrides) > 0 {
 		w.overridden |= bit
-		w.reach = rig.reachOf(overrides, w.reach)
+		joints, _ := frame.SplitOverrides(overrides)
+		w.reach = rig.reachOf(joints, w.reach)
 	}
 	if len(plays) <= w.kernels.CheapPlays {
 		c = nil
@@ -139,6 +140,11 @@ func (w *worker) exchangeWithCaches() {
 
 func (w *worker) override() {
 	for l := range w.overridden.all {
-		w.rig.applyOverrides(w.poseOf(l), w.reach, w.lanes[l].overrides)
+		joints, morphs := frame.SplitOverrides(w.lanes[l].overrides)
+		w.rig.applyOverrides(w.poseOf(l), w.reach, joints)
+		for i := range morphs {
+			morph, amount := morphs[i].Morph()
+			w.rig.weights(w.poseOf(l))[morph] += amount
+		}
 	}
 }

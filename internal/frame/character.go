@@ -89,6 +89,28 @@ func (o *Override) Apply(local *posemath.Transform) {
 	local.Override(o.Translation, o.Rotation, o.Scale, o.Weight)
 }
 
+// FirstMorph is the Joint of an override that adds the X of its Translation to the weight of morph 0. Those of morphs so come last.
+const FirstMorph = skeleton.MaxJoints
+
+// MorphOverride returns an override that adds to a morph's weight.
+func MorphOverride(morph int, amount float32) Override {
+	return Override{Translation: posemath.Vec3{X: amount}, Weight: 1, Joint: float32(FirstMorph + morph)}
+}
+
+// Morph is the reverse of [MorphOverride].
+func (o *Override) Morph() (morph int, amount float32) {
+	return int(o.Joint) - FirstMorph, o.Translation.X
+}
+
+// SplitOverrides returns the two parts of a sorted list.
+func SplitOverrides(all []Override) (joints, morphs []Override) {
+	at := len(all)
+	for at > 0 && all[at-1].Joint >= FirstMorph {
+		at--
+	}
+	return all[:at], all[at:]
+}
+
 // FindOverride returns where a joint's override is, or belongs, in a sorted list.
 func FindOverride(overrides []Override, joint int) (at int, found bool) {
 	// The search of package slices would copy an override for each comparison.

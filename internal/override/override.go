@@ -260,24 +260,31 @@ func Merge(scratch *[]frame.Override, below, above []frame.Override) []frame.Ove
 	return merged
 }
 
-// Renumber moves every override to its joint's new index, and drops those whose index is negative.
-func (s *Set) Renumber(joints []int) {
-	s.Game = renumber(s.Game, joints)
+// Renumber moves every override to the new index of its joint or morph, and drops those whose index is negative.
+func (s *Set) Renumber(to skeleton.Match) {
+	s.Game = renumber(s.Game, to)
 	for i := range s.holds {
-		s.holds[i].overrides = renumber(s.holds[i].overrides, joints)
+		s.holds[i].overrides = renumber(s.holds[i].overrides, to)
 	}
 	for i := range s.deferred {
-		s.deferred[i].overrides = renumber(s.deferred[i].overrides, joints)
+		s.deferred[i].overrides = renumber(s.deferred[i].overrides, to)
 	}
 	for i, joint := range s.Unowned {
-		s.Unowned[i] = joints[joint]
+		s.Unowned[i] = to.Joints[joint]
 	}
 	s.Unowned = slices.DeleteFunc(s.Unowned, func(joint int) bool { return joint < 0 })
 }
 
-func renumber(list []frame.Override, joints []int) []frame.Override {
+func renumber(list []frame.Override, to skeleton.Match) []frame.Override {
 	for i := range list {
-		list[i].Joint = float32(joints[int(list[i].Joint)])
+		switch morph, _ := list[i].Morph(); {
+		case morph < 0:
+			list[i].Joint = float32(to.Joints[int(list[i].Joint)])
+		case to.Morphs[morph] < 0:
+			list[i].Joint = -1
+		default:
+			list[i].Joint = float32(frame.FirstMorph + to.Morphs[morph])
+		}
 	}
 	list = slices.DeleteFunc(list, func(o frame.Override) bool { return o.Joint < 0 })
 	slices.SortFunc(list, func(a, b frame.Override) int { return cmp.Compare(a.Joint, b.Joint) })

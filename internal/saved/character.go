@@ -59,6 +59,7 @@ type Character struct {
 
 	// The results of its stacks, and the state of their constraints by name.
 	Constrained []Override                 `json:"constrained,omitempty"`
+	Expressed   []AddedWeight              `json:"expressed,omitempty"` // What the stacks added to morphs.
 	Constraints map[string]json.RawMessage `json:"constraints,omitempty"`
 }
 
@@ -197,13 +198,30 @@ type Override struct {
 	Unowned     bool       `json:"unowned,omitempty"` // It may be the game's or a stack's.
 }
 
+// An AddedWeight is added to a morph's.
+type AddedWeight struct {
+	Morph  Name    `json:"morph"`
+	Weight float32 `json:"weight"`
+}
+
 // BuiltInKey is the name of a [BuiltIn] among a character's constraints.
 const BuiltInKey = "sinew"
 
 // BuiltIn is the state of Sinew's own constraints.
 type BuiltIn struct {
-	Pins   []Pin   `json:"pins,omitempty"`
-	Swings []Swing `json:"swings,omitempty"`
+	Pins    []Pin     `json:"pins,omitempty"`
+	Swings  []Swing   `json:"swings,omitempty"`
+	Springs []Springs `json:"springs,omitempty"`
+}
+
+// Springs are a spring.State, which is known by the first joint that swings. They start at rest if Rows does not suit the rig.
+type Springs struct {
+	Joint     string     `json:"joint"`
+	Rows      []float32  `json:"rows"`
+	Placement mgl32.Mat4 `json:"placement"`
+	Since     float64    `json:"since,omitempty"`
+	Speed     float32    `json:"speed,omitempty"`
+	Ahead     float64    `json:"ahead,omitempty"`
 }
 
 // A Swing is an aim whose target is behind it, or has just passed there.

@@ -65,6 +65,8 @@ type Set struct {
 	// IK is nil where there are no such kernels.
 	IK *IKSet
 
+	Springs *SpringSet
+
 	// Skin is indexed by a sum of WithTangents and WithNormalMatrices.
 	Skin [4]func(*SkinJob)
 }

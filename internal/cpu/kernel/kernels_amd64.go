@@ -17,7 +17,7 @@ func accelerated() (sets []*Set) {
 var avx2 = Set{
 	Name: "avx2", Width: 8,
 	Fetch: fetchAVX2, Base: baseAVX2, Blend: blendAVX2, Add: addAVX2, Shape: shapeAVX2, Settle: settleAVX2,
-	Solo: soloAVX2, MostSolo: 3, CheapPlays: 3, IK: &ikAVX2,
+	Solo: soloAVX2, MostSolo: 3, CheapPlays: 3, IK: &ikAVX2, Springs: &springsAVX2,
 	Gather: gatherAVX2, Emit: emitAVX2, EmitWorlds: emitWorldsAVX2,
 	Compose: [...]func(*BlockJob){composeRAVX2, composeTRAVX2, composeTRSAVX2},
 	Morph:   morphAVX2,
@@ -27,7 +27,7 @@ var avx2 = Set{
 var avx512 = Set{
 	Name: "avx512", Width: 16,
 	Fetch: fetchAVX512, Base: baseAVX512, Blend: blendAVX512, Add: addAVX512, Shape: shapeAVX512, Settle: settleAVX512,
-	Solo: soloAVX512, MostSolo: 4, CheapPlays: 4, IK: &ikAVX2,
+	Solo: soloAVX512, MostSolo: 4, CheapPlays: 4, IK: &ikAVX2, Springs: &springsAVX512,
 	Gather: gatherAVX512, Emit: emitAVX512, EmitWorlds: emitWorldsAVX512,
 	Compose: [...]func(*BlockJob){composeRAVX512, composeTRAVX512, composeTRSAVX512},
 	Morph:   morphAVX512,

@@ -9,7 +9,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A formula is straight-line AVX2 arithmetic with more values than there are registers.
+// A formula is straight-line arithmetic with more values than there are registers.
 // avo does not spill, so this records the operations first and then assigns registers itself.
 type formula struct {
 	*machine
@@ -30,6 +30,11 @@ type scalar struct {
 
 func (f *formula) input(from operand.Mem) *scalar { return &scalar{f: f, memory: &from} }
 func (f *formula) literal(x float64) *scalar      { return f.input(f.number(float32(x))) }
+
+// broadcast returns one float of memory in every lane.
+func (f *formula) broadcast(from operand.Mem) *scalar {
+	return f.step(func(r reg.Register, _ []value) { build.VBROADCASTSS(from, r) })
+}
 
 func (f *formula) step(emit func(reg.Register, []value), operands ...*scalar) *scalar {
 	s := &scalar{f: f, emit: emit, operands: operands}
@@ -56,9 +61,7 @@ func (f *formula) compile(scratch operand.Mem, slots int) {
 			o.uses = append(o.uses, i)
 		}
 	}
-	a := allocator{free: []reg.Register{
-		reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7, reg.Y8, reg.Y9, reg.Y10, reg.Y11, reg.Y12, reg.Y13, reg.Y14, reg.Y15,
-	}}
+	a := allocator{free: f.registers()}
 	for slot := range slots {
 		a.slots = append(a.slots, scratch.Offset(slot*f.bytes()))
 	}
@@ -82,6 +85,16 @@ func (f *formula) compile(scratch operand.Mem, slots int) {
 		}
 		a.releaseUnused()
 	}
+}
+
+// registers returns all the vector registers of the machine's width.
+func (m *machine) registers() (all []reg.Register) {
+	for _, r := range reg.Vector.Registers() {
+		if int(r.Size()) == m.bytes() && int(r.PhysicalIndex()) < 2*m.width {
+			all = append(all, r)
+		}
+	}
+	return all
 }
 
 func (s *scalar) place() value {
@@ -177,7 +190,7 @@ func (s *scalar) fused(instruction func(...operand.Op), a, b *scalar) *scalar {
 	return sum
 }
 
-// notAbove is the condition !(s > t), which also holds for NaN.
+// notAbove is the condition !(s > t), which also holds for NaN. It is for AVX2 only.
 func (s *scalar) notAbove(t *scalar) *scalar {
 	const notGreater = 0x1a
 	return s.f.step(func(r reg.Register, v []value) { build.VCMPPS(operand.U8(notGreater), v[1], v[0], r) }, s, t)
@@ -185,6 +198,12 @@ func (s *scalar) notAbove(t *scalar) *scalar {
 
 // choose returns then where the condition s holds, and otherwise elsewhere.
 func (s *scalar) choose(then, otherwise *scalar) *scalar {
+	if s.f.wide() {
+		return s.f.step(func(r reg.Register, v []value) {
+			build.VPMOVD2M(v[0], reg.K1)
+			build.VBLENDMPS(v[2], v[1], reg.K1, r)
+		}, s, otherwise, then)
+	}
 	return s.f.step(func(r reg.Register, v []value) { build.VBLENDVPS(v[0], v[2], v[1], r) }, s, otherwise, then)
 }
 

@@ -80,3 +80,44 @@ func (q shortest) rotate(a vec) vec {
 	once := q.v.cross(a)
 	return a.add(once).plus(q.v.cross(once), q.w.inverse())
 }
+
+// A matrix is affine: three axes and an origin.
+type matrix [4]vec
+
+// transform takes a rotation of any length.
+func transform(translation vec, q quat, scale vec) matrix {
+	one := q.w.f.literal(1)
+	k := q.v.times(one.f.literal(2).div(q.square()))
+	m := matrix{3: translation}
+	for a := range 3 {
+		b, c := (a+1)%3, (a+2)%3
+		m[a][a] = one.lessProduct(k[b], q.v[b]).lessProduct(k[c], q.v[c])
+		m[a][b] = k[a].mul(q.v[b]).plusProduct(k[c], q.w)
+		m[a][c] = k[a].mul(q.v[c]).lessProduct(k[b], q.w)
+		m[a] = m[a].each(func(i int) *scalar { return m[a][i].mul(scale[a]) })
+	}
+	return m
+}
+
+func (m matrix) direction(v vec) vec { return m[0].times(v[0]).plus(m[1], v[1]).plus(m[2], v[2]) }
+func (m matrix) point(v vec) vec     { return m[3].plus(m[0], v[0]).plus(m[1], v[1]).plus(m[2], v[2]) }
+
+func (m matrix) after(first matrix) matrix {
+	return matrix{m.direction(first[0]), m.direction(first[1]), m.direction(first[2]), m.point(first[3])}
+}
+
+// cofactors returns the rows of the inverse times the determinant, as axes, and that determinant.
+func (m matrix) cofactors() (_ matrix, determinant *scalar) {
+	c := matrix{m[1].cross(m[2]), m[2].cross(m[0]), m[0].cross(m[1])}
+	return c, c[0].dot(m[0])
+}
+
+func (m matrix) inverse() (inverse matrix) {
+	cofactors, determinant := m.cofactors()
+	k := determinant.inverse()
+	for r := range 3 {
+		row := cofactors[r].times(k)
+		inverse[0][r], inverse[1][r], inverse[2][r], inverse[3][r] = row[0], row[1], row[2], row.dot(m[3]).neg()
+	}
+	return inverse
+}

@@ -32,6 +32,8 @@ func main() {
 		m.function("skinTangents", func() { m.skin(kernel.WithTangents) })
 		m.function("skinUneven", func() { m.skin(kernel.WithNormalMatrices) })
 		m.function("skinUnevenTangents", func() { m.skin(kernel.WithNormalMatrices + kernel.WithTangents) })
+
+		m.springKernels()
 	}
 	(&machine{name: "AVX2", width: kernel.IKLanes}).ikKernels()
 	build.Generate()
