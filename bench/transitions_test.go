@@ -26,8 +26,9 @@ func inTransition(model *skeleton.Model, how func(seconds float64) sinew.Option)
 	return s
 }
 
-// jumping returns a crowd in which each character changes its clip once in some frames, over 0.2 s.
-func jumping(model *skeleton.Model, every int, how func(seconds float64) sinew.Option) *scene {
+// jumping returns a crowd in which each character changes its clip once in 15 frames, over 0.2 s.
+func jumping(model *skeleton.Model, how func(seconds float64) sinew.Option) *scene {
+	const every = 15
 	s := newScene(posesOnly, sweepCrowd, model).blending(1)
 	clips, turn := s.rig.Clips(), 0
 	s.before = append(s.before, func() {
@@ -46,24 +47,22 @@ func jumping(model *skeleton.Model, every int, how func(seconds float64) sinew.O
 // a change runs, and in a crowd that changes clips four times a second, as motion matching does.
 func BenchmarkTransitions(b *testing.B) {
 	cut := func(float64) sinew.Option { return sinew.Fade(0) }
-	for name, model := range map[string]func() *skeleton.Model{"pose2": pose2.model, "real": func() *skeleton.Model { return realRig().model }} {
-		for name2, crowd := range map[string]func(*skeleton.Model, func(float64) sinew.Option) *scene{
-			"running": inTransition,
-			"jumping": func(m *skeleton.Model, how func(float64) sinew.Option) *scene { return jumping(m, 15, how) },
-		} {
-			b.Run(name+"/"+name2, func(b *testing.B) {
-				m := model()
-				scenes := []*scene{crowd(m, cut), crowd(m, sinew.Fade), crowd(m, sinew.Inertialize)}
-				defer closeAll(scenes...)
-				var times []float64
-				for b.Loop() {
-					times = bestTimes(40, scenes...)
-				}
-				b.ReportMetric(0, "ns/op")
-				for i, how := range []string{"cut", "fade", "inertialize"} {
-					b.ReportMetric(times[i], how+"-ns/char")
-				}
-			})
-		}
+	for _, crowd := range []struct {
+		name  string
+		start func(*skeleton.Model, func(float64) sinew.Option) *scene
+	}{{"running", inTransition}, {"jumping", jumping}} {
+		b.Run(crowd.name, func(b *testing.B) {
+			model := pose2.model()
+			scenes := []*scene{crowd.start(model, cut), crowd.start(model, sinew.Fade), crowd.start(model, sinew.Inertialize)}
+			defer closeAll(scenes...)
+			var times []float64
+			for b.Loop() {
+				times = bestTimes(40, scenes...)
+			}
+			b.ReportMetric(0, "ns/op")
+			for i, how := range []string{"cut", "fade", "inertialize"} {
+				b.ReportMetric(times[i], how+"-ns/char")
+			}
+		})
 	}
 }
