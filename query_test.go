@@ -2,6 +2,7 @@ package sinew_test
 
 import (
 	"math"
+	"sync"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -123,6 +124,39 @@ func TestAWholeCharacterCanBeHidden(t *testing.T) {
 				if box := h.Bounds(); h.Visible() != visible || must(h.Read()).InView != visible || box.Min[0] <= box.Max[0] != visible || !h.Shows(0) {
 					s.Errorf("after SetVisible(%t) it is in view: %t, within %v", visible, must(h.Read()).InView, box)
 				}
+			}
+		}
+	})
+}
+
+// A crowd's frame keeps only the joints that were asked for before. Any other must still be right, whoever asks at the same time.
+func TestAJointMayBeAskedForAtAnyTime(t *testing.T) {
+	const crowd, joints = 19, 300
+	onEachPath(t, func(t *testing.T, start func(sinew.Config) *sinew.Service) {
+		svc := start(sinew.Config{})
+		r := newRandom(3)
+		rig := must(svc.Add(r.model(joints, 1)))
+		var some, all []sinew.Character
+		for _, group := range []*[]sinew.Character{&some, &all} {
+			for i := range crowd {
+				h := must(svc.Spawn(rig))
+				h.Play(rig.Clips()[0], sinew.Speed(1+float64(i)/crowd))
+				*group = append(*group, h)
+			}
+		}
+		for frame := range 6 {
+			update(t, svc, 0.05)
+			for i, h := range some {
+				want := all[i].Joints(nil, nil)
+				var asking sync.WaitGroup
+				for _, joint := range []int{5, 5 + frame/2*r.IntN(joints/3), 5 + frame/4*290} {
+					asking.Go(func() {
+						if got := h.Joint(joint); got != want[joint] {
+							t.Errorf("frame %d: character %d has joint %d at %v, want %v", frame, i, joint, got, want[joint])
+						}
+					})
+				}
+				asking.Wait()
 			}
 		}
 	})

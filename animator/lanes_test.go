@@ -44,6 +44,9 @@ func (s *scene) randomCrowd(seed uint64, count int) (stacks []*animator.Stack) {
 		if seed%2 == 0 {
 			feet.Toes = []int{index("toes.l"), index("toes.r")}
 		}
+		if seed == 3 && r.IntN(3) == 0 { // Legs that move each other cannot be solved at once.
+			feet.Legs[1] = feet.Legs[0]
+		}
 		look := &animator.Aim{
 			Chain: []int{index("neck"), index("head")}, Target: inWorld(point().Mul(4).Add(vec{0, 1.5, 3})), Offset: point().Mul(0.2), Weight: weight(),
 		}
