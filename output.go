@@ -3,8 +3,6 @@ package sinew
 import (
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/sinew/sinew/internal/frame"
 )
 
@@ -15,7 +13,7 @@ type Output struct {
 	SkinInShader bool
 	// MotionVectors keeps what was drawn one frame earlier.
 	MotionVectors bool
-	// Bounds works out a box about each character. [Service.SetView] does so too.
+	// Bounds has [Character.Read] give a box about the character. A view does so too.
 	Bounds bool
 }
 
@@ -26,58 +24,29 @@ func (o Output) options() (options frame.Options) {
 	if o.MotionVectors {
 		options |= frame.History
 	}
-	if o.Bounds {
-		options |= frame.Bounds
-	}
 	return options
 }
 
 // SetOutput changes what a frame works out, from the next Update on. An error changes nothing.
 func (s *Service) SetOutput(output Output) error {
-	if err := s.setOptions(output, s.culling); err != nil {
+	if err := s.setOutput(output); err != nil {
 		return fmt.Errorf("sinew: SetOutput: %w", err)
 	}
 	return nil
 }
 
-// SetView culls the characters outside a camera's view, from the next Update
-// on: they leave the GPU's batches, and [Drawn.InView] says so. They are still
-// animated. The matrix goes from the world to clip space, with depth from 0 to
-// 1 as in WebGPU, or from -1 to 1.
-func (s *Service) SetView(viewProjection mgl32.Mat4) {
-	if !finite(viewProjection[:]) {
-		s.report("SetView", errNotFinite)
-		return
-	}
-	if err := s.setOptions(s.config.Output, true); err != nil {
-		s.report("SetView", err)
-		return
-	}
-	w := viewProjection.Row(3)
-	for axis := range 3 {
-		row := viewProjection.Row(axis)
-		s.tables.Planes[2*axis], s.tables.Planes[2*axis+1] = w.Add(row), w.Sub(row)
-	}
-}
-
-// ClearView stops culling.
-func (s *Service) ClearView() { s.report("ClearView", s.setOptions(s.config.Output, false)) }
-
-func (s *Service) setOptions(output Output, culling bool) error {
+func (s *Service) setOutput(output Output) error {
 	if s.evaluator == nil {
 		return ErrClosed
 	}
 	t, options := s.tables, output.options()
-	if culling {
-		options |= frame.Bounds | frame.Culling
-	}
-	moved := options.Layout() != t.Options.Layout()
+	moved := options != t.Options.Layout()
 	if moved {
 		if err := s.checkRoom(options, t.Limit(), nil, nil); err != nil {
 			return err
 		}
 	}
-	s.config.Output, s.culling, t.Options = output, culling, options
+	s.config.Output, t.Options = output, t.Options&^t.Options.Layout()|options
 	if moved {
 		s.reallocateOutput()
 	}
@@ -137,8 +106,4 @@ func (c *character) allocateOutput() {
 	c.mark(forceEvaluate | noOutput)
 }
 
-func (c *character) freeOutput() {
-	s := c.rig.service
-	moved := s.tables.FreeOutput(c.output, c.rig.tables)
-	s.characters[moved].output.Member = c.output.Member
-}
+func (c *character) freeOutput() { c.tables().FreeOutput(c.slot, c.output, c.rig.tables) }

@@ -81,7 +81,7 @@ func (c *character) mark(work dirtyFlags) {
 // publishChanges does the pending work of every character, but for those that are not due yet.
 func (s *Service) publishChanges() {
 	t := s.tables
-	s.schedule.BeginFrame(t.Frame, t.Clock, func(slot uint32, clock uint64) {
+	s.schedule.BeginFrame(t.Clock, func(slot uint32, clock uint64) {
 		if int(slot) < len(s.characters) && s.characters[slot].wakeAt == clock {
 			s.characters[slot].wakeAt = 0
 			s.characters[slot].mark(poseChanged)
@@ -149,6 +149,8 @@ func (c *character) makeDue() {
 	if !c.record().Due(c.slot, s.tables.Frame) {
 		c.editRecord().Forced = s.tables.Frame
 		s.forced++
+	} else if c.dirty&forceEvaluate != 0 && c.rig.tables.LevelCount > 0 {
+		c.editRecord().Forced = s.tables.Frame // Its level might have it wait.
 	}
 }
 
@@ -218,6 +220,7 @@ func (c *character) publish() error {
 	if record != *c.record() {
 		*c.editRecord() = record
 	}
+	s.tables.Measure(c.slot)
 	if next != frame.Never && c.rate != Frozen && (c.wakeAt == 0 || next < c.wakeAt) {
 		c.wakeAt = next
 		s.schedule.Wake(c.slot, next)

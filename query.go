@@ -90,7 +90,7 @@ func (c *character) drawnAt(number uint32) uint64 {
 	if c.status&holding != 0 {
 		return c.extras.frozenAt
 	}
-	return c.rig.service.schedule.DrawnAt(c.record(), c.slot, number)
+	return c.tables().ClockOf(number - c.record().Age(c.slot, number))
 }
 
 var spareLocals = sync.Pool{New: func() any { return new(cpu.Locals) }}

@@ -21,13 +21,17 @@ type Drawn struct {
 	PreviousPalette   [][3]mgl32.Vec4
 	PreviousPlacement mgl32.Mat4
 
-	// With Output.Bounds or a view, these are about the visible meshes. Without, InView is true unless the character is hidden.
+	// With Output.Bounds or a view, these are about the visible meshes, at Placement. InView
+	// is for the first view; with none, it is true unless the character is hidden.
 	Bounds Box
 	InView bool
+	// Level is the level of detail that it was drawn at; see [Levels].
+	Level int
 
 	rig      *frame.Rig
 	vertices []float32
 	history  bool
+	skipped  Character // It has no vertices until they are asked for.
 }
 
 // Vertices are one skinned primitive, in model space. Normals and tangents point
@@ -46,6 +50,8 @@ type Vertex struct{ Position, Normal mgl32.Vec3 }
 
 // Read returns the character's output. On the CPU that costs nothing. On the
 // GPU it waits for the frame and copies, so it suits tools and tests; a game draws batches instead.
+//
+// The host poses a character that every view skipped, at its finest level and with no motion. [Character.InView] avoids that.
 func (h Character) Read() (Drawn, error) {
 	c := h.lookUp()
 	switch {
@@ -55,27 +61,47 @@ func (h Character) Read() (Drawn, error) {
 		return Drawn{}, errors.New("sinew: Read: the character has no output until the next Update")
 	}
 	s, rig := h.service, c.rig.tables
-	output, vertices, err := s.evaluator.Read(int(c.output.Page), c.output.Palette, c.output.Vertices)
+	output, vertices, sight, err := c.read()
 	if err != nil {
 		return Drawn{}, fmt.Errorf("sinew: Read: %w", err)
 	}
 	d := Drawn{
 		Palette: frame.Cast[[3]mgl32.Vec4](output)[:len(rig.Entries)], Weights: frame.Cast[float32](output[rig.Weights:])[:rig.Morphs],
-		Placement: c.placement(), InView: c.status&invisible == 0,
+		Placement: c.placement(), InView: c.status&invisible == 0, Level: sight.Level(),
 		rig: rig, vertices: vertices, history: s.tables.Options&frame.History != 0,
+	}
+	if sight == 0 {
+		d.skipped = h
 	}
 	if d.history {
 		d.PreviousPalette = frame.Cast[[3]mgl32.Vec4](output[rig.Previous:])[:len(rig.Entries)]
 		d.PreviousPlacement = (*frame.Affine)(output[rig.Previous+rig.Carried:]).Matrix()
 	}
 	if s.hasBounds {
-		extents, err := s.evaluator.ReadExtents(frame.Span{At: c.slot, Len: 1})
-		if err != nil {
-			return Drawn{}, fmt.Errorf("sinew: Read: %w", err)
+		box := s.tables.Enclose(c.slot, frame.Cast[frame.Affine](output), d.Weights)
+		d.Bounds, d.InView = Box{box.Low, box.High}, !box.Empty()
+		if s.tables.ViewCount > 0 {
+			d.InView = d.InView && sight.Views()&1 != 0 && box.InView(&s.tables.Planes[0])
 		}
-		d.Bounds, d.InView = Box{extents[0].Low, extents[0].High}, extents[0].InView != 0
 	}
 	return d, nil
+}
+
+// read returns the character's ranges of its page or, if it was skipped, a palette like them from the host.
+func (c *character) read() (output []mgl32.Vec4, vertices []float32, sight frame.Sight, err error) {
+	s := c.rig.service
+	sight = frame.Live
+	if s.tables.Options&frame.Culling != 0 {
+		sight, err = s.evaluator.ReadSight(c.slot)
+	}
+	switch {
+	case err != nil:
+	case sight == 0:
+		output = s.host.Output(c.slot, c.drawnAt(s.tables.Frame-1))
+	default:
+		output, vertices, err = s.evaluator.Read(int(c.output.Page), c.output.Palette, c.output.Vertices)
+	}
+	return output, vertices, sight, err
 }
 
 // Joint returns a joint's matrix in model space. It reports false unless the rig was added with [EveryJoint].
@@ -88,10 +114,14 @@ func (d Drawn) Joint(joint int) (mgl32.Mat4, bool) {
 
 // Vertices returns one primitive of one of the model's meshes, in the order of
 // its Positions, so that its Indices, UVs and Colors still apply. There are none with Output.SkinInShader.
+// In a rig with [Levels], the primitive is one of the mesh's AtLevel(d.Level).
 func (d Drawn) Vertices(mesh, primitive int) (v Vertices) {
+	if c := d.skipped.lookUp(); c != nil && c.dirty&noOutput == 0 && c.rig.tables == d.rig {
+		d.vertices = c.rig.service.host.Vertices(c.slot, c.drawnAt(c.tables().Frame-1))
+	}
 	for i := 0; len(d.vertices) > 0 && i < len(d.rig.Parts); i++ {
 		part := &d.rig.Parts[i]
-		if int(part.Mesh) != mesh || part.Primitive != primitive {
+		if int(part.Mesh) != mesh || part.Primitive != primitive || !part.ShownAt(d.Level) {
 			continue
 		}
 		v.Surface = frame.Cast[Vertex](d.vertices[part.Output:][:6*part.Count])

@@ -22,7 +22,7 @@ func (r *Rig) Replace(model *skeleton.Model) error {
 		return fmt.Errorf("sinew: Replace: %w", errStaleRig)
 	}
 	s := r.service
-	next, err := s.addBody(model, r.everyJoint)
+	next, err := s.addBody(model, &r.rigSettings, true)
 	if err != nil {
 		return fmt.Errorf("sinew: Replace: %w", err)
 	}
@@ -65,7 +65,7 @@ func (m *modelChange) prepare() (err error) {
 	if err != nil {
 		return err
 	}
-	m.commitShared[1], err = r.shapes.prepare(&m.room, func(old content) (content, []mgl32.Vec4) { return carryShape(old.shape, model.Skeleton) })
+	m.commitShared[1], err = r.shapes.prepare(&m.room, func(old content) (content, []mgl32.Vec4) { return carryShape(old.shape, m.next.tables) })
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,10 @@ type body struct {
 // A RigOption adjusts [Service.Add].
 type RigOption func(*rigSettings)
 
-type rigSettings struct{ everyJoint bool }
+type rigSettings struct {
+	everyJoint bool
+	levels     []Level // Not nil if it has any.
+}
 
 // EveryJoint puts every joint's own matrix in the palette, for [Drawn.Joint]. By
 // default it has only what the meshes need, and a rig with no meshes has none.
@@ -58,7 +61,7 @@ func (s *Service) Add(model *skeleton.Model, options ...RigOption) (*Rig, error)
 		}
 	}
 	var err error
-	r.body, err = s.addBody(model, r.everyJoint)
+	r.body, err = s.addBody(model, &r.rigSettings, false)
 	if err != nil {
 		return nil, fmt.Errorf("sinew: Add: %w", err)
 	}
@@ -71,14 +74,18 @@ func (s *Service) Add(model *skeleton.Model, options ...RigOption) (*Rig, error)
 	return r, nil
 }
 
-func (s *Service) addBody(model *skeleton.Model, everyJoint bool) (body, error) {
+func (s *Service) addBody(model *skeleton.Model, settings *rigSettings, replacing bool) (body, error) {
 	if s.evaluator == nil {
 		return body{}, ErrClosed
 	}
 	if err := model.Validate(); err != nil {
 		return body{}, err
 	}
-	tables, err := s.tables.AddRig(model, everyJoint)
+	levels, err := findLevels(model, settings.levels, replacing)
+	if err != nil {
+		return body{}, fmt.Errorf("model %q: %w", model.Name, err)
+	}
+	tables, err := s.tables.AddRig(model, settings.everyJoint, levels)
 	tolerance, bare := s.config.Tolerance, withoutClips(model)
 	byName := sync.OnceValue(func() map[string]int { return indexJoints(bare.Skeleton) })
 	return body{

@@ -54,12 +54,13 @@ func (c *Config) validate() error {
 
 // A Service owns rigs and characters, and brings them up to date once a frame.
 type Service struct {
-	config    Config
-	culling   bool
-	tables    *frame.Tables
-	pool      *command.Pool
-	host      *cpu.Host       // It answers questions about poses.
-	evaluator frame.Evaluator // Nil once closed.
+	config       Config
+	views        frame.Views // For the next Update.
+	viewMatrices [frame.MaxViews]mgl32.Mat4
+	tables       *frame.Tables
+	pool         *command.Pool
+	host         *cpu.Host       // It answers questions about poses.
+	evaluator    frame.Evaluator // Nil once closed.
 
 	handles    handle.Table
 	characters []character // By slot.
@@ -72,7 +73,7 @@ type Service struct {
 	pending
 	lastFrame FrameStats
 	failed    bool // The back end could not evaluate the last frame.
-	hasBounds bool // It worked out bounds in that frame.
+	hasBounds bool // That frame had a view, or Output.Bounds.
 
 	// Scratch.
 	encoded   []frame.Play
@@ -123,7 +124,6 @@ func (s *Service) start() (err error) {
 		Tables: s.tables, Pool: s.pool, Budget: s.config.ClipBudget, LoadsPerFrame: s.config.LoadsPerFrame,
 		Report: func(err error) { s.report("Update", err) },
 	}
-	s.schedule.BeginFrame(s.tables.Frame-1, s.tables.Clock, nil) // For a character that is stepped before the first frame.
 	s.host, err = cpu.NewHost(s.tables, s.pool)
 	if err == nil {
 		err = s.moveTo(s.config.Backend)
@@ -164,7 +164,11 @@ func (s *Service) evaluate(step uint64) error {
 	}
 	s.library.Update()
 	s.finishChanges()
-	t.Clock += step
+	if t.SetViews(&s.views) {
+		s.reallocateOutput()
+	}
+	t.ViewMatrices = append(t.ViewMatrices[:0], s.viewMatrices[:s.views.ViewCount]...)
+	t.Advance(step)
 	s.publishChanges()
 	s.host.BeginFrame()
 	s.placeAttached()
@@ -172,12 +176,12 @@ func (s *Service) evaluate(step uint64) error {
 	report, err := s.evaluator.Evaluate(t)
 	s.host.EndFrame()
 	s.trackMotion()
-	s.failed, s.hasBounds = err != nil, err == nil && t.Options&frame.Bounds != 0
+	s.failed, s.hasBounds = err != nil, err == nil && (s.config.Output.Bounds || t.ViewCount > 0)
 	if s.failed {
 		return err
 	}
 	s.lastFrame = FrameStats{
-		Evaluated: t.Evaluated, UploadedBytes: report.UploadedBytes, Dispatches: report.Dispatches,
+		Evaluated: report.Evaluated, UploadedBytes: report.UploadedBytes, Dispatches: report.Dispatches,
 		Compile: report.Compile, Pose: report.Pose, Skin: report.Skin, Cull: report.Cull,
 	}
 	s.forced = 0
@@ -222,7 +226,7 @@ func (s *Service) stop() {
 	}
 	s.evaluator.Close()
 	s.pool.Close()
-	s.evaluator, s.tables, s.host, s.library, s.culling, s.failed = nil, nil, nil, residency.Library{}, false, false
+	s.evaluator, s.tables, s.host, s.library, s.views, s.failed = nil, nil, nil, residency.Library{}, frame.Views{}, false
 	s.characters, s.rigs, s.pending, s.lastFrame = nil, nil, pending{}, FrameStats{}
 	_ = s.faults.take()
 }

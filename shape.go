@@ -44,7 +44,7 @@ func (r *Rig) storeShape(shape *skeleton.Shape) (*shared, error) {
 		return nil, err
 	}
 	copied := &skeleton.Shape{Morphs: maps.Clone(shape.Morphs), Proportions: maps.Clone(shape.Proportions), Floating: shape.Floating}
-	return r.shapes.add(content{key: key, shape: copied, stride: fit.Stride}, frame.ShapeData(fit))
+	return r.shapes.add(content{key: key, shape: copied, stride: fit.Stride}, r.tables.ShapeData(fit))
 }
 
 func fitShape(shape *skeleton.Shape, s *skeleton.Skeleton) (*shaping.Fit, error) {
@@ -53,8 +53,9 @@ func fitShape(shape *skeleton.Shape, s *skeleton.Skeleton) (*shaping.Fit, error)
 	return shaping.Of(pose), err
 }
 
-// carryShape returns a shape for another skeleton, without what does not suit that.
-func carryShape(shape *skeleton.Shape, s *skeleton.Skeleton) (content, []mgl32.Vec4) {
+// carryShape returns a shape for another rig, without what does not suit that.
+func carryShape(shape *skeleton.Shape, rig *frame.Rig) (content, []mgl32.Vec4) {
+	s := rig.Model.Skeleton
 	fit, err := fitShape(shape, s)
 	if err != nil {
 		shape = trimShape(shape, s)
@@ -63,7 +64,7 @@ func carryShape(shape *skeleton.Shape, s *skeleton.Skeleton) (content, []mgl32.V
 	if err != nil { // Each part suits the skeleton, but together they overflow.
 		shape, fit = &skeleton.Shape{}, shaping.None(len(s.Joints), len(s.Morphs))
 	}
-	return content{key: shapeKey(shape), shape: shape, stride: fit.Stride}, frame.ShapeData(fit)
+	return content{key: shapeKey(shape), shape: shape, stride: fit.Stride}, rig.ShapeData(fit)
 }
 
 func trimShape(shape *skeleton.Shape, s *skeleton.Skeleton) *skeleton.Shape {

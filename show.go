@@ -102,7 +102,7 @@ func (c *character) publishVisibility() {
 	} else if c.extras != nil {
 		hidden = c.extras.hiddenAt.At
 	}
-	c.editRecord().Hidden = hidden
+	c.tables().SetHidden(c.slot, hidden)
 	c.tables().WriteJobs(c.slot, c.output)
 	c.mark(forceEvaluate)
 }

@@ -127,6 +127,7 @@ func (c *character) show(pose *shownPose) {
 	if err == nil && len(pose.matrices) > 0 {
 		err = s.tables.Bones.Replace(&c.extras.uploadedAt, pose.matrices)
 		c.editRecord().Uploaded = c.extras.uploadedAt.At
+		s.tables.Measure(c.slot)
 		c.mark(poseChanged)
 	}
 	if err != nil {

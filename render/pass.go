@@ -2,10 +2,12 @@ package render
 
 import (
 	"errors"
+	"slices"
 
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
 	"github.com/sinew/sinew/skeleton"
+	"github.com/sinew/sinew/wgpu"
 )
 
 // record records the shadow maps and then the picture.
@@ -13,7 +15,7 @@ func (r *Renderer) record(encoder *webgpu.CommandEncoder, scene *Scene, target T
 	if err := r.fit(target); err != nil {
 		return err
 	}
-	for _, batch := range r.gpu.Batches() {
+	for _, batch := range r.gpu.Batches() { // Every view has the same primitives.
 		if err := r.keepMaterial(materialOf(batch.Primitive)); err != nil {
 			return err
 		}
@@ -71,9 +73,10 @@ func (r *Renderer) fit(target Target) (err error) {
 // A pass is a render pass that draws nothing more after its first error.
 type pass struct {
 	*webgpu.RenderPassEncoder
-	r      *Renderer
-	format webgpu.TextureFormat
-	err    error
+	r       *Renderer
+	batches []wgpu.Batch
+	format  webgpu.TextureFormat
+	err     error
 }
 
 // begin starts a pass, which draws only depth if the target is empty.
@@ -87,7 +90,8 @@ func (r *Renderer) begin(encoder *webgpu.CommandEncoder, b binding, v view, dept
 			View: r.color.view, ResolveTarget: target.View, LoadOp: webgpu.LoadOp_Clear, StoreOp: webgpu.StoreOp_Discard,
 		}}
 	}
-	p := pass{encoder.BeginRenderPass(&d), r, target.Format, r.queue.WriteBuffer(b.uniform, 0, webgpu.ToBytes([]view{v}))}
+	batches := r.gpu.ViewBatches(max(0, slices.Index(r.gpu.Views(), v.Clip)))
+	p := pass{encoder.BeginRenderPass(&d), r, batches, target.Format, r.queue.WriteBuffer(b.uniform, 0, webgpu.ToBytes([]view{v}))}
 	p.SetBindGroup(viewGroup, b.group, nil)
 	return p
 }
@@ -112,7 +116,7 @@ func (p *pass) use(s style) bool {
 // characters draws the batches that have one alpha mode.
 func (p *pass) characters(s style, mode skeleton.AlphaMode) {
 	ready := false
-	for _, batch := range p.r.gpu.Batches() {
+	for _, batch := range p.batches {
 		material := materialOf(batch.Primitive)
 		if material.Alpha != mode {
 			continue

@@ -250,6 +250,17 @@ var sceneTests = map[string]func(*studio){
 			c.Rig().Remove()
 		}
 	},
+	"shadows from out of view": func(s *studio) {
+		// The card lies 10 above the ground from X = 9 to 11, so a sun at 45 degrees shades -1 to 1.
+		s.spawn(card(skeleton.Material{Color: red}), mgl32.Translate3D(9, 10, 0).Mul4(mgl32.HomogRotate3DX(mgl32.DegToRad(-90))))
+		s.scene.Bounds, s.scene.Ground, s.scene.Sun = sinew.Box{Min: mgl32.Vec3{-2, 0, -2}, Max: mgl32.Vec3{11, 10, 2}}, 0, mgl32.Vec3{1, 1, 0}
+		s.scene.Camera.Pitch = mgl32.DegToRad(90)
+		s.svc.SetViews(s.scene.Views(side, side)...)
+		picture := s.picture()
+		if lit, shaded := at(picture, -1.5, 0.5), at(picture, -0.5, 0.5); shaded.R > lit.R-20 || must(s.gpu.Triangles(0)) != 0 {
+			s.Errorf("the ground is %v in the sun and %v in the shade, and the camera draws %d triangles", lit, shaded, must(s.gpu.Triangles(0)))
+		}
+	},
 	"overlays": func(s *studio) {
 		s.spawn(card(skeleton.Material{Color: red}), still)
 		s.scene.Overlay.AddLine(mgl32.Vec3{-1, 0.1, -1}, mgl32.Vec3{2, 0.1, -1}, greenTexel, 5)

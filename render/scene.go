@@ -36,6 +36,19 @@ func NewScene(bounds sinew.Box, aspect float32) *Scene {
 	}
 }
 
+// Views returns the camera and the shadow maps of a picture of the scene, for [sinew.Service.SetViews]. A picture that is
+// drawn after the next Update, with the same scene and size, then has the shadows of characters that are out of its view.
+func (s *Scene) Views(width, height int) []sinew.View {
+	v := newView(s, Target{Width: max(width, 1), Height: max(height, 1)})
+	views := append(make([]sinew.View, 0, 1+shadowMaps), sinew.View{ViewProjection: v.Clip})
+	for i, matrix := range v.Shadows {
+		if v.Radii[i] != 0 {
+			views = append(views, sinew.View{ViewProjection: matrix, Shadow: true})
+		}
+	}
+	return views
+}
+
 // An Overlay is unlit shapes in the world. They cast no shadows. Triangles are
 // drawn in order, from both sides, and then lines.
 type Overlay struct {

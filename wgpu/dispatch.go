@@ -30,43 +30,50 @@ type dispatch struct {
 	workgroups int
 }
 
-// planDispatches lists one dispatch for the frame and up to four for each page, however many characters, rigs and clips it has.
+// planDispatches lists one dispatch for the frame and up to six for each page, however many characters, rigs, clips and views it has.
 func (e *evaluator) planDispatches(t *frame.Tables) error {
 	e.dispatches = append(e.dispatches[:0], e.uploads.patches...)
-	history := t.Options&frame.History != 0
 	var features frame.Features
 	if e.host == nil {
 		features = e.census.Update(t)
 	}
-	posing := e.host == nil && (t.Evaluated > 0 || history)
-	if e.host == nil && t.Evaluated > 0 && len(e.pages) > 0 {
-		// It binds nothing of a page, so one dispatch serves them all.
-		if err := e.plan(poseStage, "seek", features, e.pages[0], (t.Records.End()+63)/64); err != nil {
-			return err
-		}
-	}
+	culling := e.host == nil && t.Options&frame.Culling != 0
+	seeking := culling || e.host == nil && t.Evaluated > 0
+	posing := seeking || e.host == nil && t.Options&frame.History != 0
+	threadEach := func(p *page) int { return (p.members + 63) / 64 }
 	for _, step := range [...]struct {
 		wanted     bool
 		stage      stage
 		kernel     string
 		workgroups func(*page) int
 	}{
+		{culling, poseStage, "cull", threadEach},
+		// It binds nothing of a page, so one dispatch serves them all.
+		{seeking, poseStage, "seek", func(p *page) int { return when(p == e.pages[0], (t.Records.End()+63)/64) }},
 		{posing, poseStage, "pose", func(p *page) int { return poseGroups(p.members) }},
-		{posing && t.Options&frame.Skinning != 0, skinStage, "skin", func(p *page) int { return p.jobs }},
-		{e.host == nil && t.Options&frame.Bounds != 0, cullStage, "bounds", func(p *page) int { return p.members }},
-		{true, cullStage, "list", func(p *page) int { return (p.members + 63) / 64 }},
+		{posing && t.Options&frame.Skinning != 0, skinStage, "skin", func(p *page) int { return when(p.members > 0, p.jobs) }},
+		{t.ViewCount > 0, cullStage, "bounds", threadEach},
+		{true, cullStage, "count", func(p *page) int { return when(p.source.ManyRuns, p.source.ListJobs) }},
+		{true, cullStage, "list", func(p *page) int { return p.source.ListJobs }},
 	} {
 		for i := 0; step.wanted && i < len(e.pages); i++ {
-			p := e.pages[i]
-			if p.members == 0 {
+			workgroups := step.workgroups(e.pages[i])
+			if workgroups == 0 {
 				continue
 			}
-			if err := e.plan(step.stage, step.kernel, features, p, step.workgroups(p)); err != nil {
+			if err := e.plan(step.stage, step.kernel, features, e.pages[i], workgroups); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func when(wanted bool, count int) int {
+	if wanted {
+		return count
+	}
+	return 0
 }
 
 // plan adds a dispatch of the leanest variant of a kernel that has the frame's features.
@@ -94,10 +101,6 @@ func poseGroups(characters int) int {
 // record records the frame. A pass costs the host more than its dispatches do, so only a frame that is timed has one for each stage.
 func (e *evaluator) record(encoder *webgpu.CommandEncoder) (err error) {
 	e.pending = false
-	for _, p := range e.pages {
-		empty, draws := p.buffers[emptyDrawsBinding].Buffer, p.buffers[drawsBinding].Buffer
-		err = errors.Join(err, encoder.CopyBufferToBuffer(empty, 0, draws, 0, uint64(p.emptyDrawBytes)))
-	}
 	if e.timer == nil || e.timer.state != idle {
 		return errors.Join(err, recordPass(encoder, e.dispatches))
 	}

@@ -28,7 +28,9 @@ type evaluator struct {
 	pending    bool // They have not been recorded yet.
 	inFlight   [frame.ReleaseFrames - 1]request
 
-	batches []Batch
+	batches []Batch // View by view.
+	lists   int
+	views   []mgl32.Mat4
 }
 
 func (g *GPU) newEvaluator(host *cpu.Evaluator) *evaluator {
@@ -93,6 +95,7 @@ func (e *evaluator) Limit() int {
 func (e *evaluator) FixedPages() bool { return false }
 
 func (e *evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
+	report.Evaluated = t.Evaluated
 	if e.host != nil {
 		if report, err = e.host.Evaluate(t); err != nil {
 			return report, err
@@ -115,7 +118,7 @@ func (e *evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 	if report.UploadedBytes, err = e.upload(t); err != nil {
 		return report, err
 	}
-	if err := errors.Join(e.planDispatches(t), e.listBatches()); err != nil {
+	if err := errors.Join(e.planDispatches(t), e.listBatches(t)); err != nil {
 		return report, err
 	}
 	report.Dispatches, report.Compile, e.pending = len(e.dispatches), e.gpu.compiling-compiled, true
@@ -148,8 +151,8 @@ func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
 	g := e.gpu
 	e.uploads.begin()
 	e.uniforms = t.Uniforms
-	uniforms := frame.Cast[byte](unsafe.Slice(&e.uniforms, 1))
-	if err := g.fit(&e.buffers[uniformsBinding], uniformsBinding, len(uniforms)); err != nil {
+	uniforms := e.uniforms.Bytes()
+	if err := g.fit(&e.buffers[uniformsBinding], uniformsBinding, int(unsafe.Sizeof(e.uniforms))); err != nil {
 		return 0, err
 	}
 	if uploaded, err = e.mirrorPages(t.Pages); err != nil {
@@ -177,23 +180,22 @@ func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
 			return uploaded, err
 		}
 	}
-	bytes, err := e.fitExtents(t)
+	bytes, err := e.uploadSights(t)
 	return uploaded + bytes + len(uniforms), errors.Join(err, g.write(&e.buffers[uniformsBinding], 0, uniforms))
 }
 
-const extentBytes = int(unsafe.Sizeof(frame.Extent{}))
-
-// fitExtents makes room for the bounds, and uploads them if the host works them out.
-func (e *evaluator) fitExtents(t *frame.Tables) (uploaded int, err error) {
-	b := &e.buffers[extentsBinding]
-	if err := e.gpu.fit(b, extentsBinding, extentBytes*t.Extents()); err != nil {
+// uploadSights uploads what culling needs. If the host culls, that is its results too.
+func (e *evaluator) uploadSights(t *frame.Tables) (uploaded int, err error) {
+	b := &e.buffers[sightsBinding]
+	if err := e.gpu.fit(b, sightsBinding, len(t.Radii.Bytes())); err != nil || t.Options&frame.Culling == 0 {
 		return 0, err
 	}
-	if e.host == nil || t.Extents() == 0 {
-		return 0, nil
+	uploaded, err = e.uploads.mirror(&e.buffers[radiiBinding], radiiBinding, &t.Radii)
+	if err != nil || e.host == nil {
+		return uploaded, err
 	}
-	extents, _ := e.host.ReadExtents(frame.Span{Len: uint32(t.Records.End())})
-	return extentBytes * len(extents), e.gpu.write(b, 0, frame.Cast[byte](extents))
+	sights := frame.Cast[byte](e.host.Sights())
+	return uploaded + len(sights), e.gpu.write(b, 0, sights)
 }
 
 // flush submits the frame's passes, unless they have been recorded already.
@@ -247,21 +249,28 @@ func (e *evaluator) Read(page int, palettes, vertices frame.Span) ([]mgl32.Vec4,
 	return frame.Cast[mgl32.Vec4](vectors), frame.Cast[float32](floats), err
 }
 
-func (e *evaluator) ReadExtents(slots frame.Span) ([]frame.Extent, error) {
+func (e *evaluator) ReadSight(slot uint32) (frame.Sight, error) {
 	if e.host != nil {
-		return e.host.ReadExtents(slots)
+		return e.host.ReadSight(slot)
 	}
-	g := e.gpu
-	g.Lock()
-	defer g.Unlock()
-	if g.current != e {
+	e.gpu.Lock()
+	defer e.gpu.Unlock()
+	data, err := e.readBack(&e.buffers[sightsBinding], 4*int(slot), 4)
+	if err != nil {
+		return 0, err
+	}
+	return frame.Cast[frame.Sight](data)[0], nil
+}
+
+// readBack returns part of a buffer as the last frame left it. Hold the lock.
+func (e *evaluator) readBack(b *buffer, offset, size int) ([]byte, error) {
+	if e.gpu.current != e {
 		return nil, errClosed
 	}
 	if err := e.flush(); err != nil {
 		return nil, err
 	}
-	data, err := g.read(e.buffers[extentsBinding].Buffer, extentBytes*int(slots.At), extentBytes*int(slots.Len))
-	return frame.Cast[frame.Extent](data), err
+	return e.gpu.read(b.Buffer, offset, size)
 }
 
 func (e *evaluator) Close() {

@@ -122,7 +122,7 @@ func TestUploadsFollowChange(t *testing.T) {
 	s := newScene(t, testpath.GPU(t), sinew.Config{}, 10_000)
 	s.update(0)
 	steady := s.update(0.01)
-	if steady.UploadedBytes > 128 || steady.Evaluated != 10_000 || steady.Dispatches != 4 {
+	if steady.UploadedBytes > 128 || steady.Evaluated != 10_000 || steady.Dispatches != 5 {
 		t.Errorf("a steady frame is %+v", steady)
 	}
 	for _, count := range []int{10, 100} {

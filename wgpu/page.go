@@ -17,7 +17,7 @@ type page struct {
 	generation uint64 // Of the groups.
 
 	// What the frame dispatches, which the game may record after it has changed the source.
-	members, jobs, emptyDrawBytes int
+	members, jobs int
 }
 
 // mirrorPages gives each of the tables' pages its buffers, and returns the bytes that it uploaded.
@@ -40,7 +40,7 @@ func (e *evaluator) mirrorPages(sources []*frame.Page) (uploaded int, err error)
 		); err != nil {
 			return uploaded, err
 		}
-		for which, table := range [...]frame.Source{membersBinding: &s.Members, jobsBinding: &s.Jobs, emptyDrawsBinding: &s.Draws} {
+		for which, table := range [...]frame.Source{membersBinding: &s.Members, jobsBinding: &s.Jobs, layoutBinding: &s.Draws} {
 			if table == nil {
 				continue
 			}
@@ -48,11 +48,11 @@ func (e *evaluator) mirrorPages(sources []*frame.Page) (uploaded int, err error)
 			if uploaded += bytes; err != nil {
 				return uploaded, err
 			}
-			if binding(which) == emptyDrawsBinding && bytes > 0 {
+			if binding(which) == layoutBinding && bytes > 0 {
 				e.gpu.generation++ // The batches have moved.
 			}
 		}
-		p.members, p.jobs, p.emptyDrawBytes = len(s.Slots()), s.Jobs.End(), 4*len(s.Draws.Data)
+		p.members, p.jobs = len(s.Slots()), s.Jobs.End()
 	}
 	return uploaded, nil
 }

@@ -30,16 +30,17 @@ const (
 	membersBinding
 	jobsBinding
 	drawsBinding
-	emptyDrawsBinding // No shader binds it: it is copied over the draws.
+	layoutBinding // Of the draws.
 )
 
 const (
-	extentsBinding = emptyDrawsBinding + 1
-	cursorsBinding = extentsBinding + 1
-	bindingCount   = cursorsBinding + 1
+	sightsBinding  = layoutBinding + 1
+	cursorsBinding = sightsBinding + 1
+	radiiBinding   = cursorsBinding + 1
+	bindingCount   = radiiBinding + 1
 )
 
-func (b binding) inPage() bool { return b >= palettesBinding && b <= emptyDrawsBinding }
+func (b binding) inPage() bool { return b >= palettesBinding && b <= layoutBinding }
 
 const storage = webgpu.BufferUsage_Storage
 
@@ -51,8 +52,8 @@ var bindings = [bindingCount]struct {
 	{"records", storage}, {"placements", storage}, {"plays", storage}, {"clips", storage},
 	{"indices", storage}, {"bones", storage}, {"meshes", storage | webgpu.BufferUsage_Index},
 	{"palettes", storage}, {"vertices", storage}, {"members", storage}, {"jobs", storage},
-	{"draws", storage | webgpu.BufferUsage_Vertex | webgpu.BufferUsage_Indirect}, {"empty draws", 0},
-	{"bounds", storage}, {"cursors", storage},
+	{"draws", storage | webgpu.BufferUsage_Vertex | webgpu.BufferUsage_Indirect}, {"draw layout", storage},
+	{"sights", storage}, {"cursors", storage}, {"radii", storage},
 }
 
 // A layout is the bindings that one shader declares.

@@ -78,9 +78,19 @@ fn is_sampled(cursor: Cursor) -> bool {
     return (bitcast<u32>(cursor.weight) << 1u) != 0u || (WITH_ADDITIVE_LAYERS && (cursor.flags & REFERENCE) != 0u);
 }
 
+// NO_TARGET while the thread blends a joint or morph that its level of detail leaves still, and else 0.
+var<private> unsampled: u32;
+
+fn skip_if_still(rig: RigHeader, level: u32, joint: u32) {
+    unsampled = 0u;
+    if level != 0u {
+        unsampled = select(0u, NO_TARGET, level >= index_heap[rig.still_from + joint]);
+    }
+}
+
 // Returns the clip's own index for a joint or morph of the rig, or NO_TARGET.
 fn own_index(cursor: Cursor, place: u32) -> u32 {
-    return index_heap[cursor.binding + BINDING_HEADER_WORDS + place];
+    return index_heap[cursor.binding + BINDING_HEADER_WORDS + place] | unsampled;
 }
 
 fn masked_weight(cursor: Cursor, joint: u32) -> f32 {

@@ -15,6 +15,18 @@ struct Play {
 
 const TWO_TO_32 = 4294967296.0;
 
+var<private> clock: vec2u; // That of the pose being worked out.
+
+// Returns the clock at which the record in a slot was last due. It needs CULLING.
+fn last_due(record: Record, slot: u32) -> vec2u {
+    var frame = uniforms.frame;
+    if record.every > 1u {
+        frame -= min(frame - record.forced, (frame + slot + (record.every >> 8u)) % (record.every & 255u));
+    }
+    let two = uniforms.clocks[(frame >> 1u) & 127u];
+    return select(two.xy, two.zw, (frame & 1u) != 0u);
+}
+
 fn multiply_wide(a: u32, b: u32) -> vec2u {
     let a_halves = vec2u(a & 0xffffu, a >> 16u);
     let b_halves = vec2u(b & 0xffffu, b >> 16u);
@@ -25,7 +37,6 @@ fn multiply_wide(a: u32, b: u32) -> vec2u {
 
 // Returns where a play is in its clip, from 0 to 2³² - 1.
 fn phase_of(play: Play) -> u32 {
-    let clock = uniforms.clock;
     let run = multiply_wide(play.rate.x, clock.x);
     let low = play.offset.x + run.x;
     let high = play.offset.y + run.y + play.rate.x * clock.y + play.rate.y * clock.x + u32(low < run.x);
@@ -38,7 +49,6 @@ fn phase_of(play: Play) -> u32 {
 
 // Returns how much of a fading play is left, from 1 down to 0.
 fn remaining(play: Play) -> f32 {
-    let clock = uniforms.clock;
     let high = bitcast<i32>(play.fade_end.y - clock.y - u32(play.fade_end.x < clock.x));
     let ticks = f32(high) * TWO_TO_32 + f32(play.fade_end.x - clock.x);
     let left = select(min(ticks * play.fade_per_tick, 1.0), 0.0, high < 0);

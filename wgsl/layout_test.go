@@ -27,7 +27,10 @@ type member struct {
 }
 
 // The size and alignment of each type, from the WGSL specification.
-var layouts = map[string][2]int{"u32": {4, 4}, "f32": {4, 4}, "vec2u": {8, 8}, "vec4f": {16, 16}, "array<vec4f, 6>": {96, 16}}
+var layouts = map[string][2]int{
+	"u32": {4, 4}, "f32": {4, 4}, "vec2u": {8, 8}, "vec4f": {16, 16},
+	"array<vec4f, 48>": {768, 16}, "array<vec4f, 8>": {128, 16}, "array<vec4u, 128>": {2048, 16},
+}
 
 func wgslMembers(t *testing.T, name string) (members []member, size int) {
 	body := regexp.MustCompile(`(?s)struct ` + name + ` \{(.*?)\}`).FindStringSubmatch(source())
@@ -52,7 +55,7 @@ func goMembers(of reflect.Type, base int) (members []member) {
 		}
 		if offset := base + int(field.Offset); field.Anonymous {
 			members = append(members, goMembers(field.Type, offset)...)
-		} else {
+		} else if field.Name != "_" {
 			members = append(members, member{strings.ToLower(field.Name), offset, int(field.Type.Size()), element.Kind() == reflect.Float32})
 		}
 	}
@@ -62,7 +65,7 @@ func goMembers(of reflect.Type, base int) (members []member) {
 func TestStructsMatchGo(t *testing.T) {
 	for _, value := range []any{
 		frame.Uniforms{}, frame.Record{}, frame.Play{}, frame.RigHeader{}, frame.PartHeader{},
-		frame.BindingHeader{}, frame.Link{}, frame.Job{}, frame.Draw{}, pack.Header{},
+		frame.BindingHeader{}, frame.Link{}, frame.Job{}, frame.Draw{}, frame.ListJob{}, pack.Header{},
 	} {
 		of := reflect.TypeOf(value)
 		if got, size := wgslMembers(t, of.Name()); !slices.Equal(got, goMembers(of, 0)) || size != int(of.Size()) {
@@ -80,7 +83,7 @@ func TestCursorIsAsLargeAsAPlay(t *testing.T) {
 
 // Headers in a heap of words are loaded field by field.
 func TestLoadersReadEveryWordInOrder(t *testing.T) {
-	for _, name := range []string{"RigHeader", "PartHeader", "Header"} {
+	for _, name := range []string{"RigHeader", "PartHeader", "Header", "Draw", "ListJob"} {
 		members, _ := wgslMembers(t, name)
 		call := regexp.MustCompile(`(?s)return ` + name + `\((.*?);`).FindString(source())
 		offsets := regexp.MustCompile(`at \+ (\d+)u`).FindAllStringSubmatch(call, -1)
@@ -95,7 +98,7 @@ func TestLoadersReadEveryWordInOrder(t *testing.T) {
 func TestConstantsMatchGo(t *testing.T) {
 	words := func(value any) int { return int(reflect.TypeOf(value).Size() / 4) }
 	for name, value := range map[string]any{
-		"SKINNING": frame.Skinning, "HISTORY": frame.History, "BOUNDS": frame.Bounds, "CULLING": frame.Culling, "ALL_HIDDEN": uint32(frame.AllHidden),
+		"SKINNING": frame.Skinning, "HISTORY": frame.History, "FIRST_CULL": frame.FirstCull, "CULLING": frame.Culling, "ALL_HIDDEN": uint32(frame.AllHidden),
 		"STARTS_LAYER": frame.StartsLayer, "ADDITIVE": frame.Additive, "REFERENCE": frame.Reference, "PING_PONG": frame.PingPong, "EASED": frame.Eased,
 		"MODEL_SPACE": frame.ModelSpace, "MOST_MODEL_SPACE_LAYERS": frame.MostModelSpaceLayers,
 		"INERTIAL": frame.Inertial, "DECAY_ROWS": frame.DecayRows, "MORPH_DECAY_ROWS": frame.MorphDecayRows,
@@ -104,7 +107,9 @@ func TestConstantsMatchGo(t *testing.T) {
 		"STEP": skeleton.Step, "CUBIC_SPLINE": skeleton.CubicSpline,
 		"CHUNK": frame.Chunk, "LANES": frame.Lanes, "TILE": frame.Tile, "JOINT_STEP": frame.JointStep, "FIRST_MORPH": frame.FirstMorph, "SHAPE_PLANES": frame.ShapePlanes, "ROTATION_UNIT": int64(1 / pack.RotationScale),
 		"NO_ANCESTOR": frame.NoAncestor, "ANCESTOR_BITS": frame.AncestorBits, "LINK_WORDS": words(frame.Link{}),
-		"HEADER_WORDS": words(pack.Header{}), "PART_HEADER_WORDS": words(frame.PartHeader{}),
+		"HEADER_WORDS": words(pack.Header{}), "LIST_JOB_WORDS": words(frame.ListJob{}), "LIST_RUN": frame.ListRun,
+		"LIVE": frame.Live, "POSED": frame.Posed, "MOVED": frame.Moved, "FRESH": frame.Fresh, "STALE": frame.Stale, "MAX_LEVELS": frame.MaxLevels,
+		"LEVEL_SHIFT": frame.LevelShift, "VIEW_SHIFT": frame.ViewShift, "SLOT_BITS": frame.SlotBits, "SLOT_MASK": 1<<frame.SlotBits - 1,
 		"BINDING_HEADER_WORDS": words(frame.BindingHeader{}), "DRAW_WORDS": words(frame.Draw{}),
 	} {
 		if want := fmt.Sprintf(`const %s = %d(u|\.0);`, name, value); !regexp.MustCompile(want).MatchString(source()) {

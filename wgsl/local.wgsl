@@ -5,8 +5,8 @@ const SHAPE_PLANES = 7u;
 const FIRST_MORPH = 4096u;
 
 // The stages of a joint, in order. Constraints arrive among the overrides. Every thread of the workgroup calls this.
-fn local_pose(record: Record, rig: RigHeader, joint: u32) -> Local {
-    var pose = blend_down_to(record, rig, joint);
+fn local_pose(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local {
+    var pose = blend_down_to(record, rig, level, joint);
     if WITH_SHAPES && record.shape != 0u {
         pose = apply_shape(pose, record, rig, joint);
     }
@@ -20,10 +20,11 @@ fn local_pose(record: Record, rig: RigHeader, joint: u32) -> Local {
 }
 
 // The stages of a morph, in order.
-fn morph_weight(record: Record, rig: RigHeader, morph: u32) -> f32 {
+fn morph_weight(record: Record, rig: RigHeader, level: u32, morph: u32) -> f32 {
     if is_uploaded(record) {
         return bone_float(record.uploaded + 3u * rig.joints, morph);
     }
+    skip_if_still(rig, level, index_heap[rig.morph_joints + morph]);
     let rest = bone_float(rig.rest + 3u * rig.joints, morph);
     var weight = blend_morph(record, rig.joints + morph, index_heap[rig.morph_joints + morph], rest);
     if WITH_SHAPES && record.shape != 0u {

@@ -39,7 +39,7 @@ fn next_down(rig: RigHeader, done: i32, last: u32) -> u32 {
 }
 
 // Is blend_joint, after the joint's ancestors if it needs them.
-fn blend_down_to(record: Record, rig: RigHeader, last: u32) -> Local {
+fn blend_down_to(record: Record, rig: RigHeader, level: u32, last: u32) -> Local {
     var from_root = false;
     if WITH_MODEL_SPACE {
         from_root = needs_ancestors(record, rig, last);
@@ -55,6 +55,7 @@ fn blend_down_to(record: Record, rig: RigHeader, last: u32) -> Local {
         if WITH_MODEL_SPACE && from_root {
             joint = next_down(rig, done, last);
         }
+        skip_if_still(rig, level, joint);
         pose = blend_joint(record, rig, joint);
         if !WITH_MODEL_SPACE || joint == last {
             break;

@@ -22,11 +22,22 @@ const LINK_WORDS = 4u;
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u, @builtin(local_invocation_index) lane: u32) {
     for (var member = flat_index(id, count); member < page_members[0]; member += count.x * count.y) {
-        let slot = page_members[member + 1u];
-        let record = record_table[slot];
+        let slot = page_members[member + 1u] & SLOT_MASK;
+        let sight = page_members[member + 1u] >> SLOT_BITS;
+        if has_option(CULLING) && sight == 0u {
+            continue;
+        }
+        var record = record_table[slot];
         let rig = load_rig(record.rig);
-        if is_due(record, slot, uniforms.frame) {
-            pose_character(record, rig, lane);
+        var posed = is_due(record, slot, uniforms.frame);
+        var level = 0u;
+        if has_option(CULLING) {
+            posed = (sight & POSED) != 0u;
+            level = level_of(sight);
+            record.fresh = select(0u, uniforms.frame, (sight & FRESH) != 0u);
+        }
+        if posed {
+            pose_character(record, rig, level, lane);
         } else if has_option(HISTORY) {
             remember_pose(record, rig, lane);
         }
@@ -36,7 +47,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
     }
 }
 
-fn pose_character(record: Record, rig: RigHeader, lane: u32) {
+fn pose_character(record: Record, rig: RigHeader, level: u32, lane: u32) {
     var first = 0u;
     loop {
         // Threads to spare repeat the last joint, so that all of them reach every barrier.
@@ -45,7 +56,7 @@ fn pose_character(record: Record, rig: RigHeader, lane: u32) {
             share_matrix(lane, bone_matrix(record.uploaded + 3u * joint));
             workgroupBarrier();
         } else {
-            compose_chunk(record, rig, joint, lane, matrix_of(local_pose(record, rig, joint)));
+            compose_chunk(record, rig, joint, lane, matrix_of(local_pose(record, rig, level, joint)));
         }
         write_entries(record, rig, first / CHUNK, lane);
         workgroupBarrier();
@@ -56,7 +67,7 @@ fn pose_character(record: Record, rig: RigHeader, lane: u32) {
         storageBarrier(); // The next chunk reads the carried matrices.
     }
     for (first = 0u; first < rig.morphs; first += CHUNK) {
-        write_weights(record, rig, first, lane, morph_weight(record, rig, min(first + lane, rig.morphs - 1u)));
+        write_weights(record, rig, first, lane, morph_weight(record, rig, level, min(first + lane, rig.morphs - 1u)));
         workgroupBarrier();
     }
 }

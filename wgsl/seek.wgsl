@@ -4,6 +4,7 @@
 const STEP_SHIFT = 22u;
 
 @group(0) @binding(3) var<storage, read> play_heap: array<Play>;
+@group(0) @binding(14) var<storage, read> sight_table: array<u32>;
 @group(0) @binding(15) var<storage, read_write> cursor_heap: array<Cursor>;
 
 @compute @workgroup_size(64)
@@ -13,7 +14,13 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
         return;
     }
     let record = record_table[slot];
-    if !is_due(record, slot, uniforms.frame) {
+    var posed = is_due(record, slot, uniforms.frame);
+    clock = uniforms.clock;
+    if has_option(CULLING) {
+        posed = (sight_table[slot] & POSED) != 0u;
+        clock = last_due(record, slot);
+    }
+    if !posed {
         return;
     }
     let end = record.plays + record.play_count;

@@ -8,6 +8,7 @@ struct Job {
 
 @group(0) @binding(9) var<storage, read_write> page_vertices: array<f32>;
 @group(0) @binding(11) var<storage, read> page_jobs: array<Job>;
+@group(0) @binding(14) var<storage, read> sight_table: array<u32>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -23,8 +24,13 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
     let vertex = job.first + lane;
     let history = WITH_HISTORY && has_option(HISTORY);
     // In the frame after a change, the previous positions catch up.
-    let moved = is_due(record, job.slot, uniforms.frame) || (history && is_due(record, job.slot, uniforms.frame - 1u));
-    if vertex >= part.count || !moved {
+    var moved = is_due(record, job.slot, uniforms.frame) || (history && is_due(record, job.slot, uniforms.frame - 1u));
+    var level = 0u;
+    if has_option(CULLING) {
+        moved = (sight_table[job.slot] & select(POSED, MOVED, history)) != 0u;
+        level = level_of(sight_table[job.slot]);
+    }
+    if vertex >= part.count || !moved || ((part.levels >> level) & 1u) == 0u {
         return;
     }
     let rig = load_rig(record.rig);

@@ -5,13 +5,29 @@ struct Uniforms {
     clock: vec2u,
     frame: u32,
     options: u32,
-    planes: array<vec4f, 6>,
+    view_count: u32,
+    planes: array<vec4f, 48>,
+    eyes: array<vec4f, 8>,
+    clocks: array<vec4u, 128>,
 }
 
 const SKINNING = 1u;
 const HISTORY = 2u;
-const BOUNDS = 4u;
-const CULLING = 8u;
+const CULLING = 4u;
+const FIRST_CULL = 8u;
+
+// The parts of a frame.Sight.
+const LIVE = 1u;
+const POSED = 2u;
+const MOVED = 4u;
+const FRESH = 8u;
+const STALE = 16u;
+const LEVEL_SHIFT = 5u;
+const VIEW_SHIFT = 16u;
+
+// A member of a page is a slot and, with CULLING, the flags and the level of its sight.
+const SLOT_BITS = 24u;
+const SLOT_MASK = 16777215u;
 
 struct Record {
     rig: u32,
@@ -51,6 +67,9 @@ struct RigHeader {
     weights: u32,
     carried: u32,
     previous: u32,
+    level_count: u32,
+    levels: u32,
+    still_from: u32,
 }
 
 struct PartHeader {
@@ -71,9 +90,8 @@ struct PartHeader {
     output: u32,
     output_tangents: u32,
     output_previous: u32,
+    levels: u32,
 }
-
-const PART_HEADER_WORDS = 17u;
 
 // The top three rows of a matrix.
 struct Affine {
@@ -92,6 +110,7 @@ fn load_rig(at: u32) -> RigHeader {
         index_heap[at + 4u], index_heap[at + 5u], index_heap[at + 6u], index_heap[at + 7u],
         index_heap[at + 8u], index_heap[at + 9u], index_heap[at + 10u], index_heap[at + 11u],
         index_heap[at + 12u], index_heap[at + 13u], index_heap[at + 14u], index_heap[at + 15u],
+        index_heap[at + 16u], index_heap[at + 17u], index_heap[at + 18u],
     );
 }
 
@@ -101,7 +120,7 @@ fn load_part(at: u32) -> PartHeader {
         index_heap[at + 4u], index_heap[at + 5u], index_heap[at + 6u], index_heap[at + 7u],
         index_heap[at + 8u], index_heap[at + 9u], index_heap[at + 10u], index_heap[at + 11u],
         index_heap[at + 12u], index_heap[at + 13u], index_heap[at + 14u], index_heap[at + 15u],
-        index_heap[at + 16u],
+        index_heap[at + 16u], index_heap[at + 17u],
     );
 }
 
@@ -118,11 +137,17 @@ fn is_due(record: Record, slot: u32, frame: u32) -> bool {
     return turn || record.forced == frame;
 }
 
-fn shows_mesh(record: Record, mesh: u32) -> bool {
-    if record.hidden == 0u || record.hidden == ALL_HIDDEN {
-        return record.hidden == 0u;
+fn level_of(sight: u32) -> u32 {
+    return (sight >> LEVEL_SHIFT) & 7u;
+}
+
+// Reports whether a record shows a mesh, given its field hidden.
+fn shows_mesh(hidden: u32, mesh: u32) -> bool {
+    var shows = hidden == 0u;
+    if hidden != 0u && hidden != ALL_HIDDEN {
+        shows = ((index_heap[hidden + mesh / 32u] >> (mesh % 32u)) & 1u) == 0u;
     }
-    return ((index_heap[record.hidden + mesh / 32u] >> (mesh % 32u)) & 1u) == 0u;
+    return shows;
 }
 
 // Large dispatches have two dimensions. This returns a workgroup's place in the whole.

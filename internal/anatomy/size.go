@@ -17,10 +17,15 @@ type Box struct {
 
 // Size returns the longest side of a pose's box.
 func Size(pose *skeleton.Pose) float32 {
-	var b Box
+	b := BoxOf(pose)
+	return b.LongestSide()
+}
+
+// BoxOf returns a pose's box.
+func BoxOf(pose *skeleton.Pose) (b Box) {
 	space.EachVertex(pose, func(v *space.Vertex) { b.Add(v.At) })
 	b.fallBackOnJoints(pose)
-	return b.LongestSide()
+	return b
 }
 
 // Add grows the box to hold a point.

@@ -28,7 +28,7 @@ func (b *bases) forget() {
 // resolveBases finds the bases of some of the block's lanes, and notes those that have more to blend.
 // It is all the Go that most characters need, so it calls nothing for a regular clip.
 func (w *worker) resolveBases(first, end int) {
-	t, b, clips := w.tables, &w.bases, w.plans.clips
+	t, b, clips := w.tables, &w.bases, w.clips
 	for l := first; l < end; l++ {
 		bit := laneSet(1) << (l % frame.Lanes)
 		if w.cached&bit != 0 {

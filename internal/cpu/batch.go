@@ -9,14 +9,16 @@ const blockGrain = 4
 
 // A batch poses many characters: it sorts them into blocks by rig, and spreads those over a pool.
 type batch struct {
-	host    *Host
-	pool    *command.Pool
-	workers []*worker
-	byRig   [][]uint32 // The slots that were added, by rig ID.
-	rigs    []uint32   // The IDs that have some.
-	blocks  []block
-	to      outputs
-	job     func(worker, from, to int) // It is bound once, since that allocates.
+	host     *Host
+	pool     *command.Pool
+	workers  []*worker
+	byRig    [][]uint32 // The slots that were added, by rig ID.
+	rigs     []uint32   // The IDs that have some.
+	blocks   []block
+	to       outputs
+	clock    uint64
+	sampling int
+	job      func(worker, from, to int) // It is bound once, since that allocates.
 }
 
 // A block is characters of one rig that share the lanes of a vector.
@@ -34,7 +36,7 @@ func (b *batch) init(host *Host, pool *command.Pool) {
 		w := b.workers[index]
 		w.begin()
 		for _, block := range b.blocks[from:to] {
-			w.loadBlock(block)
+			w.loadBlock(block, b.clock, b.sampling)
 			w.pose(b.to)
 		}
 		w.end()
@@ -52,8 +54,10 @@ func (b *batch) add(rig, slot uint32) {
 }
 
 // run poses the characters that were added, and forgets them.
-func (b *batch) run(to outputs) {
-	b.to = to
+func (b *batch) run(to outputs) { b.runAt(to, b.host.tables.Clock, 0) }
+
+func (b *batch) runAt(to outputs, clock uint64, sampling int) {
+	b.to, b.clock, b.sampling = to, clock, sampling
 	width := b.host.kernels.Width
 	for _, id := range b.rigs {
 		slots := b.byRig[id]

@@ -36,6 +36,8 @@ type cache struct {
 	partial  Quads     // If not, these are.
 	wanted   Quads     // All that have been asked for. A crowd's frame writes only these.
 
+	skipped *skippedOutput // Or nil.
+
 	mu   sync.Mutex
 	rig  *rigPlan
 	slot uint32 // 0 once it is forgotten.
@@ -50,6 +52,7 @@ type cache struct {
 func (c *cache) reset() {
 	c.asked.Store(0)
 	c.composed, c.partial, c.wanted, c.frame, c.blendAsked = false, 0, 0, 0, 0
+	c.skipped = nil
 }
 
 // hasBlend reports whether the blended pose is that of an input. An address

@@ -28,16 +28,17 @@ type Evaluator struct {
 	host     *Host
 	batch    batch
 	pages    []*page
-	extents  []frame.Extent // By slot.
+	sights   []frame.Sight // By slot, with Culling.
 
 	// The frame being evaluated.
-	composed []uint32 // The due slots whose matrices are known already.
-	wanted   []uint32 // Those whose matrices the host wants too.
-	members  []uint32 // Of every page.
-	slots    []uint32 // Of the pass being run.
+	composed []uint32   // The due slots whose matrices are known already.
+	wanted   []uint32   // Those whose matrices the host wants too.
+	unusual  [][]uint32 // Those that are posed at an earlier clock or with fewer joints; see postpone.
+	live     []uint32   // Those that are not skipped. Without Culling it is filled in only if needed.
+	slots    []uint32   // Of the pass being run.
 
 	// The pool's jobs are bound once, since that allocates.
-	bind, keepHistory, resetHistory, skin, enclose func(worker, from, to int)
+	bind, keepHistory, resetHistory, skin func(worker, from, to int)
 }
 
 // New returns an evaluator with a number of workers, or GOMAXPROCS for 0.
@@ -61,7 +62,7 @@ func NewOn(pool *command.Pool) *Evaluator {
 		}
 	}
 	e.bind, e.keepHistory, e.resetHistory = bySlot((*worker).bindCharacter), bySlot((*worker).keepHistory), bySlot((*worker).resetHistory)
-	e.skin, e.enclose = bySlot((*worker).skinCharacter), bySlot((*worker).encloseCharacter)
+	e.skin = bySlot((*worker).skinCharacter)
 	return e
 }
 
@@ -87,7 +88,7 @@ func (e *Evaluator) Close() {
 	if e.ownsPool {
 		e.pool.Close()
 	}
-	e.pages, e.extents, e.host, e.batch = nil, nil, nil, batch{}
+	e.pages, e.sights, e.host, e.batch = nil, nil, nil, batch{}
 }
 
 // Evaluate implements [frame.Evaluator].
@@ -101,16 +102,22 @@ func (e *Evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 	}
 	e.host.sync()
 	e.fitPages()
+	report.Evaluated, report.Cull = t.Evaluated, e.cull()
 	start := time.Now()
 	if t.Options&frame.History != 0 {
 		e.eachCharacter(256, e.keepHistory)
 	}
-	e.findDue()
+	if t.Options&frame.Culling != 0 {
+		report.Evaluated = e.findSeen()
+	} else {
+		e.findDue()
+	}
 	e.batch.run(toPalettes)
 	for _, slot := range e.wanted {
 		e.batch.add(t.Records.Data[slot].RigID, slot)
 	}
 	e.batch.run(toPalettes | toMatrices)
+	e.poseUnusual()
 	e.each(e.composed, 64, e.bind)
 	if t.Options&frame.History != 0 {
 		e.eachCharacter(256, e.resetHistory)
@@ -118,9 +125,6 @@ func (e *Evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 	report.Pose = time.Since(start)
 	if slices.ContainsFunc(t.Pages, func(p *frame.Page) bool { return p.Vertices.End() > 0 }) {
 		report.Skin = e.eachCharacter(2, e.skin)
-	}
-	if t.Options&frame.Bounds != 0 {
-		report.Cull = e.eachCharacter(64, e.enclose)
 	}
 	return report, nil
 }
@@ -133,17 +137,19 @@ func (e *Evaluator) each(slots []uint32, grain int, job func(worker, from, to in
 
 func (e *Evaluator) eachCharacter(grain int, job func(worker, from, to int)) time.Duration {
 	start := time.Now()
-	e.members = e.members[:0]
-	for _, p := range e.host.tables.Pages {
-		e.members = append(e.members, p.Slots()...)
+	if t := e.host.tables; t.Options&frame.Culling == 0 {
+		e.live = e.live[:0]
+		for _, p := range t.Pages {
+			e.live = append(e.live, p.Slots()...)
+		}
 	}
-	e.each(e.members, grain, job)
+	e.each(e.live, grain, job)
 	return time.Since(start)
 }
 
-// findDue sorts the records that are due into those to pose, those that the host wants too, and those that are composed already.
+// findDue queues the records that are due.
 func (e *Evaluator) findDue() {
-	h, t := e.host, e.host.tables
+	t := e.host.tables
 	e.composed, e.wanted = e.composed[:0], e.wanted[:0]
 	if t.Evaluated == 0 {
 		return
@@ -151,18 +157,25 @@ func (e *Evaluator) findDue() {
 	records := t.Records.Data[:t.Records.End()]
 	for i := range records {
 		record, slot := &records[i], uint32(i)
-		if record.Rig == 0 || !record.Due(slot, t.Frame) {
-			continue
-		}
-		c := h.caches[slot].Load()
 		switch {
-		case record.Uploaded != 0 || c != nil && c.composed:
-			e.composed = append(e.composed, slot)
-		case c != nil && h.wanted(c):
-			e.wanted = append(e.wanted, slot)
-		default:
+		case record.Rig == 0 || !record.Due(slot, t.Frame):
+		case record.Uploaded == 0 && e.host.caches[slot].Load() == nil: // Most of a crowd.
 			e.batch.add(record.RigID, slot)
+		default:
+			e.queue(record, slot)
 		}
+	}
+}
+
+// queue puts a record among those to pose, those that the host wants too, or those that are composed already.
+func (e *Evaluator) queue(record *frame.Record, slot uint32) {
+	switch c := e.host.caches[slot].Load(); {
+	case record.Uploaded != 0 || c != nil && c.composed:
+		e.composed = append(e.composed, slot)
+	case c != nil && e.host.wanted(c):
+		e.wanted = append(e.wanted, slot)
+	default:
+		e.batch.add(record.RigID, slot)
 	}
 }
 
@@ -170,9 +183,4 @@ func (e *Evaluator) findDue() {
 func (e *Evaluator) Read(page int, palettes, vertices frame.Span) ([]mgl32.Vec4, []float32, error) {
 	p := e.pages[page]
 	return p.palettes[palettes.At:palettes.End():palettes.End()], p.vertices[vertices.At:vertices.End():vertices.End()], nil
-}
-
-// ReadExtents implements [frame.Evaluator], with no copy.
-func (e *Evaluator) ReadExtents(slots frame.Span) ([]frame.Extent, error) {
-	return e.extents[slots.At:slots.End()], nil
 }

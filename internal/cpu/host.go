@@ -71,7 +71,7 @@ func (h *Host) Forget(slot uint32) {
 // Outdate drops a slot's matrices, and keeps their memory. Call it when the record's pose changes outside a frame.
 func (h *Host) Outdate(slot uint32) {
 	if c := h.caches[slot].Load(); c != nil {
-		c.composed = false
+		c.composed, c.partial = false, 0
 		c.asked.CompareAndSwap(h.pass, h.pass-1)
 	}
 }
@@ -176,11 +176,16 @@ func (h *Host) newCache(slot uint32) *cache {
 
 // borrow returns a worker with a block of one character, which must be given back.
 func (h *Host) borrow(rig *rigPlan, c *cache, in Input, overrides []frame.Override) *worker {
-	w, _ := h.spare.Get().(*worker)
-	w.begin()
+	w := h.spareWorker()
 	w.startBlock(rig, in.Clock)
 	w.offsets = in.Offsets
 	w.addLane(in.Plays, in.Shape, overrides, c)
+	return w
+}
+
+func (h *Host) spareWorker() *worker {
+	w, _ := h.spare.Get().(*worker)
+	w.begin()
 	return w
 }
 
@@ -266,8 +271,7 @@ func (h *Host) EvaluateEarly(slot uint32, clock uint64) []frame.Affine {
 func (h *Host) Bounds(slot uint32, clock uint64) frame.Box {
 	matrices, weights := h.Evaluate(slot, clock)
 	h.sync()
-	w, _ := h.spare.Get().(*worker)
-	w.begin()
+	w := h.spareWorker()
 	defer h.giveBack(w)
 	w.bind(h.plans.rigs[h.tables.Records.Data[slot].RigID], matrices, &w.discard[0])
 	return h.tables.Enclose(slot, frame.Cast[frame.Affine](w.discard), weights)

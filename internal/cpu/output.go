@@ -24,7 +24,7 @@ func (w *worker) bindCharacter(slot uint32) {
 func (w *worker) keepHistory(slot uint32) {
 	record := &w.tables.Records.Data[slot]
 	rig, output := w.tables.Rigs.ByID[record.RigID], w.backend.output(record)
-	if changedLately(record, slot, w.tables.Frame) {
+	if w.backend.sight(slot)&frame.Moved != 0 {
 		copy(output[rig.Previous:], output[:rig.Carried])
 	}
 	placements := output[rig.Previous+rig.Carried:]
@@ -32,26 +32,9 @@ func (w *worker) keepHistory(slot uint32) {
 	copy(placements[3:6], w.tables.Placements.Data[slot][:])
 }
 
-// changedLately reports whether a record is due in a frame or was in the one before. If not, its history equals its present.
-func changedLately(record *frame.Record, slot, now uint32) bool {
-	return record.Due(slot, now) || record.Due(slot, now-1)
-}
-
 // resetHistory makes history equal the present, where there is none to keep.
 func (w *worker) resetHistory(slot uint32) {
-	if w.tables.Records.Data[slot].Fresh == w.tables.Frame {
+	if w.backend.sight(slot)&frame.Fresh != 0 {
 		w.keepHistory(slot)
 	}
-}
-
-func (w *worker) encloseCharacter(slot uint32) {
-	t := w.tables
-	record := &t.Records.Data[slot]
-	rig, output := t.Rigs.ByID[record.RigID], w.backend.output(record)
-	box := t.Enclose(slot, frame.Cast[frame.Affine](output), frame.Cast[float32](output[rig.Weights:]))
-	var inView float32
-	if !box.Empty() && (t.Options&frame.Culling == 0 || box.InView(&t.Planes)) {
-		inView = 1
-	}
-	w.backend.extents[slot] = frame.Extent{Low: box.Low, InView: inView, High: box.High}
 }

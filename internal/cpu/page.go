@@ -32,9 +32,6 @@ func (e *Evaluator) fitPages() {
 		p.palettes = frame.Cast[mgl32.Vec4](fitBuffer(frame.Cast[float32](p.palettes), 4*source.Palettes.Capacity(), t.Reserved))
 		p.vertices = fitBuffer(p.vertices, source.Vertices.Capacity(), t.Reserved)
 	}
-	if len(e.extents) != t.Extents() {
-		e.extents = make([]frame.Extent, t.Extents())
-	}
 }
 
 // fitBuffer writes to room that a game has reserved, so that the system maps it now and not as the crowd arrives.

@@ -34,11 +34,13 @@ type lane struct {
 
 func (w *worker) startBlock(rig *rigPlan, clock uint64) {
 	w.rig, w.clock, w.reach, w.laneCount, w.laneSets = rig, clock, rig.reach, 0, laneSets{}
+	w.clips = w.plans.clips[0]
 }
 
-func (w *worker) loadBlock(b block) {
+func (w *worker) loadBlock(b block, clock uint64, sampling int) {
 	t := w.tables
-	w.startBlock(b.rig, t.Clock)
+	w.startBlock(b.rig, clock)
+	w.clips = w.plans.clips[sampling]
 	for _, slot := range b.slots { // Ask in a separate loop, so that cache misses overlap.
 		if record := &t.Records.Data[slot]; record.OverrideCount != 0 {
 			prefetch.All(t.Overrides(record))
@@ -48,6 +50,9 @@ func (w *worker) loadBlock(b block) {
 		record, lane := &t.Records.Data[slot], &w.lanes[l]
 		lane.slot = slot
 		c := w.caches[slot].Load()
+		if sampling != 0 {
+			c = nil // Caches hold whole poses.
+		}
 		if c == nil && record.Shape|record.OverrideCount == 0 { // Most of a crowd.
 			lane.plays = t.PlaysOf(record)
 			w.laneCount++

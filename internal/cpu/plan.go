@@ -13,12 +13,15 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
+// samplings counts the sets of joints that a block may sample: all, and then those of each level of detail.
+const samplings = 1 + frame.MaxLevels
+
 // plans are the tables' rigs and bindings, by ID, as programs for the kernels.
 type plans struct {
 	width    int
 	revision int // 0 until they are first needed.
 	rigs     []*rigPlan
-	clips    []*clipPlan
+	clips    [samplings][]*clipPlan
 	shared   sharedPlans
 	largest  sizes
 }
@@ -42,20 +45,31 @@ func (p *plans) update(t *frame.Tables) {
 			p.rigs[id] = planRig(rigs[id], p.width)
 		}
 	}
-	p.clips = append(p.clips, make([]*clipPlan, len(bindings)-len(p.clips))...)
 	for _, id := range changedBindings {
-		if old := p.clips[id]; old != nil && old.binding != bindings[id] {
-			p.shared.release(old, p.width)
-			p.clips[id] = nil
-		}
-		if p.clips[id] == nil && bindings[id] != nil {
-			p.clips[id] = planClip(t, bindings[id], p.rigs[bindings[id].Rig.ID], &p.shared)
+		for sampling := range p.clips {
+			p.planBinding(t, id, sampling)
 		}
 	}
 	if len(changedRigs) > 0 || p.revision == 1 {
 		p.measure()
 	}
 	t.Rigs.Changed, t.Bindings.Changed = t.Rigs.Changed[:0], t.Bindings.Changed[:0]
+}
+
+// planBinding plans a binding for a sampling, if that is the first level of its rig to sample those joints.
+func (p *plans) planBinding(t *frame.Tables, id uint32, sampling int) {
+	binding, clips := t.Bindings.ByID[id], p.clips[sampling]
+	if int(id) < len(clips) && clips[id] != nil {
+		if clips[id].binding == binding {
+			return
+		}
+		p.shared.release(clips[id], p.width)
+		clips[id] = nil
+	}
+	if level := sampling - 1; binding != nil && binding.Rig.Sampling(level) == level {
+		p.clips[sampling] = append(clips, make([]*clipPlan, len(t.Bindings.ByID)-len(clips))...)
+		p.clips[sampling][id] = planClip(t, binding, p.rigs[binding.Rig.ID], level, &p.shared)
+	}
 }
 
 func everyID(count int) []uint32 {

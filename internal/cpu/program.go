@@ -42,6 +42,7 @@ type clipPlanner struct {
 	clip   pack.Clip
 	shared *sharedPlans
 	lanes  []float32 // Scratch.
+	level  int       // Of detail, or -1 to sample every joint.
 }
 
 // A trackGroup is the tracks of one channel that share a vector's lanes. Those that an op has taken become unkeyed.
@@ -55,10 +56,10 @@ type trackGroup struct {
 
 func (g *trackGroup) pending() bool { return g.tracks != [frame.Lanes]pack.Track{} }
 
-func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan, shared *sharedPlans) *clipPlan {
+func planClip(t *frame.Tables, binding *frame.Binding, rig *rigPlan, level int, shared *sharedPlans) *clipPlan {
 	clip := pack.Clip(t.Animation.Data[binding.Clip:])
 	plan := &clipPlan{binding: binding, header: *clip.Header(), keys: int(binding.Clip)}
-	p := clipPlanner{plan, t, rig, clip, shared, make([]float32, laneRows(kernel.Stepped)*rig.width)}
+	p := clipPlanner{plan, t, rig, clip, shared, make([]float32, laneRows(kernel.Stepped)*rig.width), level}
 	rotations := p.groups(skeleton.Rotation, rig.Joints)
 	keyed := keyedJoints(rotations)
 	p.takeOneOfEach(rotations)
@@ -113,6 +114,9 @@ func (p *clipPlanner) groups(channel skeleton.Channel, targets uint32) []trackGr
 	for target := range int(targets) {
 		g, l := &groups[target/rig.width], target%rig.width
 		_, track := p.tables.Track(rig.Rig, p.binding.Span.At, channel, target)
+		if p.level >= 0 && !rig.Samples(channel, target, p.level) {
+			track = pack.Track(pack.Unkeyed)
+		}
 		g.channel, g.first, g.tracks[l] = channel, target-l, track
 		if track.Kind() != pack.Constant {
 			g.moves = g.moves || track.Kind() != pack.Unkeyed

@@ -52,7 +52,7 @@ func padded(samples []kernel.Sample) []kernel.Sample {
 
 // resolveLayers takes any plays, over a pose of which some groups have left the rest pose.
 func (w *worker) resolveLayers(plays []frame.Play, below int) {
-	t, clips := w.tables, w.plans.clips
+	t, clips := w.tables, w.clips
 	var held float32
 	var current *layer
 	all := reach{moved: below} // Of the plays so far.

@@ -17,7 +17,7 @@ func TestRigsShareAClipsOpsUntilTheLastIsUnbound(t *testing.T) {
 		t.Fatal(err)
 	}
 	for range 2 {
-		rig, err := tables.AddRig(model, false)
+		rig, err := tables.AddRig(model, false, nil)
 		if err == nil {
 			_, err = tables.Bind(rig, span.At, model.Skeleton)
 		}
@@ -27,7 +27,7 @@ func TestRigsShareAClipsOpsUntilTheLastIsUnbound(t *testing.T) {
 	}
 	p := plans{width: 8}
 	p.update(tables)
-	if &p.clips[0].ops[0] != &p.clips[1].ops[0] {
+	if &p.clips[0][0].ops[0] != &p.clips[0][1].ops[0] {
 		t.Error("each rig has ops of its own")
 	}
 	for id, want := range []int{1, 0} {

@@ -34,17 +34,21 @@ func (s *skinner) dropPointers() {
 
 func (w *worker) skinCharacter(slot uint32) {
 	t := w.tables
-	record, history := &t.Records.Data[slot], t.Options&frame.History != 0
-	if !record.Due(slot, t.Frame) && (!history || !changedLately(record, slot, t.Frame)) {
-		return
+	record, sight := &t.Records.Data[slot], w.backend.sight(slot)
+	if sight&frame.Posed != 0 || sight&frame.Moved != 0 && t.Options&frame.History != 0 {
+		w.skinLevel(record, sight.Level(), w.backend.output(record), w.backend.pages[record.Page].vertices[record.Vertices:])
 	}
-	rig, output := t.Rigs.ByID[record.RigID], w.backend.output(record)
+}
+
+// skinLevel skins what a record shows at a level, given its range of a page's palettes.
+func (w *worker) skinLevel(record *frame.Record, level int, output []mgl32.Vec4, vertices []float32) {
+	t := w.tables
+	rig, history := t.Rigs.ByID[record.RigID], t.Options&frame.History != 0
 	for i := range rig.Parts {
 		part := &rig.Parts[i]
-		if part.Count == 0 || !t.Shows(record, part.Mesh) {
+		if part.Count == 0 || !part.ShownAt(level) || !t.Shows(record, part.Mesh) {
 			continue
 		}
-		vertices := w.backend.pages[record.Page].vertices[record.Vertices:]
 		var tangents []float32
 		if part.Tangents != 0 {
 			tangents = vertices[part.OutputTangents:]

@@ -17,6 +17,7 @@ type worker struct {
 
 	// The block being posed.
 	rig       *rigPlan
+	clips     []*clipPlan // By binding, for the joints that the block samples.
 	clock     uint64
 	reach     reach
 	lanes     [frame.Lanes]lane
@@ -107,7 +108,7 @@ func (w *worker) end() {
 	clear(w.lanes[:w.mostLanes])
 	clear(w.palettes[:w.mostLanes])
 	clear(w.worlds[:w.mostLanes])
-	w.mostLanes, w.offsets, w.rises.mask = 0, nil, 0
+	w.mostLanes, w.offsets, w.clips, w.rises.mask = 0, nil, nil, 0
 	if w.settleJob.Next != nil {
 		w.settleJob = kernel.SettleJob{}
 	}

@@ -30,14 +30,15 @@ type Evaluator interface {
 	Evaluate(t *Tables) (Report, error)
 	// Read returns parts of a page's output, which stay valid until the next Evaluate.
 	Read(page int, palettes, vertices Span) ([]mgl32.Vec4, []float32, error)
-	// ReadExtents is Read for the bounds of some slots, after a frame that had that option.
-	ReadExtents(slots Span) ([]Extent, error)
+	// ReadSight returns the sight of a slot, after a frame with Culling.
+	ReadSight(slot uint32) (Sight, error)
 	// Close releases all that the evaluator holds.
 	Close()
 }
 
 // A Report says what one frame cost. A time that was not measured is 0.
 type Report struct {
+	Evaluated     int // The characters that were posed or, where the host cannot tell, due.
 	UploadedBytes int
 	Dispatches    int
 	Compile       time.Duration

@@ -23,6 +23,8 @@ type Binding struct {
 	BindingHeader
 	Rig  *Rig
 	Span Span // In Index.
+
+	growth, addedGrowth growth // Zero until they are first needed.
 }
 
 // Bind adds a binding of a clip in Animation, which was packed for a skeleton whose names match the rig's.

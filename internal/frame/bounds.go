@@ -58,16 +58,7 @@ func (b Box) InView(planes *[6]mgl32.Vec4) bool {
 	return true
 }
 
-// An Extent is what the bounds pass makes of one character. A back end keeps
-// them by slot and apart from the pages, so that turning the pass on moves nothing.
-type Extent struct {
-	Low    mgl32.Vec3
-	InView float32 // 1 or 0.
-	High   mgl32.Vec3
-	_      float32
-}
-
-// A SkinBox holds the vertices of one mesh that one palette entry moves. A
+// A SkinBox holds the vertices of one mesh, at every level, that one palette entry moves. A
 // skinned vertex is a weighted mean of points in such boxes, once they are
 // transformed, so the box about them all holds it. Its integers are floats, as all of Bones is.
 type SkinBox struct {
@@ -90,11 +81,14 @@ func (r *Rig) layOutBoxes() []mgl32.Vec4 {
 	var reaches []MorphReach
 	parts := r.Parts
 	for m, mesh := range r.Model.Meshes {
-		first := len(reaches)
+		first, count := len(reaches), 0
+		for count < len(parts) && parts[count].Mesh == uint32(m) {
+			count++
+		}
 		for t, morph := range mesh.Morphs {
 			var reach mgl32.Vec3
-			for _, primitive := range mesh.Primitives {
-				for _, delta := range primitive.Targets[t].Positions {
+			for _, part := range parts[:count] {
+				for _, delta := range part.Source().Targets[t].Positions {
 					reach = mgl32.Vec3{max(reach[0], abs(delta[0])), max(reach[1], abs(delta[1])), max(reach[2], abs(delta[2]))}
 				}
 			}
@@ -104,12 +98,12 @@ func (r *Rig) layOutBoxes() []mgl32.Vec4 {
 		for i := range byJoint {
 			byJoint[i] = EmptyBox()
 		}
-		for _, part := range parts[:len(mesh.Primitives)] {
+		for _, part := range parts[:count] {
 			for i, joint := range part.Geometry.Joints {
 				byJoint[joint].Add(part.Geometry.boxes[i])
 			}
 		}
-		parts = parts[len(mesh.Primitives):]
+		parts = parts[count:]
 		for joint, box := range byJoint {
 			center, half := box.centered()
 			if !box.Empty() {

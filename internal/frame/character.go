@@ -20,13 +20,14 @@ func MaskData(mask skeleton.Mask) []mgl32.Vec4 { return appendFloats(nil, mask, 
 const ShapePlanes = 7
 
 // ShapeData returns a shape as Bones holds it. The first vector has the number
-// of joints up to the last that it moves, and up to the last that it scales.
-// Then come an array each of stretch, lift x, y, z and scale x, y, z, in whole
+// of joints up to the last that it moves, and up to the last that it scales, and what it adds to
+// the rig's radius and multiplies that by. Then come an array each of stretch, lift x, y, z and scale x, y, z, in whole
 // [Lanes], and the morphs' weights.
-func ShapeData(fit *shaping.Fit) []mgl32.Vec4 {
+func (r *Rig) ShapeData(fit *shaping.Fit) []mgl32.Vec4 {
 	stride := roundUp(len(fit.Joints), Lanes)
 	planes := make([]float32, ShapePlanes*stride)
-	var reach mgl32.Vec4
+	g := r.shapeGrowth(fit)
+	reach := mgl32.Vec4{2: g.added, 3: g.factor}
 	for j, joint := range fit.Joints {
 		planes[j] = joint.Stretch
 		for a := range 3 {
@@ -42,7 +43,7 @@ func ShapeData(fit *shaping.Fit) []mgl32.Vec4 {
 	return appendFloats(appendFloats([]mgl32.Vec4{reach}, planes, 4), fit.Weights, 4)
 }
 
-// A Shape is a view of [ShapeData].
+// A Shape is a view of [Rig.ShapeData].
 type Shape struct {
 	Moved, Scaled int
 	Stride        int

@@ -76,8 +76,19 @@ func (t *Tables) fitSlots() {
 	records := len(t.Records.Data)
 	size := min(records+records/(2*tableGrowth), max(t.Records.most(), records))
 	if t.Slots() < t.Records.End() || t.Slots() > size {
-		t.Placements.Resize(size)
+		t.resizeSlots(size)
 	}
+}
+
+func (t *Tables) resizeSlots(size int) {
+	if size == t.Slots() {
+		return
+	}
+	members := make([]uint32, size)
+	copy(members, t.members)
+	t.members = members
+	t.Placements.Resize(size)
+	t.fitRadii()
 }
 
 // keep returns the capacity within which a buffer that holds characters does not shrink.
@@ -123,6 +134,6 @@ func (t *Tables) MakeRoom(rooms []Room) {
 		t.Pages[output.Page].undo(output)
 	}
 	t.Records.makeRoom(len(outputs))
-	t.Placements.Resize(max(t.Slots(), len(t.Records.Data)))
+	t.resizeSlots(max(t.Slots(), len(t.Records.Data)))
 	t.Plays.makeRoom(playsEach * len(outputs))
 }

@@ -1,7 +1,7 @@
 package frame
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
+	"unsafe"
 
 	"github.com/sinew/sinew/internal/posemath"
 )
@@ -142,7 +142,19 @@ type Uniforms struct {
 	Clock   uint64
 	Frame   uint32
 	Options Options
-	Planes  [6]mgl32.Vec4 // A point p is in view where each plane's dot product with (p, 1) is not negative.
+
+	// The rest counts only with Culling.
+	Views
+	Clocks [256]uint64 // Of the last frames; see ClockOf. No record waits longer to be due.
+}
+
+// Bytes returns as much of the uniforms as the frame reads.
+func (u *Uniforms) Bytes() []byte {
+	all := Cast[byte](unsafe.Slice(u, 1))
+	if u.Options&Culling == 0 {
+		return all[:unsafe.Offsetof(u.Views)]
+	}
+	return all
 }
 
 // Options are what a frame works out beside palettes.
@@ -152,8 +164,8 @@ type Options uint32
 const (
 	Skinning Options = 1 << iota
 	History
-	Bounds
-	Culling // It needs Bounds.
+	Culling   // The cull pass runs first, and the others follow each character's Sight.
+	FirstCull // The last frame had no sights.
 )
 
 // Layout returns the options that decide how much of a page a character takes.

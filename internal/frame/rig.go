@@ -41,6 +41,10 @@ type RigHeader struct {
 	Weights  uint32 // The morphs' floats.
 	Carried  uint32 // The matrices of joints that have children in later chunks.
 	Previous uint32 // With History: last frame's entries and weights, then its placement, then this frame's.
+
+	LevelCount uint32
+	Levels     uint32 // In Bones; see layOutLevels.
+	StillFrom  uint32 // In Index, if there are levels: for each joint, the first that does not sample it.
 }
 
 // A Link places a joint in its chunk.
@@ -69,13 +73,15 @@ type PartHeader struct {
 	Output         uint32 // A position and a normal, 6 floats, for each vertex.
 	OutputTangents uint32
 	OutputPrevious uint32 // With History: laid out as Output is, but only the positions count.
+
+	Levels uint32 // A bit for each that shows it.
 }
 
 // A Part is a [PartHeader] and what it was made from.
 type Part struct {
 	PartHeader
 	Address   uint32
-	Primitive int // Its index in the mesh.
+	Primitive int // Its index in the mesh, at its levels.
 	Geometry  *Geometry
 }
 
@@ -97,7 +103,12 @@ type Rig struct {
 	MeshEntries [][]int
 	// JointEntries has the entry that is each joint's own matrix, if the rig was asked for those.
 	JointEntries []int
+	Detail       []Level // Empty unless it was asked to have levels.
 
+	levers       levers
+	center       mgl32.Vec3 // With levels: of the model's box.
+	extent       float32
+	stillFrom    []uint32
 	carries      int
 	vertexFloats int
 	historyTotal int // The vertex floats with History.
@@ -105,8 +116,8 @@ type Rig struct {
 }
 
 // AddRig adds a valid model, without its clips. An error changes nothing.
-func (t *Tables) AddRig(model *skeleton.Model, everyJoint bool) (*Rig, error) {
-	r := &Rig{Model: model}
+func (t *Tables) AddRig(model *skeleton.Model, everyJoint bool, levels []Level) (*Rig, error) {
+	r := &Rig{Model: model, Detail: levels}
 	r.ID = t.Rigs.add(r)
 	r.findEntries(everyJoint)
 	if err := t.storeRig(r); err != nil {
@@ -160,13 +171,9 @@ func (r *Rig) findEntries(everyJoint bool) {
 }
 
 func (t *Tables) storeRig(r *Rig) (err error) {
-	for m, mesh := range r.Model.Meshes {
-		for p, primitive := range mesh.Primitives {
-			g, err := t.addGeometry(geometryKey{primitive, mesh.Skin != nil})
-			if err != nil {
-				return err
-			}
-			r.Parts = append(r.Parts, Part{PartHeader: PartHeader{Streams: g.Streams, Mesh: uint32(m)}, Primitive: p, Geometry: g})
+	for m := range r.Model.Meshes {
+		if err := t.addParts(r, m); err != nil {
+			return err
 		}
 	}
 	r.bones, err = t.Bones.Store(r.layOutBones())
@@ -174,6 +181,7 @@ func (t *Tables) storeRig(r *Rig) (err error) {
 		return err
 	}
 	r.Rest, r.InverseBinds, r.Boxes = r.Rest+r.bones.At, r.InverseBinds+r.bones.At, r.Boxes+r.bones.At
+	r.Levels += r.bones.At
 	// The headers hold addresses, so they are laid out once for their size and again in place.
 	r.index, err = t.Index.Alloc(len(r.layOutIndex()))
 	if err != nil {
@@ -201,7 +209,10 @@ func (r *Rig) layOutBones() (data []mgl32.Vec4) {
 		data = append(data, rows[:]...)
 	}
 	r.Boxes = uint32(len(data))
-	return append(data, r.layOutBoxes()...)
+	data = append(data, r.layOutBoxes()...)
+	r.findLevers(data[r.Boxes:])
+	r.Levels = uint32(len(data))
+	return append(data, r.layOutLevels()...)
 }
 
 func (r *Rig) layOutIndex() []uint32 {
@@ -213,6 +224,8 @@ func (r *Rig) layOutIndex() []uint32 {
 	for _, joint := range s.Joints {
 		data = append(data, uint32(joint.Parent))
 	}
+	r.StillFrom = here()
+	data = append(data, r.stillFrom...)
 	r.MorphJoints = here()
 	for _, morph := range s.Morphs {
 		data = append(data, uint32(morph.Joint))
@@ -290,29 +303,25 @@ func (r *Rig) layOutOutput() {
 	r.Weights = uint32(3 * roundUp(len(r.Entries), EntryQuad))
 	r.Carried = r.Weights + uint32(Vectors(int(r.Morphs)))
 	r.Previous = r.Carried + uint32(3*r.carries)
-	size := 0
-	reserve := func(floats uint32) uint32 {
-		size += int(floats)
-		return uint32(size) - floats
-	}
+	var room levelRoom
 	const overrun = 4 // SIMD code writes each triple as four floats.
 	for i := range r.Parts {
 		part := &r.Parts[i]
-		part.Output = reserve(6*part.Stride + overrun)
+		part.Output = room.reserve(part, 6*part.Stride+overrun)
 		if part.Tangents != 0 {
-			part.OutputTangents = reserve(4 * part.Stride)
+			part.OutputTangents = room.reserve(part, 4*part.Stride)
 		}
 	}
-	r.vertexFloats = size
+	r.vertexFloats = room.close()
 	for i := range r.Parts {
-		r.Parts[i].OutputPrevious = reserve(6*r.Parts[i].Stride + overrun)
+		r.Parts[i].OutputPrevious = room.reserve(&r.Parts[i], 6*r.Parts[i].Stride+overrun)
 	}
-	r.historyTotal = size
+	r.historyTotal = room.close()
 }
 
-// outputSize returns what one character takes of a page: vectors of its
+// OutputSize returns what one character takes of a page: vectors of its
 // palettes and floats of its vertices, both in whole cache lines.
-func (r *Rig) outputSize(options Options) (palette, vertices int) {
+func (r *Rig) OutputSize(options Options) (palette, vertices int) {
 	palette, vertices = max(int(r.Previous), 1), r.vertexFloats
 	if options&History != 0 {
 		palette, vertices = int(r.Previous+r.Carried)+6, r.historyTotal

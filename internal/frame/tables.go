@@ -10,9 +10,12 @@ import (
 // Tables are the state of a service, in the form that back ends read.
 type Tables struct {
 	Uniforms
+	// ViewMatrices are what the frame's Views were made from.
+	ViewMatrices []mgl32.Mat4
 
 	Records    Heap[Record]
-	Placements Table[Affine] // By slot, as Records is.
+	Placements Table[Affine]  // By slot, as Records is.
+	Radii      Table[float32] // By slot, with Culling: how far a vertex can be from the model's origin. Negated if hidden.
 	Plays      Heap[Play]
 	Animation  Heap[uint32]     // Packed clips.
 	Index      Heap[uint32]     // Headers, joint maps and other integers.
@@ -34,14 +37,16 @@ type Tables struct {
 	Evaluated int
 
 	limit      int
+	members    []uint32 // By slot: its place among its page's.
 	geometries map[geometryKey]*Geometry
 }
 
 // NewTables returns empty tables, which cannot grow until they are given a limit.
 func NewTables() *Tables {
 	t := &Tables{geometries: map[geometryKey]*Geometry{}}
-	t.Frame = 1       // So that a zero record is not forced.
-	t.Clock = 1 << 62 // So that a restored character has a past.
+	t.Frame = 1           // So that a zero record is not forced.
+	t.Clock = 1 << 62     // So that a restored character has a past.
+	t.Clocks[0] = t.Clock // For a character that is stepped before the first frame.
 	t.Records.init("record", &t.limit)
 	t.Plays.init("play", &t.limit)
 	t.Animation.init("animation", &t.limit)
@@ -83,6 +88,7 @@ func (t *Tables) AddRecord() (slot uint32, err error) {
 // RemoveRecord makes a slot the default record, and releases it.
 func (t *Tables) RemoveRecord(slot uint32) {
 	*t.Records.EditOne(slot) = Record{}
+	t.Measure(slot)
 	t.Records.Release(Span{slot, 1})
 }
 
@@ -92,6 +98,7 @@ func (t *Tables) EndFrame() {
 	t.Frame++
 	t.Records.endFrame(t.keep(0))
 	t.Placements.forgetChanges()
+	t.Radii.forgetChanges()
 	t.fitSlots()
 	t.Plays.endFrame(t.keep(0))
 	t.Animation.endFrame(0)
@@ -99,14 +106,6 @@ func (t *Tables) EndFrame() {
 	t.Bones.endFrame(0)
 	t.Meshes.endFrame(0)
 	t.trimPages()
-}
-
-// Extents returns how many [Extent] values the frame has.
-func (t *Tables) Extents() int {
-	if t.Options&Bounds == 0 {
-		return 0
-	}
-	return t.Slots()
 }
 
 // at returns the struct that lies at an address of Index.

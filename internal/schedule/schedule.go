@@ -15,15 +15,13 @@ const MaxRate = math.MaxUint8
 type Schedule struct {
 	timers timers
 	byRate [][]int // For each rate, how many records there are by their turn in frame 0.
-	clocks [MaxRate + 1]uint64
 }
 
 // Wake sets a timer for a slot.
 func (s *Schedule) Wake(slot uint32, clock uint64) { s.timers.push(timer{clock, slot}) }
 
-// BeginFrame notes a frame's clock, and calls wake for each timer that has run out, with the clock that it was set for.
-func (s *Schedule) BeginFrame(number uint32, clock uint64, wake func(slot uint32, clock uint64)) {
-	s.clocks[number%(MaxRate+1)] = clock
+// BeginFrame calls wake for each timer that has run out by a frame's clock, with the clock that it was set for.
+func (s *Schedule) BeginFrame(clock uint64, wake func(slot uint32, clock uint64)) {
 	for len(s.timers) > 0 && s.timers[0].clock <= clock {
 		due := s.timers.pop()
 		wake(due.slot, due.clock)
@@ -58,13 +56,4 @@ func (s *Schedule) Due(number uint32) (count int) {
 		}
 	}
 	return count
-}
-
-// DrawnAt returns the clock at which the record in a slot was evaluated, in the last frame up to the given one.
-func (s *Schedule) DrawnAt(record *frame.Record, slot, last uint32) uint64 {
-	var age uint32
-	if record.Every > 1 {
-		age = min(last-record.Forced, frame.Turn(record.Every, slot, last))
-	}
-	return s.clocks[(last-age)%(MaxRate+1)]
 }

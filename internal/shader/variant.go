@@ -30,8 +30,10 @@ var files = map[string][]string{
 	"seek":   {"tables", "cursor", "clock", "seek"},
 	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "modelspace", "settle", "local", "chunk", "pose"},
 	"skin":   {"tables", "palette", "deform", "skin"},
-	"bounds": {"tables", "palette", "bounds"},
-	"list":   {"tables", "list"},
+	"bounds": {"tables", "palette", "view", "bounds"},
+	"cull":   {"tables", "view", "cull"},
+	"count":  {"tables", "run", "count"},
+	"list":   {"tables", "run", "list"},
 }
 
 // A Variant is a kernel as it is compiled. It gives the right result for every frame that uses none of what it lacks.
@@ -52,6 +54,8 @@ var Variants = []*Variant{
 	{"skin-plain", "skin", frame.WithHistory},
 	{"skin-full", "skin", 0},
 	{"bounds", "bounds", 0},
+	{"cull", "cull", 0},
+	{"count", "count", 0},
 	{"list", "list", 0},
 }
 
