@@ -199,8 +199,13 @@ func (l *levers) offsetsGrowth(offsets Offsets) growth {
 
 func (l *levers) overridesGrowth(overrides []Override) growth {
 	g := noGrowth
-	for i := range overrides {
-		o := &overrides[i]
+	joints, morphs := SplitOverrides(overrides)
+	for i := range morphs {
+		morph, amount := morphs[i].Morph()
+		g.added += l.morphs[morph] * abs(amount)
+	}
+	for i := range joints {
+		o := &joints[i]
 		lever := &l.joints[int(o.Joint)]
 		if squared := o.Translation.Dot(o.Translation); squared > lever.length*lever.length {
 			g.added += lever.above * (posemath.Sqrt(squared) - lever.length)
