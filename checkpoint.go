@@ -12,6 +12,7 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/mix"
 	"github.com/sinew/sinew/internal/override"
+	"github.com/sinew/sinew/internal/prefetch"
 )
 
 // A Checkpoint is an exact copy of one character's state, for rollback: all that a [Snapshot] has,
@@ -28,6 +29,7 @@ type Checkpoint struct {
 	extras    extrasState
 	hasExtras bool
 	drivers   bridge.Drivers
+	plays     [3]mix.Play // The first memory of the state's.
 }
 
 // A characterState is what every character has, with the clocks and frame numbers of its checkpoint.
@@ -44,7 +46,7 @@ type characterState struct {
 
 // An extrasState is the same for a character's extras. It is no user of its masks and its shape.
 type extrasState struct {
-	overrides    override.Set
+	overrides    override.Copy
 	uploaded     []mgl32.Vec4
 	layers       []layerState
 	shape        *shared
@@ -83,9 +85,18 @@ func (h Character) saveTo(to *Checkpoint) error {
 	if to == nil {
 		return errNoCheckpoint
 	}
-	to.character = Character{}
-	to.drivers.Reset()
+	prefetch.Value(to)
 	c := h.lookUp()
+	if c != nil {
+		prefetch.Value(c.extras)
+		prefetch.All(c.plays)
+	}
+	to.drivers.Prefetch()
+	to.drivers.Reset()
+	to.character = Character{}
+	if to.state.plays == nil {
+		to.state.plays = to.plays[:0]
+	}
 	if c == nil {
 		return ErrStale
 	}
@@ -121,7 +132,7 @@ func (to *extrasState) save(c *character) {
 	e := c.extras
 	to.timing = e.timing
 	to.inertia.save(c)
-	to.overrides.CopyFrom(&e.overrides)
+	to.overrides.Keep(&e.overrides)
 	to.uploaded, to.layers = append(to.uploaded[:0], e.uploaded...), append(to.layers[:0], e.layers...)
 	to.shape, to.hiddenMeshes, to.prop, to.attachment = e.shape, e.hiddenMeshes, e.prop, e.attachment
 	to.restores, to.statesTakenIn, to.restoredStates = e.restores, e.statesTakenIn, e.restoredStates
@@ -144,6 +155,7 @@ func (h Character) Load(from *Checkpoint) error {
 }
 
 func (h Character) load(from *Checkpoint) error {
+	prefetch.Value(from)
 	c := h.lookUp()
 	switch {
 	case c == nil:
@@ -155,6 +167,7 @@ func (h Character) load(from *Checkpoint) error {
 	case !from.suits(c.rig):
 		return errRigChanged
 	}
+	from.drivers.Prefetch()
 	if c.extras != nil || from.hasExtras {
 		if err := h.loadExtras(from); err != nil {
 			return err
@@ -226,7 +239,7 @@ func (h Character) loadExtras(checkpoint *Checkpoint) error {
 			stack.Rewind()
 		}
 	}
-	e.overrides.CopyFrom(&from.overrides)
+	e.overrides.CopyFrom(&from.overrides.Set)
 	e.uploaded = append(e.uploaded[:0], from.uploaded...)
 	if len(e.uploaded) == 0 {
 		e.uploaded = nil

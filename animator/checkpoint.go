@@ -7,10 +7,12 @@ import (
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/bridge"
+	"github.com/sinew/sinew/internal/prefetch"
 )
 
 // Save is [sinew.Character.Save], with the animator's state too.
 func (a *Animator) Save(to *sinew.Checkpoint) error {
+	prefetch.Value(a)
 	if err := a.character.Save(to); err != nil {
 		return err
 	}
@@ -20,6 +22,7 @@ func (a *Animator) Save(to *sinew.Checkpoint) error {
 // Load puts the animator, its character and that one's stacks back as Save found them, with the
 // parameters, [Animator.Events] and [Animator.Travel] of that moment; see [sinew.Character.Load].
 func (a *Animator) Load(from *sinew.Checkpoint) error {
+	prefetch.Value(from)
 	if from != nil && !bridge.DriversOf(from).Has((*savedAnimator)(a)) {
 		return fmt.Errorf("animator: Load: %w", errNotSaved)
 	}
@@ -31,16 +34,29 @@ var errNotSaved = errors.New("the checkpoint did not come from this animator's S
 // A savedAnimator is an animator as its character's checkpoints see it.
 type savedAnimator Animator
 
-func (a *savedAnimator) Save(earlier any) (any, error) {
-	state, _ := earlier.(*Animator)
-	if state == nil {
-		state = a.graph.start(a.character)
-	}
-	state.copyFrom((*Animator)(a))
-	return state, nil
+// An animatorState is an animator in a checkpoint, in one block with the memory that a simple graph needs.
+type animatorState struct {
+	animator Animator
+	machines [1]machine
+	tracks   [3]track
+	values   [4]float64
 }
 
-func (a *savedAnimator) Load(state any) { (*Animator)(a).copyFrom(state.(*Animator)) }
+func (s *animatorState) Prefetch() { prefetch.Value(s) }
+
+func (a *savedAnimator) Save(earlier bridge.State) (bridge.State, error) {
+	to, _ := earlier.(*animatorState)
+	if to == nil {
+		to = new(animatorState)
+		to.animator.machines, to.animator.values, to.machines[0].tracks = to.machines[:0], to.values[:0], to.tracks[:0]
+	}
+	to.animator.copyFrom((*Animator)(a))
+	return to, nil
+}
+
+func (a *savedAnimator) Load(state bridge.State) {
+	(*Animator)(a).copyFrom(&state.(*animatorState).animator)
+}
 
 // copyFrom makes the animator equal to another, in memory of its own. Each slice and
 // pointer that is not the graph's needs a line here, or in the copyFrom of what holds it.

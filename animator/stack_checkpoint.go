@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sinew/sinew/internal/bridge"
+	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/internal/undo"
 )
 
@@ -37,7 +38,14 @@ type stackState struct {
 	solves      int
 	restored    bridge.States
 	isNew       bool
+
+	inline struct { // The first memory of the lists that most stacks have.
+		constraints [4]Constraint
+		pins        [2]pin
+	}
 }
+
+func (s *stackState) Prefetch() { prefetch.Value(s) }
 
 func (s *Stack) setNew(isNew bool) {
 	if s.isNew != isNew {
@@ -46,11 +54,13 @@ func (s *Stack) setNew(isNew bool) {
 	}
 }
 
-func (s *savedStack) Save(earlier any) (any, error) {
+func (s *savedStack) Save(earlier bridge.State) (bridge.State, error) {
 	to, _ := earlier.(*stackState)
 	if to == nil {
 		to = new(stackState)
+		to.constraints, to.pins = to.inline.constraints[:0], to.inline.pins[:0]
 	}
+	to.fields.Prefetch()
 	to.copyFrom(&s.memory)
 	to.constraints, to.customs = copyOf(to.constraints, s.Constraints), copyOf(to.customs, s.customs)
 	to.list, to.version, to.solves, to.restored = s.Constraints, s.version, s.solves, s.restored
@@ -88,8 +98,9 @@ func (to *stackState) keepState(name string, state any) error {
 	return nil
 }
 
-func (s *savedStack) Load(state any) {
+func (s *savedStack) Load(state bridge.State) {
 	from := state.(*stackState)
+	from.fields.Prefetch()
 	s.rewindCustoms(from.customs)
 	s.copyFrom(&from.memory)
 	s.Constraints = from.list

@@ -6,21 +6,42 @@ var DriversOf func(checkpoint any) *Drivers
 // A Driver is an animator or a stack, whose state is rolled back with its character's.
 type Driver interface {
 	// Save returns a copy of its state. It uses the memory of an earlier copy, if that is of its own kind.
-	Save(earlier any) (state any, err error)
+	Save(earlier State) (State, error)
 	// Load takes back a state that its Save returned.
-	Load(state any)
+	Load(State)
+}
+
+// A State is a driver's copy of its own.
+type State interface {
+	// Prefetch asks for its memory, which has left the cache by the time that it is used again.
+	Prefetch()
 }
 
 // Drivers are those of one checkpoint, with their states.
-type Drivers struct{ saved []savedDriver }
+type Drivers struct {
+	saved  []savedDriver
+	memory [2]savedDriver
+}
 
 type savedDriver struct {
 	Driver
-	state any
+	state State
 }
 
 // Reset empties the list, and keeps the states' memory.
-func (d *Drivers) Reset() { d.saved = d.saved[:0] }
+func (d *Drivers) Reset() {
+	if d.saved == nil {
+		d.saved = d.memory[:]
+	}
+	d.saved = d.saved[:0]
+}
+
+// Prefetch asks for the states' memory.
+func (d *Drivers) Prefetch() {
+	for i := range d.saved {
+		d.saved[i].state.Prefetch()
+	}
+}
 
 // Add saves a driver.
 func (d *Drivers) Add(driver Driver) (err error) {

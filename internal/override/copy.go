@@ -1,6 +1,25 @@
 package override
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sinew/sinew/internal/frame"
+)
+
+// A Copy is a set in one block with the memory that a stack's results need, so that one wait brings it all into the cache.
+type Copy struct {
+	Set
+	holdMemory     [1]hold
+	overrideMemory [10]frame.Override
+}
+
+// Keep makes the copy equal to a set.
+func (c *Copy) Keep(from *Set) {
+	if c.holds == nil {
+		c.holds, c.holdMemory[0].overrides = c.holdMemory[:0], c.overrideMemory[:0]
+	}
+	c.CopyFrom(from)
+}
 
 // CopyFrom makes the set equal to another, in memory of its own that it uses again.
 func (s *Set) CopyFrom(from *Set) {

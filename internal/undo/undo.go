@@ -8,11 +8,15 @@ import (
 	"errors"
 	"reflect"
 	"sync"
+	"unsafe"
+
+	"github.com/sinew/sinew/internal/prefetch"
 )
 
 // A Log is what some values were. The zero value is empty. Once it has held values of some types and sizes, it allocates nothing for them.
 type Log struct {
 	entries []entry
+	memory  [2]entry
 }
 
 // An entry is a variable, the elements of a slice, or the contents of a map.
@@ -24,13 +28,21 @@ type entry struct {
 // Reset empties the log, and keeps its memory.
 func (l *Log) Reset() { l.entries = l.entries[:0] }
 
+// Prefetch asks for the memory of the log's variables.
+func (l *Log) Prefetch() {
+	for i := range l.entries {
+		kept := l.entries[i].kept
+		prefetch.Slice(unsafe.Slice((*byte)(unsafe.Pointer(kept.UnsafeAddr())), kept.Type().Size()))
+	}
+}
+
 // Keep notes what a pointer, which must not be nil, points to, and nothing beyond that.
-func (l *Log) Keep(pointer any) { l.keepVariable(reflect.ValueOf(pointer).Elem()) }
+func (l *Log) Keep(pointer any) { l.keepVariable(reflect.ValueOf(pointer)) }
 
 // KeepAll is Keep, and goes on through slices, maps and exported pointers. It does not
 // go through interfaces, unexported pointers, or fields with the tag `json:"-"`.
 func (l *Log) KeepAll(pointer any) error {
-	return l.follow(l.keepVariable(reflect.ValueOf(pointer).Elem()), true, 0)
+	return l.follow(l.keepVariable(reflect.ValueOf(pointer)), true, 0)
 }
 
 // Undo puts back all that was kept.
@@ -52,6 +64,9 @@ func (l *Log) Undo() {
 
 // add returns the next entry, with the memory that it had last time.
 func (l *Log) add(at reflect.Value) *entry {
+	if l.entries == nil {
+		l.entries = l.memory[:0]
+	}
 	if len(l.entries) == cap(l.entries) {
 		l.entries = append(l.entries, entry{})
 	} else {
@@ -62,8 +77,8 @@ func (l *Log) add(at reflect.Value) *entry {
 	return e
 }
 
-func (l *Log) keepVariable(v reflect.Value) (kept reflect.Value) {
-	e := l.add(v.Addr())
+func (l *Log) keepVariable(pointer reflect.Value) (kept reflect.Value) {
+	e, v := l.add(pointer), pointer.Elem()
 	fit(&e.kept, v.Type()).Set(v)
 	return e.kept
 }
@@ -99,7 +114,7 @@ func (l *Log) follow(v reflect.Value, exported bool, depth int) (err error) {
 	switch v.Kind() {
 	case reflect.Pointer:
 		if exported && !v.IsNil() {
-			return l.follow(l.keepVariable(v.Elem()), true, depth+1)
+			return l.follow(l.keepVariable(v), true, depth+1)
 		}
 	case reflect.Struct:
 		for _, f := range referringFields(v.Type()) {
