@@ -68,12 +68,12 @@ func TestAFaultySnapshotChangesNothing(t *testing.T) {
 	s.step(0.1)
 	before := s.story()
 	for _, c := range [][3]string{
-		{`"state": "ramp"`, `"state": "rump"`, `layer "body": no state`},
-		{`"clip": "ramp"`, `"clip": "hop"`, `does not play clip "hop"`},
-		{`"name": "body"`, `"name": "legs"`, "no layer"},
-		{`"x": 0`, `"z": 0`, "no parameter"},
-		{`"on": false`, `"on": 3`, `parameter "on": its value must be true or false`},
-		{`"version": 2`, `"version": 9`, "version 9"},
+		{`"state":"ramp"`, `"state":"rump"`, `layer "body": no state`},
+		{`"clip":"ramp"`, `"clip":"hop"`, `does not play clip "hop"`},
+		{`"name":"body"`, `"name":"legs"`, "no layer"},
+		{`"x":0`, `"z":0`, "no parameter"},
+		{`"on":false`, `"on":3`, `parameter "on": its value must be true or false`},
+		{`"version":2`, `"version":9`, "version 9"},
 	} {
 		snapshot.Extras["animator"] = []byte(strings.Replace(saved, c[0], c[1], 1))
 		if err := s.Restore(snapshot); err == nil || !strings.Contains(err.Error(), c[2]) {

@@ -1,6 +1,7 @@
 package jsonfile
 
 import (
+	"bytes"
 	"reflect"
 	"strings"
 	"unicode/utf8"
@@ -24,6 +25,11 @@ func escape(text string) string {
 }
 
 func isEscape(r rune) bool { return r >= strayBytes+utf8.RuneSelf && r <= strayBytes+0xff }
+
+// hasEscapes looks first for the byte that they all start with, which is much quicker.
+func hasEscapes(text []byte) bool {
+	return bytes.IndexByte(text, string(rune(strayBytes))[0]) >= 0 && bytes.ContainsFunc(text, isEscape)
+}
 
 func unescape(text string) string {
 	var original strings.Builder

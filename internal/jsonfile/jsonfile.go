@@ -17,6 +17,7 @@ package jsonfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,6 +33,8 @@ import (
 
 // MaxBytes is the size of the largest file that is read.
 const MaxBytes = 64 << 20
+
+const versionKey = "version"
 
 // A File is a file that has been decoded, and can still tell where its values are.
 type File struct {
@@ -56,37 +59,44 @@ func Read(path string, newest int, dst any) (*File, error) {
 	return Decode(path, data, newest, dst)
 }
 
-// Decode is like [Read], for a file's bytes. Its errors start with name.
+// Decode is like [Read], for a file's bytes. Its errors start with name, and may leave dst partly set.
 func Decode(name string, data []byte, newest int, dst any) (*File, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s: the file is over the limit of %d bytes", name, MaxBytes)
 	}
 	text, guessed := textfile.Decode(data)
 	f := &File{guessed: guessed, name: name, text: bytes.TrimRight(text, "\x00\x1a \t\r\n")}
-	if err := f.checkSyntax(); err != nil {
-		return nil, err
+	if err := f.decode(newest, reflect.ValueOf(dst).Elem()); err != nil {
+		return nil, cmp.Or(f.checkSyntax(), err) // What is not JSON has no other fault worth telling.
 	}
-	if err := f.checkVersion(newest); err != nil {
-		return nil, err
-	}
-	c := checker{cursor: newCursor(f.text), file: f}
-	if err := c.value(reflect.TypeOf(dst).Elem()); err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal(f.text, dst); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if bytes.ContainsFunc(f.text, isEscape) {
+	if hasEscapes(f.text) {
 		mapStrings(reflect.ValueOf(dst).Elem(), unescape)
 	}
 	return f, nil
+}
+
+func (f *File) decode(newest int, dst reflect.Value) error {
+	if err := f.checkVersion(newest); err != nil {
+		return err
+	}
+	d := decoder{cursor: cursor{text: f.text}}
+	if d.peek() != '{' {
+		return f.Fault(errors.New("the file must be one object, in { and }"))
+	}
+	if fault := d.value(dst, layoutOf(dst.Type())); fault != nil {
+		return f.faultAt(fault.offset, fault.path, fault.err)
+	}
+	if d.broken || d.offset() < len(f.text) {
+		return f.explain(errors.New("the JSON is not valid"))
+	}
+	return nil
 }
 
 // Fault returns err with the file, the line and the path of the value that it
 // is about. A path's steps are keys (string) and indices (int). Where the file
 // lacks the last steps, the line is that of the last one it has.
 func (f *File) Fault(err error, path ...any) error {
-	c := newCursor(f.text)
+	c := cursor{text: f.text}
 	offset := c.offset()
 	for _, step := range path {
 		found, ok := c.enter(step)
@@ -127,15 +137,11 @@ func (f *File) explain(err error) error {
 }
 
 func (f *File) checkSyntax() error {
-	start := bytes.TrimSpace(f.text)
-	if len(start) == 0 {
+	if len(bytes.TrimSpace(f.text)) == 0 {
 		return fmt.Errorf("%s: the file is empty", f.name)
 	}
 	if err := CheckSyntax(f.text, json.Unmarshal(f.text, new(json.RawMessage))); err != nil {
 		return f.explain(err)
-	}
-	if start[0] != '{' {
-		return f.Fault(errors.New("the file must be one object, in { and }"))
 	}
 	return nil
 }
@@ -167,12 +173,15 @@ func CheckSyntax(text []byte, unmarshalErr error) error {
 // checkVersion comes before the check of the keys, since a newer file has keys that we do not know.
 func (f *File) checkVersion(newest int) error {
 	version := 1.0
-	c := newCursor(f.text)
-	if _, ok := c.enter("version"); ok && (c.Decode(&version) != nil || version < 1 || version != math.Trunc(version)) {
-		return f.Fault(errors.New("it must be a whole number from 1, with no quotes"), "version")
+	c := cursor{text: f.text}
+	if _, ok := c.enter(versionKey); ok {
+		var err error
+		if version, err = strconv.ParseFloat(string(c.raw()), 64); err != nil || version < 1 || version != math.Trunc(version) {
+			return f.Fault(errors.New("it must be a whole number from 1, with no quotes"), versionKey)
+		}
 	}
 	if version > float64(newest) {
-		return f.Fault(fmt.Errorf("the file has version %v, and this release of Sinew reads up to %d; update Sinew", version, newest), "version")
+		return f.Fault(fmt.Errorf("the file has version %v, and this release of Sinew reads up to %d; update Sinew", version, newest), versionKey)
 	}
 	f.Version = int(version)
 	return nil

@@ -15,35 +15,45 @@ var numberList = regexp.MustCompile(`\[\n(\s*-?\d[^\n]*\n)+\s*\]`)
 
 // Encode returns a struct as a file that people can read, with its version first.
 func Encode(version int, value any) ([]byte, error) {
-	body, err := indented(value)
-	if bytes.Contains(body, []byte(`\ufffd`)) { // This is what becomes of a stray byte.
-		mapStrings(reflect.ValueOf(&value).Elem(), escape)
-		body, err = indented(value)
-	}
+	compact, err := Compact(version, value)
 	if err != nil {
 		return nil, err
 	}
-	entries, ok := bytes.CutPrefix(body, []byte("{"))
-	if !ok {
-		return nil, fmt.Errorf("a %T is not a JSON object", value)
-	}
-	separator := ","
-	if entries[0] == '}' {
-		separator = "\n"
-	}
-	entries = numberList.ReplaceAllFunc(entries, func(list []byte) []byte {
+	var text bytes.Buffer
+	err = json.Indent(&text, append(compact, '\n'), "", "  ")
+	return numberList.ReplaceAllFunc(text.Bytes(), func(list []byte) []byte {
 		return fmt.Appendf(nil, "[%s]", bytes.Join(bytes.Fields(list[1:len(list)-1]), []byte(" ")))
-	})
-	return fmt.Appendf(nil, "{\n  \"version\": %d%s%s", version, separator, entries), nil
+	}), err
 }
 
-func indented(value any) ([]byte, error) {
-	var body bytes.Buffer
-	encoder := json.NewEncoder(&body)
+// Compact is [Encode] with no spaces, for what only programs read. It is several times as fast.
+func Compact(version int, value any) ([]byte, error) {
+	text, body, err := appendValue(version, value)
+	if bytes.Contains(body, []byte(`\ufffd`)) { // This is what becomes of a stray byte.
+		escaped := value
+		mapStrings(reflect.ValueOf(&escaped).Elem(), escape)
+		text, body, err = appendValue(version, escaped)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case body[0] != '{':
+		return nil, fmt.Errorf("a %T is not a JSON object", value)
+	case body[1] == '}':
+		body[0] = ' '
+	default:
+		body[0] = ','
+	}
+	return text[:len(text)-1], nil
+}
+
+// appendValue returns the start of a file, and then a value with a line break, which is the body.
+func appendValue(version int, value any) (text, body []byte, err error) {
+	out := bytes.NewBuffer(fmt.Appendf(nil, `{"%s":%d`, versionKey, version))
+	start, encoder := out.Len(), json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return body.Bytes(), err
+	err = encoder.Encode(value)
+	return out.Bytes(), out.Bytes()[start:], err
 }
 
 // Write saves what [Encode] returns. An error leaves the old file as it was.

@@ -40,7 +40,7 @@ type Warp struct {
 }
 
 // Encode returns the animator in the newest version.
-func (a *Animator) Encode() ([]byte, error) { return jsonfile.Encode(animatorVersion, a) }
+func (a *Animator) Encode() ([]byte, error) { return jsonfile.Compact(animatorVersion, a) }
 
 // DecodeAnimator reads any version.
 func DecodeAnimator(data []byte) (*Animator, error) {
