@@ -25,6 +25,7 @@
 //   - Large crowds: [Rig.Reserve], [Service.Place], [Character.SetRate], [Service.SetView], [Output]
 //   - Write from many goroutines: [Service.Writer]
 //   - Save and reload: [Character.Snapshot], [Rig.Replace], [Service.Reset]
+//   - Roll back: [Character.Save], [Character.Load], [Character.Step]
 //
 // # Errors and goroutines
 //

@@ -26,6 +26,13 @@ type TwoBone struct {
 	// character's model space. With zero, the limb keeps the side that it has.
 	Pole   mgl32.Vec3
 	Weight float32 // From 0, which changes nothing, to 1.
+
+	// Rotation, unless it is all zeros, is that which the tip is turned to: in the world or,
+	// if the Target has a Character, in the space of its Joint. A mirrored tip takes its Y and Z axes.
+	Rotation mgl32.Quat
+	// Softness is the share of the limb's length, from 0 to 1, over which it eases into full
+	// reach, so that the knee or elbow does not snap straight. There the tip falls a little short. 0.05 suits most.
+	Softness float32
 }
 
 var errNotFinite = errors.New("a number is NaN or infinite")
@@ -33,6 +40,12 @@ var errNotFinite = errors.New("a number is NaN or infinite")
 func (c *TwoBone) checkNumbers() error {
 	if c == nil {
 		return errNil
+	}
+	if !(c.Softness >= 0 && c.Softness <= 1) {
+		return fmt.Errorf("the softness is %v, but must be from 0 to 1", c.Softness)
+	}
+	if c.turnsTip() && !isRotation(c.Rotation) {
+		return errors.New("the rotation is not finite, or is nearly but not quite all zeros")
 	}
 	return cmp.Or(checkWeight(c.Weight), checkVectors(&c.Hinge, &c.Pole))
 }
@@ -48,10 +61,22 @@ func (c *TwoBone) solve(p *Pose) error {
 	if err := c.check(p); err != nil || c.Weight == 0 {
 		return err
 	}
-	if target, found := p.Locate(c.Target); found {
-		p.Take(c.Upper, c.Lower)
-		c.reach(p, target, c.Pole, c.Weight)
+	target, found := p.Locate(c.Target)
+	if !found {
+		return nil
 	}
+	p.Take(c.Upper, c.Lower)
+	if c.Softness > 0 {
+		target = c.soften(posemath.FromVec3(target), p.matrix(c.Upper).Origin, p.matrix(c.Lower).Origin, p.matrix(c.Tip).Origin).Array()
+	}
+	if !c.turnsTip() {
+		c.reach(p, target, c.Pole, c.Weight)
+		return nil
+	}
+	y, z := c.tipAxes(p)
+	p.Take(c.Tip)
+	c.reach(p, target, c.Pole, c.Weight)
+	c.turnTip(p, y, z)
 	return nil
 }
 

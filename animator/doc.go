@@ -16,9 +16,11 @@
 //   - Blend spaces, and clips in step: [State], [Sync]
 //   - Events: [Animator.Events], [Animator.AdvanceTo]
 //   - Root motion: [Root], [Animator.SetRootMotion], [Animator.Travel]
-//   - IK: [Stack], [TwoBone], [Aim], [Feet]
+//   - IK: [Stack], [TwoBone], [Aim], [Chain], [Feet]
+//   - Physics: [Ragdoll]
 //   - Constraints of your own: [Custom], [Pose]
 //   - Saving: [Animator.Snapshot]
+//   - Rollback: [Animator.Save], [Animator.Load]
 //   - Crowds: [Animator.Evaluate], or the animation system of package ecs
 //
 // An animator keeps its own time, so events and root motion depend on neither

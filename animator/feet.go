@@ -3,6 +3,7 @@ package animator
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -20,7 +21,7 @@ type Feet struct {
 
 	// Toes, unless nil, has for each leg the joint at the ball of its foot. While
 	// the clips have that on the floor it is pinned to its place in the world, which
-	// takes out the sliding and sinking that blends leave. Only this depends on earlier frames.
+	// takes out the sliding and sinking that blends leave.
 	Toes []int
 
 	// Ground returns the height and the normal of the ground at or near a point of
@@ -32,6 +33,11 @@ type Feet struct {
 	// MaxTilt is how far it tilts, in radians. 0 means 45 degrees.
 	MaxTilt float32
 	Weight  float32 // From 0, which changes nothing, to 1.
+
+	// Smoothing, for stairs and broken ground, is about how many seconds a foot takes over a step up or down: 0.12 suits
+	// a person. The pelvis takes twice that, also if the character's placement jumps, and a swinging foot looks that
+	// far ahead to clear the next step. Slopes and lifts are followed with no lag. With 0, every foot is on the ground at once.
+	Smoothing float32
 }
 
 const defaultTilt = math.Pi / 4
@@ -52,6 +58,8 @@ func (c *Feet) checkNumbers() error {
 		return errors.New("it needs a Ground function and at least one leg")
 	case !(c.MaxStep >= 0 && c.MaxTilt >= 0):
 		return errors.New("MaxStep and MaxTilt must be numbers from 0")
+	case !(c.Smoothing == 0 || c.Smoothing >= 1e-6 && c.Smoothing <= 1e6):
+		return fmt.Errorf("the smoothing is %v, but must be a time in seconds, or 0", c.Smoothing)
 	case c.Toes != nil && len(c.Toes) != len(c.Legs):
 		return errors.New("it needs one of Toes for each of Legs, or none")
 	}
@@ -83,6 +91,11 @@ func (c *Feet) solve(p *Pose) error {
 	for i := range c.Legs {
 		p.Take(c.Legs[i].Upper, c.Legs[i].Lower, c.Legs[i].Tip)
 	}
+	if c.Smoothing > 0 {
+		if err := c.findFootings(p, func(joint int) posemath.Vec3 { return p.matrix(joint).Origin }); err != nil {
+			return err
+		}
+	}
 	p.footholds = p.footholds[:0]
 	pelvis := newPelvisRange()
 	for i := range c.Legs {
@@ -93,9 +106,16 @@ func (c *Feet) solve(p *Pose) error {
 		}
 		pelvis.add(hold.rise, hold.limit)
 	}
-	raise(p, c.Pelvis, pelvis.rise())
+	rise := pelvis.rise()
+	if c.Smoothing > 0 {
+		rise = c.smoothPelvis(p, p.matrix(c.Pelvis).Origin, pelvis.limit)
+	}
+	raise(p, c.Pelvis, rise)
 	for i := range c.Legs {
 		ankle := &p.footholds[i].ankle
+		if c.Smoothing > 0 {
+			ankle.Origin.Y = rise + p.footings[i].ankleHeight(ankle.Origin.Y, rise, p.footholds[i].limit)
+		}
 		c.Legs[i].reach(p, ankle.Origin.Array(), mgl32.Vec3{}, 1)
 		orient(p, c.Legs[i].Tip, ankle)
 	}
@@ -118,7 +138,7 @@ func (r *pelvisRange) rise() float32 { return min(mgl32.Clamp(0, r.lowest, r.hig
 
 // place finds one leg's foothold, with its toe pinned if there are Toes.
 func (c *Feet) place(p *Pose, leg int, hold *foothold) error {
-	err := c.fit(p, &c.Legs[leg], posemath.Vec3{}, hold)
+	err := c.fit(p, leg, posemath.Vec3{}, hold)
 	if err != nil || c.Toes == nil {
 		return err
 	}
@@ -131,32 +151,43 @@ func (c *Feet) place(p *Pose, leg int, hold *foothold) error {
 	if shift == (posemath.Vec3{}) {
 		return nil
 	}
-	return c.fit(p, &c.Legs[leg], shift.Times(c.Weight), hold)
+	return c.fit(p, leg, shift.Times(c.Weight), hold)
 }
 
-// groundUnder returns the height and the normal of the ground under a point, all in model space. Where there is none, it is the clips' floor.
-func (c *Feet) groundUnder(p *Pose, point posemath.Vec3) (rise float32, normal posemath.Vec3, err error) {
+// groundUnder returns the ground for a leg's ankle at a point, as probe does. With Smoothing, its footing must have been found.
+func (c *Feet) groundUnder(p *Pose, leg int, point posemath.Vec3) (rise float32, normal posemath.Vec3, err error) {
+	if c.Smoothing > 0 {
+		ground := &p.footings[leg].ground
+		return ground.heightAt(point), ground.normal, nil
+	}
+	rise, normal, _, err = c.probe(p, point)
+	return rise, normal, err
+}
+
+// probe returns the height and the normal of the ground under a point, all in model space. Where there is none, it is the clips' floor.
+func (c *Feet) probe(p *Pose, point posemath.Vec3) (rise float32, normal posemath.Vec3, found bool, err error) {
 	placement := &p.input.Placement
 	under := placement.Point(posemath.Vec3{X: point.X, Z: point.Z})
 	height, up, ok := c.Ground(under.Array())
 	under.Y, normal = height, posemath.FromVec3(up)
 	switch {
 	case !ok:
-		return 0, posemath.Vec3{Y: 1}, nil
+		return 0, posemath.Vec3{Y: 1}, false, nil
 	case !under.Add(normal).Finite():
-		return 0, normal, errors.New("the Ground function gave a number that is NaN or infinite")
+		return 0, normal, false, errors.New("the Ground function gave a number that is NaN or infinite")
 	}
-	return p.fromWorld(under).Y, placement.Transposed(normal), nil
+	return p.fromWorld(under).Y, placement.Transposed(normal), true, nil
 }
 
 // fit fits a foot to the ground, after a shift.
-func (c *Feet) fit(p *Pose, leg *Limb, shift posemath.Vec3, hold *foothold) error {
+func (c *Feet) fit(p *Pose, index int, shift posemath.Vec3, hold *foothold) error {
+	leg := &c.Legs[index]
 	foot := *p.matrix(leg.Tip)
 	hip, knee, ankle := p.matrix(leg.Upper).Origin, p.matrix(leg.Lower).Origin, foot.Origin
 	hold.length = knee.Sub(hip).Len() + ankle.Sub(knee).Len()
 	reach := max(kernel.Straightest*hold.length, ankle.Sub(hip).Len()) // The clip may have it straighter.
 	ankle = ankle.Add(shift)
-	rise, normal, err := c.groundUnder(p, ankle)
+	rise, normal, err := c.groundUnder(p, index, ankle)
 	step := cmp.Or(c.MaxStep, hold.length/2)
 	hold.rise = c.Weight * mgl32.Clamp(rise, -step, step)
 	// Turning about the ground under the ankle, not the ankle, keeps a rolling heel and toe in their places.

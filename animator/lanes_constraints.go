@@ -119,7 +119,7 @@ func (c *TwoBone) fitsLanes(p *Pose) bool {
 
 func (c *TwoBone) matches(other Constraint) bool {
 	o, _ := other.(*TwoBone)
-	return o != nil && c.sameJoints(&o.Limb)
+	return o != nil && c.sameJoints(&o.Limb) && c.turnsTip() == o.turnsTip()
 }
 
 func (c *TwoBone) loadJoints(b *block) { b.load(c.Upper, c.Lower, c.Tip) }
@@ -127,19 +127,32 @@ func (c *TwoBone) loadJoints(b *block) { b.load(c.Upper, c.Lower, c.Tip) }
 func (c *TwoBone) solveLanes(b *block, index int) {
 	b.take(c.Upper)
 	b.take(c.Lower)
-	limb := &b.useLimbs(1)[0]
+	if c.turnsTip() {
+		b.take(c.Tip)
+	}
+	limb, tip := &b.useLimbs(1)[0], b.joint(c.Tip)
 	for l, p := range b.poses {
 		own := inLane[*TwoBone](b, l, index)
 		target, _ := p.Locate(own.Target)
+		if own.Softness > 0 {
+			target = own.soften(posemath.FromVec3(target), b.position(c.Upper, l), b.position(c.Lower, l), vectorIn(&tip.Position, l)).Array()
+		}
 		setVector(&limb.Target, l, posemath.FromVec3(target))
 		setVector(&limb.Pole, l, posemath.FromVec3(own.Pole))
 		setVector(&limb.Hinge, l, posemath.FromVec3(own.Hinge))
 		b.data.Weight[l] = own.Weight
 	}
-	b.joint(c.Tip)
 	b.runLimbs(&b.kernels.TwoBone, []Limb{c.Limb}, b.limbs)
 	b.turn(c.Upper, &limb.Turns[0])
 	b.turn(c.Lower, &limb.Turns[1])
+	if c.turnsTip() {
+		c.turnTipLanes(b, index)
+	}
+}
+
+// position returns where a joint is in one lane.
+func (b *block) position(joint, lane int) posemath.Vec3 {
+	return vectorIn(&b.joint(joint).Position, lane)
 }
 
 func (c *Aim) fitsLanes(p *Pose) bool {
@@ -262,6 +275,13 @@ func (c *Feet) solveLanes(b *block, index int) {
 		b.queue(b.places[c.Legs[i].Tip])
 	}
 	b.compose()
+	for l, p := range b.poses {
+		if own := inLane[*Feet](b, l, index); own.Smoothing > 0 && b.fits(l) {
+			if own.findFootings(p, func(joint int) posemath.Vec3 { return b.position(joint, l) }) != nil {
+				b.unfit |= 1 << l // Solving it again reports that.
+			}
+		}
+	}
 	for leg := range feet {
 		c.findGround(b, index, leg, every)
 	}
@@ -277,6 +297,13 @@ func (c *Feet) solveLanes(b *block, index int) {
 		pelvis := newPelvisRange()
 		for i := range feet {
 			pelvis.add(feet[i].Rise[l], feet[i].Limit[l])
+		}
+		if own, p := inLane[*Feet](b, l, index), b.poses[l]; own.Smoothing > 0 && b.fits(l) {
+			d.Rise[l] = own.smoothPelvis(p, b.position(c.Pelvis, l), pelvis.limit)
+			for i := range feet {
+				feet[i].Target[1][l] = p.footings[i].ankleHeight(feet[i].Target[1][l], d.Rise[l], feet[i].Limit[l])
+			}
+			continue
 		}
 		d.Rise[l] = pelvis.rise()
 		for i := range feet {
@@ -294,7 +321,7 @@ func (c *Feet) findGround(b *block, index, leg int, lanes uint32) {
 	ankle, foot := b.joint(c.Legs[leg].Tip), &b.limbs[leg]
 	for lanes &^= b.unfit; lanes != 0; lanes &= lanes - 1 {
 		l := bits.TrailingZeros32(lanes) & (kernel.IKLanes - 1)
-		rise, normal, err := inLane[*Feet](b, l, index).groundUnder(b.poses[l], vectorIn(&ankle.Position, l).Add(vectorIn(&foot.Shift, l)))
+		rise, normal, err := inLane[*Feet](b, l, index).groundUnder(b.poses[l], leg, vectorIn(&ankle.Position, l).Add(vectorIn(&foot.Shift, l)))
 		if err != nil {
 			b.unfit |= 1 << l // Solving it again reports that.
 		}

@@ -57,7 +57,14 @@ func (s *scene) randomCrowd(seed uint64, count int) (stacks []*animator.Stack) {
 			Limb:   animator.Limb{Upper: index("upper_arm.l"), Lower: index("forearm.l"), Tip: index("hand.l"), Hinge: vec{0, -1}},
 			Target: inWorld(point().Add(vec{0.4, 1.2, 0.6})), Pole: vec{0, -float32(r.IntN(2))}, Weight: weight(),
 		}
-		stacks = append(stacks, animator.NewStack(h, feet, look, reach))
+		stack := animator.NewStack(h, feet, look, reach)
+		if seed >= 2 {
+			feet.Smoothing, reach.Softness, reach.Rotation = 0.12*float32(r.IntN(3)), 0.1*float32(r.IntN(2)), mgl32.QuatRotate(1, point().Normalize())
+			stack.Constraints = slices.Insert(stack.Constraints, 1, animator.Constraint(&animator.Chain{
+				Joints: []int{index("spine"), index("chest"), index("neck")}, Target: inWorld(point().Mul(0.3).Add(vec{0, 1.5})), Limits: []float32{0.3, 0.3}, Weight: weight(),
+			}))
+		}
+		stacks = append(stacks, stack)
 	}
 	return stacks
 }

@@ -57,6 +57,14 @@ func pinShift(pose *Pose, toe int, inClip, fitted posemath.Vec3, length float32)
 	return p.shift.Add(posemath.Vec3{Y: max(0, min(p.restHeight-inClip.Y, mostShift*length))})
 }
 
+// lastShift returns the shift that a toe had in the last frame.
+func (s *Stack) lastShift(toe int) posemath.Vec3 {
+	if p := s.pinOf(toe); p.lastSolve == s.solves-1 {
+		return p.shift
+	}
+	return posemath.Vec3{}
+}
+
 func (s *Stack) pinOf(toe int) *pin {
 	if i := slices.IndexFunc(s.pins, func(p pin) bool { return p.toe == toe }); i >= 0 {
 		return &s.pins[i]

@@ -51,6 +51,8 @@ type Pose struct {
 	chain         []skeleton.IKJoint
 	rotations     []mgl32.Quat
 	footholds     []foothold
+	footings      []footing
+	ragdoll       []ragdollJoint
 	swung, merged []frame.Override
 	weights       []float32 // Of expressions.
 }

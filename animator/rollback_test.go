@@ -75,7 +75,7 @@ func newFighter(t *testing.T, svc *sinew.Service) *fighter {
 	feet := f.feet(func(at vec) (float32, vec, bool) {
 		return 0.1 * float32(math.Floor(float64(at[2])/0.4)), vec{0, 1}, true
 	})
-	feet.Toes = []int{index("toes.l"), index("toes.r")}
+	feet.Toes, feet.Smoothing = []int{index("toes.l"), index("toes.r")}, 0.12
 	f.look = &animator.Aim{Chain: []int{index("neck"), index("head")}, Limits: []float32{0.5, 0.7}, Weight: 1}
 	state, spine := &swayState{age: 3, Seen: map[int]float32{}, Peak: new(float32)}, index("spine")
 	f.sway = &animator.Custom{Name: "sway", State: state, Solve: func(p *animator.Pose) error {

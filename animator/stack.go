@@ -12,8 +12,8 @@ import (
 	"github.com/sinew/sinew/internal/prefetch"
 )
 
-// A Constraint is a [*TwoBone], an [*Aim], a [*Feet], [*Springs], a [*Face], [*JointConstraints]
-// or the game's own [*Custom]. The game may change its fields between frames.
+// A Constraint is a [*TwoBone], an [*Aim], a [*Chain], a [*Feet], a [*Ragdoll], [*Springs], a [*Face],
+// [*JointConstraints] or the game's own [*Custom]. The game may change its fields between frames.
 type Constraint interface {
 	solve(*Pose) error
 }

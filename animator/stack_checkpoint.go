@@ -15,6 +15,7 @@ type memory struct {
 	pins    []pin
 	swings  []swing
 	springs []springState
+	heights []smoothedHeight
 }
 
 // copyFrom makes the memory equal to another. Each slice needs a line here.
@@ -22,6 +23,7 @@ func (m *memory) copyFrom(from *memory) {
 	m.pins = copyOf(m.pins, from.pins)
 	m.swings = copyOf(m.swings, from.swings)
 	m.springs = deepCopyOf(m.springs, from.springs, (*springState).copyFrom)
+	m.heights = copyOf(m.heights, from.heights)
 }
 
 // forget makes every built-in constraint start afresh.
@@ -72,6 +74,9 @@ func (s *savedStack) Save(earlier bridge.State) (bridge.State, error) {
 		}
 		if c, _ := c.(*Face); c != nil {
 			_ = to.fields.KeepAll(&c.Expressions) // A map of numbers can always be kept.
+		}
+		if c, _ := c.(*Ragdoll); c != nil {
+			_ = to.fields.KeepAll(&c.Bodies) // They have no pointers, so it cannot fail.
 		}
 		if c, _ := c.(*Custom); c != nil && c.hasState() && !s.knows(c) {
 			if err := to.keepState(c.Name, c.State); err != nil {

@@ -146,7 +146,15 @@ func (s *Stack) saveBuiltIn(states bridge.States) error {
 			})
 		}
 	}
-	if err == nil && len(to.Springs)+len(to.Pins)+len(to.Swings) > 0 {
+	for _, h := range s.heights {
+		if h.lastSolve == s.solves {
+			to.Heights = append(to.Heights, saved.Height{
+				Joint: name(h.joint), Point: h.point.Array(), Normal: h.normal.Array(), Lag: h.lag, Rate: h.rate,
+				Climbs: h.climbs, Velocity: h.velocity.Array(), Farthest: h.farthest,
+			})
+		}
+	}
+	if err == nil && len(to.Springs)+len(to.Heights)+len(to.Pins)+len(to.Swings) > 0 {
 		states[saved.BuiltInKey], err = json.Marshal(to)
 	}
 	return err
@@ -160,6 +168,14 @@ func (s *Stack) restoreBuiltIn(states bridge.States) error {
 		if toe, missing := find(pin.Toe); missing == nil {
 			p := s.pinOf(toe)
 			p.lastSolve, p.shift, p.anchor, p.planted = s.solves-1, posemath.FromVec3(pin.Shift), posemath.FromVec3(pin.Anchor), pin.Planted
+		}
+	}
+	for _, h := range from.Heights {
+		if joint, missing := find(h.Joint); missing == nil {
+			*s.heightOf(joint) = smoothedHeight{
+				joint: joint, lastSolve: s.solves - 1, point: posemath.FromVec3(h.Point), normal: posemath.FromVec3(h.Normal), lag: h.Lag, rate: h.Rate,
+				climbs: h.Climbs, velocity: posemath.FromVec3(h.Velocity), farthest: h.Farthest,
+			}
 		}
 	}
 	for _, w := range from.Swings {

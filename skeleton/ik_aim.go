@@ -67,11 +67,13 @@ func (ik AimIK) Solve(dst []mgl32.Quat, chain []IKJoint) []mgl32.Quat {
 	return dst
 }
 
-func (ik AimIK) limit(joint int) float64 {
-	if joint >= len(ik.Limits) {
+func (ik AimIK) limit(joint int) float64 { return limitOf(ik.Limits, joint) }
+
+func limitOf(limits []float32, joint int) float64 {
+	if joint >= len(limits) {
 		return math.Pi
 	}
-	return max(0, min(float64(ik.Limits[joint]), math.Pi))
+	return max(0, min(float64(limits[joint]), math.Pi))
 }
 
 // pointOnSight returns the point ahead of the eye that is at a distance from the origin.

@@ -24,7 +24,7 @@ type Snapshot struct {
 }
 
 // Encode returns the snapshot in the newest version.
-func (s *Snapshot) Encode() ([]byte, error) { return jsonfile.Encode(snapshotVersion, s) }
+func (s *Snapshot) Encode() ([]byte, error) { return jsonfile.Compact(snapshotVersion, s) }
 
 // DecodeSnapshot reads any version.
 func DecodeSnapshot(data []byte) (*Snapshot, error) {
@@ -212,6 +212,7 @@ type BuiltIn struct {
 	Pins    []Pin     `json:"pins,omitempty"`
 	Swings  []Swing   `json:"swings,omitempty"`
 	Springs []Springs `json:"springs,omitempty"`
+	Heights []Height  `json:"heights,omitempty"`
 }
 
 // Springs are a spring.State, which is known by the first joint that swings. They start at rest if Rows does not suit the rig.
@@ -222,6 +223,18 @@ type Springs struct {
 	Since     float64    `json:"since,omitempty"`
 	Speed     float32    `json:"speed,omitempty"`
 	Ahead     float64    `json:"ahead,omitempty"`
+}
+
+// A Height is the smoothed ground under a foot or a pelvis.
+type Height struct {
+	Joint    string     `json:"joint"`
+	Point    mgl32.Vec3 `json:"point"`
+	Normal   mgl32.Vec3 `json:"normal,omitzero"`
+	Lag      float32    `json:"lag,omitempty"`
+	Rate     float32    `json:"rate,omitempty"`
+	Climbs   [2]float32 `json:"climbs,omitzero"`
+	Velocity mgl32.Vec3 `json:"velocity,omitzero"`
+	Farthest float32    `json:"farthest,omitempty"`
 }
 
 // A Swing is an aim whose target is behind it, or has just passed there.
