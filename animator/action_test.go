@@ -209,6 +209,16 @@ func TestStatusSaysWhenTheGameHasTakenTheLayer(t *testing.T) {
 	}
 }
 
+func TestEnterFadesFromWhatTheGameHasPlayed(t *testing.T) {
+	s := newScene(t, machine(playing("zero", "one")))
+	s.step(0.25)
+	s.hero.Play(must(s.rig.Clip("two")))
+	s.step(0.25)
+	s.Enter(sinew.Body, "one", 1)
+	s.step(0.25)
+	s.near("the pose", s.dial(), 1.75, mm)
+}
+
 func TestCurvesAreWeighedAsThePoseIs(t *testing.T) {
 	// Each clip's curve is its dial, so the two must agree whatever plays.
 	s := sceneOfJSON(t, `"states": [{"name": "a", "blend": ["x"], "points": [{"clip": "ramp", "at": [0]}, {"clip": "two", "at": [1]}], "mode": "once"}, {"name": "b", "clip": "ahead"}],

@@ -41,7 +41,9 @@ type compiler struct {
 	*Graph
 	skeleton *skeleton.Skeleton
 	sources  map[*sinew.Clip]*skeleton.Clip
-	named    map[*sinew.Clip]string // As the definition first names each.
+	aliases  map[string]*sinew.Clip
+	images   map[*sinew.Clip]*sinew.Clip // The mirror image of each clip that an alias mirrors.
+	named    map[*sinew.Clip]string      // As the definition first names each.
 	gaits    map[*skeleton.Clip]gait.Gait
 	root     int // -1 for none.
 	axes     skeleton.Axes
@@ -86,10 +88,11 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 	c := &compiler{
 		Graph: &Graph{rig: rig, definition: definition}, skeleton: rig.Model().Skeleton,
 		sources: map[*sinew.Clip]*skeleton.Clip{}, named: map[*sinew.Clip]string{},
+		aliases: map[string]*sinew.Clip{}, images: map[*sinew.Clip]*sinew.Clip{},
 		gaits: map[*skeleton.Clip]gait.Gait{}, given: map[*skeleton.Clip]int{},
 	}
 	for _, stage := range []func(){
-		c.addParameters, c.readClips, c.copyDefinition, c.addEvents, c.addCurves, c.findJoints, c.readGaits, c.addLayers,
+		c.addParameters, c.addAliases, c.readClips, c.copyDefinition, c.addEvents, c.addCurves, c.findJoints, c.readGaits, c.addLayers,
 		c.measureHeadings, c.measureMatched, c.listGaits,
 		c.addForms, c.bindLayers, // These change the rig, so they wait until all else has passed.
 	} {
@@ -149,6 +152,7 @@ func (c *compiler) addLayers() {
 		at := d.place(i)
 		twice := slices.ContainsFunc(c.layers, func(other *layer) bool { return other.name == l.name })
 		c.require(at, !twice, "there are two of that name")
+		c.require(at.at("modelSpace"), !d.ModelSpace || !d.Additive && d.Mask != nil, "a layer in model space needs a mask, and cannot be additive")
 		l.weightBy = c.number(at.at("weight"), d.Weight)
 		c.addMask(at.at("mask"), l, d.Mask)
 		l.movesFeet = !l.additive && (l.mask == nil || slices.ContainsFunc(c.feet, func(foot int) bool { return l.mask[foot] > 0 }))
@@ -247,7 +251,7 @@ func (c *compiler) styleOf(at place, l *layer, d *State) style {
 	c.require(at.at("sync"), !s.byFeet || s.loops(), "only a state that loops can keep in step by its feet")
 	if d.Reference != "" {
 		var err error
-		s.reference, err = c.rig.Clip(d.Reference)
+		s.reference, err = c.clip(d.Reference)
 		c.ok(at.at("reference"), err)
 		c.require(at.at("reference"), l.additive, "only an additive layer takes a reference")
 		if err == nil && (d.Aim != "" || c.hasCurves()) {
@@ -278,6 +282,8 @@ func (c *compiler) bindLayers() {
 		mode := sinew.Override
 		if l.additive {
 			mode = sinew.Additive
+		} else if c.definition.Layers[i].ModelSpace {
+			mode = sinew.ModelSpace
 		}
 		var err error
 		l.id, err = c.rig.Layer(l.name)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sinew/sinew/internal/gait"
+	"github.com/sinew/sinew/internal/mirror"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -55,7 +56,7 @@ func (p *Point) isBlend() bool { return len(p.Blend) > 0 || len(p.Points) > 0 }
 
 // read returns the compiler's own copy of a clip, or nil after a fault.
 func (c *compiler) read(at place, name string) *skeleton.Clip {
-	clip, err := c.rig.Clip(name)
+	clip, err := c.clip(name)
 	if !c.ok(at, err) {
 		return nil
 	}
@@ -96,9 +97,12 @@ func (c *compiler) addEvents() {
 			c.within(at, "length", event.Length, 0, source.Duration-time)
 		}
 		c.within(at, "number", event.Number, -math.MaxFloat64, math.MaxFloat64)
-		source.Events = append(source.Events, skeleton.Event{
-			Name: event.Name, Time: time, Length: event.Length, Text: event.Text, Number: event.Number, SkipFadingOut: event.SkipFadingOut,
-		})
+		added := skeleton.Event{Name: event.Name, Time: time, Length: event.Length, Text: event.Text, Number: event.Number, SkipFadingOut: event.SkipFadingOut}
+		source.Events = append(source.Events, added)
+		if image := c.imageOf(event.Clip); image != nil {
+			added.Name = mirror.Name(added.Name)
+			image.Events = append(image.Events, added)
+		}
 	}
 	footsteps, at := c.definition.Footsteps, place{}.at("footsteps")
 	c.require(at, len(footsteps) == 0 || len(footsteps) == 2 && footsteps[0] != footsteps[1], "footsteps must name two events, one for each foot")
@@ -119,8 +123,16 @@ func (c *compiler) addCurves() {
 		if source == nil || !c.ok(at, curve.Validate()) {
 			return
 		}
-		source.Curves = append(slices.DeleteFunc(source.Curves, func(own skeleton.Curve) bool { return own.Name == given.Name }), curve)
+		setCurve(source, curve)
+		if image := c.imageOf(given.Clip); image != nil {
+			curve.Name = mirror.Name(curve.Name)
+			setCurve(image, curve)
+		}
 	}
+}
+
+func setCurve(clip *skeleton.Clip, curve skeleton.Curve) {
+	clip.Curves = append(slices.DeleteFunc(clip.Curves, func(own skeleton.Curve) bool { return own.Name == curve.Name }), curve)
 }
 
 // hasCurves reports whether any clip has one. If none has, a reference clip need not be read.
@@ -157,7 +169,7 @@ func (c *compiler) findJoints() {
 
 // stateClip returns the one stateClip for a style and a clip, which readClips has found. With a time, it holds still there.
 func (c *compiler) stateClip(name string, s style, time *float64) *stateClip {
-	clip, _ := c.rig.Clip(name)
+	clip, _ := c.clip(name)
 	source := c.sources[clip]
 	p := &stateClip{style: s, name: name, clip: clip, inPlace: clip, length: cmp.Or(source.Duration, 1), strides: 1, free: source.Duration == 0, curves: source.Curves}
 	if time != nil {

@@ -16,6 +16,17 @@ type Definition struct {
 	Curves []ClipCurve `json:"curves,omitempty"`
 	// Gaits stand in for what [Compile] would measure; see [Graph.Inferred].
 	Gaits []Gait `json:"gaits,omitempty"`
+	// Aliases are names that the definition may use wherever it names a clip.
+	Aliases []Alias `json:"aliases,omitempty"`
+}
+
+// An Alias stands for one of the rig's clips, or for its mirror image. It hides any clip of its own
+// name. So one graph serves rigs whose clips are named differently, with a list of aliases for each.
+type Alias struct {
+	Name string `json:"name"`
+	Clip string `json:"clip"` // The rig's name for it, and not another alias.
+	// Mirrored is as for [sinew.Clip.Mirrored]. The image also has the events and curves that the definition gives the clip.
+	Mirrored bool `json:"mirrored,omitempty"`
 }
 
 // A Parameter is a value that the game sets and the graph reads.
@@ -89,6 +100,8 @@ type Layer struct {
 	// Name is the rig's layer, which is added if the rig lacks it. Empty means "body".
 	Name     string `json:"name,omitempty"`
 	Additive bool   `json:"additive,omitempty"`
+	// ModelSpace keeps the aim of the branches that Mask starts at; see [sinew.ModelSpace].
+	ModelSpace bool `json:"modelSpace,omitempty"`
 	// Mask gives joints a weight, which those below them inherit. The others have 0. Nil is 1 everywhere.
 	Mask map[string]float32 `json:"mask,omitzero"`
 	// Weight names a float parameter, from 0 to 1, for how much of the layer shows.

@@ -28,6 +28,7 @@ type step struct {
 	dt, elapsed float64
 	weight      float32 // The layer's,
 	rootShare   float32 // and that at the root joint. With 0, travel is not needed.
+	displaced   bool    // A request takes the layer back from the game.
 
 	fired  int
 	travel travel
@@ -60,11 +61,13 @@ func (m *machine) run(s *step) {
 		m.advanceFast(s)
 		return
 	}
+	s.displaced = m.hasRequests && slices.ContainsFunc(m.history.requests, request.changesState) && m.displaced(s.Animator)
 	if s.changed {
 		m.updateWeights(s.Animator)
 	}
 	if m.hasRequests {
 		m.applyRequests(s)
+		s.displaced = false
 	}
 	first := len(s.events)
 	m.playSlices(s)

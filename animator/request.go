@@ -22,6 +22,8 @@ const (
 	stopShotRequest
 )
 
+func (r request) changesState() bool { return r.kind == enterRequest || r.kind == playShotRequest }
+
 func (m *machine) enqueue(r request) {
 	m.editHistory().requests, m.hasRequests = append(m.editHistory().requests, r), true
 }

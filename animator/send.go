@@ -3,6 +3,7 @@ package animator
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/frame"
@@ -89,7 +90,7 @@ func (t *track) plays(a *Animator, play *sinew.Playback) bool {
 
 // displaced reports whether the service plays anything else on the layer than what was sent.
 func (m *machine) displaced(a *Animator) bool {
-	if len(a.calls) > 0 || !a.character.Alive() {
+	if slices.ContainsFunc(a.calls, func(c call) bool { return c.layer == m.layer.id }) || !a.character.Alive() {
 		return false
 	}
 	missing := len(m.tracks)
@@ -165,6 +166,9 @@ func (t *track) retime(a *Animator, l *layer, seconds float64) {
 
 // handOver brings the tracks up to date in the service, which is about to play them out alone.
 func (m *machine) handOver(s *step) {
+	if s.displaced { // It plays out the game's clips instead.
+		return
+	}
 	for i := range m.tracks {
 		m.tracks[i].retime(s.Animator, m.layer, s.elapsed)
 	}

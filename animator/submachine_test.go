@@ -131,6 +131,7 @@ func TestFaultsOfVersion2AreNamed(t *testing.T) {
 	}
 	for want, c := range map[string][]string{
 		`from[1]: layer "body": transition from ["a" "c"] to "a": no state`: {from(`"from": ["a", "c"], "exitTime": 1`)},
+		`a layer in model space needs a mask`:                               {`"modelSpace": true, "states": [` + a + `]`},
 		`from[0]: it must be text in quotes`:                                {from(`"from": [1], "exitTime": 1`)},
 		`no key is named "wehn"`:                                            {from(`"from": ["a"], "wehn": []`)},
 		`or a list of them`:                                                 {from(`"from": [], "exitTime": 1`)},
