@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/sinew/sinew/asset"
 )
@@ -55,4 +56,20 @@ func ExampleFormats() {
 	// Output:
 	// GLB [.glb .vrm .vrma]
 	// glTF [.gltf]
+}
+
+func ExampleFile_SaveWith() {
+	file, err := asset.Open("../testdata/saved/trailing-bytes/rig.glb")
+	if err != nil {
+		log.Fatal(err)
+	}
+	folder, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(folder)
+
+	warnings, err := file.SaveWith(filepath.Join(folder, "small.glb"), file.Model, asset.SaveOptions{Compression: asset.Compress})
+	fmt.Println(warnings, err)
+	// Output: [] <nil>
 }

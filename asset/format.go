@@ -43,7 +43,7 @@ type format struct {
 	// read fills in a file's model, and whatever else is needed to write the file again.
 	read func(load *intake.Load, data []byte, name string, file *File) error
 	// write is nil for a format that is only read.
-	write func(load *intake.Load, from *File, model *skeleton.Model) ([]byte, error)
+	write func(load *intake.Load, from *File, model *skeleton.Model, compression gltf.Compression) ([]byte, error)
 }
 
 var formats = []format{
@@ -51,16 +51,16 @@ var formats = []format{
 		name: "GLB", extensions: []string{".glb", ".vrm", ".vrma"},
 		is:   func(data, _ []byte) bool { return gltf.IsBinary(data) },
 		read: readGLTF,
-		write: func(load *intake.Load, from *File, model *skeleton.Model) ([]byte, error) {
-			return gltf.Write(load, from.source, from.details, model, true)
+		write: func(load *intake.Load, from *File, model *skeleton.Model, compression gltf.Compression) ([]byte, error) {
+			return gltf.Write(load, from.source, from.details, model, true, compression)
 		},
 	},
 	{
 		name: "glTF", extensions: []string{".gltf"},
 		is:   func(_, text []byte) bool { return bytes.HasPrefix(text, []byte("{")) },
 		read: readGLTF,
-		write: func(load *intake.Load, from *File, model *skeleton.Model) ([]byte, error) {
-			return gltf.Write(load, from.source, from.details, model, false)
+		write: func(load *intake.Load, from *File, model *skeleton.Model, compression gltf.Compression) ([]byte, error) {
+			return gltf.Write(load, from.source, from.details, model, false, compression)
 		},
 	},
 	{

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/sinew/sinew/asset/internal/gltf"
 	"github.com/sinew/sinew/asset/internal/intake"
 	"github.com/sinew/sinew/internal/atomicfile"
 	"github.com/sinew/sinew/skeleton"
@@ -24,7 +25,37 @@ func Save(path string, model *skeleton.Model) (warnings []string, err error) {
 // or not. The warnings name what could not be.
 //
 // To change a texture, give it another image. Pixels that are changed in place are not noticed.
+// Meshopt compression is undone, with a warning. [File.SaveWith] keeps it.
 func (f *File) Save(path string, model *skeleton.Model) (warnings []string, err error) {
+	return f.save(path, model, gltf.Lose)
+}
+
+// SaveOptions change how a model is written. The zero value has the defaults.
+type SaveOptions struct {
+	Compression Compression
+}
+
+// A Compression says whether meshes and clips are written with EXT_meshopt_compression.
+type Compression uint8
+
+// The choices of compression. To compress is also to round numbers: a position or a rotation to 16 bits.
+const (
+	KeepCompression Compression = iota // Compress if the file was, and round only what has changed.
+	Compress
+	Decompress
+)
+
+var compressions = [...]gltf.Compression{KeepCompression: gltf.Keep, Compress: gltf.Compress, Decompress: gltf.Decompress}
+
+// SaveWith is like [File.Save], with options. For a model that came from no file, f may be the zero File.
+func (f *File) SaveWith(path string, model *skeleton.Model, options SaveOptions) (warnings []string, err error) {
+	if int(options.Compression) >= len(compressions) {
+		return nil, fmt.Errorf("cannot write %s: there is no compression %d", path, options.Compression)
+	}
+	return f.save(path, model, compressions[options.Compression])
+}
+
+func (f *File) save(path string, model *skeleton.Model, compression gltf.Compression) (warnings []string, err error) {
 	if f == nil {
 		return nil, fmt.Errorf("cannot write %s: the file is nil; asset.Save needs none", path)
 	}
@@ -40,7 +71,7 @@ func (f *File) Save(path string, model *skeleton.Model) (warnings []string, err 
 		if err := model.Validate(); err != nil {
 			return err
 		}
-		data, err := format.write(load, f, model)
+		data, err := format.write(load, f, model, compression)
 		if err != nil {
 			return err
 		}

@@ -24,6 +24,9 @@ type writer struct {
 	details Details
 	root    object
 
+	compression  Compression
+	fallbackSize int // Of the buffer that compressed views expand into, which the file does not hold.
+
 	nodeOf     []int // For each joint.
 	meshNodes  []int // For each mesh.
 	accessors  map[[sha256.Size]byte]int
@@ -36,8 +39,8 @@ type writer struct {
 
 // Write returns a valid model as a GLB or as text. With a source, that is the
 // source's document with the model's changes. Images are read through load, which gets the warnings.
-func Write(load *intake.Load, source *Source, details Details, model *skeleton.Model, binary bool) ([]byte, error) {
-	w := &writer{Load: load, model: model, details: details, accessors: map[[sha256.Size]byte]int{},
+func Write(load *intake.Load, source *Source, details Details, model *skeleton.Model, binary bool, compression Compression) ([]byte, error) {
+	w := &writer{Load: load, model: model, details: details, compression: compression, accessors: map[[sha256.Size]byte]int{},
 		materialOf: map[*skeleton.Material]int{}, textureOf: map[*skeleton.Texture]int{},
 		imageOf: map[[sha256.Size]byte]int{}, imageOfMap: map[string]int{}}
 	if err := w.open(source); err != nil {
@@ -54,6 +57,11 @@ func Write(load *intake.Load, source *Source, details Details, model *skeleton.M
 		}
 	}
 	tidy()
+	if w.compresses() {
+		if err := w.compress(); err != nil {
+			return nil, err
+		}
+	}
 	buffer, err := w.packViews()
 	if err != nil {
 		return nil, err
@@ -107,7 +115,7 @@ func (w *writer) reportLosses() {
 		}
 	}
 	for _, name := range meshoptExtensions {
-		if w.dropExtension(name) {
+		if w.dropExtension(name) && w.compression == Lose {
 			w.Warnf("%s cannot be kept; compress the file again if you need it", name)
 		}
 	}
@@ -138,6 +146,10 @@ func (w *writer) encode(buffer []byte, asBinary bool) ([]byte, error) {
 	}
 	if w.root["buffers"] = []any{first}; len(buffer) == 0 {
 		delete(w.root, "buffers")
+	}
+	if w.fallbackSize > 0 {
+		push(w.root, "buffers", object{"byteLength": w.fallbackSize, "extensions": object{meshoptExtension: object{"fallback": true}}})
+		w.requireExtension(meshoptExtension)
 	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

@@ -16,6 +16,7 @@ var (
 // writeClips takes each clip for the first animation of its name that is still free, else for one with its keys, else for a new one.
 func (w *writer) writeClips() error {
 	var animations []any
+	added := false
 	olds := slices.Clone(w.old.model.Clips)
 	var oldNodes, oldMeshNodes []int
 	for _, joint := range w.old.model.Skeleton.Joints {
@@ -33,6 +34,7 @@ func (w *writer) writeClips() error {
 		if at >= 0 {
 			old, source, olds[at] = olds[at], &w.old.doc.Animations[at], nil
 		}
+		added = added || at < 0
 		if clip.Name != old.Name {
 			setName(o, clip.Name)
 		}
@@ -51,8 +53,25 @@ func (w *writer) writeClips() error {
 		}
 		animations = append(animations, o)
 	}
+	for at, old := range olds {
+		if added && old != nil && w.holdsMore(at) { // One that was both renamed and changed cannot be told from a new one.
+			w.Warnf("the clip %q is gone, with its extras or what else it animates; to keep those under a new name, rename it with no other change", old.Name)
+		}
+	}
 	setList(w.root, "animations", animations)
 	return nil
+}
+
+// holdsMore reports whether one of the source's animations has something that a clip does not.
+func (w *writer) holdsMore(index int) bool {
+	o := entry(w.root, "animations", index)
+	extras, _ := o["extras"].(object)
+	for key := range extras {
+		if key != "events" && key != "curves" {
+			return true
+		}
+	}
+	return o["extensions"] != nil || slices.ContainsFunc(w.old.doc.Animations[index].Channels, w.isForeign)
 }
 
 // isRenamed reports whether a clip is an old one, which may be nil, under another name.

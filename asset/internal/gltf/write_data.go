@@ -20,10 +20,10 @@ const (
 	indexTarget  = 34963
 )
 
-// contentKey holds a view's bytes, or its index in the source, until the views are packed.
+// contentKey holds a view's bytes, its stream or its index in the source, until the views are packed.
 const contentKey = "\x00content"
 
-var meshoptExtensions = []string{"EXT_meshopt_compression", "KHR_meshopt_compression"}
+var meshoptExtensions = []string{meshoptExtension, "KHR_meshopt_compression"}
 
 // A layout is how an accessor's numbers are stored.
 type layout struct {
@@ -134,7 +134,7 @@ func (w *writer) markViews() {
 	}
 }
 
-// packViews returns the one buffer, with every view decompressed, and points the views at it.
+// packViews returns the one buffer that has data, and points the views at it. Only streams are compressed.
 func (w *writer) packViews() (buffer []byte, err error) {
 	for i := range list(w.root, "bufferViews") {
 		view := entry(w.root, "bufferViews", i)
@@ -150,10 +150,17 @@ func (w *writer) packViews() (buffer []byte, err error) {
 				return nil, err
 			}
 		}
-		delete(view, contentKey)
+		place := view
 		dropMeshopt(view)
+		if s, ok := view[contentKey].(*stream); ok {
+			data, place = s.encode()
+			child(view, "extensions")[meshoptExtension] = place
+			view["buffer"], view["byteOffset"], view["byteLength"] = 1, w.fallbackSize, len(s.data)
+			w.fallbackSize += (len(s.data) + 3) &^ 3
+		}
+		delete(view, contentKey)
 		buffer = aligned(buffer, 0)
-		view["buffer"], view["byteOffset"], view["byteLength"] = 0, len(buffer), len(data)
+		place["buffer"], place["byteOffset"], place["byteLength"] = 0, len(buffer), len(data)
 		buffer = append(buffer, data...)
 	}
 	return buffer, nil

@@ -19,7 +19,7 @@ func (w *writer) writeSprings() {
 	if reflect.DeepEqual(old, springs) { // The joints may have been changed by someone who knew nothing of them.
 		springs = springs.Refit(w.old.model.Skeleton, w.model.Skeleton)
 	}
-	extensions, is0 := child(w.root, "extensions"), w.old.springs.version == vrm0
+	extensions, is0 := child(w.root, "extensions"), old != nil && w.old.springs.version == vrm0
 	switch {
 	case old == nil || springs == nil || !reflect.DeepEqual(layoutOf(old, is0), layoutOf(springs, is0)):
 	case !is0:

@@ -120,19 +120,21 @@ func eachAt(value any, path string, visit func(any) any) any {
 	return nil
 }
 
+// referred returns the indices that the values at some paths hold.
+func referred(o object, paths []string) map[int]bool {
+	found := map[int]bool{}
+	for _, path := range paths {
+		eachAt(o, path, func(value any) any { found[indexOf(value)] = true; return nil })
+	}
+	return found
+}
+
 // watch notes which entries of a list the values at some paths refer to. The
 // function that it returns removes those that have since lost every reference.
 func watch(o object, key string, paths ...string) (sweep func()) {
-	referred := func() map[int]bool {
-		found := map[int]bool{}
-		for _, path := range paths {
-			eachAt(o, path, func(value any) any { found[indexOf(value)] = true; return nil })
-		}
-		return found
-	}
-	before := referred()
+	before := referred(o, paths)
 	return func() {
-		after, moved := referred(), map[int]int{}
+		after, moved := referred(o, paths), map[int]int{}
 		var kept []any
 		for i, entry := range list(o, key) {
 			if after[i] || !before[i] {
@@ -156,6 +158,15 @@ const (
 	dracoViews     = "meshes/*/primitives/*/extensions/" + dracoExtension + "/bufferView"
 )
 
+// Where a document names its accessors and its buffer views.
+var (
+	accessorPaths = []string{
+		"meshes/*/primitives/*/attributes/*", "meshes/*/primitives/*/indices", "meshes/*/primitives/*/targets/*/*",
+		"skins/*/inverseBindMatrices", "animations/*/samplers/*/input", "animations/*/samplers/*/output",
+	}
+	viewPaths = []string{"accessors/*/bufferView", "accessors/*/sparse/*/bufferView", "images/*/bufferView", dracoViews}
+)
+
 // withoutData are the beginnings of the names of extensions known to name no accessor and no buffer view.
 var withoutData = []string{
 	"KHR_materials_", "KHR_texture_", "KHR_lights_", "KHR_xmp", "KHR_node_", "KHR_animation_pointer", "EXT_materials_", "EXT_texture_", "VRM",
@@ -168,10 +179,7 @@ func (w *writer) watchReferences() (tidy func()) {
 	if !slices.ContainsFunc(w.old.doc.ExtensionsUsed, func(name string) bool {
 		return !slices.Contains(understood, name) && !slices.ContainsFunc(withoutData, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	}) {
-		sweeps = append(sweeps,
-			watch(w.root, "accessors", "meshes/*/primitives/*/attributes/*", "meshes/*/primitives/*/indices", "meshes/*/primitives/*/targets/*/*",
-				"skins/*/inverseBindMatrices", "animations/*/samplers/*/input", "animations/*/samplers/*/output"),
-			watch(w.root, "bufferViews", "accessors/*/bufferView", "accessors/*/sparse/*/bufferView", "images/*/bufferView", dracoViews))
+		sweeps = append(sweeps, watch(w.root, "accessors", accessorPaths...), watch(w.root, "bufferViews", viewPaths...))
 	}
 	return func() {
 		for _, sweep := range sweeps {

@@ -18,7 +18,16 @@ const (
 	maxBlockBytes    = 8192
 	maxBlockElements = 256
 	groupSize        = 16
+	paddedTailV0     = 32
 )
+
+// widthsV0 are the bits for each value that a group of version 0 may have.
+var widthsV0 = [4]int{0, 2, 4, 8}
+
+// blockSize returns how many bytes of elements make a block.
+func blockSize(stride int) int {
+	return stride * min(maxBlockBytes/stride&^(groupSize-1), maxBlockElements)
+}
 
 // A channel is four neighbouring bytes of the element. The low half of its mode
 // says how they differ from the element before.
@@ -33,7 +42,7 @@ type plane [maxBlockElements]byte
 
 func decodeAttributes(dst []byte, stride int, src []byte) error {
 	channels := stride / 4
-	header, tailSize, paddedSize := byte(attributesV0), stride, 32
+	header, tailSize, paddedSize := byte(attributesV0), stride, paddedTailV0
 	if len(src) > 0 && src[0] == attributesV1 {
 		header, tailSize, paddedSize = attributesV1, stride+channels, 24
 	}
@@ -51,7 +60,7 @@ func decodeAttributes(dst []byte, stride int, src []byte) error {
 		}
 	}
 
-	blockBytes := stride * min(maxBlockBytes/stride&^(groupSize-1), maxBlockElements)
+	blockBytes := blockSize(stride)
 	for len(dst) > 0 {
 		block := dst[:min(len(dst), blockBytes)]
 		if body, err = decodeBlock(block, previous, modes[:channels], body, header); err != nil {
@@ -82,7 +91,7 @@ func decodeBlock(dst, previous, modes, src []byte, header byte) (rest []byte, er
 			if header == attributesV1 {
 				src, err = planes[i].readControlled(count, controls[channel]>>(2*i)&3, src)
 			} else {
-				src, err = planes[i].readGroups(count, [4]int{0, 2, 4, 8}, src)
+				src, err = planes[i].readGroups(count, widthsV0, src)
 			}
 			if err != nil {
 				return nil, err

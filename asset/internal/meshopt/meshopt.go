@@ -1,5 +1,5 @@
-// Package meshopt decodes buffer views that are compressed with the glTF
-// extensions EXT_meshopt_compression and KHR_meshopt_compression.
+// Package meshopt decodes buffer views that are compressed with the glTF extensions
+// EXT_meshopt_compression and KHR_meshopt_compression, and encodes them for the first.
 //
 // Any input is safe to decode. The caller supplies the output, and the memory
 // used besides it is fixed.
