@@ -43,17 +43,16 @@ func (e *editor) rooted() *skeleton.Model {
 		root.Name = rootName + strconv.Itoa(n)
 	}
 	// It takes a run of its siblings, so that a file's joints stay in their order.
-	siblings := e.children(root.Parent)
-	body := slices.DeleteFunc(slices.Clone(siblings), func(j int) bool { return !e.isOfBody(j) })
-	at := body[0]
-	body = siblings[slices.Index(siblings, at) : slices.Index(siblings, body[len(body)-1])+1]
+	body := slices.DeleteFunc(e.children(root.Parent), func(j int) bool { return !e.isOfBody(j) })
+	at, last := body[0], body[len(body)-1]
+	takes := func(j int) bool { return j >= at && j <= last && old.Joints[j].Parent == root.Parent }
 	index := make([]int, len(old.Joints))
 	s := &skeleton.Skeleton{Joints: slices.Clone(old.Joints), Morphs: slices.Clone(old.Morphs)}
 	for j, joint := range s.Joints {
 		if index[j] = j; j >= at {
 			index[j]++
 		}
-		if slices.Contains(body, j) {
+		if takes(j) {
 			s.Joints[j].Parent = at
 		} else if joint.Parent >= 0 {
 			s.Joints[j].Parent = index[joint.Parent]
@@ -74,7 +73,7 @@ func (e *editor) rooted() *skeleton.Model {
 				skin.Joints = append(skin.Joints, index[j])
 			}
 			// Importers make bones only of a skin's joints.
-			if i := slices.IndexFunc(mesh.Skin.Joints, func(j int) bool { return slices.Contains(body, j) }); i >= 0 {
+			if i := slices.IndexFunc(mesh.Skin.Joints, takes); i >= 0 {
 				skin.Joints = append(skin.Joints, at)
 				skin.InverseBinds = append(skin.InverseBinds, bind.Locals[mesh.Skin.Joints[i]].Matrix().Mul4(skin.InverseBinds[i]))
 			}

@@ -32,6 +32,7 @@ func (e *editor) cycle(clip *skeleton.Clip) (from, to float64, err error) {
 		fair, good        = 0.5, 0.3 // Misfits.
 		noise             = 0.01     // Of the leg's length. Without it, standing still would be the best cycle of all.
 		turnCounts        = 0.1      // A radian of turning counts as this many legs of distance, so that a straight stretch wins.
+		joltCounts        = 0.5      // A seam is best hidden where the motion is smooth, and not where a heel strikes.
 	)
 	times := cycleFrames(clip)
 	features, yaws := e.features(clip, times)
@@ -39,11 +40,12 @@ func (e *editor) cycle(clip *skeleton.Clip) (from, to float64, err error) {
 	var candidates []candidate
 	for i := range times {
 		var furthest float32
+		slack := noise*e.body().leg + joltCounts*jolt(features, i)
 		var misfits []float32
 		for j := i + 1; j < len(times) && times[j]-times[i] <= longest; j++ {
 			apart := distance(features[i], features[j])
 			furthest = max(furthest, apart)
-			misfits = append(misfits, (apart+(noise+turnCounts*min(mgl32.Abs(yaws[j]-yaws[i]), wideTurn))*e.body().leg)/furthest)
+			misfits = append(misfits, (apart+slack+turnCounts*min(mgl32.Abs(yaws[j]-yaws[i]), wideTurn)*e.body().leg)/furthest)
 		}
 		// The first time that it comes back is one cycle. A later one counts only if it is far better.
 		limit := float32(fair)
@@ -115,6 +117,19 @@ func (e *editor) features(clip *skeleton.Clip, times []float32) (features [][]fl
 		}
 	}
 	return features, hips.yaw
+}
+
+// jolt returns how far a frame lies from the middle of its neighbours. One at an end is judged by the next.
+func jolt(features [][]float32, frame int) float32 {
+	if len(features) < 3 {
+		return 0
+	}
+	frame = max(1, min(frame, len(features)-2))
+	middle := make([]float32, len(features[frame]))
+	for k := range middle {
+		middle[k] = (features[frame-1][k] + features[frame+1][k]) / 2
+	}
+	return distance(middle, features[frame])
 }
 
 func distance(a, b []float32) float32 {

@@ -136,10 +136,10 @@ func (e *editor) findHips() int {
 	return slices.Index(within, 1)
 }
 
-// children returns the joints that hang from one, or the roots for -1.
+// children returns the joints that hang from one, or the roots for -1, apart from those that key a face.
 func (e *editor) children(parent int) (children []int) {
 	for j, joint := range e.model.Skeleton.Joints {
-		if joint.Parent == parent {
+		if joint.Parent == parent && !keysFace(e.model, j) {
 			children = append(children, j)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 // ToOrigin returns a clip of a model moved as a whole, so that it starts at the origin, faces +Z and is on the floor.
-// A clip that keeps its heading faces +Z on average, and goes straight along an axis if it nearly does.
+// A clip that keeps its heading does so on average, and goes straight along an axis if it nearly does.
+// A model with another [skeleton.Rigging.Front], as a VRM 0.x has, faces that.
 func ToOrigin(model *skeleton.Model, clip *skeleton.Clip) (*skeleton.Clip, error) {
 	return editClip(model, clip, (*editor).atOrigin)
 }
@@ -26,6 +27,9 @@ func (e *editor) atOrigin(clip *skeleton.Clip) (*skeleton.Clip, error) {
 	b, chain := e.body(), chainOf(clip, e.body().hips)
 	p := tracePath(chain.times(clip.Duration), chain.at)
 	yaw := -e.heading(clip, p)
+	if e.isHumanoid() { // Another's heading is measured from its rest pose already.
+		yaw = float32(math.Remainder(float64(yaw+space.About(space.Up, space.Front, e.model.Facing())), 2*math.Pi))
+	}
 	start := space.Level(p.at[0]).Sub(mgl32.Rotate3DY(-yaw).Mul3x1(e.hipsOffset()))
 
 	// The highest joint that travels takes the move. A root that keeps still stays at the origin.

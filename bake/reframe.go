@@ -11,7 +11,7 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// Scale returns a model a number of times as large, with its clips. The factor goes into lengths and vertices, not into a
+// Scale returns a model a number of times as large, with its clips and springs. The factor goes into lengths and vertices, not into a
 // joint's scale. So does an even scale that the joints at the top already have, such as an armature's 0.01.
 func Scale(model *skeleton.Model, factor float64) (*skeleton.Model, error) {
 	if err := model.Validate(); err != nil {
@@ -69,7 +69,41 @@ func scaledModel(old *skeleton.Model, factor float32) *skeleton.Model {
 		}
 		return factor * size, mgl32.QuatIdent()
 	}, func(joint int) float32 { return units[joint] })
+	scaleRigging(&model.Rigging, factor, units)
 	return model
+}
+
+// scaleRigging changes a copy of a model's rigging. Forces grow too, so that springs swing through the same angles.
+func scaleRigging(r *skeleton.Rigging, factor float32, units map[int]float32) {
+	if r.LookAt != nil {
+		r.LookAt = new(*r.LookAt)
+		r.LookAt.Offset = r.LookAt.Offset.Mul(units[r.LookAt.Head])
+	}
+	if r.Springs = r.Springs.Clone(); r.Springs == nil {
+		return
+	}
+	for i := range r.Springs.Colliders {
+		c := &r.Springs.Colliders[i]
+		c.Offset, c.Tail, c.Radius = c.Offset.Mul(units[c.Joint]), c.Tail.Mul(units[c.Joint]), c.Radius*factor
+	}
+	for c := range r.Springs.Chains {
+		chain := &r.Springs.Chains[c]
+		chain.Tip = chain.Tip.Mul(units[chain.Joints[len(chain.Joints)-1].Joint])
+		for i := range chain.Joints {
+			j := &chain.Joints[i]
+			j.Stiffness, j.Gravity, j.Radius = j.Stiffness*factor, j.Gravity.Mul(factor), j.Radius*factor
+		}
+	}
+}
+
+// keysFace reports whether a joint's keys stand for an expression or a gaze, as in a VRM animation, and so are no place or turn.
+func keysFace(model *skeleton.Model, joint int) bool {
+	for _, j := range model.ExpressionJoints {
+		if j == joint {
+			return true
+		}
+	}
+	return model.GazeJoint != nil && *model.GazeJoint == joint
 }
 
 func isLeaf(s *skeleton.Skeleton, joint int) bool {
@@ -118,6 +152,9 @@ func turnedModel(old *skeleton.Model, turn mgl32.Quat) *skeleton.Model {
 		}
 		return 1, turn
 	}, func(int) float32 { return 1 })
+	if old.Front != (mgl32.Vec3{}) || old.LookAt != nil { // Any other model is being turned to face +Z.
+		model.Front = space.Level(turn.Rotate(old.Facing()))
+	}
 	return model
 }
 
@@ -126,6 +163,9 @@ func withJoints(old *skeleton.Model, change func(joint int, track skeleton.Track
 	model := *old
 	model.Skeleton, model.Clips = &skeleton.Skeleton{Joints: slices.Clone(old.Skeleton.Joints), Morphs: old.Skeleton.Morphs}, nil
 	for j, joint := range model.Skeleton.Joints {
+		if keysFace(old, j) {
+			continue
+		}
 		value := func(channel skeleton.Channel) (v mgl32.Vec4) {
 			copy(v[:], change(j, constantTrack(property{j, channel}, valueOf(joint.Rest, channel))).Values)
 			return v
@@ -134,7 +174,7 @@ func withJoints(old *skeleton.Model, change func(joint int, track skeleton.Track
 	}
 	for _, clip := range old.Clips {
 		clip = mapKeys(clip, func(track skeleton.Track) skeleton.Track {
-			if movesJoint(track) {
+			if movesJoint(track) && !keysFace(old, track.Target) {
 				return change(track.Target, track)
 			}
 			return track

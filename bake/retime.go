@@ -182,7 +182,8 @@ func FrameRate(clip *skeleton.Clip) float64 {
 			gap = min(gap, step)
 		}
 	}
-	if gap > 1/slowest {
+	// Keys that are far apart may be every few frames, unless there are many and all are evenly spaced.
+	if even := len(densest) > 8 && float64(densest[len(densest)-1]-densest[0]) < (float64(len(densest))-0.5)*gap; gap > 1/slowest && (!even || gap > 1) {
 		return 0
 	}
 	// The gap is refined key by key, since float32 rounds it too coarsely to count a long take with.

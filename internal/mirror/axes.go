@@ -15,7 +15,7 @@ func (f *finder) jointMaps() []jointMap {
 	symmetrical := f.symmetrical()
 	for j, joint := range f.joints {
 		if f.loose[j] {
-			maps[j] = jointMap{linear: mgl32.Ident3(), before: mgl32.QuatIdent(), after: mgl32.QuatIdent(), axes: [3]int{0, 1, 2}, factors: mgl32.Vec3{1, 1, 1}}
+			maps[j] = unchanged
 			continue
 		}
 		above := reflection(f.normal)

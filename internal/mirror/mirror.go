@@ -33,12 +33,15 @@ type jointMap struct {
 	factors       mgl32.Vec3 // times this.
 }
 
+var unchanged = jointMap{linear: mgl32.Ident3(), before: mgl32.QuatIdent(), after: mgl32.QuatIdent(), axes: [3]int{0, 1, 2}, factors: mgl32.Vec3{1, 1, 1}}
+
 // Find works out the mirror of a valid model. One with no sides is mirrored in X.
 func Find(model *skeleton.Model) *Mirror {
 	f := newFinder(model)
 	f.pairJoints()
 	m := &Mirror{Joints: f.pairs, Morphs: pairMorphs(model.Skeleton, f.pairs), Normal: f.normal, skeleton: model.Skeleton}
 	m.maps = f.jointMaps()
+	m.pairFace(&model.Rigging)
 	m.Warnings = f.warnings()
 	return m
 }
