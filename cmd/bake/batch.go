@@ -118,7 +118,7 @@ func rewriteEach[R any, P reportOf[R]](ctx context.Context, out *outputFlags, ar
 				return err
 			}
 		}
-		warnings, err := file.Save(in.output, model)
+		warnings, err := out.save(file, in.output, model)
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,8 @@ import (
 
 func newDemoCommand() *cobra.Command {
 	var output string
+	var levels bool
+	var compress compressFlag
 	command := &cobra.Command{
 		Use:               "demo -o OUT.glb",
 		Short:             "Write the built-in character",
@@ -20,11 +22,17 @@ func newDemoCommand() *cobra.Command {
 			if err := checkModelName(output); err != nil {
 				return err
 			}
-			warnings, err := asset.Save(output, demo.Character())
+			character := demo.Character
+			if levels {
+				character = demo.CharacterWithLevels
+			}
+			warnings, err := compress.save(new(asset.File), output, character())
 			cli.Warn(command.ErrOrStderr(), output, warnings...)
 			return err
 		},
 	}
 	command.Flags().StringVarP(&output, "output", "o", "", "the .glb or .gltf `file` to write")
+	command.Flags().BoolVar(&levels, "with-levels", false, "include its levels of detail")
+	compress.addCompress(command)
 	return command
 }

@@ -9,19 +9,43 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/modelfile"
+	"github.com/sinew/sinew/skeleton"
 )
 
-// outputFlags are -o and --force.
+// outputFlags are -o, --force and --compress.
 type outputFlags struct {
 	path  string
 	force bool
+	compressFlag
 }
 
 func (f *outputFlags) add(command *cobra.Command, usage string) {
 	command.Flags().StringVarP(&f.path, "output", "o", "", usage)
 	command.Flags().BoolVar(&f.force, "force", false, "allow an input to be overwritten")
+	f.addCompress(command)
+}
+
+// compressFlag is --compress, which differs from both of its values when it is not given.
+type compressFlag struct {
+	command  *cobra.Command
+	compress bool
+}
+
+func (f *compressFlag) addCompress(command *cobra.Command) {
+	f.command = command
+	command.Flags().BoolVar(&f.compress, "compress", false, "quantise, and write EXT_meshopt_compression; --compress=false undoes it (default as the input)")
+}
+
+// save writes a model over the file that it came from.
+func (f *compressFlag) save(from *asset.File, path string, model *skeleton.Model) (warnings []string, err error) {
+	var compress *bool
+	if f.command.Flags().Changed("compress") {
+		compress = &f.compress
+	}
+	return from.SaveWith(path, model, modelfile.SaveOptions(compress))
 }
 
 func checkModelName(path string) error {

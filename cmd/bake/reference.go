@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -56,19 +55,9 @@ func (f *referenceFlag) load() (*skeleton.Pose, error) {
 		}
 		name = cmp.Or(name[:at], "#0")
 	}
-	if name == "" && strings.EqualFold(filepath.Ext(path), ".bvh") && len(file.Model.Clips) > 0 {
-		name = "#0"
+	pose, err := modelfile.Pose(file, name, time)
+	if err != nil {
+		return nil, fmt.Errorf("--reference: %s: %w", path, err)
 	}
-	var clip *skeleton.Clip
-	if name != "" {
-		if clip, err = file.Model.Clip(name); err != nil {
-			return nil, fmt.Errorf("--reference: %s: %w", path, err)
-		}
-		if float32(time) > float32(clip.Duration) {
-			return nil, fmt.Errorf("--reference: %s: the clip ends at %.4g s, before %v s", path, clip.Duration, time)
-		}
-	}
-	pose := skeleton.NewPose(file.Model, 0)
-	pose.Sample(clip, time)
 	return pose, nil
 }

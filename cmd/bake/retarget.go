@@ -15,6 +15,7 @@ import (
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/modelfile"
+	"github.com/sinew/sinew/internal/recipe"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -26,9 +27,6 @@ type retargetFlags struct {
 	options                  bake.RetargetOptions
 	pairs                    bool
 }
-
-// methods are the values of --method. A report's own words are taken too.
-var methods = map[string]bake.Method{"merge": bake.Merged, "role": bake.ByRole, "name": bake.ByName}
 
 func newRetargetCommand() *cobra.Command {
 	var f retargetFlags
@@ -66,13 +64,13 @@ pose in which the source stands straight with --reference.`,
 	flags.StringVar(&f.method, "method", "", "force a `method`: merge, role or name (default the first of those that fits)")
 	flags.BoolVar(&f.options.NoContacts, "no-contacts", false, "use no IK: limbs point exactly as the source's do")
 	flags.BoolVar(&f.pairs, "pairs", false, "print which joint follows which")
-	_ = command.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(slices.Sorted(maps.Keys(methods)), cobra.ShellCompDirectiveNoFileComp)) // It fails only for an unknown flag.
+	_ = command.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(slices.Sorted(maps.Keys(recipe.Methods)), cobra.ShellCompDirectiveNoFileComp)) // It fails only for an unknown flag.
 	runWithConsole(command, func(w *console, args []string) error {
-		f.options.Method = cmp.Or(methods[f.method], bake.Method(f.method))
+		f.options.Method = cmp.Or(recipe.Methods[f.method], bake.Method(f.method)) // A report's own words are taken too.
 		switch {
 		case !(f.options.From >= 0) || flags.Changed("to") && !(f.options.To > f.options.From):
 			return cli.Usagef("--from must be 0 or more, and --to more than that")
-		case f.method != "" && !slices.Contains(slices.Collect(maps.Values(methods)), f.options.Method):
+		case f.method != "" && !slices.Contains(slices.Collect(maps.Values(recipe.Methods)), f.options.Method):
 			return cli.Usagef("--method must be merge, role or name, and is %q", f.method)
 		case modelfile.Writable(f.writeMap):
 			return cli.Usagef("--write-map writes JSON, and %q is a model's name", f.writeMap)
@@ -186,7 +184,7 @@ func (r *retargetRun) onto(ctx context.Context, in input, toFolder bool) error {
 			return err
 		}
 	}
-	warnings, err := target.Save(in.output, model)
+	warnings, err := r.output.save(target, in.output, model)
 	if err != nil {
 		return err
 	}

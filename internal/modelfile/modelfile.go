@@ -52,3 +52,14 @@ func Writable(path string) bool { return slices.Contains(WritableExtensions(), e
 
 // Hidden reports whether a search of its folder passes over a file, or a folder.
 func Hidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
+
+// SaveOptions returns those for a choice of whether to compress. With none, a file stays as it is.
+func SaveOptions(compress *bool) asset.SaveOptions {
+	switch {
+	case compress == nil:
+		return asset.SaveOptions{}
+	case *compress:
+		return asset.SaveOptions{Compression: asset.Compress}
+	}
+	return asset.SaveOptions{Compression: asset.Decompress}
+}

@@ -198,6 +198,6 @@ func (s *Session) ExportRest(path string) {
 		if err != nil {
 			return nil, err
 		}
-		return file.Save(path, model)
+		return file.SaveWith(path, model, asset.SaveOptions{})
 	})
 }
