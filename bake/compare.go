@@ -36,7 +36,7 @@ func compare(character, clips *skeleton.Model, rig humanoid.Rig) *comparison {
 	unit := anatomy.Size(c.from) / 100
 	for _, clip := range clips.Clips {
 		for _, track := range clip.Tracks {
-			if track.Channel == skeleton.MorphWeight {
+			if track.Channel == skeleton.MorphWeight || keysFace(clips, track.Target) {
 				continue
 			}
 			c.keyed[track.Target] = true

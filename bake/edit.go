@@ -45,6 +45,9 @@ type Edit struct {
 	RootMotion string `json:"rootMotion,omitempty"`
 	PlantFeet  bool   `json:"plantFeet,omitempty"`
 
+	// BakeSprings comes straight after PlantFeet; see [KeySprings]. Once every clip has their keys, the model loses its springs.
+	BakeSprings bool `json:"bakeSprings,omitempty"`
+
 	// The times of events are in the clip as it is by now.
 	RemoveEvents []string    `json:"removeEvents,omitempty"` // Names, or patterns.
 	Footsteps    bool        `json:"footsteps,omitempty"`

@@ -38,7 +38,7 @@ func (e *Edit) Apply(model *skeleton.Model) (*Edited, error) {
 		return nil, err
 	}
 	job := &editing{Edit: e, editor: newEditor(model)}
-	for _, step := range []func() error{job.choose, job.cut, job.name, job.reframe, job.move, job.mark, job.layer, job.assemble, job.rekey} {
+	for _, step := range []func() error{job.choose, job.cut, job.name, job.reframe, job.move, job.mark, job.layer, job.assemble, job.dropBakedSprings, job.rekey} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -291,6 +291,7 @@ func (job *editing) move() error {
 			}
 			return planted, err
 		}},
+		clipEdit{job.BakeSprings, "bakeSprings", "the clip moves no joint", job.sprung},
 		clipEdit{job.RootMotion == "extract", "rootMotion", "the hips do not travel or turn, beyond what a root joint does", job.extracted},
 		clipEdit{job.RootMotion == "strip", "rootMotion", "the clip is in place already", job.stripped},
 	)

@@ -100,14 +100,15 @@ func (job *retargeting) byName(method Method) *Retargeted {
 		fit.Joints[own].Apply(&rest[own].Translation, &rest[own].Scale)
 	}
 	held := pins(target, rest)
-	for _, clip := range clips {
+	for c, clip := range clips {
 		bound, _ := clip.Bind(target)
 		bound.Tracks = slices.Clone(bound.Tracks)
 		for i := range bound.Tracks {
 			fitTrack(&bound.Tracks[i], fit)
 		}
-		r.add(bound, held)
+		r.add(bound, held, job.faces[c])
 	}
 	r.warnOfLosses(c, clips, c.missing)
+	r.Warnings = append(r.Warnings, job.face.warnings()...)
 	return r
 }

@@ -78,6 +78,7 @@ type Pair struct {
 var ErrUnmatched = errors.New("the joints cannot be matched")
 
 // Retarget puts a source's clips on a target. Events, curves and the morphs of the same names come along.
+// The expressions and the gaze of a VRM animation become keys of the target's morphs and eyes.
 func Retarget(target, source *skeleton.Model, options RetargetOptions) (*Retargeted, error) {
 	if err := cmp.Or(valid("the target", target), valid("the source", source), options.validate()); err != nil {
 		return nil, err
@@ -130,11 +131,17 @@ type retargeting struct {
 	target, source *character
 	whole, parts   []*skeleton.Clip // The clips to take, before and after they are cut.
 	offsets        []offset
+	face           *faceTransfer
+	faces          [][]skeleton.Track // For each part, the target's tracks for its face.
 }
 
 func (job *retargeting) prepare(target, source *skeleton.Model) (err error) {
 	if job.parts, err = parts(source, job.whole, job.From, job.To); err != nil {
 		return err
+	}
+	job.face, job.faces = newFaceTransfer(target, source), make([][]skeleton.Track, len(job.parts))
+	for i, part := range job.parts {
+		job.parts[i], job.faces[i] = job.face.split(part)
 	}
 	if job.target, err = job.Joints.target(target); err != nil {
 		return err
@@ -228,10 +235,10 @@ func (job *retargeting) byRole() (*Retargeted, error) {
 			r.Slide.offer(slide, len(r.Clips), c.size)
 			r.Depth.offer(depth, len(r.Clips), c.size)
 		}
-		r.add(result, held)
+		r.add(result, held, job.faces[i])
 	}
 	r.warnOfLosses(c, clips, t.unfollowed(moving))
-	r.Warnings = slices.Concat(r.Warnings, job.target.warnings("the target", to), job.source.warnings("the source", from))
+	r.Warnings = slices.Concat(r.Warnings, job.face.warnings(), job.target.warnings("the target", to), job.source.warnings("the source", from))
 	return r, nil
 }
 
@@ -256,15 +263,15 @@ func movingJoints(s *skeleton.Skeleton, clips []*skeleton.Clip) []bool {
 }
 
 // add leaves a clip that moves no joint, such as a face's, free to play over any other.
-func (r *Retargeted) add(clip *skeleton.Clip, held []skeleton.Track) {
-	switch {
-	case len(clip.Tracks) == 0:
+func (r *Retargeted) add(clip *skeleton.Clip, held, face []skeleton.Track) {
+	if len(clip.Tracks)+len(face) == 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the clip %q moves nothing that the target has, and is left out", clip.Name))
-	case slices.ContainsFunc(clip.Tracks, movesJoint):
-		r.Clips = append(r.Clips, pinned(clip, clip.Skeleton, held))
-	default:
-		r.Clips = append(r.Clips, clip)
+		return
 	}
+	if slices.ContainsFunc(clip.Tracks, movesJoint) {
+		clip = pinned(clip, clip.Skeleton, held)
+	}
+	r.Clips = append(r.Clips, withTracks(clip, face...))
 }
 
 func (r *Retargeted) warnOfLosses(c *comparison, clips []*skeleton.Clip, joints []int) {

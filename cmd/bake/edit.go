@@ -64,11 +64,12 @@ error. With several files or a folder, -o is a folder.`,
 		if err := edit.parse(); err != nil {
 			return cli.Usagef("%v", withFlag(err))
 		}
-		reports, err := rewriteEach(command.Context(), &output, args, nil, func(file *asset.File, report *editReport) (*skeleton.Model, error) {
-			if edit.none {
-				return file.Model, nil
+		reports, err := rewriteEach(command.Context(), &output, args, []string{edit.springs}, func(file *asset.File, report *editReport) (*skeleton.Model, error) {
+			model, err := withSprings(file.Model, edit.springs)
+			if err != nil || edit.none {
+				return model, err
 			}
-			edited, err := edit.Apply(file.Model)
+			edited, err := edit.Apply(model)
 			if err != nil {
 				return nil, withFlag(err)
 			}

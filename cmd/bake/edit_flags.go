@@ -18,7 +18,8 @@ type editFlags struct {
 	from, to       string
 	splits, events []string
 	additive       string
-	none           bool // Only the way that the file is stored changes.
+	springs        string // The path of a springs file.
+	none           bool   // Only the springs change, or the way that the file is stored.
 }
 
 func addEditFlags(command *cobra.Command) *editFlags {
@@ -32,6 +33,7 @@ func addEditFlags(command *cobra.Command) *editFlags {
 	flags.StringVar(&f.Copy, "copy", "", "edit a copy with this `name`, in which * is the clip's own")
 	flags.StringVar(&f.Rename, "rename", "", "give the clip this `name`, in which * is its old one")
 	flags.BoolVar(&f.Delete, "delete", false, "delete the clips; with --split, the one that is split")
+	flags.StringVar(&f.springs, "springs", "", "give the model the springs in this JSON `file`, in place of its own")
 	flags.StringVar(&f.Up, "up", "", "turn the whole model so that this `axis`, such as z, becomes +Y")
 	flags.Float64Var(&f.Turn, "turn", 0, "turn the whole model about +Y by these `degrees`")
 	flags.Float64Var(&f.Scale, "scale", 0, "scale the whole model by this `factor`, leaving no scale on its root")
@@ -41,6 +43,7 @@ func addEditFlags(command *cobra.Command) *editFlags {
 	flags.BoolVar(&f.Loop, "loop", false, "close the seam in pose and velocity, and keep root motion")
 	flags.BoolVar(&f.Origin, "origin", false, "start at the origin, facing +Z, on the floor")
 	flags.BoolVar(&f.PlantFeet, "plant-feet", false, "keep the feet from sliding")
+	flags.BoolVar(&f.BakeSprings, "bake-springs", false, "turn the springs into keys, which loop if the clip does; the model loses them once all its clips are baked")
 	flags.StringVar(&f.RootMotion, "root-motion", "", "`how`: extract it from the hips to a root joint, strip it, or add it to a walk in place (before --plant-feet)")
 	flags.StringArrayVar(&f.RemoveEvents, "remove-event", nil, "remove the events with this `name`, in which * is any text; may be repeated")
 	flags.BoolVar(&f.Footsteps, "footsteps", false, "add an event wherever a foot lands")
@@ -96,7 +99,7 @@ func (f *editFlags) parse() error {
 			f.Additive.Clip = clip
 		}
 	}
-	f.none = reflect.ValueOf(f.Edit).IsZero() && f.command.Flags().Changed("compress")
+	f.none = reflect.ValueOf(f.Edit).IsZero() && (f.springs != "" || f.command.Flags().Changed("compress"))
 	if f.none {
 		return nil
 	}
@@ -105,7 +108,7 @@ func (f *editFlags) parse() error {
 
 // refuseZeros catches the values that an edit takes for a field that is not set.
 func (f *editFlags) refuseZeros() error {
-	for _, name := range []string{"fps", "from", "to", "copy", "rename", "up", "turn", "scale", "speed", "root-motion", "additive", "resample", "tolerance"} {
+	for _, name := range []string{"fps", "from", "to", "copy", "rename", "springs", "up", "turn", "scale", "speed", "root-motion", "additive", "resample", "tolerance"} {
 		switch flag := f.command.Flag(name); {
 		case !flag.Changed || flag.Value.String() != flag.DefValue && flag.Value.String() != "-0":
 		case name == "turn":

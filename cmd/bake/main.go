@@ -33,7 +33,7 @@ a failed check, and with 2 for a bad command line.`,
 
 // warnOfEncodings looks at the JSON files that flags name, whose readers return no warnings.
 func warnOfEncodings(command *cobra.Command, _ []string) {
-	for _, name := range []string{"pose", "shape", "map"} {
+	for _, name := range []string{"pose", "shape", "map", "springs"} {
 		if flag := command.Flag(name); flag != nil && textfile.NeedsGuess(flag.Value.String()) {
 			cli.Warn(command.ErrOrStderr(), flag.Value.String(), textfile.Guessed)
 		}

@@ -25,7 +25,7 @@ func (f *referenceFlag) add(command *cobra.Command, usage string) {
 // split returns the longest start of the flag that names a file, since both paths and clips' names may have a colon.
 func (f *referenceFlag) split() (path, clip string) {
 	for end := len(f.text); end > 0; end = strings.LastIndex(f.text[:end], ":") {
-		if _, err := os.Stat(f.text[:end]); err == nil || f.text[:end] == modelfile.Demo {
+		if _, err := os.Stat(f.text[:end]); err == nil || modelfile.IsBuiltIn(f.text[:end]) {
 			return f.text[:end], strings.TrimPrefix(f.text[end:], ":")
 		}
 	}

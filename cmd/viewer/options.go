@@ -106,7 +106,7 @@ func (o *options) check(files []string) error {
 
 func (o *options) checkFiles(files []string) error {
 	for _, file := range files {
-		if file == modelfile.Demo {
+		if modelfile.IsBuiltIn(file) {
 			continue
 		}
 		input, err := os.Stat(file)

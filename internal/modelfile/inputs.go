@@ -17,7 +17,7 @@ type inputFile struct {
 
 // Add notes a file of any kind. One that does not exist cannot be harmed, and is passed over.
 func (in *Inputs) Add(path string) {
-	if path != Demo {
+	if !IsBuiltIn(path) {
 		in.add(path, "an input")
 	}
 }

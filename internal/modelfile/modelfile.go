@@ -10,15 +10,24 @@ import (
 
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/skeleton"
 )
 
-// Demo is the word for the built-in character. A file of that name is "./demo".
-const Demo = "demo"
+// The words for the built-in character, and for it with a cape and expressions. A file of such a name is "./demo".
+const (
+	Demo       = "demo"
+	DemoAvatar = "demo-avatar"
+)
 
-// Open reads the model at a path, or makes the one that [Demo] stands for.
+var builtIn = map[string]func() *skeleton.Model{Demo: demo.Character, DemoAvatar: demo.Avatar}
+
+// IsBuiltIn reports whether a path is one of those words.
+func IsBuiltIn(path string) bool { return builtIn[path] != nil }
+
+// Open reads the model at a path, or makes a built-in one.
 func Open(path string) (*asset.File, error) {
-	if path == Demo {
-		return &asset.File{Model: demo.Character()}, nil
+	if IsBuiltIn(path) {
+		return &asset.File{Model: builtIn[path]()}, nil
 	}
 	return asset.Open(path)
 }

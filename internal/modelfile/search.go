@@ -27,7 +27,7 @@ type Found struct {
 // IsFolder reports whether a path names a folder, or a link to one.
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.IsDir() && path != Demo
+	return err == nil && info.IsDir() && !IsBuiltIn(path)
 }
 
 // Skip keeps a file or a folder from being found in a folder.
@@ -88,7 +88,7 @@ func (s *Search) isNew(path string) bool {
 	if s.seen == nil {
 		s.seen = map[string]bool{}
 	}
-	if path != Demo {
+	if !IsBuiltIn(path) {
 		path = realPath(path)
 	}
 	seen := s.seen[path]

@@ -31,7 +31,7 @@ type version struct {
 // read returns a file. If that has gone bad it returns both the last good version and the error.
 func (r *Reader) read(path string) (version, error) {
 	last, now := r.files[path], version{path: path}
-	if path == modelfile.Demo && last.file != nil {
+	if modelfile.IsBuiltIn(path) && last.file != nil {
 		return last, nil
 	}
 	if info, err := os.Stat(path); err == nil {
@@ -96,7 +96,7 @@ func (r *Reader) Read(paths []string) (*Library, error) {
 	}
 	first := max(slices.IndexFunc(versions, func(v version) bool { return len(v.file.Model.Meshes) > 0 }), 0)
 	l.File, l.Path = versions[first].file, versions[first].path
-	l.Model, l.BuiltIn = l.File.Model, l.Path == modelfile.Demo
+	l.Model, l.BuiltIn = l.File.Model, modelfile.IsBuiltIn(l.Path)
 	if len(versions) > 1 {
 		l.Model = modelfile.NameTakes(l.File)
 	}

@@ -18,7 +18,7 @@ const (
 	Top          = "top"
 )
 
-// Views holds each view's angles.
+// Views holds each view's angles, for a model that faces +Z.
 var Views = map[string]Camera{
 	ThreeQuarter: {Yaw: 0.45, Pitch: 0.2},
 	Front:        {Orthographic: true},
@@ -44,7 +44,19 @@ func (s *Session) Frame() { s.framing.wanted, s.stale = true, true }
 
 // SetView looks from one of the Views, and frames.
 func (s *Session) SetView(name string) {
-	s.Camera, s.framing = Views[name], framing{wanted: true}
+	s.Camera, s.framing = s.ViewAngles(name), framing{wanted: true}
+}
+
+// ViewAngles returns one of the Views, turned to the way that the model faces.
+func (s *Session) ViewAngles(name string) Camera {
+	view := Views[name]
+	view.Yaw += s.frontYaw()
+	return view
+}
+
+func (s *Session) frontYaw() float32 {
+	front := s.Library.Model.Facing()
+	return float32(math.Atan2(float64(front.X()), float64(front.Z())))
 }
 
 // Orbit turns the camera by a drag of some points, and gives it its perspective back.

@@ -23,7 +23,10 @@ func (s *Scene) missingFrom(l *library.Library) (warnings []string) {
 			clips = append(clips, zone.Clips...)
 		}
 	}
-	var morphs []string
+	var morphs, expressions []string
+	for _, e := range l.Model.Expressions {
+		expressions = append(expressions, e.Name)
+	}
 	for _, morph := range l.Model.Skeleton.Morphs {
 		morphs = append(morphs, morph.Name)
 	}
@@ -38,5 +41,6 @@ func (s *Scene) missingFrom(l *library.Library) (warnings []string) {
 	check("joint", joints, l.JointNames)
 	check("mesh", s.Hidden, l.MeshNames)
 	check("morph", slices.Collect(maps.Keys(s.Morphs)), morphs)
+	check("expression", slices.Collect(maps.Keys(s.Expressions)), expressions)
 	return warnings
 }

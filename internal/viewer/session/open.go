@@ -25,7 +25,7 @@ type loader struct {
 }
 
 func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil && path != modelfile.Demo {
+	if whole, err := filepath.Abs(path); err == nil && !modelfile.IsBuiltIn(path) {
 		return whole
 	}
 	return path
@@ -105,14 +105,17 @@ func (s *Session) load(paths []string, read func() (*library.Library, error), us
 // show starts on a newly opened library, at the first clip of the paths that were added.
 func (s *Session) show(l *library.Library, added []string) error {
 	before := s.Scene
-	if l.Path != s.Library.Path {
+	another := l.Path != s.Library.Path
+	if another {
 		s.Scene = newScene()
 		s.Speed, s.Overlays, s.InPlace = before.Speed, before.Overlays, before.InPlace
-		s.SetView(ThreeQuarter)
 	}
 	if err := s.setLibrary(l); err != nil {
 		s.Scene = before
 		return err
+	}
+	if another {
+		s.SetView(ThreeQuarter)
 	}
 	first := slices.IndexFunc(l.Origins, func(o library.Origin) bool {
 		return slices.Contains(added, o.Path) || slices.Contains(added, filepath.Dir(o.Path))
@@ -224,7 +227,7 @@ func (s *Session) openScene(path string, then func() error) {
 		s.board, s.Path, s.framing = b, path, framing{wanted: scene.Camera.Distance == 0, crowds: true}
 		s.adoptRecovery()
 		if scene.Camera == (Camera{}) {
-			s.Camera = Views[ThreeQuarter]
+			s.Camera = s.ViewAngles(ThreeQuarter)
 		}
 		if then != nil {
 			return then()

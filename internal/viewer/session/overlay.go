@@ -24,11 +24,12 @@ const (
 	Onion     = "onion"
 	RootPath  = "path"
 	Motion    = "motion"
+	Springs   = "springs"
 	Findings  = "findings"
 )
 
 // Overlays lists them in the order of the menu.
-var Overlays = []string{Skeleton, Axes, Weights, Wireframe, Normals, Bounds, Trails, Onion, RootPath, Motion, Findings}
+var Overlays = []string{Skeleton, Axes, Weights, Wireframe, Normals, Bounds, Trails, Onion, RootPath, Motion, Springs, Findings}
 
 // AxisColors are those of X, Y, Z and W.
 var AxisColors = [4]color.NRGBA{{240, 98, 98, 255}, {126, 208, 104, 255}, {98, 156, 250, 255}, {214, 214, 222, 255}}
@@ -103,6 +104,8 @@ func (s *Session) Picture() *render.Scene {
 	scene.Camera, scene.Bounds, scene.Ground, scene.Scale = s.camera(), s.crowds.box(), s.Library.Ground, s.Library.Scale
 	if scene.Sun = (mgl32.Vec3{}); s.Camera.Orthographic { // A fixed view is lit from its own side.
 		scene.Sun = mgl32.Rotate3DY(s.Camera.Yaw).Mul3x1(mgl32.Vec3{-0.4, 0.7, 0.7})
+	} else if yaw := s.frontYaw(); yaw != 0 {
+		scene.Sun = mgl32.Rotate3DY(yaw).Mul3x1(mgl32.Vec3{-0.4, 0.7, 0.7})
 	}
 	s.paintZones()
 	_, _, back := scene.Camera.Axes()
@@ -115,6 +118,7 @@ func (s *Session) Picture() *render.Scene {
 		}
 		p.paintSurfaces()
 		p.paintSkeleton()
+		p.paintSprings()
 		if s.graph == nil && s.Pose == Animated {
 			p.paintTime()
 		}

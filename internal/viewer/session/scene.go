@@ -41,6 +41,8 @@ type Scene struct {
 	Fade        Fade                  `json:"fade,omitzero"`
 	Layers      []Layer               `json:"layers,omitempty"`
 	Morphs      map[string]float32    `json:"morphs,omitempty"`
+	Expressions map[string]float32    `json:"expressions,omitempty"`
+	Still       bool                  `json:"still,omitempty"` // The model's springs do not swing.
 	Proportions map[string]Proportion `json:"proportions,omitempty"`
 	Targets     []Target              `json:"targets,omitempty"`
 	Graph       string                `json:"graph,omitempty"`
@@ -105,10 +107,10 @@ const (
 	MaxSpeed  = 16
 )
 
-const sceneVersion = 1
+const sceneVersion = 2
 
 func newScene() Scene {
-	return Scene{Speed: 1, Pose: Animated, Morphs: map[string]float32{}, Proportions: map[string]Proportion{}, Parameters: map[string]float32{}}
+	return Scene{Speed: 1, Pose: Animated, Morphs: map[string]float32{}, Expressions: map[string]float32{}, Proportions: map[string]Proportion{}, Parameters: map[string]float32{}}
 }
 
 // IsJSON reports whether a path is that of a scene or a graph.
@@ -142,7 +144,7 @@ func (s Scene) withPaths(change func(string) string) Scene {
 		paths = append(paths, &s.Preview.Model)
 	}
 	for _, path := range paths {
-		if *path != "" && *path != modelfile.Demo {
+		if *path != "" && !modelfile.IsBuiltIn(*path) {
 			*path = change(*path)
 		}
 	}
@@ -154,7 +156,7 @@ func writeScene(path string, s Scene) error {
 		if relative, err := filepath.Rel(filepath.Dir(path), file); err == nil { // It fails between drives.
 			file = relative
 		}
-		if file == modelfile.Demo {
+		if modelfile.IsBuiltIn(file) {
 			return "./" + file
 		}
 		return filepath.ToSlash(file)
@@ -171,7 +173,7 @@ func ReadScene(path string) (Scene, error) {
 	if place, err := s.check(); err != nil {
 		return s, file.Fault(err, place...)
 	}
-	for _, m := range []*map[string]float32{&s.Morphs, &s.Parameters} {
+	for _, m := range []*map[string]float32{&s.Morphs, &s.Expressions, &s.Parameters} {
 		if *m == nil {
 			*m = map[string]float32{}
 		}

@@ -18,8 +18,9 @@ func TestVersion1ScenesStillOpen(t *testing.T) {
 		Follow: true, Pose: Rest, InPlace: true, Hidden: []string{"hair"}, Joint: "hand.r", Overlays: []string{Skeleton},
 		Fade: Fade{To: "idle", Start: 0.5, Duration: 0.25}, Layers: []Layer{{Clip: "wave", Weight: 0.5, Mask: "spine", Additive: true}},
 		Morphs: map[string]float32{"smile": 0.5}, Proportions: map[string]Proportion{"shin.l": {Length: 1.5, Scale: 1.25}},
-		Targets: []Target{{Joint: "neck", Look: true, Position: mgl32.Vec3{1, 2, 3}, Weight: 1}},
-		Graph:   filepath.Join(filepath.Dir(path), "scene-v1.graph.json"), Parameters: map[string]float32{"pace": 2}, Crowd: 3, CrowdClip: "idle",
+		Expressions: map[string]float32{},
+		Targets:     []Target{{Joint: "neck", Look: true, Position: mgl32.Vec3{1, 2, 3}, Weight: 1}},
+		Graph:       filepath.Join(filepath.Dir(path), "scene-v1.graph.json"), Parameters: map[string]float32{"pace": 2}, Crowd: 3, CrowdClip: "idle",
 		Zones:   []Zone{{Nodes: []mgl32.Vec3{{4, 0, 0}, {8, 0, 0}, {8, 0, 4}}, Model: "demo", Clips: []string{"wave"}, Density: 0.5, Seed: 7}},
 		Preview: &Draft{Zone: Zone{Nodes: []mgl32.Vec3{{4, 0, 0}}, Density: 1}, ID: 1, Drawing: true},
 	}

@@ -66,6 +66,9 @@ func (s *Session) drive(t *take, dt float64) error {
 	if t.index == 0 && s.Pose != Bind {
 		t.stack.Constraints = s.constraints()
 	}
+	if s.Pose != Bind {
+		t.stack.Constraints = append(t.stack.Constraints, s.rigging(t)...)
+	}
 	t.drawn = s.graph != nil || len(t.stack.Constraints) > 0
 	err := t.pose.SetShape(shape)
 	if s.graph != nil {
@@ -83,7 +86,8 @@ func (s *Session) drive(t *take, dt float64) error {
 		t.drawn = false
 		return err
 	}
-	return errors.Join(err, s.play(t, layers), t.stack.Update(dt))
+	dt, leadErr := s.leadIn(t, dt)
+	return errors.Join(err, leadErr, s.play(t, layers), t.stack.Update(dt))
 }
 
 // beside returns the second take's place: to the right of the first, along the axis that best suits the camera.
@@ -140,21 +144,7 @@ func (s *Session) poseOf(t *take) *skeleton.Pose {
 	case !t.drawn:
 		s.sample(pose, t.index, s.Time, s.InPlace)
 	default:
-		toModel, _ := skeleton.Inverse(t.Placement())
-		for i, joint := range s.Library.Model.Skeleton.Joints {
-			pose.Matrices[i] = toModel.Mul4(t.Joint(i))
-			local := pose.Matrices[i]
-			if joint.Parent >= 0 {
-				toParent, _ := skeleton.Inverse(pose.Matrices[joint.Parent])
-				local = toParent.Mul4(local)
-			}
-			pose.Locals[i] = skeleton.Decompose(local)
-		}
-		if len(pose.Weights) > 0 {
-			drawn, err := t.Read()
-			s.Report(err)
-			copy(pose.Weights, drawn.Weights)
-		}
+		s.Report(t.CopyPose(pose))
 	}
 	t.known = true
 	return pose

@@ -18,7 +18,7 @@ func (s *Session) AddTarget(look bool) error {
 	}
 	target := Target{Joint: s.Joint, Look: look, Position: s.JointPosition(joint), Weight: 1}
 	if look {
-		target.Position[2] += 0.4 * s.Library.Scale
+		target.Position = target.Position.Add(s.Library.Model.Facing().Mul(0.4 * s.Library.Scale))
 	}
 	if s.constraint(target) == nil {
 		return fmt.Errorf("%s has no two bones above it to bend", s.Joint)
@@ -45,13 +45,13 @@ func (s *Session) constraint(t Target) animator.Constraint {
 	chain := s.Library.Model.Skeleton.Chain(nil, joint)
 	point := animator.Target{Point: t.Position}
 	if t.Look {
-		// A character at rest faces +Z, whichever way its joint's own axes point.
+		// A character at rest looks to its front, whichever way its joint's own axes point.
 		rest := mgl32.Ident4()
 		for _, link := range chain {
 			rest = rest.Mul4(s.Library.Model.Skeleton.Joints[link].Rest.Matrix())
 		}
 		toJoint, _ := skeleton.Inverse(rest)
-		return &animator.Aim{Chain: chain[max(len(chain)-2, 0):], Target: point, Forward: toJoint.Col(2).Vec3(), Weight: t.Weight}
+		return &animator.Aim{Chain: chain[max(len(chain)-2, 0):], Target: point, Forward: toJoint.Mat3().Mul3x1(s.Library.Model.Facing()), Weight: t.Weight}
 	}
 	if n := len(chain); n >= 3 {
 		return &animator.TwoBone{Limb: animator.Limb{Upper: chain[n-3], Lower: chain[n-2], Tip: joint}, Target: point, Weight: t.Weight}

@@ -26,6 +26,8 @@ func (u *UI) posePanel() {
 		dim("Click a joint in the viewport or the tree to see its values and curves.")
 	}
 	u.targets()
+	u.springs()
+	u.expressions()
 	u.morphs()
 }
 

@@ -11,7 +11,7 @@ import (
 var overlayNames = map[string]string{
 	session.Skeleton: "Skeleton", session.Axes: "Joint axes", session.Weights: "Weights", session.Wireframe: "Wireframe",
 	session.Normals: "Normals", session.Bounds: "Bounds", session.Trails: "Motion trails", session.Onion: "Onion skins",
-	session.RootPath: "Root's path", session.Motion: "Motion vectors", session.Findings: "Findings",
+	session.RootPath: "Root's path", session.Motion: "Motion vectors", session.Springs: "Springs", session.Findings: "Findings",
 }
 
 func (u *UI) toolbar() {
@@ -55,7 +55,7 @@ func (u *UI) toolbar() {
 		s.Frame()
 	}
 	for _, view := range [][2]string{{"Front", session.Front}, {"Side", session.Side}, {"Top", session.Top}} {
-		angles := session.Views[view[1]]
+		angles := s.ViewAngles(view[1])
 		if on := s.Camera.Orthographic && s.Camera.Yaw == angles.Yaw && s.Camera.Pitch == angles.Pitch; !button(view[0], on, near) {
 			continue
 		} else if on {
