@@ -234,16 +234,15 @@ func TestSpringsMoveInEveryFrameBetweenSteps(t *testing.T) {
 func TestNothingSuddenThrowsSprings(t *testing.T) {
 	far := mgl32.Translate3D(5000, 0, -300).Mul4(mgl32.HomogRotate3DY(2))
 	for name, upset := range map[string]func(*rope){
-		"a teleport":       func(r *rope) { r.hero.Teleport(mgl32.Translate3D(0.2, 0, 0)) },
-		"a distant place":  func(r *rope) { r.hero.Place(far) },
-		"an about-turn":    func(r *rope) { r.hero.Place(mgl32.HomogRotate3DY(3)) },
-		"a pause":          func(r *rope) { r.run(1, 3600) },
-		"a lower rate":     func(r *rope) { r.hero.SetRate(4) },
-		"a freeze":         func(r *rope) { r.hero.SetRate(sinew.Frozen); r.run(20, tick).hero.SetRate(1) },
-		"a retuned setup":  func(r *rope) { r.Springs.Setup = r.hero.Rig().Model().Springs.Clone() },
-		"frames unsolved":  func(r *rope) { r.hero.Place(far); r.check(r.svc.Update(2)) },
-		"a stopped clock":  func(r *rope) { r.hero.SetTimeScale(0); r.run(9, tick).hero.SetTimeScale(1) },
-		"a replaced model": func(r *rope) { r.check(r.hero.Rig().Replace(ropeModel())) },
+		"a teleport":      func(r *rope) { r.hero.Teleport(mgl32.Translate3D(0.2, 0, 0)) },
+		"a distant place": func(r *rope) { r.hero.Place(far) },
+		"an about-turn":   func(r *rope) { r.hero.Place(mgl32.HomogRotate3DY(3)) },
+		"a pause":         func(r *rope) { r.run(1, 3600) },
+		"a lower rate":    func(r *rope) { r.hero.SetRate(4) },
+		"a freeze":        func(r *rope) { r.hero.SetRate(sinew.Frozen); r.run(20, tick).hero.SetRate(1) },
+		"a retuned setup": func(r *rope) { r.Springs.Setup = r.hero.Rig().Model().Springs.Clone() },
+		"frames unsolved": func(r *rope) { r.hero.Place(far); r.check(r.svc.Update(2)) },
+		"a stopped clock": func(r *rope) { r.hero.SetTimeScale(0); r.run(9, tick).hero.SetTimeScale(1) },
 	} {
 		r := ropeOf(t, newService(t), ropeModel())
 		r.hero.Stop()

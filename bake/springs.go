@@ -28,7 +28,7 @@ func (e *editor) sprung(clip *skeleton.Clip) (*skeleton.Clip, error) {
 		settling = 10   // Seconds.
 		longest  = 3600 // Seconds.
 	)
-	rig, err := spring.Shared(e.model.Skeleton, e.model.Springs)
+	rig, err := spring.Compile(e.model.Skeleton, e.model.Springs)
 	switch {
 	case err != nil:
 		return nil, err

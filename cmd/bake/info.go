@@ -18,6 +18,7 @@ type infoReport struct {
 	Meshes []meshInfo  `json:"meshes"`
 	Morphs []morphInfo `json:"morphs"`
 	Clips  []clipInfo  `json:"clips"`
+	riggingInfo
 	Levels []levelInfo `json:"levels,omitempty"`
 }
 
@@ -76,7 +77,7 @@ that packing moves a joint or the skin.`,
 }
 
 func describe(model *skeleton.Model) infoReport {
-	r := infoReport{Meshes: []meshInfo{}, Morphs: []morphInfo{}, Clips: []clipInfo{}, Levels: describeLevels(model)}
+	r := infoReport{riggingInfo: describeRigging(&model.Rigging), Meshes: []meshInfo{}, Morphs: []morphInfo{}, Clips: []clipInfo{}, Levels: describeLevels(model)}
 	for _, joint := range model.Skeleton.Joints {
 		r.Joints = append(r.Joints, jointInfo{joint.Name, joint.Parent, joint.Node})
 	}
@@ -156,6 +157,7 @@ func (r infoReport) print(w *console) {
 			kilobytes(clip.Bytes), kilobytes(clip.PackedBytes), fmt.Sprintf("%.2g", clip.PackedError)})
 	}
 	section("Clips", rows)
+	r.riggingInfo.print(w)
 }
 
 func orUnnamed(name string) string { return cmp.Or(name, "(unnamed)") }
