@@ -177,6 +177,9 @@ func TestSpringsFollowTheSpecification(t *testing.T) {
 			"plane":   colliding(skeleton.Collider{Shape: skeleton.Plane, Offset: vec{0.05, 0, 0}, Normal: vec{2, 0, 0}}),
 			"inside":  colliding(skeleton.Collider{Shape: skeleton.Capsule, Offset: vec{0.1, 0, 0}, Tail: vec{0.1, 2, 0}, Radius: 0.15, Inside: true}),
 		} {
+			if name != "free" && strings.HasSuffix(t.Name(), "gpu") { // Springs are solved on the host, and its frames are slow.
+				continue
+			}
 			model := ropeModel()
 			change(model.Springs)
 			r, spec := ropeOf(t, svc, model), specRope{pose: skeleton.NewPose(model, 0), wind: vec{0.1, 0, 0.2}}
