@@ -78,10 +78,10 @@ func (r *Recipe) Save() error {
 // resolve returns one of the recipe's paths as the program can open it. Backslashes are taken too, since Windows users paste them.
 func (r *Recipe) resolve(path string) string {
 	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
-	if path == modelfile.Demo || filepath.IsAbs(path) {
+	if modelfile.IsBuiltIn(path) || filepath.IsAbs(path) {
 		return path
 	}
-	if path = filepath.Join(filepath.Dir(r.Path), path); path == modelfile.Demo {
+	if path = filepath.Join(filepath.Dir(r.Path), path); modelfile.IsBuiltIn(path) {
 		return "." + string(filepath.Separator) + path
 	}
 	return path

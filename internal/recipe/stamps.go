@@ -18,7 +18,7 @@ type Stamps map[string]string
 
 // Add notes a path as it is now, unless it has been noted. It need not exist.
 func (s Stamps) Add(path string) {
-	if _, noted := s[path]; !noted && path != modelfile.Demo {
+	if _, noted := s[path]; !noted && !modelfile.IsBuiltIn(path) {
 		s[path] = stampOf(path)
 	}
 }

@@ -142,7 +142,7 @@ func TestScenesMoveWithTheirFolder(t *testing.T) {
 	c.expect(middle.Sub(c.Size.Mul(0.5)).Len() < 200, "a scene with no camera frames its crowds", middle)
 
 	for text, want := range map[string]string{
-		`{"files": ["demo"], "version": 2}`:       "version",
+		`{"files": ["demo"], "version": 3}`:       "version",
 		`{"files": []}`:                           "one or more files",
 		`{"files": ["gone.glb"]}`:                 "gone.glb",
 		`{"files": ["demo"], "crowd": -1}`:        "crowd",
