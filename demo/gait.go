@@ -14,6 +14,8 @@ type gait struct {
 	tip     curve   // Its pitch, toes down.
 	swing   []swingKey
 
+	heading float32 // Of its travel. The legs face that way, and the head still looks ahead.
+
 	bob   curve // The hips' height from rest, over one step.
 	trunk func(p poser, phase, height float32)
 	arm   func(phase float32) armPose // The left one.
@@ -81,10 +83,14 @@ func (g gait) clip(r *rig) *skeleton.Clip {
 			p.arm(s, g.arm(own))
 			p.leg(s, footAt(own))
 		}
+		if g.heading != 0 {
+			p.turnLegs(g.heading)
+		}
 	})
 	travel := skeleton.Track{Target: root, Channel: skeleton.Translation, Times: keyTimes(g.duration)}
 	for key := range travel.Times {
-		travel.Values = append(travel.Values, 0, 0, g.stride*float32(key)/float32(len(travel.Times)-1))
+		at := yaw(g.heading).Rotate(vec{0, 0, g.stride * float32(key) / float32(len(travel.Times)-1)})
+		travel.Values = append(travel.Values, at[:]...)
 	}
 	clip.Tracks = append(clip.Tracks, travel)
 	clip.Events = []skeleton.Event{{Name: "footstep.l"}, {Name: "footstep.r", Time: g.duration / 2}}

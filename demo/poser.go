@@ -27,9 +27,16 @@ func keyTimes(duration float64) []float32 {
 	return times
 }
 
-// record keys the hips' translation and every rotation below the root, from a function of time.
+// record makes a loop on the ground from a function of time. Its last key is its first, to the bit.
 func (r *rig) record(name string, duration float64, act func(p poser, time float32)) *skeleton.Clip {
 	times := keyTimes(duration)
+	tracks := r.key(times, func(p poser, key int) { act(p, times[key%(len(times)-1)]) })
+	r.keepAboveGround(tracks)
+	return r.clipOf(name, duration, tracks)
+}
+
+// key returns tracks for the hips' translation and every rotation below the root.
+func (r *rig) key(times []float32, pose func(p poser, key int)) []skeleton.Track {
 	tracks := make([]skeleton.Track, jointCount)
 	for j := range tracks {
 		tracks[j] = skeleton.Track{Target: j, Channel: skeleton.Rotation, Times: times, Values: make([]float32, 0, 4*len(times))}
@@ -37,15 +44,20 @@ func (r *rig) record(name string, duration float64, act func(p poser, time float
 	tracks[root].Target, tracks[root].Channel = hips, skeleton.Translation
 	p := poser{skeleton.NewPose(&skeleton.Model{Skeleton: r.skeleton}, 0), r}
 	for key := range times {
-		act(p, times[key%(len(times)-1)]) // The last key is the first, to the bit.
+		pose(p, key)
 		tracks[root].Values = append(tracks[root].Values, p.Locals[hips].Translation[:]...)
 		for j := hips; j < jointCount; j++ {
 			q := p.Locals[j].Rotation
 			tracks[j].Values = append(tracks[j].Values, q.V[0], q.V[1], q.V[2], q.W)
 		}
 	}
-	r.keepAboveGround(tracks)
+	return tracks
+}
+
+// clipOf returns a clip in which each track that never changes has one key.
+func (r *rig) clipOf(name string, duration float64, tracks []skeleton.Track) *skeleton.Clip {
 	for t := range tracks {
+		times := tracks[t].Times
 		if first := tracks[t].Values[:tracks[t].Channel.Width()]; slices.Equal(tracks[t].Values, slices.Repeat(first, len(times))) {
 			tracks[t].Times, tracks[t].Values = times[:1], first
 		}
@@ -55,7 +67,7 @@ func (r *rig) record(name string, duration float64, act func(p poser, time float
 
 // keepAboveGround raises the hips, by a few millimetres at most, around the
 // moments when a knee turns so fast that its foot arcs into the ground between
-// two keys. The tracks are those of record.
+// two keys. The tracks are those of key.
 func (r *rig) keepAboveGround(tracks []skeleton.Track) {
 	const unseen = 0.0005
 	shift := &tracks[root]
@@ -93,6 +105,15 @@ func (p poser) trunk(shift vec, pelvis, shoulders, gaze quat) {
 	share(shoulders, gaze, neck, head)
 }
 
+// turnLegs turns a finished pose about the root, and the spine and the neck back again.
+func (p poser) turnLegs(degrees float32) {
+	pelvis := &p.Locals[hips]
+	pelvis.Translation, pelvis.Rotation = yaw(degrees).Rotate(pelvis.Translation), yaw(degrees).Mul(pelvis.Rotation)
+	for joint := spine; joint <= head; joint++ {
+		p.Locals[joint].Rotation = p.Locals[joint].Rotation.Mul(yaw(-degrees / (head - hips)))
+	}
+}
+
 // An armPose is measured from an arm that hangs straight, with its palm to the thigh.
 type armPose struct {
 	shrug, reach       float32 // The collarbone, up and forward.
@@ -123,6 +144,19 @@ func (p poser) arm(s side, a armPose) {
 		set(thumb+3*d+1, roll(-92*curl))
 		set(thumb+3*d+2, roll(-58*curl))
 	}
+}
+
+// reach moves a posed arm by IK, so that its wrist is at a place in the root's space and its elbow points some way.
+func (p poser) reach(s side, wrist, elbow vec) {
+	p.Compose()
+	at := func(joint int) skeleton.IKJoint {
+		return skeleton.IKJoint{Matrix: p.Matrices[s.joint(joint)], Local: p.Locals[s.joint(joint)]}
+	}
+	ik := skeleton.TwoBoneIK{Target: s.point(wrist), Pole: s.point(elbow), Weight: 1}
+	upper, lower := ik.Solve(at(upperArm), at(forearm), at(hand).Matrix.Col(3).Vec3())
+	p.Locals[s.joint(upperArm)].Rotation, p.Locals[s.joint(forearm)].Rotation = upper, lower
+	fromRest := p.rig.skeleton.Joints[s.joint(upperArm)].Rest.Rotation.Conjugate().Mul(upper)
+	p.Locals[s.joint(upperArmTwist)].Rotation = yaw(-mgl32.RadToDeg(float32(math.Atan(float64(fromRest.V[1] / fromRest.W)))))
 }
 
 // A footPose is in the root's space.
