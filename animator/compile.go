@@ -41,7 +41,6 @@ type compiler struct {
 	*Graph
 	skeleton *skeleton.Skeleton
 	sources  map[*sinew.Clip]*skeleton.Clip
-	aliases  map[string]*sinew.Clip
 	images   map[*sinew.Clip]*sinew.Clip // The mirror image of each clip that an alias mirrors.
 	named    map[*sinew.Clip]string      // As the definition first names each.
 	gaits    map[*skeleton.Clip]gait.Gait
@@ -86,10 +85,10 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 		return nil, fmt.Errorf("the rig: %w", sinew.ErrStale)
 	}
 	c := &compiler{
-		Graph: &Graph{rig: rig, definition: definition}, skeleton: rig.Model().Skeleton,
+		Graph: &Graph{rig: rig, definition: definition, aliases: map[string]*sinew.Clip{}}, skeleton: rig.Model().Skeleton,
 		sources: map[*sinew.Clip]*skeleton.Clip{}, named: map[*sinew.Clip]string{},
-		aliases: map[string]*sinew.Clip{}, images: map[*sinew.Clip]*sinew.Clip{},
-		gaits: map[*skeleton.Clip]gait.Gait{}, given: map[*skeleton.Clip]int{},
+		images: map[*sinew.Clip]*sinew.Clip{},
+		gaits:  map[*skeleton.Clip]gait.Gait{}, given: map[*skeleton.Clip]int{},
 	}
 	for _, stage := range []func(){
 		c.addParameters, c.addAliases, c.readClips, c.copyDefinition, c.addEvents, c.addCurves, c.findJoints, c.readGaits, c.addLayers,
@@ -251,7 +250,7 @@ func (c *compiler) styleOf(at place, l *layer, d *State) style {
 	c.require(at.at("sync"), !s.byFeet || s.loops(), "only a state that loops can keep in step by its feet")
 	if d.Reference != "" {
 		var err error
-		s.reference, err = c.clip(d.Reference)
+		s.reference, err = c.Clip(d.Reference)
 		c.ok(at.at("reference"), err)
 		c.require(at.at("reference"), l.additive, "only an additive layer takes a reference")
 		if err == nil && (d.Aim != "" || c.hasCurves()) {

@@ -1,9 +1,6 @@
 package animator
 
-import (
-	"github.com/sinew/sinew"
-	"github.com/sinew/sinew/skeleton"
-)
+import "github.com/sinew/sinew/skeleton"
 
 func (c *compiler) addAliases() {
 	for i, alias := range c.definition.Aliases {
@@ -22,16 +19,8 @@ func (c *compiler) addAliases() {
 	}
 }
 
-// clip returns the clip that the definition means by a name.
-func (c *compiler) clip(name string) (*sinew.Clip, error) {
-	if clip := c.aliases[name]; clip != nil {
-		return clip, nil
-	}
-	return c.rig.Clip(name)
-}
-
 // imageOf returns the compiler's copy of a clip's mirror image, or nil if the graph does not play that.
 func (c *compiler) imageOf(name string) *skeleton.Clip {
-	clip, _ := c.clip(name)
+	clip, _ := c.Clip(name)
 	return c.sources[c.images[clip]]
 }

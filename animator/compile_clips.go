@@ -56,7 +56,7 @@ func (p *Point) isBlend() bool { return len(p.Blend) > 0 || len(p.Points) > 0 }
 
 // read returns the compiler's own copy of a clip, or nil after a fault.
 func (c *compiler) read(at place, name string) *skeleton.Clip {
-	clip, err := c.clip(name)
+	clip, err := c.Clip(name)
 	if !c.ok(at, err) {
 		return nil
 	}
@@ -169,7 +169,7 @@ func (c *compiler) findJoints() {
 
 // stateClip returns the one stateClip for a style and a clip, which readClips has found. With a time, it holds still there.
 func (c *compiler) stateClip(name string, s style, time *float64) *stateClip {
-	clip, _ := c.clip(name)
+	clip, _ := c.Clip(name)
 	source := c.sources[clip]
 	p := &stateClip{style: s, name: name, clip: clip, inPlace: clip, length: cmp.Or(source.Duration, 1), strides: 1, free: source.Duration == 0, curves: source.Curves}
 	if time != nil {

@@ -42,7 +42,7 @@ func (c *compiler) newAim(at place, s *state, d *State) *aim {
 		for len(first.Points) > 0 {
 			first = &first.Points[0]
 		}
-		s.style.reference, err = c.clip(first.Clip)
+		s.style.reference, err = c.Clip(first.Clip)
 		if !c.ok(at.at("points", 0), err) {
 			return nil
 		}

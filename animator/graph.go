@@ -25,6 +25,7 @@ type Graph struct {
 	timed      []int                 // The parameters that are damped or buffered.
 	layers     []*layer              // In the rig's order.
 	stateClips []*stateClip
+	aliases    map[string]*sinew.Clip
 
 	curveNames, spanNames []string // Of all its clips' curves, and their events with a length.
 }
@@ -150,6 +151,15 @@ func LoadBytes(data []byte, rig *sinew.Rig) (*Graph, error) {
 	return compileFile(file, &definition, rig)
 }
 
+// Parse reads a graph's file without compiling it, for a game that adds to the definition first, as with each rig's aliases.
+func Parse(data []byte) (*Definition, error) {
+	var definition Definition
+	if _, err := jsonfile.Decode("graph", data, graphVersion, &definition); err != nil {
+		return nil, err
+	}
+	return &definition, nil
+}
+
 func compileFile(file *jsonfile.File, definition *Definition, rig *sinew.Rig) (*Graph, error) {
 	graph, err := compile(definition, rig)
 	if placed, ok := errors.AsType[*fault](err); ok {
@@ -166,6 +176,14 @@ func (g *Graph) Definition() *Definition { return g.definition }
 // place of each point, and the gait of each clip that it measured. That compiles to the same graph, so
 // to overrule a part of it, change the copy and compile that, or put the part in the graph's file.
 func (g *Graph) Inferred() *Definition { return jsonfile.Clone(g.inferred) }
+
+// Clip returns the clip that the definition means by a name: that of an [Alias], or else the rig's own.
+func (g *Graph) Clip(name string) (*sinew.Clip, error) {
+	if clip := g.aliases[name]; clip != nil {
+		return clip, nil
+	}
+	return g.rig.Clip(name)
+}
 
 // A ParameterID stands for one parameter of a definition, whichever rig that is compiled for. It serves
 // every graph whose parameters have the same names and types, in the same order. The zero value stands for none.
