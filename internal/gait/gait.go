@@ -133,7 +133,7 @@ func (r *recording) down(point, i int) (mgl32.Vec3, bool) {
 // treadmill returns the median velocity of the lowest point while that is down. In a run, many
 // of those steps are a foot on its way down or up, so only the lower half of them count.
 func (r *recording) treadmill() mgl32.Vec3 {
-	var down []step
+	var down, bearing []step
 	for i := range r.steps {
 		lowest := 0
 		for p, path := range r.paths {
@@ -143,14 +143,17 @@ func (r *recording) treadmill() mgl32.Vec3 {
 		}
 		if velocity, ok := r.down(lowest, i); ok {
 			down = append(down, step{clearance: r.paths[lowest][i][1] + r.paths[lowest][i+1][1], velocity: velocity})
+			if r.Points[lowest].Foot == r.lowestFoot(i) { // Or else it is a toe that dips as it swings past.
+				bearing = append(bearing, down[len(down)-1])
+			}
 		}
+	}
+	if flies := len(down) < r.steps*3/4; flies {
+		slices.SortStableFunc(bearing, func(a, b step) int { return cmp.Compare(a.clearance, b.clearance) })
+		down = bearing[:(len(bearing)+1)/2]
 	}
 	if len(down) == 0 {
 		return mgl32.Vec3{}
-	}
-	if flies := len(down) < r.steps*3/4; flies {
-		slices.SortStableFunc(down, func(a, b step) int { return cmp.Compare(a.clearance, b.clearance) })
-		down = down[:(len(down)+1)/2]
 	}
 	var xs, zs []float32
 	for _, s := range down {
@@ -163,6 +166,23 @@ func (r *recording) treadmill() mgl32.Vec3 {
 		return mgl32.Vec3{}
 	}
 	return ground
+}
+
+// lowestFoot returns the foot whose points are lowest on average, over one step.
+func (r *recording) lowestFoot(i int) (lowest int) {
+	least := float32(math.MaxFloat32)
+	for foot := range r.Feet {
+		var sum, count float32
+		for p, path := range r.paths {
+			if r.Points[p].Foot == foot {
+				sum, count = sum+path[i][1]+path[i+1][1], count+1
+			}
+		}
+		if sum/count < least {
+			lowest, least = foot, sum/count
+		}
+	}
+	return lowest
 }
 
 func (r *recording) follow(foot int, ground mgl32.Vec3) []step {

@@ -161,3 +161,19 @@ func TestRetargetedClipsKeepTheirSpeed(t *testing.T) {
 		}
 	}
 }
+
+// The toe of the Knight's swinging foot dips deeper than the foot that stands. That one's toes go 0.149 m back in 1/30 s.
+func TestADippedToeIsNoStance(t *testing.T) {
+	model, err := asset.Load(corpus.Shared(t, "KayKit-Knight/Knight.glb"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := model.Clip("Running_A")
+	legs, ok := gait.FindLegs(model)
+	if err != nil || !ok {
+		t.Fatal(err, ok)
+	}
+	if g := legs.Analyse(run); g.Velocity().Sub(mgl32.Vec3{0, 0, 0.149 * 30}).Len() > 0.2 || len(g.Contacts) != 2 {
+		t.Errorf("the velocity is %v, with the contacts %v", g.Velocity(), g.Contacts)
+	}
+}
