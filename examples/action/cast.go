@@ -44,11 +44,11 @@ func knight(model *skeleton.Model) *cast {
 			{Name: "get_up.back", Clip: "Lie_StandUp"}, {Name: "get_up.front", Clip: "Lie_StandUp"},
 		},
 		events: []animator.ClipEvent{
-			{Clip: "vault", Name: "rise", Time: 0.26, Length: 0.22},
-			{Clip: "vault", Name: "drop", Time: 0.48, Length: 0.2},
+			{Clip: "vault", Name: "rise", Time: 0.28, Length: 0.22},
+			{Clip: "vault", Name: "drop", Time: 0.5, Length: 0.24},
 		},
 		curves: []animator.ClipCurve{
-			{Clip: "vault", Name: "off_feet", Times: []float32{0.2, 0.28, 0.68, 0.8}, Values: []float32{0, 1, 1, 0}},
+			{Clip: "vault", Name: "off_feet", Times: []float32{0.2, 0.28, 0.74, 0.85}, Values: []float32{0, 1, 1, 0}},
 			{Clip: "get_up.back", Name: "off_feet", Times: []float32{1.4, 1.8}, Values: []float32{1, 0}},
 		},
 		hidden: []string{"1H_Sword_Offhand", "Badge_Shield", "Rectangle_Shield", "Spike_Shield", "2H_Sword"},

@@ -86,7 +86,7 @@ func newGame(svc *sinew.Service, c *cast) *game {
 
 func (g *game) addConstraints(rig *sinew.Rig) {
 	joint := func(name string) int { return must(rig.Joint(name)) }
-	g.feet = &animator.Feet{Pelvis: joint("hips"), Ground: ground, Smoothing: 0.12}
+	g.feet = &animator.Feet{Pelvis: joint("hips"), Ground: ground, MaxStep: tallest, Smoothing: 0.12}
 	g.ragdoll = &animator.Ragdoll{Joints: []int{joint("hips"), joint(g.cast.chest), joint("head")}}
 	for _, side := range []string{".l", ".r"} {
 		for _, name := range slices.Concat(g.cast.leg[:], g.cast.arm[:]) {
@@ -161,9 +161,13 @@ func (g *game) strike() {
 
 func (g *game) touchesPartner() bool {
 	hilt, tip := g.blade()
-	along, toPartner := level(tip.Sub(hilt)), level(partnerAt.Sub(hilt))
-	nearest := along.Mul(mgl32.Clamp(toPartner.Dot(along)/along.LenSqr(), 0, 1))
-	return toPartner.Sub(nearest).Len() < g.cast.torso+0.25
+	for i := range 8 {
+		at := tip.Add(hilt.Sub(tip).Mul(float32(i) / 8))
+		if at[1] < 1.6 && level(at.Sub(partnerAt)).Len() < 2*g.cast.head+0.08 {
+			return true
+		}
+	}
+	return false
 }
 
 // A savedFrame is the game as it was after one frame. A networked game keeps a ring of them.

@@ -71,7 +71,7 @@ func (g *game) move() {
 	if g.hero.In(sinew.Body, "vault") {
 		return
 	}
-	if apart, least := level(g.place.Sub(partnerAt)), 0.5+3*g.cast.torso; apart.Len() < least {
+	if apart, least := level(g.place.Sub(partnerAt)), 0.8+2*g.cast.torso; apart.Len() < least {
 		g.place = g.place.Add(apart.Mul(least/apart.Len() - 1))
 	}
 	g.place = keepClear(g.place, girth, g.place[1]+tallest)

@@ -34,7 +34,7 @@ func inTrunk(body int) bool { return body < leftLeg || body%3 == 0 }
 func (p *puppet) start(from []animator.Body, tip vec, c *cast) {
 	*p = puppet{first: [bodies]animator.Body(from)}
 	for i, body := range from {
-		push := 0.8 + 3*(body.Position[1]-from[hips].Position[1])
+		push := 0.8 + 0.8*(body.Position[1]-from[hips].Position[1])
 		p.at[i], p.before[i], p.radii[i] = body.Position, body.Position.Sub(body.Linear.Add(tip.Mul(push)).Mul(dt)), c.torso/2
 	}
 	p.radii[hips], p.radii[chest], p.radii[head] = c.torso, c.torso, c.head
@@ -42,11 +42,17 @@ func (p *puppet) start(from []animator.Body, tip vec, c *cast) {
 
 func (p *puppet) isStill() bool { return p.calm > 20 || p.frames > 4/dt }
 
+func (p *puppet) rests(body int) bool { return p.at[body][1] < heightAt(p.at[body])+p.radii[body]+0.1 }
+
 // step moves the puppet on by a frame, and the bodies with it.
 func (p *puppet) step(to []animator.Body) {
-	const gravity, rounds, friction = 9.81, 6, 0.3
+	const gravity, rounds, friction, thud = 9.81, 6, 0.3, 0.2
+	kept := float32(1) // Of each point's speed. A trunk that meets the ground does not bounce.
+	if p.rests(hips) || p.rests(chest) || p.rests(head) {
+		kept -= thud
+	}
 	for i, at := range p.at {
-		p.at[i], p.before[i] = at.Add(at.Sub(p.before[i])).Sub(vec{0, gravity * dt * dt, 0}), at
+		p.at[i], p.before[i] = at.Add(at.Sub(p.before[i]).Mul(kept)).Sub(vec{0, gravity * dt * dt, 0}), at
 	}
 	for range rounds {
 		p.pullSticks()

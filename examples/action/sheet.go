@@ -14,7 +14,7 @@ import (
 	"github.com/sinew/sinew/wgpu"
 )
 
-const shotsInRow, shotSize = 8, 200
+const shotSize = 200
 
 // A take is the frames of one act of the script.
 type take struct {
@@ -24,7 +24,7 @@ type take struct {
 
 // writeSheet plays the script, and prints how each act ends. Then it goes
 // back to some frames of each, as a replay would, and draws those in a row.
-func writeSheet(c *cast, path string, out io.Writer) {
+func writeSheet(c *cast, shotsInRow int, path string, out io.Writer) {
 	gpu := must(wgpu.Open())
 	defer gpu.Close()
 	svc := must(sinew.New(sinew.Config{Backend: gpu.OnCPU(0)}))
