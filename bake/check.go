@@ -95,6 +95,7 @@ func (o CheckOptions) Validate() error {
 
 // A checker collects one model's findings.
 type checker struct {
+	editor   *editor
 	model    *skeleton.Model
 	rules    map[string]Rule // Those that are not ignored.
 	levers   *levers
@@ -107,7 +108,7 @@ func Check(model *skeleton.Model, options CheckOptions) ([]Finding, error) {
 	if err := cmp.Or(options.Validate(), model.Validate()); err != nil {
 		return nil, err
 	}
-	k := &checker{model: model, rules: map[string]Rule{}, levers: newLevers(model)}
+	k := &checker{editor: newEditor(model), model: model, rules: map[string]Rule{}, levers: newLevers(model)}
 	for _, rule := range Rules() {
 		if threshold, set := options.Thresholds[rule.ID]; set {
 			rule.Threshold = threshold

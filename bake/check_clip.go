@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -72,13 +73,19 @@ var (
 
 // checkSeam takes a clip to loop if its name says so, or if it comes most of the way back to its first pose.
 func (k *checker) checkSeam(c int) {
-	const nearlyBack, plainlyApart = 0.1, 10 // Of the way that it went; in percent.
+	const nearlyBack, rounding, plainlyApart = 0.1, 0.001, 10 // Of the way that it went; two in percent.
 	clip, l := k.model.Clips[c], k.levers
 	w := worst{Finding: Finding{ID: "loop-seam", Clip: c, Time: clip.Duration}}
 	var gaps, ranges float64
+	travels := sync.OnceValue(func() map[int]mgl32.Mat4 { return k.editor.travels(clip) })
 	for _, track := range clip.Tracks {
 		p, start := propertyOf(&track), track.Sample(0)
 		gap := l.change(p, start, k.withoutTravel(p, start, track.Sample(clip.Duration)))
+		if movesJoint(track) && !l.carries[p.target] && l.percent(p, gap) > rounding { // An IK foot turns with the body.
+			if travel, ok := travels()[p.target]; ok {
+				gap = min(gap, l.change(p, travelled(p.channel, start, travel), track.Sample(clip.Duration)))
+			}
+		}
 		var furthest float32
 		for key := range track.Times {
 			furthest = max(furthest, l.change(p, start, k.withoutTravel(p, start, track.Key(key))))

@@ -217,3 +217,63 @@ func TestAnEditSaysWhichPartFailed(t *testing.T) {
 		}
 	}
 }
+
+// withIKFeet returns the walk in place, with the feet hanging from the root as a rig for IK has them.
+func withIKFeet() *skeleton.Model {
+	old := edited(withOnly("walk"), bake.Edit{RootMotion: "strip"})
+	model := withOnly("walk")
+	model.Clips[0].Tracks = slices.Clone(old.Clips[0].Tracks)
+	for _, name := range []string{"foot.l", "foot.r"} {
+		foot := joint(model, name)
+		model.Skeleton.Joints[foot].Parent, model.Skeleton.Joints[foot].Rest = 0, skeleton.Decompose(sample(old, nil, 0).Matrices[foot])
+		turns := track(model.Clips[0], name, skeleton.Rotation)
+		places := skeleton.Track{Target: foot, Times: turns.Times}
+		turns.Values = nil
+		for _, time := range turns.Times {
+			world := skeleton.Decompose(sample(old, old.Clips[0], float64(time)).Matrices[foot])
+			places.Values, turns.Values = append(places.Values, world.Translation[:]...), append(append(turns.Values, world.Rotation.V[:]...), world.Rotation.W)
+		}
+		model.Clips[0].Tracks = append(model.Clips[0].Tracks, places)
+	}
+	return model
+}
+
+func TestFootstepsOfIKFeetHaveTheirSides(t *testing.T) {
+	model := withIKFeet()
+	model.Clips[0].Events = nil
+	events := edited(model, bake.Edit{Footsteps: true}).Clips[0].Events
+	if len(events) != 2 || events[0].Name == events[1].Name {
+		t.Fatalf("the events are %v", events)
+	}
+	for _, event := range events {
+		if z := at(sample(model, model.Clips[0], event.Time), "foot"+strings.TrimPrefix(event.Name, "footstep")).Z(); z < 0.1 {
+			t.Errorf("at %s that foot is only %v ahead", event.Name, z)
+		}
+	}
+}
+
+func TestALoopKeepsATurnOnlyIfTheFeetMakeIt(t *testing.T) {
+	for want, turning := range map[float64][]string{0: {"hips"}, 30: {"hips", "foot.l", "foot.r"}} {
+		model := withIKFeet()
+		for _, name := range turning {
+			turns, places := track(model.Clips[0], name, skeleton.Rotation), track(model.Clips[0], name, skeleton.Translation)
+			turns.Values, places.Values = slices.Clone(turns.Values), slices.Clone(places.Values)
+			for key, time := range turns.Times {
+				q := turn(30*time, 0, 1, 0).Mul(mgl32.Quat{V: turns.Key(key).Vec3(), W: turns.Key(key)[3]})
+				copy(turns.Values[4*key:], append(q.V[:], q.W))
+			}
+			for key, time := range places.Times {
+				place := turn(30*time, 0, 1, 0).Rotate(places.Key(key).Vec3())
+				copy(places.Values[3*key:], place[:])
+			}
+		}
+		model.Clips[0] = must(bake.CloseLoop(model, model.Clips[0]))
+		across := func(time float64) mgl32.Vec3 {
+			return sample(model, model.Clips[0], time).Matrices[joint(model, "hips")].Col(0).Vec3()
+		}
+		near(t, "the turn", degrees(across(0), across(1)), want, 0.5)
+		if slices.ContainsFunc(must(bake.Check(model, bake.CheckOptions{})), func(f bake.Finding) bool { return f.ID == "loop-seam" }) {
+			t.Errorf("turning %v leaves a seam", turning)
+		}
+	}
+}

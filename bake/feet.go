@@ -115,11 +115,10 @@ func landings(g gait.Gait, l leg, duration float64) (times []float64) {
 }
 
 func (e *editor) footstepName(l leg, legs []leg) string {
-	if rig := e.roles().Rig; e.isHumanoid() && len(legs) == 2 {
-		if l.lower == rig[humanoid.Left.Of(humanoid.LowerLeg)] {
-			return "footstep.l"
+	for _, side := range humanoid.Sides { // A capture may rest with its feet anywhere.
+		if e.isHumanoid() && len(legs) == 2 && l.lower == e.roles().Rig[side.Of(humanoid.LowerLeg)] {
+			return map[bool]string{true: "footstep.l", false: "footstep.r"}[side == humanoid.Left]
 		}
-		return "footstep.r"
 	}
 	var offset mgl32.Vec3
 	for _, other := range legs {
@@ -127,8 +126,11 @@ func (e *editor) footstepName(l leg, legs []leg) string {
 	}
 	// The head end is the one that the hips are further from, which tells left from right.
 	left := e.mirror().Normal
+	if rig, rest := e.roles().Rig, e.levers().rest.Matrices; e.isHumanoid() {
+		left = space.Position(rest[rig[humanoid.Left.Of(humanoid.UpperLeg)]]).Sub(space.Position(rest[rig[humanoid.Right.Of(humanoid.UpperLeg)]]))
+	}
 	front := left.Cross(space.Up)
-	if len(legs) > 2 && e.hipsOffset().Sub(space.Level(space.Position(e.levers().rest.Matrices[l.ankle]))).Add(offset.Mul(1/float32(len(legs)))).Dot(front) > e.body().leg/4 {
+	if !e.isHumanoid() && len(legs) > 2 && e.hipsOffset().Sub(space.Level(space.Position(e.levers().rest.Matrices[l.ankle]))).Add(offset.Mul(1/float32(len(legs)))).Dot(front) > e.body().leg/4 {
 		left, front = left.Mul(-1), front.Mul(-1)
 	}
 	name := "footstep"

@@ -41,7 +41,7 @@ func (e *editor) travels(clip *skeleton.Clip) map[int]mgl32.Mat4 {
 		above := chain[:i].at(0)
 		p := tracePath(chainKeys{k}.times(clip.Duration), func(time float32) mgl32.Mat4 { return above.Mul4(k.at(time).Matrix()) })
 		moved, yaw := p.at[len(p.at)-1].Sub(p.at[0]), float32(math.Remainder(float64(p.yaw[len(p.yaw)-1]), 2*math.Pi))
-		if mgl32.Abs(yaw) <= wideTurn {
+		if mgl32.Abs(yaw) <= wideTurn || !e.feetTurn(clip, yaw) {
 			yaw = 0
 		}
 		if !isRootName(e.model.Skeleton.Joints[k.joint].Name) || mgl32.Abs(moved[1]) <= longWay*e.levers().size { // Only a root climbs.
@@ -65,19 +65,24 @@ func (e *editor) travels(clip *skeleton.Clip) map[int]mgl32.Mat4 {
 	return travels
 }
 
+// travelled returns a joint's value after a travel in its parent's space.
+func travelled(channel skeleton.Channel, value mgl32.Vec4, travel mgl32.Mat4) mgl32.Vec4 {
+	switch channel {
+	case skeleton.Translation:
+		return mgl32.TransformCoordinate(value.Vec3(), travel).Vec4(0)
+	case skeleton.Rotation:
+		return vecOf(space.Rotation(travel).Mul(quatOf(value)))
+	}
+	return value
+}
+
 // closed returns a track that ends where a travel takes its start, and moves there as it does at the start.
 func closed(track skeleton.Track, end float32, travel mgl32.Mat4) skeleton.Track {
 	if holdsStill(&track) {
 		return track
 	}
 	p, turn := propertyOf(&track), space.Rotation(travel)
-	goal := track.Sample(0)
-	switch track.Channel {
-	case skeleton.Translation:
-		goal = mgl32.TransformCoordinate(goal.Vec3(), travel).Vec4(0)
-	case skeleton.Rotation:
-		goal = vecOf(turn.Mul(quatOf(goal)))
-	}
+	goal := travelled(track.Channel, track.Sample(0), travel)
 	meets := difference(p.channel, track.Sample(float64(end)), goal).Len() <= 1e-5*max(goal.Len(), track.Key(len(track.Times)/2).Len())
 	if track.Interpolation == skeleton.Step {
 		if meets {

@@ -108,8 +108,12 @@ func (e *editor) groundPath(clip *skeleton.Clip) (path, bool) {
 	p := tracePath(chain[top:].times(clip.Duration), func(time float32) mgl32.Mat4 { return above.Mul4(chain[top:].at(time)) })
 	last := len(p.times) - 1
 	distance, yaw := p.roams()
-	turns := mgl32.Abs(p.yaw[last]) > wideTurn || distance > far*b.leg && yaw > swing
-	if !turns && distance <= far*b.leg && space.Level(p.at[last].Sub(p.at[0])).Len() <= step*b.leg {
+	stride := b.leg
+	if len(e.model.Meshes) > 0 { // A beetle leans by more than the length of its legs.
+		stride = max(stride, e.levers().size/3)
+	}
+	turns := mgl32.Abs(p.yaw[last]) > wideTurn && e.feetTurn(clip, p.yaw[last]) || distance > far*stride && yaw > swing
+	if !turns && distance <= far*stride && space.Level(p.at[last].Sub(p.at[0])).Len() <= step*stride {
 		return p, false
 	}
 	yaws := make([]mgl32.Vec3, len(p.yaw))
@@ -126,6 +130,24 @@ func (e *editor) groundPath(clip *skeleton.Clip) (path, bool) {
 	}
 	p.at = steadied(p.times, p.at, sway*b.leg)
 	return p, true
+}
+
+// feetTurn reports whether some foot follows a yaw of the hips from a clip's start to its end. If none does, the body only twists.
+func (e *editor) feetTurn(clip *skeleton.Clip, yaw float32) bool {
+	const widestTwist = 1 // Radians.
+	if e.legs() == nil || mgl32.Abs(yaw) > widestTwist {
+		return true
+	}
+	// Beside IK feet, the ends of the shins say nothing of where the feet point.
+	feet := slices.DeleteFunc(slices.Clone(e.legs().Feet), func(foot int) bool { return slices.Contains(clip.Skeleton.Chain(nil, foot), e.body().hips) })
+	if len(feet) == 0 {
+		feet = e.legs().Feet
+	}
+	return slices.ContainsFunc(feet, func(foot int) bool {
+		chain := chainOf(clip, foot)
+		p := tracePath(chain.times(clip.Duration), chain.at)
+		return p.yaw[len(p.yaw)-1]/yaw > 0.5
+	})
 }
 
 // hipsOffset returns where the hips are, seen from above, when the character stands on its root. An animal's are far back.

@@ -39,16 +39,21 @@ func (p FootPoint) At(pose *skeleton.Pose) mgl32.Vec3 {
 // FindLegs returns a model's legs, if it has two or more. A foot lies low and hangs from far above.
 func FindLegs(model *skeleton.Model) (*Legs, bool) {
 	rest := space.RestPose(model)
-	legs, ok := legsIn(rest)
+	legs, ok := legsIn(rest, nil)
 	if ok && legs.Standing {
 		return legs, true
+	}
+	if ok {
+		if whole, found := legsIn(rest, looseFeet(rest, legs)); found && whole.Standing {
+			return whole, true
+		}
 	}
 	// A clip file may rest in mid-stride, and a capture in a heap.
 	b, err := NewBody(model, FindRoles(model).Rig, Hints{})
 	if err != nil || b.Skinned || b.frame.Rotate(space.Up)[1] < 0.5 {
 		return legs, ok
 	}
-	legs, ok = legsIn(b.Neutral)
+	legs, ok = legsIn(b.Neutral, nil)
 	if ok {
 		legs.body = b
 	}
@@ -67,7 +72,25 @@ func (l *Legs) FloorOf(clip *skeleton.Clip, lowest []float32) (float32, bool) {
 	return level, floor.Solid && mgl32.Abs(level-floor.Height) < near*l.Length
 }
 
-func legsIn(stands *skeleton.Pose) (*Legs, bool) {
+// looseFeet returns the joints that move the skin on the ground below some legs, but are no part of them. A rig made
+// for IK often has its feet hang from the root, and its legs end at the knees.
+func looseFeet(stands *skeleton.Pose, legs *Legs) (feet []int) {
+	s := stands.Model().Skeleton
+	inLegs, above := s.NewMask().SetBranch(s, legs.Hips, 1), s.Chain(nil, legs.Hips)
+	space.EachVertex(stands, func(v *space.Vertex) {
+		j := v.MainJoint()
+		if mgl32.Abs(v.At[1]) < legs.Length/10 && inLegs[j] == 0 && s.Joints[j].Parent >= 0 && !slices.Contains(above, j) && !slices.Contains(feet, j) {
+			feet = append(feet, j)
+		}
+	})
+	if len(feet) < len(legs.Feet) {
+		return nil
+	}
+	return feet
+}
+
+// legsIn takes some loose joints to hang from the top of the legs.
+func legsIn(stands *skeleton.Pose, loose []int) (*Legs, bool) {
 	model := stands.Model()
 	joints := model.Skeleton.Joints
 	parents, heights := make([]int, len(joints)), make([]float32, len(joints))
@@ -83,6 +106,12 @@ func legsIn(stands *skeleton.Pose) (*Legs, bool) {
 	hangs, lowest := hanging.Joints(tops, heights)
 	if lowest < 0 {
 		return nil, false
+	}
+	if len(loose) > 0 {
+		for _, j := range loose {
+			tops[j] = tops[lowest]
+		}
+		hangs, lowest = hanging.Joints(tops, heights)
 	}
 	const ankleHeight, soleHeight = 0.27, 0.15 // The most, as shares of the leg's length.
 	l := &Legs{Top: tops[lowest], Length: heights[tops[lowest]] - heights[lowest]}
@@ -110,7 +139,7 @@ func legsIn(stands *skeleton.Pose) (*Legs, bool) {
 	l.Hips = commonAncestor(joints, l.Feet)
 	joined := len(l.Points)
 	l.addSoles(stands, footOf)
-	l.Standing = len(l.Points) > joined && mgl32.Abs(heights[lowest]) < ankleHeight*l.Length
+	l.Standing = len(l.Points) > joined && (mgl32.Abs(heights[lowest]) < ankleHeight*l.Length || slices.Contains(loose, lowest))
 	return l, l.Hips >= 0
 }
 

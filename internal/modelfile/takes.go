@@ -18,7 +18,7 @@ var (
 func PlaceholderTake(model *skeleton.Model) *skeleton.Clip {
 	var found []*skeleton.Clip
 	for _, clip := range model.Clips {
-		if mixamoTake.MatchString(clip.Name) || len(model.Clips) == 1 && defaultTake.MatchString(clip.Name) {
+		if mixamoTake.MatchString(clip.Name) || len(model.Clips) == 1 && defaultTake.MatchString(clip.Name) || isVRMAnimation(model) {
 			found = append(found, clip)
 		}
 	}
@@ -28,11 +28,16 @@ func PlaceholderTake(model *skeleton.Model) *skeleton.Clip {
 	return found[0]
 }
 
-// NameTakes returns a file's model for putting together with others. In an FBX, the
+// isVRMAnimation reports whether a model is one clip for a VRM's humanoid. Players know such a clip by its file, and it is mostly named "Clip" or "animation".
+func isVRMAnimation(model *skeleton.Model) bool {
+	return len(model.Clips) == 1 && len(model.Meshes) == 0 && slices.ContainsFunc(model.Skeleton.Joints, func(j skeleton.Joint) bool { return j.HumanBone != "" })
+}
+
+// NameTakes returns a file's model for putting together with others. In an FBX or a VRM animation, the
 // [PlaceholderTake] is named after the file, and a "Take 001" beside it is dropped if nothing moves in it.
 func NameTakes(file *asset.File) *skeleton.Model {
 	take := PlaceholderTake(file.Model)
-	if file.Format != "FBX" || take == nil {
+	if file.Format != "FBX" && !isVRMAnimation(file.Model) || take == nil {
 		return file.Model
 	}
 	model := *file.Model
