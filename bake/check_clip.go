@@ -16,10 +16,7 @@ import (
 func (k *checker) checkClips() {
 	legs, walks := gait.FindLegs(k.model)
 	_, slides := k.rules["foot-slide"]
-	floor, size := k.newFloorCheck(legs), k.levers.size
-	if walks && len(k.model.Meshes) == 0 {
-		size = max(size, 1.8*legs.Length) // A capture's rest pose may be a heap, far smaller than its height.
-	}
+	floor := k.newFloorCheck(legs)
 	for c, clip := range k.model.Clips {
 		first := len(k.findings)
 		k.checkSeam(c)
@@ -29,12 +26,20 @@ func (k *checker) checkClips() {
 		}
 		if walks && slides {
 			for _, slide := range legs.Analyse(clip).Slides {
-				k.report(Finding{ID: "foot-slide", Clip: c, Joint: legs.Feet[slide.Foot], Time: slide.Start, Size: float64(100 * slide.Distance / size)},
+				k.report(Finding{ID: "foot-slide", Clip: c, Joint: legs.Feet[slide.Foot], Time: slide.Start, Size: float64(100 * slide.Distance / slideSize(k.levers, legs))},
 					"it slides %.3g units in %.2f s", slide.Distance, slide.End-slide.Start)
 			}
 		}
 		slices.SortStableFunc(k.findings[first:], func(a, b Finding) int { return cmp.Compare(a.Time, b.Time) })
 	}
+}
+
+// slideSize returns the length that a foot's slide is measured against.
+func slideSize(l *levers, legs *gait.Legs) float32 {
+	if len(l.rest.Model().Meshes) == 0 {
+		return max(l.size, 1.8*legs.Length) // A capture's rest pose may be a heap, far smaller than its height.
+	}
+	return l.size
 }
 
 // checkConstants reports the needless keys of all the clips together, if they are worth taking out. A track of

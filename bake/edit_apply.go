@@ -284,17 +284,22 @@ func (job *editing) move() error {
 		clipEdit{job.Loop, "loop", "the clip ends as it starts already", job.looped},
 		clipEdit{job.Origin, "origin", "the clip is there already", job.atOrigin},
 		clipEdit{job.RootMotion == "add", "rootMotion", "the feet do not walk in place", job.travelling},
-		clipEdit{job.PlantFeet, "plantFeet", "no foot slides", func(clip *skeleton.Clip) (*skeleton.Clip, error) {
-			planted, err := job.planted(clip)
-			if err == nil && planted != clip && job.Loop { // The shifts of a loop that turns do not quite meet.
-				return job.looped(planted)
-			}
-			return planted, err
-		}},
+		clipEdit{job.PlantFeet, "plantFeet", "no foot slides", job.plant},
 		clipEdit{job.BakeSprings, "bakeSprings", "the clip moves no joint", job.sprung},
 		clipEdit{job.RootMotion == "extract", "rootMotion", "the hips do not travel or turn, beyond what a root joint does", job.extracted},
 		clipEdit{job.RootMotion == "strip", "rootMotion", "the clip is in place already", job.stripped},
 	)
+}
+
+func (job *editing) plant(clip *skeleton.Clip) (*skeleton.Clip, error) {
+	planted, err := job.planted(clip)
+	if err == nil && planted != clip && job.Loop { // The shifts of a loop that turns do not quite meet.
+		planted, err = job.looped(planted)
+	}
+	if err == nil && planted != clip && job.stillSlides(planted) {
+		job.result.Warnings = append(job.result.Warnings, fmt.Sprintf("a foot still slides in %q, since its leg cannot reach far enough", clip.Name))
+	}
+	return planted, err
 }
 
 func (job *editing) mark() error {

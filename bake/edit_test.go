@@ -277,3 +277,17 @@ func TestALoopKeepsATurnOnlyIfTheFeetMakeIt(t *testing.T) {
 		}
 	}
 }
+
+func TestPlantingKeepsAnIKFootOnItsLeg(t *testing.T) {
+	model := withIKFeet()
+	root := track(model.Clips[0], "root", skeleton.Translation)
+	*root = skeleton.Track{Times: []float32{0, 1}, Values: []float32{0, 0, 0, 0, 0, 4}} // Three times as far as the legs go.
+	planted := edited(model, bake.Edit{PlantFeet: true})
+	for _, time := range track(planted.Clips[0], "foot.l", skeleton.Translation).Times {
+		shin := func(model *skeleton.Model) float32 {
+			pose := sample(model, model.Clips[0], float64(time))
+			return at(pose, "foot.l").Sub(at(pose, "shin.l")).Len()
+		}
+		near(t, "the shin's length", shin(planted), shin(model), 1e-3)
+	}
+}

@@ -13,8 +13,9 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// PlantFeet returns a clip of a model whose feet stay put while they bear weight, so that [Check] finds no "foot-slide".
-// The legs bend to that, and the hips give way where they must. A walk in place keeps its treadmill, and a loop stays closed.
+// PlantFeet returns a clip of a model whose feet stay put while they bear weight, so that [Check] finds no "foot-slide"
+// that they can reach to mend. The legs bend to that, and the hips give way where they must.
+// A walk in place keeps its treadmill, and a loop stays closed.
 func PlantFeet(model *skeleton.Model, clip *skeleton.Clip) (*skeleton.Clip, error) {
 	return editClip(model, clip, (*editor).planted)
 }
@@ -38,6 +39,13 @@ func (e *editor) planted(clip *skeleton.Clip) (*skeleton.Clip, error) {
 		clip = e.newPlanter(clip, g, legs).planted()
 	}
 	return clip, nil
+}
+
+// stillSlides reports whether [Check] would find a foot of a model with legs sliding.
+func (e *editor) stillSlides(clip *skeleton.Clip) bool {
+	rules := Rules()
+	percent := rules[slices.IndexFunc(rules, func(r Rule) bool { return r.ID == "foot-slide" })].Threshold
+	return slices.ContainsFunc(e.legs().Analyse(clip).Slides, func(s gait.Span) bool { return float64(100*s.Distance/slideSize(e.levers(), e.legs())) > percent })
 }
 
 // A planter shifts the feet of one clip.
@@ -189,6 +197,8 @@ func (p *planter) placeLeg(i int, before []mgl32.Mat4, shift mgl32.Mat4, changed
 		tip := mgl32.TransformCoordinate(ankle, p.pose.Matrices[l.lower].Mul4(toLower))
 		p.pose.Locals[l.upper].Rotation, p.pose.Locals[l.lower].Rotation = ik.Solve(joint(l.upper), joint(l.lower), tip)
 		p.pose.Compose()
+		// A foot that hangs from the root goes only as far as its leg has reached.
+		shift = mgl32.Translate3D(mgl32.TransformCoordinate(ankle, p.pose.Matrices[l.lower].Mul4(toLower)).Sub(ankle).Elem())
 	}
 	for _, c := range changed {
 		if slices.Contains(p.footJoints(l), c.target) {
