@@ -4,6 +4,9 @@
 //     meshes in one, and [Bind] puts its joints back at the bind pose.
 //     [HumanPose] or [Stand] gives a T or an A pose, and [MeasureDrift] says what rebinding cost.
 //   - [Retarget] moves clips from one character to another with their contacts, and [AddClips] adds them to it.
+//   - [Cut], [Retime], [Reverse], [Mirror], [FindCycle], [CloseLoop], [ToOrigin], [PlantFeet], [AddFootsteps],
+//     [Additive], [OnlyJoints], [Resample] and [Reduce] edit a clip, and [ExtractRootMotion], [StripRootMotion]
+//     and [AddRootMotion] its root motion. [Scale], [Turn] and [AddRoot] change a whole model. An [Edit] does several at once.
 //   - [Check] finds faults in a rig and its clips.
 //
 // A model that fails [skeleton.Model.Validate] is an error. None is changed: a result

@@ -14,8 +14,8 @@ func main() { cli.Main(newRootCommand()) }
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "bake",
-		Short: "Change rest poses, retarget clips and check models",
-		Long: `Bake changes rest poses, retargets clips and checks models.
+		Short: "Change rest poses, retarget and edit clips, and check models",
+		Long: `Bake changes rest poses, retargets and edits clips, and checks models.
 
 It reads glTF (.glb, .gltf, .vrm), FBX and BVH, and writes glTF. The word "demo"
 in place of a file is the built-in character. It exits with 1 for a bad file or
@@ -24,6 +24,7 @@ a failed check, and with 2 for a bad command line.`,
   bake convert Knight.fbx -o Knight.glb
   bake rest Knight.glb --tpose -o Knight-T.glb
   bake retarget Knight.glb walk.bvh run.glb -o Knight-moving.glb
+  bake edit Knight.glb --reduce --compress -o Knight-small.glb
   bake check models/ --strict`,
 		PersistentPreRun: warnOfEncodings,
 	}
