@@ -28,7 +28,7 @@ func scaledModel(old *skeleton.Model, factor float32) *skeleton.Model {
 	rescaled := make([]bool, len(joints))
 	for _, clip := range old.Clips {
 		for _, track := range clip.Tracks {
-			if track.Channel == skeleton.Scale && !(holdsStill(&track) && alike(skeleton.Scale, track.Key(0), valueOf(joints[track.Target].Rest, skeleton.Scale))) {
+			if track.Channel == skeleton.Scale && (!holdsStill(&track) || !alike(skeleton.Scale, track.Key(0), valueOf(joints[track.Target].Rest, skeleton.Scale))) {
 				rescaled[track.Target] = true
 			}
 		}

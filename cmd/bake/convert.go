@@ -20,7 +20,7 @@ To put a character and a folder of its clips in one file, use retarget.`,
   bake convert downloads/ -o models/`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	output.add(command, "the .glb or .gltf `file` to write, or a folder")
+	output.add(command)
 	runWithConsole(command, func(w *console, args []string) error {
 		reports, err := rewriteEach(command.Context(), &output, args, nil, func(file *asset.File, _ *outcome) (*skeleton.Model, error) {
 			return file.Model, nil

@@ -22,8 +22,8 @@ type outputFlags struct {
 	compressFlag
 }
 
-func (f *outputFlags) add(command *cobra.Command, usage string) {
-	command.Flags().StringVarP(&f.path, "output", "o", "", usage)
+func (f *outputFlags) add(command *cobra.Command) {
+	command.Flags().StringVarP(&f.path, "output", "o", "", "the .glb or .gltf `file` to write, or a folder")
 	command.Flags().BoolVar(&f.force, "force", false, "allow an input to be overwritten")
 	f.addCompress(command)
 }

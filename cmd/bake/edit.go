@@ -59,7 +59,7 @@ error. With several files or a folder, -o is a folder.`,
 	}
 	command.Flags().SortFlags = false
 	edit := addEditFlags(command)
-	output.add(command, "the .glb or .gltf `file` to write, or a folder")
+	output.add(command)
 	runWithConsole(command, func(w *console, args []string) error {
 		if err := edit.parse(); err != nil {
 			return cli.Usagef("%v", withFlag(err))

@@ -68,7 +68,7 @@ strays from the model, as a share of the model's size.`,
   bake lod models/ --levels 25,5 --pixels 2 -o crowd/`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	output.add(command, "the .glb or .gltf `file` to write, or a folder")
+	output.add(command)
 	command.Flags().Float64SliceVar(&percents, "levels", []float64{50, 15, 4}, "each level's share of the triangles, as falling `percentages` with commas between")
 	command.Flag("levels").DefValue = "50,15,4"
 	command.Flags().Float64Var(&options.Pixels, "pixels", 1, "use each level from where its error is this `number` of pixels, in a view of 1080")

@@ -55,7 +55,7 @@ With several files or a folder, -o is a folder.`,
 	}
 	flags := command.Flags()
 	f.clip = cli.AddClipFlags(command)
-	f.output.add(command, "the .glb or .gltf `file` to write, or a folder")
+	f.output.add(command)
 	flags.Float64Var(&f.time, "time", 0, "the time in the clip, in `seconds`")
 	flags.StringVar(&f.pose, "pose", "", "the pose in this JSON `file`")
 	flags.BoolVar(&f.tPose, "tpose", false, "a humanoid's T pose")

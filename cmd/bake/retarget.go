@@ -54,7 +54,7 @@ pose in which the source stands straight with --reference.`,
 		Args: cobra.MinimumNArgs(2),
 	}
 	flags := command.Flags()
-	f.output.add(command, "the .glb or .gltf `file` to write, or a folder")
+	f.output.add(command)
 	f.reference.add(command, "a pose in which the sources stand straight")
 	flags.StringArrayVar(&f.clips, "clip", nil, "take only the clip with this `name`, or '#2' for an index; may be repeated")
 	flags.Float64Var(&f.options.From, "from", 0, "start each clip at this time, in `seconds`")
