@@ -134,10 +134,14 @@ func TestRetimedClipsEqualTheOriginalAtTheirTimes(t *testing.T) {
 func TestExtractingRootMotionMovesNoJoint(t *testing.T) {
 	eachTrial(t, func(t trial) {
 		edited, err := (&bake.Edit{RootMotion: "extract"}).Apply(t.model)
-		if errors.Is(err, bake.ErrNoEffect) || err == nil && edited.Root == "" {
-			return // A root that was there does move, and TestRootMotion has one.
+		if errors.Is(err, bake.ErrNoEffect) {
+			return
 		}
-		t.compare(saved(t.T, t.file, must(edited, err).Model), 2e-4, t.original)
+		got := saved(t.T, t.file, must(edited, err).Model)
+		t.compareSkin(got, 2e-4*t.size, mgl32.Ident4())
+		if edited.Root != "" { // A root that was there does move.
+			t.compare(got, 2e-4, t.original)
+		}
 	})
 }
 
