@@ -55,7 +55,7 @@ var cityLayers = []sinew.Layer{sinew.Body, upperLayer, addedLayer, aimLayer, sin
 
 func newCity(t *testing.T, seed uint64, svc *sinew.Service) *city {
 	c := &city{T: t, random: newRandom(seed), svc: svc}
-	c.models = []*skeleton.Model{c.model(9, 4), c.model(37, 4), c.model(70, 3)}
+	c.models = []*skeleton.Model{c.model(9, 4).WithDualQuaternions(0.75), c.model(37, 4), c.model(70, 3)}
 	for i := range 3 {
 		c.library = append(c.library, c.clip(fmt.Sprint("shared", i), c.shuffled(c.models[1].Skeleton)))
 	}

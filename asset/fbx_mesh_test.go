@@ -96,7 +96,8 @@ func TestFBXSkins(t *testing.T) {
 	twice := s.node("twice", nil, 0, 0, 0)
 	s.cluster(skin, twice, 1, []int32{1}, []float64{0.25})
 	s.cluster(skin, twice, 3, []int32{1}, []float64{0.25})
-	model := s.load(t, "asks for dual quaternions")
+	model := s.load(t)
+	equal(t, model.Meshes[0].DualQuaternions, 1)                   // No bone turns, so they agree with linear skinning.
 	want := []mgl32.Vec3{{70.0 / 21, 0, 0}, {1, -2, 0}, {0, 2, 9}} // The last has no weight, and follows its node.
 	equal(t, verticesOf(model, 0, 0), want)
 	equal(t, model.Meshes[0].Primitives[0].Weights[:6], []float32{6, 5, 4, 3, 2, 1})
@@ -108,6 +109,7 @@ func TestFBXSkins(t *testing.T) {
 		t.Fatal(err, loadErr)
 	}
 	equal(t, verticesOf(saved, 0, 0), want)
+	equal(t, saved.Meshes[0].DualQuaternions, 1)
 	for _, joint := range saved.Meshes[0].Skin.Joints { // glTF wants them under one root.
 		equal(t, saved.Skeleton.Chain(nil, joint)[0], 0)
 	}

@@ -25,6 +25,9 @@ func (s subject) cases(characters int) []frameCase {
 		return func() *scene { return posing(withEntries(s.body(), entries)) }
 	}
 	skin := func(morphs int) func() *scene { return func() *scene { return skinning(talking(s.avatar(), morphs)) } }
+	moving := func(dual float32) func() *scene {
+		return func() *scene { return skinning(s.body().WithDualQuaternions(dual)) }
+	}
 	return []frameCase{
 		{name: "pose", scene: pose},
 		{"game", "pose", func() *scene { return s.newGame(characters).oneAtATime() }, pose},
@@ -39,6 +42,9 @@ func (s subject) cases(characters int) []frameCase {
 		{name: "skin", scene: skin(0)},
 		{"skin-8-morphs", "skin", skin(8), skin(0)},
 		{"skin-32-morphs", "skin", skin(32), skin(0)},
+		{"skin-dual", "skin", func() *scene { return skinning(talking(s.avatar(), 0).WithDualQuaternions(1)) }, skin(0)},
+		{"body-dual", "body", moving(1), moving(0)},
+		{"body-half-dual", "body", moving(0.5), moving(0)},
 	}
 }
 

@@ -46,6 +46,7 @@ var features = []feature{
 	{name: "shapes", scene: forEach(func(s *scene, c sinew.Character) { c.SetShape(bodyShape(s.random.IntN(8))) })},
 	{name: "overrides", scene: func(s *scene) { s.overriding(16) }},
 	{name: "morphs", model: func(m *skeleton.Model) { withFace(m, 128) }},
+	{name: "dual-quaternions", model: func(m *skeleton.Model) { m.Meshes[0].DualQuaternions = 1 }},
 	{name: "attachments", scene: func(s *scene) {
 		prop := must(s.svc.Add(sweepModel(1)))
 		for _, character := range s.characters {

@@ -18,6 +18,11 @@ type Mesh struct {
 	// Primitives and with the same skin and morphs. An empty one shows nothing.
 	// The last serves all later levels, and with none Primitives serves them all.
 	Levels [][]*Primitive
+
+	// DualQuaternions is how much of its skinning is by dual quaternions, from 0
+	// to 1, and the rest is linear. They keep the volume of a twisted limb, and
+	// bulge at a sharp bend. A rigid mesh ignores it. See [Model.WithDualQuaternions].
+	DualQuaternions float32
 }
 
 // A Skin lists the joints that a mesh's vertices are weighted to.

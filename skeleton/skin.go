@@ -23,9 +23,10 @@ type skinner struct {
 }
 
 type skinJoint struct {
-	matrix mgl32.Mat4
-	normal mgl32.Mat3
-	side   float32 // -1 where the matrix mirrors, else 1.
+	matrix   mgl32.Mat4
+	normal   mgl32.Mat3
+	side     float32    // -1 where the matrix mirrors, else 1.
+	rotation mgl32.Quat // Only for dual quaternions.
 }
 
 func newSkinner(model *Model) skinner {
@@ -59,10 +60,14 @@ func (p *Pose) AppendSkinningMatrices(dst []mgl32.Mat4, mesh *Mesh) []mgl32.Mat4
 func (p *Pose) Skin(dst *Vertices, mesh *Mesh, primitive int) {
 	source := mesh.Primitives[primitive]
 	p.morph(dst, mesh, source)
-	k := &p.skinner
+	k, dual := &p.skinner, mesh.DualQuaternions
 	k.matrices, k.joints = p.AppendSkinningMatrices(k.matrices[:0], mesh), k.joints[:0]
 	for _, matrix := range k.matrices {
-		k.joints = append(k.joints, newSkinJoint(matrix))
+		joint := newSkinJoint(matrix)
+		if dual != 0 {
+			joint.rotation = skinRotation(&matrix)
+		}
+		k.joints = append(k.joints, joint)
 	}
 	k.influences = append(k.influences[:0], Influence{0, 1})
 	for v := range dst.Positions {
@@ -75,6 +80,11 @@ func (p *Pose) Skin(dst *Vertices, mesh *Mesh, primitive int) {
 			sum.matrix = sum.matrix.Add(joint.matrix.Mul(influence.Weight))
 			sum.normal = sum.normal.Add(joint.normal.Mul(influence.Weight))
 			sum.side += joint.side * influence.Weight
+		}
+		if dual != 0 {
+			other := k.blendDual()
+			sum.matrix = sum.matrix.Mul(1 - dual).Add(other.matrix.Mul(dual))
+			sum.normal = sum.normal.Mul(1 - dual).Add(other.normal.Mul(dual))
 		}
 		dst.Positions[v] = sum.matrix.Mul4x1(dst.Positions[v].Vec4(1)).Vec3()
 		if len(dst.Normals) > 0 {

@@ -200,6 +200,9 @@ func (m *Mesh) validate(s *Skeleton, checked map[*Primitive]int) error {
 			return fmt.Errorf("there is no morph %d", morph)
 		}
 	}
+	if !(m.DualQuaternions >= 0 && m.DualQuaternions <= 1) {
+		return fmt.Errorf("its share of dual quaternions is %v, but must be from 0 to 1", m.DualQuaternions)
+	}
 	if err := m.Skin.validate(s); err != nil {
 		return err
 	}

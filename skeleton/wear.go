@@ -34,7 +34,7 @@ func (m *Model) Wear(clothes *Model) (*Model, Mismatch) {
 	}
 	var mismatch Mismatch
 	for _, source := range clothes.Meshes {
-		mesh := &Mesh{Name: source.Name, Joint: place(source.Joint), Primitives: source.Primitives, Levels: source.Levels}
+		mesh := &Mesh{Name: source.Name, Joint: place(source.Joint), Primitives: source.Primitives, Levels: source.Levels, DualQuaternions: source.DualQuaternions}
 		if source.Skin != nil {
 			mesh.Skin = &Skin{InverseBinds: source.Skin.InverseBinds}
 			for _, joint := range source.Skin.Joints {

@@ -23,7 +23,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
         let seen = ((sight >> (VIEW_SHIFT + view)) & 1u) != 0u;
         cut = cut || (seen && depth_in(view, origin_of(placement), vec3f()) < radius_table[slot] * stretch_of(placement));
     }
-    if !cut {
+    // Dual quaternions may take a vertex out of its boxes.
+    if !cut || load_rig(record_table[slot].rig).dual_parts != 0u {
         return;
     }
     let box = around(placement, enclose(record_table[slot]));

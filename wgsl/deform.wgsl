@@ -71,7 +71,9 @@ fn part_matrix(part: PartHeader, pose_at: u32, joint: u32) -> Affine {
 // Returns a vertex in model space, for the palette and weights at an address.
 fn deform(rig: RigHeader, part: PartHeader, pose_at: u32, vertex: u32) -> Surface {
     let rest = morph_vertex(part, pose_at + rig.weights, vertex);
+    let is_dual = WITH_DUAL_QUATERNIONS && part.dual != 0.0;
     var s = Surface();
+    var sum = DualSum();
     for (var i = 0u; i < part.sets; i++) {
         let stream = part.influences + 2u * i * part.stride;
         var joints = mesh_heap[part.base + stream + vertex];
@@ -79,12 +81,21 @@ fn deform(rig: RigHeader, part: PartHeader, pose_at: u32, vertex: u32) -> Surfac
         // Weights of 0 come last.
         while weights.x != 0.0 {
             let m = part_matrix(part, pose_at, joints.x);
-            s.position += weights.x * apply_affine(m, vec4f(rest.position, 1.0));
-            s.normal += weights.x * turn_normal(m, rest.normal);
-            s.tangent += weights.x * vec4f(apply_affine(m, vec4f(rest.tangent.xyz, 0.0)), side_of(m));
+            let moved = Surface(
+                apply_affine(m, vec4f(rest.position, 1.0)),
+                turn_normal(m, rest.normal),
+                vec4f(apply_affine(m, vec4f(rest.tangent.xyz, 0.0)), side_of(m)),
+            );
+            s = Surface(s.position + weights.x * moved.position, s.normal + weights.x * moved.normal, s.tangent + weights.x * moved.tangent);
+            if is_dual {
+                sum = add_dual(sum, m, moved, weights.x);
+            }
             joints = joints.yzwx;
             weights = vec4f(weights.yzw, 0.0);
         }
+    }
+    if is_dual {
+        s = mix_dual(s, sum, part.dual);
     }
     s.tangent.w = select(rest.tangent.w, -rest.tangent.w, s.tangent.w < 0.0);
     return s;

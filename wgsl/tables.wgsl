@@ -70,6 +70,7 @@ struct RigHeader {
     level_count: u32,
     levels: u32,
     still_from: u32,
+    dual_parts: u32,
 }
 
 struct PartHeader {
@@ -91,6 +92,7 @@ struct PartHeader {
     output_tangents: u32,
     output_previous: u32,
     levels: u32,
+    dual: f32,
 }
 
 // The top three rows of a matrix.
@@ -110,7 +112,7 @@ fn load_rig(at: u32) -> RigHeader {
         index_heap[at + 4u], index_heap[at + 5u], index_heap[at + 6u], index_heap[at + 7u],
         index_heap[at + 8u], index_heap[at + 9u], index_heap[at + 10u], index_heap[at + 11u],
         index_heap[at + 12u], index_heap[at + 13u], index_heap[at + 14u], index_heap[at + 15u],
-        index_heap[at + 16u], index_heap[at + 17u], index_heap[at + 18u],
+        index_heap[at + 16u], index_heap[at + 17u], index_heap[at + 18u], index_heap[at + 19u],
     );
 }
 
@@ -120,7 +122,7 @@ fn load_part(at: u32) -> PartHeader {
         index_heap[at + 4u], index_heap[at + 5u], index_heap[at + 6u], index_heap[at + 7u],
         index_heap[at + 8u], index_heap[at + 9u], index_heap[at + 10u], index_heap[at + 11u],
         index_heap[at + 12u], index_heap[at + 13u], index_heap[at + 14u], index_heap[at + 15u],
-        index_heap[at + 16u], index_heap[at + 17u],
+        index_heap[at + 16u], index_heap[at + 17u], bitcast<f32>(index_heap[at + 18u]),
     );
 }
 

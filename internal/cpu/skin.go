@@ -18,6 +18,7 @@ type skinner struct {
 	terms                    [3][]kernel.MorphTerm // For each of those.
 	morphJob                 kernel.MorphJob
 	job                      kernel.SkinJob
+	dual                     dualSkinner
 }
 
 func (s *skinner) fit(joints int) {
@@ -30,6 +31,7 @@ func (s *skinner) fit(joints int) {
 // dropPointers leaves the jobs with none into pages or tables.
 func (s *skinner) dropPointers() {
 	s.job, s.morphJob = kernel.SkinJob{Matrices: &s.matrices[0], NormalMatrices: &s.normalMatrices[0]}, kernel.MorphJob{}
+	s.dual.job, s.dual.mix = kernel.DualJob{}, kernel.MixJob{}
 }
 
 func (w *worker) skinCharacter(slot uint32) {
@@ -63,7 +65,12 @@ func (w *worker) skinLevel(record *frame.Record, level int, output []mgl32.Vec4,
 // skinPart skins runs of tiles straight from the geometry, and morphs the others into scratch first.
 func (w *worker) skinPart(rig *frame.Rig, part *frame.Part, pose []mgl32.Vec4, output, tangents []float32) {
 	t, job := w.tables, &w.skinner.job
-	variant := w.skinner.loadMatrices(frame.Cast[frame.Affine](pose), t.Index.Data[part.Palette:][:len(part.Geometry.Joints)])
+	palette, entries, variant := frame.Cast[frame.Affine](pose), t.Index.Data[part.Palette:][:len(part.Geometry.Joints)], 0
+	if part.Dual != 0 {
+		w.skinner.loadDual(part, palette, entries)
+	} else {
+		variant = w.skinner.loadMatrices(palette, entries)
+	}
 	if tangents != nil {
 		variant += kernel.WithTangents
 	}
@@ -71,15 +78,12 @@ func (w *worker) skinPart(rig *frame.Rig, part *frame.Part, pose []mgl32.Vec4, o
 	floats := frame.Cast[mgl32.Vec4](geometry)
 	job.ArrayBytes, job.MoreSets = 16*int(part.Stride), int(part.Sets)-1
 	run := func(first, end uint32, sources [3][]mgl32.Vec4) {
-		if first == end {
-			return
+		if part.Dual != 0 {
+			w.skinDual(part, first, end, sources, output, tangents)
+		} else if first != end {
+			aim(job, geometry[part.Influences:], first, end, sources, output, tangents)
+			w.kernels.Skin[variant](job)
 		}
-		job.Count, job.Influences, job.Output = int(end-first), &geometry[part.Influences+first][0], &output[6*first]
-		job.Positions, job.Normals, job.Tangents = &sources[0][0][0], &sources[1][0][0], &sources[2][0][0]
-		if tangents != nil {
-			job.OutputTangents = &tangents[4*first]
-		}
-		w.kernels.Skin[variant](job)
 	}
 	unmorphed := func(first uint32) [3][]mgl32.Vec4 {
 		return [3][]mgl32.Vec4{floats[first:], floats[part.Normals+first:], floats[part.Tangents+first:]}
@@ -93,6 +97,15 @@ func (w *worker) skinPart(rig *frame.Rig, part *frame.Part, pose []mgl32.Vec4, o
 		}
 	}
 	run(done, part.Stride, unmorphed(done))
+}
+
+// aim points a job to a range of a part's vertices. Only the sources start at the first of them.
+func aim(job *kernel.SkinJob, influences [][4]uint32, first, end uint32, sources [3][]mgl32.Vec4, output, tangents []float32) {
+	job.Count, job.Influences, job.Output = int(end-first), &influences[first][0], &output[6*first]
+	job.Positions, job.Normals, job.Tangents = &sources[0][0][0], &sources[1][0][0], &sources[2][0][0]
+	if tangents != nil {
+		job.OutputTangents = &tangents[4*first]
+	}
 }
 
 // morphTile points sources to morphed copies, and reports whether any target with weight moves the tile.

@@ -59,7 +59,7 @@ func (b Box) InView(planes *[6]mgl32.Vec4) bool {
 }
 
 // A SkinBox holds the vertices of one mesh, at every level, that one palette entry moves. A
-// skinned vertex is a weighted mean of points in such boxes, once they are
+// linearly skinned vertex is a weighted mean of points in such boxes, once they are
 // transformed, so the box about them all holds it. Its integers are floats, as all of Bones is.
 type SkinBox struct {
 	Center                 mgl32.Vec3
@@ -128,6 +128,7 @@ func (t *Tables) Enclose(slot uint32, palette []Affine, weights []float32) Box {
 	boxes := Cast[SkinBox](data)[:rig.BoxCount]
 	whole := EmptyBox()
 	var morphed mgl32.Vec3
+	var bulge float32
 	for i := range boxes {
 		box := &boxes[i]
 		if !t.Shows(record, uint32(box.Mesh)) {
@@ -138,11 +139,15 @@ func (t *Tables) Enclose(slot uint32, palette []Affine, weights []float32) Box {
 			for _, morph := range Cast[MorphReach](data[int(box.FirstReach):][:int(box.ReachCount)]) {
 				morphed = morphed.Add(morph.Reach.Mul(abs(weights[int(morph.Morph)])))
 			}
+			if rig.DualParts != 0 {
+				bulge = max(bulge, t.bulge(rig, uint32(box.Mesh), palette, morphed))
+			}
 		}
 		whole.Add(palette[int(box.Entry)].around(box.Center, box.Half.Add(morphed)))
 	}
 	if whole.Empty() {
 		return whole
 	}
-	return t.Placements.Data[slot].around(whole.centered())
+	center, half := whole.centered()
+	return t.Placements.Data[slot].around(center, half.Add(mgl32.Vec3{bulge, bulge, bulge}))
 }

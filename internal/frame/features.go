@@ -20,6 +20,7 @@ const (
 	WithHistory
 	WithInertia
 	WithModelSpace
+	WithDualQuaternions
 
 	// AllFeatures has every one of them.
 	AllFeatures Features = 1<<iota - 1
@@ -99,7 +100,7 @@ func (c *Census) Update(t *Tables) Features {
 	if c.next != 0 {
 		c.sweep(t)
 	}
-	return c.used | WithHistory.when(t.Options&History != 0)
+	return c.used | WithHistory.when(t.Options&History != 0) | WithDualQuaternions.when(t.dualParts > 0)
 }
 
 func (c *Census) sweep(t *Tables) {

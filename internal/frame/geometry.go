@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -39,6 +40,11 @@ type Deltas struct{ Target, Positions, Normals, Tangents uint32 }
 type Geometry struct {
 	Streams
 	Joints []int // The skin's index for each joint that Influences names.
+
+	// These are made only for dual quaternions.
+	Centers  []posemath.Vec3 // For each of Joints, of the vertices that it moves.
+	Pairs    []JointPair
+	Spanning int // So many pairs at the front make a forest, in which each B is new.
 
 	boxes []Box // For each of Joints, about the vertices that it moves.
 	key   geometryKey

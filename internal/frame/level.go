@@ -77,7 +77,13 @@ func (t *Tables) addParts(r *Rig, m int) error {
 			if err != nil {
 				return err
 			}
-			r.Parts = append(r.Parts, Part{PartHeader: PartHeader{Streams: g.Streams, Mesh: uint32(m), Levels: 1 << level}, Primitive: p, Geometry: g})
+			header := PartHeader{Streams: g.Streams, Mesh: uint32(m), Levels: 1 << level}
+			if mesh.Skin != nil && mesh.DualQuaternions != 0 {
+				g.findPairs()
+				header.Dual, r.DualParts = mesh.DualQuaternions, r.DualParts+1
+				t.dualParts++
+			}
+			r.Parts = append(r.Parts, Part{PartHeader: header, Primitive: p, Geometry: g})
 		}
 	}
 	return nil

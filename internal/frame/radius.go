@@ -17,7 +17,7 @@ import (
 const (
 	// unbounded stands in for a radius that overflows.
 	unbounded = 1e18
-	// radiusMargin allows for rounding, and for the bulge of dual quaternions.
+	// radiusMargin allows for rounding.
 	radiusMargin = 1.02
 )
 
@@ -84,6 +84,9 @@ func (r *Rig) findLevers(data []mgl32.Vec4) {
 	}
 	for m, morph := range s.Morphs {
 		l.radius += l.morphs[m] * abs(morph.Rest)
+	}
+	if r.DualParts != 0 { // They swing a vertex about its joints, where linear skinning cuts the corner.
+		l.radius, l.skin = l.radius+l.skin, 2*l.skin
 	}
 	r.levers = l
 }

@@ -45,6 +45,8 @@ type RigHeader struct {
 	LevelCount uint32
 	Levels     uint32 // In Bones; see layOutLevels.
 	StillFrom  uint32 // In Index, if there are levels: for each joint, the first that does not sample it.
+
+	DualParts uint32 // How many are skinned by dual quaternions.
 }
 
 // A Link places a joint in its chunk.
@@ -74,7 +76,8 @@ type PartHeader struct {
 	OutputTangents uint32
 	OutputPrevious uint32 // With History: laid out as Output is, but only the positions count.
 
-	Levels uint32 // A bit for each that shows it.
+	Levels uint32  // A bit for each that shows it.
+	Dual   float32 // The share of its skinning that is by dual quaternions.
 }
 
 // A Part is a [PartHeader] and what it was made from.
@@ -132,6 +135,7 @@ func (t *Tables) RemoveRig(r *Rig) {
 	for _, part := range r.Parts {
 		t.removeGeometry(part.Geometry)
 	}
+	t.dualParts -= int(r.DualParts)
 	t.Index.Release(r.index)
 	t.Bones.Release(r.bones)
 	t.Rigs.remove(r.ID)

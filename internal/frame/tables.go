@@ -38,6 +38,7 @@ type Tables struct {
 
 	limit      int
 	members    []uint32 // By slot: its place among its page's.
+	dualParts  int      // Of all rigs.
 	geometries map[geometryKey]*Geometry
 }
 

@@ -25,4 +25,6 @@ func join(names ...string) string {
 }
 
 // Vertex returns the functions that a vertex shader calls, and all that they use, with bindings in group 0.
-func Vertex() string { return join("tables", "palette", "deform", "vertex") }
+func Vertex() string {
+	return "const WITH_DUAL_QUATERNIONS = true;\n\n" + join("tables", "palette", "dual", "deform", "vertex")
+}

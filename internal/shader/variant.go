@@ -22,6 +22,7 @@ var constants = []struct {
 	{frame.WithHistory, "WITH_HISTORY"},
 	{frame.WithInertia, "WITH_INERTIA"},
 	{frame.WithModelSpace, "WITH_MODEL_SPACE"},
+	{frame.WithDualQuaternions, "WITH_DUAL_QUATERNIONS"},
 }
 
 // files lists each kernel's files.
@@ -29,7 +30,7 @@ var files = map[string][]string{
 	"patch":  {"patch"},
 	"seek":   {"tables", "cursor", "clock", "seek"},
 	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "modelspace", "settle", "local", "chunk", "pose"},
-	"skin":   {"tables", "palette", "deform", "skin"},
+	"skin":   {"tables", "palette", "dual", "deform", "skin"},
 	"bounds": {"tables", "palette", "view", "bounds"},
 	"cull":   {"tables", "view", "cull"},
 	"count":  {"tables", "run", "count"},
@@ -48,10 +49,11 @@ type Variant struct {
 var Variants = []*Variant{
 	{"patch", "patch", 0},
 	{"seek", "seek", 0},
-	{"pose-plain", "pose", frame.AllFeatures &^ frame.WithHistory},
+	{"pose-plain", "pose", frame.AllFeatures &^ (frame.WithHistory | frame.WithDualQuaternions)},
 	{"pose-common", "pose", frame.WithExactTracks | frame.WithModelSpace},
 	{"pose-full", "pose", 0},
-	{"skin-plain", "skin", frame.WithHistory},
+	{"skin-plain", "skin", frame.WithHistory | frame.WithDualQuaternions},
+	{"skin-common", "skin", frame.WithDualQuaternions},
 	{"skin-full", "skin", 0},
 	{"bounds", "bounds", 0},
 	{"cull", "cull", 0},

@@ -14,6 +14,7 @@ import (
 type instance struct {
 	primitives []*skeleton.Primitive
 	skin       *skeleton.Skin
+	dual       float32
 	morphs     []morph
 	vertices   int
 }
@@ -73,7 +74,7 @@ func (r *reader) showMesh(n *node, geometry *object) error {
 		return err
 	}
 	s := r.model.Skeleton
-	mesh := &skeleton.Mesh{Name: n.name, Joint: n.joint, Skin: shown.skin, Primitives: shown.primitives}
+	mesh := &skeleton.Mesh{Name: n.name, Joint: n.joint, Skin: shown.skin, Primitives: shown.primitives, DualQuaternions: shown.dual}
 	for _, m := range shown.morphs {
 		if err := r.Reserve(len(m.channel.name), 1); err != nil {
 			return err
@@ -98,7 +99,7 @@ func (r *reader) newInstance(n *node, source *object, materials []*object) (*ins
 	if err := r.visit(source); err != nil {
 		return nil, err
 	}
-	clusters, err := r.readClusters(n, source)
+	clusters, dual, err := r.readClusters(n, source)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +108,7 @@ func (r *reader) newInstance(n *node, source *object, materials []*object) (*ins
 	if err != nil {
 		return nil, err
 	}
-	shown := &instance{}
+	shown := &instance{dual: dual}
 	for _, part := range g.parts {
 		shown.primitives = append(shown.primitives, part.Primitive)
 		shown.vertices += len(part.Positions)

@@ -23,8 +23,8 @@ type cluster struct {
 
 func (c cluster) lacksBindPose() bool { return c.meshToBone == mgl64.Mat4{} }
 
-// readClusters returns those of a geometry's first skin that has any.
-func (r *reader) readClusters(n *node, geometry *object) (clusters []cluster, err error) {
+// readClusters returns those of a geometry's first skin that has any, and that skin's share of dual quaternions.
+func (r *reader) readClusters(n *node, geometry *object) (clusters []cluster, dual float32, err error) {
 	for _, skin := range geometry.sourcesOf("Deformer", "Skin") {
 		if len(clusters) > 0 {
 			r.Warnf("%s has several skins, and only the first is used", r.describe(n.object))
@@ -32,7 +32,7 @@ func (r *reader) readClusters(n *node, geometry *object) (clusters []cluster, er
 		}
 		sources := skin.sourcesOf("Deformer", "Cluster")
 		if err := r.visit(append(sources, skin)...); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		for _, source := range sources {
 			c := cluster{object: source}
@@ -50,22 +50,34 @@ func (r *reader) readClusters(n *node, geometry *object) (clusters []cluster, er
 		if slices.ContainsFunc(clusters, cluster.lacksBindPose) {
 			r.Warnf("%s: its skin has no bind pose, so the nodes' own pose is taken for that", r.describe(n.object))
 		}
-		if len(clusters) > 0 && asksForDualQuaternions(skin) {
-			r.Warnf("%s asks for dual quaternions, and is skinned linearly", r.describe(n.object))
+		if len(clusters) > 0 {
+			dual = r.readDualShare(n, geometry, skin)
 		}
 	}
-	return clusters, nil
+	return clusters, dual, nil
 }
 
-// asksForDualQuaternions reports whether a skin wants them everywhere, or mixed in by a weight for each vertex.
-func asksForDualQuaternions(skin *object) bool {
+// readDualShare returns how much of a skin is by dual quaternions. A file may give each point its own share, and a mesh has one.
+func (r *reader) readDualShare(n *node, geometry, skin *object) float32 {
 	switch string(skin.Child("SkinningType").Bytes()) {
 	case "DualQuaternion":
-		return true
+		return 1
 	case "Blend":
-		return slices.ContainsFunc(record.Array[float64](skin.Child("BlendWeights")), func(share float64) bool { return share > 0 })
+		shares := record.Array[float64](skin.Child("BlendWeights"))
+		points := max(1, len(shares), len(record.Array[float64](geometry.Child("Vertices")))/3) // Those not listed are linear.
+		var sum, most float64
+		for _, share := range shares {
+			if share > 0 {
+				sum, most = sum+min(share, 1), max(most, min(share, 1))
+			}
+		}
+		mean := sum / float64(points)
+		if most-mean > 1e-3 {
+			r.Warnf("%s has a share of dual quaternions for each vertex, and is given their mean, %.2g", r.describe(n.object), mean)
+		}
+		return float32(mean)
 	}
-	return false
+	return 0
 }
 
 func readMatrix(m *mgl64.Mat4, source record.Record) {

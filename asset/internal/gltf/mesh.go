@@ -43,6 +43,7 @@ func (r *reader) showMesh(joint int, n *node) error {
 	r.morphsOf[joint] = mesh.Morphs
 	r.model.Meshes = append(r.model.Meshes, mesh)
 	if n.Skin.set() {
+		mesh.DualQuaternions = r.readDualShare(n)
 		return r.bind(mesh, g, n.Skin)
 	}
 	return nil

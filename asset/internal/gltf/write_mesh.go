@@ -78,6 +78,7 @@ func (w *writer) writeMeshes() error {
 			node = w.nodeForMesh(mesh, inSkin[mesh.Joint])
 		}
 		w.meshNodes = append(w.meshNodes, node)
+		writeDualShare(w.node(node), mesh, old)
 		if names := morphNames(w.model, mesh); old == nil || !sameGeometry(old, mesh) || !slices.Equal(names, morphNames(w.old.model, old)) {
 			meshes.add(geometryKey(mesh, names), source.Mesh.index(), node, func(o object) error { return w.writeGeometry(o, source.Mesh, old, mesh) })
 		}

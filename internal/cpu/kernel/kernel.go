@@ -69,6 +69,9 @@ type Set struct {
 
 	// Skin is indexed by a sum of WithTangents and WithNormalMatrices.
 	Skin [4]func(*SkinJob)
+	// Dual is Skin by dual quaternions, and Mix blends the results of the two.
+	Dual [4]func(*DualJob)
+	Mix  func(*MixJob)
 }
 
 // Available returns the sets that this machine can run, fastest first.

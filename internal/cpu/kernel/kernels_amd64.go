@@ -22,6 +22,8 @@ var avx2 = Set{
 	Compose: [...]func(*BlockJob){composeRAVX2, composeTRAVX2, composeTRSAVX2},
 	Morph:   morphAVX2,
 	Skin:    [...]func(*SkinJob){skinAVX2, skinTangentsAVX2, skinUnevenAVX2, skinUnevenTangentsAVX2},
+	Dual:    [...]func(*DualJob){dualAVX2, dualTangentsAVX2, dualUnevenAVX2, dualUnevenTangentsAVX2},
+	Mix:     mixAVX2,
 }
 
 var avx512 = Set{
@@ -32,6 +34,8 @@ var avx512 = Set{
 	Compose: [...]func(*BlockJob){composeRAVX512, composeTRAVX512, composeTRSAVX512},
 	Morph:   morphAVX512,
 	Skin:    [...]func(*SkinJob){skinAVX512, skinTangentsAVX512, skinUnevenAVX512, skinUnevenTangentsAVX512},
+	Dual:    [...]func(*DualJob){dualAVX512, dualTangentsAVX512, dualUnevenAVX512, dualUnevenTangentsAVX512},
+	Mix:     mixAVX2,
 }
 
 func fetchAVX2(job *BlendJob)
@@ -52,6 +56,11 @@ func skinAVX2(job *SkinJob)
 func skinTangentsAVX2(job *SkinJob)
 func skinUnevenAVX2(job *SkinJob)
 func skinUnevenTangentsAVX2(job *SkinJob)
+func dualAVX2(job *DualJob)
+func dualTangentsAVX2(job *DualJob)
+func dualUnevenAVX2(job *DualJob)
+func dualUnevenTangentsAVX2(job *DualJob)
+func mixAVX2(job *MixJob)
 
 func fetchAVX512(job *BlendJob)
 func baseAVX512(job *BlendJob)
@@ -71,3 +80,7 @@ func skinAVX512(job *SkinJob)
 func skinTangentsAVX512(job *SkinJob)
 func skinUnevenAVX512(job *SkinJob)
 func skinUnevenTangentsAVX512(job *SkinJob)
+func dualAVX512(job *DualJob)
+func dualTangentsAVX512(job *DualJob)
+func dualUnevenAVX512(job *DualJob)
+func dualUnevenTangentsAVX512(job *DualJob)

@@ -4690,6 +4690,187 @@ done1:
 	VZEROUPPER
 	RET
 
+// func dualAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·dualAVX2(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  $0x00000000, CX
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	ADDQ  DX, BX
+	MOVQ  72(AX), SI
+	MOVQ  8(AX), DI
+	MOVQ  16(AX), R8
+	MOVQ  56(AX), R9
+	MOVQ  (AX), R10
+	TESTQ R10, R10
+	JZ    done1
+
+again1:
+	VBROADCASTF128 (BX)(CX*1), Y0
+	VBROADCASTF128 16(BX)(CX*1), Y1
+	MOVL           (DX)(CX*1), R11
+	VSHUFPS        $0x00, Y0, Y0, Y2
+	VMULPS         (R9)(R11*8), Y2, Y3
+	VMULPS         32(R9)(R11*8), Y2, Y2
+	MOVL           16(DX)(CX*1), R11
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	VMULPS         (R9)(R11*8), Y4, Y5
+	VMULPS         32(R9)(R11*8), Y4, Y4
+	MOVL           4(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y3
+	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	MOVL           20(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y5
+	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	MOVL           8(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y3
+	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	MOVL           24(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y5
+	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	MOVL           12(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	VFMADD231PS    (R9)(R11*8), Y0, Y3
+	VFMADD231PS    32(R9)(R11*8), Y0, Y2
+	MOVL           28(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y1, Y1, Y0
+	VFMADD231PS    (R9)(R11*8), Y0, Y5
+	VFMADD231PS    32(R9)(R11*8), Y0, Y4
+	MOVQ           48(AX), R11
+	MOVQ           BX, R12
+	TESTQ          R11, R11
+	JZ             done2
+
+again2:
+	MOVQ           40(AX), R13
+	ADDQ           R12, R13
+	MOVQ           R13, R12
+	ADDQ           40(AX), R12
+	VBROADCASTF128 (R12)(CX*1), Y0
+	VBROADCASTF128 16(R12)(CX*1), Y1
+	MOVL           (R13)(CX*1), R14
+	VSHUFPS        $0x00, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           16(R13)(CX*1), R14
+	VSHUFPS        $0x00, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           4(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           20(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           8(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           24(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           12(R13)(CX*1), R14
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	VFMADD231PS    (R9)(R14*8), Y0, Y3
+	VFMADD231PS    32(R9)(R14*8), Y0, Y2
+	MOVL           28(R13)(CX*1), R13
+	VSHUFPS        $0xff, Y1, Y1, Y0
+	VFMADD231PS    (R9)(R13*8), Y0, Y5
+	VFMADD231PS    32(R9)(R13*8), Y0, Y4
+	SUBQ           $0x01, R11
+	JNZ            again2
+
+done2:
+	VPERM2F128   $0x20, Y5, Y3, Y0
+	VPERM2F128   $0x31, Y5, Y3, Y1
+	VPERM2F128   $0x20, Y4, Y2, Y3
+	VPERM2F128   $0x31, Y4, Y2, Y2
+	VMOVUPS      (DI)(CX*1), Y4
+	VSHUFPS      $0x00, Y4, Y4, Y5
+	VSHUFPS      $0x55, Y4, Y4, Y6
+	VSHUFPS      $0xaa, Y4, Y4, Y4
+	VMULPS       Y0, Y5, Y5
+	VFMADD231PS  Y1, Y6, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VADDPS       Y2, Y5, Y2
+	VMOVUPS      (R8)(CX*1), Y4
+	VSHUFPS      $0x00, Y4, Y4, Y5
+	VSHUFPS      $0x55, Y4, Y4, Y6
+	VSHUFPS      $0xaa, Y4, Y4, Y4
+	VMULPS       Y0, Y5, Y5
+	VFMADD231PS  Y1, Y6, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VMULPS       Y0, Y0, Y4
+	VSHUFPS      $0xb1, Y4, Y4, Y6
+	VADDPS       Y6, Y4, Y4
+	VSHUFPS      $0x4e, Y4, Y4, Y6
+	VADDPS       Y6, Y4, Y4
+	VMOVUPS      constant1<>+0(SB), Y6
+	VMOVUPS      constant11<>+0(SB), Y7
+	VBROADCASTSS 88(AX), Y8
+	VFMADD231PS  Y8, Y4, Y7
+	VDIVPS       Y7, Y6, Y4
+	VSHUFPS      $0x1b, Y0, Y0, Y6
+	VXORPS       constant12<>+0(SB), Y6, Y6
+	VSHUFPS      $0x00, Y2, Y2, Y7
+	VSHUFPS      $0x55, Y2, Y2, Y8
+	VSHUFPS      $0xaa, Y2, Y2, Y9
+	VMULPS       Y0, Y7, Y7
+	VFMADD231PS  Y1, Y8, Y7
+	VFMADD231PS  Y3, Y9, Y7
+	VSHUFPS      $0xff, Y2, Y2, Y2
+	VFMADD231PS  Y6, Y2, Y7
+	VMULPS       Y4, Y7, Y2
+	VSHUFPS      $0x00, Y5, Y5, Y7
+	VSHUFPS      $0x55, Y5, Y5, Y8
+	VSHUFPS      $0xaa, Y5, Y5, Y9
+	VMULPS       Y0, Y7, Y0
+	VFMADD231PS  Y1, Y8, Y0
+	VFMADD231PS  Y3, Y9, Y0
+	VSHUFPS      $0xff, Y5, Y5, Y1
+	VFMADD231PS  Y6, Y1, Y0
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      X2, (SI)
+	VMOVUPS      X0, 12(SI)
+	VEXTRACTF128 $0x01, Y2, 24(SI)
+	VEXTRACTF128 $0x01, Y0, 36(SI)
+	ADDQ         $0x00000030, SI
+	ADDQ         $0x00000020, CX
+	SUBQ         $0x02, R10
+	JNZ          again1
+
+done1:
+	VZEROUPPER
+	RET
+
+DATA constant11<>+0(SB)/8, $0x0da242600da24260
+DATA constant11<>+8(SB)/8, $0x0da242600da24260
+DATA constant11<>+16(SB)/8, $0x0da242600da24260
+DATA constant11<>+24(SB)/8, $0x0da242600da24260
+DATA constant11<>+32(SB)/8, $0x0da242600da24260
+DATA constant11<>+40(SB)/8, $0x0da242600da24260
+DATA constant11<>+48(SB)/8, $0x0da242600da24260
+DATA constant11<>+56(SB)/8, $0x0da242600da24260
+GLOBL constant11<>(SB), RODATA|NOPTR, $64
+
+DATA constant12<>+0(SB)/8, $0x0000000000000000
+DATA constant12<>+8(SB)/8, $0x0000000080000000
+DATA constant12<>+16(SB)/8, $0x0000000000000000
+DATA constant12<>+24(SB)/8, $0x0000000080000000
+DATA constant12<>+32(SB)/8, $0x0000000000000000
+DATA constant12<>+40(SB)/8, $0x0000000080000000
+DATA constant12<>+48(SB)/8, $0x0000000000000000
+DATA constant12<>+56(SB)/8, $0x0000000080000000
+GLOBL constant12<>(SB), RODATA|NOPTR, $64
+
 // func skinTangentsAVX2(job *byte)
 // Requires: AVX, FMA3
 TEXT ·skinTangentsAVX2(SB), NOSPLIT, $0-8
@@ -4813,7 +4994,7 @@ done2:
 	VMULPS       Y0, Y6, Y6
 	VFMADD231PS  Y1, Y7, Y6
 	VFMADD231PS  Y3, Y5, Y6
-	VANDPS       constant11<>+0(SB), Y6, Y5
+	VANDPS       constant13<>+0(SB), Y6, Y5
 	VORPS        Y2, Y5, Y2
 	VMOVUPS      Y2, (R11)(CX*1)
 	VMOVUPS      (R8)(CX*1), Y2
@@ -4836,15 +5017,200 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant11<>+0(SB)/8, $0xffffffffffffffff
-DATA constant11<>+8(SB)/8, $0x00000000ffffffff
-DATA constant11<>+16(SB)/8, $0xffffffffffffffff
-DATA constant11<>+24(SB)/8, $0x00000000ffffffff
-DATA constant11<>+32(SB)/8, $0xffffffffffffffff
-DATA constant11<>+40(SB)/8, $0x00000000ffffffff
-DATA constant11<>+48(SB)/8, $0xffffffffffffffff
-DATA constant11<>+56(SB)/8, $0x00000000ffffffff
-GLOBL constant11<>(SB), RODATA|NOPTR, $64
+DATA constant13<>+0(SB)/8, $0xffffffffffffffff
+DATA constant13<>+8(SB)/8, $0x00000000ffffffff
+DATA constant13<>+16(SB)/8, $0xffffffffffffffff
+DATA constant13<>+24(SB)/8, $0x00000000ffffffff
+DATA constant13<>+32(SB)/8, $0xffffffffffffffff
+DATA constant13<>+40(SB)/8, $0x00000000ffffffff
+DATA constant13<>+48(SB)/8, $0xffffffffffffffff
+DATA constant13<>+56(SB)/8, $0x00000000ffffffff
+GLOBL constant13<>(SB), RODATA|NOPTR, $64
+
+// func dualTangentsAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·dualTangentsAVX2(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  $0x00000000, CX
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	ADDQ  DX, BX
+	MOVQ  72(AX), SI
+	MOVQ  8(AX), DI
+	MOVQ  16(AX), R8
+	MOVQ  56(AX), R9
+	MOVQ  (AX), R10
+	TESTQ R10, R10
+	JZ    done1
+
+again1:
+	VBROADCASTF128 (BX)(CX*1), Y0
+	VBROADCASTF128 16(BX)(CX*1), Y1
+	MOVL           (DX)(CX*1), R11
+	VSHUFPS        $0x00, Y0, Y0, Y2
+	VMULPS         (R9)(R11*8), Y2, Y3
+	VMULPS         32(R9)(R11*8), Y2, Y2
+	MOVL           16(DX)(CX*1), R11
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	VMULPS         (R9)(R11*8), Y4, Y5
+	VMULPS         32(R9)(R11*8), Y4, Y4
+	MOVL           4(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y3
+	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	MOVL           20(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y5
+	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	MOVL           8(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y3
+	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	MOVL           24(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y5
+	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	MOVL           12(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	VFMADD231PS    (R9)(R11*8), Y0, Y3
+	VFMADD231PS    32(R9)(R11*8), Y0, Y2
+	MOVL           28(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y1, Y1, Y0
+	VFMADD231PS    (R9)(R11*8), Y0, Y5
+	VFMADD231PS    32(R9)(R11*8), Y0, Y4
+	MOVQ           48(AX), R11
+	MOVQ           BX, R12
+	TESTQ          R11, R11
+	JZ             done2
+
+again2:
+	MOVQ           40(AX), R13
+	ADDQ           R12, R13
+	MOVQ           R13, R12
+	ADDQ           40(AX), R12
+	VBROADCASTF128 (R12)(CX*1), Y0
+	VBROADCASTF128 16(R12)(CX*1), Y1
+	MOVL           (R13)(CX*1), R14
+	VSHUFPS        $0x00, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           16(R13)(CX*1), R14
+	VSHUFPS        $0x00, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           4(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           20(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           8(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           24(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           12(R13)(CX*1), R14
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	VFMADD231PS    (R9)(R14*8), Y0, Y3
+	VFMADD231PS    32(R9)(R14*8), Y0, Y2
+	MOVL           28(R13)(CX*1), R13
+	VSHUFPS        $0xff, Y1, Y1, Y0
+	VFMADD231PS    (R9)(R13*8), Y0, Y5
+	VFMADD231PS    32(R9)(R13*8), Y0, Y4
+	SUBQ           $0x01, R11
+	JNZ            again2
+
+done2:
+	VPERM2F128   $0x20, Y5, Y3, Y0
+	VPERM2F128   $0x31, Y5, Y3, Y1
+	VPERM2F128   $0x20, Y4, Y2, Y3
+	VPERM2F128   $0x31, Y4, Y2, Y2
+	VMOVUPS      (DI)(CX*1), Y4
+	VSHUFPS      $0x00, Y4, Y4, Y5
+	VSHUFPS      $0x55, Y4, Y4, Y6
+	VSHUFPS      $0xaa, Y4, Y4, Y4
+	VMULPS       Y0, Y5, Y5
+	VFMADD231PS  Y1, Y6, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VADDPS       Y2, Y5, Y2
+	MOVQ         24(AX), R11
+	VMOVUPS      (R11)(CX*1), Y4
+	VSHUFPS      $0x00, Y4, Y4, Y5
+	VSHUFPS      $0x55, Y4, Y4, Y6
+	VSHUFPS      $0xaa, Y4, Y4, Y4
+	VMULPS       Y0, Y5, Y5
+	VFMADD231PS  Y1, Y6, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      (R8)(CX*1), Y4
+	VSHUFPS      $0x00, Y4, Y4, Y6
+	VSHUFPS      $0x55, Y4, Y4, Y7
+	VSHUFPS      $0xaa, Y4, Y4, Y4
+	VMULPS       Y0, Y6, Y6
+	VFMADD231PS  Y1, Y7, Y6
+	VFMADD231PS  Y3, Y4, Y6
+	VMULPS       Y0, Y0, Y4
+	VSHUFPS      $0xb1, Y4, Y4, Y7
+	VADDPS       Y7, Y4, Y4
+	VSHUFPS      $0x4e, Y4, Y4, Y7
+	VADDPS       Y7, Y4, Y4
+	VMOVUPS      constant1<>+0(SB), Y7
+	VMOVUPS      constant11<>+0(SB), Y8
+	VBROADCASTSS 88(AX), Y9
+	VFMADD231PS  Y9, Y4, Y8
+	VDIVPS       Y8, Y7, Y4
+	VSHUFPS      $0x1b, Y0, Y0, Y7
+	VXORPS       constant12<>+0(SB), Y7, Y7
+	MOVQ         24(AX), R11
+	VMOVUPS      (R11)(CX*1), Y8
+	VANDPS       constant10<>+0(SB), Y8, Y8
+	MOVQ         80(AX), R11
+	VSHUFPS      $0x00, Y5, Y5, Y9
+	VSHUFPS      $0x55, Y5, Y5, Y10
+	VSHUFPS      $0xaa, Y5, Y5, Y11
+	VMULPS       Y0, Y9, Y9
+	VFMADD231PS  Y1, Y10, Y9
+	VFMADD231PS  Y3, Y11, Y9
+	VSHUFPS      $0xff, Y5, Y5, Y5
+	VFMADD231PS  Y7, Y5, Y9
+	VMULPS       Y4, Y9, Y5
+	VANDPS       constant13<>+0(SB), Y5, Y5
+	VORPS        Y8, Y5, Y5
+	VMOVUPS      Y5, (R11)(CX*1)
+	VSHUFPS      $0x00, Y2, Y2, Y5
+	VSHUFPS      $0x55, Y2, Y2, Y8
+	VSHUFPS      $0xaa, Y2, Y2, Y9
+	VMULPS       Y0, Y5, Y5
+	VFMADD231PS  Y1, Y8, Y5
+	VFMADD231PS  Y3, Y9, Y5
+	VSHUFPS      $0xff, Y2, Y2, Y2
+	VFMADD231PS  Y7, Y2, Y5
+	VMULPS       Y4, Y5, Y2
+	VSHUFPS      $0x00, Y6, Y6, Y5
+	VSHUFPS      $0x55, Y6, Y6, Y8
+	VSHUFPS      $0xaa, Y6, Y6, Y9
+	VMULPS       Y0, Y5, Y0
+	VFMADD231PS  Y1, Y8, Y0
+	VFMADD231PS  Y3, Y9, Y0
+	VSHUFPS      $0xff, Y6, Y6, Y1
+	VFMADD231PS  Y7, Y1, Y0
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      X2, (SI)
+	VMOVUPS      X0, 12(SI)
+	VEXTRACTF128 $0x01, Y2, 24(SI)
+	VEXTRACTF128 $0x01, Y0, 36(SI)
+	ADDQ         $0x00000030, SI
+	ADDQ         $0x00000020, CX
+	SUBQ         $0x02, R10
+	JNZ          again1
+
+done1:
+	VZEROUPPER
+	RET
 
 // func skinUnevenAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -5064,6 +5430,278 @@ done1:
 	VZEROUPPER
 	RET
 
+// func dualUnevenAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·dualUnevenAVX2(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  $0x00000000, CX
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	ADDQ  DX, BX
+	MOVQ  72(AX), SI
+	MOVQ  8(AX), DI
+	MOVQ  16(AX), R8
+	MOVQ  56(AX), R9
+	MOVQ  (AX), R10
+	TESTQ R10, R10
+	JZ    done1
+
+again1:
+	VBROADCASTF128 (BX)(CX*1), Y0
+	VBROADCASTF128 16(BX)(CX*1), Y1
+	MOVL           (DX)(CX*1), R11
+	VSHUFPS        $0x00, Y0, Y0, Y2
+	VMULPS         (R9)(R11*8), Y2, Y3
+	VMULPS         32(R9)(R11*8), Y2, Y2
+	MOVL           16(DX)(CX*1), R11
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	VMULPS         (R9)(R11*8), Y4, Y5
+	VMULPS         32(R9)(R11*8), Y4, Y4
+	MOVL           4(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y3
+	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	MOVL           20(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y5
+	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	MOVL           8(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y3
+	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	MOVL           24(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y5
+	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	MOVL           12(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	VFMADD231PS    (R9)(R11*8), Y0, Y3
+	VFMADD231PS    32(R9)(R11*8), Y0, Y2
+	MOVL           28(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y1, Y1, Y0
+	VFMADD231PS    (R9)(R11*8), Y0, Y5
+	VFMADD231PS    32(R9)(R11*8), Y0, Y4
+	MOVQ           48(AX), R11
+	MOVQ           BX, R12
+	TESTQ          R11, R11
+	JZ             done2
+
+again2:
+	MOVQ           40(AX), R13
+	ADDQ           R12, R13
+	MOVQ           R13, R12
+	ADDQ           40(AX), R12
+	VBROADCASTF128 (R12)(CX*1), Y0
+	VBROADCASTF128 16(R12)(CX*1), Y1
+	MOVL           (R13)(CX*1), R14
+	VSHUFPS        $0x00, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           16(R13)(CX*1), R14
+	VSHUFPS        $0x00, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           4(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           20(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           8(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           24(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           12(R13)(CX*1), R14
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	VFMADD231PS    (R9)(R14*8), Y0, Y3
+	VFMADD231PS    32(R9)(R14*8), Y0, Y2
+	MOVL           28(R13)(CX*1), R13
+	VSHUFPS        $0xff, Y1, Y1, Y0
+	VFMADD231PS    (R9)(R13*8), Y0, Y5
+	VFMADD231PS    32(R9)(R13*8), Y0, Y4
+	SUBQ           $0x01, R11
+	JNZ            again2
+
+done2:
+	VPERM2F128     $0x20, Y5, Y3, Y0
+	VPERM2F128     $0x31, Y5, Y3, Y1
+	VPERM2F128     $0x20, Y4, Y2, Y3
+	VPERM2F128     $0x31, Y4, Y2, Y2
+	VMOVUPS        (DI)(CX*1), Y4
+	VSHUFPS        $0x00, Y4, Y4, Y5
+	VSHUFPS        $0x55, Y4, Y4, Y6
+	VSHUFPS        $0xaa, Y4, Y4, Y4
+	VMULPS         Y0, Y5, Y0
+	VFMADD231PS    Y1, Y6, Y0
+	VFMADD231PS    Y3, Y4, Y0
+	VADDPS         Y2, Y0, Y0
+	MOVQ           64(AX), R11
+	VBROADCASTF128 (BX)(CX*1), Y1
+	VBROADCASTF128 16(BX)(CX*1), Y2
+	MOVL           (DX)(CX*1), R12
+	VSHUFPS        $0x00, Y1, Y1, Y3
+	VMULPS         (R11)(R12*8), Y3, Y4
+	VMULPS         32(R11)(R12*8), Y3, Y3
+	MOVL           16(DX)(CX*1), R12
+	VSHUFPS        $0x00, Y2, Y2, Y5
+	VMULPS         (R11)(R12*8), Y5, Y6
+	VMULPS         32(R11)(R12*8), Y5, Y5
+	MOVL           4(DX)(CX*1), R12
+	VSHUFPS        $0x55, Y1, Y1, Y7
+	VFMADD231PS    (R11)(R12*8), Y7, Y4
+	VFMADD231PS    32(R11)(R12*8), Y7, Y3
+	MOVL           20(DX)(CX*1), R12
+	VSHUFPS        $0x55, Y2, Y2, Y7
+	VFMADD231PS    (R11)(R12*8), Y7, Y6
+	VFMADD231PS    32(R11)(R12*8), Y7, Y5
+	MOVL           8(DX)(CX*1), R12
+	VSHUFPS        $0xaa, Y1, Y1, Y7
+	VFMADD231PS    (R11)(R12*8), Y7, Y4
+	VFMADD231PS    32(R11)(R12*8), Y7, Y3
+	MOVL           24(DX)(CX*1), R12
+	VSHUFPS        $0xaa, Y2, Y2, Y7
+	VFMADD231PS    (R11)(R12*8), Y7, Y6
+	VFMADD231PS    32(R11)(R12*8), Y7, Y5
+	MOVL           12(DX)(CX*1), R12
+	VSHUFPS        $0xff, Y1, Y1, Y1
+	VFMADD231PS    (R11)(R12*8), Y1, Y4
+	VFMADD231PS    32(R11)(R12*8), Y1, Y3
+	MOVL           28(DX)(CX*1), R12
+	VSHUFPS        $0xff, Y2, Y2, Y1
+	VFMADD231PS    (R11)(R12*8), Y1, Y6
+	VFMADD231PS    32(R11)(R12*8), Y1, Y5
+	MOVQ           48(AX), R12
+	MOVQ           BX, R13
+	TESTQ          R12, R12
+	JZ             done3
+
+again3:
+	MOVQ           40(AX), R14
+	ADDQ           R13, R14
+	MOVQ           R14, R13
+	ADDQ           40(AX), R13
+	VBROADCASTF128 (R13)(CX*1), Y1
+	VBROADCASTF128 16(R13)(CX*1), Y2
+	MOVL           (R14)(CX*1), R15
+	VSHUFPS        $0x00, Y1, Y1, Y7
+	VFMADD231PS    (R11)(R15*8), Y7, Y4
+	VFMADD231PS    32(R11)(R15*8), Y7, Y3
+	MOVL           16(R14)(CX*1), R15
+	VSHUFPS        $0x00, Y2, Y2, Y7
+	VFMADD231PS    (R11)(R15*8), Y7, Y6
+	VFMADD231PS    32(R11)(R15*8), Y7, Y5
+	MOVL           4(R14)(CX*1), R15
+	VSHUFPS        $0x55, Y1, Y1, Y7
+	VFMADD231PS    (R11)(R15*8), Y7, Y4
+	VFMADD231PS    32(R11)(R15*8), Y7, Y3
+	MOVL           20(R14)(CX*1), R15
+	VSHUFPS        $0x55, Y2, Y2, Y7
+	VFMADD231PS    (R11)(R15*8), Y7, Y6
+	VFMADD231PS    32(R11)(R15*8), Y7, Y5
+	MOVL           8(R14)(CX*1), R15
+	VSHUFPS        $0xaa, Y1, Y1, Y7
+	VFMADD231PS    (R11)(R15*8), Y7, Y4
+	VFMADD231PS    32(R11)(R15*8), Y7, Y3
+	MOVL           24(R14)(CX*1), R15
+	VSHUFPS        $0xaa, Y2, Y2, Y7
+	VFMADD231PS    (R11)(R15*8), Y7, Y6
+	VFMADD231PS    32(R11)(R15*8), Y7, Y5
+	MOVL           12(R14)(CX*1), R15
+	VSHUFPS        $0xff, Y1, Y1, Y1
+	VFMADD231PS    (R11)(R15*8), Y1, Y4
+	VFMADD231PS    32(R11)(R15*8), Y1, Y3
+	MOVL           28(R14)(CX*1), R14
+	VSHUFPS        $0xff, Y2, Y2, Y1
+	VFMADD231PS    (R11)(R14*8), Y1, Y6
+	VFMADD231PS    32(R11)(R14*8), Y1, Y5
+	SUBQ           $0x01, R12
+	JNZ            again3
+
+done3:
+	VPERM2F128   $0x20, Y6, Y4, Y1
+	VPERM2F128   $0x31, Y6, Y4, Y2
+	VPERM2F128   $0x20, Y5, Y3, Y4
+	VPERM2F128   $0x31, Y5, Y3, Y3
+	VMOVUPS      (R8)(CX*1), Y5
+	VSHUFPS      $0x00, Y5, Y5, Y6
+	VSHUFPS      $0x55, Y5, Y5, Y7
+	VSHUFPS      $0xaa, Y5, Y5, Y5
+	VMULPS       Y1, Y6, Y1
+	VFMADD231PS  Y2, Y7, Y1
+	VFMADD231PS  Y4, Y5, Y1
+	VSHUFPS      $0x31, Y3, Y3, Y2
+	VXORPS       constant14<>+0(SB), Y2, Y2
+	VSHUFPS      $0x0e, Y3, Y3, Y4
+	VXORPS       constant15<>+0(SB), Y4, Y4
+	VMULPS       Y3, Y3, Y5
+	VSHUFPS      $0xb1, Y5, Y5, Y6
+	VADDPS       Y6, Y5, Y5
+	VSHUFPS      $0x4e, Y5, Y5, Y6
+	VADDPS       Y6, Y5, Y5
+	VMOVUPS      constant1<>+0(SB), Y6
+	VMOVUPS      constant11<>+0(SB), Y7
+	VBROADCASTSS 88(AX), Y8
+	VFMADD231PS  Y8, Y5, Y7
+	VDIVPS       Y7, Y6, Y5
+	VSHUFPS      $0x1b, Y3, Y3, Y6
+	VXORPS       constant12<>+0(SB), Y6, Y6
+	VSHUFPS      $0x00, Y0, Y0, Y7
+	VSHUFPS      $0x55, Y0, Y0, Y8
+	VSHUFPS      $0xaa, Y0, Y0, Y9
+	VMULPS       Y3, Y7, Y7
+	VFMADD231PS  Y2, Y8, Y7
+	VFMADD231PS  Y4, Y9, Y7
+	VSHUFPS      $0xff, Y0, Y0, Y0
+	VFMADD231PS  Y6, Y0, Y7
+	VMULPS       Y5, Y7, Y0
+	VSHUFPS      $0x00, Y1, Y1, Y7
+	VSHUFPS      $0x55, Y1, Y1, Y8
+	VSHUFPS      $0xaa, Y1, Y1, Y9
+	VMULPS       Y3, Y7, Y3
+	VFMADD231PS  Y2, Y8, Y3
+	VFMADD231PS  Y4, Y9, Y3
+	VSHUFPS      $0xff, Y1, Y1, Y1
+	VFMADD231PS  Y6, Y1, Y3
+	VMULPS       Y5, Y3, Y1
+	VMOVUPS      X0, (SI)
+	VMOVUPS      X1, 12(SI)
+	VEXTRACTF128 $0x01, Y0, 24(SI)
+	VEXTRACTF128 $0x01, Y1, 36(SI)
+	ADDQ         $0x00000030, SI
+	ADDQ         $0x00000020, CX
+	SUBQ         $0x02, R10
+	JNZ          again1
+
+done1:
+	VZEROUPPER
+	RET
+
+DATA constant14<>+0(SB)/8, $0x0000000080000000
+DATA constant14<>+8(SB)/8, $0x0000000080000000
+DATA constant14<>+16(SB)/8, $0x0000000080000000
+DATA constant14<>+24(SB)/8, $0x0000000080000000
+DATA constant14<>+32(SB)/8, $0x0000000080000000
+DATA constant14<>+40(SB)/8, $0x0000000080000000
+DATA constant14<>+48(SB)/8, $0x0000000080000000
+DATA constant14<>+56(SB)/8, $0x0000000080000000
+GLOBL constant14<>(SB), RODATA|NOPTR, $64
+
+DATA constant15<>+0(SB)/8, $0x0000000080000000
+DATA constant15<>+8(SB)/8, $0x0000000000000000
+DATA constant15<>+16(SB)/8, $0x0000000080000000
+DATA constant15<>+24(SB)/8, $0x0000000000000000
+DATA constant15<>+32(SB)/8, $0x0000000080000000
+DATA constant15<>+40(SB)/8, $0x0000000000000000
+DATA constant15<>+48(SB)/8, $0x0000000080000000
+DATA constant15<>+56(SB)/8, $0x0000000000000000
+GLOBL constant15<>(SB), RODATA|NOPTR, $64
+
 // func skinUnevenTangentsAVX2(job *byte)
 // Requires: AVX, FMA3
 TEXT ·skinUnevenTangentsAVX2(SB), NOSPLIT, $0-8
@@ -5187,7 +5825,7 @@ done2:
 	VMULPS         Y0, Y6, Y0
 	VFMADD231PS    Y1, Y7, Y0
 	VFMADD231PS    Y3, Y5, Y0
-	VANDPS         constant11<>+0(SB), Y0, Y0
+	VANDPS         constant13<>+0(SB), Y0, Y0
 	VORPS          Y2, Y0, Y0
 	VMOVUPS        Y0, (R11)(CX*1)
 	MOVQ           64(AX), R11
@@ -5292,6 +5930,308 @@ done3:
 	ADDQ         $0x00000020, CX
 	SUBQ         $0x02, R10
 	JNZ          again1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func dualUnevenTangentsAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·dualUnevenTangentsAVX2(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  $0x00000000, CX
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	ADDQ  DX, BX
+	MOVQ  72(AX), SI
+	MOVQ  8(AX), DI
+	MOVQ  16(AX), R8
+	MOVQ  56(AX), R9
+	MOVQ  (AX), R10
+	TESTQ R10, R10
+	JZ    done1
+
+again1:
+	VBROADCASTF128 (BX)(CX*1), Y0
+	VBROADCASTF128 16(BX)(CX*1), Y1
+	MOVL           (DX)(CX*1), R11
+	VSHUFPS        $0x00, Y0, Y0, Y2
+	VMULPS         (R9)(R11*8), Y2, Y3
+	VMULPS         32(R9)(R11*8), Y2, Y2
+	MOVL           16(DX)(CX*1), R11
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	VMULPS         (R9)(R11*8), Y4, Y5
+	VMULPS         32(R9)(R11*8), Y4, Y4
+	MOVL           4(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y3
+	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	MOVL           20(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y5
+	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	MOVL           8(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y3
+	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	MOVL           24(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R11*8), Y6, Y5
+	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	MOVL           12(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	VFMADD231PS    (R9)(R11*8), Y0, Y3
+	VFMADD231PS    32(R9)(R11*8), Y0, Y2
+	MOVL           28(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y1, Y1, Y0
+	VFMADD231PS    (R9)(R11*8), Y0, Y5
+	VFMADD231PS    32(R9)(R11*8), Y0, Y4
+	MOVQ           48(AX), R11
+	MOVQ           BX, R12
+	TESTQ          R11, R11
+	JZ             done2
+
+again2:
+	MOVQ           40(AX), R13
+	ADDQ           R12, R13
+	MOVQ           R13, R12
+	ADDQ           40(AX), R12
+	VBROADCASTF128 (R12)(CX*1), Y0
+	VBROADCASTF128 16(R12)(CX*1), Y1
+	MOVL           (R13)(CX*1), R14
+	VSHUFPS        $0x00, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           16(R13)(CX*1), R14
+	VSHUFPS        $0x00, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           4(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           20(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           8(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y0, Y0, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y3
+	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	MOVL           24(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	VFMADD231PS    (R9)(R14*8), Y6, Y5
+	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	MOVL           12(R13)(CX*1), R14
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	VFMADD231PS    (R9)(R14*8), Y0, Y3
+	VFMADD231PS    32(R9)(R14*8), Y0, Y2
+	MOVL           28(R13)(CX*1), R13
+	VSHUFPS        $0xff, Y1, Y1, Y0
+	VFMADD231PS    (R9)(R13*8), Y0, Y5
+	VFMADD231PS    32(R9)(R13*8), Y0, Y4
+	SUBQ           $0x01, R11
+	JNZ            again2
+
+done2:
+	VPERM2F128     $0x20, Y5, Y3, Y0
+	VPERM2F128     $0x31, Y5, Y3, Y1
+	VPERM2F128     $0x20, Y4, Y2, Y3
+	VPERM2F128     $0x31, Y4, Y2, Y2
+	VMOVUPS        (DI)(CX*1), Y4
+	VSHUFPS        $0x00, Y4, Y4, Y5
+	VSHUFPS        $0x55, Y4, Y4, Y6
+	VSHUFPS        $0xaa, Y4, Y4, Y4
+	VMULPS         Y0, Y5, Y5
+	VFMADD231PS    Y1, Y6, Y5
+	VFMADD231PS    Y3, Y4, Y5
+	VADDPS         Y2, Y5, Y2
+	MOVQ           24(AX), R11
+	VMOVUPS        (R11)(CX*1), Y4
+	VSHUFPS        $0x00, Y4, Y4, Y5
+	VSHUFPS        $0x55, Y4, Y4, Y6
+	VSHUFPS        $0xaa, Y4, Y4, Y4
+	VMULPS         Y0, Y5, Y0
+	VFMADD231PS    Y1, Y6, Y0
+	VFMADD231PS    Y3, Y4, Y0
+	MOVQ           64(AX), R11
+	VBROADCASTF128 (BX)(CX*1), Y1
+	VBROADCASTF128 16(BX)(CX*1), Y3
+	MOVL           (DX)(CX*1), R12
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	VMULPS         (R11)(R12*8), Y4, Y5
+	VMULPS         32(R11)(R12*8), Y4, Y4
+	MOVL           16(DX)(CX*1), R12
+	VSHUFPS        $0x00, Y3, Y3, Y6
+	VMULPS         (R11)(R12*8), Y6, Y7
+	VMULPS         32(R11)(R12*8), Y6, Y6
+	MOVL           4(DX)(CX*1), R12
+	VSHUFPS        $0x55, Y1, Y1, Y8
+	VFMADD231PS    (R11)(R12*8), Y8, Y5
+	VFMADD231PS    32(R11)(R12*8), Y8, Y4
+	MOVL           20(DX)(CX*1), R12
+	VSHUFPS        $0x55, Y3, Y3, Y8
+	VFMADD231PS    (R11)(R12*8), Y8, Y7
+	VFMADD231PS    32(R11)(R12*8), Y8, Y6
+	MOVL           8(DX)(CX*1), R12
+	VSHUFPS        $0xaa, Y1, Y1, Y8
+	VFMADD231PS    (R11)(R12*8), Y8, Y5
+	VFMADD231PS    32(R11)(R12*8), Y8, Y4
+	MOVL           24(DX)(CX*1), R12
+	VSHUFPS        $0xaa, Y3, Y3, Y8
+	VFMADD231PS    (R11)(R12*8), Y8, Y7
+	VFMADD231PS    32(R11)(R12*8), Y8, Y6
+	MOVL           12(DX)(CX*1), R12
+	VSHUFPS        $0xff, Y1, Y1, Y1
+	VFMADD231PS    (R11)(R12*8), Y1, Y5
+	VFMADD231PS    32(R11)(R12*8), Y1, Y4
+	MOVL           28(DX)(CX*1), R12
+	VSHUFPS        $0xff, Y3, Y3, Y1
+	VFMADD231PS    (R11)(R12*8), Y1, Y7
+	VFMADD231PS    32(R11)(R12*8), Y1, Y6
+	MOVQ           48(AX), R12
+	MOVQ           BX, R13
+	TESTQ          R12, R12
+	JZ             done3
+
+again3:
+	MOVQ           40(AX), R14
+	ADDQ           R13, R14
+	MOVQ           R14, R13
+	ADDQ           40(AX), R13
+	VBROADCASTF128 (R13)(CX*1), Y1
+	VBROADCASTF128 16(R13)(CX*1), Y3
+	MOVL           (R14)(CX*1), R15
+	VSHUFPS        $0x00, Y1, Y1, Y8
+	VFMADD231PS    (R11)(R15*8), Y8, Y5
+	VFMADD231PS    32(R11)(R15*8), Y8, Y4
+	MOVL           16(R14)(CX*1), R15
+	VSHUFPS        $0x00, Y3, Y3, Y8
+	VFMADD231PS    (R11)(R15*8), Y8, Y7
+	VFMADD231PS    32(R11)(R15*8), Y8, Y6
+	MOVL           4(R14)(CX*1), R15
+	VSHUFPS        $0x55, Y1, Y1, Y8
+	VFMADD231PS    (R11)(R15*8), Y8, Y5
+	VFMADD231PS    32(R11)(R15*8), Y8, Y4
+	MOVL           20(R14)(CX*1), R15
+	VSHUFPS        $0x55, Y3, Y3, Y8
+	VFMADD231PS    (R11)(R15*8), Y8, Y7
+	VFMADD231PS    32(R11)(R15*8), Y8, Y6
+	MOVL           8(R14)(CX*1), R15
+	VSHUFPS        $0xaa, Y1, Y1, Y8
+	VFMADD231PS    (R11)(R15*8), Y8, Y5
+	VFMADD231PS    32(R11)(R15*8), Y8, Y4
+	MOVL           24(R14)(CX*1), R15
+	VSHUFPS        $0xaa, Y3, Y3, Y8
+	VFMADD231PS    (R11)(R15*8), Y8, Y7
+	VFMADD231PS    32(R11)(R15*8), Y8, Y6
+	MOVL           12(R14)(CX*1), R15
+	VSHUFPS        $0xff, Y1, Y1, Y1
+	VFMADD231PS    (R11)(R15*8), Y1, Y5
+	VFMADD231PS    32(R11)(R15*8), Y1, Y4
+	MOVL           28(R14)(CX*1), R14
+	VSHUFPS        $0xff, Y3, Y3, Y1
+	VFMADD231PS    (R11)(R14*8), Y1, Y7
+	VFMADD231PS    32(R11)(R14*8), Y1, Y6
+	SUBQ           $0x01, R12
+	JNZ            again3
+
+done3:
+	VPERM2F128   $0x20, Y7, Y5, Y1
+	VPERM2F128   $0x31, Y7, Y5, Y3
+	VPERM2F128   $0x20, Y6, Y4, Y5
+	VPERM2F128   $0x31, Y6, Y4, Y4
+	VMOVUPS      (R8)(CX*1), Y6
+	VSHUFPS      $0x00, Y6, Y6, Y7
+	VSHUFPS      $0x55, Y6, Y6, Y8
+	VSHUFPS      $0xaa, Y6, Y6, Y6
+	VMULPS       Y1, Y7, Y1
+	VFMADD231PS  Y3, Y8, Y1
+	VFMADD231PS  Y5, Y6, Y1
+	VSHUFPS      $0x31, Y4, Y4, Y3
+	VXORPS       constant14<>+0(SB), Y3, Y3
+	VSHUFPS      $0x0e, Y4, Y4, Y5
+	VXORPS       constant15<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y4, Y6
+	VSHUFPS      $0xb1, Y6, Y6, Y7
+	VADDPS       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPS       Y7, Y6, Y6
+	VMOVUPS      constant1<>+0(SB), Y7
+	VMOVUPS      constant11<>+0(SB), Y8
+	VBROADCASTSS 88(AX), Y9
+	VFMADD231PS  Y9, Y6, Y8
+	VDIVPS       Y8, Y7, Y6
+	VSHUFPS      $0x1b, Y4, Y4, Y7
+	VXORPS       constant12<>+0(SB), Y7, Y7
+	MOVQ         24(AX), R11
+	VMOVUPS      (R11)(CX*1), Y8
+	VANDPS       constant10<>+0(SB), Y8, Y8
+	MOVQ         80(AX), R11
+	VSHUFPS      $0x00, Y0, Y0, Y9
+	VSHUFPS      $0x55, Y0, Y0, Y10
+	VSHUFPS      $0xaa, Y0, Y0, Y11
+	VMULPS       Y4, Y9, Y9
+	VFMADD231PS  Y3, Y10, Y9
+	VFMADD231PS  Y5, Y11, Y9
+	VSHUFPS      $0xff, Y0, Y0, Y0
+	VFMADD231PS  Y7, Y0, Y9
+	VMULPS       Y6, Y9, Y0
+	VANDPS       constant13<>+0(SB), Y0, Y0
+	VORPS        Y8, Y0, Y0
+	VMOVUPS      Y0, (R11)(CX*1)
+	VSHUFPS      $0x00, Y2, Y2, Y0
+	VSHUFPS      $0x55, Y2, Y2, Y8
+	VSHUFPS      $0xaa, Y2, Y2, Y9
+	VMULPS       Y4, Y0, Y0
+	VFMADD231PS  Y3, Y8, Y0
+	VFMADD231PS  Y5, Y9, Y0
+	VSHUFPS      $0xff, Y2, Y2, Y2
+	VFMADD231PS  Y7, Y2, Y0
+	VMULPS       Y6, Y0, Y0
+	VSHUFPS      $0x00, Y1, Y1, Y2
+	VSHUFPS      $0x55, Y1, Y1, Y8
+	VSHUFPS      $0xaa, Y1, Y1, Y9
+	VMULPS       Y4, Y2, Y2
+	VFMADD231PS  Y3, Y8, Y2
+	VFMADD231PS  Y5, Y9, Y2
+	VSHUFPS      $0xff, Y1, Y1, Y1
+	VFMADD231PS  Y7, Y1, Y2
+	VMULPS       Y6, Y2, Y1
+	VMOVUPS      X0, (SI)
+	VMOVUPS      X1, 12(SI)
+	VEXTRACTF128 $0x01, Y0, 24(SI)
+	VEXTRACTF128 $0x01, Y1, 36(SI)
+	ADDQ         $0x00000030, SI
+	ADDQ         $0x00000020, CX
+	SUBQ         $0x02, R10
+	JNZ          again1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func mixAVX2(job *byte)
+// Requires: AVX, FMA3
+TEXT ·mixAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         8(AX), CX
+	MOVQ         16(AX), DX
+	VBROADCASTSS 24(AX), Y0
+	MOVQ         (AX), AX
+	TESTQ        AX, AX
+	JZ           done1
+
+again1:
+	VMOVUPS     (DX), Y1
+	VMOVUPS     (CX), Y2
+	VSUBPS      Y1, Y2, Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (DX)
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, DX
+	SUBQ        $0x08, AX
+	JNZ         again1
 
 done1:
 	VZEROUPPER
@@ -5490,7 +6430,7 @@ again1:
 	VMULPS       Y3, Y3, Y14
 	VFMADD231PS  Y4, Y4, Y14
 	VFMADD231PS  Y7, Y7, Y14
-	VMAXPS       constant12<>+0(SB), Y14, Y13
+	VMAXPS       constant11<>+0(SB), Y14, Y13
 	VSQRTPS      Y13, Y12
 	VMOVUPS      constant1<>+0(SB), Y6
 	VDIVPS       Y12, Y6, Y15
@@ -5514,16 +6454,6 @@ again1:
 done1:
 	VZEROUPPER
 	RET
-
-DATA constant12<>+0(SB)/8, $0x0da242600da24260
-DATA constant12<>+8(SB)/8, $0x0da242600da24260
-DATA constant12<>+16(SB)/8, $0x0da242600da24260
-DATA constant12<>+24(SB)/8, $0x0da242600da24260
-DATA constant12<>+32(SB)/8, $0x0da242600da24260
-DATA constant12<>+40(SB)/8, $0x0da242600da24260
-DATA constant12<>+48(SB)/8, $0x0da242600da24260
-DATA constant12<>+56(SB)/8, $0x0da242600da24260
-GLOBL constant12<>(SB), RODATA|NOPTR, $64
 
 // func springAnchorAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -6022,7 +6952,7 @@ again1:
 	VMULPS       Y9, Y9, Y15
 	VFMADD231PS  Y10, Y10, Y15
 	VFMADD231PS  Y11, Y11, Y15
-	VMAXPS       constant12<>+0(SB), Y15, Y3
+	VMAXPS       constant11<>+0(SB), Y15, Y3
 	VMOVUPS      constant1<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y5
 	VMOVUPS      Y12, (SI)
@@ -6118,7 +7048,7 @@ again1:
 	VMULPS       Y4, Y4, Y13
 	VFMADD231PS  Y1, Y1, Y13
 	VFMADD231PS  Y3, Y3, Y13
-	VMAXPS       constant12<>+0(SB), Y13, Y15
+	VMAXPS       constant11<>+0(SB), Y13, Y15
 	VSQRTPS      Y15, Y6
 	VMOVUPS      constant1<>+0(SB), Y0
 	VDIVPS       Y6, Y0, Y8
@@ -6198,7 +7128,7 @@ again1:
 	VMULPS       Y1, Y1, Y12
 	VFMADD231PS  Y2, Y2, Y12
 	VFMADD231PS  Y3, Y3, Y12
-	VMAXPS       constant12<>+0(SB), Y12, Y13
+	VMAXPS       constant11<>+0(SB), Y12, Y13
 	VSQRTPS      Y13, Y14
 	VMOVUPS      constant1<>+0(SB), Y15
 	VDIVPS       Y14, Y15, Y0
@@ -6268,7 +7198,7 @@ again1:
 	VMULPS       Y5, Y5, Y0
 	VFMADD231PS  Y11, Y11, Y0
 	VFMADD231PS  Y12, Y12, Y0
-	VMAXPS       constant12<>+0(SB), Y0, Y13
+	VMAXPS       constant11<>+0(SB), Y0, Y13
 	VSQRTPS      Y13, Y15
 	VMOVUPS      constant1<>+0(SB), Y1
 	VDIVPS       Y15, Y1, Y2
@@ -6330,7 +7260,7 @@ again1:
 	VMULPS       Y1, Y1, Y8
 	VFMADD231PS  Y3, Y3, Y8
 	VFMADD231PS  Y5, Y5, Y8
-	VMAXPS       constant12<>+0(SB), Y8, Y9
+	VMAXPS       constant11<>+0(SB), Y8, Y9
 	VSQRTPS      Y9, Y10
 	VMOVUPS      constant1<>+0(SB), Y11
 	VDIVPS       Y10, Y11, Y12
@@ -6348,7 +7278,7 @@ again1:
 	VMULPS       Y2, Y2, Y8
 	VFMADD231PS  Y4, Y4, Y8
 	VFMADD231PS  Y6, Y6, Y8
-	VMAXPS       constant12<>+0(SB), Y8, Y9
+	VMAXPS       constant11<>+0(SB), Y8, Y9
 	VSQRTPS      Y9, Y10
 	VMOVUPS      constant1<>+0(SB), Y11
 	VDIVPS       Y10, Y11, Y7
@@ -6403,7 +7333,7 @@ again1:
 	VFMADD231PS  128(SI), Y3, Y7
 	VFMADD231PS  160(SI), Y5, Y7
 	VMULPS       192(SI), Y7, Y8
-	VMAXPS       constant13<>+0(SB), Y8, Y9
+	VMAXPS       constant16<>+0(SB), Y8, Y9
 	VMINPS       constant1<>+0(SB), Y9, Y10
 	VFNMADD231PS 96(SI), Y10, Y1
 	VFNMADD231PS 128(SI), Y10, Y3
@@ -6412,7 +7342,7 @@ again1:
 	VMULPS       Y1, Y1, Y12
 	VFMADD231PS  Y3, Y3, Y12
 	VFMADD231PS  Y5, Y5, Y12
-	VMAXPS       constant12<>+0(SB), Y12, Y13
+	VMAXPS       constant11<>+0(SB), Y12, Y13
 	VSQRTPS      Y13, Y14
 	VMOVUPS      constant1<>+0(SB), Y15
 	VDIVPS       Y14, Y15, Y0
@@ -6430,7 +7360,7 @@ again1:
 	VMULPS       Y8, Y8, Y12
 	VFMADD231PS  Y9, Y9, Y12
 	VFMADD231PS  Y10, Y10, Y12
-	VMAXPS       constant12<>+0(SB), Y12, Y13
+	VMAXPS       constant11<>+0(SB), Y12, Y13
 	VSQRTPS      Y13, Y14
 	VMOVUPS      constant1<>+0(SB), Y15
 	VDIVPS       Y14, Y15, Y11
@@ -6454,15 +7384,15 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant13<>+0(SB)/8, $0x0000000000000000
-DATA constant13<>+8(SB)/8, $0x0000000000000000
-DATA constant13<>+16(SB)/8, $0x0000000000000000
-DATA constant13<>+24(SB)/8, $0x0000000000000000
-DATA constant13<>+32(SB)/8, $0x0000000000000000
-DATA constant13<>+40(SB)/8, $0x0000000000000000
-DATA constant13<>+48(SB)/8, $0x0000000000000000
-DATA constant13<>+56(SB)/8, $0x0000000000000000
-GLOBL constant13<>(SB), RODATA|NOPTR, $64
+DATA constant16<>+0(SB)/8, $0x0000000000000000
+DATA constant16<>+8(SB)/8, $0x0000000000000000
+DATA constant16<>+16(SB)/8, $0x0000000000000000
+DATA constant16<>+24(SB)/8, $0x0000000000000000
+DATA constant16<>+32(SB)/8, $0x0000000000000000
+DATA constant16<>+40(SB)/8, $0x0000000000000000
+DATA constant16<>+48(SB)/8, $0x0000000000000000
+DATA constant16<>+56(SB)/8, $0x0000000000000000
+GLOBL constant16<>(SB), RODATA|NOPTR, $64
 
 // func springPlaneAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -6506,7 +7436,7 @@ again1:
 	VMULPS       Y11, Y11, Y14
 	VFMADD231PS  Y12, Y12, Y14
 	VFMADD231PS  Y13, Y13, Y14
-	VMAXPS       constant12<>+0(SB), Y14, Y15
+	VMAXPS       constant11<>+0(SB), Y14, Y15
 	VSQRTPS      Y15, Y0
 	VMOVUPS      constant1<>+0(SB), Y2
 	VDIVPS       Y0, Y2, Y4
@@ -6563,7 +7493,7 @@ again1:
 	VMULPS       Y8, Y8, Y11
 	VFMADD231PS  Y9, Y9, Y11
 	VFMADD231PS  Y10, Y10, Y11
-	VMAXPS       constant12<>+0(SB), Y11, Y12
+	VMAXPS       constant11<>+0(SB), Y11, Y12
 	VSQRTPS      Y12, Y13
 	VMOVUPS      constant1<>+0(SB), Y14
 	VDIVPS       Y13, Y14, Y15
@@ -6658,12 +7588,12 @@ again1:
 	VFMADD231PS  Y4, Y3, Y5
 	VMOVUPS      256(BX), Y7
 	VFMADD231PS  Y8, Y3, Y7
-	VADDPS       constant14<>+0(SB), Y1, Y9
-	VSUBPS       constant14<>+0(SB), Y9, Y11
-	VADDPS       constant14<>+0(SB), Y5, Y13
-	VSUBPS       constant14<>+0(SB), Y13, Y15
-	VADDPS       constant14<>+0(SB), Y7, Y10
-	VSUBPS       constant14<>+0(SB), Y10, Y2
+	VADDPS       constant17<>+0(SB), Y1, Y9
+	VSUBPS       constant17<>+0(SB), Y9, Y11
+	VADDPS       constant17<>+0(SB), Y5, Y13
+	VSUBPS       constant17<>+0(SB), Y13, Y15
+	VADDPS       constant17<>+0(SB), Y7, Y10
+	VSUBPS       constant17<>+0(SB), Y10, Y2
 	VMOVUPS      (CX), Y4
 	VMOVUPS      (DI), Y8
 	VBLENDVPS    Y4, Y11, Y8, Y3
@@ -6688,7 +7618,7 @@ again1:
 	VMULPS       Y0, Y0, Y8
 	VFMADD231PS  Y12, Y12, Y8
 	VFMADD231PS  Y14, Y14, Y8
-	VMAXPS       constant12<>+0(SB), Y8, Y4
+	VMAXPS       constant11<>+0(SB), Y8, Y4
 	VSQRTPS      Y4, Y1
 	VMOVUPS      constant1<>+0(SB), Y8
 	VDIVPS       Y1, Y8, Y4
@@ -6724,15 +7654,15 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant14<>+0(SB)/8, $0x3580000035800000
-DATA constant14<>+8(SB)/8, $0x3580000035800000
-DATA constant14<>+16(SB)/8, $0x3580000035800000
-DATA constant14<>+24(SB)/8, $0x3580000035800000
-DATA constant14<>+32(SB)/8, $0x3580000035800000
-DATA constant14<>+40(SB)/8, $0x3580000035800000
-DATA constant14<>+48(SB)/8, $0x3580000035800000
-DATA constant14<>+56(SB)/8, $0x3580000035800000
-GLOBL constant14<>(SB), RODATA|NOPTR, $64
+DATA constant17<>+0(SB)/8, $0x3580000035800000
+DATA constant17<>+8(SB)/8, $0x3580000035800000
+DATA constant17<>+16(SB)/8, $0x3580000035800000
+DATA constant17<>+24(SB)/8, $0x3580000035800000
+DATA constant17<>+32(SB)/8, $0x3580000035800000
+DATA constant17<>+40(SB)/8, $0x3580000035800000
+DATA constant17<>+48(SB)/8, $0x3580000035800000
+DATA constant17<>+56(SB)/8, $0x3580000035800000
+GLOBL constant17<>(SB), RODATA|NOPTR, $64
 
 // func springSeedAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -6891,7 +7821,7 @@ again1:
 	VFMADD231PS  Y3, Y3, Y9
 	VFMADD231PS  Y5, Y5, Y9
 	VMULPS       constant8<>+0(SB), Y9, Y10
-	VMAXPS       constant15<>+0(SB), Y10, Y11
+	VMAXPS       constant18<>+0(SB), Y10, Y11
 	VMULPS       192(DI), Y7, Y12
 	VFNMADD231PS 160(DI), Y8, Y12
 	VMULPS       128(DI), Y8, Y13
@@ -7011,15 +7941,15 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant15<>+0(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant15<>+8(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant15<>+16(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant15<>+24(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant15<>+32(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant15<>+40(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant15<>+48(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant15<>+56(SB)/8, $0x2b8cbccc2b8cbccc
-GLOBL constant15<>(SB), RODATA|NOPTR, $64
+DATA constant18<>+0(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant18<>+8(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant18<>+16(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant18<>+24(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant18<>+32(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant18<>+40(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant18<>+48(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant18<>+56(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL constant18<>(SB), RODATA|NOPTR, $64
 
 // func springShowAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -7057,7 +7987,7 @@ again1:
 	VMULPS       Y6, Y6, Y10
 	VFMADD231PS  Y8, Y8, Y10
 	VFMADD231PS  Y9, Y9, Y10
-	VMAXPS       constant12<>+0(SB), Y10, Y11
+	VMAXPS       constant11<>+0(SB), Y10, Y11
 	VSQRTPS      Y11, Y12
 	VMOVUPS      constant1<>+0(SB), Y13
 	VDIVPS       Y12, Y13, Y14
@@ -7080,7 +8010,7 @@ again1:
 	VFMADD231PS  Y5, Y5, Y6
 	VFMADD231PS  Y10, Y10, Y6
 	VMULPS       constant8<>+0(SB), Y6, Y8
-	VMAXPS       constant15<>+0(SB), Y8, Y9
+	VMAXPS       constant18<>+0(SB), Y8, Y9
 	VMOVUPS      128(CX), Y14
 	VMULPS       Y11, Y14, Y7
 	VMULPS       Y12, Y14, Y2
@@ -11993,10 +12923,10 @@ done2:
 	VMULPS      Z4, Z5, Z4
 	VFMADD231PS Z2, Z6, Z4
 	VFMADD231PS Z0, Z3, Z4
-	VMOVUPS     constant16<>+0(SB), Z0
+	VMOVUPS     constant19<>+0(SB), Z0
 	VPERMI2PS   Z4, Z1, Z0
 	VMOVUPS     Z0, (SI)
-	VMOVUPS     constant17<>+0(SB), Z0
+	VMOVUPS     constant20<>+0(SB), Z0
 	VPERMI2PS   Z4, Z1, Z0
 	VMOVUPS     Y0, 64(SI)
 	ADDQ        $0x00000060, SI
@@ -12008,25 +12938,227 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant16<>+0(SB)/8, $0x0000000100000000
-DATA constant16<>+8(SB)/8, $0x0000001000000002
-DATA constant16<>+16(SB)/8, $0x0000001200000011
-DATA constant16<>+24(SB)/8, $0x0000000500000004
-DATA constant16<>+32(SB)/8, $0x0000001400000006
-DATA constant16<>+40(SB)/8, $0x0000001600000015
-DATA constant16<>+48(SB)/8, $0x0000000900000008
-DATA constant16<>+56(SB)/8, $0x000000180000000a
-GLOBL constant16<>(SB), RODATA|NOPTR, $64
+DATA constant19<>+0(SB)/8, $0x0000000100000000
+DATA constant19<>+8(SB)/8, $0x0000001000000002
+DATA constant19<>+16(SB)/8, $0x0000001200000011
+DATA constant19<>+24(SB)/8, $0x0000000500000004
+DATA constant19<>+32(SB)/8, $0x0000001400000006
+DATA constant19<>+40(SB)/8, $0x0000001600000015
+DATA constant19<>+48(SB)/8, $0x0000000900000008
+DATA constant19<>+56(SB)/8, $0x000000180000000a
+GLOBL constant19<>(SB), RODATA|NOPTR, $64
 
-DATA constant17<>+0(SB)/8, $0x0000001a00000019
-DATA constant17<>+8(SB)/8, $0x0000000d0000000c
-DATA constant17<>+16(SB)/8, $0x0000001c0000000e
-DATA constant17<>+24(SB)/8, $0x0000001e0000001d
-DATA constant17<>+32(SB)/8, $0x0000000000000000
-DATA constant17<>+40(SB)/8, $0x0000000000000000
-DATA constant17<>+48(SB)/8, $0x0000000000000000
-DATA constant17<>+56(SB)/8, $0x0000000000000000
-GLOBL constant17<>(SB), RODATA|NOPTR, $64
+DATA constant20<>+0(SB)/8, $0x0000001a00000019
+DATA constant20<>+8(SB)/8, $0x0000000d0000000c
+DATA constant20<>+16(SB)/8, $0x0000001c0000000e
+DATA constant20<>+24(SB)/8, $0x0000001e0000001d
+DATA constant20<>+32(SB)/8, $0x0000000000000000
+DATA constant20<>+40(SB)/8, $0x0000000000000000
+DATA constant20<>+48(SB)/8, $0x0000000000000000
+DATA constant20<>+56(SB)/8, $0x0000000000000000
+GLOBL constant20<>(SB), RODATA|NOPTR, $64
+
+// func dualAVX512(job *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dualAVX512(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  $0x00000000, CX
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	ADDQ  DX, BX
+	MOVQ  72(AX), SI
+	MOVQ  8(AX), DI
+	MOVQ  16(AX), R8
+	MOVQ  56(AX), R9
+	MOVQ  (AX), R10
+	TESTQ R10, R10
+	JZ    done1
+
+again1:
+	VBROADCASTF32X4 (BX)(CX*1), Z0
+	VBROADCASTF32X4 16(BX)(CX*1), Z1
+	VBROADCASTF32X4 32(BX)(CX*1), Z2
+	VBROADCASTF32X4 48(BX)(CX*1), Z3
+	MOVL            (DX)(CX*1), R11
+	VSHUFPS         $0x00, Z0, Z0, Z4
+	VMULPS          (R9)(R11*8), Z4, Z4
+	MOVL            16(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z1, Z1, Z5
+	VMULPS          (R9)(R11*8), Z5, Z5
+	MOVL            32(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z2, Z2, Z6
+	VMULPS          (R9)(R11*8), Z6, Z6
+	MOVL            48(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z3, Z3, Z7
+	VMULPS          (R9)(R11*8), Z7, Z7
+	MOVL            4(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z4
+	MOVL            20(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z5
+	MOVL            36(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z6
+	MOVL            52(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z7
+	MOVL            8(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z4
+	MOVL            24(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z5
+	MOVL            40(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z6
+	MOVL            56(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z7
+	MOVL            12(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z4
+	MOVL            28(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z1, Z1, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z5
+	MOVL            44(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z6
+	MOVL            60(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z7
+	MOVQ            48(AX), R11
+	MOVQ            BX, R12
+	TESTQ           R11, R11
+	JZ              done2
+
+again2:
+	MOVQ            40(AX), R13
+	ADDQ            R12, R13
+	MOVQ            R13, R12
+	ADDQ            40(AX), R12
+	VBROADCASTF32X4 (R12)(CX*1), Z0
+	VBROADCASTF32X4 16(R12)(CX*1), Z1
+	VBROADCASTF32X4 32(R12)(CX*1), Z2
+	VBROADCASTF32X4 48(R12)(CX*1), Z3
+	MOVL            (R13)(CX*1), R14
+	VSHUFPS         $0x00, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            16(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            32(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            48(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            4(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            20(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            36(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            52(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            8(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            24(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            40(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            56(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            12(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z4
+	MOVL            28(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z1, Z1, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z5
+	MOVL            44(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z6
+	MOVL            60(R13)(CX*1), R13
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R9)(R13*8), Z0, Z7
+	SUBQ            $0x01, R11
+	JNZ             again2
+
+done2:
+	VSHUFF32X4       $0x88, Z5, Z4, Z0
+	VSHUFF32X4       $0xdd, Z5, Z4, Z1
+	VSHUFF32X4       $0x88, Z7, Z6, Z2
+	VSHUFF32X4       $0xdd, Z7, Z6, Z3
+	VSHUFF32X4       $0x88, Z2, Z0, Z4
+	VSHUFF32X4       $0xdd, Z2, Z0, Z0
+	VSHUFF32X4       $0x88, Z3, Z1, Z2
+	VSHUFF32X4       $0xdd, Z3, Z1, Z1
+	VMOVUPS          (DI)(CX*1), Z3
+	VSHUFPS          $0x00, Z3, Z3, Z5
+	VSHUFPS          $0x55, Z3, Z3, Z6
+	VSHUFPS          $0xaa, Z3, Z3, Z3
+	VMULPS           Z4, Z5, Z5
+	VFMADD231PS      Z2, Z6, Z5
+	VFMADD231PS      Z0, Z3, Z5
+	VADDPS           Z1, Z5, Z1
+	VMOVUPS          (R8)(CX*1), Z3
+	VSHUFPS          $0x00, Z3, Z3, Z5
+	VSHUFPS          $0x55, Z3, Z3, Z6
+	VSHUFPS          $0xaa, Z3, Z3, Z3
+	VMULPS           Z4, Z5, Z5
+	VFMADD231PS      Z2, Z6, Z5
+	VFMADD231PS      Z0, Z3, Z5
+	VMULPS           Z4, Z4, Z3
+	VSHUFPS          $0xb1, Z3, Z3, Z6
+	VADDPS           Z6, Z3, Z3
+	VSHUFPS          $0x4e, Z3, Z3, Z6
+	VADDPS           Z6, Z3, Z3
+	VMOVUPS          constant1<>+0(SB), Z6
+	VMOVUPS          constant11<>+0(SB), Z7
+	VFMADD231PS.BCST 88(AX), Z3, Z7
+	VDIVPS           Z7, Z6, Z3
+	VSHUFPS          $0x1b, Z4, Z4, Z6
+	VXORPS           constant12<>+0(SB), Z6, Z6
+	VSHUFPS          $0x00, Z1, Z1, Z7
+	VSHUFPS          $0x55, Z1, Z1, Z8
+	VSHUFPS          $0xaa, Z1, Z1, Z9
+	VMULPS           Z4, Z7, Z7
+	VFMADD231PS      Z2, Z8, Z7
+	VFMADD231PS      Z0, Z9, Z7
+	VSHUFPS          $0xff, Z1, Z1, Z1
+	VFMADD231PS      Z6, Z1, Z7
+	VMULPS           Z3, Z7, Z1
+	VSHUFPS          $0x00, Z5, Z5, Z7
+	VSHUFPS          $0x55, Z5, Z5, Z8
+	VSHUFPS          $0xaa, Z5, Z5, Z9
+	VMULPS           Z4, Z7, Z4
+	VFMADD231PS      Z2, Z8, Z4
+	VFMADD231PS      Z0, Z9, Z4
+	VSHUFPS          $0xff, Z5, Z5, Z0
+	VFMADD231PS      Z6, Z0, Z4
+	VMULPS           Z3, Z4, Z0
+	VMOVUPS          constant19<>+0(SB), Z2
+	VPERMI2PS        Z0, Z1, Z2
+	VMOVUPS          Z2, (SI)
+	VMOVUPS          constant20<>+0(SB), Z2
+	VPERMI2PS        Z0, Z1, Z2
+	VMOVUPS          Y2, 64(SI)
+	ADDQ             $0x00000060, SI
+	ADDQ             $0x00000040, CX
+	SUBQ             $0x04, R10
+	JNZ              again1
+
+done1:
+	VZEROUPPER
+	RET
 
 // func skinTangentsAVX512(job *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -12191,7 +13323,7 @@ done2:
 	VMULPS      Z4, Z6, Z6
 	VFMADD231PS Z2, Z7, Z6
 	VFMADD231PS Z0, Z5, Z6
-	VANDPS      constant11<>+0(SB), Z6, Z5
+	VANDPS      constant13<>+0(SB), Z6, Z5
 	VORPS       Z1, Z5, Z1
 	VMOVUPS     Z1, (R11)(CX*1)
 	VMOVUPS     (R8)(CX*1), Z1
@@ -12201,16 +13333,242 @@ done2:
 	VMULPS      Z4, Z5, Z4
 	VFMADD231PS Z2, Z6, Z4
 	VFMADD231PS Z0, Z1, Z4
-	VMOVUPS     constant16<>+0(SB), Z0
+	VMOVUPS     constant19<>+0(SB), Z0
 	VPERMI2PS   Z4, Z3, Z0
 	VMOVUPS     Z0, (SI)
-	VMOVUPS     constant17<>+0(SB), Z0
+	VMOVUPS     constant20<>+0(SB), Z0
 	VPERMI2PS   Z4, Z3, Z0
 	VMOVUPS     Y0, 64(SI)
 	ADDQ        $0x00000060, SI
 	ADDQ        $0x00000040, CX
 	SUBQ        $0x04, R10
 	JNZ         again1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func dualTangentsAVX512(job *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dualTangentsAVX512(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  $0x00000000, CX
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	ADDQ  DX, BX
+	MOVQ  72(AX), SI
+	MOVQ  8(AX), DI
+	MOVQ  16(AX), R8
+	MOVQ  56(AX), R9
+	MOVQ  (AX), R10
+	TESTQ R10, R10
+	JZ    done1
+
+again1:
+	VBROADCASTF32X4 (BX)(CX*1), Z0
+	VBROADCASTF32X4 16(BX)(CX*1), Z1
+	VBROADCASTF32X4 32(BX)(CX*1), Z2
+	VBROADCASTF32X4 48(BX)(CX*1), Z3
+	MOVL            (DX)(CX*1), R11
+	VSHUFPS         $0x00, Z0, Z0, Z4
+	VMULPS          (R9)(R11*8), Z4, Z4
+	MOVL            16(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z1, Z1, Z5
+	VMULPS          (R9)(R11*8), Z5, Z5
+	MOVL            32(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z2, Z2, Z6
+	VMULPS          (R9)(R11*8), Z6, Z6
+	MOVL            48(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z3, Z3, Z7
+	VMULPS          (R9)(R11*8), Z7, Z7
+	MOVL            4(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z4
+	MOVL            20(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z5
+	MOVL            36(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z6
+	MOVL            52(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z7
+	MOVL            8(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z4
+	MOVL            24(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z5
+	MOVL            40(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z6
+	MOVL            56(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z7
+	MOVL            12(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z4
+	MOVL            28(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z1, Z1, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z5
+	MOVL            44(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z6
+	MOVL            60(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z7
+	MOVQ            48(AX), R11
+	MOVQ            BX, R12
+	TESTQ           R11, R11
+	JZ              done2
+
+again2:
+	MOVQ            40(AX), R13
+	ADDQ            R12, R13
+	MOVQ            R13, R12
+	ADDQ            40(AX), R12
+	VBROADCASTF32X4 (R12)(CX*1), Z0
+	VBROADCASTF32X4 16(R12)(CX*1), Z1
+	VBROADCASTF32X4 32(R12)(CX*1), Z2
+	VBROADCASTF32X4 48(R12)(CX*1), Z3
+	MOVL            (R13)(CX*1), R14
+	VSHUFPS         $0x00, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            16(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            32(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            48(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            4(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            20(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            36(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            52(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            8(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            24(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            40(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            56(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            12(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z4
+	MOVL            28(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z1, Z1, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z5
+	MOVL            44(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z6
+	MOVL            60(R13)(CX*1), R13
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R9)(R13*8), Z0, Z7
+	SUBQ            $0x01, R11
+	JNZ             again2
+
+done2:
+	VSHUFF32X4       $0x88, Z5, Z4, Z0
+	VSHUFF32X4       $0xdd, Z5, Z4, Z1
+	VSHUFF32X4       $0x88, Z7, Z6, Z2
+	VSHUFF32X4       $0xdd, Z7, Z6, Z3
+	VSHUFF32X4       $0x88, Z2, Z0, Z4
+	VSHUFF32X4       $0xdd, Z2, Z0, Z0
+	VSHUFF32X4       $0x88, Z3, Z1, Z2
+	VSHUFF32X4       $0xdd, Z3, Z1, Z1
+	VMOVUPS          (DI)(CX*1), Z3
+	VSHUFPS          $0x00, Z3, Z3, Z5
+	VSHUFPS          $0x55, Z3, Z3, Z6
+	VSHUFPS          $0xaa, Z3, Z3, Z3
+	VMULPS           Z4, Z5, Z5
+	VFMADD231PS      Z2, Z6, Z5
+	VFMADD231PS      Z0, Z3, Z5
+	VADDPS           Z1, Z5, Z1
+	MOVQ             24(AX), R11
+	VMOVUPS          (R11)(CX*1), Z3
+	VSHUFPS          $0x00, Z3, Z3, Z5
+	VSHUFPS          $0x55, Z3, Z3, Z6
+	VSHUFPS          $0xaa, Z3, Z3, Z3
+	VMULPS           Z4, Z5, Z5
+	VFMADD231PS      Z2, Z6, Z5
+	VFMADD231PS      Z0, Z3, Z5
+	VMOVUPS          (R8)(CX*1), Z3
+	VSHUFPS          $0x00, Z3, Z3, Z6
+	VSHUFPS          $0x55, Z3, Z3, Z7
+	VSHUFPS          $0xaa, Z3, Z3, Z3
+	VMULPS           Z4, Z6, Z6
+	VFMADD231PS      Z2, Z7, Z6
+	VFMADD231PS      Z0, Z3, Z6
+	VMULPS           Z4, Z4, Z3
+	VSHUFPS          $0xb1, Z3, Z3, Z7
+	VADDPS           Z7, Z3, Z3
+	VSHUFPS          $0x4e, Z3, Z3, Z7
+	VADDPS           Z7, Z3, Z3
+	VMOVUPS          constant1<>+0(SB), Z7
+	VMOVUPS          constant11<>+0(SB), Z8
+	VFMADD231PS.BCST 88(AX), Z3, Z8
+	VDIVPS           Z8, Z7, Z3
+	VSHUFPS          $0x1b, Z4, Z4, Z7
+	VXORPS           constant12<>+0(SB), Z7, Z7
+	MOVQ             24(AX), R11
+	VMOVUPS          (R11)(CX*1), Z8
+	VANDPS           constant10<>+0(SB), Z8, Z8
+	MOVQ             80(AX), R11
+	VSHUFPS          $0x00, Z5, Z5, Z9
+	VSHUFPS          $0x55, Z5, Z5, Z10
+	VSHUFPS          $0xaa, Z5, Z5, Z11
+	VMULPS           Z4, Z9, Z9
+	VFMADD231PS      Z2, Z10, Z9
+	VFMADD231PS      Z0, Z11, Z9
+	VSHUFPS          $0xff, Z5, Z5, Z5
+	VFMADD231PS      Z7, Z5, Z9
+	VMULPS           Z3, Z9, Z5
+	VANDPS           constant13<>+0(SB), Z5, Z5
+	VORPS            Z8, Z5, Z5
+	VMOVUPS          Z5, (R11)(CX*1)
+	VSHUFPS          $0x00, Z1, Z1, Z5
+	VSHUFPS          $0x55, Z1, Z1, Z8
+	VSHUFPS          $0xaa, Z1, Z1, Z9
+	VMULPS           Z4, Z5, Z5
+	VFMADD231PS      Z2, Z8, Z5
+	VFMADD231PS      Z0, Z9, Z5
+	VSHUFPS          $0xff, Z1, Z1, Z1
+	VFMADD231PS      Z7, Z1, Z5
+	VMULPS           Z3, Z5, Z1
+	VSHUFPS          $0x00, Z6, Z6, Z5
+	VSHUFPS          $0x55, Z6, Z6, Z8
+	VSHUFPS          $0xaa, Z6, Z6, Z9
+	VMULPS           Z4, Z5, Z4
+	VFMADD231PS      Z2, Z8, Z4
+	VFMADD231PS      Z0, Z9, Z4
+	VSHUFPS          $0xff, Z6, Z6, Z0
+	VFMADD231PS      Z7, Z0, Z4
+	VMULPS           Z3, Z4, Z0
+	VMOVUPS          constant19<>+0(SB), Z2
+	VPERMI2PS        Z0, Z1, Z2
+	VMOVUPS          Z2, (SI)
+	VMOVUPS          constant20<>+0(SB), Z2
+	VPERMI2PS        Z0, Z1, Z2
+	VMOVUPS          Y2, 64(SI)
+	ADDQ             $0x00000060, SI
+	ADDQ             $0x00000040, CX
+	SUBQ             $0x04, R10
+	JNZ              again1
 
 done1:
 	VZEROUPPER
@@ -12501,16 +13859,349 @@ done3:
 	VMULPS      Z5, Z4, Z4
 	VFMADD231PS Z3, Z6, Z4
 	VFMADD231PS Z1, Z2, Z4
-	VMOVUPS     constant16<>+0(SB), Z1
+	VMOVUPS     constant19<>+0(SB), Z1
 	VPERMI2PS   Z4, Z0, Z1
 	VMOVUPS     Z1, (SI)
-	VMOVUPS     constant17<>+0(SB), Z1
+	VMOVUPS     constant20<>+0(SB), Z1
 	VPERMI2PS   Z4, Z0, Z1
 	VMOVUPS     Y1, 64(SI)
 	ADDQ        $0x00000060, SI
 	ADDQ        $0x00000040, CX
 	SUBQ        $0x04, R10
 	JNZ         again1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func dualUnevenAVX512(job *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dualUnevenAVX512(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  $0x00000000, CX
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	ADDQ  DX, BX
+	MOVQ  72(AX), SI
+	MOVQ  8(AX), DI
+	MOVQ  16(AX), R8
+	MOVQ  56(AX), R9
+	MOVQ  (AX), R10
+	TESTQ R10, R10
+	JZ    done1
+
+again1:
+	VBROADCASTF32X4 (BX)(CX*1), Z0
+	VBROADCASTF32X4 16(BX)(CX*1), Z1
+	VBROADCASTF32X4 32(BX)(CX*1), Z2
+	VBROADCASTF32X4 48(BX)(CX*1), Z3
+	MOVL            (DX)(CX*1), R11
+	VSHUFPS         $0x00, Z0, Z0, Z4
+	VMULPS          (R9)(R11*8), Z4, Z4
+	MOVL            16(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z1, Z1, Z5
+	VMULPS          (R9)(R11*8), Z5, Z5
+	MOVL            32(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z2, Z2, Z6
+	VMULPS          (R9)(R11*8), Z6, Z6
+	MOVL            48(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z3, Z3, Z7
+	VMULPS          (R9)(R11*8), Z7, Z7
+	MOVL            4(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z4
+	MOVL            20(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z5
+	MOVL            36(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z6
+	MOVL            52(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z7
+	MOVL            8(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z4
+	MOVL            24(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z5
+	MOVL            40(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z6
+	MOVL            56(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z7
+	MOVL            12(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z4
+	MOVL            28(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z1, Z1, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z5
+	MOVL            44(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z6
+	MOVL            60(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z7
+	MOVQ            48(AX), R11
+	MOVQ            BX, R12
+	TESTQ           R11, R11
+	JZ              done2
+
+again2:
+	MOVQ            40(AX), R13
+	ADDQ            R12, R13
+	MOVQ            R13, R12
+	ADDQ            40(AX), R12
+	VBROADCASTF32X4 (R12)(CX*1), Z0
+	VBROADCASTF32X4 16(R12)(CX*1), Z1
+	VBROADCASTF32X4 32(R12)(CX*1), Z2
+	VBROADCASTF32X4 48(R12)(CX*1), Z3
+	MOVL            (R13)(CX*1), R14
+	VSHUFPS         $0x00, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            16(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            32(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            48(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            4(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            20(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            36(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            52(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            8(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            24(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            40(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            56(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            12(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z4
+	MOVL            28(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z1, Z1, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z5
+	MOVL            44(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z6
+	MOVL            60(R13)(CX*1), R13
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R9)(R13*8), Z0, Z7
+	SUBQ            $0x01, R11
+	JNZ             again2
+
+done2:
+	VSHUFF32X4      $0x88, Z5, Z4, Z0
+	VSHUFF32X4      $0xdd, Z5, Z4, Z1
+	VSHUFF32X4      $0x88, Z7, Z6, Z2
+	VSHUFF32X4      $0xdd, Z7, Z6, Z3
+	VSHUFF32X4      $0x88, Z2, Z0, Z4
+	VSHUFF32X4      $0xdd, Z2, Z0, Z0
+	VSHUFF32X4      $0x88, Z3, Z1, Z2
+	VSHUFF32X4      $0xdd, Z3, Z1, Z1
+	VMOVUPS         (DI)(CX*1), Z3
+	VSHUFPS         $0x00, Z3, Z3, Z5
+	VSHUFPS         $0x55, Z3, Z3, Z6
+	VSHUFPS         $0xaa, Z3, Z3, Z3
+	VMULPS          Z4, Z5, Z4
+	VFMADD231PS     Z2, Z6, Z4
+	VFMADD231PS     Z0, Z3, Z4
+	VADDPS          Z1, Z4, Z0
+	MOVQ            64(AX), R11
+	VBROADCASTF32X4 (BX)(CX*1), Z1
+	VBROADCASTF32X4 16(BX)(CX*1), Z2
+	VBROADCASTF32X4 32(BX)(CX*1), Z3
+	VBROADCASTF32X4 48(BX)(CX*1), Z4
+	MOVL            (DX)(CX*1), R12
+	VSHUFPS         $0x00, Z1, Z1, Z5
+	VMULPS          (R11)(R12*8), Z5, Z5
+	MOVL            16(DX)(CX*1), R12
+	VSHUFPS         $0x00, Z2, Z2, Z6
+	VMULPS          (R11)(R12*8), Z6, Z6
+	MOVL            32(DX)(CX*1), R12
+	VSHUFPS         $0x00, Z3, Z3, Z7
+	VMULPS          (R11)(R12*8), Z7, Z7
+	MOVL            48(DX)(CX*1), R12
+	VSHUFPS         $0x00, Z4, Z4, Z8
+	VMULPS          (R11)(R12*8), Z8, Z8
+	MOVL            4(DX)(CX*1), R12
+	VSHUFPS         $0x55, Z1, Z1, Z9
+	VFMADD231PS     (R11)(R12*8), Z9, Z5
+	MOVL            20(DX)(CX*1), R12
+	VSHUFPS         $0x55, Z2, Z2, Z9
+	VFMADD231PS     (R11)(R12*8), Z9, Z6
+	MOVL            36(DX)(CX*1), R12
+	VSHUFPS         $0x55, Z3, Z3, Z9
+	VFMADD231PS     (R11)(R12*8), Z9, Z7
+	MOVL            52(DX)(CX*1), R12
+	VSHUFPS         $0x55, Z4, Z4, Z9
+	VFMADD231PS     (R11)(R12*8), Z9, Z8
+	MOVL            8(DX)(CX*1), R12
+	VSHUFPS         $0xaa, Z1, Z1, Z9
+	VFMADD231PS     (R11)(R12*8), Z9, Z5
+	MOVL            24(DX)(CX*1), R12
+	VSHUFPS         $0xaa, Z2, Z2, Z9
+	VFMADD231PS     (R11)(R12*8), Z9, Z6
+	MOVL            40(DX)(CX*1), R12
+	VSHUFPS         $0xaa, Z3, Z3, Z9
+	VFMADD231PS     (R11)(R12*8), Z9, Z7
+	MOVL            56(DX)(CX*1), R12
+	VSHUFPS         $0xaa, Z4, Z4, Z9
+	VFMADD231PS     (R11)(R12*8), Z9, Z8
+	MOVL            12(DX)(CX*1), R12
+	VSHUFPS         $0xff, Z1, Z1, Z1
+	VFMADD231PS     (R11)(R12*8), Z1, Z5
+	MOVL            28(DX)(CX*1), R12
+	VSHUFPS         $0xff, Z2, Z2, Z1
+	VFMADD231PS     (R11)(R12*8), Z1, Z6
+	MOVL            44(DX)(CX*1), R12
+	VSHUFPS         $0xff, Z3, Z3, Z1
+	VFMADD231PS     (R11)(R12*8), Z1, Z7
+	MOVL            60(DX)(CX*1), R12
+	VSHUFPS         $0xff, Z4, Z4, Z1
+	VFMADD231PS     (R11)(R12*8), Z1, Z8
+	MOVQ            48(AX), R12
+	MOVQ            BX, R13
+	TESTQ           R12, R12
+	JZ              done3
+
+again3:
+	MOVQ            40(AX), R14
+	ADDQ            R13, R14
+	MOVQ            R14, R13
+	ADDQ            40(AX), R13
+	VBROADCASTF32X4 (R13)(CX*1), Z1
+	VBROADCASTF32X4 16(R13)(CX*1), Z2
+	VBROADCASTF32X4 32(R13)(CX*1), Z3
+	VBROADCASTF32X4 48(R13)(CX*1), Z4
+	MOVL            (R14)(CX*1), R15
+	VSHUFPS         $0x00, Z1, Z1, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z5
+	MOVL            16(R14)(CX*1), R15
+	VSHUFPS         $0x00, Z2, Z2, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z6
+	MOVL            32(R14)(CX*1), R15
+	VSHUFPS         $0x00, Z3, Z3, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z7
+	MOVL            48(R14)(CX*1), R15
+	VSHUFPS         $0x00, Z4, Z4, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z8
+	MOVL            4(R14)(CX*1), R15
+	VSHUFPS         $0x55, Z1, Z1, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z5
+	MOVL            20(R14)(CX*1), R15
+	VSHUFPS         $0x55, Z2, Z2, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z6
+	MOVL            36(R14)(CX*1), R15
+	VSHUFPS         $0x55, Z3, Z3, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z7
+	MOVL            52(R14)(CX*1), R15
+	VSHUFPS         $0x55, Z4, Z4, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z8
+	MOVL            8(R14)(CX*1), R15
+	VSHUFPS         $0xaa, Z1, Z1, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z5
+	MOVL            24(R14)(CX*1), R15
+	VSHUFPS         $0xaa, Z2, Z2, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z6
+	MOVL            40(R14)(CX*1), R15
+	VSHUFPS         $0xaa, Z3, Z3, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z7
+	MOVL            56(R14)(CX*1), R15
+	VSHUFPS         $0xaa, Z4, Z4, Z9
+	VFMADD231PS     (R11)(R15*8), Z9, Z8
+	MOVL            12(R14)(CX*1), R15
+	VSHUFPS         $0xff, Z1, Z1, Z1
+	VFMADD231PS     (R11)(R15*8), Z1, Z5
+	MOVL            28(R14)(CX*1), R15
+	VSHUFPS         $0xff, Z2, Z2, Z1
+	VFMADD231PS     (R11)(R15*8), Z1, Z6
+	MOVL            44(R14)(CX*1), R15
+	VSHUFPS         $0xff, Z3, Z3, Z1
+	VFMADD231PS     (R11)(R15*8), Z1, Z7
+	MOVL            60(R14)(CX*1), R14
+	VSHUFPS         $0xff, Z4, Z4, Z1
+	VFMADD231PS     (R11)(R14*8), Z1, Z8
+	SUBQ            $0x01, R12
+	JNZ             again3
+
+done3:
+	VSHUFF32X4       $0x88, Z6, Z5, Z1
+	VSHUFF32X4       $0xdd, Z6, Z5, Z2
+	VSHUFF32X4       $0x88, Z8, Z7, Z3
+	VSHUFF32X4       $0xdd, Z8, Z7, Z4
+	VSHUFF32X4       $0x88, Z3, Z1, Z5
+	VSHUFF32X4       $0xdd, Z3, Z1, Z1
+	VSHUFF32X4       $0x88, Z4, Z2, Z3
+	VSHUFF32X4       $0xdd, Z4, Z2, Z2
+	VMOVUPS          (R8)(CX*1), Z4
+	VSHUFPS          $0x00, Z4, Z4, Z6
+	VSHUFPS          $0x55, Z4, Z4, Z7
+	VSHUFPS          $0xaa, Z4, Z4, Z4
+	VMULPS           Z5, Z6, Z5
+	VFMADD231PS      Z3, Z7, Z5
+	VFMADD231PS      Z1, Z4, Z5
+	VSHUFPS          $0x31, Z2, Z2, Z1
+	VXORPS           constant14<>+0(SB), Z1, Z1
+	VSHUFPS          $0x0e, Z2, Z2, Z3
+	VXORPS           constant15<>+0(SB), Z3, Z3
+	VMULPS           Z2, Z2, Z4
+	VSHUFPS          $0xb1, Z4, Z4, Z6
+	VADDPS           Z6, Z4, Z4
+	VSHUFPS          $0x4e, Z4, Z4, Z6
+	VADDPS           Z6, Z4, Z4
+	VMOVUPS          constant1<>+0(SB), Z6
+	VMOVUPS          constant11<>+0(SB), Z7
+	VFMADD231PS.BCST 88(AX), Z4, Z7
+	VDIVPS           Z7, Z6, Z4
+	VSHUFPS          $0x1b, Z2, Z2, Z6
+	VXORPS           constant12<>+0(SB), Z6, Z6
+	VSHUFPS          $0x00, Z0, Z0, Z7
+	VSHUFPS          $0x55, Z0, Z0, Z8
+	VSHUFPS          $0xaa, Z0, Z0, Z9
+	VMULPS           Z2, Z7, Z7
+	VFMADD231PS      Z1, Z8, Z7
+	VFMADD231PS      Z3, Z9, Z7
+	VSHUFPS          $0xff, Z0, Z0, Z0
+	VFMADD231PS      Z6, Z0, Z7
+	VMULPS           Z4, Z7, Z0
+	VSHUFPS          $0x00, Z5, Z5, Z7
+	VSHUFPS          $0x55, Z5, Z5, Z8
+	VSHUFPS          $0xaa, Z5, Z5, Z9
+	VMULPS           Z2, Z7, Z2
+	VFMADD231PS      Z1, Z8, Z2
+	VFMADD231PS      Z3, Z9, Z2
+	VSHUFPS          $0xff, Z5, Z5, Z1
+	VFMADD231PS      Z6, Z1, Z2
+	VMULPS           Z4, Z2, Z1
+	VMOVUPS          constant19<>+0(SB), Z2
+	VPERMI2PS        Z1, Z0, Z2
+	VMOVUPS          Z2, (SI)
+	VMOVUPS          constant20<>+0(SB), Z2
+	VPERMI2PS        Z1, Z0, Z2
+	VMOVUPS          Y2, 64(SI)
+	ADDQ             $0x00000060, SI
+	ADDQ             $0x00000040, CX
+	SUBQ             $0x04, R10
+	JNZ              again1
 
 done1:
 	VZEROUPPER
@@ -12679,7 +14370,7 @@ done2:
 	VMULPS          Z4, Z6, Z4
 	VFMADD231PS     Z2, Z7, Z4
 	VFMADD231PS     Z0, Z5, Z4
-	VANDPS          constant11<>+0(SB), Z4, Z0
+	VANDPS          constant13<>+0(SB), Z4, Z0
 	VORPS           Z1, Z0, Z0
 	VMOVUPS         Z0, (R11)(CX*1)
 	MOVQ            64(AX), R11
@@ -12816,16 +14507,373 @@ done3:
 	VMULPS      Z5, Z4, Z4
 	VFMADD231PS Z2, Z6, Z4
 	VFMADD231PS Z0, Z1, Z4
-	VMOVUPS     constant16<>+0(SB), Z0
+	VMOVUPS     constant19<>+0(SB), Z0
 	VPERMI2PS   Z4, Z3, Z0
 	VMOVUPS     Z0, (SI)
-	VMOVUPS     constant17<>+0(SB), Z0
+	VMOVUPS     constant20<>+0(SB), Z0
 	VPERMI2PS   Z4, Z3, Z0
 	VMOVUPS     Y0, 64(SI)
 	ADDQ        $0x00000060, SI
 	ADDQ        $0x00000040, CX
 	SUBQ        $0x04, R10
 	JNZ         again1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func dualUnevenTangentsAVX512(job *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dualUnevenTangentsAVX512(SB), NOSPLIT, $0-8
+	MOVQ  job+0(FP), AX
+	MOVQ  $0x00000000, CX
+	MOVQ  32(AX), DX
+	MOVQ  40(AX), BX
+	ADDQ  DX, BX
+	MOVQ  72(AX), SI
+	MOVQ  8(AX), DI
+	MOVQ  16(AX), R8
+	MOVQ  56(AX), R9
+	MOVQ  (AX), R10
+	TESTQ R10, R10
+	JZ    done1
+
+again1:
+	VBROADCASTF32X4 (BX)(CX*1), Z0
+	VBROADCASTF32X4 16(BX)(CX*1), Z1
+	VBROADCASTF32X4 32(BX)(CX*1), Z2
+	VBROADCASTF32X4 48(BX)(CX*1), Z3
+	MOVL            (DX)(CX*1), R11
+	VSHUFPS         $0x00, Z0, Z0, Z4
+	VMULPS          (R9)(R11*8), Z4, Z4
+	MOVL            16(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z1, Z1, Z5
+	VMULPS          (R9)(R11*8), Z5, Z5
+	MOVL            32(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z2, Z2, Z6
+	VMULPS          (R9)(R11*8), Z6, Z6
+	MOVL            48(DX)(CX*1), R11
+	VSHUFPS         $0x00, Z3, Z3, Z7
+	VMULPS          (R9)(R11*8), Z7, Z7
+	MOVL            4(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z4
+	MOVL            20(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z5
+	MOVL            36(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z6
+	MOVL            52(DX)(CX*1), R11
+	VSHUFPS         $0x55, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z7
+	MOVL            8(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z4
+	MOVL            24(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z5
+	MOVL            40(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z6
+	MOVL            56(DX)(CX*1), R11
+	VSHUFPS         $0xaa, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R11*8), Z8, Z7
+	MOVL            12(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z4
+	MOVL            28(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z1, Z1, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z5
+	MOVL            44(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z6
+	MOVL            60(DX)(CX*1), R11
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R9)(R11*8), Z0, Z7
+	MOVQ            48(AX), R11
+	MOVQ            BX, R12
+	TESTQ           R11, R11
+	JZ              done2
+
+again2:
+	MOVQ            40(AX), R13
+	ADDQ            R12, R13
+	MOVQ            R13, R12
+	ADDQ            40(AX), R12
+	VBROADCASTF32X4 (R12)(CX*1), Z0
+	VBROADCASTF32X4 16(R12)(CX*1), Z1
+	VBROADCASTF32X4 32(R12)(CX*1), Z2
+	VBROADCASTF32X4 48(R12)(CX*1), Z3
+	MOVL            (R13)(CX*1), R14
+	VSHUFPS         $0x00, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            16(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            32(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            48(R13)(CX*1), R14
+	VSHUFPS         $0x00, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            4(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            20(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            36(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            52(R13)(CX*1), R14
+	VSHUFPS         $0x55, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            8(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z0, Z0, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z4
+	MOVL            24(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z1, Z1, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z5
+	MOVL            40(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z2, Z2, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z6
+	MOVL            56(R13)(CX*1), R14
+	VSHUFPS         $0xaa, Z3, Z3, Z8
+	VFMADD231PS     (R9)(R14*8), Z8, Z7
+	MOVL            12(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z4
+	MOVL            28(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z1, Z1, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z5
+	MOVL            44(R13)(CX*1), R14
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R9)(R14*8), Z0, Z6
+	MOVL            60(R13)(CX*1), R13
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R9)(R13*8), Z0, Z7
+	SUBQ            $0x01, R11
+	JNZ             again2
+
+done2:
+	VSHUFF32X4      $0x88, Z5, Z4, Z0
+	VSHUFF32X4      $0xdd, Z5, Z4, Z1
+	VSHUFF32X4      $0x88, Z7, Z6, Z2
+	VSHUFF32X4      $0xdd, Z7, Z6, Z3
+	VSHUFF32X4      $0x88, Z2, Z0, Z4
+	VSHUFF32X4      $0xdd, Z2, Z0, Z0
+	VSHUFF32X4      $0x88, Z3, Z1, Z2
+	VSHUFF32X4      $0xdd, Z3, Z1, Z1
+	VMOVUPS         (DI)(CX*1), Z3
+	VSHUFPS         $0x00, Z3, Z3, Z5
+	VSHUFPS         $0x55, Z3, Z3, Z6
+	VSHUFPS         $0xaa, Z3, Z3, Z3
+	VMULPS          Z4, Z5, Z5
+	VFMADD231PS     Z2, Z6, Z5
+	VFMADD231PS     Z0, Z3, Z5
+	VADDPS          Z1, Z5, Z1
+	MOVQ            24(AX), R11
+	VMOVUPS         (R11)(CX*1), Z3
+	VSHUFPS         $0x00, Z3, Z3, Z5
+	VSHUFPS         $0x55, Z3, Z3, Z6
+	VSHUFPS         $0xaa, Z3, Z3, Z3
+	VMULPS          Z4, Z5, Z4
+	VFMADD231PS     Z2, Z6, Z4
+	VFMADD231PS     Z0, Z3, Z4
+	MOVQ            64(AX), R11
+	VBROADCASTF32X4 (BX)(CX*1), Z0
+	VBROADCASTF32X4 16(BX)(CX*1), Z2
+	VBROADCASTF32X4 32(BX)(CX*1), Z3
+	VBROADCASTF32X4 48(BX)(CX*1), Z5
+	MOVL            (DX)(CX*1), R12
+	VSHUFPS         $0x00, Z0, Z0, Z6
+	VMULPS          (R11)(R12*8), Z6, Z6
+	MOVL            16(DX)(CX*1), R12
+	VSHUFPS         $0x00, Z2, Z2, Z7
+	VMULPS          (R11)(R12*8), Z7, Z7
+	MOVL            32(DX)(CX*1), R12
+	VSHUFPS         $0x00, Z3, Z3, Z8
+	VMULPS          (R11)(R12*8), Z8, Z8
+	MOVL            48(DX)(CX*1), R12
+	VSHUFPS         $0x00, Z5, Z5, Z9
+	VMULPS          (R11)(R12*8), Z9, Z9
+	MOVL            4(DX)(CX*1), R12
+	VSHUFPS         $0x55, Z0, Z0, Z10
+	VFMADD231PS     (R11)(R12*8), Z10, Z6
+	MOVL            20(DX)(CX*1), R12
+	VSHUFPS         $0x55, Z2, Z2, Z10
+	VFMADD231PS     (R11)(R12*8), Z10, Z7
+	MOVL            36(DX)(CX*1), R12
+	VSHUFPS         $0x55, Z3, Z3, Z10
+	VFMADD231PS     (R11)(R12*8), Z10, Z8
+	MOVL            52(DX)(CX*1), R12
+	VSHUFPS         $0x55, Z5, Z5, Z10
+	VFMADD231PS     (R11)(R12*8), Z10, Z9
+	MOVL            8(DX)(CX*1), R12
+	VSHUFPS         $0xaa, Z0, Z0, Z10
+	VFMADD231PS     (R11)(R12*8), Z10, Z6
+	MOVL            24(DX)(CX*1), R12
+	VSHUFPS         $0xaa, Z2, Z2, Z10
+	VFMADD231PS     (R11)(R12*8), Z10, Z7
+	MOVL            40(DX)(CX*1), R12
+	VSHUFPS         $0xaa, Z3, Z3, Z10
+	VFMADD231PS     (R11)(R12*8), Z10, Z8
+	MOVL            56(DX)(CX*1), R12
+	VSHUFPS         $0xaa, Z5, Z5, Z10
+	VFMADD231PS     (R11)(R12*8), Z10, Z9
+	MOVL            12(DX)(CX*1), R12
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R11)(R12*8), Z0, Z6
+	MOVL            28(DX)(CX*1), R12
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R11)(R12*8), Z0, Z7
+	MOVL            44(DX)(CX*1), R12
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R11)(R12*8), Z0, Z8
+	MOVL            60(DX)(CX*1), R12
+	VSHUFPS         $0xff, Z5, Z5, Z0
+	VFMADD231PS     (R11)(R12*8), Z0, Z9
+	MOVQ            48(AX), R12
+	MOVQ            BX, R13
+	TESTQ           R12, R12
+	JZ              done3
+
+again3:
+	MOVQ            40(AX), R14
+	ADDQ            R13, R14
+	MOVQ            R14, R13
+	ADDQ            40(AX), R13
+	VBROADCASTF32X4 (R13)(CX*1), Z0
+	VBROADCASTF32X4 16(R13)(CX*1), Z2
+	VBROADCASTF32X4 32(R13)(CX*1), Z3
+	VBROADCASTF32X4 48(R13)(CX*1), Z5
+	MOVL            (R14)(CX*1), R15
+	VSHUFPS         $0x00, Z0, Z0, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z6
+	MOVL            16(R14)(CX*1), R15
+	VSHUFPS         $0x00, Z2, Z2, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z7
+	MOVL            32(R14)(CX*1), R15
+	VSHUFPS         $0x00, Z3, Z3, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z8
+	MOVL            48(R14)(CX*1), R15
+	VSHUFPS         $0x00, Z5, Z5, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z9
+	MOVL            4(R14)(CX*1), R15
+	VSHUFPS         $0x55, Z0, Z0, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z6
+	MOVL            20(R14)(CX*1), R15
+	VSHUFPS         $0x55, Z2, Z2, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z7
+	MOVL            36(R14)(CX*1), R15
+	VSHUFPS         $0x55, Z3, Z3, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z8
+	MOVL            52(R14)(CX*1), R15
+	VSHUFPS         $0x55, Z5, Z5, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z9
+	MOVL            8(R14)(CX*1), R15
+	VSHUFPS         $0xaa, Z0, Z0, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z6
+	MOVL            24(R14)(CX*1), R15
+	VSHUFPS         $0xaa, Z2, Z2, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z7
+	MOVL            40(R14)(CX*1), R15
+	VSHUFPS         $0xaa, Z3, Z3, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z8
+	MOVL            56(R14)(CX*1), R15
+	VSHUFPS         $0xaa, Z5, Z5, Z10
+	VFMADD231PS     (R11)(R15*8), Z10, Z9
+	MOVL            12(R14)(CX*1), R15
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	VFMADD231PS     (R11)(R15*8), Z0, Z6
+	MOVL            28(R14)(CX*1), R15
+	VSHUFPS         $0xff, Z2, Z2, Z0
+	VFMADD231PS     (R11)(R15*8), Z0, Z7
+	MOVL            44(R14)(CX*1), R15
+	VSHUFPS         $0xff, Z3, Z3, Z0
+	VFMADD231PS     (R11)(R15*8), Z0, Z8
+	MOVL            60(R14)(CX*1), R14
+	VSHUFPS         $0xff, Z5, Z5, Z0
+	VFMADD231PS     (R11)(R14*8), Z0, Z9
+	SUBQ            $0x01, R12
+	JNZ             again3
+
+done3:
+	VSHUFF32X4       $0x88, Z7, Z6, Z0
+	VSHUFF32X4       $0xdd, Z7, Z6, Z2
+	VSHUFF32X4       $0x88, Z9, Z8, Z3
+	VSHUFF32X4       $0xdd, Z9, Z8, Z5
+	VSHUFF32X4       $0x88, Z3, Z0, Z6
+	VSHUFF32X4       $0xdd, Z3, Z0, Z0
+	VSHUFF32X4       $0x88, Z5, Z2, Z3
+	VSHUFF32X4       $0xdd, Z5, Z2, Z2
+	VMOVUPS          (R8)(CX*1), Z5
+	VSHUFPS          $0x00, Z5, Z5, Z7
+	VSHUFPS          $0x55, Z5, Z5, Z8
+	VSHUFPS          $0xaa, Z5, Z5, Z5
+	VMULPS           Z6, Z7, Z6
+	VFMADD231PS      Z3, Z8, Z6
+	VFMADD231PS      Z0, Z5, Z6
+	VSHUFPS          $0x31, Z2, Z2, Z0
+	VXORPS           constant14<>+0(SB), Z0, Z0
+	VSHUFPS          $0x0e, Z2, Z2, Z3
+	VXORPS           constant15<>+0(SB), Z3, Z3
+	VMULPS           Z2, Z2, Z5
+	VSHUFPS          $0xb1, Z5, Z5, Z7
+	VADDPS           Z7, Z5, Z5
+	VSHUFPS          $0x4e, Z5, Z5, Z7
+	VADDPS           Z7, Z5, Z5
+	VMOVUPS          constant1<>+0(SB), Z7
+	VMOVUPS          constant11<>+0(SB), Z8
+	VFMADD231PS.BCST 88(AX), Z5, Z8
+	VDIVPS           Z8, Z7, Z5
+	VSHUFPS          $0x1b, Z2, Z2, Z7
+	VXORPS           constant12<>+0(SB), Z7, Z7
+	MOVQ             24(AX), R11
+	VMOVUPS          (R11)(CX*1), Z8
+	VANDPS           constant10<>+0(SB), Z8, Z8
+	MOVQ             80(AX), R11
+	VSHUFPS          $0x00, Z4, Z4, Z9
+	VSHUFPS          $0x55, Z4, Z4, Z10
+	VSHUFPS          $0xaa, Z4, Z4, Z11
+	VMULPS           Z2, Z9, Z9
+	VFMADD231PS      Z0, Z10, Z9
+	VFMADD231PS      Z3, Z11, Z9
+	VSHUFPS          $0xff, Z4, Z4, Z4
+	VFMADD231PS      Z7, Z4, Z9
+	VMULPS           Z5, Z9, Z4
+	VANDPS           constant13<>+0(SB), Z4, Z4
+	VORPS            Z8, Z4, Z4
+	VMOVUPS          Z4, (R11)(CX*1)
+	VSHUFPS          $0x00, Z1, Z1, Z4
+	VSHUFPS          $0x55, Z1, Z1, Z8
+	VSHUFPS          $0xaa, Z1, Z1, Z9
+	VMULPS           Z2, Z4, Z4
+	VFMADD231PS      Z0, Z8, Z4
+	VFMADD231PS      Z3, Z9, Z4
+	VSHUFPS          $0xff, Z1, Z1, Z1
+	VFMADD231PS      Z7, Z1, Z4
+	VMULPS           Z5, Z4, Z1
+	VSHUFPS          $0x00, Z6, Z6, Z4
+	VSHUFPS          $0x55, Z6, Z6, Z8
+	VSHUFPS          $0xaa, Z6, Z6, Z9
+	VMULPS           Z2, Z4, Z2
+	VFMADD231PS      Z0, Z8, Z2
+	VFMADD231PS      Z3, Z9, Z2
+	VSHUFPS          $0xff, Z6, Z6, Z0
+	VFMADD231PS      Z7, Z0, Z2
+	VMULPS           Z5, Z2, Z0
+	VMOVUPS          constant19<>+0(SB), Z2
+	VPERMI2PS        Z0, Z1, Z2
+	VMOVUPS          Z2, (SI)
+	VMOVUPS          constant20<>+0(SB), Z2
+	VPERMI2PS        Z0, Z1, Z2
+	VMOVUPS          Y2, 64(SI)
+	ADDQ             $0x00000060, SI
+	ADDQ             $0x00000040, CX
+	SUBQ             $0x04, R10
+	JNZ              again1
 
 done1:
 	VZEROUPPER
@@ -13024,7 +15072,7 @@ again1:
 	VMULPS       Z30, Z30, Z5
 	VFMADD231PS  Z31, Z31, Z5
 	VFMADD231PS  Z1, Z1, Z5
-	VMAXPS       constant12<>+0(SB), Z5, Z6
+	VMAXPS       constant11<>+0(SB), Z5, Z6
 	VSQRTPS      Z6, Z0
 	VMOVUPS      constant1<>+0(SB), Z2
 	VDIVPS       Z0, Z2, Z3
@@ -13515,7 +15563,7 @@ again1:
 	VMULPS       Z9, Z9, Z15
 	VFMADD231PS  Z10, Z10, Z15
 	VFMADD231PS  Z11, Z11, Z15
-	VMAXPS       constant12<>+0(SB), Z15, Z16
+	VMAXPS       constant11<>+0(SB), Z15, Z16
 	VMOVUPS      constant1<>+0(SB), Z17
 	VDIVPS       Z16, Z17, Z18
 	VMOVUPS      Z12, (SI)
@@ -13610,7 +15658,7 @@ again1:
 	VMULPS       Z22, Z22, Z31
 	VFMADD231PS  Z23, Z23, Z31
 	VFMADD231PS  Z24, Z24, Z31
-	VMAXPS       constant12<>+0(SB), Z31, Z1
+	VMAXPS       constant11<>+0(SB), Z31, Z1
 	VSQRTPS      Z1, Z3
 	VMOVUPS      constant1<>+0(SB), Z5
 	VDIVPS       Z3, Z5, Z19
@@ -13689,7 +15737,7 @@ again1:
 	VMULPS       Z1, Z1, Z12
 	VFMADD231PS  Z2, Z2, Z12
 	VFMADD231PS  Z3, Z3, Z12
-	VMAXPS       constant12<>+0(SB), Z12, Z13
+	VMAXPS       constant11<>+0(SB), Z12, Z13
 	VSQRTPS      Z13, Z14
 	VMOVUPS      constant1<>+0(SB), Z15
 	VDIVPS       Z14, Z15, Z16
@@ -13756,7 +15804,7 @@ again1:
 	VMULPS       Z4, Z4, Z26
 	VFMADD231PS  Z5, Z5, Z26
 	VFMADD231PS  Z7, Z7, Z26
-	VMAXPS       constant12<>+0(SB), Z26, Z27
+	VMAXPS       constant11<>+0(SB), Z26, Z27
 	VSQRTPS      Z27, Z28
 	VMOVUPS      constant1<>+0(SB), Z29
 	VDIVPS       Z28, Z29, Z30
@@ -13815,7 +15863,7 @@ again1:
 	VMULPS       Z1, Z1, Z8
 	VFMADD231PS  Z3, Z3, Z8
 	VFMADD231PS  Z5, Z5, Z8
-	VMAXPS       constant12<>+0(SB), Z8, Z9
+	VMAXPS       constant11<>+0(SB), Z8, Z9
 	VSQRTPS      Z9, Z10
 	VMOVUPS      constant1<>+0(SB), Z11
 	VDIVPS       Z10, Z11, Z12
@@ -13833,7 +15881,7 @@ again1:
 	VMULPS       Z17, Z17, Z20
 	VFMADD231PS  Z18, Z18, Z20
 	VFMADD231PS  Z19, Z19, Z20
-	VMAXPS       constant12<>+0(SB), Z20, Z21
+	VMAXPS       constant11<>+0(SB), Z20, Z21
 	VSQRTPS      Z21, Z22
 	VMOVUPS      constant1<>+0(SB), Z23
 	VDIVPS       Z22, Z23, Z24
@@ -13891,7 +15939,7 @@ again1:
 	VFMADD231PS  256(SI), Z3, Z7
 	VFMADD231PS  320(SI), Z5, Z7
 	VMULPS       384(SI), Z7, Z8
-	VMAXPS       constant13<>+0(SB), Z8, Z9
+	VMAXPS       constant16<>+0(SB), Z8, Z9
 	VMINPS       constant1<>+0(SB), Z9, Z10
 	VFNMADD231PS 192(SI), Z10, Z1
 	VFNMADD231PS 256(SI), Z10, Z3
@@ -13900,7 +15948,7 @@ again1:
 	VMULPS       Z1, Z1, Z12
 	VFMADD231PS  Z3, Z3, Z12
 	VFMADD231PS  Z5, Z5, Z12
-	VMAXPS       constant12<>+0(SB), Z12, Z13
+	VMAXPS       constant11<>+0(SB), Z12, Z13
 	VSQRTPS      Z13, Z14
 	VMOVUPS      constant1<>+0(SB), Z15
 	VDIVPS       Z14, Z15, Z16
@@ -13918,7 +15966,7 @@ again1:
 	VMULPS       Z21, Z21, Z24
 	VFMADD231PS  Z22, Z22, Z24
 	VFMADD231PS  Z23, Z23, Z24
-	VMAXPS       constant12<>+0(SB), Z24, Z25
+	VMAXPS       constant11<>+0(SB), Z24, Z25
 	VSQRTPS      Z25, Z26
 	VMOVUPS      constant1<>+0(SB), Z27
 	VDIVPS       Z26, Z27, Z28
@@ -13987,7 +16035,7 @@ again1:
 	VMULPS       Z11, Z11, Z14
 	VFMADD231PS  Z12, Z12, Z14
 	VFMADD231PS  Z13, Z13, Z14
-	VMAXPS       constant12<>+0(SB), Z14, Z15
+	VMAXPS       constant11<>+0(SB), Z14, Z15
 	VSQRTPS      Z15, Z16
 	VMOVUPS      constant1<>+0(SB), Z17
 	VDIVPS       Z16, Z17, Z18
@@ -14047,7 +16095,7 @@ again1:
 	VMULPS       Z8, Z8, Z11
 	VFMADD231PS  Z9, Z9, Z11
 	VFMADD231PS  Z10, Z10, Z11
-	VMAXPS       constant12<>+0(SB), Z11, Z12
+	VMAXPS       constant11<>+0(SB), Z11, Z12
 	VSQRTPS      Z12, Z13
 	VMOVUPS      constant1<>+0(SB), Z14
 	VDIVPS       Z13, Z14, Z15
@@ -14145,12 +16193,12 @@ again1:
 	VFMADD231PS  Z21, Z26, Z27
 	VMOVUPS      512(BX), Z28
 	VFMADD231PS  Z22, Z26, Z28
-	VADDPS       constant14<>+0(SB), Z25, Z29
-	VSUBPS       constant14<>+0(SB), Z29, Z30
-	VADDPS       constant14<>+0(SB), Z27, Z31
-	VSUBPS       constant14<>+0(SB), Z31, Z8
-	VADDPS       constant14<>+0(SB), Z28, Z10
-	VSUBPS       constant14<>+0(SB), Z10, Z6
+	VADDPS       constant17<>+0(SB), Z25, Z29
+	VSUBPS       constant17<>+0(SB), Z29, Z30
+	VADDPS       constant17<>+0(SB), Z27, Z31
+	VSUBPS       constant17<>+0(SB), Z31, Z8
+	VADDPS       constant17<>+0(SB), Z28, Z10
+	VSUBPS       constant17<>+0(SB), Z10, Z6
 	VMOVUPS      (CX), Z2
 	VMOVUPS      (DI), Z0
 	VPMOVD2M     Z2, K1
@@ -14184,7 +16232,7 @@ again1:
 	VMULPS       Z20, Z20, Z27
 	VFMADD231PS  Z23, Z23, Z27
 	VFMADD231PS  Z24, Z24, Z27
-	VMAXPS       constant12<>+0(SB), Z27, Z31
+	VMAXPS       constant11<>+0(SB), Z27, Z31
 	VSQRTPS      Z31, Z28
 	VMOVUPS      constant1<>+0(SB), Z10
 	VDIVPS       Z28, Z10, Z30
@@ -14395,7 +16443,7 @@ again1:
 	VFMADD231PS  Z3, Z3, Z9
 	VFMADD231PS  Z5, Z5, Z9
 	VMULPS       constant8<>+0(SB), Z9, Z10
-	VMAXPS       constant15<>+0(SB), Z10, Z11
+	VMAXPS       constant18<>+0(SB), Z10, Z11
 	VMULPS       384(DI), Z7, Z12
 	VFNMADD231PS 320(DI), Z8, Z12
 	VMULPS       256(DI), Z8, Z13
@@ -14551,7 +16599,7 @@ again1:
 	VMULPS       Z6, Z6, Z10
 	VFMADD231PS  Z8, Z8, Z10
 	VFMADD231PS  Z9, Z9, Z10
-	VMAXPS       constant12<>+0(SB), Z10, Z11
+	VMAXPS       constant11<>+0(SB), Z10, Z11
 	VSQRTPS      Z11, Z12
 	VMOVUPS      constant1<>+0(SB), Z13
 	VDIVPS       Z12, Z13, Z14
@@ -14574,7 +16622,7 @@ again1:
 	VFMADD231PS  Z21, Z21, Z27
 	VFMADD231PS  Z23, Z23, Z27
 	VMULPS       constant8<>+0(SB), Z27, Z28
-	VMAXPS       constant15<>+0(SB), Z28, Z29
+	VMAXPS       constant18<>+0(SB), Z28, Z29
 	VMOVUPS      256(CX), Z30
 	VMULPS       Z24, Z30, Z31
 	VMULPS       Z25, Z30, Z0
@@ -15039,22 +17087,22 @@ TEXT ·ikRaiseAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      416(DX), Y12
 	VXORPS       constant6<>+0(SB), Y12, Y13
 	VMOVUPS      352(DX), Y14
-	VMULPS       constant13<>+0(SB), Y14, Y15
+	VMULPS       constant16<>+0(SB), Y14, Y15
 	VMOVUPS      384(DX), Y1
 	VFNMADD231PS constant1<>+0(SB), Y1, Y15
-	VMULPS       constant13<>+0(SB), Y1, Y5
+	VMULPS       constant16<>+0(SB), Y1, Y5
 	VMOVUPS      320(DX), Y6
-	VFNMADD231PS constant13<>+0(SB), Y6, Y5
+	VFNMADD231PS constant16<>+0(SB), Y6, Y5
 	VMULPS       constant1<>+0(SB), Y6, Y0
-	VFNMADD231PS constant13<>+0(SB), Y14, Y0
+	VFNMADD231PS constant16<>+0(SB), Y14, Y0
 	VADDPS       Y15, Y15, Y2
 	VADDPS       Y5, Y5, Y3
 	VADDPS       Y0, Y0, Y4
-	VMOVUPS      constant13<>+0(SB), Y7
+	VMOVUPS      constant16<>+0(SB), Y7
 	VFMADD231PS  Y2, Y13, Y7
 	VMOVUPS      constant1<>+0(SB), Y12
 	VFMADD231PS  Y3, Y13, Y12
-	VMOVUPS      constant13<>+0(SB), Y15
+	VMOVUPS      constant16<>+0(SB), Y15
 	VFMADD231PS  Y4, Y13, Y15
 	VMULPS       Y4, Y14, Y5
 	VFNMADD231PS Y3, Y1, Y5
@@ -15174,35 +17222,35 @@ TEXT ·ikTurnPartlyAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y3, Y3, Y1
 	VSQRTPS      Y1, Y4
 	VMOVUPS      96(CX), Y5
-	VANDPS       constant18<>+0(SB), Y5, Y6
-	VANDPS       constant18<>+0(SB), Y4, Y7
-	VANDPS       constant18<>+0(SB), Y6, Y8
+	VANDPS       constant21<>+0(SB), Y5, Y6
+	VANDPS       constant21<>+0(SB), Y4, Y7
+	VANDPS       constant21<>+0(SB), Y6, Y8
 	VMINPS       Y8, Y7, Y9
 	VMAXPS       Y8, Y7, Y10
-	VMAXPS       constant12<>+0(SB), Y10, Y11
+	VMAXPS       constant11<>+0(SB), Y10, Y11
 	VDIVPS       Y11, Y9, Y12
 	VMULPS       Y12, Y12, Y13
 	VMOVUPS      constant1<>+0(SB), Y14
-	VFMADD231PS  constant19<>+0(SB), Y13, Y14
-	VMOVUPS      constant20<>+0(SB), Y15
-	VFMADD231PS  constant21<>+0(SB), Y13, Y15
-	VMOVUPS      constant22<>+0(SB), Y1
-	VFMADD231PS  constant23<>+0(SB), Y13, Y1
-	VMOVUPS      constant24<>+0(SB), Y10
-	VFMADD231PS  constant25<>+0(SB), Y13, Y10
+	VFMADD231PS  constant22<>+0(SB), Y13, Y14
+	VMOVUPS      constant23<>+0(SB), Y15
+	VFMADD231PS  constant24<>+0(SB), Y13, Y15
+	VMOVUPS      constant25<>+0(SB), Y1
+	VFMADD231PS  constant26<>+0(SB), Y13, Y1
+	VMOVUPS      constant27<>+0(SB), Y10
+	VFMADD231PS  constant28<>+0(SB), Y13, Y10
 	VMULPS       Y13, Y13, Y9
 	VFMADD231PS  Y15, Y9, Y14
 	VFMADD231PS  Y10, Y9, Y1
 	VMULPS       Y9, Y9, Y11
 	VFMADD231PS  Y1, Y11, Y14
 	VMULPS       Y11, Y11, Y13
-	VFMADD231PS  constant26<>+0(SB), Y13, Y14
+	VFMADD231PS  constant29<>+0(SB), Y13, Y14
 	VMULPS       Y14, Y12, Y15
 	VSUBPS       Y7, Y8, Y10
-	VMOVUPS      constant27<>+0(SB), Y9
+	VMOVUPS      constant30<>+0(SB), Y9
 	VSUBPS       Y15, Y9, Y1
 	VBLENDVPS    Y10, Y1, Y15, Y11
-	VMOVUPS      constant28<>+0(SB), Y13
+	VMOVUPS      constant31<>+0(SB), Y13
 	VSUBPS       Y11, Y13, Y12
 	VBLENDVPS    Y6, Y12, Y11, Y14
 	VANDPS       constant6<>+0(SB), Y4, Y7
@@ -15210,30 +17258,30 @@ TEXT ·ikTurnPartlyAVX2(SB), NOSPLIT, $0-8
 	VMULPS       (DX), Y8, Y9
 	VMULPS       Y9, Y9, Y15
 	VMOVUPS      constant1<>+0(SB), Y10
-	VFMADD231PS  constant29<>+0(SB), Y15, Y10
-	VMOVUPS      constant30<>+0(SB), Y1
-	VFMADD231PS  constant31<>+0(SB), Y15, Y1
-	VMOVUPS      constant32<>+0(SB), Y13
-	VFMADD231PS  constant33<>+0(SB), Y15, Y13
+	VFMADD231PS  constant32<>+0(SB), Y15, Y10
+	VMOVUPS      constant33<>+0(SB), Y1
+	VFMADD231PS  constant34<>+0(SB), Y15, Y1
+	VMOVUPS      constant35<>+0(SB), Y13
+	VFMADD231PS  constant36<>+0(SB), Y15, Y13
 	VMULPS       Y15, Y15, Y6
 	VFMADD231PS  Y1, Y6, Y10
 	VMULPS       Y6, Y6, Y11
 	VFMADD231PS  Y13, Y11, Y10
 	VMULPS       Y10, Y9, Y12
 	VMOVUPS      constant1<>+0(SB), Y14
-	VFMADD231PS  constant34<>+0(SB), Y15, Y14
-	VMOVUPS      constant35<>+0(SB), Y7
-	VFMADD231PS  constant36<>+0(SB), Y15, Y7
-	VMOVUPS      constant37<>+0(SB), Y8
-	VFMADD231PS  constant38<>+0(SB), Y15, Y8
+	VFMADD231PS  constant37<>+0(SB), Y15, Y14
+	VMOVUPS      constant38<>+0(SB), Y7
+	VFMADD231PS  constant39<>+0(SB), Y15, Y7
+	VMOVUPS      constant40<>+0(SB), Y8
+	VFMADD231PS  constant41<>+0(SB), Y15, Y8
 	VMULPS       Y15, Y15, Y1
 	VFMADD231PS  Y7, Y1, Y14
-	VFMADD231PS  constant39<>+0(SB), Y1, Y8
+	VFMADD231PS  constant42<>+0(SB), Y1, Y8
 	VMULPS       Y1, Y1, Y6
 	VFMADD231PS  Y8, Y6, Y14
 	VMOVUPS      constant1<>+0(SB), Y13
 	VCMPPS       $0x1a, (DX), Y13, Y11
-	VMAXPS       constant40<>+0(SB), Y4, Y9
+	VMAXPS       constant43<>+0(SB), Y4, Y9
 	VDIVPS       Y9, Y12, Y10
 	VANDPS       constant6<>+0(SB), Y5, Y15
 	VXORPS       Y15, Y10, Y7
@@ -15309,235 +17357,235 @@ TEXT ·ikTurnPartlyAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant18<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant18<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant18<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant18<>+24(SB)/8, $0x7fffffff7fffffff
-DATA constant18<>+32(SB)/8, $0x7fffffff7fffffff
-DATA constant18<>+40(SB)/8, $0x7fffffff7fffffff
-DATA constant18<>+48(SB)/8, $0x7fffffff7fffffff
-DATA constant18<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL constant18<>(SB), RODATA|NOPTR, $64
-
-DATA constant19<>+0(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant19<>+8(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant19<>+16(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant19<>+24(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant19<>+32(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant19<>+40(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant19<>+48(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant19<>+56(SB)/8, $0xbeaaaa6cbeaaaa6c
-GLOBL constant19<>(SB), RODATA|NOPTR, $64
-
-DATA constant20<>+0(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant20<>+8(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant20<>+16(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant20<>+24(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant20<>+32(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant20<>+40(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant20<>+48(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant20<>+56(SB)/8, $0x3e4cbbe53e4cbbe5
-GLOBL constant20<>(SB), RODATA|NOPTR, $64
-
-DATA constant21<>+0(SB)/8, $0xbe117fc7be117fc7
-DATA constant21<>+8(SB)/8, $0xbe117fc7be117fc7
-DATA constant21<>+16(SB)/8, $0xbe117fc7be117fc7
-DATA constant21<>+24(SB)/8, $0xbe117fc7be117fc7
-DATA constant21<>+32(SB)/8, $0xbe117fc7be117fc7
-DATA constant21<>+40(SB)/8, $0xbe117fc7be117fc7
-DATA constant21<>+48(SB)/8, $0xbe117fc7be117fc7
-DATA constant21<>+56(SB)/8, $0xbe117fc7be117fc7
+DATA constant21<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant21<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant21<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant21<>+24(SB)/8, $0x7fffffff7fffffff
+DATA constant21<>+32(SB)/8, $0x7fffffff7fffffff
+DATA constant21<>+40(SB)/8, $0x7fffffff7fffffff
+DATA constant21<>+48(SB)/8, $0x7fffffff7fffffff
+DATA constant21<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL constant21<>(SB), RODATA|NOPTR, $64
 
-DATA constant22<>+0(SB)/8, $0x3dda3d833dda3d83
-DATA constant22<>+8(SB)/8, $0x3dda3d833dda3d83
-DATA constant22<>+16(SB)/8, $0x3dda3d833dda3d83
-DATA constant22<>+24(SB)/8, $0x3dda3d833dda3d83
-DATA constant22<>+32(SB)/8, $0x3dda3d833dda3d83
-DATA constant22<>+40(SB)/8, $0x3dda3d833dda3d83
-DATA constant22<>+48(SB)/8, $0x3dda3d833dda3d83
-DATA constant22<>+56(SB)/8, $0x3dda3d833dda3d83
+DATA constant22<>+0(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant22<>+8(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant22<>+16(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant22<>+24(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant22<>+32(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant22<>+40(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant22<>+48(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant22<>+56(SB)/8, $0xbeaaaa6cbeaaaa6c
 GLOBL constant22<>(SB), RODATA|NOPTR, $64
 
-DATA constant23<>+0(SB)/8, $0xbd9a3174bd9a3174
-DATA constant23<>+8(SB)/8, $0xbd9a3174bd9a3174
-DATA constant23<>+16(SB)/8, $0xbd9a3174bd9a3174
-DATA constant23<>+24(SB)/8, $0xbd9a3174bd9a3174
-DATA constant23<>+32(SB)/8, $0xbd9a3174bd9a3174
-DATA constant23<>+40(SB)/8, $0xbd9a3174bd9a3174
-DATA constant23<>+48(SB)/8, $0xbd9a3174bd9a3174
-DATA constant23<>+56(SB)/8, $0xbd9a3174bd9a3174
+DATA constant23<>+0(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+8(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+16(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+24(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+32(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+40(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+48(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+56(SB)/8, $0x3e4cbbe53e4cbbe5
 GLOBL constant23<>(SB), RODATA|NOPTR, $64
 
-DATA constant24<>+0(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant24<>+8(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant24<>+16(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant24<>+24(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant24<>+32(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant24<>+40(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant24<>+48(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant24<>+56(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant24<>+0(SB)/8, $0xbe117fc7be117fc7
+DATA constant24<>+8(SB)/8, $0xbe117fc7be117fc7
+DATA constant24<>+16(SB)/8, $0xbe117fc7be117fc7
+DATA constant24<>+24(SB)/8, $0xbe117fc7be117fc7
+DATA constant24<>+32(SB)/8, $0xbe117fc7be117fc7
+DATA constant24<>+40(SB)/8, $0xbe117fc7be117fc7
+DATA constant24<>+48(SB)/8, $0xbe117fc7be117fc7
+DATA constant24<>+56(SB)/8, $0xbe117fc7be117fc7
 GLOBL constant24<>(SB), RODATA|NOPTR, $64
 
-DATA constant25<>+0(SB)/8, $0xbc846e02bc846e02
-DATA constant25<>+8(SB)/8, $0xbc846e02bc846e02
-DATA constant25<>+16(SB)/8, $0xbc846e02bc846e02
-DATA constant25<>+24(SB)/8, $0xbc846e02bc846e02
-DATA constant25<>+32(SB)/8, $0xbc846e02bc846e02
-DATA constant25<>+40(SB)/8, $0xbc846e02bc846e02
-DATA constant25<>+48(SB)/8, $0xbc846e02bc846e02
-DATA constant25<>+56(SB)/8, $0xbc846e02bc846e02
+DATA constant25<>+0(SB)/8, $0x3dda3d833dda3d83
+DATA constant25<>+8(SB)/8, $0x3dda3d833dda3d83
+DATA constant25<>+16(SB)/8, $0x3dda3d833dda3d83
+DATA constant25<>+24(SB)/8, $0x3dda3d833dda3d83
+DATA constant25<>+32(SB)/8, $0x3dda3d833dda3d83
+DATA constant25<>+40(SB)/8, $0x3dda3d833dda3d83
+DATA constant25<>+48(SB)/8, $0x3dda3d833dda3d83
+DATA constant25<>+56(SB)/8, $0x3dda3d833dda3d83
 GLOBL constant25<>(SB), RODATA|NOPTR, $64
 
-DATA constant26<>+0(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant26<>+8(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant26<>+16(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant26<>+24(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant26<>+32(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant26<>+40(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant26<>+48(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant26<>+56(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant26<>+0(SB)/8, $0xbd9a3174bd9a3174
+DATA constant26<>+8(SB)/8, $0xbd9a3174bd9a3174
+DATA constant26<>+16(SB)/8, $0xbd9a3174bd9a3174
+DATA constant26<>+24(SB)/8, $0xbd9a3174bd9a3174
+DATA constant26<>+32(SB)/8, $0xbd9a3174bd9a3174
+DATA constant26<>+40(SB)/8, $0xbd9a3174bd9a3174
+DATA constant26<>+48(SB)/8, $0xbd9a3174bd9a3174
+DATA constant26<>+56(SB)/8, $0xbd9a3174bd9a3174
 GLOBL constant26<>(SB), RODATA|NOPTR, $64
 
-DATA constant27<>+0(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant27<>+8(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant27<>+16(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant27<>+24(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant27<>+32(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant27<>+40(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant27<>+48(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant27<>+56(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant27<>+0(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant27<>+8(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant27<>+16(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant27<>+24(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant27<>+32(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant27<>+40(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant27<>+48(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant27<>+56(SB)/8, $0x3d2fc1fe3d2fc1fe
 GLOBL constant27<>(SB), RODATA|NOPTR, $64
 
-DATA constant28<>+0(SB)/8, $0x40490fdb40490fdb
-DATA constant28<>+8(SB)/8, $0x40490fdb40490fdb
-DATA constant28<>+16(SB)/8, $0x40490fdb40490fdb
-DATA constant28<>+24(SB)/8, $0x40490fdb40490fdb
-DATA constant28<>+32(SB)/8, $0x40490fdb40490fdb
-DATA constant28<>+40(SB)/8, $0x40490fdb40490fdb
-DATA constant28<>+48(SB)/8, $0x40490fdb40490fdb
-DATA constant28<>+56(SB)/8, $0x40490fdb40490fdb
+DATA constant28<>+0(SB)/8, $0xbc846e02bc846e02
+DATA constant28<>+8(SB)/8, $0xbc846e02bc846e02
+DATA constant28<>+16(SB)/8, $0xbc846e02bc846e02
+DATA constant28<>+24(SB)/8, $0xbc846e02bc846e02
+DATA constant28<>+32(SB)/8, $0xbc846e02bc846e02
+DATA constant28<>+40(SB)/8, $0xbc846e02bc846e02
+DATA constant28<>+48(SB)/8, $0xbc846e02bc846e02
+DATA constant28<>+56(SB)/8, $0xbc846e02bc846e02
 GLOBL constant28<>(SB), RODATA|NOPTR, $64
 
-DATA constant29<>+0(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant29<>+8(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant29<>+16(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant29<>+24(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant29<>+32(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant29<>+40(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant29<>+48(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant29<>+56(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant29<>+0(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant29<>+8(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant29<>+16(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant29<>+24(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant29<>+32(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant29<>+40(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant29<>+48(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant29<>+56(SB)/8, $0x3b3bd74a3b3bd74a
 GLOBL constant29<>(SB), RODATA|NOPTR, $64
 
-DATA constant30<>+0(SB)/8, $0x3c0888893c088889
-DATA constant30<>+8(SB)/8, $0x3c0888893c088889
-DATA constant30<>+16(SB)/8, $0x3c0888893c088889
-DATA constant30<>+24(SB)/8, $0x3c0888893c088889
-DATA constant30<>+32(SB)/8, $0x3c0888893c088889
-DATA constant30<>+40(SB)/8, $0x3c0888893c088889
-DATA constant30<>+48(SB)/8, $0x3c0888893c088889
-DATA constant30<>+56(SB)/8, $0x3c0888893c088889
+DATA constant30<>+0(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant30<>+8(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant30<>+16(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant30<>+24(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant30<>+32(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant30<>+40(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant30<>+48(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant30<>+56(SB)/8, $0x3fc90fdb3fc90fdb
 GLOBL constant30<>(SB), RODATA|NOPTR, $64
 
-DATA constant31<>+0(SB)/8, $0xb9500d01b9500d01
-DATA constant31<>+8(SB)/8, $0xb9500d01b9500d01
-DATA constant31<>+16(SB)/8, $0xb9500d01b9500d01
-DATA constant31<>+24(SB)/8, $0xb9500d01b9500d01
-DATA constant31<>+32(SB)/8, $0xb9500d01b9500d01
-DATA constant31<>+40(SB)/8, $0xb9500d01b9500d01
-DATA constant31<>+48(SB)/8, $0xb9500d01b9500d01
-DATA constant31<>+56(SB)/8, $0xb9500d01b9500d01
+DATA constant31<>+0(SB)/8, $0x40490fdb40490fdb
+DATA constant31<>+8(SB)/8, $0x40490fdb40490fdb
+DATA constant31<>+16(SB)/8, $0x40490fdb40490fdb
+DATA constant31<>+24(SB)/8, $0x40490fdb40490fdb
+DATA constant31<>+32(SB)/8, $0x40490fdb40490fdb
+DATA constant31<>+40(SB)/8, $0x40490fdb40490fdb
+DATA constant31<>+48(SB)/8, $0x40490fdb40490fdb
+DATA constant31<>+56(SB)/8, $0x40490fdb40490fdb
 GLOBL constant31<>(SB), RODATA|NOPTR, $64
 
-DATA constant32<>+0(SB)/8, $0x3638ef1d3638ef1d
-DATA constant32<>+8(SB)/8, $0x3638ef1d3638ef1d
-DATA constant32<>+16(SB)/8, $0x3638ef1d3638ef1d
-DATA constant32<>+24(SB)/8, $0x3638ef1d3638ef1d
-DATA constant32<>+32(SB)/8, $0x3638ef1d3638ef1d
-DATA constant32<>+40(SB)/8, $0x3638ef1d3638ef1d
-DATA constant32<>+48(SB)/8, $0x3638ef1d3638ef1d
-DATA constant32<>+56(SB)/8, $0x3638ef1d3638ef1d
+DATA constant32<>+0(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant32<>+8(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant32<>+16(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant32<>+24(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant32<>+32(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant32<>+40(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant32<>+48(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant32<>+56(SB)/8, $0xbe2aaaabbe2aaaab
 GLOBL constant32<>(SB), RODATA|NOPTR, $64
 
-DATA constant33<>+0(SB)/8, $0xb2d7322bb2d7322b
-DATA constant33<>+8(SB)/8, $0xb2d7322bb2d7322b
-DATA constant33<>+16(SB)/8, $0xb2d7322bb2d7322b
-DATA constant33<>+24(SB)/8, $0xb2d7322bb2d7322b
-DATA constant33<>+32(SB)/8, $0xb2d7322bb2d7322b
-DATA constant33<>+40(SB)/8, $0xb2d7322bb2d7322b
-DATA constant33<>+48(SB)/8, $0xb2d7322bb2d7322b
-DATA constant33<>+56(SB)/8, $0xb2d7322bb2d7322b
+DATA constant33<>+0(SB)/8, $0x3c0888893c088889
+DATA constant33<>+8(SB)/8, $0x3c0888893c088889
+DATA constant33<>+16(SB)/8, $0x3c0888893c088889
+DATA constant33<>+24(SB)/8, $0x3c0888893c088889
+DATA constant33<>+32(SB)/8, $0x3c0888893c088889
+DATA constant33<>+40(SB)/8, $0x3c0888893c088889
+DATA constant33<>+48(SB)/8, $0x3c0888893c088889
+DATA constant33<>+56(SB)/8, $0x3c0888893c088889
 GLOBL constant33<>(SB), RODATA|NOPTR, $64
 
-DATA constant34<>+0(SB)/8, $0xbf000000bf000000
-DATA constant34<>+8(SB)/8, $0xbf000000bf000000
-DATA constant34<>+16(SB)/8, $0xbf000000bf000000
-DATA constant34<>+24(SB)/8, $0xbf000000bf000000
-DATA constant34<>+32(SB)/8, $0xbf000000bf000000
-DATA constant34<>+40(SB)/8, $0xbf000000bf000000
-DATA constant34<>+48(SB)/8, $0xbf000000bf000000
-DATA constant34<>+56(SB)/8, $0xbf000000bf000000
+DATA constant34<>+0(SB)/8, $0xb9500d01b9500d01
+DATA constant34<>+8(SB)/8, $0xb9500d01b9500d01
+DATA constant34<>+16(SB)/8, $0xb9500d01b9500d01
+DATA constant34<>+24(SB)/8, $0xb9500d01b9500d01
+DATA constant34<>+32(SB)/8, $0xb9500d01b9500d01
+DATA constant34<>+40(SB)/8, $0xb9500d01b9500d01
+DATA constant34<>+48(SB)/8, $0xb9500d01b9500d01
+DATA constant34<>+56(SB)/8, $0xb9500d01b9500d01
 GLOBL constant34<>(SB), RODATA|NOPTR, $64
 
-DATA constant35<>+0(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant35<>+8(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant35<>+16(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant35<>+24(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant35<>+32(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant35<>+40(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant35<>+48(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant35<>+56(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant35<>+0(SB)/8, $0x3638ef1d3638ef1d
+DATA constant35<>+8(SB)/8, $0x3638ef1d3638ef1d
+DATA constant35<>+16(SB)/8, $0x3638ef1d3638ef1d
+DATA constant35<>+24(SB)/8, $0x3638ef1d3638ef1d
+DATA constant35<>+32(SB)/8, $0x3638ef1d3638ef1d
+DATA constant35<>+40(SB)/8, $0x3638ef1d3638ef1d
+DATA constant35<>+48(SB)/8, $0x3638ef1d3638ef1d
+DATA constant35<>+56(SB)/8, $0x3638ef1d3638ef1d
 GLOBL constant35<>(SB), RODATA|NOPTR, $64
 
-DATA constant36<>+0(SB)/8, $0xbab60b61bab60b61
-DATA constant36<>+8(SB)/8, $0xbab60b61bab60b61
-DATA constant36<>+16(SB)/8, $0xbab60b61bab60b61
-DATA constant36<>+24(SB)/8, $0xbab60b61bab60b61
-DATA constant36<>+32(SB)/8, $0xbab60b61bab60b61
-DATA constant36<>+40(SB)/8, $0xbab60b61bab60b61
-DATA constant36<>+48(SB)/8, $0xbab60b61bab60b61
-DATA constant36<>+56(SB)/8, $0xbab60b61bab60b61
+DATA constant36<>+0(SB)/8, $0xb2d7322bb2d7322b
+DATA constant36<>+8(SB)/8, $0xb2d7322bb2d7322b
+DATA constant36<>+16(SB)/8, $0xb2d7322bb2d7322b
+DATA constant36<>+24(SB)/8, $0xb2d7322bb2d7322b
+DATA constant36<>+32(SB)/8, $0xb2d7322bb2d7322b
+DATA constant36<>+40(SB)/8, $0xb2d7322bb2d7322b
+DATA constant36<>+48(SB)/8, $0xb2d7322bb2d7322b
+DATA constant36<>+56(SB)/8, $0xb2d7322bb2d7322b
 GLOBL constant36<>(SB), RODATA|NOPTR, $64
 
-DATA constant37<>+0(SB)/8, $0x37d00d0137d00d01
-DATA constant37<>+8(SB)/8, $0x37d00d0137d00d01
-DATA constant37<>+16(SB)/8, $0x37d00d0137d00d01
-DATA constant37<>+24(SB)/8, $0x37d00d0137d00d01
-DATA constant37<>+32(SB)/8, $0x37d00d0137d00d01
-DATA constant37<>+40(SB)/8, $0x37d00d0137d00d01
-DATA constant37<>+48(SB)/8, $0x37d00d0137d00d01
-DATA constant37<>+56(SB)/8, $0x37d00d0137d00d01
+DATA constant37<>+0(SB)/8, $0xbf000000bf000000
+DATA constant37<>+8(SB)/8, $0xbf000000bf000000
+DATA constant37<>+16(SB)/8, $0xbf000000bf000000
+DATA constant37<>+24(SB)/8, $0xbf000000bf000000
+DATA constant37<>+32(SB)/8, $0xbf000000bf000000
+DATA constant37<>+40(SB)/8, $0xbf000000bf000000
+DATA constant37<>+48(SB)/8, $0xbf000000bf000000
+DATA constant37<>+56(SB)/8, $0xbf000000bf000000
 GLOBL constant37<>(SB), RODATA|NOPTR, $64
 
-DATA constant38<>+0(SB)/8, $0xb493f27eb493f27e
-DATA constant38<>+8(SB)/8, $0xb493f27eb493f27e
-DATA constant38<>+16(SB)/8, $0xb493f27eb493f27e
-DATA constant38<>+24(SB)/8, $0xb493f27eb493f27e
-DATA constant38<>+32(SB)/8, $0xb493f27eb493f27e
-DATA constant38<>+40(SB)/8, $0xb493f27eb493f27e
-DATA constant38<>+48(SB)/8, $0xb493f27eb493f27e
-DATA constant38<>+56(SB)/8, $0xb493f27eb493f27e
+DATA constant38<>+0(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant38<>+8(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant38<>+16(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant38<>+24(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant38<>+32(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant38<>+40(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant38<>+48(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant38<>+56(SB)/8, $0x3d2aaaab3d2aaaab
 GLOBL constant38<>(SB), RODATA|NOPTR, $64
 
-DATA constant39<>+0(SB)/8, $0x310f76c7310f76c7
-DATA constant39<>+8(SB)/8, $0x310f76c7310f76c7
-DATA constant39<>+16(SB)/8, $0x310f76c7310f76c7
-DATA constant39<>+24(SB)/8, $0x310f76c7310f76c7
-DATA constant39<>+32(SB)/8, $0x310f76c7310f76c7
-DATA constant39<>+40(SB)/8, $0x310f76c7310f76c7
-DATA constant39<>+48(SB)/8, $0x310f76c7310f76c7
-DATA constant39<>+56(SB)/8, $0x310f76c7310f76c7
+DATA constant39<>+0(SB)/8, $0xbab60b61bab60b61
+DATA constant39<>+8(SB)/8, $0xbab60b61bab60b61
+DATA constant39<>+16(SB)/8, $0xbab60b61bab60b61
+DATA constant39<>+24(SB)/8, $0xbab60b61bab60b61
+DATA constant39<>+32(SB)/8, $0xbab60b61bab60b61
+DATA constant39<>+40(SB)/8, $0xbab60b61bab60b61
+DATA constant39<>+48(SB)/8, $0xbab60b61bab60b61
+DATA constant39<>+56(SB)/8, $0xbab60b61bab60b61
 GLOBL constant39<>(SB), RODATA|NOPTR, $64
 
-DATA constant40<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA constant40<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA constant40<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA constant40<>+24(SB)/8, $0x1e3ce5081e3ce508
-DATA constant40<>+32(SB)/8, $0x1e3ce5081e3ce508
-DATA constant40<>+40(SB)/8, $0x1e3ce5081e3ce508
-DATA constant40<>+48(SB)/8, $0x1e3ce5081e3ce508
-DATA constant40<>+56(SB)/8, $0x1e3ce5081e3ce508
+DATA constant40<>+0(SB)/8, $0x37d00d0137d00d01
+DATA constant40<>+8(SB)/8, $0x37d00d0137d00d01
+DATA constant40<>+16(SB)/8, $0x37d00d0137d00d01
+DATA constant40<>+24(SB)/8, $0x37d00d0137d00d01
+DATA constant40<>+32(SB)/8, $0x37d00d0137d00d01
+DATA constant40<>+40(SB)/8, $0x37d00d0137d00d01
+DATA constant40<>+48(SB)/8, $0x37d00d0137d00d01
+DATA constant40<>+56(SB)/8, $0x37d00d0137d00d01
 GLOBL constant40<>(SB), RODATA|NOPTR, $64
+
+DATA constant41<>+0(SB)/8, $0xb493f27eb493f27e
+DATA constant41<>+8(SB)/8, $0xb493f27eb493f27e
+DATA constant41<>+16(SB)/8, $0xb493f27eb493f27e
+DATA constant41<>+24(SB)/8, $0xb493f27eb493f27e
+DATA constant41<>+32(SB)/8, $0xb493f27eb493f27e
+DATA constant41<>+40(SB)/8, $0xb493f27eb493f27e
+DATA constant41<>+48(SB)/8, $0xb493f27eb493f27e
+DATA constant41<>+56(SB)/8, $0xb493f27eb493f27e
+GLOBL constant41<>(SB), RODATA|NOPTR, $64
+
+DATA constant42<>+0(SB)/8, $0x310f76c7310f76c7
+DATA constant42<>+8(SB)/8, $0x310f76c7310f76c7
+DATA constant42<>+16(SB)/8, $0x310f76c7310f76c7
+DATA constant42<>+24(SB)/8, $0x310f76c7310f76c7
+DATA constant42<>+32(SB)/8, $0x310f76c7310f76c7
+DATA constant42<>+40(SB)/8, $0x310f76c7310f76c7
+DATA constant42<>+48(SB)/8, $0x310f76c7310f76c7
+DATA constant42<>+56(SB)/8, $0x310f76c7310f76c7
+GLOBL constant42<>(SB), RODATA|NOPTR, $64
+
+DATA constant43<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA constant43<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA constant43<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA constant43<>+24(SB)/8, $0x1e3ce5081e3ce508
+DATA constant43<>+32(SB)/8, $0x1e3ce5081e3ce508
+DATA constant43<>+40(SB)/8, $0x1e3ce5081e3ce508
+DATA constant43<>+48(SB)/8, $0x1e3ce5081e3ce508
+DATA constant43<>+56(SB)/8, $0x1e3ce5081e3ce508
+GLOBL constant43<>(SB), RODATA|NOPTR, $64
 
 // func ikStartAimAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -15633,8 +17681,8 @@ TEXT ·ikStartAimAVX2(SB), NOSPLIT, $0-8
 	VSQRTPS      Y14, Y15
 	VDIVPS       Y15, Y2, Y7
 	VSUBPS       constant1<>+0(SB), Y7, Y4
-	VCMPPS       $0x1a, constant13<>+0(SB), Y4, Y0
-	VMULPS       constant41<>+0(SB), Y4, Y10
+	VCMPPS       $0x1a, constant16<>+0(SB), Y4, Y0
+	VMULPS       constant44<>+0(SB), Y4, Y10
 	VMINPS       constant1<>+0(SB), Y10, Y1
 	VMOVUPS      (BX), Y12
 	VMULPS       Y1, Y12, Y11
@@ -15645,7 +17693,7 @@ TEXT ·ikStartAimAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      Y3, 416(BX)
 	VMOVUPS      Y13, 448(BX)
 	VMOVUPS      Y5, 480(BX)
-	VMOVUPS      constant13<>+0(SB), Y12
+	VMOVUPS      constant16<>+0(SB), Y12
 	VMOVUPS      Y12, 512(BX)
 	VMOVUPS      constant1<>+0(SB), Y14
 	VMOVUPS      Y14, 544(BX)
@@ -15655,15 +17703,15 @@ TEXT ·ikStartAimAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant41<>+0(SB)/8, $0x4120000041200000
-DATA constant41<>+8(SB)/8, $0x4120000041200000
-DATA constant41<>+16(SB)/8, $0x4120000041200000
-DATA constant41<>+24(SB)/8, $0x4120000041200000
-DATA constant41<>+32(SB)/8, $0x4120000041200000
-DATA constant41<>+40(SB)/8, $0x4120000041200000
-DATA constant41<>+48(SB)/8, $0x4120000041200000
-DATA constant41<>+56(SB)/8, $0x4120000041200000
-GLOBL constant41<>(SB), RODATA|NOPTR, $64
+DATA constant44<>+0(SB)/8, $0x4120000041200000
+DATA constant44<>+8(SB)/8, $0x4120000041200000
+DATA constant44<>+16(SB)/8, $0x4120000041200000
+DATA constant44<>+24(SB)/8, $0x4120000041200000
+DATA constant44<>+32(SB)/8, $0x4120000041200000
+DATA constant44<>+40(SB)/8, $0x4120000041200000
+DATA constant44<>+48(SB)/8, $0x4120000041200000
+DATA constant44<>+56(SB)/8, $0x4120000041200000
+GLOBL constant44<>(SB), RODATA|NOPTR, $64
 
 // func ikAimAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -15700,7 +17748,7 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VSQRTPS      Y13, Y4
 	VMOVUPS      constant1<>+0(SB), Y6
 	VADDPS       Y4, Y6, Y8
-	VMULPS       constant42<>+0(SB), Y8, Y10
+	VMULPS       constant45<>+0(SB), Y8, Y10
 	VCMPPS       $0x1a, Y10, Y2, Y15
 	VFMADD231PS  416(DX), Y2, Y1
 	VFMADD231PS  448(DX), Y2, Y3
@@ -15741,13 +17789,13 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y1, Y7, Y8
 	VMULPS       Y3, Y7, Y1
 	VMINPS       Y10, Y6, Y3
-	VMULPS       constant43<>+0(SB), Y12, Y7
+	VMULPS       constant46<>+0(SB), Y12, Y7
 	VCMPPS       $0x1a, Y7, Y3, Y12
 	VORPS        Y12, Y15, Y3
 	VMULPS       Y5, Y2, Y7
 	VFMADD231PS  Y8, Y14, Y7
 	VFMADD231PS  Y1, Y4, Y7
-	VCMPPS       $0x1a, constant44<>+0(SB), Y7, Y15
+	VCMPPS       $0x1a, constant47<>+0(SB), Y7, Y15
 	VORPS        Y15, Y3, Y12
 	VMULPS       Y1, Y14, Y3
 	VFNMADD231PS Y8, Y4, Y3
@@ -15758,25 +17806,25 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       512(DX), Y3, Y8
 	VFMADD231PS  544(DX), Y15, Y8
 	VFMADD231PS  576(DX), Y1, Y8
-	VANDPS       constant18<>+0(SB), Y8, Y5
-	VANDPS       constant18<>+0(SB), Y7, Y3
+	VANDPS       constant21<>+0(SB), Y8, Y5
+	VANDPS       constant21<>+0(SB), Y7, Y3
 	VMINPS       Y3, Y5, Y15
 	VMAXPS       Y3, Y5, Y1
 	VMOVUPS      Y12, 736(DX)
-	VMAXPS       constant12<>+0(SB), Y1, Y12
+	VMAXPS       constant11<>+0(SB), Y1, Y12
 	VDIVPS       Y12, Y15, Y1
 	VMULPS       Y1, Y1, Y15
 	VMOVUPS      constant1<>+0(SB), Y12
-	VFMADD231PS  constant19<>+0(SB), Y15, Y12
+	VFMADD231PS  constant22<>+0(SB), Y15, Y12
 	VMOVUPS      Y9, 768(DX)
-	VMOVUPS      constant20<>+0(SB), Y9
-	VFMADD231PS  constant21<>+0(SB), Y15, Y9
+	VMOVUPS      constant23<>+0(SB), Y9
+	VFMADD231PS  constant24<>+0(SB), Y15, Y9
 	VMOVUPS      Y11, 800(DX)
-	VMOVUPS      constant22<>+0(SB), Y11
-	VFMADD231PS  constant23<>+0(SB), Y15, Y11
+	VMOVUPS      constant25<>+0(SB), Y11
+	VFMADD231PS  constant26<>+0(SB), Y15, Y11
 	VMOVUPS      Y2, 832(DX)
-	VMOVUPS      constant24<>+0(SB), Y2
-	VFMADD231PS  constant25<>+0(SB), Y15, Y2
+	VMOVUPS      constant27<>+0(SB), Y2
+	VFMADD231PS  constant28<>+0(SB), Y15, Y2
 	VMOVUPS      Y4, 864(DX)
 	VMULPS       Y15, Y15, Y4
 	VFMADD231PS  Y9, Y4, Y12
@@ -15784,13 +17832,13 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y4, Y4, Y15
 	VFMADD231PS  Y11, Y15, Y12
 	VMULPS       Y15, Y15, Y9
-	VFMADD231PS  constant26<>+0(SB), Y9, Y12
+	VFMADD231PS  constant29<>+0(SB), Y9, Y12
 	VMULPS       Y12, Y1, Y2
 	VSUBPS       Y5, Y3, Y4
-	VMOVUPS      constant27<>+0(SB), Y11
+	VMOVUPS      constant30<>+0(SB), Y11
 	VSUBPS       Y2, Y11, Y15
 	VBLENDVPS    Y4, Y15, Y2, Y9
-	VMOVUPS      constant28<>+0(SB), Y1
+	VMOVUPS      constant31<>+0(SB), Y1
 	VSUBPS       Y9, Y1, Y12
 	VBLENDVPS    Y7, Y12, Y9, Y5
 	VANDPS       constant6<>+0(SB), Y8, Y3
@@ -15799,34 +17847,34 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VFNMADD231PS Y10, Y0, Y2
 	VMULPS       Y6, Y10, Y4
 	VFMADD231PS  Y0, Y13, Y4
-	VANDPS       constant18<>+0(SB), Y2, Y15
-	VANDPS       constant18<>+0(SB), Y4, Y1
+	VANDPS       constant21<>+0(SB), Y2, Y15
+	VANDPS       constant21<>+0(SB), Y4, Y1
 	VMINPS       Y1, Y15, Y7
 	VMAXPS       Y1, Y15, Y9
-	VMAXPS       constant12<>+0(SB), Y9, Y12
+	VMAXPS       constant11<>+0(SB), Y9, Y12
 	VDIVPS       Y12, Y7, Y8
 	VMULPS       Y8, Y8, Y5
 	VMOVUPS      constant1<>+0(SB), Y3
-	VFMADD231PS  constant19<>+0(SB), Y5, Y3
-	VMOVUPS      constant20<>+0(SB), Y6
-	VFMADD231PS  constant21<>+0(SB), Y5, Y6
-	VMOVUPS      constant22<>+0(SB), Y10
-	VFMADD231PS  constant23<>+0(SB), Y5, Y10
-	VMOVUPS      constant24<>+0(SB), Y0
-	VFMADD231PS  constant25<>+0(SB), Y5, Y0
+	VFMADD231PS  constant22<>+0(SB), Y5, Y3
+	VMOVUPS      constant23<>+0(SB), Y6
+	VFMADD231PS  constant24<>+0(SB), Y5, Y6
+	VMOVUPS      constant25<>+0(SB), Y10
+	VFMADD231PS  constant26<>+0(SB), Y5, Y10
+	VMOVUPS      constant27<>+0(SB), Y0
+	VFMADD231PS  constant28<>+0(SB), Y5, Y0
 	VMULPS       Y5, Y5, Y13
 	VFMADD231PS  Y6, Y13, Y3
 	VFMADD231PS  Y0, Y13, Y10
 	VMULPS       Y13, Y13, Y9
 	VFMADD231PS  Y10, Y9, Y3
 	VMULPS       Y9, Y9, Y7
-	VFMADD231PS  constant26<>+0(SB), Y7, Y3
+	VFMADD231PS  constant29<>+0(SB), Y7, Y3
 	VMULPS       Y3, Y8, Y12
 	VSUBPS       Y15, Y1, Y5
-	VMOVUPS      constant27<>+0(SB), Y6
+	VMOVUPS      constant30<>+0(SB), Y6
 	VSUBPS       Y12, Y6, Y0
 	VBLENDVPS    Y5, Y0, Y12, Y13
-	VMOVUPS      constant28<>+0(SB), Y10
+	VMOVUPS      constant31<>+0(SB), Y10
 	VSUBPS       Y13, Y10, Y9
 	VBLENDVPS    Y4, Y9, Y13, Y7
 	VANDPS       constant6<>+0(SB), Y2, Y8
@@ -15841,25 +17889,25 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       constant8<>+0(SB), Y0, Y10
 	VMULPS       Y10, Y10, Y4
 	VMOVUPS      constant1<>+0(SB), Y13
-	VFMADD231PS  constant29<>+0(SB), Y4, Y13
-	VMOVUPS      constant30<>+0(SB), Y9
-	VFMADD231PS  constant31<>+0(SB), Y4, Y9
-	VMOVUPS      constant32<>+0(SB), Y2
-	VFMADD231PS  constant33<>+0(SB), Y4, Y2
+	VFMADD231PS  constant32<>+0(SB), Y4, Y13
+	VMOVUPS      constant33<>+0(SB), Y9
+	VFMADD231PS  constant34<>+0(SB), Y4, Y9
+	VMOVUPS      constant35<>+0(SB), Y2
+	VFMADD231PS  constant36<>+0(SB), Y4, Y2
 	VMULPS       Y4, Y4, Y7
 	VFMADD231PS  Y9, Y7, Y13
 	VMULPS       Y7, Y7, Y8
 	VFMADD231PS  Y2, Y8, Y13
 	VMULPS       Y13, Y10, Y15
 	VMOVUPS      constant1<>+0(SB), Y1
-	VFMADD231PS  constant34<>+0(SB), Y4, Y1
-	VMOVUPS      constant35<>+0(SB), Y6
-	VFMADD231PS  constant36<>+0(SB), Y4, Y6
-	VMOVUPS      constant37<>+0(SB), Y12
-	VFMADD231PS  constant38<>+0(SB), Y4, Y12
+	VFMADD231PS  constant37<>+0(SB), Y4, Y1
+	VMOVUPS      constant38<>+0(SB), Y6
+	VFMADD231PS  constant39<>+0(SB), Y4, Y6
+	VMOVUPS      constant40<>+0(SB), Y12
+	VFMADD231PS  constant41<>+0(SB), Y4, Y12
 	VMULPS       Y4, Y4, Y11
 	VFMADD231PS  Y6, Y11, Y1
-	VFMADD231PS  constant39<>+0(SB), Y11, Y12
+	VFMADD231PS  constant42<>+0(SB), Y11, Y12
 	VMULPS       Y11, Y11, Y0
 	VFMADD231PS  Y12, Y0, Y1
 	VMULPS       512(DX), Y15, Y9
@@ -15877,25 +17925,25 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       constant8<>+0(SB), Y11, Y12
 	VMULPS       Y12, Y12, Y0
 	VMOVUPS      constant1<>+0(SB), Y15
-	VFMADD231PS  constant29<>+0(SB), Y0, Y15
-	VMOVUPS      constant30<>+0(SB), Y10
-	VFMADD231PS  constant31<>+0(SB), Y0, Y10
-	VMOVUPS      constant32<>+0(SB), Y4
-	VFMADD231PS  constant33<>+0(SB), Y0, Y4
+	VFMADD231PS  constant32<>+0(SB), Y0, Y15
+	VMOVUPS      constant33<>+0(SB), Y10
+	VFMADD231PS  constant34<>+0(SB), Y0, Y10
+	VMOVUPS      constant35<>+0(SB), Y4
+	VFMADD231PS  constant36<>+0(SB), Y0, Y4
 	VMULPS       Y0, Y0, Y14
 	VFMADD231PS  Y10, Y14, Y15
 	VMULPS       Y14, Y14, Y3
 	VFMADD231PS  Y4, Y3, Y15
 	VMULPS       Y15, Y12, Y5
 	VMOVUPS      constant1<>+0(SB), Y11
-	VFMADD231PS  constant34<>+0(SB), Y0, Y11
-	VMOVUPS      constant35<>+0(SB), Y10
-	VFMADD231PS  constant36<>+0(SB), Y0, Y10
-	VMOVUPS      constant37<>+0(SB), Y14
-	VFMADD231PS  constant38<>+0(SB), Y0, Y14
+	VFMADD231PS  constant37<>+0(SB), Y0, Y11
+	VMOVUPS      constant38<>+0(SB), Y10
+	VFMADD231PS  constant39<>+0(SB), Y0, Y10
+	VMOVUPS      constant40<>+0(SB), Y14
+	VFMADD231PS  constant41<>+0(SB), Y0, Y14
 	VMULPS       Y0, Y0, Y4
 	VFMADD231PS  Y10, Y4, Y11
-	VFMADD231PS  constant39<>+0(SB), Y4, Y14
+	VFMADD231PS  constant42<>+0(SB), Y4, Y14
 	VMULPS       Y4, Y4, Y3
 	VFMADD231PS  Y14, Y3, Y11
 	VMULPS       Y8, Y5, Y12
@@ -15989,35 +18037,35 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant42<>+0(SB)/8, $0x3a83126f3a83126f
-DATA constant42<>+8(SB)/8, $0x3a83126f3a83126f
-DATA constant42<>+16(SB)/8, $0x3a83126f3a83126f
-DATA constant42<>+24(SB)/8, $0x3a83126f3a83126f
-DATA constant42<>+32(SB)/8, $0x3a83126f3a83126f
-DATA constant42<>+40(SB)/8, $0x3a83126f3a83126f
-DATA constant42<>+48(SB)/8, $0x3a83126f3a83126f
-DATA constant42<>+56(SB)/8, $0x3a83126f3a83126f
-GLOBL constant42<>(SB), RODATA|NOPTR, $64
+DATA constant45<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant45<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant45<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant45<>+24(SB)/8, $0x3a83126f3a83126f
+DATA constant45<>+32(SB)/8, $0x3a83126f3a83126f
+DATA constant45<>+40(SB)/8, $0x3a83126f3a83126f
+DATA constant45<>+48(SB)/8, $0x3a83126f3a83126f
+DATA constant45<>+56(SB)/8, $0x3a83126f3a83126f
+GLOBL constant45<>(SB), RODATA|NOPTR, $64
 
-DATA constant43<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA constant43<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA constant43<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA constant43<>+24(SB)/8, $0x3c23d70a3c23d70a
-DATA constant43<>+32(SB)/8, $0x3c23d70a3c23d70a
-DATA constant43<>+40(SB)/8, $0x3c23d70a3c23d70a
-DATA constant43<>+48(SB)/8, $0x3c23d70a3c23d70a
-DATA constant43<>+56(SB)/8, $0x3c23d70a3c23d70a
-GLOBL constant43<>(SB), RODATA|NOPTR, $64
+DATA constant46<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA constant46<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA constant46<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA constant46<>+24(SB)/8, $0x3c23d70a3c23d70a
+DATA constant46<>+32(SB)/8, $0x3c23d70a3c23d70a
+DATA constant46<>+40(SB)/8, $0x3c23d70a3c23d70a
+DATA constant46<>+48(SB)/8, $0x3c23d70a3c23d70a
+DATA constant46<>+56(SB)/8, $0x3c23d70a3c23d70a
+GLOBL constant46<>(SB), RODATA|NOPTR, $64
 
-DATA constant44<>+0(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+8(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+16(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+24(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+32(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+40(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+48(SB)/8, $0xbf7ff972bf7ff972
-DATA constant44<>+56(SB)/8, $0xbf7ff972bf7ff972
-GLOBL constant44<>(SB), RODATA|NOPTR, $64
+DATA constant47<>+0(SB)/8, $0xbf7ff972bf7ff972
+DATA constant47<>+8(SB)/8, $0xbf7ff972bf7ff972
+DATA constant47<>+16(SB)/8, $0xbf7ff972bf7ff972
+DATA constant47<>+24(SB)/8, $0xbf7ff972bf7ff972
+DATA constant47<>+32(SB)/8, $0xbf7ff972bf7ff972
+DATA constant47<>+40(SB)/8, $0xbf7ff972bf7ff972
+DATA constant47<>+48(SB)/8, $0xbf7ff972bf7ff972
+DATA constant47<>+56(SB)/8, $0xbf7ff972bf7ff972
+GLOBL constant47<>(SB), RODATA|NOPTR, $64
 
 // func ikTwoBoneAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -16097,7 +18145,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      Y8, 800(DI)
 	VMINPS       Y3, Y15, Y8
 	VMINPS       Y14, Y8, Y3
-	VMULPS       constant43<>+0(SB), Y0, Y15
+	VMULPS       constant46<>+0(SB), Y0, Y15
 	VCMPPS       $0x1a, Y15, Y3, Y8
 	VMOVUPS      192(SI), Y3
 	VMULPS       Y3, Y3, Y15
@@ -16109,7 +18157,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y14, Y14, Y15
 	VMOVUPS      Y0, 896(DI)
 	VSQRTPS      Y15, Y0
-	VCMPPS       $0x1a, constant13<>+0(SB), Y0, Y15
+	VCMPPS       $0x1a, constant16<>+0(SB), Y0, Y15
 	VMOVUPS      Y2, 928(DI)
 	VMULPS       Y13, Y11, Y2
 	VFNMADD231PS Y9, Y12, Y2
@@ -16171,7 +18219,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y5, Y2, Y6
 	VMULPS       Y11, Y2, Y1
 	VMULPS       Y3, Y2, Y8
-	VMULPS       constant45<>+0(SB), Y12, Y13
+	VMULPS       constant48<>+0(SB), Y12, Y13
 	VCMPPS       $0x1a, Y13, Y14, Y9
 	VMOVUPS      1152(DI), Y0
 	VORPS        Y9, Y0, Y15
@@ -16182,7 +18230,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      160(SI), Y5
 	VFMADD231PS  Y5, Y5, Y10
 	VSQRTPS      Y10, Y11
-	VCMPPS       $0x1a, constant13<>+0(SB), Y11, Y3
+	VCMPPS       $0x1a, constant16<>+0(SB), Y11, Y3
 	VMOVUPS      1088(DI), Y2
 	VMULPS       1120(DI), Y2, Y12
 	VMOVUPS      736(DI), Y14
@@ -16197,7 +18245,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  1120(DI), Y14, Y10
 	VMOVUPS      Y11, 1152(DI)
 	VADDPS       constant1<>+0(SB), Y10, Y11
-	VCMPPS       $0x1a, constant46<>+0(SB), Y11, Y10
+	VCMPPS       $0x1a, constant49<>+0(SB), Y11, Y10
 	VORPS        Y10, Y15, Y5
 	VMULPS       Y8, Y2, Y15
 	VFNMADD231PS Y1, Y14, Y15
@@ -16249,13 +18297,13 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y2, Y1, Y4
 	VMULPS       Y13, Y1, Y15
 	VMULPS       Y11, Y1, Y10
-	VMULPS       constant43<>+0(SB), Y14, Y9
+	VMULPS       constant46<>+0(SB), Y14, Y9
 	VCMPPS       $0x1a, Y9, Y12, Y3
 	VORPS        Y3, Y5, Y6
 	VMOVUPS      864(DI), Y8
 	VMINPS       896(DI), Y8, Y0
 	VMOVUPS      768(DI), Y7
-	VANDPS       constant18<>+0(SB), Y7, Y2
+	VANDPS       constant21<>+0(SB), Y7, Y2
 	VMAXPS       Y2, Y0, Y13
 	VMOVUPS      constant8<>+0(SB), Y11
 	VDIVPS       Y13, Y11, Y1
@@ -16312,7 +18360,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y5, Y1, Y7
 	VFMADD231PS  Y14, Y13, Y7
 	VADDPS       constant1<>+0(SB), Y7, Y12
-	VCMPPS       $0x1a, constant46<>+0(SB), Y12, Y2
+	VCMPPS       $0x1a, constant49<>+0(SB), Y12, Y2
 	VORPS        Y2, Y6, Y5
 	VMULPS       736(DI), Y9, Y1
 	VFNMADD231PS 704(DI), Y8, Y1
@@ -16355,7 +18403,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y2, Y7, Y4
 	VFMADD231PS  Y0, Y11, Y4
 	VADDPS       constant1<>+0(SB), Y4, Y15
-	VCMPPS       $0x1a, constant46<>+0(SB), Y15, Y6
+	VCMPPS       $0x1a, constant49<>+0(SB), Y15, Y6
 	VORPS        Y6, Y5, Y14
 	VMULPS       Y8, Y1, Y7
 	VFNMADD231PS Y9, Y10, Y7
@@ -16423,7 +18471,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y10, Y15, Y5
 	VFMADD231PS  Y7, Y2, Y5
 	VADDPS       constant1<>+0(SB), Y5, Y4
-	VCMPPS       $0x1a, constant46<>+0(SB), Y4, Y6
+	VCMPPS       $0x1a, constant49<>+0(SB), Y4, Y6
 	VORPS        Y6, Y14, Y11
 	VMOVUPS      Y13, 288(SI)
 	VMOVUPS      Y9, 320(SI)
@@ -16438,25 +18486,25 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant45<>+0(SB)/8, $0x3b03126f3b03126f
-DATA constant45<>+8(SB)/8, $0x3b03126f3b03126f
-DATA constant45<>+16(SB)/8, $0x3b03126f3b03126f
-DATA constant45<>+24(SB)/8, $0x3b03126f3b03126f
-DATA constant45<>+32(SB)/8, $0x3b03126f3b03126f
-DATA constant45<>+40(SB)/8, $0x3b03126f3b03126f
-DATA constant45<>+48(SB)/8, $0x3b03126f3b03126f
-DATA constant45<>+56(SB)/8, $0x3b03126f3b03126f
-GLOBL constant45<>(SB), RODATA|NOPTR, $64
+DATA constant48<>+0(SB)/8, $0x3b03126f3b03126f
+DATA constant48<>+8(SB)/8, $0x3b03126f3b03126f
+DATA constant48<>+16(SB)/8, $0x3b03126f3b03126f
+DATA constant48<>+24(SB)/8, $0x3b03126f3b03126f
+DATA constant48<>+32(SB)/8, $0x3b03126f3b03126f
+DATA constant48<>+40(SB)/8, $0x3b03126f3b03126f
+DATA constant48<>+48(SB)/8, $0x3b03126f3b03126f
+DATA constant48<>+56(SB)/8, $0x3b03126f3b03126f
+GLOBL constant48<>(SB), RODATA|NOPTR, $64
 
-DATA constant46<>+0(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant46<>+8(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant46<>+16(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant46<>+24(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant46<>+32(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant46<>+40(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant46<>+48(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant46<>+56(SB)/8, $0x3ca3d70a3ca3d70a
-GLOBL constant46<>(SB), RODATA|NOPTR, $64
+DATA constant49<>+0(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant49<>+8(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant49<>+16(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant49<>+24(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant49<>+32(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant49<>+40(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant49<>+48(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant49<>+56(SB)/8, $0x3ca3d70a3ca3d70a
+GLOBL constant49<>(SB), RODATA|NOPTR, $64
 
 // func ikTwoBonePairAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -16552,7 +18600,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      Y4, 800(CX)
 	VMINPS       Y6, Y11, Y4
 	VMINPS       Y13, Y4, Y6
-	VMULPS       constant43<>+0(SB), Y0, Y11
+	VMULPS       constant46<>+0(SB), Y0, Y11
 	VCMPPS       $0x1a, Y11, Y6, Y4
 	VMOVUPS      192(DX), X6
 	VINSERTF128  $0x01, 192(BX), Y6, Y6
@@ -16567,7 +18615,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y10, Y10, Y9
 	VMOVUPS      Y13, 896(CX)
 	VSQRTPS      Y9, Y13
-	VCMPPS       $0x1a, constant13<>+0(SB), Y13, Y9
+	VCMPPS       $0x1a, constant16<>+0(SB), Y13, Y9
 	VMOVUPS      Y0, 928(CX)
 	VMULPS       Y8, Y14, Y0
 	VFNMADD231PS Y7, Y15, Y0
@@ -16634,7 +18682,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y7, Y0, Y15
 	VMULPS       Y2, Y0, Y1
 	VMULPS       Y6, Y0, Y5
-	VMULPS       constant45<>+0(SB), Y14, Y8
+	VMULPS       constant48<>+0(SB), Y14, Y8
 	VCMPPS       $0x1a, Y8, Y10, Y4
 	VMOVUPS      1184(CX), Y13
 	VORPS        Y4, Y13, Y9
@@ -16648,7 +18696,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y3, Y3, Y7
 	VFMADD231PS  Y12, Y12, Y7
 	VSQRTPS      Y7, Y2
-	VCMPPS       $0x1a, constant13<>+0(SB), Y2, Y6
+	VCMPPS       $0x1a, constant16<>+0(SB), Y2, Y6
 	VMOVUPS      1120(CX), Y0
 	VMULPS       1152(CX), Y0, Y14
 	VMOVUPS      768(CX), Y10
@@ -16663,7 +18711,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  1152(CX), Y10, Y7
 	VMOVUPS      Y2, 1184(CX)
 	VADDPS       constant1<>+0(SB), Y7, Y2
-	VCMPPS       $0x1a, constant46<>+0(SB), Y2, Y7
+	VCMPPS       $0x1a, constant49<>+0(SB), Y2, Y7
 	VMOVUPS      Y12, 1280(CX)
 	VORPS        Y7, Y9, Y12
 	VMULPS       Y5, Y0, Y9
@@ -16716,13 +18764,13 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y0, Y1, Y3
 	VMULPS       Y8, Y1, Y9
 	VMULPS       Y2, Y1, Y7
-	VMULPS       constant43<>+0(SB), Y10, Y4
+	VMULPS       constant46<>+0(SB), Y10, Y4
 	VCMPPS       $0x1a, Y4, Y14, Y6
 	VORPS        Y6, Y12, Y15
 	VMOVUPS      896(CX), Y5
 	VMINPS       928(CX), Y5, Y13
 	VMOVUPS      864(CX), Y11
-	VANDPS       constant18<>+0(SB), Y11, Y0
+	VANDPS       constant21<>+0(SB), Y11, Y0
 	VMAXPS       Y0, Y13, Y8
 	VMOVUPS      constant8<>+0(SB), Y2
 	VDIVPS       Y8, Y2, Y1
@@ -16779,7 +18827,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y12, Y1, Y11
 	VFMADD231PS  Y10, Y8, Y11
 	VADDPS       constant1<>+0(SB), Y11, Y14
-	VCMPPS       $0x1a, constant46<>+0(SB), Y14, Y0
+	VCMPPS       $0x1a, constant49<>+0(SB), Y14, Y0
 	VORPS        Y0, Y15, Y12
 	VMULPS       768(CX), Y4, Y1
 	VFNMADD231PS 736(CX), Y5, Y1
@@ -16822,7 +18870,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y0, Y11, Y3
 	VFMADD231PS  Y13, Y2, Y3
 	VADDPS       constant1<>+0(SB), Y3, Y9
-	VCMPPS       $0x1a, constant46<>+0(SB), Y9, Y15
+	VCMPPS       $0x1a, constant49<>+0(SB), Y9, Y15
 	VORPS        Y15, Y12, Y10
 	VMULPS       Y5, Y1, Y11
 	VFNMADD231PS Y4, Y7, Y11
@@ -16890,7 +18938,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y7, Y9, Y12
 	VFMADD231PS  Y11, Y0, Y12
 	VADDPS       constant1<>+0(SB), Y12, Y3
-	VCMPPS       $0x1a, constant46<>+0(SB), Y3, Y15
+	VCMPPS       $0x1a, constant49<>+0(SB), Y3, Y15
 	VORPS        Y15, Y10, Y2
 	VMOVUPS      X8, 288(DX)
 	VEXTRACTF128 $0x01, Y8, 288(BX)
@@ -16943,7 +18991,7 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y13, Y13, Y14
 	VSQRTPS      Y14, Y15
 	VADDPS       Y15, Y7, Y1
-	VMULPS       constant47<>+0(SB), Y1, Y3
+	VMULPS       constant50<>+0(SB), Y1, Y3
 	VSUBPS       448(DX), Y8, Y5
 	VSUBPS       480(DX), Y10, Y6
 	VSUBPS       512(DX), Y12, Y0
@@ -16956,7 +19004,7 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VADDPS       576(AX), Y10, Y13
 	VADDPS       608(AX), Y12, Y14
 	VMOVUPS      640(CX), Y7
-	VCMPPS       $0x1a, constant13<>+0(SB), Y7, Y15
+	VCMPPS       $0x1a, constant16<>+0(SB), Y7, Y15
 	VMULPS       constant8<>+0(SB), Y1, Y5
 	VBLENDVPS    Y15, Y5, Y7, Y6
 	VMOVUPS      736(AX), Y0
@@ -16969,30 +19017,30 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      704(AX), Y7
 	VFMADD231PS  Y7, Y7, Y12
 	VSQRTPS      Y12, Y15
-	VMAXPS       constant12<>+0(SB), Y15, Y5
+	VMAXPS       constant11<>+0(SB), Y15, Y5
 	VMOVUPS      constant1<>+0(SB), Y0
 	VDIVPS       Y5, Y0, Y6
-	VCMPPS       $0x1a, constant13<>+0(SB), Y15, Y2
-	VANDPS       constant18<>+0(SB), Y15, Y3
+	VCMPPS       $0x1a, constant16<>+0(SB), Y15, Y2
+	VANDPS       constant21<>+0(SB), Y15, Y3
 	VMOVUPS      672(AX), Y4
-	VANDPS       constant18<>+0(SB), Y4, Y12
+	VANDPS       constant21<>+0(SB), Y4, Y12
 	VMINPS       Y12, Y3, Y5
 	VMAXPS       Y12, Y3, Y0
 	VMOVUPS      Y1, 704(CX)
-	VMAXPS       constant12<>+0(SB), Y0, Y1
+	VMAXPS       constant11<>+0(SB), Y0, Y1
 	VDIVPS       Y1, Y5, Y0
 	VMULPS       Y0, Y0, Y5
 	VMOVUPS      constant1<>+0(SB), Y1
-	VFMADD231PS  constant19<>+0(SB), Y5, Y1
+	VFMADD231PS  constant22<>+0(SB), Y5, Y1
 	VMOVUPS      Y9, 736(CX)
-	VMOVUPS      constant20<>+0(SB), Y9
-	VFMADD231PS  constant21<>+0(SB), Y5, Y9
+	VMOVUPS      constant23<>+0(SB), Y9
+	VFMADD231PS  constant24<>+0(SB), Y5, Y9
 	VMOVUPS      Y14, 768(CX)
-	VMOVUPS      constant22<>+0(SB), Y14
-	VFMADD231PS  constant23<>+0(SB), Y5, Y14
+	VMOVUPS      constant25<>+0(SB), Y14
+	VFMADD231PS  constant26<>+0(SB), Y5, Y14
 	VMOVUPS      Y8, 800(CX)
-	VMOVUPS      constant24<>+0(SB), Y8
-	VFMADD231PS  constant25<>+0(SB), Y5, Y8
+	VMOVUPS      constant27<>+0(SB), Y8
+	VFMADD231PS  constant28<>+0(SB), Y5, Y8
 	VMOVUPS      Y11, 832(CX)
 	VMULPS       Y5, Y5, Y11
 	VFMADD231PS  Y9, Y11, Y1
@@ -17000,19 +19048,19 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y11, Y11, Y5
 	VFMADD231PS  Y14, Y5, Y1
 	VMULPS       Y5, Y5, Y9
-	VFMADD231PS  constant26<>+0(SB), Y9, Y1
+	VFMADD231PS  constant29<>+0(SB), Y9, Y1
 	VMULPS       Y1, Y0, Y8
 	VSUBPS       Y3, Y12, Y11
-	VMOVUPS      constant27<>+0(SB), Y14
+	VMOVUPS      constant30<>+0(SB), Y14
 	VSUBPS       Y8, Y14, Y5
 	VBLENDVPS    Y11, Y5, Y8, Y9
-	VMOVUPS      constant28<>+0(SB), Y0
+	VMOVUPS      constant31<>+0(SB), Y0
 	VSUBPS       Y9, Y0, Y1
 	VBLENDVPS    Y4, Y1, Y9, Y3
 	VANDPS       constant6<>+0(SB), Y15, Y12
 	VXORPS       Y12, Y3, Y14
 	VMINPS       672(CX), Y14, Y8
-	VBLENDVPS    Y2, constant13<>+0(SB), Y8, Y11
+	VBLENDVPS    Y2, constant16<>+0(SB), Y8, Y11
 	VMULPS       Y6, Y7, Y5
 	VMULPS       Y6, Y10, Y0
 	VXORPS       constant6<>+0(SB), Y0, Y4
@@ -17020,40 +19068,40 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VMULPS       constant8<>+0(SB), Y9, Y1
 	VMULPS       Y1, Y1, Y15
 	VMOVUPS      constant1<>+0(SB), Y3
-	VFMADD231PS  constant29<>+0(SB), Y15, Y3
-	VMOVUPS      constant30<>+0(SB), Y12
-	VFMADD231PS  constant31<>+0(SB), Y15, Y12
-	VMOVUPS      constant32<>+0(SB), Y14
-	VFMADD231PS  constant33<>+0(SB), Y15, Y14
+	VFMADD231PS  constant32<>+0(SB), Y15, Y3
+	VMOVUPS      constant33<>+0(SB), Y12
+	VFMADD231PS  constant34<>+0(SB), Y15, Y12
+	VMOVUPS      constant35<>+0(SB), Y14
+	VFMADD231PS  constant36<>+0(SB), Y15, Y14
 	VMULPS       Y15, Y15, Y2
 	VFMADD231PS  Y12, Y2, Y3
 	VMULPS       Y2, Y2, Y8
 	VFMADD231PS  Y14, Y8, Y3
 	VMULPS       Y3, Y1, Y7
 	VMOVUPS      constant1<>+0(SB), Y10
-	VFMADD231PS  constant34<>+0(SB), Y15, Y10
-	VMOVUPS      constant35<>+0(SB), Y6
-	VFMADD231PS  constant36<>+0(SB), Y15, Y6
-	VMOVUPS      constant37<>+0(SB), Y0
-	VFMADD231PS  constant38<>+0(SB), Y15, Y0
+	VFMADD231PS  constant37<>+0(SB), Y15, Y10
+	VMOVUPS      constant38<>+0(SB), Y6
+	VFMADD231PS  constant39<>+0(SB), Y15, Y6
+	VMOVUPS      constant40<>+0(SB), Y0
+	VFMADD231PS  constant41<>+0(SB), Y15, Y0
 	VMULPS       Y15, Y15, Y11
 	VFMADD231PS  Y6, Y11, Y10
-	VFMADD231PS  constant39<>+0(SB), Y11, Y0
+	VFMADD231PS  constant42<>+0(SB), Y11, Y0
 	VMULPS       Y11, Y11, Y9
 	VFMADD231PS  Y0, Y9, Y10
 	VMULPS       Y5, Y7, Y12
-	VMULPS       constant13<>+0(SB), Y7, Y2
+	VMULPS       constant16<>+0(SB), Y7, Y2
 	VMULPS       Y4, Y7, Y14
-	VMULPS       constant13<>+0(SB), Y2, Y8
+	VMULPS       constant16<>+0(SB), Y2, Y8
 	VFNMADD231PS Y13, Y14, Y8
-	VMULPS       constant13<>+0(SB), Y14, Y1
-	VFNMADD231PS constant13<>+0(SB), Y12, Y1
+	VMULPS       constant16<>+0(SB), Y14, Y1
+	VFNMADD231PS constant16<>+0(SB), Y12, Y1
 	VMULPS       Y13, Y12, Y3
-	VFNMADD231PS constant13<>+0(SB), Y2, Y3
+	VFNMADD231PS constant16<>+0(SB), Y2, Y3
 	VADDPS       Y8, Y8, Y15
 	VADDPS       Y1, Y1, Y6
 	VADDPS       Y3, Y3, Y11
-	VMOVUPS      constant13<>+0(SB), Y0
+	VMOVUPS      constant16<>+0(SB), Y0
 	VMOVAPS      Y0, Y9
 	VFMADD231PS  Y15, Y10, Y9
 	VFMADD231PS  Y6, Y10, Y13
@@ -17117,15 +19165,15 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant47<>+0(SB)/8, $0x3f7ae1483f7ae148
-DATA constant47<>+8(SB)/8, $0x3f7ae1483f7ae148
-DATA constant47<>+16(SB)/8, $0x3f7ae1483f7ae148
-DATA constant47<>+24(SB)/8, $0x3f7ae1483f7ae148
-DATA constant47<>+32(SB)/8, $0x3f7ae1483f7ae148
-DATA constant47<>+40(SB)/8, $0x3f7ae1483f7ae148
-DATA constant47<>+48(SB)/8, $0x3f7ae1483f7ae148
-DATA constant47<>+56(SB)/8, $0x3f7ae1483f7ae148
-GLOBL constant47<>(SB), RODATA|NOPTR, $64
+DATA constant50<>+0(SB)/8, $0x3f7ae1483f7ae148
+DATA constant50<>+8(SB)/8, $0x3f7ae1483f7ae148
+DATA constant50<>+16(SB)/8, $0x3f7ae1483f7ae148
+DATA constant50<>+24(SB)/8, $0x3f7ae1483f7ae148
+DATA constant50<>+32(SB)/8, $0x3f7ae1483f7ae148
+DATA constant50<>+40(SB)/8, $0x3f7ae1483f7ae148
+DATA constant50<>+48(SB)/8, $0x3f7ae1483f7ae148
+DATA constant50<>+56(SB)/8, $0x3f7ae1483f7ae148
+GLOBL constant50<>(SB), RODATA|NOPTR, $64
 
 // func ikFitFootPairAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -17175,7 +19223,7 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y11, Y11, Y12
 	VSQRTPS      Y12, Y13
 	VADDPS       Y13, Y14, Y4
-	VMULPS       constant47<>+0(SB), Y4, Y5
+	VMULPS       constant50<>+0(SB), Y4, Y5
 	VSUBPS       Y1, Y7, Y6
 	VSUBPS       Y2, Y8, Y15
 	VSUBPS       Y3, Y9, Y10
@@ -17195,7 +19243,7 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VADDPS       Y15, Y9, Y5
 	VMOVUPS      640(CX), X12
 	VINSERTF128  $0x01, 640(CX), Y12, Y12
-	VCMPPS       $0x1a, constant13<>+0(SB), Y12, Y7
+	VCMPPS       $0x1a, constant16<>+0(SB), Y12, Y7
 	VMULPS       constant8<>+0(SB), Y4, Y13
 	VBLENDVPS    Y7, Y13, Y12, Y8
 	VMOVUPS      736(DX), X6
@@ -17213,33 +19261,33 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y13, Y13, Y9
 	VFMADD231PS  Y8, Y8, Y9
 	VSQRTPS      Y9, Y15
-	VMAXPS       constant12<>+0(SB), Y15, Y12
+	VMAXPS       constant11<>+0(SB), Y15, Y12
 	VMOVUPS      constant1<>+0(SB), Y9
 	VMOVUPS      Y4, 704(CX)
 	VDIVPS       Y12, Y9, Y4
-	VCMPPS       $0x1a, constant13<>+0(SB), Y15, Y12
-	VANDPS       constant18<>+0(SB), Y15, Y9
+	VCMPPS       $0x1a, constant16<>+0(SB), Y15, Y12
+	VANDPS       constant21<>+0(SB), Y15, Y9
 	VMOVUPS      Y14, 736(CX)
-	VANDPS       constant18<>+0(SB), Y6, Y14
+	VANDPS       constant21<>+0(SB), Y6, Y14
 	VMOVUPS      Y3, 768(CX)
 	VMINPS       Y14, Y9, Y3
 	VMOVUPS      Y2, 800(CX)
 	VMAXPS       Y14, Y9, Y2
 	VMOVUPS      Y1, 832(CX)
-	VMAXPS       constant12<>+0(SB), Y2, Y1
+	VMAXPS       constant11<>+0(SB), Y2, Y1
 	VDIVPS       Y1, Y3, Y2
 	VMULPS       Y2, Y2, Y3
 	VMOVUPS      constant1<>+0(SB), Y1
-	VFMADD231PS  constant19<>+0(SB), Y3, Y1
+	VFMADD231PS  constant22<>+0(SB), Y3, Y1
 	VMOVUPS      Y5, 864(CX)
-	VMOVUPS      constant20<>+0(SB), Y5
-	VFMADD231PS  constant21<>+0(SB), Y3, Y5
+	VMOVUPS      constant23<>+0(SB), Y5
+	VFMADD231PS  constant24<>+0(SB), Y3, Y5
 	VMOVUPS      Y7, 896(CX)
-	VMOVUPS      constant22<>+0(SB), Y7
-	VFMADD231PS  constant23<>+0(SB), Y3, Y7
+	VMOVUPS      constant25<>+0(SB), Y7
+	VFMADD231PS  constant26<>+0(SB), Y3, Y7
 	VMOVUPS      Y10, 928(CX)
-	VMOVUPS      constant24<>+0(SB), Y10
-	VFMADD231PS  constant25<>+0(SB), Y3, Y10
+	VMOVUPS      constant27<>+0(SB), Y10
+	VFMADD231PS  constant28<>+0(SB), Y3, Y10
 	VMOVUPS      Y11, 960(CX)
 	VMULPS       Y3, Y3, Y11
 	VFMADD231PS  Y5, Y11, Y1
@@ -17247,13 +19295,13 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y11, Y11, Y3
 	VFMADD231PS  Y7, Y3, Y1
 	VMULPS       Y3, Y3, Y5
-	VFMADD231PS  constant26<>+0(SB), Y5, Y1
+	VFMADD231PS  constant29<>+0(SB), Y5, Y1
 	VMULPS       Y1, Y2, Y10
 	VSUBPS       Y9, Y14, Y11
-	VMOVUPS      constant27<>+0(SB), Y7
+	VMOVUPS      constant30<>+0(SB), Y7
 	VSUBPS       Y10, Y7, Y3
 	VBLENDVPS    Y11, Y3, Y10, Y5
-	VMOVUPS      constant28<>+0(SB), Y2
+	VMOVUPS      constant31<>+0(SB), Y2
 	VSUBPS       Y5, Y2, Y1
 	VBLENDVPS    Y6, Y1, Y5, Y9
 	VANDPS       constant6<>+0(SB), Y15, Y14
@@ -17261,7 +19309,7 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      672(CX), X10
 	VINSERTF128  $0x01, 672(CX), Y10, Y10
 	VMINPS       Y10, Y7, Y11
-	VBLENDVPS    Y12, constant13<>+0(SB), Y11, Y3
+	VBLENDVPS    Y12, constant16<>+0(SB), Y11, Y3
 	VMULPS       Y4, Y8, Y2
 	VMULPS       Y4, Y13, Y6
 	VXORPS       constant6<>+0(SB), Y6, Y5
@@ -17269,40 +19317,40 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VMULPS       constant8<>+0(SB), Y1, Y15
 	VMULPS       Y15, Y15, Y9
 	VMOVUPS      constant1<>+0(SB), Y14
-	VFMADD231PS  constant29<>+0(SB), Y9, Y14
-	VMOVUPS      constant30<>+0(SB), Y7
-	VFMADD231PS  constant31<>+0(SB), Y9, Y7
-	VMOVUPS      constant32<>+0(SB), Y10
-	VFMADD231PS  constant33<>+0(SB), Y9, Y10
+	VFMADD231PS  constant32<>+0(SB), Y9, Y14
+	VMOVUPS      constant33<>+0(SB), Y7
+	VFMADD231PS  constant34<>+0(SB), Y9, Y7
+	VMOVUPS      constant35<>+0(SB), Y10
+	VFMADD231PS  constant36<>+0(SB), Y9, Y10
 	VMULPS       Y9, Y9, Y12
 	VFMADD231PS  Y7, Y12, Y14
 	VMULPS       Y12, Y12, Y11
 	VFMADD231PS  Y10, Y11, Y14
 	VMULPS       Y14, Y15, Y8
 	VMOVUPS      constant1<>+0(SB), Y13
-	VFMADD231PS  constant34<>+0(SB), Y9, Y13
-	VMOVUPS      constant35<>+0(SB), Y4
-	VFMADD231PS  constant36<>+0(SB), Y9, Y4
-	VMOVUPS      constant37<>+0(SB), Y6
-	VFMADD231PS  constant38<>+0(SB), Y9, Y6
+	VFMADD231PS  constant37<>+0(SB), Y9, Y13
+	VMOVUPS      constant38<>+0(SB), Y4
+	VFMADD231PS  constant39<>+0(SB), Y9, Y4
+	VMOVUPS      constant40<>+0(SB), Y6
+	VFMADD231PS  constant41<>+0(SB), Y9, Y6
 	VMULPS       Y9, Y9, Y0
 	VFMADD231PS  Y4, Y0, Y13
-	VFMADD231PS  constant39<>+0(SB), Y0, Y6
+	VFMADD231PS  constant42<>+0(SB), Y0, Y6
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y6, Y3, Y13
 	VMULPS       Y2, Y8, Y1
-	VMULPS       constant13<>+0(SB), Y8, Y7
+	VMULPS       constant16<>+0(SB), Y8, Y7
 	VMULPS       Y5, Y8, Y12
-	VMULPS       constant13<>+0(SB), Y7, Y10
+	VMULPS       constant16<>+0(SB), Y7, Y10
 	VFNMADD231PS 960(CX), Y12, Y10
-	VMULPS       constant13<>+0(SB), Y12, Y11
-	VFNMADD231PS constant13<>+0(SB), Y1, Y11
+	VMULPS       constant16<>+0(SB), Y12, Y11
+	VFNMADD231PS constant16<>+0(SB), Y1, Y11
 	VMULPS       960(CX), Y1, Y15
-	VFNMADD231PS constant13<>+0(SB), Y7, Y15
+	VFNMADD231PS constant16<>+0(SB), Y7, Y15
 	VADDPS       Y10, Y10, Y14
 	VADDPS       Y11, Y11, Y9
 	VADDPS       Y15, Y15, Y4
-	VMOVUPS      constant13<>+0(SB), Y0
+	VMOVUPS      constant16<>+0(SB), Y0
 	VMOVAPS      Y0, Y6
 	VFMADD231PS  Y14, Y13, Y6
 	VMOVUPS      960(CX), Y3

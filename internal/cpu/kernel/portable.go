@@ -18,6 +18,13 @@ var portable = Set{
 		func(job *SkinJob) { skin(job, WithNormalMatrices) },
 		func(job *SkinJob) { skin(job, WithTangents+WithNormalMatrices) },
 	},
+	Dual: [...]func(*DualJob){
+		func(job *DualJob) { skinDual(job, 0) },
+		func(job *DualJob) { skinDual(job, WithTangents) },
+		func(job *DualJob) { skinDual(job, WithNormalMatrices) },
+		func(job *DualJob) { skinDual(job, WithTangents+WithNormalMatrices) },
+	},
+	Mix: mix,
 }
 
 // at returns the value that lies some bytes after base.

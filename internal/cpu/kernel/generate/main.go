@@ -28,10 +28,13 @@ func main() {
 		m.function("emitWorlds", func() { m.emit(m.loadRows) })
 
 		m.function("morph", m.morph)
-		m.function("skin", func() { m.skin(0) })
-		m.function("skinTangents", func() { m.skin(kernel.WithTangents) })
-		m.function("skinUneven", func() { m.skin(kernel.WithNormalMatrices) })
-		m.function("skinUnevenTangents", func() { m.skin(kernel.WithNormalMatrices + kernel.WithTangents) })
+		for variant, name := range [...]string{kernel.WithTangents: "Tangents", kernel.WithNormalMatrices: "Uneven", kernel.WithNormalMatrices + kernel.WithTangents: "UnevenTangents"} {
+			m.function("skin"+name, func() { m.skin(variant) })
+			m.function("dual"+name, func() { m.skinDual(variant) })
+		}
+		if !m.wide() {
+			m.function("mix", m.mix)
+		}
 
 		m.springKernels()
 	}

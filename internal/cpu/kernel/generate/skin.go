@@ -41,10 +41,15 @@ type skinner struct {
 	offset, joints, weights reg.Register
 }
 
-// skin takes one vertex in each quarter of a vector.
-func (m *machine) skin(variant int) {
+func (m *machine) newSkinner() skinner {
 	s := skinner{m, load64(operand.U32(0)), load64(m.skinField("Influences")), load64(m.skinField("ArrayBytes"))}
 	build.ADDQ(s.joints, s.weights)
+	return s
+}
+
+// skin takes one vertex in each quarter of a vector.
+func (m *machine) skin(variant int) {
+	s := m.newSkinner()
 	output, positions, normals, matrices := load64(m.skinField("Output")), load64(m.skinField("Positions")), load64(m.skinField("Normals")), load64(m.skinField("Matrices"))
 	m.repeat(load64(m.skinField("Count")), m.quarters(), func() {
 		columns := s.blendMatrices(matrices)
