@@ -61,11 +61,6 @@ func (e *evaluator) prepare(previous frame.Evaluator) (err error) {
 	case g.current != nil && frame.Evaluator(g.current) != previous:
 		return errors.New("another service uses this GPU; give this one wgpu.Share(gpu.Device(), wgpu.WithLock(gpu))")
 	}
-	if e.host == nil && g.compilesSlowly() {
-		if err := g.compileAll(); err != nil {
-			return err
-		}
-	}
 	if e.host == nil && g.device.HasFeature(webgpu.FeatureName_TimestampQuery) {
 		if e.timer, err = g.newTimer(); err != nil {
 			return err

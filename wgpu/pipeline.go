@@ -3,7 +3,6 @@ package wgpu
 import (
 	"fmt"
 	"regexp"
-	"runtime"
 	"strconv"
 	"time"
 
@@ -97,31 +96,19 @@ type kernel struct {
 
 // Compile compiles every variant of every kernel that is not compiled yet, so that no later Update waits for one.
 // Otherwise each is compiled by the first Update that needs it, which says so in FrameStats.Compile. Call it
-// while a game loads. On DX12, whose compiler takes seconds, a service that starts on the GPU calls it itself.
+// while a game loads, above all on DX12, whose compiler takes seconds.
 func (g *GPU) Compile() error {
 	g.Lock()
 	defer g.Unlock()
-	if err := g.compileAll(); err != nil {
-		return fmt.Errorf("wgpu: Compile: %w", err)
-	}
-	return nil
-}
-
-func (g *GPU) compileAll() error {
 	if g.device == nil {
-		return errClosed
+		return fmt.Errorf("wgpu: Compile: %w", errClosed)
 	}
 	for _, v := range shader.Variants {
 		if _, err := g.variant(v); err != nil {
-			return err
+			return fmt.Errorf("wgpu: Compile: %w", err)
 		}
 	}
 	return nil
-}
-
-// compilesSlowly reports whether the API is DX12, or may be: a shared device does not tell.
-func (g *GPU) compilesSlowly() bool {
-	return g.info.API == "dx12" || g.info.API == "" && runtime.GOOS == "windows"
 }
 
 // variant returns a variant of a kernel, which it compiles on first use.

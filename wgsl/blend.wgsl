@@ -14,52 +14,59 @@ fn bone_float(at: u32, i: u32) -> f32 {
     return bone_heap[at + i / 4u][i % 4u];
 }
 
-fn blend_joint(record: Record, rig: RigHeader, joint: u32) -> Local {
+fn blend_joint(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local {
+    skip_if_still(rig, level, joint);
     let rows = bone_matrix(rig.rest + 3u * joint);
     let rest = Local(rows.x, rows.y, rows.z);
-    var pose = rest;
+    var t = new_layer(rest.translation);
+    var r = new_layer(rest.rotation);
+    var s = new_layer(rest.scale);
+    var own = new_layer(rest.rotation); // These three are for layers in model space.
+    var total = 0.0;
     var in_model_space = 0u; // How many of the layers so far are.
-    var at = record.plays;
-    while at < record.plays + record.play_count {
-        var t = Blend(pose.translation, vec4f(), 0.0);
-        var r = Blend(pose.rotation, vec4f(), 0.0);
-        var s = Blend(pose.scale, vec4f(), 0.0);
-        var own = Blend(rest.rotation, vec4f(), 0.0);
-        var total = 0.0;
-        loop {
-            let cursor = cursor_heap[at];
-            at++;
-            if is_sampled(cursor) {
-                let found = sample_joint(cursor, own_index(cursor, joint));
-                let weight = masked_weight(cursor, joint);
-                t = add_play(t, TRANSLATION, cursor.flags, weight, found.keyed.x, found.pose.translation, rest.translation);
-                r = add_play(r, ROTATION, cursor.flags, weight, found.keyed.y, found.pose.rotation, rest.rotation);
+    // One loop serves for layers and plays, since DX12's compiler goes over an inner loop several times.
+    for (var at = record.plays; at < record.plays + record.play_count; at++) {
+        let cursor = cursor_heap[at];
+        if is_sampled(cursor) {
+            let found = sample_joint(cursor, own_index(cursor, joint));
+            let weight = masked_weight(cursor, joint);
+            t = add_play(t, TRANSLATION, cursor.flags, weight, found.keyed.x, found.pose.translation, rest.translation);
+            r = add_play(r, ROTATION, cursor.flags, weight, found.keyed.y, found.pose.rotation, rest.rotation);
+            if WITH_SCALES {
                 s = add_play(s, SCALE, cursor.flags, weight, found.keyed.z, found.pose.scale, rest.scale);
-                if WITH_MODEL_SPACE {
-                    own = add_play(own, ROTATION, 0u, cursor.weight, found.keyed.y, found.pose.rotation, rest.rotation);
-                    total += cursor.weight;
+            }
+            if WITH_MODEL_SPACE {
+                own = add_play(own, ROTATION, 0u, cursor.weight, found.keyed.y, found.pose.rotation, rest.rotation);
+                total += cursor.weight;
+            }
+        }
+        if (cursor.flags & ENDS_LAYER) != 0u {
+            var rotation = end_layer(r, ROTATION);
+            if WITH_MODEL_SPACE {
+                if (cursor.flags & MODEL_SPACE) != 0u {
+                    rotation = end_model_space(rig, in_model_space, cursor.mask, joint, own, total, r.value, rotation);
+                    in_model_space++;
                 }
+                own = new_layer(rest.rotation);
+                total = 0.0;
             }
-            if (cursor.flags & ENDS_LAYER) != 0u {
-                break;
+            t = new_layer(end_layer(t, TRANSLATION));
+            r = new_layer(rotation);
+            if WITH_SCALES {
+                s = new_layer(end_layer(s, SCALE));
             }
-        }
-        pose.translation = end_layer(t, TRANSLATION);
-        pose.rotation = end_layer(r, ROTATION);
-        if WITH_MODEL_SPACE && (cursor_heap[at - 1u].flags & MODEL_SPACE) != 0u {
-            pose.rotation = end_model_space(rig, in_model_space, cursor_heap[at - 1u].mask, joint, own, total, r.value, pose.rotation);
-            in_model_space++;
-        }
-        if WITH_SCALES {
-            pose.scale = end_layer(s, SCALE);
         }
     }
-    return pose;
+    return Local(t.value, r.value, s.value);
+}
+
+fn new_layer(below: vec4f) -> Blend {
+    return Blend(below, vec4f(), 0.0);
 }
 
 // Blends the morph that has a place in the bindings' maps. Joint is the one whose mask weight it takes.
 fn blend_morph(record: Record, place: u32, joint: u32, rest: f32) -> f32 {
-    var b = Blend(vec4f(rest), vec4f(), 0.0);
+    var b = new_layer(vec4f(rest));
     for (var at = record.plays; at < record.plays + record.play_count; at++) {
         let cursor = cursor_heap[at];
         if is_sampled(cursor) {
@@ -67,7 +74,7 @@ fn blend_morph(record: Record, place: u32, joint: u32, rest: f32) -> f32 {
             b = add_play(b, MORPH_WEIGHT, cursor.flags, masked_weight(cursor, joint), found.keyed, vec4f(found.weight), vec4f(rest));
         }
         if (cursor.flags & ENDS_LAYER) != 0u {
-            b = Blend(end_layer(b, MORPH_WEIGHT), vec4f(), 0.0);
+            b = new_layer(end_layer(b, MORPH_WEIGHT));
         }
     }
     return b.value.x;
@@ -104,13 +111,15 @@ fn masked_weight(cursor: Cursor, joint: u32) -> f32 {
 fn add_play(before: Blend, channel: u32, flags: u32, play_weight: f32, keyed: bool, value: vec4f, rest: vec4f) -> Blend {
     var b = before;
     let weight = select(0.0, play_weight, keyed);
-    if !WITH_ADDITIVE_LAYERS || (flags & ADDITIVE) == 0u {
+    if WITH_ADDITIVE_LAYERS && (flags & ADDITIVE) != 0u {
+        if (flags & REFERENCE) != 0u {
+            b.sum = select(rest, value, keyed);
+        } else if weight != 0.0 {
+            b.value = add_difference(channel, b.value, value, b.sum, weight);
+        }
+    } else {
         b.sum = add_aligned(channel, b.sum, value, weight);
         b.total += weight;
-    } else if (flags & REFERENCE) != 0u {
-        b.sum = select(rest, value, keyed);
-    } else if weight != 0.0 {
-        b.value = add_difference(channel, b.value, value, b.sum, weight);
     }
     return b;
 }

@@ -34,13 +34,13 @@ struct BindingHeader {
 const BINDING_HEADER_WORDS = 3u;
 
 struct Header {
-    duration: f32,
     joints: u32,
-    intervals: u32,
     columns: u32,
     row_words: u32,
-    rows: u32,
     ranges: u32,
+    rows: u32,
+    intervals: u32,
+    duration: f32,
 }
 
 const HEADER_WORDS = 7u;
@@ -50,8 +50,8 @@ const ROTATION_UNIT = 2147352576.0;
 
 fn load_header(at: u32) -> Header {
     return Header(
-        bitcast<f32>(animation_heap[at + 0u]), animation_heap[at + 1u], animation_heap[at + 2u], animation_heap[at + 3u],
-        animation_heap[at + 4u], animation_heap[at + 5u], animation_heap[at + 6u],
+        animation_heap[at + 0u], animation_heap[at + 1u], animation_heap[at + 2u], animation_heap[at + 3u],
+        animation_heap[at + 4u], animation_heap[at + 5u], bitcast<f32>(animation_heap[at + 6u]),
     );
 }
 

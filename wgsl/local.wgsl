@@ -6,7 +6,12 @@ const FIRST_MORPH = 4096u;
 
 // The stages of a joint, in order. Constraints arrive among the overrides. Every thread of the workgroup calls this.
 fn local_pose(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local {
-    var pose = blend_down_to(record, rig, level, joint);
+    var pose: Local;
+    if WITH_MODEL_SPACE {
+        pose = blend_down_to(record, rig, level, joint);
+    } else {
+        pose = blend_joint(record, rig, level, joint);
+    }
     if WITH_SHAPES && record.shape != 0u {
         pose = apply_shape(pose, record, rig, joint);
     }
@@ -21,7 +26,7 @@ fn local_pose(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local {
 
 // The stages of a morph, in order.
 fn morph_weight(record: Record, rig: RigHeader, level: u32, morph: u32) -> f32 {
-    if is_uploaded(record) {
+    if WITH_UPLOADS && record.uploaded != 0u {
         return bone_float(record.uploaded + 3u * rig.joints, morph);
     }
     skip_if_still(rig, level, index_heap[rig.morph_joints + morph]);
@@ -40,10 +45,6 @@ fn morph_weight(record: Record, rig: RigHeader, level: u32, morph: u32) -> f32 {
         }
     }
     return weight;
-}
-
-fn is_uploaded(record: Record) -> bool {
-    return WITH_UPLOADS && record.uploaded != 0u;
 }
 
 fn bone_matrix(at: u32) -> Affine {

@@ -40,24 +40,20 @@ fn next_down(rig: RigHeader, done: i32, last: u32) -> u32 {
 
 // Is blend_joint, after the joint's ancestors if it needs them.
 fn blend_down_to(record: Record, rig: RigHeader, level: u32, last: u32) -> Local {
-    var from_root = false;
-    if WITH_MODEL_SPACE {
-        from_root = needs_ancestors(record, rig, last);
-        for (var layer = 0u; layer < MOST_MODEL_SPACE_LAYERS; layer++) {
-            own_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
-            layered_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
-        }
+    let from_root = needs_ancestors(record, rig, last);
+    for (var layer = 0u; layer < MOST_MODEL_SPACE_LAYERS; layer++) {
+        own_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
+        layered_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
     }
     var pose = Local();
     var done = -1;
     loop {
         var joint = last;
-        if WITH_MODEL_SPACE && from_root {
+        if from_root {
             joint = next_down(rig, done, last);
         }
-        skip_if_still(rig, level, joint);
-        pose = blend_joint(record, rig, joint);
-        if !WITH_MODEL_SPACE || joint == last {
+        pose = blend_joint(record, rig, level, joint);
+        if joint == last {
             break;
         }
         done = i32(joint);

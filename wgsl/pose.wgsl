@@ -21,28 +21,34 @@ const LINK_WORDS = 4u;
 // In a large crowd a workgroup takes several characters, which then share the cost of zeroing its memory.
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u, @builtin(local_invocation_index) lane: u32) {
-    for (var member = flat_index(id, count); member < page_members[0]; member += count.x * count.y) {
+    let members = page_members[0];
+    for (var member = flat_index(id, count); member < members; member += count.x * count.y) {
         let slot = page_members[member + 1u] & SLOT_MASK;
-        let sight = page_members[member + 1u] >> SLOT_BITS;
-        if has_option(CULLING) && sight == 0u {
-            continue;
-        }
         var record = record_table[slot];
-        let rig = load_rig(record.rig);
-        var posed = is_due(record, slot, uniforms.frame);
+        var posed: bool;
         var level = 0u;
         if has_option(CULLING) {
+            let sight = page_members[member + 1u] >> SLOT_BITS;
+            if sight == 0u {
+                continue;
+            }
             posed = (sight & POSED) != 0u;
             level = level_of(sight);
             record.fresh = select(0u, uniforms.frame, (sight & FRESH) != 0u);
+        } else {
+            posed = is_due(record, slot, uniforms.frame);
         }
+        let rig = load_rig(record.rig);
         if posed {
             pose_character(record, rig, level, lane);
-        } else if has_option(HISTORY) {
-            remember_pose(record, rig, lane);
         }
-        if has_option(HISTORY) && lane == 0u {
-            remember_placement(record, rig, slot);
+        if WITH_HISTORY && has_option(HISTORY) {
+            if !posed {
+                remember_pose(record, rig, lane);
+            }
+            if lane == 0u {
+                remember_placement(record, rig, slot);
+            }
         }
     }
 }
@@ -52,7 +58,7 @@ fn pose_character(record: Record, rig: RigHeader, level: u32, lane: u32) {
     loop {
         // Threads to spare repeat the last joint, so that all of them reach every barrier.
         let joint = min(first + lane, rig.joints - 1u);
-        if is_uploaded(record) {
+        if WITH_UPLOADS && record.uploaded != 0u {
             share_matrix(lane, bone_matrix(record.uploaded + 3u * joint));
             workgroupBarrier();
         } else {
@@ -109,10 +115,14 @@ fn compose_chunk(record: Record, rig: RigHeader, joint: u32, lane: u32, own: Aff
 // The thread that replaces a value also keeps it as last frame's, so history needs no barrier.
 fn write_entries(record: Record, rig: RigHeader, number: u32, lane: u32) {
     let end = index_heap[rig.chunk_entries + number + 1u];
-    for (var entry = index_heap[rig.chunk_entries + number] + lane; entry < end; entry += CHUNK) {
+    for (var first = index_heap[rig.chunk_entries + number]; first < end; first += CHUNK) {
+        let entry = first + lane;
+        if entry >= end {
+            continue;
+        }
         let at = record.palette + 3u * entry;
         let m = product(shared_matrix(index_heap[rig.entry_joints + entry] % CHUNK), bone_matrix(rig.inverse_binds + 3u * entry));
-        if has_option(HISTORY) {
+        if WITH_HISTORY && has_option(HISTORY) {
             var before = m;
             if has_past(record) {
                 before = load_matrix(at);
@@ -130,7 +140,7 @@ fn write_weights(record: Record, rig: RigHeader, first: u32, lane: u32, weight: 
     if lane % 4u == 0u && first + lane < rig.morphs {
         let at = record.palette + rig.weights + (first + lane) / 4u;
         let four = vec4f(weight, shared_float(lane + 1u), shared_float(lane + 2u), shared_float(lane + 3u));
-        if has_option(HISTORY) {
+        if WITH_HISTORY && has_option(HISTORY) {
             page_palettes[at + rig.previous] = select(four, page_palettes[at], has_past(record));
         }
         page_palettes[at] = four;

@@ -67,10 +67,11 @@ fn sample_morph(cursor: Cursor, own: u32) -> MorphSample {
     if has_column(track) {
         let rows = rows_of(cursor, header, track) + (track >> KIND_BITS);
         weight = load_float(rows.x) + (load_float(rows.y) - load_float(rows.x)) * cursor.fraction;
-    } else if WITH_EXACT_TRACKS && (track & KIND_MASK) == EXACT {
-        weight = sample_exact(cursor.clip + (track >> KIND_BITS), 1u, cursor.time).x;
     } else {
         weight = load_float(cursor.clip + (track >> KIND_BITS));
+    }
+    if WITH_EXACT_TRACKS && (track & KIND_MASK) == EXACT {
+        weight = sample_exact(cursor.clip + (track >> KIND_BITS), 1u, cursor.time).x;
     }
     return MorphSample(weight, track != UNKEYED);
 }

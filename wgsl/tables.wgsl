@@ -130,13 +130,15 @@ fn has_option(option: u32) -> bool {
     return (uniforms.options & option) != 0u;
 }
 
-// Reports whether the record in a slot is evaluated in a frame.
+// Reports whether the record in a slot is evaluated in a frame. It has one return, or DX12's compiler allows no barrier to depend on it.
 fn is_due(record: Record, slot: u32, frame: u32) -> bool {
-    var turn = record.every == 1u;
-    if record.every > 1u { // A GPU has no instruction to divide integers.
-        turn = (frame + slot + (record.every >> 8u)) % (record.every & 255u) == 0u;
+    var due = true;
+    if record.every != 1u {
+        // A GPU has no instruction to divide integers. Reading the record again keeps compilers from dividing before the test.
+        let every = record_table[slot].every;
+        due = record_table[slot].forced == frame || (every != 0u && (frame + slot + (every >> 8u)) % (every & 255u) == 0u);
     }
-    return turn || record.forced == frame;
+    return due;
 }
 
 fn level_of(sight: u32) -> u32 {

@@ -33,13 +33,14 @@ type Clip []uint32
 
 // A Header starts a packed clip.
 type Header struct {
-	Duration  float32
+	// The pose kernel reads the first four in one load.
 	Joints    uint32
-	Intervals uint32 // One fewer than the rows.
 	Columns   uint32
 	RowWords  uint32
-	Rows      uint32
 	Ranges    uint32
+	Rows      uint32
+	Intervals uint32 // One fewer than the rows.
+	Duration  float32
 }
 
 // A Range maps a vector's column to its values: Bias + Scale × the number read.

@@ -3,6 +3,7 @@ package shader
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/sinew/sinew/internal/frame"
 )
@@ -49,7 +50,7 @@ type Variant struct {
 var Variants = []*Variant{
 	{"patch", "patch", 0},
 	{"seek", "seek", 0},
-	{"pose-plain", "pose", frame.AllFeatures &^ (frame.WithHistory | frame.WithDualQuaternions)},
+	{"pose-plain", "pose", frame.AllFeatures &^ frame.WithDualQuaternions},
 	{"pose-common", "pose", frame.WithExactTracks | frame.WithModelSpace},
 	{"pose-full", "pose", 0},
 	{"skin-plain", "skin", frame.WithHistory | frame.WithDualQuaternions},
@@ -61,10 +62,14 @@ var Variants = []*Variant{
 	{"list", "list", 0},
 }
 
+// Chosen counts how often [Choose] has returned each of Variants, so that a test can tell which it has run.
+var Chosen = make([]atomic.Int64, len(Variants))
+
 // Choose returns the leanest variant of a kernel that has some features, or nil if there is no such kernel.
 func Choose(kernel string, features frame.Features) *Variant {
-	for _, v := range Variants {
+	for i, v := range Variants {
 		if v.Kernel == kernel && v.Lacks&features == 0 {
+			Chosen[i].Add(1)
 			return v
 		}
 	}
@@ -74,10 +79,12 @@ func Choose(kernel string, features frame.Features) *Variant {
 // Source returns the variant's WGSL.
 func (v *Variant) Source() string {
 	var text strings.Builder
+	values := map[string]bool{}
 	for _, c := range constants {
-		fmt.Fprintf(&text, "const %s = %t;\n", c.name, v.Lacks&c.feature == 0)
+		values[c.name] = v.Lacks&c.feature == 0
+		fmt.Fprintf(&text, "const %s = %t;\n", c.name, values[c.name])
 	}
-	return text.String() + "\n" + join(files[v.Kernel]...)
+	return text.String() + "\n" + specialise(join(files[v.Kernel]...), values)
 }
 
 // Kernels returns the source of every variant, by name.
