@@ -1,4 +1,4 @@
-.PHONY: run test bench soak windows dist check-installs
+.PHONY: run test bench gpu-report soak windows dist check-installs
 
 # A crowd of the built-in character: in a window where there is a display, and else in a picture.
 run:
@@ -17,6 +17,12 @@ test:
 bench:
 	@scripts/install run
 	go test ./bench -run '^$$' -bench . -cpu 1 -timeout 1h
+
+# One program that needs no files. It checks every kernel on this machine's adapter, and prints its times as tables.
+gpu-report:
+	@scripts/install run
+	go test -c -tags report -ldflags '-s -w' -o build/gpu-report$(shell go env GOEXE) ./bench
+	build/gpu-report
 
 # The long form of the leak test: 100,000 frames on each back end.
 soak:
