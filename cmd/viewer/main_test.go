@@ -70,7 +70,7 @@ func TestScreenshotNeedsNoDisplay(t *testing.T) {
 	}
 	for _, backend := range []string{"cpu", "gpu"} {
 		code, output := run(t, "--crowd", "4", "--time", "1", "--size", "160x90", "--backend", backend, "--screenshot", path)
-		if want := `(?s)Back end: +` + strings.ToUpper(backend) + `.*Characters: 4\n.*\d µs per character`; code != 0 || !regexp.MustCompile(want).MatchString(output) {
+		if want := `(?s)Back end: +` + strings.ToUpper(backend) + `.*Characters: 4\nTriangles: +[1-9].*\d µs per character`; code != 0 || !regexp.MustCompile(want).MatchString(output) {
 			t.Fatalf("got %d and %q", code, output)
 		}
 		data, _ := os.ReadFile(path)

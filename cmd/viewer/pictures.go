@@ -75,6 +75,11 @@ func printTimes(w io.Writer, s *session.Session) error {
 	if s.Library.Bare() {
 		return nil // With no palette, the service has no work to time.
 	}
+	triangles, err := s.GPU.Triangles(0)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(w, "Triangles:  %d in the main pass\n", triangles)
 	pose, skin, err := s.Measure()
 	if err != nil || pose == 0 { // Nor has it with no clip.
 		return err

@@ -28,14 +28,7 @@ func showWindow(command *cobra.Command, files []string, o *options) error {
 		} else {
 			s.KeepRecovery(filepath.Join(os.TempDir(), fmt.Sprint("sinew-recovery-", os.Getuid())))
 		}
-		s.Open(files, true, func() error {
-			const bearable = 24 // For an adapter that draws on the CPU.
-			if o.start.Crowd > bearable && s.GPU.Adapter().Software {
-				s.Notice.Text = fmt.Sprintf("This machine draws in software, so the crowd starts at %d, not %d. The Crowd tab has more.", bearable, o.start.Crowd)
-				o.start.Crowd = bearable
-			}
-			return s.Begin(o.start)
-		})
+		s.Open(files, true, func() error { return s.Begin(o.start) })
 		err := window.Run(command.Context(), s, func(err error) {
 			rescue(command, s)
 			cli.Abort(command, err)

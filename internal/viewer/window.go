@@ -94,6 +94,7 @@ func (w *Window) Run(ctx context.Context, s *session.Session, lost func(error)) 
 	}
 	defer panels.Close()
 	w.listen(panels)
+	s.GrowCrowds()
 	woken := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() { w.Wake(); close(woken) })
 	defer func() {
@@ -132,12 +133,14 @@ func (w *Window) Run(ctx context.Context, s *session.Session, lost func(error)) 
 }
 
 func (w *Window) frame(s *session.Session, panels *ui.UI, surface *surface, size image.Point, dt float64) error {
+	start := time.Now()
 	if err := panels.Update(size, w.pixelsPerPoint(), dt); err != nil {
 		return err
 	}
 	if err := surface.present(size, panels.Draw); err != nil {
 		return err
 	}
+	s.Pace(start)
 	if title := s.Title(); title != w.title {
 		w.title = title
 		w.glfw.SetTitle(title)

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/asset"
+	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -60,6 +62,18 @@ func (l *Library) Dependencies() (paths []string) {
 	}
 	return paths
 }
+
+// WithLevels returns the library or, for the built-in character, a copy that has its levels of detail.
+func (l *Library) WithLevels() *Library {
+	if !l.BuiltIn {
+		return l
+	}
+	levelled, model := *l, *l.Model
+	levelled.Model, model.Meshes, model.Levels = &model, builtInLevels().Meshes, builtInLevels().Levels
+	return &levelled
+}
+
+var builtInLevels = sync.OnceValue(demo.CharacterWithLevels)
 
 // Bare reports whether there is only a skeleton to show.
 func (l *Library) Bare() bool { return len(l.Model.Meshes) == 0 }

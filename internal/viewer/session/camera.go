@@ -116,7 +116,7 @@ func (s *Session) aimCamera() {
 		s.Camera = Camera(s.camera().Framing(s.subject(), s.aspect()))
 	}
 	if gathered := s.crowds.groups[gathering]; f.gathering && gathered != nil {
-		f.gathering, s.Camera = false, Camera(gathered.Camera(s.aspect()))
+		f.gathering, s.Camera = s.grows(gathered), Camera(gathered.Camera(s.aspect()))
 	}
 	if s.Follow {
 		root := s.JointPosition(s.Library.Pivot)

@@ -17,11 +17,12 @@ type cast struct {
 	layers  []sinew.Layer                     // The body's, and one for each that a scene may have.
 	packed  map[*skeleton.Clip]*sinew.Clip    // The service's form of each clip, and of each in place.
 	inPlace map[*skeleton.Clip]*skeleton.Clip // Each is made when first played.
+	extras  *cast                             // What its crowds are made of, once there has been one.
 }
 
-func newCast(svc *sinew.Service, l *library.Library) (c *cast, err error) {
+func newCast(svc *sinew.Service, l *library.Library, options ...sinew.RigOption) (c *cast, err error) {
 	c = &cast{Library: l, layers: []sinew.Layer{sinew.Body}, packed: map[*skeleton.Clip]*sinew.Clip{}, inPlace: map[*skeleton.Clip]*skeleton.Clip{}}
-	if c.rig, err = svc.Add(l.Model); err != nil {
+	if c.rig, err = svc.Add(l.Model, options...); err != nil {
 		return nil, err
 	}
 	for i, clip := range c.rig.Clips() {
@@ -38,6 +39,20 @@ func newCast(svc *sinew.Service, l *library.Library) (c *cast, err error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+// forCrowds returns the cast with levels of detail, if its model has any. Takes never have them, so they show the file as it is.
+func (c *cast) forCrowds(svc *sinew.Service) (_ *cast, err error) {
+	if c.extras != nil {
+		return c.extras, nil
+	}
+	c.extras = c
+	if l := c.WithLevels(); len(l.Model.Levels) > 0 {
+		if c.extras, err = newCast(svc, l, sinew.Levels()); err != nil {
+			c.extras, err = c, fmt.Errorf("the crowd has no levels of detail: %w", err)
+		}
+	}
+	return c.extras, err
 }
 
 // keys returns the clip with a name, or nil.
@@ -79,6 +94,9 @@ func (s *Session) dismiss(c *cast) {
 	if c != nil {
 		s.crowds.drop(func(g *group) bool { return g.cast == c })
 		c.rig.Remove()
+		if c.extras != nil && c.extras != c {
+			c.extras.rig.Remove()
+		}
 	}
 }
 

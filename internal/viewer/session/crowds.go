@@ -20,6 +20,8 @@ type crowds struct {
 	hidden []string       // The meshes that they hide.
 	output sinew.Output
 	ahead  float64 // Seconds to skip, once the gathering is there.
+	paced  bool    // See [Session.GrowCrowds].
+	frames int     // Those that were timed since a crowd last changed.
 }
 
 // gathering is the key of the crowd about the origin. Zones count from 1.
@@ -30,6 +32,10 @@ type group struct {
 	*crowd.Crowd
 	cast  *cast
 	order any
+
+	wanted  int  // How many characters the order is for.
+	allowed int  // The most that a window may have.
+	full    bool // Frames were too long for it to grow.
 }
 
 type gatheringOrder struct {
@@ -93,41 +99,51 @@ func (s *Session) populate() (err error) {
 	c.drop(func(g *group) bool { return !current[g.order] })
 
 	changed := !slices.Equal(c.hidden, s.Hidden)
-	need := func(id int, order any, of *cast, names []string, spawn func([]*sinew.Clip) (*crowd.Crowd, error)) {
-		if of == nil || c.groups[id] != nil {
+	// Spawn makes at most some characters, and also returns how many were asked for.
+	need := func(id int, order any, of *cast, names []string, spawn func(extras *cast, most int) (*crowd.Crowd, int, error)) {
+		g := c.groups[id]
+		if of == nil || g != nil && len(g.Characters) == min(g.wanted, s.mostOf(g)) {
 			return
 		}
-		clips := of.clips(names...)
-		if !of.troupe.Ready(clips) {
+		extras, castErr := of.forCrowds(s.svc)
+		if err = errors.Join(err, castErr); !extras.troupe.Ready(extras.clips(names...)) {
 			s.waiting = true
 			return
 		}
-		made, spawnErr := spawn(clips)
-		if spawnErr != nil { // An empty crowd stands in, so that it is not tried in every frame.
-			made, _ = of.troupe.At(nil, nil, 0)
+		if g == nil {
+			g = &group{Crowd: &crowd.Crowd{}, cast: of, order: order, allowed: firstAllowed}
 		}
-		c.groups[id], changed, err = &group{made, of, order}, true, errors.Join(err, spawnErr)
+		g.Remove()
+		made, wanted, spawnErr := spawn(extras, s.mostOf(g))
+		if spawnErr != nil { // An empty crowd stands in, so that it is not tried in every frame.
+			made, _ = extras.troupe.At(nil, nil, 0)
+			wanted = 0
+		}
+		g.Crowd, g.wanted, c.frames = made, wanted, 0
+		c.groups[id], changed, err = g, true, errors.Join(err, spawnErr)
 	}
 	if s.Crowd > 1 {
-		need(gathering, order, s.cast, []string{s.CrowdClip}, func([]*sinew.Clip) (*crowd.Crowd, error) {
-			if err := s.makeRoom((s.Crowd - 1) * s.cast.Vertices); err != nil {
-				return nil, err
+		need(gathering, order, s.cast, []string{s.CrowdClip}, func(extras *cast, most int) (made *crowd.Crowd, wanted int, err error) {
+			count := min(s.Crowd-1, most)
+			if err = s.makeRoom(count * extras.Vertices); err == nil {
+				made, err = extras.troupe.Gather(count, extras.packed[extras.keys(s.CrowdClip, false)])
 			}
-			return s.cast.troupe.Gather(s.Crowd-1, s.cast.packed[s.cast.keys(s.CrowdClip, false)])
+			return made, s.Crowd - 1, err
 		})
 	}
 	for _, id := range s.board.ids() {
 		zone := s.board.zones[id]
-		of := s.guest(zone.Model)
-		need(id, zone, of, zone.Clips, func(clips []*sinew.Clip) (*crowd.Crowd, error) {
+		need(id, zone, s.guest(zone.Model), zone.Clips, func(extras *cast, most int) (*crowd.Crowd, int, error) {
 			spots, err := s.spots(zone, s.board.entities[id])
+			count := min(len(spots), most)
 			if err == nil {
-				err = s.makeRoom(len(spots) * of.Vertices)
+				err = s.makeRoom(count * extras.Vertices)
 			}
 			if err != nil {
-				return nil, fmt.Errorf("zone %d: %w", id, err)
+				return nil, 0, fmt.Errorf("zone %d: %w", id, err)
 			}
-			return of.troupe.At(spots, clips, uint64(zone.Seed))
+			made, err := extras.troupe.At(spots[:count], extras.clips(zone.Clips...), uint64(zone.Seed))
+			return made, len(spots), err
 		})
 	}
 

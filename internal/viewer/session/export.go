@@ -129,6 +129,9 @@ func (s *Session) drawAt(size image.Point) (*image.RGBA, error) {
 		subject := s.subject()
 		scene.Camera.Distance *= scene.Camera.Framing(subject, aspect).Distance / scene.Camera.Framing(subject, s.aspect()).Distance
 	}
+	if err := s.lookAt(&scene, size); err != nil {
+		return nil, err
+	}
 	return s.Renderer.Image(&scene, size.X, size.Y)
 }
 

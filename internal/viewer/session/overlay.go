@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/sinew/sinew/internal/viewer/library"
 	"github.com/sinew/sinew/render"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -98,23 +97,15 @@ func (p *painter) joint(pose *skeleton.Pose, joint int) mgl32.Vec3 {
 
 // Picture returns what to draw for the last Update. It holds until the next call.
 func (s *Session) Picture() *render.Scene {
-	scene := &s.picture
+	scene := s.stage()
 	scene.Overlay.Clear()
 	scene.OnTop.Clear()
-	scene.Camera, scene.Bounds, scene.Ground, scene.Scale = s.camera(), s.crowds.box(), s.Library.Ground, s.Library.Scale
-	if scene.Sun = (mgl32.Vec3{}); s.Camera.Orthographic { // A fixed view is lit from its own side.
-		scene.Sun = mgl32.Rotate3DY(s.Camera.Yaw).Mul3x1(mgl32.Vec3{-0.4, 0.7, 0.7})
-	} else if yaw := s.frontYaw(); yaw != 0 {
-		scene.Sun = mgl32.Rotate3DY(yaw).Mul3x1(mgl32.Vec3{-0.4, 0.7, 0.7})
-	}
 	s.paintZones()
 	_, _, back := scene.Camera.Axes()
 	for _, t := range s.activeTakes() {
-		box := s.boxOf(t)
-		scene.Bounds = library.Join(scene.Bounds, box)
 		p := painter{s, t, s.poseOf(t), t.Placement(), s.Selected(), back, scene.Camera.Eye()}
 		if p.shows(Bounds) {
-			scene.Overlay.AddBox(box, faded(selectedColor, 0.8), 1)
+			scene.Overlay.AddBox(s.boxOf(t), faded(selectedColor, 0.8), 1)
 		}
 		p.paintSurfaces()
 		p.paintSkeleton()

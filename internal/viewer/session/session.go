@@ -50,6 +50,7 @@ type Session struct {
 	marks    marks
 	picture  render.Scene
 	scratch  scratch
+	views    views
 
 	evaluated []byte // The scene, as it last was.
 	stale     bool   // Something else that shows has changed since.
@@ -119,7 +120,7 @@ func (s *Session) Report(err error) {
 
 // Busy reports whether the picture goes on changing with no input.
 func (s *Session) Busy() bool {
-	return !s.Paused && s.moves() || s.waiting || s.export != nil || s.board.animating
+	return !s.Paused && s.moves() || s.waiting || s.export != nil || s.board.animating || s.growing()
 }
 
 func (s *Session) moves() bool {
@@ -154,7 +155,9 @@ func (s *Session) evaluate(dt float64) error {
 	s.waiting, s.stale = false, false
 	s.Time = min(max(s.Time, 0), s.Length())
 	err := errors.Join(s.driveTakes(dt), s.populate())
-	err = errors.Join(err, s.svc.Update(s.crowds.move(dt)))
+	dt = s.crowds.move(dt)
+	s.setViews(s.stage())
+	err = errors.Join(err, s.svc.Update(dt))
 	if err != nil {
 		s.waiting = false // What failed to load will not come.
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"image"
 	"math"
 	"os"
 	"path/filepath"
@@ -345,6 +346,46 @@ func TestAHugeCrowdNeedsNoVertexMemory(t *testing.T) {
 	b.Gather(4000)
 	b.settle()
 	b.expect(b.Population() == 4000 && b.Stats().Output.Bytes < 100<<20, "palettes alone", b.Population(), b.Stats().Output)
+}
+
+func TestACrowdHasLevelsAndATakeHasNone(t *testing.T) {
+	b := newBench(t).open(modelfile.Demo)
+	triangles := func() int64 {
+		b.must(b.ExportScreenshot(filepath.Join(b.folder, "a.png"), image.Pt(32, 24)))
+		b.settle()
+		count, err := b.GPU.Triangles(0)
+		b.must(err)
+		return count
+	}
+	whole := triangles()
+	b.Gather(30)
+	b.settle()
+	b.Zoom(-10)
+	crowd := triangles() - whole
+	b.expect(crowd > 0 && crowd <= 29*whole/50, "far away, a crowd has a fiftieth of its triangles", crowd, whole)
+}
+
+func TestAWindowGrowsACrowdOnlyWhileFramesAreShort(t *testing.T) {
+	b := newBench(t).open(modelfile.Demo)
+	b.Paused, b.Hidden = true, b.Library.MeshNames
+	b.GrowCrowds()
+	for _, c := range []struct{ asked, slowFrom, want int }{{150, 1000, 150}, {5000, 60, 1 + 4*firstAllowed}} {
+		b.Gather(c.asked)
+		for b.settle(); b.Busy(); b.settle() {
+			took := time.Millisecond
+			if b.Population() >= c.slowFrom {
+				took = time.Second
+			}
+			b.noteFrame(took)
+		}
+		b.expect(b.Population() == c.want && strings.Contains(b.Notice.Text, "5000") == (c.want < c.asked), "the crowd", b.Population(), b.Notice)
+	}
+	b.must(b.ExportSheet(filepath.Join(b.folder, "all.png"), image.Pt(120, 80)))
+	b.Update(0)
+	b.expect(b.Population() == 5000, "a picture has them all", b.Population())
+	b.CancelExport()
+	b.settle()
+	b.expect(b.Population() == 1+4*firstAllowed, "the window does not keep them", b.Population())
 }
 
 func TestParadeKeepsItsFeet(t *testing.T) {

@@ -22,7 +22,7 @@ func (u *UI) crowdPanel() {
 	// The crowd is made when the slider is let go, since a large one takes a while.
 	count := cmp.Or(u.panels.crowd, int32(max(s.Crowd, 1)))
 	label("Characters")
-	if imgui.SliderIntV("##count", &count, 1, 10_000, "%d", imgui.SliderFlagsLogarithmic) {
+	if imgui.SliderIntV("##count", &count, 1, session.MaxCrowd, "%d", imgui.SliderFlagsLogarithmic) {
 		u.panels.crowd = min(max(count, 1), session.MaxCrowd)
 	}
 	if u.panels.crowd != 0 && !imgui.IsItemActive() {

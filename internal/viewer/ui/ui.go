@@ -150,7 +150,7 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 	target, resized, err := u.painter.viewport(u.viewportPixels())
 	if err == nil && (changed || resized || u.stale) {
 		u.stale = false
-		err = u.s.Renderer.Draw(u.s.Picture(), target)
+		err = u.s.Draw(target)
 		u.input.linger() // The panels were laid out before this change.
 	}
 	u.viewportOutput()
