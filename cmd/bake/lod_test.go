@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/sinew/sinew/asset"
+	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/internal/cli"
 )
 
@@ -15,8 +16,11 @@ func TestLODWritesLevelsThatSurviveOtherCommands(t *testing.T) {
 	inScratch(t, nil)
 	expect(t, "lod demo --levels 15,50 -o a.glb", cli.ExitUsage, "below 15%")
 	expect(t, "lod demo --pixels 0 -o a.glb", cli.ExitUsage, "--pixels")
-	expect(t, "lod demo --levels 20,5 -o a.glb", 0, "IN MOTION")
-	expect(t, "lod demo --levels 20,5 -o b.glb", 0)
+	if _, err := asset.Save("dual.glb", demo.Character().WithDualQuaternions(0.5)); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "lod dual.glb --levels 20,5 -o a.glb", 0, "IN MOTION")
+	expect(t, "lod dual.glb --levels 20,5 -o b.glb", 0)
 	if !bytes.Equal(content(t, "a.glb"), content(t, "b.glb")) {
 		t.Error("two runs wrote different bytes")
 	}
@@ -27,8 +31,8 @@ func TestLODWritesLevelsThatSurviveOtherCommands(t *testing.T) {
 		t.Fatal(err)
 	}
 	levels := describeLevels(model)
-	if len(levels) != 3 {
-		t.Fatalf("the levels are %+v", levels)
+	if len(levels) != 3 || model.Meshes[0].DualQuaternions != 0.5 {
+		t.Fatalf("the levels are %+v, and the share of dual quaternions is %v", levels, model.Meshes[0].DualQuaternions)
 	}
 	for l, share := range []float64{1, 0.2, 0.05} {
 		if got := float64(levels[l].Triangles) / float64(levels[0].Triangles); got > share || got < 0.95*share {

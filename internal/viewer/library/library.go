@@ -11,7 +11,9 @@ import (
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/asset"
+	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -63,17 +65,23 @@ func (l *Library) Dependencies() (paths []string) {
 	return paths
 }
 
-// WithLevels returns the library or, for the built-in character, a copy that has its levels of detail.
+// WithLevels returns the library or, for a built-in character, a copy that has its levels of detail.
 func (l *Library) WithLevels() *Library {
 	if !l.BuiltIn {
 		return l
 	}
-	levelled, model := *l, *l.Model
-	levelled.Model, model.Meshes, model.Levels = &model, builtInLevels().Meshes, builtInLevels().Levels
+	levelled, model, source := *l, *l.Model, builtInLevels[l.Path]()
+	levelled.Model, model.Meshes, model.Levels = &model, source.Meshes, source.Levels
 	return &levelled
 }
 
-var builtInLevels = sync.OnceValue(demo.CharacterWithLevels)
+var builtInLevels = map[string]func() *skeleton.Model{
+	modelfile.Demo: sync.OnceValue(demo.CharacterWithLevels),
+	modelfile.DemoAvatar: sync.OnceValue(func() *skeleton.Model {
+		model, _, _ := bake.AddLevels(demo.Avatar(), bake.LevelOptions{}) // It is a valid model with triangles.
+		return model
+	}),
+}
 
 // Bare reports whether there is only a skeleton to show.
 func (l *Library) Bare() bool { return len(l.Model.Meshes) == 0 }
