@@ -74,24 +74,27 @@ type character struct {
 
 // extras hold what most characters of a crowd do without.
 type extras struct {
+	// An animator asks for these in every frame, so they share a cache line.
+	shape     *shared
+	timing    timing
+	propModel Character
+	prop      PropID
+
 	overrides   override.Set
 	overridesAt frame.Span
 	uploaded    []mgl32.Vec4 // See frame.AppendUploaded.
 	uploadedAt  frame.Span
 
-	shape, publishedShape *shared
-	prop                  PropID
-	restores              uint32 // How often it has been restored.
-	layers                []layerState
-	timing                timing
-	inertia               *inertia // Nil until the first inertialization.
+	publishedShape *shared
+	restores       uint32 // How often it has been restored.
+	layers         []layerState
+	inertia        *inertia // Nil until the first inertialization.
 
 	hiddenMeshes []uint32 // A bit for each, or nil.
 	hiddenAt     frame.Span
 
 	frozenAt   uint64
 	restoredAt uint64
-	propModel  Character
 	attachment
 	motion *motion // Nil unless its velocities are tracked.
 

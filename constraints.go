@@ -20,6 +20,10 @@ func (h *constrained) Forecast(stack bridge.Stack, in *bridge.Input, dt float64)
 	if err != nil {
 		return err
 	}
+	h.service.prefetchState(c.slot + 1) // Games mostly go through a crowd in the order that they spawned it.
+	if c.extras != nil {
+		c.extras.overrides.PrefetchOwners()
+	}
 	now := c.tables().Frame
 	if c.rate == Frozen && c.publishesIn(now) {
 		clock = c.poseClock()
@@ -30,6 +34,7 @@ func (h *constrained) Forecast(stack bridge.Stack, in *bridge.Input, dt float64)
 	in.Kernels, in.Overrides, in.Restored = h.service.host.IK(), nil, nil
 	in.Model, in.Jumped, in.Springs = c.rig.tables.Model, c.hasJumped(), h.service.host.Springs()
 	if e := c.extras; e != nil {
+		e.overrides.PrefetchResults()
 		in.Overrides, in.Drawn = e.overrides.Below(stack, now, &in.Merged), in.Drawn && e.uploaded == nil
 		in.Overrides, _ = frame.SplitOverrides(in.Overrides)
 		if e.statesTakenIn == 0 || e.statesTakenIn == now {

@@ -93,9 +93,11 @@ func (c *character) dropHistory() {
 }
 
 // Placement returns where the character was last placed.
-func (h Character) Placement() mgl32.Mat4 {
-	if c := h.find("Placement"); c != nil {
-		return c.placement()
+func (h Character) Placement() (placement mgl32.Mat4) {
+	c := h.find("Placement")
+	if c == nil {
+		return mgl32.Ident4()
 	}
-	return mgl32.Ident4()
+	c.tables().Placements.Data[c.slot].CopyTo(&placement)
+	return placement
 }

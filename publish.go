@@ -88,7 +88,8 @@ func (s *Service) publishChanges() {
 		}
 	})
 	later := s.dirty[:0]
-	for _, slot := range s.dirty {
+	for i, slot := range s.dirty {
+		s.prefetchPending(s.dirty[i:])
 		if int(slot) >= len(s.characters) || s.characters[slot].dirty&queued == 0 {
 			continue // It was removed.
 		}

@@ -94,12 +94,12 @@ func (c *character) mixer() mix.Mixer { return c.mixerAt(c.tables().Clock) }
 
 // mixerAt is mixer at another clock. While the character is stopped, every clock gives the one that it stands at.
 func (c *character) mixerAt(clock uint64) mix.Mixer {
-	m := mix.Mixer{Plays: c.plays, Rig: (*mixRig)(c.rig), Clock: clock}
+	var pace float64
 	if e := c.extras; e != nil {
-		m.Pace = e.timing.pace
+		pace = e.timing.pace
 		if e.timing.stoppedAt != 0 {
-			m.Clock = e.timing.stoppedAt
+			clock = e.timing.stoppedAt
 		}
 	}
-	return m
+	return mix.Mixer{Plays: c.plays, Rig: (*mixRig)(c.rig), Clock: clock, Pace: pace}
 }

@@ -96,7 +96,9 @@ func (a *Animator) Character() sinew.Character { return a.character }
 func (a *Animator) Update(dt float64) error {
 	a.Evaluate(dt)
 	if a.rootMotion == Applied && a.travel != (skeleton.Travel{}) {
-		a.character.Place(carry(a.character.Placement(), a.travel))
+		placement := a.character.Placement()
+		carry(&placement, &a.travel)
+		a.character.Place(placement)
 	}
 	return a.Publish()
 }

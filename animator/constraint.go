@@ -131,14 +131,17 @@ func (c *Aim) check(p *Pose) error {
 }
 
 func (c *Aim) forward() posemath.Vec3 {
-	return cmp.Or(posemath.FromVec3(c.Forward), posemath.Vec3{Z: 1})
+	if c.Forward == (mgl32.Vec3{}) {
+		return posemath.Vec3{Z: 1}
+	}
+	return posemath.FromVec3(c.Forward)
 }
 
 func (c *Aim) solve(p *Pose) error {
 	if err := c.check(p); err != nil || c.Weight == 0 {
 		return err
 	}
-	target, found := p.Locate(c.Target)
+	target, found := p.locate(&c.Target)
 	if !found {
 		return nil
 	}
@@ -156,8 +159,8 @@ func (c *Aim) solve(p *Pose) error {
 }
 
 // solveChain works the pose's rotations out from its chain.
-func (c *Aim) solveChain(p *Pose, target mgl32.Vec3) {
-	ik := skeleton.AimIK{Target: target, Forward: c.Forward, Offset: c.Offset, Limits: c.Limits, Weight: c.Weight}
+func (c *Aim) solveChain(p *Pose, target posemath.Vec3) {
+	ik := skeleton.AimIK{Target: target.Array(), Forward: c.Forward, Offset: c.Offset, Limits: c.Limits, Weight: c.Weight}
 	p.rotations = ik.Solve(p.rotations[:0], p.chain)
 }
 

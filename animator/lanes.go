@@ -14,6 +14,8 @@ import (
 // A laned is a constraint that can also be solved for several characters at once, by SIMD kernels.
 type laned interface {
 	Constraint
+	// prefetch asks for its memory, which arrives while the clips are blended. It may be nil.
+	prefetch()
 	// fitsLanes reports whether its numbers are valid, it has some weight, and it needs nothing of the other stacks of its group.
 	fitsLanes(*Pose) bool
 	// matches reports whether another constraint is of the same kind, on the same joints.

@@ -11,6 +11,7 @@ import (
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/posemath"
+	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -113,6 +114,8 @@ func turnTo(j *kernel.IKJoint, lane int, rotation mgl32.Quat) posemath.Quat {
 	return model.Mul(rotationIn(&j.Rotation, lane).Conjugate()).Mul(posemath.FromQuat(rotation)).Mul(model.Conjugate()).Unit()
 }
 
+func (c *TwoBone) prefetch() { prefetch.Value(c) }
+
 func (c *TwoBone) fitsLanes(p *Pose) bool {
 	return c.checkNumbers() == nil && c.Weight > 0 && c.Target.fitsLanes(p)
 }
@@ -155,6 +158,14 @@ func (b *block) position(joint, lane int) posemath.Vec3 {
 	return vectorIn(&b.joint(joint).Position, lane)
 }
 
+func (c *Aim) prefetch() {
+	if c != nil {
+		prefetch.Value(c)
+		prefetch.Slice(c.Chain)
+		prefetch.Slice(c.Limits)
+	}
+}
+
 func (c *Aim) fitsLanes(p *Pose) bool {
 	return c.checkNumbers() == nil && c.Weight > 0 && c.Target.fitsLanes(p)
 }
@@ -172,15 +183,15 @@ func (c *Aim) solveLanes(b *block, index int) {
 	}
 	d, last := b.data, b.joint(c.Chain[len(c.Chain)-1])
 	b.links = slices.Grow(b.links[:0], len(c.Chain))[:len(c.Chain)]
-	var targets [kernel.IKLanes]mgl32.Vec3
+	var targets [kernel.IKLanes]posemath.Vec3
 	for l, p := range b.poses {
 		own := inLane[*Aim](b, l, index)
 		forward := own.forward()
 		if b.fits(l) {
-			targets[l], _ = p.Locate(own.Target)
-			targets[l] = own.steer(p, targets[l], vectorIn(&last.Position, l), rotationIn(&last.ModelRotation, l).Rotate(forward))
+			target, _ := p.locate(&own.Target)
+			targets[l] = own.steer(p, target, vectorIn(&last.Position, l), rotationIn(&last.ModelRotation, l).Rotate(forward))
 		}
-		setVector(&d.Target, l, posemath.FromVec3(targets[l]))
+		setVector(&d.Target, l, targets[l])
 		setVector(&d.Forward, l, forward)
 		setVector(&d.Offset, l, posemath.FromVec3(own.Offset))
 		d.Weight[l] = own.Weight
@@ -223,6 +234,13 @@ func (c *Aim) shareOut(links []kernel.IKLink, lane int) {
 			share = limit / total
 		}
 		links[i].Limit[lane], links[i].Share[lane] = limit, share
+	}
+}
+
+func (c *Feet) prefetch() {
+	if c != nil {
+		prefetch.Value(c)
+		prefetch.Slice(c.Legs)
 	}
 }
 

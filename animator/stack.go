@@ -116,7 +116,13 @@ func endAll(stacks []*Stack) {
 
 // begin gives the stack a pose, unless there is nothing to solve.
 func (s *Stack) begin(dt float64, group []*Stack) {
+	prefetch.Value(s)
 	prefetch.All(s.results)
+	for _, constraint := range s.Constraints {
+		if c, ok := constraint.(laned); ok {
+			c.prefetch()
+		}
+	}
 	s.results, s.solves = s.results[:0], s.solves+1
 	p := newPose(s)
 	s.err = bridge.Open(&s.character).Forecast((*savedStack)(s), &p.input, dt)

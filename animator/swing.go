@@ -26,8 +26,8 @@ const (
 )
 
 // steer returns the point to aim at, given where the last joint is and looks. That is the target, unless it is behind or has just passed there.
-func (c *Aim) steer(p *Pose, target mgl32.Vec3, origin, sight posemath.Vec3) mgl32.Vec3 {
-	s, last, offset := p.stack, c.Chain[len(c.Chain)-1], posemath.FromVec3(target).Sub(origin)
+func (c *Aim) steer(p *Pose, target, origin, sight posemath.Vec3) posemath.Vec3 {
+	s, last, offset := p.stack, c.Chain[len(c.Chain)-1], target.Sub(origin)
 	along, across := sight.X*offset.X+sight.Z*offset.Z, sight.Z*offset.X-sight.X*offset.Z
 	at := slices.IndexFunc(s.swings, func(w swing) bool { return w.joint == last && w.lastSolve == s.solves-1 })
 	if at < 0 && along >= 0 || c.goesRound() {
@@ -46,7 +46,7 @@ func (c *Aim) steer(p *Pose, target mgl32.Vec3, origin, sight posemath.Vec3) mgl
 	if turn == 0 {
 		return target
 	}
-	return origin.Array().Add(mgl32.Rotate3DY(turn).Mul3x1(offset.Array()))
+	return origin.Add(posemath.FromVec3(mgl32.Rotate3DY(turn).Mul3x1(offset.Array())))
 }
 
 // lagAt returns the lag after a step in which the target has moved to a bearing.

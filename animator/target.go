@@ -20,6 +20,11 @@ type Target struct {
 
 // Locate returns a target in model space. It reports false if the target's character is stale.
 func (p *Pose) Locate(target Target) (point mgl32.Vec3, found bool) {
+	at, found := p.locate(&target)
+	return at.Array(), found
+}
+
+func (p *Pose) locate(target *Target) (point posemath.Vec3, found bool) {
 	at, h := posemath.FromVec3(target.Point), target.Character
 	switch {
 	case !at.Finite():
@@ -33,7 +38,7 @@ func (p *Pose) Locate(target Target) (point mgl32.Vec3, found bool) {
 		matrix := p.worldOf(h, target.Joint)
 		at = posemath.FromVec3(matrix.Mul4x1(target.Point.Vec4(1)).Vec3())
 	}
-	return p.fromWorld(at).Array(), true
+	return p.fromWorld(at), true
 }
 
 func (p *Pose) worldOf(h sinew.Character, joint int) mgl32.Mat4 {

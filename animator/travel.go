@@ -155,10 +155,12 @@ func (s *step) over(below travel, additive bool) travel {
 	return twist{}.plus(below.twist(), position, rotation).plus(s.travel.twist(), s.rootShare, s.rootShare).travel()
 }
 
-// carry returns a placement after some travel. It turns in float64, since the
+// carry moves a placement by some travel. It turns in float64, since the
 // same rounded turn, made in every frame, would slowly scale the character.
-func carry(placement mgl32.Mat4, t skeleton.Travel) mgl32.Mat4 {
-	placement.SetCol(3, placement.Mul4x1(t.Translation.Vec4(1)))
+func carry(placement *mgl32.Mat4, t *skeleton.Travel) {
+	for row := range 3 {
+		placement[12+row] += placement[row]*t.Translation[0] + placement[4+row]*t.Translation[1] + placement[8+row]*t.Translation[2]
+	}
 	if t.Yaw != 0 {
 		sin, cos := math.Sincos(float64(t.Yaw))
 		for row := range 3 {
@@ -166,5 +168,4 @@ func carry(placement mgl32.Mat4, t skeleton.Travel) mgl32.Mat4 {
 			placement[row], placement[8+row] = float32(cos*x-sin*z), float32(sin*x+cos*z)
 		}
 	}
-	return placement
 }

@@ -15,8 +15,17 @@ func NewAffine(m *mgl32.Mat4) Affine {
 }
 
 // Matrix adds the last row.
-func (a *Affine) Matrix() mgl32.Mat4 {
-	return mgl32.Mat4{a[0][0], a[1][0], a[2][0], 0, a[0][1], a[1][1], a[2][1], 0, a[0][2], a[1][2], a[2][2], 0, a[0][3], a[1][3], a[2][3], 1}
+func (a *Affine) Matrix() (m mgl32.Mat4) {
+	a.CopyTo(&m)
+	return m
+}
+
+// CopyTo is Matrix without the copy of its result, which stalls the processor.
+func (a *Affine) CopyTo(m *mgl32.Mat4) {
+	for c := range 4 {
+		m[4*c], m[4*c+1], m[4*c+2], m[4*c+3] = a[0][c], a[1][c], a[2][c], 0
+	}
+	m[15] = 1
 }
 
 // Columns returns the matrix in the form for scalar arithmetic.

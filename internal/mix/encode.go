@@ -1,6 +1,10 @@
 package mix
 
-import "github.com/sinew/sinew/internal/frame"
+import (
+	"slices"
+
+	"github.com/sinew/sinew/internal/frame"
+)
 
 // A Layers gives a character's weight for a layer, and the address of its mask or 0.
 type Layers func(layer uint8) (weight float32, mask uint32)
@@ -26,8 +30,10 @@ func (m *Mixer) Encode(plays []frame.Play, layers Layers) (_ []frame.Play, next 
 				flags = frame.ModelSpace
 			}
 		}
-		var out frame.Play
-		p.encodeWeight(&out, scale)
+		plays = append(plays, frame.Play{}) // Copying it in just after writing its parts would stall the processor.
+		last := len(plays) - 1
+		out := &plays[last]
+		p.encodeWeight(out, scale)
 		out.Weight *= layerWeight
 		var binding, reference uint32
 		if p.Shown != 0 {
@@ -41,6 +47,7 @@ func (m *Mixer) Encode(plays []frame.Play, layers Layers) (_ []frame.Play, next 
 			out.Weight = 0
 		}
 		if layerWeight == 0 || out.Weight == 0 && out.Share == 0 || p.Finished(m.Clock) {
+			plays = plays[:last]
 			continue
 		}
 		if p.Role == Outgoing {
@@ -51,14 +58,13 @@ func (m *Mixer) Encode(plays []frame.Play, layers Layers) (_ []frame.Play, next 
 		}
 		if out.Weight != 0 {
 			out.Binding = binding
-			next = min(next, p.encodeClock(&out, m.Clock))
+			next = min(next, p.encodeClock(out, m.Clock))
 			if flags == frame.Additive {
-				plays = append(plays, frame.Play{Offset: uint64(p.ReferencePhase) << 32, Binding: reference, Flags: frame.Additive | frame.Reference | starts})
-				starts = 0
+				plays = slices.Insert(plays, last, frame.Play{Offset: uint64(p.ReferencePhase) << 32, Binding: reference, Flags: frame.Additive | frame.Reference | starts})
+				out, starts = &plays[last+1], 0
 			}
 		}
 		out.Flags, starts = out.Flags|flags|starts, 0
-		plays = append(plays, out)
 	}
 	return plays, next
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -29,6 +30,16 @@ type hold struct {
 	frame     uint32 // For which they were given.
 	clock     uint64 // At which a snapshot's were restored.
 	overrides []frame.Override
+}
+
+// PrefetchOwners asks for the memory that [Set.PrefetchResults] reads.
+func (s *Set) PrefetchOwners() { prefetch.Slice(s.holds) }
+
+// PrefetchResults asks for the stacks' results.
+func (s *Set) PrefetchResults() {
+	for i := range s.holds {
+		prefetch.Slice(s.holds[i].overrides)
+	}
 }
 
 // Put sets some of the game's overrides, or with weight 0 removes them, and reports

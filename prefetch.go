@@ -1,0 +1,38 @@
+package sinew
+
+import "github.com/sinew/sinew/internal/prefetch"
+
+// A crowd with constraints outgrows the processor's cache, and each character's state is a chain of pointers.
+// So the loops over a crowd ask for one link of each of the next few characters, and their waits overlap.
+
+// prefetchState asks for what the character in a slot points to. There may be none.
+func (s *Service) prefetchState(slot uint32) {
+	if int(slot) < len(s.characters) {
+		c := &s.characters[slot]
+		prefetch.Value(c.extras)
+		prefetch.Slice(c.plays)
+	}
+}
+
+// extrasIn returns those of the character in a slot, or nil.
+func (s *Service) extrasIn(slot uint32) *extras {
+	if int(slot) < len(s.characters) {
+		return s.characters[slot].extras
+	}
+	return nil
+}
+
+// prefetchPending asks for what it takes to publish the slots that follow the first.
+func (s *Service) prefetchPending(slots []uint32) {
+	if len(slots) < 4 {
+		return
+	}
+	s.prefetchState(slots[3])
+	if e := s.extrasIn(slots[2]); e != nil {
+		e.overrides.PrefetchOwners()
+	}
+	if e := s.extrasIn(slots[1]); e != nil {
+		e.overrides.PrefetchResults()
+		prefetch.Slice(s.tables.Bones.Data[e.overridesAt.At:][:e.overridesAt.Len])
+	}
+}
