@@ -14,8 +14,9 @@
 // # Tasks
 //
 //   - Play, fade and blend: [Character.Play], [Character.Blend], [Character.Stop], [Character.Seek]
+//   - Quick changes, hit-stop and the other hand: [Inertialize], [Character.SetTimeScale], [Clip.Mirrored]
 //   - Root motion: [Clip.InPlace], or package animator, which also has state machines and events
-//   - Layers and masks: [On], [Rig.AddLayer], [Character.SetMask]
+//   - Layers and masks: [On], [Rig.AddLayer], [Character.SetMask], [ModelSpace]
 //   - Ragdolls and IK: [Character.Override], [Forecast], [Service.Upload]
 //   - Looks: [Character.SetShape], [Character.SetVisible], [Character.Show], [Character.SetProp], [Character.Attach]
 //   - Ask without waiting for the GPU: [Character.Joints], [Character.CopyPose], [Character.Velocities], [Character.Bounds]
