@@ -13,6 +13,7 @@ import (
 	"github.com/sinew/sinew/internal/handle"
 	"github.com/sinew/sinew/internal/mix"
 	"github.com/sinew/sinew/internal/override"
+	"github.com/sinew/sinew/internal/pace"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -33,6 +34,14 @@ func (h Character) Slot() skeleton.Slot {
 		return 0
 	}
 	return skeleton.Slot(h.service.handles.Number(h.handle))
+}
+
+// slot returns 0 if the handle is stale. Unlike lookUp's result, it leads to the tables with no wait for the character's memory.
+func (h Character) slot() uint32 {
+	if h.service == nil {
+		return 0
+	}
+	return h.service.handles.Slot(h.handle)
 }
 
 // lookUp returns the character, or nil if the handle is stale. The pointer holds until the next Spawn or Update.
@@ -62,6 +71,7 @@ type character struct {
 	rig    *Rig // Nil in a free slot.
 	plays  []mix.Play
 	extras *extras
+	pace   *pace.State // Its animator's, if that may skip frames.
 
 	wakeAt      uint64 // The clock that its timer is set for, or 0.
 	output      frame.Output
@@ -205,6 +215,7 @@ func (h Character) Remove() {
 
 // clear takes from a character all that a snapshot would give it. Its room in the heaps stays until it is published.
 func (c *character) clear() {
+	c.pace.Wake()
 	m := c.mixer()
 	m.Clear()
 	c.keep(&m)

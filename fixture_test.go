@@ -278,7 +278,8 @@ func (r random) shuffled(s *skeleton.Skeleton) *skeleton.Skeleton {
 func matchesPose(t testing.TB, h sinew.Character, pose *skeleton.Pose) {
 	t.Helper()
 	const tolerance = 3e-3 // The packing bounds, for a model of a few metres whose joints are scaled up by a few.
-	drawn, model := must(h.Read()), pose.Model()
+	drawn := must(h.Read())
+	model := pose.Model().AtLevel(drawn.Level)
 	for j, want := range pose.Matrices {
 		got, _ := drawn.Joint(j)
 		nearMatrix(t, fmt.Sprint("joint ", j), got, want, tolerance)

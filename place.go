@@ -4,15 +4,23 @@ import (
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/internal/bridge"
 )
+
+func init() {
+	bridge.IsElsewhere = func(character any, placement *mgl32.Mat4) bool {
+		h := character.(*Character)
+		slot := h.slot()
+		return slot != 0 && !h.service.tables.Placements.Data[slot].Is(placement)
+	}
+}
 
 // Place moves the character. The matrix goes from its model's space to the world.
 func (h Character) Place(placement mgl32.Mat4) {
-	c := h.find("Place")
-	if c == nil {
-		return
-	}
-	if !c.place(placement) {
+	if slot := h.slot(); slot == 0 {
+		h.service.report("Place", ErrStale)
+	} else if h.service.tables.Place(slot, []mgl32.Mat4{placement}) == 0 {
 		h.service.report("Place", errNotFinite)
 	}
 }
@@ -78,6 +86,7 @@ func (h Character) Teleport(placement mgl32.Mat4) {
 func (c *character) jump() {
 	c.editRecord().Fresh = c.tables().Frame
 	c.status |= jumped
+	c.pace.Wake()
 }
 
 func (c *character) hasJumped() bool {

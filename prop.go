@@ -150,6 +150,7 @@ func (h Character) setProp(prop PropID, r *mix.Request) error {
 		c.extras.propModel.Remove()
 	}
 	c.extras.prop, c.extras.propModel = prop, model
+	c.pace.Wake()
 	c.passTimeScaleOn()
 	m := c.mixer()
 	if r.Inertial {

@@ -100,7 +100,9 @@ func (c *city) drive(dt float64, smooth bool) {
 			if !smooth && c.IntN(2) == 0 {
 				z.animator.SetFloat(must(z.graph.Parameter("x")), c.Float64())
 			}
-			err = errors.Join(err, z.animator.Update(dt))
+			if !z.animator.Skip(dt) {
+				err = errors.Join(err, z.animator.Update(dt))
+			}
 		}
 	}
 	for _, z := range c.citizens() {

@@ -29,6 +29,7 @@ type city struct {
 	rigs      []*sinew.Rig
 	graphs    map[*sinew.Rig]*animator.Graph
 	districts [8]district
+	views     []sinew.View
 }
 
 // A district is the characters that one goroutine drives.
@@ -62,6 +63,7 @@ func newCity(t *testing.T, seed uint64, svc *sinew.Service) *city {
 	for i := range c.districts {
 		c.districts[i].random = newRandom(seed<<8 + uint64(i))
 	}
+	addLevels(newRandom(seed), c.models[1])
 	c.build()
 	return c
 }
@@ -69,7 +71,7 @@ func newCity(t *testing.T, seed uint64, svc *sinew.Service) *city {
 func (c *city) build() {
 	c.rigs, c.graphs = nil, map[*sinew.Rig]*animator.Graph{}
 	for _, model := range c.models {
-		rig := must(c.svc.Add(model, sinew.EveryJoint()))
+		rig := must(c.svc.Add(model, sinew.EveryJoint(), levelsFor(model)))
 		must(rig.AddLayer("upper", sinew.Override))
 		must(rig.AddLayer("added", sinew.Additive))
 		must(rig.AddLayer("aim", sinew.ModelSpace))
@@ -265,6 +267,8 @@ func (c *city) check() {
 	for _, z := range c.citizens() {
 		switch {
 		case c.IntN(3) > 0:
+		case must(z.Read()).Level == farLevel:
+			c.checkFar(z)
 		case z.rate == 1 && z.unsettled < 0:
 			matchesPose(c, z.Character, z.exact())
 		default:
@@ -277,7 +281,7 @@ func (c *city) check() {
 func (c *city) keepsPoses(change func()) {
 	var before []*skeleton.Pose
 	for _, z := range c.citizens() {
-		before = append(before, z.drawnPose())
+		before = append(before, z.queriedPose())
 	}
 	change()
 	for i, z := range c.citizens() {
@@ -294,6 +298,7 @@ func (c *city) reload() {
 		saved = append(saved, must(json.Marshal(z.snapshot())))
 	}
 	old := c.rigs
+	c.views = nil
 	if err := c.svc.Reset(); err != nil {
 		c.Fatal(err)
 	}
@@ -342,16 +347,6 @@ func (c *city) upheave(step int, backends []sinew.Backend) {
 	update(c, c.svc, 0)
 }
 
-// look sometimes turns the camera, or takes it away.
-func (c *city) look() {
-	switch c.IntN(8) {
-	case 0:
-		c.svc.ClearView()
-	case 1, 2:
-		c.svc.SetView(mgl32.Perspective(1, 1, 0.1, 10).Mul4(mgl32.Translate3D(c.between(-4, 4), 0, -2)))
-	}
-}
-
 func TestRandomCityAgreesWithTheExactEvaluation(t *testing.T) {
 	for seed, path := range testpath.Names() {
 		for _, budget := range []int{0, 20_000} {
@@ -373,6 +368,7 @@ func TestRandomCityAgreesWithTheExactEvaluation(t *testing.T) {
 					if step%4 == 3 {
 						c.keepsPoses(func() { c.upheave(step/4, backends) })
 					}
+					c.checkSight()
 					c.look()
 				}
 				for _, rig := range c.rigs {

@@ -12,6 +12,7 @@ import (
 	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/handle"
+	"github.com/sinew/sinew/internal/pace"
 	"github.com/sinew/sinew/internal/pack"
 	"github.com/sinew/sinew/internal/residency"
 	"github.com/sinew/sinew/internal/schedule"
@@ -56,6 +57,7 @@ func (c *Config) validate() error {
 type Service struct {
 	config       Config
 	views        frame.Views // For the next Update.
+	watch        pace.Watch
 	viewMatrices [frame.MaxViews]mgl32.Mat4
 	tables       *frame.Tables
 	pool         *command.Pool
@@ -119,6 +121,7 @@ func New(config Config) (*Service, error) {
 
 func (s *Service) start() (err error) {
 	s.tables, s.pool = frame.NewTables(), command.NewPool(min(s.config.Workers, cpu.MostWorkers))
+	s.watch = pace.Watch{Sees: s.mayBeSeen}
 	s.tables.Options = s.config.Output.options()
 	s.library = residency.Library{
 		Tables: s.tables, Pool: s.pool, Budget: s.config.ClipBudget, LoadsPerFrame: s.config.LoadsPerFrame,
@@ -220,6 +223,9 @@ func (s *Service) stop() {
 	s.library.Close()
 	s.inbox.free()
 	s.handles.ReleaseAll()
+	for i := range s.characters {
+		s.characters[i].pace.Wake()
+	}
 	s.newStacks.clear()
 	for _, rig := range s.rigs {
 		*rig = Rig{}

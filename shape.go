@@ -22,6 +22,7 @@ func (h Character) SetShape(shape *skeleton.Shape) {
 	stored, err := c.rig.storeShape(shape)
 	if err == nil && c.extra().shape != stored {
 		assign(&c.extras.shape, stored)
+		c.pace.Wake() // Its stride changes.
 		c.mark(poseChanged)
 	}
 	h.service.report("SetShape", err)

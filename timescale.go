@@ -51,6 +51,7 @@ func (c *character) setTimeScale(scale float64, clock uint64) {
 	if scale == c.timeScale() {
 		return
 	}
+	c.pace.Wake()
 	e, m := c.extra(), c.mixerAt(clock)
 	if scale == 0 {
 		e.timing.stoppedAt, m.Changed = clock, true

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -116,6 +117,12 @@ func TestNothingMakesAVisibleCharacterVanish(t *testing.T) {
 			update(s, s.svc, 0)
 			s.hero.Play(s.clip("x0"), sinew.Inertialize(1))
 		}},
+		"an expression": {mgl32.Vec3{1, 100, 0}, func(s *stage) {
+			face := &animator.Face{Expressions: map[string]float32{"reach": 1}}
+			if err := animator.NewStack(s.hero, face).Update(0); err != nil {
+				s.Fatal(err)
+			}
+		}},
 		"an uploaded pose": {mgl32.Vec3{101, 0, 0}, func(s *stage) {
 			pose := skeleton.NewPose(s.rig.Model(), s.hero.Slot())
 			pose.Locals[hand] = far
@@ -125,6 +132,7 @@ func TestNothingMakesAVisibleCharacterVanish(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t, must(sinew.New(sinew.Config{Workers: 1, Output: sinew.Output{MotionVectors: true}})), func(m *skeleton.Model) {
+				m.Rigging.Expressions = []skeleton.Expression{{Name: "reach", Binds: []skeleton.MorphBind{{Weight: 100}}}}
 				addClip(m, "far", slide(100, 100))
 				addClip(m, "huge", hold(skeleton.Scale, 100, 1, 1))
 				addClip(m, "reach", skeleton.Track{Channel: skeleton.MorphWeight, Times: []float32{0, 1}, Values: []float32{-100, 0}})

@@ -6,7 +6,9 @@ import (
 	"math"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/claim"
+	"github.com/sinew/sinew/internal/pace"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -19,7 +21,9 @@ type Animator struct {
 	machines  []machine // By layer.
 	events    []Event
 	calls     []call
-	warps     *[]warp // Nil until the first.
+	warps     *[]warp     // Nil until the first.
+	pace      *pace.State // Nil unless it may skip frames.
+	overdue   float64     // Seconds that it had skipped when it was saved, and has yet to play.
 	err       error
 	speed     float64
 	travel    skeleton.Travel
@@ -53,6 +57,7 @@ func New(graph *Graph, character sinew.Character) (*Animator, error) {
 		return nil, errors.New("animator: New: the character is not of the graph's rig")
 	}
 	a := graph.start(character)
+	a.pace = bridge.Open(&a.character).NewPace()
 	for _, l := range graph.layers {
 		character.Stop(sinew.On(l.id))
 		character.SetMask(l.id, l.mask)
@@ -115,6 +120,9 @@ func (a *Animator) Prefetch() {
 		}
 	}
 	a.fetched = float32(sum)
+	if a.pace != nil {
+		a.prefetchLate()
+	}
 }
 
 // longestStep is the service's.
@@ -133,7 +141,16 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	case !a.character.Alive():
 		a.report("Update", fmt.Errorf("the character: %w", sinew.ErrStale))
 		return true
+	case a.pace != nil || a.overdue > 0:
+		a.evaluateLate(dt)
+	default:
+		a.travel = a.evaluate(dt).narrow()
 	}
+	return len(a.calls) > 0 || a.err != nil
+}
+
+// evaluate plays a valid step, and returns its travel.
+func (a *Animator) evaluate(dt float64) travel {
 	if inPose := a.rootMotion == InPose; inPose != a.inPose {
 		for i := range a.machines {
 			a.machines[i].unsend(a)
@@ -151,26 +168,19 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	if a.easing {
 		a.ease(dt)
 	}
-	var travel travel
-	facing := restHeading
+	sum := layeredTravel{facing: restHeading}
 	for i := range a.machines {
 		m := &a.machines[i]
-		s := step{Animator: a, dt: dt, weight: m.weight(a)}
-		if !a.inPose {
-			s.rootShare = s.weight * m.layer.rootShare
-		}
+		s := a.newStep(m, dt, m.weight(a))
 		m.run(&s)
 		playing := m.checkClips(a)
 		if !playing {
 			continue // With nothing playing, the character must not slide.
 		}
 		m.send(a, dt)
-		if s.heading != 0 && !m.layer.additive {
-			travel, facing = s.turnTogether(travel, facing)
-		}
-		travel = s.over(travel, m.layer.additive)
+		sum.add(&s, m.layer)
 	}
-	a.travel, a.changed = travel.scaled(float64(a.stride)).narrow(), a.triggerUsed
+	a.changed = a.triggerUsed
 	for i := 0; a.triggerUsed && i < len(a.graph.parameters); i++ {
 		if a.graph.parameters[i].kind == Trigger {
 			a.values[i] = max(0, a.values[i])
@@ -180,7 +190,7 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	if a.easing || a.buffering {
 		a.finishTimings(dt)
 	}
-	return len(a.calls) > 0 || a.err != nil
+	return sum.travel.scaled(float64(a.stride))
 }
 
 // Publish is the second half of Update: it makes the calls on the character that
@@ -197,6 +207,7 @@ func (a *Animator) Publish() error {
 func (a *Animator) report(call string, err error) {
 	if err != nil && a.err == nil {
 		a.err = fmt.Errorf("animator: %s: %w", call, err)
+		a.pace.Wake()
 	}
 }
 
@@ -207,7 +218,10 @@ func (a *Animator) SetSpeed(factor float64) {
 		a.report("SetSpeed", err)
 		return
 	}
-	a.speed, a.changed = factor, a.changed || factor != a.speed
+	if factor != a.speed {
+		a.speed, a.changed = factor, true
+		a.pace.Steer()
+	}
 }
 
 // A Status says where one layer of an animator is.
@@ -240,8 +254,13 @@ func (a *Animator) Status(layer sinew.Layer) Status {
 		status.Shot, status.Section, status.ShotTime = m.state.name, shot.sections[m.history.section].name, m.phase*m.length(a)
 	}
 	m = m.base()
-	status.State, status.Time, status.Phase, status.Fading = m.state.name, m.phase*m.length(a), m.phase, m.fading
-	status.Ended = m.state.style.once && m.progress >= 1-slack && (m.phase <= slack || m.phase >= 1-slack)
+	phase, progress := m.phase, m.progress
+	if behind := a.behind(); behind > 0 {
+		change, _ := m.changeIn(behind)
+		phase, progress = m.state.style.limit(phase+change), progress+math.Abs(change)
+	}
+	status.State, status.Time, status.Phase, status.Fading = m.state.name, phase*m.length(a), phase, m.fading
+	status.Ended = m.state.style.once && progress >= 1-slack && (phase <= slack || phase >= 1-slack)
 	return status
 }
 
@@ -269,7 +288,7 @@ func (a *Animator) Enter(layer sinew.Layer, state string, fade float64) {
 	}
 	a.report("Enter", err)
 	if err == nil {
-		m.enqueue(request{kind: enterRequest, state: to, seconds: fade})
+		a.request(m, request{kind: enterRequest, state: to, seconds: fade})
 	}
 }
 
@@ -293,7 +312,7 @@ func (a *Animator) AdvanceTo(layer sinew.Layer, seconds float64) {
 
 func (a *Animator) goTo(call string, layer sinew.Layer, r request) {
 	if m := a.machine(call, layer); m != nil && math.Abs(r.seconds) <= largest {
-		m.enqueue(r)
+		a.request(m, r)
 	}
 	a.report(call, checkNumber(r.seconds))
 }

@@ -63,9 +63,10 @@ func (a *savedAnimator) Load(state bridge.State) {
 func (a *Animator) copyFrom(from *Animator) {
 	own := *a
 	*a = *from
-	a.claimMark = own.claimMark
+	a.claimMark, a.pace, a.overdue, a.travel = own.claimMark, own.pace, from.behind(), from.Travel()
+	a.pace.Reset()
 	a.values = copyOf(own.values, from.values)
-	a.events = copyOf(own.events, from.events)
+	a.events = copyOf(own.events, from.Events())
 	a.calls = copyOf(own.calls, from.calls)
 	a.machines = deepCopyOf(own.machines, from.machines, (*machine).copyFrom)
 	a.warps = own.warps

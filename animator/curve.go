@@ -17,7 +17,11 @@ func (a *Animator) Curve(name string) float32 {
 	var value float32
 	for i := range a.machines {
 		m := &a.machines[i]
-		sum := curveSum{name: name, additive: m.layer.additive}
+		sum := curveSum{name: name, additive: m.layer.additive, behind: a.behind()}
+		if sum.behind > 0 {
+			change, _ := m.changeIn(sum.behind)
+			sum.phase = m.state.style.limit(m.phase + change)
+		}
 		for j := range m.fades() {
 			sum.add(m.history.fades[j].tracks, m.history.fades[j].Held(0))
 		}
@@ -31,13 +35,24 @@ func (a *Animator) Curve(name string) float32 {
 type curveSum struct {
 	name          string
 	additive      bool
+	behind, phase float64 // The seconds that the animator has skipped, and with any the phase after them.
 	value, weight float32 // The weight is what it takes from the layers below.
+}
+
+func (c *curveSum) position(t *track) float64 {
+	switch {
+	case c.behind == 0:
+		return t.position
+	case t.stateClip.free:
+		return t.stateClip.limit(t.position + t.rate*c.behind)
+	}
+	return t.stateClip.positionAt(c.phase)
 }
 
 func (c *curveSum) add(tracks []track, share float32) {
 	for i := range tracks {
 		p, weight := tracks[i].stateClip, share*tracks[i].weight
-		value, found := sampleCurve(p.curves, c.name, p.time(tracks[i].position))
+		value, found := sampleCurve(p.curves, c.name, p.time(c.position(&tracks[i])))
 		switch {
 		case !found:
 		case !c.additive:

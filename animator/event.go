@@ -92,7 +92,12 @@ func (s *step) announce(l *layer, from, to *state) {
 // An event fires once for each pass, in either direction and for any size of
 // step. Where clips in step have one of the same name and text at about the same phase,
 // as a walk and a run have footsteps, it fires once for them all.
-func (a *Animator) Events() []Event { return a.events }
+func (a *Animator) Events() []Event {
+	if a.pace.Skipping() {
+		return nil
+	}
+	return a.events
+}
 
 // mostEvents bounds those of one layer in one update, which only an absurd speed or step reaches.
 const mostEvents = 1 << 16

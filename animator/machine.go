@@ -46,6 +46,14 @@ const (
 	mostSlices = 4096
 )
 
+func (a *Animator) newStep(m *machine, dt float64, weight float32) step {
+	var rootShare float32
+	if !a.inPose {
+		rootShare = weight * m.layer.rootShare
+	}
+	return step{Animator: a, dt: dt, weight: weight, rootShare: rootShare}
+}
+
 func (m *machine) weight(a *Animator) float32 {
 	if m.layer.weightBy == none {
 		return 1

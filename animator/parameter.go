@@ -57,6 +57,7 @@ func (a *Animator) SetFloat(parameter ParameterID, value float64) {
 func (a *Animator) SnapFloat(parameter ParameterID, value float64) {
 	if a.set("SnapFloat", parameter, Float, value) && a.graph.parameters[parameter.index].damping > 0 {
 		a.snap(parameter.index, value)
+		a.pace.Wake()
 	}
 }
 
@@ -102,8 +103,15 @@ func (a *Animator) set(call string, id ParameterID, kind ParameterType, value fl
 	case p.timing != 0:
 		a.setTimed(id.index, value)
 		return true
+	case a.values[id.index] == value:
+		return true
+	case kind == Float:
+		a.values[id.index], a.changed = value, true
+		a.pace.Steer()
+		return true
 	default:
-		a.values[id.index], a.changed = value, a.changed || a.values[id.index] != value
+		a.values[id.index], a.changed = value, true
+		a.pace.Wake()
 		return true
 	}
 	return false

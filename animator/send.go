@@ -137,7 +137,7 @@ func (m *machine) send(a *Animator, dt float64) {
 	ticked := math.Floor(dt*frame.TicksPerSecond+0.5) * (1.0 / frame.TicksPerSecond)
 	for i := range m.tracks {
 		t := &m.tracks[i]
-		t.sentPosition = t.stateClip.limit(t.sentPosition + t.sentRate*ticked)
+		t.followService(ticked)
 		switch {
 		case t.sentWeight < 0 || a.propChanged || math.Abs(t.sentPosition-t.position)*t.stateClip.length > mostDrift:
 			t.retime(a, m.layer, ticked)
@@ -146,6 +146,11 @@ func (m *machine) send(a *Animator, dt float64) {
 			t.sentWeight = t.weight
 		}
 	}
+}
+
+// followService moves on the position that the service has.
+func (t *track) followService(seconds float64) {
+	t.sentPosition = t.stateClip.limit(t.sentPosition + t.sentRate*seconds)
 }
 
 // retime queues the time and speed that bring a clip to the track's position in some seconds.

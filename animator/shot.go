@@ -59,7 +59,7 @@ func (a *Animator) QueueSection(layer sinew.Layer, shot, section string) {
 func (a *Animator) StopShot(layer sinew.Layer, fade float64) {
 	err := checkFade(fade)
 	if m := a.machine("StopShot", layer); m != nil && err == nil {
-		m.enqueue(request{kind: stopShotRequest, seconds: fade})
+		a.request(m, request{kind: stopShotRequest, seconds: fade})
 	}
 	a.report("StopShot", err)
 }
@@ -68,7 +68,7 @@ func (a *Animator) requestSection(call string, layer sinew.Layer, shot, section 
 	if m := a.machine(call, layer); m != nil {
 		r, err := m.layer.sectionRequest(shot, section, queue)
 		if err == nil {
-			m.enqueue(r)
+			a.request(m, r)
 		}
 		a.report(call, err)
 	}

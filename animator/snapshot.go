@@ -29,9 +29,14 @@ func (a *Animator) Snapshot() (*sinew.Snapshot, error) {
 			to.Values[p.name] = a.values[i] != 0
 		}
 	}
+	to.Skipped = a.behind()
 	to.Timings, to.Warps = a.saveTimings(), a.saveWarps()
 	for i := range a.machines {
-		to.Layers = append(to.Layers, a.graph.saveMachine(&a.machines[i]))
+		m := &a.machines[i]
+		to.Layers = append(to.Layers, a.graph.saveMachine(m))
+		if to.Skipped > 0 {
+			to.Layers[i].Coasting = saved.Coasting{Rate: m.rate, Weight: m.sentWeight}
+		}
 	}
 	snapshot.Extras[saved.AnimatorKey], err = to.Encode()
 	if err != nil {
@@ -146,7 +151,20 @@ func (a *Animator) Restore(snapshot *sinew.Snapshot) error {
 	if err := a.character.Restore(snapshot); err != nil {
 		return err
 	}
+	restored.pace = a.pace
 	*a = *restored
+	a.pace.Reset()
+	if a.overdue > 0 { // The character is where the animator will be once it has caught up.
+		ahead := a.graph.start(a.character)
+		ahead.copyFrom(a)
+		ahead.catchUp()
+		return ahead.sendAfresh()
+	}
+	return a.sendAfresh()
+}
+
+// sendAfresh follows a restore.
+func (a *Animator) sendAfresh() error {
 	a.prop, _ = a.character.Prop()
 	// The service keeps its fades. The rest is sent afresh, in case the graph has changed.
 	// Plays that go on are not dropped first: if their clips are loading, that would fade them in from nothing.

@@ -36,6 +36,9 @@ func (r *resolver) within(low, high float64, numbers ...float64) {
 // farthest bounds saved phases and rates, far beyond any that play can reach.
 const farthest = 1e30
 
+// longestSkip is above the seconds that an animator can skip, at the greatest time scale.
+const longestSkip = 1e4
+
 func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*Animator, error) {
 	if snapshot == nil {
 		return nil, errors.New("the snapshot has no animator")
@@ -56,6 +59,8 @@ func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*A
 			}
 		}
 	}
+	a.overdue = from.Skipped
+	r.within(0, longestSkip, from.Skipped)
 	r.timings(a, from.Timings)
 	for i := range from.Warps {
 		r.warp(a, &from.Warps[i])
@@ -67,6 +72,11 @@ func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*A
 		}
 		a.machines[i].history, a.machines[i].hasRequests = nil, false // It is not to start again.
 		r.machine(&a.machines[i], &l)
+		if a.overdue > 0 {
+			a.machines[i].rate, a.machines[i].sentWeight = l.Coasting.Rate, l.Coasting.Weight
+			r.within(-fastest, fastest, l.Coasting.Rate)
+			r.within(0, 1, float64(l.Coasting.Weight))
+		}
 		if r.err != nil {
 			return nil, fmt.Errorf("layer %q: %w", l.Name, r.err)
 		}

@@ -33,6 +33,7 @@ type Stack struct {
 	version   bridge.Version // Of the character, when it was last solved.
 	solves    int
 	memory
+	fade     distanceFade
 	customs  []knownCustom // Those with state that it has solved.
 	restored bridge.States // What no constraint has taken yet. Checkpoints share it, so it is not changed in place.
 	pose     *Pose         // While it is being solved.
@@ -126,10 +127,13 @@ func (s *Stack) begin(dt float64, group []*Stack) {
 	s.results, s.solves = s.results[:0], s.solves+1
 	p := newPose(s)
 	s.err = bridge.Open(&s.character).Forecast((*savedStack)(s), &p.input, dt)
+	if s.solves == 1 && s.fade.leaving { // It starts in the distance.
+		s.fade.out = 1
+	}
 	if s.err == nil && p.input.Version != s.version {
 		s.err = s.catchUp(&p.input)
 	}
-	if !s.character.Alive() || p.input.Skeleton == nil || !p.begin(dt, group) {
+	if !s.character.Alive() || p.input.Skeleton == nil || !s.fade.advance(dt) || !p.begin(dt, group) {
 		p.end()
 	}
 }
@@ -186,6 +190,9 @@ func (p *Pose) proceed() {
 	p.solved = p.waiting == nil
 	if p.solved {
 		s.results = p.appendMorphs(s.results)
+		if s.fade.out > 0 {
+			p.fadeResults()
+		}
 	}
 }
 

@@ -38,6 +38,7 @@ type stackState struct {
 	fields      undo.Log // Those of the constraints, and the state of the game's own.
 	version     bridge.Version
 	solves      int
+	fade        distanceFade
 	restored    bridge.States
 	isNew       bool
 
@@ -66,7 +67,7 @@ func (s *savedStack) Save(earlier bridge.State) (bridge.State, error) {
 	to.copyFrom(&s.memory)
 	to.constraints, to.customs = copyOf(to.constraints, s.Constraints), copyOf(to.customs, s.customs)
 	to.list, to.version, to.solves, to.restored = s.Constraints, s.version, s.solves, s.restored
-	to.isNew = s.isNew
+	to.isNew, to.fade = s.isNew, s.fade
 	to.fields.Reset()
 	for _, c := range s.Constraints {
 		if v := reflect.ValueOf(c); v.Kind() == reflect.Pointer && !v.IsNil() {
@@ -111,6 +112,7 @@ func (s *savedStack) Load(state bridge.State) {
 	s.Constraints = from.list
 	copy(s.Constraints, from.constraints)
 	s.version, s.solves, s.restored, s.err = from.version, from.solves, from.restored, nil
+	s.fade = from.fade
 	from.fields.Undo()
 	(*Stack)(s).setNew(from.isNew)
 }
@@ -119,6 +121,7 @@ func (s *savedStack) Rewind() {
 	s.rewindCustoms(nil)
 	s.forget()
 	s.version, s.solves, s.restored, s.err = bridge.Version{}, 0, nil, nil
+	s.fade = distanceFade{}
 }
 
 // rewindCustoms makes the stack know the game's constraints as it once did. Those that it has met since get the state that they came with.

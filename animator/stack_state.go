@@ -154,7 +154,8 @@ func (s *Stack) saveBuiltIn(states bridge.States) error {
 			})
 		}
 	}
-	if err == nil && len(to.Springs)+len(to.Heights)+len(to.Pins)+len(to.Swings) > 0 {
+	to.FadedOut = max(to.FadedOut, s.fade.out)
+	if err == nil && (to.FadedOut > 0 || len(to.Springs)+len(to.Heights)+len(to.Pins)+len(to.Swings) > 0) {
 		states[saved.BuiltInKey], err = json.Marshal(to)
 	}
 	return err
@@ -164,6 +165,7 @@ func (s *Stack) saveBuiltIn(states bridge.States) error {
 func (s *Stack) restoreBuiltIn(states bridge.States) error {
 	from, err := decodeBuiltIn(states)
 	find := s.version.Skeleton.Find
+	s.fade.out = max(0, min(from.FadedOut, 1))
 	for _, pin := range from.Pins {
 		if toe, missing := find(pin.Toe); missing == nil {
 			p := s.pinOf(toe)

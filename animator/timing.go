@@ -28,9 +28,11 @@ func (a *Animator) setTimed(index int, value float64) {
 	switch {
 	case p.buffer > 0:
 		timing[timingLeft], a.buffering = p.buffer, true
+		a.pace.Wake()
 		a.values[index], a.changed = value, a.changed || value != a.values[index]
 	case timing[timingTarget] != value:
 		timing[timingTarget], a.easing = value, true
+		a.pace.Steer()
 	}
 }
 

@@ -25,14 +25,22 @@ func (a *Animator) SetRootMotion(mode RootMotion) {
 		a.report("SetRootMotion", fmt.Errorf("there is no mode %d", mode))
 		return
 	}
-	a.rootMotion = mode
+	if mode != a.rootMotion {
+		a.rootMotion = mode
+		a.pace.Wake()
+	}
 }
 
 // RootMotion returns what is done with root motion.
 func (a *Animator) RootMotion() RootMotion { return a.rootMotion }
 
 // Travel returns the root motion of the last update, with the character's stride allowed for.
-func (a *Animator) Travel() skeleton.Travel { return a.travel }
+func (a *Animator) Travel() skeleton.Travel {
+	if a.pace.Skipping() {
+		return skeleton.Travel{}
+	}
+	return a.travel
+}
 
 // A travel is a [skeleton.Travel] in fields, which stay in registers where an array does not.
 type travel struct{ x, y, z, yaw float64 }
@@ -138,6 +146,19 @@ func (s *step) add(b *blend, seconds float64) {
 		s.positionShare += b.position * float32(seconds/s.dt)
 		s.rotationShare += b.rotation * float32(seconds/s.dt)
 	}
+}
+
+// A layeredTravel is that of the layers so far, and the way that their pose faces.
+type layeredTravel struct {
+	travel travel
+	facing heading
+}
+
+func (sum *layeredTravel) add(s *step, l *layer) {
+	if s.heading != 0 && !l.additive {
+		sum.travel, sum.facing = s.turnTogether(sum.travel, sum.facing)
+	}
+	sum.travel = s.over(sum.travel, l.additive)
 }
 
 // over lays the step's travel over that of the layers below, as the pose is.

@@ -42,6 +42,7 @@ func (a *Animator) setWarp(event string, place, facing mgl32.Vec3) (*warp, error
 	}
 	w := &(*a.warps)[at]
 	w.place, w.facing, a.changed = place, facing, true
+	a.pace.Wake()
 	return w, nil
 }
 

@@ -51,6 +51,15 @@ func BenchmarkAnimatorThreshold(b *testing.B) {
 	}
 }
 
+func strideGraph() *animator.Definition {
+	return &animator.Definition{
+		Parameters: []animator.Parameter{{Name: "speed"}},
+		Layers: []animator.Layer{{States: []animator.State{{
+			Name: "move", Blend: []string{"speed"}, Sync: animator.ByFeet, Points: []animator.Point{{Clip: "idle"}, {Clip: "walk"}, {Clip: "run"}},
+		}}}},
+	}
+}
+
 type animatedCrowd struct {
 	system    *ecs.AnimationSystem
 	animators []*animator.Animator
@@ -71,12 +80,7 @@ func newAnimatedCrowd(b *testing.B, count int) *animatedCrowd {
 	model.Meshes = nil
 	rig, err := svc.Add(model)
 	check(err)
-	graph, err := animator.Compile(&animator.Definition{
-		Parameters: []animator.Parameter{{Name: "speed"}},
-		Layers: []animator.Layer{{States: []animator.State{{
-			Name: "move", Blend: []string{"speed"}, Sync: animator.ByFeet, Points: []animator.Point{{Clip: "idle"}, {Clip: "walk"}, {Clip: "run"}},
-		}}}},
-	}, rig)
+	graph, err := animator.Compile(strideGraph(), rig)
 	check(err)
 	world, random := ark.NewWorld(), rand.New(rand.NewPCG(1, 1))
 	c, entities := &animatedCrowd{system: ecs.NewAnimationSystem(&world)}, ark.NewMap2[ecs.Animator, ecs.Transform](&world)

@@ -43,10 +43,14 @@ type scene struct {
 
 // newScene deals characters out to the models in turn.
 func newScene(config sinew.Config, characters int, models ...*skeleton.Model) *scene {
+	return newSceneWith(config, nil, characters, models...)
+}
+
+func newSceneWith(config sinew.Config, options []sinew.RigOption, characters int, models ...*skeleton.Model) *scene {
 	s := &scene{svc: must(sinew.New(config)), items: characters, random: rand.New(rand.NewPCG(1, 1))}
 	var rigs []*sinew.Rig
 	for _, model := range models {
-		rigs = append(rigs, must(s.svc.Add(model)))
+		rigs = append(rigs, must(s.svc.Add(model, options...)))
 	}
 	s.rig, s.update = rigs[0], s.svc.Update
 	for i := range characters {

@@ -2,6 +2,7 @@ package bench_test
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -12,9 +13,10 @@ import (
 
 // A feature is something that a game adds to two blended clips. It changes the model, the scene or both.
 type feature struct {
-	name  string
-	model func(*skeleton.Model)
-	scene func(*scene)
+	name   string
+	model  func(*skeleton.Model)
+	option sinew.RigOption
+	scene  func(*scene)
 }
 
 func forEach(change func(*scene, sinew.Character)) func(*scene) {
@@ -54,6 +56,8 @@ var features = []feature{
 		}
 	}},
 	{name: "motion-vectors", scene: func(s *scene) { succeed(s.svc.SetOutput(sinew.Output{SkinInShader: true, MotionVectors: true})) }},
+	{name: "views", scene: func(s *scene) { s.viewed(3) }},
+	{name: "levels", option: sinew.Levels(sinew.Level{MinSize: 10}, sinew.Level{Still: []string{"12", "36"}}), scene: func(s *scene) { s.viewed(1) }},
 	{name: "rates", scene: forEach(func(_ *scene, c sinew.Character) { c.SetRate(2) })},
 	{name: "constraints", scene: func(s *scene) {
 		legs := []animator.Limb{{Upper: 56, Lower: 57, Tip: 59}, {Upper: 60, Lower: 61, Tip: 63}}
@@ -78,14 +82,23 @@ func (s *scene) layered(count int, masked bool) *scene {
 	return s
 }
 
+// viewed adds views, which each see the whole crowd.
+func (s *scene) viewed(count int) *scene {
+	view := sinew.View{ViewProjection: mgl32.Perspective(1, 1, 0.1, 100).Mul4(mgl32.Translate3D(0, 0, -20))}
+	s.svc.SetViews(slices.Repeat([]sinew.View{view}, count)...)
+	return s
+}
+
 func sceneWith(chosen ...feature) *scene {
 	model := sweepModel(joints)
+	var options []sinew.RigOption
 	for _, f := range chosen {
+		options = append(options, f.option)
 		if f.model != nil {
 			f.model(model)
 		}
 	}
-	s := plainScene(model)
+	s := newSceneWith(posesOnly, options, sweepCrowd, model).blending(2)
 	for _, f := range chosen {
 		if f.scene != nil {
 			f.scene(s)

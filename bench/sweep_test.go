@@ -66,6 +66,7 @@ func allSeries() []series {
 		{name: "cubic-keys", points: []int{0, 1}, scene: keyed(cubic)},
 		{"clips", doubling(1, 7), func(count int) *scene { return newScene(posesOnly, sweepCrowd, body()).blending(1 + count) }, true},
 		{"layers", doubling(1, 16), func(count int) *scene { return plainScene(body()).layered(count, false) }, true},
+		{"views", doubling(2, 8), func(count int) *scene { return plainScene(body()).viewed(max(count, 1)) }, true},
 		{"keyed-morphs", doubling(32, 512), func(count int) *scene { return plainScene(withFace(body(), count)) }, true},
 		{"skinned-morphs", doubling(8, 128), func(count int) *scene { return skinning(talking(withTargets(pose2.model(), 256), count)) }, true},
 		{"overrides", doubling(8, 64), func(count int) *scene {

@@ -10,7 +10,10 @@ import (
 
 	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/claim"
+	"github.com/sinew/sinew/internal/pace"
+	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -18,7 +21,7 @@ import (
 type Animator struct {
 	*animator.Animator
 	// Moved is this frame's root motion, whether it was applied or only reported.
-	// It is zero on an entity with no [Transform].
+	// It is zero on an entity with no [Transform], and in a frame that a distant animator skips.
 	Moved skeleton.Travel
 }
 
@@ -41,12 +44,20 @@ type AnimationSystem struct {
 	animators   Lookup[Animator]
 	stepped     []scheduledStack // Scratch for Step.
 
+	known        []knownAnimator // Every entity's, in the order of the last update.
+	updates      uint32
 	tasks        []task
 	destinations []destination // For each task.
 	checked      bool          // No two tasks share an animator. Finding that out is a pass over them all.
 	delta        float64
 	faults       faults
 	stats        AnimationStats
+}
+
+// A knownAnimator has its pace at hand, so that skipping a frame does not touch the animator's own memory.
+type knownAnimator struct {
+	animator *animator.Animator
+	pace     *pace.State
 }
 
 // A task is all that a worker sees: an animator, and nothing of the world.
@@ -58,14 +69,14 @@ type task struct {
 
 // A destination is where an animator's results go.
 type destination struct {
-	entity    ark.Entity
+	nth       int // Among the entities with animators; see entity.
 	component *Animator
 	transform *Transform // Or nil.
 }
 
 // AnimationStats count what the animation system's last update did.
 type AnimationStats struct {
-	Animators int // Evaluated.
+	Animators int // Evaluated, and not skipped for their distance.
 	Stacks    int // Found, whether solved then or later in the frame.
 }
 
@@ -100,7 +111,7 @@ func (s *AnimationSystem) Update(frame Frame) (command.Dependency, error) {
 	if s == nil || s.placed == nil {
 		return command.Dependency{}, unmade("AnimationSystem")
 	}
-	s.gather()
+	s.gather(pace.Ticks(frame.Delta))
 	claimed := !s.checked
 	if claimed {
 		s.claimAll()
@@ -120,28 +131,82 @@ func (s *AnimationSystem) poolFor(work int, frame Frame) *command.Pool {
 	return frame.Pool
 }
 
-func (s *AnimationSystem) gather() {
+// gather lists the animators that do not skip the frame.
+func (s *AnimationSystem) gather(ticks uint32) {
 	s.destinations = s.destinations[:0]
-	placed := s.placed.Query()
-	for placed.Next() {
-		component, transform := placed.Get()
-		s.add(placed.Entity(), component, transform)
+	s.updates++
+	count := 0
+	placed := s.placed.Query() // Declared by the loop, it would be copied in each turn.
+	for ; placed.Next(); count++ {
+		if component, transform := placed.Get(); !s.skip(count, component, ticks) {
+			s.add(count, component, transform)
+		}
 	}
 	unplaced := s.unplaced.Query()
-	for unplaced.Next() {
-		s.add(unplaced.Entity(), unplaced.Get(), nil)
+	for ; unplaced.Next(); count++ {
+		if component := unplaced.Get(); !s.skip(count, component, ticks) {
+			s.add(count, component, nil)
+		}
 	}
-	s.tasks = slices.Delete(s.tasks, len(s.destinations), len(s.tasks))
+	s.known, s.tasks = slices.Delete(s.known, count, len(s.known)), slices.Delete(s.tasks, len(s.destinations), len(s.tasks))
 }
 
-func (s *AnimationSystem) add(entity ark.Entity, component *Animator, transform *Transform) {
+// skip is [animator.Animator.Skip] for the nth entity.
+func (s *AnimationSystem) skip(n int, component *Animator, ticks uint32) bool {
+	if n == len(s.known) {
+		s.known = append(s.known, knownAnimator{})
+	}
+	known := &s.known[n]
+	if known.animator != component.Animator {
+		*known = knownAnimator{animator: component.Animator}
+		if known.animator != nil {
+			known.pace = bridge.PaceOf(known.animator)
+		}
+	}
+	p := known.pace
+	if p == nil || p.Stamp == s.updates {
+		return false
+	}
+	wasSkipping := p.Skipping()
+	if !p.Skip(ticks) {
+		return false
+	}
+	p.Stamp = s.updates
+	if !wasSkipping {
+		component.Moved = skeleton.Travel{}
+	}
+	return true
+}
+
+var errSharedAnimator = errors.New("its animator is on another entity too, and each needs its own")
+
+// entity returns the nth that has an animator. Only a fault needs it, so gather does not wait for its memory.
+func (s *AnimationSystem) entity(n int) ark.Entity {
+	placed, unplaced := s.placed.Query(), s.unplaced.Query()
+	defer placed.Close()
+	defer unplaced.Close()
+	if count := placed.Count(); n >= count {
+		return unplaced.EntityAt(n - count)
+	}
+	return placed.EntityAt(n)
+}
+
+func (s *AnimationSystem) add(n int, component *Animator, transform *Transform) {
+	if p := s.known[n].pace; p != nil {
+		if p.Stamp == s.updates { // An earlier entity has skipped with it.
+			s.faults.add(s.entity(n), errSharedAnimator)
+			component.Moved = skeleton.Travel{}
+			return
+		}
+		prefetch.Value(component.Animator)
+	}
 	switch i := len(s.destinations); {
 	case i == len(s.tasks):
 		s.tasks, s.checked = append(s.tasks, task{animator: component.Animator}), false
 	case s.tasks[i].animator != component.Animator:
 		s.tasks[i].animator, s.checked = component.Animator, false
 	}
-	s.destinations = append(s.destinations, destination{entity, component, transform})
+	s.destinations = append(s.destinations, destination{n, component, transform})
 }
 
 // claimAll drops the tasks whose animator is nil, or is an earlier task's too.
@@ -151,9 +216,9 @@ func (s *AnimationSystem) claimAll() {
 		a := s.tasks[i].animator
 		switch {
 		case a == nil:
-			s.faults.add(to.entity, errors.New("its Animator is nil"))
+			s.faults.add(s.entity(to.nth), errors.New("its Animator is nil"))
 		case !claim.Take(a):
-			s.faults.add(to.entity, errors.New("its animator is on another entity too, and each needs its own"))
+			s.faults.add(s.entity(to.nth), errSharedAnimator)
 		default:
 			s.tasks[kept], s.destinations[kept] = s.tasks[i], to
 			kept++
@@ -179,11 +244,17 @@ func evaluate(tasks []task, dt float64) {
 }
 
 func (s *AnimationSystem) publish(claimed bool) {
+	const ahead = 8
 	for i := range s.tasks {
 		task, to := &s.tasks[i], &s.destinations[i]
+		if next := i + ahead; claimed && next < len(s.tasks) { // Those that are due lie far apart.
+			prefetch.Value(s.destinations[next].component)
+			prefetch.Value(s.destinations[next].transform)
+			prefetch.Value(s.tasks[next].animator)
+		}
 		if task.unpublished || claimed {
 			if err := task.animator.Publish(); err != nil {
-				s.faults.add(to.entity, err)
+				s.faults.add(s.entity(to.nth), err)
 			}
 		}
 		if to.transform == nil {

@@ -35,7 +35,7 @@ type stage struct {
 
 const ahead, turning, lifting = 0, 1, 2
 
-func newStage(t *testing.T, svc *sinew.Service, pool *command.Pool) *stage {
+func newStage(t *testing.T, svc *sinew.Service, pool *command.Pool, options ...sinew.RigOption) *stage {
 	if svc == nil {
 		svc = testpath.Start(t, testpath.Names()[0], sinew.Config{})
 	}
@@ -56,7 +56,7 @@ func newStage(t *testing.T, svc *sinew.Service, pool *command.Pool) *stage {
 	world := ark.NewWorld()
 	s := &stage{T: t, world: &world, svc: svc, animation: ecs.NewAnimationSystem(&world), scheduler: ecs.NewScheduler(&world, pool)}
 	var err error
-	s.rig, err = svc.Add(model, sinew.EveryJoint())
+	s.rig, err = svc.Add(model, append(options, sinew.EveryJoint())...)
 	must(t, err)
 	s.graph, err = animator.Compile(&animator.Definition{
 		Parameters: []animator.Parameter{{Name: "x"}}, Layers: []animator.Layer{{States: []animator.State{state}}}, Root: animator.Root{Joint: "0"},

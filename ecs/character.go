@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -28,6 +29,7 @@ type Pose = skeleton.Pose
 type CharacterSystem struct {
 	service    *sinew.Service
 	placed     *ark.Filter2[Character, WorldMatrix]
+	unplaced   *ark.Filter1[Character]
 	posed      *ark.Filter1[Pose]
 	ownership  ownership
 	visibility visibility
@@ -36,6 +38,7 @@ type CharacterSystem struct {
 // NewCharacterSystem returns the character system of a world and a service.
 func NewCharacterSystem(world *ark.World, service *sinew.Service) *CharacterSystem {
 	s := &CharacterSystem{service: service, placed: ark.NewFilter2[Character, WorldMatrix](world), posed: ark.NewFilter1[Pose](world)}
+	s.unplaced = ark.NewFilter1[Character](world).Without(ark.C[WorldMatrix]())
 	s.ownership.init(world)
 	s.visibility.init(world)
 	return s
@@ -49,13 +52,8 @@ func (s *CharacterSystem) Update(frame Frame) (command.Dependency, error) {
 	if s == nil || s.service == nil {
 		return command.Dependency{}, errors.New("ecs: the character system has no service")
 	}
-	s.ownership.update()
+	s.listAndPlace()
 	s.ownership.released = slices.DeleteFunc(s.ownership.released, release)
-	placed := s.placed.Query()
-	for placed.Next() {
-		character, world := placed.Get()
-		placeCharacter(*character, &world.Mat4)
-	}
 	posed := s.posed.Query()
 	for posed.Next() {
 		if pose := posed.Get(); pose.Slot() != 0 {
@@ -69,6 +67,23 @@ func (s *CharacterSystem) Update(frame Frame) (command.Dependency, error) {
 	return command.Dependency{}, err
 }
 
+// listAndPlace does both in one pass, since a large crowd's time goes to reading it.
+func (s *CharacterSystem) listAndPlace() {
+	s.ownership.begin()
+	count := 0
+	placed := s.placed.Query() // Declared by the loop, it would be copied in each turn.
+	for ; placed.Next(); count++ {
+		character, world := placed.Get()
+		s.ownership.list(count, *character)
+		placeCharacter(character, &world.Mat4)
+	}
+	unplaced := s.unplaced.Query()
+	for ; unplaced.Next(); count++ {
+		s.ownership.list(count, *unplaced.Get())
+	}
+	s.ownership.end(count)
+}
+
 func release(character Character) bool {
 	alive := character.Alive()
 	if alive {
@@ -78,8 +93,8 @@ func release(character Character) bool {
 }
 
 // placeCharacter leaves a character that has not moved alone, so that it is not uploaded.
-func placeCharacter(character Character, matrix *mgl32.Mat4) {
-	if character.Alive() && character.Placement() != *matrix {
+func placeCharacter(character *Character, matrix *mgl32.Mat4) {
+	if bridge.IsElsewhere(character, matrix) {
 		character.Place(*matrix)
 	}
 }

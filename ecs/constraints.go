@@ -46,6 +46,7 @@ type constraints struct {
 	hierarchy   hierarchy
 	early, late []scheduledStack
 	found, last []*animator.Stack // In this frame and the one before.
+	skipped     []*animator.Stack
 	solveJob    func(worker, from, to int)
 
 	// What the workers see.
@@ -93,6 +94,10 @@ func (c *constraints) gather(scheduler ConstraintScheduler, faults *faults) int 
 			continue
 		}
 		c.found = append(c.found, next.stack)
+		if next.stack.Skip() {
+			c.skipped = append(c.skipped, next.stack)
+			continue
+		}
 		if scheduler != nil {
 			next.Solving = scheduler(next.entity)
 		}
@@ -103,6 +108,11 @@ func (c *constraints) gather(scheduler ConstraintScheduler, faults *faults) int 
 		}
 	}
 	c.releaseRemoved()
+	for _, stack := range c.skipped {
+		_ = stack.Publish() // It has no results, so this only ends the claim.
+	}
+	clear(c.skipped)
+	c.skipped = c.skipped[:0]
 	return len(c.found)
 }
 
@@ -142,9 +152,7 @@ func (s *AnimationSystem) solve(list *[]scheduledStack, frame Frame) {
 		}
 		c.stacks = append(c.stacks, next.stack)
 		// The transform system has not run yet, and targets are in the world.
-		if world, ok := c.hierarchy.worldNow(next.entity, frame.Delta); ok {
-			placeCharacter(next.stack.Character(), &world)
-		}
+		c.hierarchy.placeNow(next.entity, next.stack.Character(), frame.Delta)
 	}
 	c.starts = append(c.starts, len(stacks))
 	s.poolFor(cost*len(stacks), frame).For(len(c.starts)-1, grain, c.solveJob)

@@ -26,6 +26,9 @@ type hierarchy struct {
 
 	forecast sinew.Forecast
 	visited  []ark.Entity
+	// Scratch for placeNow, whose locals would be allocated.
+	character Character
+	world     mgl32.Mat4
 }
 
 func newHierarchy(world *ark.World) hierarchy {
@@ -56,6 +59,15 @@ func (h *hierarchy) throughJoint(matrix *mgl32.Mat4, child, parent ark.Entity, d
 		return fmt.Errorf("its parent %d has no character or pose with a joint %d", parent.ID(), joint.Index)
 	}
 	return nil
+}
+
+// placeNow places a character by worldNow.
+func (h *hierarchy) placeNow(entity ark.Entity, character Character, dt float64) {
+	var placed bool
+	if h.world, placed = h.worldNow(entity, dt); placed {
+		h.character = character
+		placeCharacter(&h.character, &h.world)
+	}
 }
 
 // worldNow returns the matrix that the transform system would give an entity now. That system reports the faults.

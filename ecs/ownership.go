@@ -12,11 +12,11 @@ import (
 type ownership struct {
 	world    *ark.World
 	watch    *worldreset.Watch
-	all      *ark.Filter1[Character]
 	released []Character // To be removed from the service.
 
 	// A reset leaves no trace of the entities, so these say beforehand what they own.
 	owned   []Character // At the last update.
+	before  []Character // After a reset, until the new list is whole.
 	changes []transfer  // Since then, in order.
 }
 
@@ -27,7 +27,7 @@ type transfer struct {
 }
 
 func (o *ownership) init(world *ark.World) {
-	o.world, o.all = world, ark.NewFilter1[Character](world)
+	o.world = world
 	o.watch = worldreset.NewWatch(world, o.observe)
 }
 
@@ -42,16 +42,27 @@ func (o *ownership) observe() {
 	}
 }
 
-// update lists what the entities own. After a reset it releases what they owned before, and do not now.
-func (o *ownership) update() {
-	var before []Character
+// begin starts a new list of what the entities own.
+func (o *ownership) begin() {
 	if o.watch.Happened() {
-		before = o.ownedBeforeReset()
+		o.before = o.ownedBeforeReset()
 	}
-	o.owned, o.changes = o.owned[:0], o.changes[:0]
-	for query := o.all.Query(); query.Next(); {
-		o.owned = append(o.owned, *query.Get())
+	o.changes = o.changes[:0]
+}
+
+// list makes a character the nth. A large crowd's list seldom changes, and reading it costs less than writing it.
+func (o *ownership) list(n int, character Character) {
+	if n == len(o.owned) {
+		o.owned = append(o.owned, character)
+	} else if o.owned[n] != character {
+		o.owned[n] = character
 	}
+}
+
+// end closes the list. After a reset it releases what the entities owned before, and do not now.
+func (o *ownership) end(count int) {
+	before := o.before
+	o.owned, o.before = o.owned[:count], nil
 	if len(before) == 0 {
 		return
 	}

@@ -26,7 +26,7 @@ func (s *AnimationSystem) Step(dt float64, entities ...ark.Entity) error {
 	}
 	for _, late := range [...]bool{false, true} {
 		for _, entity := range entities {
-			if component := c.lookup.Get(entity); component != nil && component.Stack != nil {
+			if component := c.lookup.Get(entity); component != nil && component.Stack != nil && !component.Skip() {
 				s.addStepped(scheduledStack{entity: entity, stack: component.Stack}, late)
 			}
 		}
@@ -35,9 +35,7 @@ func (s *AnimationSystem) Step(dt float64, entities ...ark.Entity) error {
 	// All are placed before any is stepped, since an entity on a joint looks one step ahead of its parent.
 	for _, entity := range entities {
 		if character := c.hierarchy.characters.Get(entity); character != nil {
-			if world, ok := c.hierarchy.worldNow(entity, dt); ok {
-				placeCharacter(*character, &world)
-			}
+			c.hierarchy.placeNow(entity, *character, dt)
 		}
 	}
 	for _, entity := range entities {

@@ -8,6 +8,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/command"
+	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -65,7 +66,7 @@ func NewTransformSystem(world *ark.World) *TransformSystem {
 	}
 	s.localJob = func(_, from, to int) {
 		for _, p := range s.placements[from:to] {
-			p.world.Mat4 = p.local.Matrix()
+			setMatrix(&p.world.Mat4, p.local)
 		}
 	}
 	return s
@@ -86,7 +87,7 @@ func (s *TransformSystem) Update(frame Frame) (command.Dependency, error) {
 		return command.Dependency{}, errLocked
 	}
 	s.addWorld.AddBatchFn(s.unplaced.Batch(), nil)
-	s.gather()
+	s.gather(frame.Pool.Workers() == 1)
 	frame.Pool.For(len(s.placements), grain, s.localJob)
 	for i := range s.links {
 		if cycle := s.compose(&s.links[i], frame.Delta); cycle != nil {
@@ -96,12 +97,21 @@ func (s *TransformSystem) Update(frame Frame) (command.Dependency, error) {
 	return command.Dependency{}, s.faults.take()
 }
 
-func (s *TransformSystem) gather() {
+// setMatrix is Transform.Matrix without the copies, which take longer than the arithmetic.
+func setMatrix(m *mgl32.Mat4, t *Transform) {
+	posemath.SetMatrix(m, &t.Translation, &t.Rotation, &t.Scale)
+}
+
+// gather lists the entities. With no workers to share them, it places the roots at once.
+func (s *TransformSystem) gather(alone bool) {
 	s.placements, s.links = s.placements[:0], s.links[:0]
 	roots := s.roots.Query()
 	for roots.Next() {
-		local, world := roots.Get()
-		s.placements = append(s.placements, placement{local, world})
+		if local, world := roots.Get(); alone {
+			setMatrix(&world.Mat4, local)
+		} else {
+			s.placements = append(s.placements, placement{local, world})
+		}
 	}
 	children := s.children.Query()
 	for children.Next() {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/sinew/sinew/internal/posemath"
 )
 
 // A Transform scales, then rotates, then translates. Start from [Identity]:
@@ -21,19 +23,9 @@ func Identity() Transform {
 }
 
 // Matrix returns the transform as a matrix. The rotation need not have unit length.
-func (t Transform) Matrix() mgl32.Mat4 {
-	x, y, z, w := t.Rotation.V[0], t.Rotation.V[1], t.Rotation.V[2], t.Rotation.W
-	var k float32
-	if size := x*x + y*y + z*z + w*w; size > 0 {
-		k = 2 / size
-	}
-	s, p := t.Scale, t.Translation
-	return mgl32.Mat4{
-		(1 - k*(y*y+z*z)) * s[0], k * (x*y + z*w) * s[0], k * (x*z - y*w) * s[0], 0,
-		k * (x*y - z*w) * s[1], (1 - k*(x*x+z*z)) * s[1], k * (y*z + x*w) * s[1], 0,
-		k * (x*z + y*w) * s[2], k * (y*z - x*w) * s[2], (1 - k*(x*x+y*y)) * s[2], 0,
-		p[0], p[1], p[2], 1,
-	}
+func (t Transform) Matrix() (m mgl32.Mat4) {
+	posemath.SetMatrix(&m, &t.Translation, &t.Rotation, &t.Scale)
+	return m
 }
 
 // Decompose returns the transform whose matrix is m. A mirror becomes a

@@ -8,6 +8,7 @@ import (
 	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/pace"
 	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -24,6 +25,12 @@ type Character interface {
 	Hold(stack Stack, solved Version, results []frame.Override)
 	// SetNew says whether a stack is yet to be published, so that checkpoints know it before Hold does. It may be called on any goroutine.
 	SetNew(stack Stack, isNew bool)
+	// NewPace returns the state for a new animator of a living character, or nil if no level of its rig has a rate.
+	NewPace() *pace.State
+	// Detail only asks. It takes whether the level was unconstrained before, and is the zero value with no levels or no views.
+	Detail(unconstrained bool) Detail
+	// Prefetch asks for the memory that Detail reads.
+	Prefetch()
 	// Release forgets a stack and its results.
 	Release(stack Stack)
 }

@@ -19,7 +19,7 @@ func (e *Evaluator) cull() time.Duration {
 		copy(sights, e.sights)
 		e.sights = sights
 	}
-	e.live = t.Cull(e.sights, e.live[:0])
+	e.live = t.Cull(e.sights, e.live)
 	return time.Since(start)
 }
 

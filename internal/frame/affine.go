@@ -28,6 +28,14 @@ func (a *Affine) CopyTo(m *mgl32.Mat4) {
 	m[15] = 1
 }
 
+// Is reports whether [NewAffine] would make this of a matrix.
+func (a *Affine) Is(m *mgl32.Mat4) bool {
+	return a[0][3] == m[12] && a[2][3] == m[14] && a[1][3] == m[13] &&
+		a[0][0] == m[0] && a[1][0] == m[1] && a[2][0] == m[2] &&
+		a[0][1] == m[4] && a[1][1] == m[5] && a[2][1] == m[6] &&
+		a[0][2] == m[8] && a[1][2] == m[9] && a[2][2] == m[10]
+}
+
 // Columns returns the matrix in the form for scalar arithmetic.
 func (a *Affine) Columns() posemath.Affine {
 	column := func(c int) posemath.Vec3 { return posemath.Vec3{X: a[0][c], Y: a[1][c], Z: a[2][c]} }

@@ -1,5 +1,7 @@
 package frame
 
+import "github.com/sinew/sinew/internal/prefetch"
+
 // A Sight is what the cull pass decides for one character. A back end keeps one for each slot from
 // frame to frame, and the service never sees it. It is 0 for a character that is skipped.
 type Sight uint32
@@ -17,6 +19,8 @@ const (
 const (
 	LevelShift = 5
 	ViewShift  = 16
+
+	allViews Sight = (1<<MaxViews - 1) << ViewShift
 )
 
 // Level returns the level of detail.
@@ -39,18 +43,25 @@ func (r *Record) PlainSight(slot, frame uint32) Sight {
 	return sight
 }
 
-// Cull moves every slot's sight on to this frame, and appends the slots that are [Live]. Its twin is wgsl/cull.wgsl.
+// Cull moves every slot's sight on to this frame, and returns the slots that are [Live], in some memory. Its twin is wgsl/cull.wgsl.
 func (t *Tables) Cull(sights []Sight, live []uint32) []uint32 {
-	end := t.Records.End()
+	end, live := t.Records.End(), live[:0]
 	radii, placements := t.Radii.Data[:end], t.Placements.Data[:end]
 	for i := range sights[:end] {
 		// Most of a large crowd ends here, before its record is read.
-		views := t.Seeing(&placements[i], radii[i])
+		var views ViewSet
+		if t.mayAnySee(&placements[i], radii[i]) {
+			views = t.Seeing(&placements[i], radii[i])
+		}
 		if views == 0 && (t.ViewCount > 0 || t.Records.Data[i].Rig == 0) {
 			sights[i] = 0
 			continue
 		}
-		sights[i], live = t.advance(sights[i], uint32(i))|Sight(views)<<ViewShift, append(live, uint32(i))
+		prefetch.Value(&t.Records.Data[i])
+		sights[i], live = sights[i]&^allViews|Sight(views)<<ViewShift, append(live, uint32(i))
+	}
+	for _, slot := range live { // In a separate loop, so that the records have arrived.
+		sights[slot] = t.advance(sights[slot]&^allViews, slot) | sights[slot]&allViews
 	}
 	return live
 }
@@ -69,7 +80,7 @@ func (t *Tables) advance(before Sight, slot uint32) Sight {
 		if before != 0 {
 			level = before.Level()
 		}
-		level = t.Level(rig, &t.Placements.Data[slot], level)
+		level = rig.Level(t.Size(rig, &t.Placements.Data[slot]), level)
 		rate = rig.Detail[level].Rate
 	}
 	sight := Live | Sight(level)<<LevelShift

@@ -23,11 +23,11 @@ type Level struct {
 	Unconstrained bool
 }
 
-// Level returns the level of a rig that has some, for a character that had another, or MaxLevels if it had none.
-func (v *Views) Level(rig *Rig, placement *Affine, before int) int {
-	size, last := rig.extent*v.size(placement, rig.center), len(rig.Detail)-1
-	for level := range rig.Detail[:last] {
-		if least := rig.Detail[level].MinSize; size >= least || level >= before && size >= Hysteresis*least {
+// Level returns the level of a rig that has some, for a character of a size that had another, or MaxLevels if it had none.
+func (r *Rig) Level(size float32, before int) int {
+	last := len(r.Detail) - 1
+	for level := range r.Detail[:last] {
+		if least := r.Detail[level].MinSize; size >= least || level >= before && size >= Hysteresis*least {
 			return level
 		}
 	}

@@ -80,6 +80,19 @@ func (v *Views) Seeing(placement *Affine, radius float32) (seeing ViewSet) {
 	return seeing
 }
 
+// mayAnySee is a rough [Views.Seeing] with no branch that depends on the place, since a crowd's would be mispredicted.
+func (v *Views) mayAnySee(a *Affine, radius float32) bool {
+	squares := func(row *mgl32.Vec4) float32 { return row[0]*row[0] + row[1]*row[1] + row[2]*row[2] }
+	x, y, z, reach := a[0][3], a[1][3], a[2][3], 1.5*radius*posemath.Sqrt(squares(&a[0])+squares(&a[1])+squares(&a[2]))
+	sign := func(p *mgl32.Vec4) uint32 { return math.Float32bits(p[0]*x + p[1]*y + (p[2]*z + (p[3] + reach))) }
+	outsideAll := uint32(1 << 31)
+	for view := range v.ViewCount {
+		p := &v.Planes[view%MaxViews]
+		outsideAll &= sign(&p[0]) | sign(&p[1]) | sign(&p[2]) | sign(&p[3]) | sign(&p[4]) | sign(&p[5])
+	}
+	return outsideAll == 0 || reach > unbounded
+}
+
 // stretchSquared returns the square of the most that the matrix lengthens a vector by, or with shear a little more.
 func (a *Affine) stretchSquared() float32 {
 	x0, y0, z0, x1, y1, z1, x2, y2, z2 := a[0][0], a[0][1], a[0][2], a[1][0], a[1][1], a[1][2], a[2][0], a[2][1], a[2][2]
@@ -94,19 +107,29 @@ func (a *Affine) stretchSquared() float32 {
 	return longest + abs(x0*y0+x1*y1+x2*y2) + abs(x0*z0+x1*z1+x2*z2) + abs(y0*z0+y1*z1+y2*z2)
 }
 
-// size returns the largest share of a view's height that a metre of a model takes, at one of its points.
-func (v *Views) size(placement *Affine, point mgl32.Vec3) (size float32) {
-	at := func(row *mgl32.Vec4) float32 { return row[0]*point[0] + row[1]*point[1] + row[2]*point[2] + row[3] }
-	x, y, z := at(&placement[0]), at(&placement[1]), at(&placement[2])
+// Size returns the largest share of a view's height that a rig with levels takes.
+func (v *Views) Size(rig *Rig, placement *Affine) float32 {
+	c := &rig.center
+	at := func(row *mgl32.Vec4) float32 { return row[0]*c[0] + row[1]*c[1] + row[2]*c[2] + row[3] }
+	return rig.extent * posemath.Sqrt(v.nearness(at(&placement[0]), at(&placement[1]), at(&placement[2]))*placement.stretchSquared())
+}
+
+// Remoteness returns the least that any view is high at a placement, in metres.
+func (v *Views) Remoteness(placement *Affine) float32 {
+	return 1 / posemath.Sqrt(v.nearness(placement[0][3], placement[1][3], placement[2][3]))
+}
+
+// nearness returns the square of the largest share of a view's height that a metre takes at a point.
+func (v *Views) nearness(x, y, z float32) (most float32) {
 	for i := range v.Eyes[:v.ViewCount] {
 		eye := &v.Eyes[i]
 		squared := eye[3] * eye[3]
 		if eye[3] > 0 {
 			squared /= (x-eye[0])*(x-eye[0]) + (y-eye[1])*(y-eye[1]) + (z-eye[2])*(z-eye[2]) + 1e-20
 		}
-		if squared > size {
-			size = squared
+		if squared > most {
+			most = squared
 		}
 	}
-	return posemath.Sqrt(size * placement.stretchSquared())
+	return most
 }

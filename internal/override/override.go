@@ -185,6 +185,11 @@ func (s *Set) Release(owner any) (changed bool) {
 	return changed
 }
 
+// Constrained reports whether any stack holds anything.
+func (s *Set) Constrained() bool {
+	return slices.ContainsFunc(s.holds, func(h hold) bool { return len(h.overrides) > 0 })
+}
+
 // Owners lists the stacks that the set knows.
 func (s *Set) Owners() iter.Seq[any] {
 	return func(yield func(any) bool) {

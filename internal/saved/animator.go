@@ -21,6 +21,13 @@ type Animator struct {
 
 	Timings map[string]Timing `json:"timings,omitempty"`
 	Warps   []Warp            `json:"warps,omitempty"`
+	Skipped float64           `json:"skipped,omitempty"` // The seconds that its layers are behind its character, since it is distant.
+}
+
+// Coasting is the rate of phase and the weight at which a layer plays the time that was skipped.
+type Coasting struct {
+	Rate   float64 `json:"rate"`
+	Weight float32 `json:"weight"`
 }
 
 // A Timing is where a damped parameter is going and how fast, or the seconds that are left of a trigger's buffer.
@@ -64,6 +71,7 @@ type Machine struct {
 	Transition *Transition `json:"transition,omitempty"`
 	Outgoing   []Outgoing  `json:"fades,omitempty"`
 	Requests   []Request   `json:"requests,omitempty"`
+	Coasting   Coasting    `json:"coasting,omitzero"`
 
 	// If State is a shot: the state machine beneath it, the section that plays, and the one to follow.
 	Base    *Machine `json:"base,omitempty"`

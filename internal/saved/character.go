@@ -212,7 +212,9 @@ type BuiltIn struct {
 	Pins    []Pin     `json:"pins,omitempty"`
 	Swings  []Swing   `json:"swings,omitempty"`
 	Springs []Springs `json:"springs,omitempty"`
-	Heights []Height  `json:"heights,omitempty"`
+	// FadedOut is how far the constraints have given way to a level of detail, from 0 to 1.
+	FadedOut float32  `json:"fadedOut,omitempty"`
+	Heights  []Height `json:"heights,omitempty"`
 }
 
 // Springs are a spring.State, which is known by the first joint that swings. They start at rest if Rows does not suit the rig.

@@ -1,0 +1,14 @@
+package bridge
+
+import "github.com/sinew/sinew/internal/pace"
+
+// A Detail is what a character's level of detail asks of its animator and stacks, by the views of the coming frame.
+type Detail struct {
+	Version
+	Unconstrained bool
+	Idle          uint8 // The frames between the coming one and the next that poses it.
+	Remoteness    float32
+}
+
+// PaceOf returns the state of an *animator.Animator, which it keeps for life. Package animator sets it.
+var PaceOf func(animator any) *pace.State

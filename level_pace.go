@@ -1,0 +1,55 @@
+package sinew
+
+import (
+	"slices"
+
+	"github.com/sinew/sinew/internal/bridge"
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/pace"
+	"github.com/sinew/sinew/internal/prefetch"
+)
+
+// A GPU's choice of level is never read back, so the host makes its own for the animators and stacks that ask.
+
+func (h *constrained) NewPace() *pace.State {
+	c := Character(*h).lookUp()
+	if !slices.ContainsFunc(c.rig.tables.Detail, func(l frame.Level) bool { return l.Rate > 1 }) {
+		return nil
+	}
+	c.pace.Wake() // An earlier animator's is not told of changes any more.
+	c.pace = h.service.watch.NewState(c.slot)
+	return c.pace
+}
+
+func (h *constrained) Detail(unconstrained bool) (d bridge.Detail) {
+	c := Character(*h).lookUp()
+	if c == nil || c.rig.tables.LevelCount == 0 || h.service.views.ViewCount == 0 {
+		return d
+	}
+	t, rig, views := c.tables(), c.rig.tables, &h.service.views
+	before := 0 // That gives the finest level that the back end may have kept.
+	if unconstrained {
+		before = frame.MaxLevels
+	}
+	placement := &t.Placements.Data[c.slot]
+	level := &rig.Detail[rig.Level(views.Size(rig, placement), before)]
+	d = bridge.Detail{Version: c.version(), Unconstrained: level.Unconstrained, Remoteness: views.Remoteness(placement)}
+	// Constraints work in the world, so a character that has some must move in every frame.
+	if c.extras == nil || !c.extras.overrides.Constrained() {
+		d.Idle = uint8(level.Rate - 1 - (t.Frame+c.slot)%level.Rate)
+	}
+	return d
+}
+
+func (h *constrained) Prefetch() {
+	if slot := Character(*h).slot(); slot != 0 {
+		prefetch.Value(&h.service.characters[slot])
+		prefetch.Value(&h.service.tables.Placements.Data[slot])
+	}
+}
+
+// mayBeSeen reports whether the character in a slot is in a view of the coming frame, or that has none.
+func (s *Service) mayBeSeen(slot uint32) bool {
+	t := s.tables
+	return s.views.ViewCount == 0 || t.Options&frame.Culling == 0 || s.views.Seeing(&t.Placements.Data[slot], t.Radii.Data[slot]) != 0
+}
