@@ -23,7 +23,7 @@
 //   - Get palettes and vertices: [Character.Read]
 //   - Draw: the batches of package wgpu with your own shader, or package render
 //   - Share and stream clips: [Rig.AddClips], [Rig.AddStream], [Service.Want], [Service.ReleaseKeys]
-//   - Large crowds: [Rig.Reserve], [Service.Place], [Character.SetRate], [Service.SetView], [Output]
+//   - Large crowds: [Rig.Reserve], [Service.Place], [Character.SetRate], [Service.SetViews], [Levels], [Output]
 //   - Write from many goroutines: [Service.Writer]
 //   - Save and reload: [Character.Snapshot], [Rig.Replace], [Service.Reset]
 //   - Roll back: [Character.Save], [Character.Load], [Character.Step]

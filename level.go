@@ -15,7 +15,7 @@ import (
 type Level struct {
 	// MinSize is the least size on screen that the level is for, as in [skeleton.Level]. 0 means the model's.
 	MinSize float32
-	// Rate poses a character only every so many frames, up to 255. Package ecs steps its animator as often.
+	// Rate poses a character only every so many frames, up to 255. Its animator may skip the others, as package ecs has it do.
 	Rate int
 	// Still names joints, such as fingers or a jaw, that stay at rest with all that hangs
 	// from them, and with the morphs that they carry. Shapes and overrides still move them. The first level has none.

@@ -97,10 +97,11 @@ func (c *city) drive(dt float64, smooth bool) {
 		c.equip(z)
 		z.unsettled -= dt * z.timeScale
 		if z.animator != nil {
-			if !smooth && c.IntN(2) == 0 {
+			steered := !smooth && c.IntN(2) == 0
+			if steered {
 				z.animator.SetFloat(must(z.graph.Parameter("x")), c.Float64())
 			}
-			if !z.animator.Skip(dt) {
+			if steered || !z.animator.Skip(dt) { // A change that waited would make a later frame jump.
 				err = errors.Join(err, z.animator.Update(dt))
 			}
 		}
