@@ -80,6 +80,7 @@ type character struct {
 	rate, shift uint8  // The frames between evaluations, and a shift of which frames those are.
 	dirty       dirtyFlags
 	status      statusFlags
+	rollsBack   bool // It has levels and has been saved to a checkpoint, so no view may change what its animator and stacks do.
 }
 
 // extras hold what most characters of a crowd do without.

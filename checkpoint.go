@@ -74,9 +74,15 @@ var (
 // Save copies the state of the character, and of its constraint stacks that have not been released, into a
 // checkpoint. Call it between frames. It only asks, so different characters may be saved at the same time.
 // It allocates only while the checkpoint grows to the size of the state. An error leaves the checkpoint empty.
+//
+// From then on, [Levels] neither slow its animator nor fade its constraints, so that no camera can change its simulation.
 func (h Character) Save(to *Checkpoint) error {
 	if err := h.saveTo(to); err != nil {
 		return fmt.Errorf("sinew: Save: %w", err)
+	}
+	if c := h.lookUp(); c.rig.tables.LevelCount > 0 && !c.rollsBack {
+		c.rollsBack = true
+		c.pace.Wake()
 	}
 	return nil
 }

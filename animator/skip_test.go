@@ -192,7 +192,9 @@ func TestSkippedTravelIsSaved(t *testing.T) {
 	for how, back := range map[string]func() error{
 		"a load": func() error { return s.Load(&checkpoint) }, "a restore": func() error { return s.Restore(&snapshot) },
 	} {
-		s.countSkips(7, func(int) {})
+		if s.countSkips(7, func(int) {}) > 0 {
+			t.Error("it skips though it may be rolled back")
+		}
 		if err := back(); err != nil {
 			t.Fatal(err)
 		}
@@ -241,16 +243,8 @@ func TestConstraintsFadeOutWithDistance(t *testing.T) {
 	s.lookFrom(6.5)
 	shows(2, 20.0/27)
 
-	var checkpoint sinew.Checkpoint
 	snapshot := must(s.Snapshot())
-	if err := s.Save(&checkpoint); err != nil {
-		t.Fatal(err)
-	}
 	shows(5, 0)
-	if err := s.Load(&checkpoint); err != nil {
-		t.Fatal(err)
-	}
-	shows(1, 0.5)
 	stack.Release()
 	if err := s.Restore(snapshot); err != nil {
 		t.Fatal(err)
@@ -266,4 +260,14 @@ func TestConstraintsFadeOutWithDistance(t *testing.T) {
 	if solves > 0 || !stack.Skip() {
 		t.Errorf("once faded out, it was solved %d times", solves)
 	}
+
+	var checkpoint sinew.Checkpoint
+	if err := s.Save(&checkpoint); err != nil {
+		t.Fatal(err)
+	}
+	shows(7, 1) // A character that may be rolled back has them at any distance.
+	if err := s.Load(&checkpoint); err != nil {
+		t.Fatal(err)
+	}
+	shows(3, 0.5)
 }

@@ -13,7 +13,6 @@ import (
 // solves their constraints, and places and steps their characters; see [sinew.Character.Step].
 // After a rollback it gives the bits that the systems gave. Call it outside the scheduler's Update, or from a system that is exclusive.
 //
-// It skips no animator for its distance, so that holds only for rigs whose levels have no Rate.
 // The [ConstraintScheduler] still forms the groups. Late stacks are solved straight after the others.
 func (s *AnimationSystem) Step(dt float64, entities ...ark.Entity) error {
 	if s == nil || s.placed == nil {
