@@ -7,8 +7,8 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 )
 
-// A Backend evaluates a service's characters. Nil is the CPU, and a *wgpu.GPU is
-// one. It has no methods to call, and only Sinew's own packages implement it.
+// A Backend evaluates a service's characters. Nil is the CPU, and a *wgpu.GPU or a *gpu.GPU
+// is one. It has no methods to call, and only Sinew's own packages implement it.
 type Backend interface{ frame.Backend }
 
 // SetBackend moves the service to another back end, or with nil to the CPU.

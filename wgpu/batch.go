@@ -1,12 +1,13 @@
 package wgpu
 
 import (
-	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
-	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/gpu"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -45,15 +46,14 @@ func (b *Batch) Draw(pass *webgpu.RenderPassEncoder, group int) {
 // InstanceLayout describes the one vertex attribute of a batch, which a vertex
 // shader takes as `@location(location) instance: vec2u` and hands to the snippet.
 func InstanceLayout(location int) webgpu.VertexBufferLayout {
-	return webgpu.VertexBufferLayout{
-		ArrayStride: 8, StepMode: webgpu.VertexStepMode_Instance,
-		Attributes: []webgpu.VertexAttribute{{Format: webgpu.VertexFormat_Uint32x2, ShaderLocation: uint32(location)}},
-	}
+	return vertexLayout(gpu.InstanceLayout(location))
 }
 
 // DrawLayout returns the layout of a batch's bind group, for vertex and compute
 // shaders. It takes six of a stage's storage buffers. The GPU keeps it until it is closed.
-func (g *GPU) DrawLayout() *webgpu.BindGroupLayout { return g.draw.BindGroupLayout }
+func (g *GPU) DrawLayout() *webgpu.BindGroupLayout {
+	return g.core.DrawLayout().(*webgpu.BindGroupLayout)
+}
 
 // Batches returns what the last Update left to draw, in its first view if it had any. They, and
 // what they point to, are valid until the service is next updated, reset, moved or closed.
@@ -61,89 +61,46 @@ func (g *GPU) Batches() []Batch { return g.ViewBatches(0) }
 
 // ViewBatches is [GPU.Batches] for one of the last Update's views. It is nil if there was no such view.
 func (g *GPU) ViewBatches(view int) []Batch {
-	e := g.current
-	if e == nil || view < 0 || view >= e.lists {
+	sources := g.core.ViewBatches(view)
+	if sources == nil {
 		return nil
 	}
-	each := len(e.batches) / e.lists
-	return e.batches[view*each:][:each:each]
+	return g.batches.convert(view, sources)
 }
 
 // Views returns the matrix of each of the last Update's views. It is valid as long as the batches are.
-func (g *GPU) Views() []mgl32.Mat4 {
-	if g.current == nil {
-		return nil
-	}
-	return g.current.views
-}
+func (g *GPU) Views() []mgl32.Mat4 { return g.core.Views() }
 
 // Triangles returns how many the batches of a view draw. It waits for the frame, so it suits tools and tests.
-func (g *GPU) Triangles(view int) (triangles int64, err error) {
-	g.Lock()
-	defer g.Unlock()
-	e := g.current
-	if e == nil || view < 0 || view >= e.lists {
-		return 0, fmt.Errorf("wgpu: Triangles: the last Update had no view %d", view)
-	}
-	batches := g.ViewBatches(view)
-	for _, p := range e.pages {
-		draws, count := &p.buffers[drawsBinding], 0
-		for count < len(batches) && batches[count].Draws == draws.Buffer {
-			count++
-		}
-		if count == 0 {
-			continue
-		}
-		data, err := e.readBack(draws, 0, int(batches[count-1].Arguments)+4*frame.DrawSize)
-		if err != nil {
-			return 0, fmt.Errorf("wgpu: Triangles: %w", err)
-		}
-		for _, batch := range batches[:count] {
-			draw := frame.Cast[frame.Draw](data[batch.Arguments:])[0]
-			triangles += int64(draw.IndexCount/3) * int64(draw.InstanceCount)
-		}
-		batches = batches[count:]
-	}
-	return triangles, nil
-}
+func (g *GPU) Triangles(view int) (int64, error) { return g.core.Triangles(view) }
 
 // Generation changes whenever a buffer was replaced or the batches changed.
 // While it stays the same so do they, and a render bundle of them can be used again.
-func (g *GPU) Generation() uint64 { return g.generation }
+func (g *GPU) Generation() uint64 { return g.core.Generation() }
 
-func (e *evaluator) listBatches(t *frame.Tables) error {
-	e.batches, e.lists, e.views = e.batches[:0], t.Lists(), append(e.views[:0], t.ViewMatrices...)
-	for view := range e.lists {
-		for _, p := range e.pages {
-			if err := e.listPage(p, view); err != nil {
-				e.batches = e.batches[:0]
-				return err
-			}
-		}
-	}
-	return nil
+// A batchCache holds each view's batches in the binding's types.
+type batchCache struct {
+	sync.Mutex
+	views [][]Batch
 }
 
-func (e *evaluator) listPage(p *page, view int) error {
-	bindGroup, err := e.group(p, e.gpu.draw)
-	if err != nil {
-		return err
+func (c *batchCache) convert(view int, sources []gpu.Batch) []Batch {
+	c.Lock()
+	defer c.Unlock()
+	for len(c.views) <= view {
+		c.views = append(c.views, nil)
 	}
-	for _, group := range p.source.Groups {
-		first := int(group.Draws) + view*len(group.Rig.Parts)*frame.DrawSize
-		draws := frame.Cast[frame.Draw](p.source.Draws.Data[first:])
-		for i := range group.Rig.Parts {
-			part := &group.Rig.Parts[i]
-			if part.IndexCount == 0 {
-				continue
-			}
-			e.batches = append(e.batches, Batch{
-				Model: group.Rig.Model, Mesh: group.Rig.Model.Meshes[part.Mesh], Primitive: part.Source(),
-				BindGroup: bindGroup, Indices: e.buffers[meshesBinding].Buffer, Draws: p.buffers[drawsBinding].Buffer,
-				Arguments: 4 * uint64(first+i*frame.DrawSize),
-				Instances: 4 * uint64(draws[i].Instances), InstancesSize: 8 * uint64(group.Capacity),
-			})
+	batches := slices.Grow(c.views[view][:0], len(sources))[:len(sources)]
+	for i, s := range sources {
+		b := Batch{
+			Model: s.Model, Mesh: s.Mesh, Primitive: s.Primitive,
+			BindGroup: s.BindGroup.(*webgpu.BindGroup), Indices: s.Indices.(*webgpu.Buffer), Draws: s.Draws.(*webgpu.Buffer),
+			Arguments: uint64(s.Arguments), Instances: uint64(s.Instances), InstancesSize: uint64(s.InstancesSize),
+		}
+		if batches[i] != b { // Another goroutine may be reading this frame's.
+			batches[i] = b
 		}
 	}
-	return nil
+	c.views[view] = batches
+	return slices.Clip(batches)
 }

@@ -1,4 +1,4 @@
-// Package wgpu is the GPU back end, on WebGPU: Vulkan, Metal or DX12. It needs cgo.
+// Package wgpu is the GPU back end on Vulkan, Metal or DX12: package gpu, with a driver for wgpu-native. It needs cgo.
 //
 //	gpu, err := wgpu.Open() // or wgpu.Share(device), on the game's own device
 //	svc, err := sinew.New(sinew.Config{Backend: gpu})

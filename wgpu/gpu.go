@@ -3,38 +3,26 @@ package wgpu
 import (
 	"errors"
 	"fmt"
-	"sync"
-	"time"
 
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
 	"github.com/sinew/sinew"
-	"github.com/sinew/sinew/internal/cpu"
+	"github.com/sinew/sinew/gpu"
+	"github.com/sinew/sinew/gpu/driver"
 	"github.com/sinew/sinew/internal/frame"
-	"github.com/sinew/sinew/internal/shader"
 )
 
 // A GPU is a device that serves as the [sinew.Backend] of one service at a time.
 // For a second service on the same device, [Share] it [WithLock].
 type GPU struct {
 	opener
-	lock sync.Locker
+	core   *gpu.GPU
+	native *native
 
 	instance *webgpu.Instance // These two are nil on a shared device.
 	adapter  *webgpu.Adapter
-	device   *webgpu.Device // Nil once closed.
-	queue    *webgpu.Queue
 	info     Adapter
-	limit    int
-	manual   bool
-
-	kernels    map[*shader.Variant]*kernel // Each is compiled when first used.
-	compiling  time.Duration               // All the time that took.
-	draw       *layout
-	tickPeriod float64 // Of timestamps, in nanoseconds, once it has been measured.
-	current    *evaluator
-	generation uint64
-	writes     int // Calls of WriteBuffer.
+	batches  batchCache
 }
 
 type opener = frame.Opener
@@ -86,38 +74,45 @@ func Share(device *webgpu.Device, options ...Option) (*GPU, error) {
 	return g, nil
 }
 
-func newGPU(device *webgpu.Device, s settings) (g *GPU, err error) {
-	g = &GPU{lock: s.lock, device: device, manual: s.manual, kernels: map[*shader.Variant]*kernel{}}
-	g.opener = func() (frame.Evaluator, error) { return g.newEvaluator(nil), nil }
-	g.Lock()
-	defer g.Unlock()
-	limits := device.GetLimits().Limits
-	if limits.MaxStorageBuffersPerShaderStage < 8 || limits.MaxComputeInvocationsPerWorkgroup < 64 || limits.MaxComputeWorkgroupsPerDimension < mostGroups {
-		return nil, errors.New("the device's limits are below WebGPU's defaults for storage buffers or workgroups")
-	}
-	g.limit = int(min(uint64(s.limit), limits.MaxStorageBufferBindingSize, limits.MaxBufferSize)) &^ 255
-	if g.draw, err = g.newDrawLayout(); err != nil {
+func newGPU(device *webgpu.Device, s settings) (*GPU, error) {
+	s.Lock.Lock()
+	n, err := newNative(device)
+	s.Lock.Unlock()
+	if err != nil {
 		return nil, err
 	}
-	g.queue = device.GetQueue()
-	return g, nil
+	core, err := gpu.New(n, s.Config)
+	if err != nil {
+		s.Lock.Lock()
+		defer s.Lock.Unlock()
+		n.close()
+		return nil, err
+	}
+	return &GPU{opener: func() (frame.Evaluator, error) { return frame.Open(core) }, core: core, native: n}, nil
 }
+
+// Core returns the same back end in terms that name no binding, for code that also runs on other drivers.
+// Its resources are the binding's pointers, and its device is a [driver.Graphics]. Close this GPU, not that.
+func (g *GPU) Core() *gpu.GPU { return g.core }
 
 // OnCPU returns a back end that evaluates on the CPU, with some workers or with
 // 0 all cores, and uploads the results each frame, so that batches draw them all the same.
-func (g *GPU) OnCPU(workers int) sinew.Backend {
-	return frame.Opener(func() (frame.Evaluator, error) { return g.newEvaluator(cpu.New(workers)), nil })
-}
+func (g *GPU) OnCPU(workers int) sinew.Backend { return g.core.OnCPU(workers) }
+
+// Compile compiles every variant of every kernel that is not compiled yet, so that no later Update waits for one.
+// Otherwise each is compiled by the first Update that needs it, which says so in FrameStats.Compile. Call it
+// while a game loads, above all on DX12, whose compiler takes seconds.
+func (g *GPU) Compile() error { return g.core.Compile() }
 
 // Lock takes the lock that guards every call to the device. It is not reentrant,
 // and the service takes it too: calling that with the lock held never returns.
-func (g *GPU) Lock() { g.lock.Lock() }
+func (g *GPU) Lock() { g.core.Lock() }
 
 // Unlock releases it.
-func (g *GPU) Unlock() { g.lock.Unlock() }
+func (g *GPU) Unlock() { g.core.Unlock() }
 
 // Device returns the device, or nil once the GPU is closed.
-func (g *GPU) Device() *webgpu.Device { return g.device }
+func (g *GPU) Device() *webgpu.Device { return g.native.device }
 
 // Origin returns the instance and the adapter that [Open] used, which a window's surface needs. They are nil on a shared device.
 func (g *GPU) Origin() (*webgpu.Instance, *webgpu.Adapter) { return g.instance, g.adapter }
@@ -131,59 +126,68 @@ var errClosed = errors.New("the GPU is closed")
 func (g *GPU) Wait() {
 	g.Lock()
 	defer g.Unlock()
-	if g.device != nil {
-		g.wait()
+	if g.native.device != nil {
+		g.native.wait()
 	}
-}
-
-func (g *GPU) wait() {
-	submitted := requestSubmitted(g.queue)
-	submitted.finish(g.device)
 }
 
 // Close releases everything. A service that still uses the GPU gets errors from then on.
 func (g *GPU) Close() {
+	g.core.Close()
 	g.Lock()
 	defer g.Unlock()
-	if g.device == nil {
+	device := g.native.device
+	if device == nil {
 		return
 	}
-	if g.current != nil {
-		g.current.release()
-	}
-	g.wait()
-	for _, k := range g.kernels {
-		k.release()
-	}
-	g.draw.Release()
-	g.queue.Release()
+	g.native.close()
 	if g.instance != nil {
-		g.device.Release()
+		device.Release()
 		g.adapter.Release()
 		g.instance.Release()
 	}
-	g.device, g.instance, g.adapter = nil, nil, nil
+	g.instance, g.adapter = nil, nil
 }
 
 // Submit calls record with a new encoder, submits its commands unless record
 // fails, and releases both. Hold the lock.
 func (g *GPU) Submit(record func(*webgpu.CommandEncoder) error) error {
-	if g.device == nil {
+	if g.native.device == nil {
 		return errClosed
 	}
-	encoder, err := g.device.CreateCommandEncoder(nil)
+	return g.native.submit(record)
+}
+
+// Record records the last Update's passes into a game's own encoder, for a GPU
+// that was opened with [RecordManually]. Hold the lock, and submit the encoder
+// before the next Update. A frame that is not recorded is submitted by that Update.
+func (g *GPU) Record(encoder *webgpu.CommandEncoder) error {
+	if encoder == nil {
+		return errors.New("wgpu: Record: the encoder is nil")
+	}
+	return g.core.Record(func(pass driver.ComputePass) error { return recordCompute(encoder, pass) })
+}
+
+// ReadBuffer waits for the device and returns part of a buffer, which needs
+// CopySrc usage. Offset and size are multiples of 4.
+func (g *GPU) ReadBuffer(source *webgpu.Buffer, offset, size int) ([]byte, error) {
+	g.Lock()
+	defer g.Unlock()
+	switch {
+	case g.native.device == nil:
+		return nil, fmt.Errorf("wgpu: ReadBuffer: %w", errClosed)
+	case source == nil || offset < 0 || size < 0 || offset%4 != 0 || size%4 != 0 || uint64(offset)+uint64(size) > source.GetSize():
+		return nil, fmt.Errorf("wgpu: ReadBuffer: %d bytes from %d on are not whole words within the buffer", size, offset)
+	case size == 0:
+		return nil, nil
+	}
+	data := frame.Cast[byte](make([]uint32, size/4)) // Aligned for any number.
+	err := g.native.Read(source, offset, data)
+	if errors.Is(err, driver.ErrOutOfMemory) {
+		err = fmt.Errorf("%w: %w", frame.ErrFull, err)
+	}
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("wgpu: ReadBuffer: %w", err)
 	}
-	defer encoder.Release()
-	if err := record(encoder); err != nil {
-		return err
-	}
-	commands, err := encoder.Finish(nil)
-	if err != nil {
-		return err
-	}
-	defer commands.Release()
-	g.queue.Submit(commands)
-	return nil
+	return data, nil
 }

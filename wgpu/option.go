@@ -1,15 +1,17 @@
 package wgpu
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/sinew/sinew/gpu"
+)
 
 // An Option adjusts [Open] or [Share].
 type Option func(*settings)
 
 type settings struct {
 	choice
-	manual bool
-	limit  int
-	lock   sync.Locker
+	gpu.Config
 }
 
 // WithAPI makes Open use "vulkan", "metal" or "dx12". The default is $SINEW_API, or else the best there is.
@@ -22,24 +24,24 @@ func WithAdapter(name string) Option { return func(s *settings) { s.adapter = na
 func HardwareOnly() Option { return func(s *settings) { s.hardware = true } }
 
 // WithLock makes the GPU use the lock that the game already holds around its calls to the device.
-func WithLock(lock sync.Locker) Option { return func(s *settings) { s.lock = lock } }
+func WithLock(lock sync.Locker) Option { return func(s *settings) { s.Lock = lock } }
 
 // WithBufferLimit keeps each buffer within some bytes, at least 64 KiB. Output
 // is then in more, smaller pages. The default is the device's limit, up to 1 GiB.
-func WithBufferLimit(bytes int) Option { return func(s *settings) { s.limit = max(bytes, 64<<10) } }
+func WithBufferLimit(bytes int) Option { return func(s *settings) { s.BufferLimit = max(bytes, 1) } }
 
 // RecordManually makes Update leave its passes for [GPU.Record].
-func RecordManually() Option { return func(s *settings) { s.manual = true } }
+func RecordManually() Option { return func(s *settings) { s.RecordManually = true } }
 
 func gather(options []Option) settings {
-	s := settings{limit: 1 << 30}
+	var s settings
 	for _, option := range options {
 		if option != nil {
 			option(&s)
 		}
 	}
-	if s.lock == nil {
-		s.lock = new(sync.Mutex)
+	if s.Lock == nil {
+		s.Lock = new(sync.Mutex)
 	}
 	return s
 }

@@ -7,22 +7,23 @@ import (
 
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
+	"github.com/sinew/sinew/gpu/driver"
 	"github.com/sinew/sinew/internal/frame"
 )
 
 const (
-	stamps     = int(stageCount) + 1
+	stamps     = driver.Stages + 1
 	stampBytes = 8 * stamps
 )
 
 // A timer times the stages of one frame in every few, with no waiting.
 type timer struct {
-	gpu               *GPU
+	*native
 	queries           *webgpu.QuerySet
 	resolved, staging *webgpu.Buffer
 	state             timerState
 	mapping           request
-	times             [stageCount]time.Duration
+	times             [driver.Stages]time.Duration
 }
 
 type timerState int
@@ -33,19 +34,22 @@ const (
 	reading
 )
 
-func (g *GPU) newTimer() (t *timer, err error) {
-	t = &timer{gpu: g}
-	if t.queries, err = g.device.CreateQuerySet(&webgpu.QuerySetDescriptor{Type: webgpu.QueryType_Timestamp, Count: uint32(stamps)}); err != nil {
+func (n *native) NewTimer() (_ driver.Timer, err error) {
+	if !n.device.HasFeature(webgpu.FeatureName_TimestampQuery) {
+		return nil, nil
+	}
+	t := &timer{native: n}
+	if t.queries, err = n.device.CreateQuerySet(&webgpu.QuerySetDescriptor{Type: webgpu.QueryType_Timestamp, Count: uint32(stamps)}); err != nil {
 		return nil, err
 	}
-	if t.resolved, err = g.createBuffer("timestamps", stampBytes, webgpu.BufferUsage_QueryResolve|webgpu.BufferUsage_CopySrc); err == nil {
-		t.staging, err = g.createBuffer("timestamps", stampBytes, webgpu.BufferUsage_MapRead|webgpu.BufferUsage_CopyDst)
+	if t.resolved, err = n.createBuffer("timestamps", stampBytes, webgpu.BufferUsage_QueryResolve|webgpu.BufferUsage_CopySrc); err == nil {
+		t.staging, err = n.createBuffer("timestamps", stampBytes, webgpu.BufferUsage_MapRead|webgpu.BufferUsage_CopyDst)
 	}
-	if err == nil && g.tickPeriod == 0 {
+	if err == nil && n.tickPeriod == 0 {
 		err = t.calibrate()
 	}
 	if err != nil {
-		t.release()
+		t.Release()
 		return nil, err
 	}
 	return t, nil
@@ -62,19 +66,19 @@ func (t *timer) calibrate() error {
 	best := func() (best reading, err error) {
 		for i := range 3 {
 			before := time.Now()
-			if err := t.gpu.Submit(func(encoder *webgpu.CommandEncoder) error {
+			if err := t.submit(func(encoder *webgpu.CommandEncoder) error {
 				return errors.Join(t.stamp(encoder, 0), encoder.ResolveQuerySet(t.queries, 0, 1, t.resolved, 0))
 			}); err != nil {
 				return best, err
 			}
-			t.gpu.wait()
+			t.wait()
 			took := time.Since(before)
-			data, err := t.gpu.read(t.resolved, 0, 8)
-			if err != nil {
+			var ticks [1]uint64
+			if err := t.Read(t.resolved, 0, frame.Cast[byte](ticks[:])); err != nil {
 				return best, err
 			}
 			if i == 0 || took < best.uncertain {
-				best = reading{frame.Cast[uint64](data)[0], before.Add(took / 2), took}
+				best = reading{ticks[0], before.Add(took / 2), took}
 			}
 		}
 		return best, nil
@@ -86,47 +90,59 @@ func (t *timer) calibrate() error {
 	time.Sleep(10 * time.Millisecond)
 	last, err := best()
 	if last.ticks > first.ticks {
-		t.gpu.tickPeriod = float64(last.at.Sub(first.at)) / float64(last.ticks-first.ticks)
+		t.tickPeriod = float64(last.at.Sub(first.at)) / float64(last.ticks-first.ticks)
 	}
-	if math.Abs(t.gpu.tickPeriod-1) < 0.25 {
-		t.gpu.tickPeriod = 1 // Most count nanoseconds, and no other period is near that.
+	if math.Abs(t.tickPeriod-1) < 0.25 {
+		t.tickPeriod = 1 // Most count nanoseconds, and no other period is near that.
 	}
 	return err
 }
 
+// record records a pass for each stage, between timestamps.
+func (t *timer) record(encoder *webgpu.CommandEncoder, dispatches []driver.Dispatch) (err error) {
+	for s := range driver.Stages {
+		count := 0
+		for count < len(dispatches) && dispatches[count].Stage == s {
+			count++
+		}
+		err, dispatches = errors.Join(err, t.stamp(encoder, s), recordDispatches(encoder, dispatches[:count])), dispatches[count:]
+	}
+	return errors.Join(err, t.finish(encoder))
+}
+
 // stamp marks the start of a stage.
-func (t *timer) stamp(encoder *webgpu.CommandEncoder, s stage) error {
+func (t *timer) stamp(encoder *webgpu.CommandEncoder, s int) error {
 	return encoder.WriteTimestamp(t.queries, uint32(s))
 }
 
 func (t *timer) finish(encoder *webgpu.CommandEncoder) error {
 	t.state = recorded
 	return errors.Join(
-		t.stamp(encoder, stageCount),
+		t.stamp(encoder, driver.Stages),
 		encoder.ResolveQuerySet(t.queries, 0, uint32(stamps), t.resolved, 0),
 		encoder.CopyBufferToBuffer(t.resolved, 0, t.staging, 0, uint64(stampBytes)),
 	)
 }
 
-// collect returns the latest times. What was recorded before it is called has been submitted.
-func (t *timer) collect() (pose, skin, cull time.Duration) {
+// Times returns the latest times. What was recorded before it is called has been submitted.
+func (t *timer) Times() [driver.Stages]time.Duration {
 	switch {
 	case t.state == recorded:
 		t.state, t.mapping = reading, requestMapping(t.staging, uint64(stampBytes))
 	case t.state == reading && t.mapping.done():
-		if t.state = idle; t.mapping.finish(t.gpu.device) {
+		if t.state = idle; t.mapping.finish(t.device) {
 			ticks := frame.Cast[int64](t.staging.GetMappedRange(0, uint(stampBytes)))
 			for s := range t.times {
-				t.times[s] = time.Duration(float64(max(0, ticks[s+1]-ticks[s])) * t.gpu.tickPeriod)
+				t.times[s] = time.Duration(float64(max(0, ticks[s+1]-ticks[s])) * t.tickPeriod)
 			}
 			_ = t.staging.Unmap() // It is mapped.
 		}
 	}
-	return t.times[poseStage], t.times[skinStage], t.times[cullStage]
+	return t.times
 }
 
-func (t *timer) release() {
-	t.mapping.finish(t.gpu.device)
+func (t *timer) Release() {
+	t.mapping.finish(t.device)
 	for _, b := range []*webgpu.Buffer{t.resolved, t.staging} {
 		if b != nil {
 			b.Release()

@@ -21,7 +21,7 @@ func TestScatteredChangesTakeFewWrites(t *testing.T) {
 	for _, gpu := range []*wgpu.GPU{game, manual} {
 		s, r := newScene(t, gpu, sinew.Config{}, count), rand.New(rand.NewPCG(1, 2))
 		s.update(0)
-		steady, patched := s.update(0).UploadedBytes, 0
+		steady, patched := s.update(0), 0
 		want := make([]seen, count)
 		for _, share := range []float64{1, 0.5, 0.1, 0.05, 0.01, 0.002} {
 			for i, left := 0, 0; i < count; i++ {
@@ -36,11 +36,12 @@ func TestScatteredChangesTakeFewWrites(t *testing.T) {
 				}
 			}
 			before := gpu.Writes()
-			uploaded := s.update(0).UploadedBytes - steady
+			stats := s.update(0)
+			uploaded := stats.UploadedBytes - steady.UploadedBytes
 			if writes := gpu.Writes() - before; writes > 1+tables*mostWrites || uploaded > count*(48+64) {
 				t.Errorf("changing %v of the crowd takes %d writes of %d bytes", share, writes, uploaded)
 			}
-			if slices.Contains(gpu.Dispatched(), "patch") {
+			if stats.Dispatches > steady.Dispatches {
 				patched++
 			}
 		}

@@ -1,4 +1,4 @@
-package wgpu
+package gpu
 
 import (
 	"fmt"
@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
-
+	"github.com/sinew/sinew/gpu/driver"
 	"github.com/sinew/sinew/internal/shader"
 	"github.com/sinew/sinew/wgsl"
 )
@@ -41,57 +40,55 @@ const (
 
 func (b binding) inPage() bool { return b >= palettesBinding && b <= layoutBinding }
 
-const storage = webgpu.BufferUsage_Storage
+const storage = driver.Storage
 
 var bindings = [bindingCount]struct {
 	label string
-	usage webgpu.BufferUsage
+	usage driver.BufferUsage
 }{
-	{"uniforms", webgpu.BufferUsage_Uniform},
+	{"uniforms", driver.Uniform},
 	{"records", storage}, {"placements", storage}, {"plays", storage}, {"clips", storage},
-	{"indices", storage}, {"bones", storage}, {"meshes", storage | webgpu.BufferUsage_Index},
+	{"indices", storage}, {"bones", storage}, {"meshes", storage | driver.Index},
 	{"palettes", storage}, {"vertices", storage}, {"members", storage}, {"jobs", storage},
-	{"draws", storage | webgpu.BufferUsage_Vertex | webgpu.BufferUsage_Indirect}, {"draw layout", storage},
+	{"draws", storage | driver.Vertex | driver.Indirect}, {"draw layout", storage},
 	{"sights", storage}, {"cursors", storage}, {"radii", storage},
 }
 
 // A layout is the bindings that one shader declares.
 type layout struct {
-	*webgpu.BindGroupLayout
+	driver.Layout
 	bindings []binding
 }
 
 var declaration = regexp.MustCompile(`@binding\((\d+)\) var<(.*?)>`)
 
-var bindingTypes = map[string]webgpu.BufferBindingType{
-	"uniform":             webgpu.BufferBindingType_Uniform,
-	"storage, read":       webgpu.BufferBindingType_ReadOnlyStorage,
-	"storage, read_write": webgpu.BufferBindingType_Storage,
+var bindingTypes = map[string]driver.BindingType{
+	"uniform":             driver.UniformBuffer,
+	"storage, read":       driver.ReadOnlyBuffer,
+	"storage, read_write": driver.StorageBuffer,
 }
 
 // newLayout reads the bindings from a shader's source, so that they are stated once.
-func (g *GPU) newLayout(source string, stages webgpu.ShaderStage) (l *layout, err error) {
+func (g *GPU) newLayout(source string, stages driver.ShaderStage) (l *layout, err error) {
 	l = &layout{}
-	var entries []webgpu.BindGroupLayoutEntry
+	var entries []driver.LayoutEntry
 	for _, match := range declaration.FindAllStringSubmatch(source, -1) {
 		number, _ := strconv.Atoi(match[1]) // The pattern allows only digits.
 		l.bindings = append(l.bindings, binding(number))
-		entries = append(entries, webgpu.BindGroupLayoutEntry{
-			Binding: uint32(number), Visibility: stages, Buffer: webgpu.BufferBindingLayout{Type: bindingTypes[match[2]]},
-		})
+		entries = append(entries, driver.LayoutEntry{Binding: number, Stages: stages, Type: bindingTypes[match[2]]})
 	}
-	l.BindGroupLayout, err = g.device.CreateBindGroupLayout(&webgpu.BindGroupLayoutDescriptor{Label: "Sinew", Entries: entries})
+	l.Layout, err = g.device.NewLayout(entries)
 	return l, err
 }
 
 func (g *GPU) newDrawLayout() (*layout, error) {
-	return g.newLayout(wgsl.Snippet(0), webgpu.ShaderStage_Vertex|webgpu.ShaderStage_Compute)
+	return g.newLayout(wgsl.Snippet(0), driver.VertexStage|driver.ComputeStage)
 }
 
 // A kernel is a compute pipeline.
 type kernel struct {
 	*layout
-	pipeline *webgpu.ComputePipeline
+	pipeline driver.Kernel
 }
 
 // Compile compiles every variant of every kernel that is not compiled yet, so that no later Update waits for one.
@@ -101,11 +98,11 @@ func (g *GPU) Compile() error {
 	g.Lock()
 	defer g.Unlock()
 	if g.device == nil {
-		return fmt.Errorf("wgpu: Compile: %w", errClosed)
+		return fmt.Errorf("gpu: Compile: %w", errClosed)
 	}
 	for _, v := range shader.Variants {
 		if _, err := g.variant(v); err != nil {
-			return fmt.Errorf("wgpu: Compile: %w", err)
+			return fmt.Errorf("gpu: Compile: %w", err)
 		}
 	}
 	return nil
@@ -118,33 +115,17 @@ func (g *GPU) variant(v *shader.Variant) (*kernel, error) {
 	}
 	start, source := time.Now(), v.Source()
 	defer func() { g.compiling += time.Since(start) }()
-	l, err := g.newLayout(source, webgpu.ShaderStage_Compute)
+	l, err := g.newLayout(source, driver.ComputeStage)
 	if err != nil {
 		return nil, err
 	}
-	pipeline, err := g.compile(v.Name, source, l)
+	pipeline, err := g.device.NewKernel(v.Name, source, l.Layout)
 	if err != nil {
 		l.Release()
 		return nil, fmt.Errorf("compiling the %s kernel: %w", v.Name, err)
 	}
 	g.kernels[v] = &kernel{l, pipeline}
 	return g.kernels[v], nil
-}
-
-func (g *GPU) compile(name, source string, l *layout) (*webgpu.ComputePipeline, error) {
-	module, err := g.device.CreateShaderModule(&webgpu.ShaderModuleDescriptor{Label: name, WGSLDescriptor: &webgpu.ShaderModuleWGSLDescriptor{Code: source}})
-	if err != nil {
-		return nil, err
-	}
-	defer module.Release()
-	groups, err := g.device.CreatePipelineLayout(&webgpu.PipelineLayoutDescriptor{BindGroupLayouts: []*webgpu.BindGroupLayout{l.BindGroupLayout}})
-	if err != nil {
-		return nil, err
-	}
-	defer groups.Release()
-	return g.device.CreateComputePipeline(&webgpu.ComputePipelineDescriptor{
-		Label: name, Layout: groups, Compute: webgpu.ProgrammableStageDescriptor{Module: module, EntryPoint: "main"},
-	})
 }
 
 func (k *kernel) release() {

@@ -1,4 +1,4 @@
-package wgpu
+package gpu
 
 import (
 	"errors"
@@ -7,8 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
-	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
+	"github.com/sinew/sinew/gpu/driver"
 	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/frame"
 )
@@ -19,14 +19,13 @@ type evaluator struct {
 	host    *cpu.Evaluator       // If not nil, it does the work, and the GPU only lists the draws.
 	buffers [bindingCount]buffer // Those that the pages share.
 	pages   []*page
-	timer   *timer // Nil without timestamps.
+	timer   driver.Timer // Nil without timestamps.
 
 	uploads    uploader
 	uniforms   frame.Uniforms
 	census     frame.Census
-	dispatches []dispatch
+	dispatches []driver.Dispatch
 	pending    bool // They have not been recorded yet.
-	inFlight   [frame.ReleaseFrames - 1]request
 
 	batches []Batch // View by view.
 	lists   int
@@ -59,10 +58,10 @@ func (e *evaluator) prepare(previous frame.Evaluator) (err error) {
 	case g.device == nil:
 		return errClosed
 	case g.current != nil && frame.Evaluator(g.current) != previous:
-		return errors.New("another service uses this GPU; give this one wgpu.Share(gpu.Device(), wgpu.WithLock(gpu))")
+		return errors.New("another service uses this GPU; give this one its own on the same device and lock, as wgpu.Share(gpu.Device(), wgpu.WithLock(gpu)) does")
 	}
-	if e.host == nil && g.device.HasFeature(webgpu.FeatureName_TimestampQuery) {
-		if e.timer, err = g.newTimer(); err != nil {
+	if profiler, ok := g.device.(driver.Profiler); ok && e.host == nil {
+		if e.timer, err = profiler.NewTimer(); err != nil {
 			return err
 		}
 	}
@@ -101,15 +100,18 @@ func (e *evaluator) Evaluate(t *frame.Tables) (report frame.Report, err error) {
 	if e.gpu.current != e {
 		return report, errClosed
 	}
+	e.batches = e.batches[:0] // An error must leave none that point to released buffers.
 	if err := e.flush(); err != nil {
 		return report, err
 	}
-	e.keepPace()
+	if err := e.gpu.device.BeginFrame(); err != nil {
+		return report, err
+	}
 	compiled := e.gpu.compiling
 	if e.timer != nil {
-		report.Pose, report.Skin, report.Cull = e.timer.collect()
+		times := e.timer.Times()
+		report.Pose, report.Skin, report.Cull = times[poseStage], times[skinStage], times[cullStage]
 	}
-	e.batches = e.batches[:0] // An error must leave none that point to released buffers.
 	if report.UploadedBytes, err = e.upload(t); err != nil {
 		return report, err
 	}
@@ -130,16 +132,7 @@ func (e *evaluator) submitPatches() error {
 		return nil
 	}
 	e.dispatches = slices.Delete(e.dispatches, 0, count)
-	return e.gpu.Submit(func(encoder *webgpu.CommandEncoder) error { return recordPass(encoder, e.uploads.patches) })
-}
-
-// keepPace frees what finished frames held. It waits only if the device is more
-// than two frames behind, as it can be in a loop that presents nothing.
-func (e *evaluator) keepPace() {
-	e.gpu.device.Poll(false, nil)
-	e.inFlight[0].finish(e.gpu.device)
-	copy(e.inFlight[:], e.inFlight[1:])
-	e.inFlight[len(e.inFlight)-1] = requestSubmitted(e.gpu.queue)
+	return e.gpu.device.Compute(driver.ComputePass{Dispatches: e.uploads.patches})
 }
 
 func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
@@ -198,23 +191,23 @@ func (e *evaluator) flush() error {
 	if !e.pending {
 		return nil
 	}
-	return e.gpu.Submit(e.record)
+	return e.gpu.device.Compute(e.takePass())
 }
 
-// Record records the last Update's passes into a game's own encoder, for a GPU
-// that was opened with [RecordManually]. Hold the lock, and submit the encoder
-// before the next Update. A frame that is not recorded is submitted by that Update.
-func (g *GPU) Record(encoder *webgpu.CommandEncoder) error {
+// Record hands the last Update's pass to a function that records it into a game's own encoder, for a GPU
+// with Config.RecordManually. Hold the lock, and submit the encoder before the next Update. A frame that is
+// not recorded is submitted by that Update. If there is nothing to record, the function is not called.
+func (g *GPU) Record(record func(driver.ComputePass) error) error {
 	switch {
-	case encoder == nil:
-		return errors.New("wgpu: Record: the encoder is nil")
+	case record == nil:
+		return errors.New("gpu: Record: the function is nil")
 	case !g.manual:
-		return errors.New("wgpu: Record needs a GPU that was opened with RecordManually")
+		return errors.New("gpu: Record needs a GPU that was opened with RecordManually")
 	case g.current == nil || !g.current.pending:
 		return nil
 	}
-	if err := g.current.record(encoder); err != nil {
-		return fmt.Errorf("wgpu: Record: %w", err)
+	if err := record(g.current.takePass()); err != nil {
+		return fmt.Errorf("gpu: Record: %w", err)
 	}
 	return nil
 }
@@ -230,17 +223,17 @@ func (e *evaluator) Read(page int, palettes, vertices frame.Span) ([]mgl32.Vec4,
 		return nil, nil, errClosed
 	}
 	if page >= len(e.pages) {
-		return nil, nil, errors.New("the last Update failed before it reached this character")
+		return nil, nil, errUnreached
 	}
 	if err := e.flush(); err != nil {
 		return nil, nil, err
 	}
 	buffers := &e.pages[page].buffers
-	vectors, err := g.read(buffers[palettesBinding].Buffer, 16*int(palettes.At), 16*int(palettes.Len))
+	vectors, err := g.read(&buffers[palettesBinding], 16*int(palettes.At), 16*int(palettes.Len))
 	if err != nil {
 		return nil, nil, err
 	}
-	floats, err := g.read(buffers[verticesBinding].Buffer, 4*int(vertices.At), 4*int(vertices.Len))
+	floats, err := g.read(&buffers[verticesBinding], 4*int(vertices.At), 4*int(vertices.Len))
 	return frame.Cast[mgl32.Vec4](vectors), frame.Cast[float32](floats), err
 }
 
@@ -265,7 +258,7 @@ func (e *evaluator) readBack(b *buffer, offset, size int) ([]byte, error) {
 	if err := e.flush(); err != nil {
 		return nil, err
 	}
-	return e.gpu.read(b.Buffer, offset, size)
+	return e.gpu.read(b, offset, size)
 }
 
 func (e *evaluator) Close() {
@@ -280,19 +273,14 @@ func (e *evaluator) Close() {
 }
 
 func (e *evaluator) release() {
-	// Writes that are still queued would be submitted after their buffers were gone.
-	e.gpu.queue.Submit()
-	e.gpu.wait()
-	for i := range e.inFlight {
-		e.inFlight[i].finish(e.gpu.device)
-	}
+	_ = e.gpu.device.Wait() // A lost device is released all the same.
 	e.releasePages(0)
 	for i := range e.buffers {
 		e.buffers[i].release()
 	}
 	if e.timer != nil {
-		e.timer.release()
+		e.timer.Release()
 	}
-	e.gpu.device.Poll(false, nil)
+	_ = e.gpu.device.Wait() // Some drivers free memory only when they are next called.
 	e.gpu.current, e.batches, e.dispatches = nil, nil, nil
 }

@@ -1,10 +1,9 @@
-package wgpu
+package gpu
 
 import (
 	"errors"
 
-	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
-
+	"github.com/sinew/sinew/gpu/driver"
 	"github.com/sinew/sinew/internal/frame"
 )
 
@@ -13,7 +12,7 @@ type page struct {
 	source  *frame.Page
 	buffers [bindingCount]buffer // Those that each page has.
 
-	groups     map[*layout]*webgpu.BindGroup
+	groups     map[*layout]driver.BindGroup
 	generation uint64 // Of the groups.
 
 	// What the frame dispatches, which the game may record after it has changed the source.
@@ -29,7 +28,7 @@ func (e *evaluator) mirrorPages(sources []*frame.Page) (uploaded int, err error)
 		}
 	}
 	for _, source := range sources[len(e.pages):] {
-		e.pages = append(e.pages, &page{source: source, groups: map[*layout]*webgpu.BindGroup{}})
+		e.pages = append(e.pages, &page{source: source, groups: map[*layout]driver.BindGroup{}})
 	}
 	for _, p := range e.pages {
 		s := p.source
@@ -77,7 +76,7 @@ func (p *page) releaseGroups() {
 }
 
 // group returns the bind group that gives a shader a page and the tables.
-func (e *evaluator) group(p *page, l *layout) (*webgpu.BindGroup, error) {
+func (e *evaluator) group(p *page, l *layout) (driver.BindGroup, error) {
 	if p.generation != e.gpu.generation {
 		p.releaseGroups() // They would go on using buffers that were replaced, with no error.
 		p.generation = e.gpu.generation
@@ -85,15 +84,15 @@ func (e *evaluator) group(p *page, l *layout) (*webgpu.BindGroup, error) {
 	if group := p.groups[l]; group != nil {
 		return group, nil
 	}
-	var entries []webgpu.BindGroupEntry
+	var entries []driver.Binding
 	for _, which := range l.bindings {
 		b := p.buffers[which]
 		if !which.inPage() {
 			b = e.buffers[which]
 		}
-		entries = append(entries, webgpu.BindGroupEntry{Binding: uint32(which), Buffer: b.Buffer, Size: uint64(b.size)})
+		entries = append(entries, driver.Binding{Binding: int(which), Buffer: b.Buffer})
 	}
-	group, err := e.gpu.device.CreateBindGroup(&webgpu.BindGroupDescriptor{Label: "Sinew", Layout: l.BindGroupLayout, Entries: entries})
+	group, err := e.gpu.device.NewBindGroup(l.Layout, entries)
 	if err == nil {
 		p.groups[l] = group
 	}

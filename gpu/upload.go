@@ -1,17 +1,16 @@
-package wgpu
+package gpu
 
 import (
 	"math/bits"
 	"slices"
 
-	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
-
+	"github.com/sinew/sinew/gpu/driver"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/shader"
 )
 
 const (
-	// mostWrites bounds the calls of WriteBuffer for one table in a frame. Each makes a staging buffer.
+	// mostWrites bounds the writes for one table in a frame. Each makes a staging buffer.
 	mostWrites = 4
 	// runWords is the most that one thread of the patch kernel copies.
 	runWords = 16
@@ -29,14 +28,14 @@ type uploader struct {
 	gpu     *GPU
 	ranges  []byteRange
 	packed  []uint32
-	patches []dispatch // They must run before anything reads the tables.
+	patches []driver.Dispatch // They must run before anything reads the tables.
 }
 
 // A patchBuffer holds the scattered changes of one buffer.
 type patchBuffer struct {
-	*webgpu.Buffer
+	driver.Buffer
 	size  int
-	group *webgpu.BindGroup
+	group driver.BindGroup
 }
 
 func (p *patchBuffer) release() {
@@ -92,8 +91,8 @@ func (u *uploader) patch(b *buffer, data []byte, ranges []byteRange) (uploaded i
 	if err := u.gpu.fitPatches(b, k.layout, 4*len(packed)); err != nil {
 		return 0, err
 	}
-	u.patches = append(u.patches, dispatch{poseStage, k.pipeline, b.patches.group, (runs + 63) / 64})
-	return 4 * len(packed), u.gpu.writeBuffer(b.patches.Buffer, 0, frame.Cast[byte](packed))
+	u.patches = append(u.patches, k.dispatch(poseStage, b.patches.group, (runs+63)/64))
+	return 4 * len(packed), u.gpu.device.Write(b.patches.Buffer, 0, frame.Cast[byte](packed))
 }
 
 // packPatches lays ranges of a table out in runs. First come two words for each: where it starts here, and where
@@ -125,14 +124,12 @@ func (g *GPU) fitPatches(b *buffer, l *layout, size int) (err error) {
 	}
 	p.release()
 	size = min(1<<bits.Len(uint(size)), b.size)
-	if p.Buffer, err = g.createBuffer("patches", size, storage|webgpu.BufferUsage_CopyDst); err != nil {
+	if p.Buffer, err = g.createBuffer("patches", size, storage); err != nil {
 		return err
 	}
-	p.group, err = g.device.CreateBindGroup(&webgpu.BindGroupDescriptor{Label: "patches", Layout: l.BindGroupLayout, Entries: []webgpu.BindGroupEntry{
-		{Binding: 0, Buffer: p.Buffer, Size: uint64(size)}, {Binding: 1, Buffer: b.Buffer, Size: uint64(b.size)},
-	}})
+	group, err := g.device.NewBindGroup(l.Layout, []driver.Binding{{Binding: 0, Buffer: p.Buffer}, {Binding: 1, Buffer: b.Buffer}})
 	if err == nil {
-		p.size = size
+		p.group, p.size = group, size
 	}
 	return err
 }

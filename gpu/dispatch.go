@@ -1,10 +1,7 @@
-package wgpu
+package gpu
 
 import (
-	"errors"
-
-	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
-
+	"github.com/sinew/sinew/gpu/driver"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/shader"
 )
@@ -12,23 +9,12 @@ import (
 // mostGroups is WebGPU's default limit on one dimension of a dispatch.
 const mostGroups = 65535
 
-// A stage is the dispatches that are timed together.
-type stage int
-
+// The dispatches of a stage are timed together.
 const (
-	poseStage stage = iota
+	poseStage = iota
 	skinStage
 	cullStage
-	stageCount
 )
-
-// A dispatch is one kernel on one page.
-type dispatch struct {
-	stage      stage
-	pipeline   *webgpu.ComputePipeline
-	group      *webgpu.BindGroup
-	workgroups int
-}
 
 // planDispatches lists one dispatch for the frame and up to six for each page, however many characters, rigs, clips and views it has.
 func (e *evaluator) planDispatches(t *frame.Tables) error {
@@ -43,7 +29,7 @@ func (e *evaluator) planDispatches(t *frame.Tables) error {
 	threadEach := func(p *page) int { return (p.members + 63) / 64 }
 	for _, step := range [...]struct {
 		wanted     bool
-		stage      stage
+		stage      int
 		kernel     string
 		workgroups func(*page) int
 	}{
@@ -77,7 +63,7 @@ func when(wanted bool, count int) int {
 }
 
 // plan adds a dispatch of the leanest variant of a kernel that has the frame's features.
-func (e *evaluator) plan(s stage, kernel string, features frame.Features, p *page, workgroups int) error {
+func (e *evaluator) plan(stage int, kernel string, features frame.Features, p *page, workgroups int) error {
 	k, err := e.gpu.variant(shader.Choose(kernel, features))
 	if err != nil {
 		return err
@@ -86,7 +72,7 @@ func (e *evaluator) plan(s stage, kernel string, features frame.Features, p *pag
 	if err != nil {
 		return err
 	}
-	e.dispatches = append(e.dispatches, dispatch{s, k.pipeline, group, workgroups})
+	e.dispatches = append(e.dispatches, k.dispatch(stage, group, workgroups))
 	return nil
 }
 
@@ -98,35 +84,14 @@ func poseGroups(characters int) int {
 	return (characters + each - 1) / each
 }
 
-// record records the frame. A pass costs the host more than its dispatches do, so only a frame that is timed has one for each stage.
-func (e *evaluator) record(encoder *webgpu.CommandEncoder) (err error) {
-	e.pending = false
-	if e.timer == nil || e.timer.state != idle {
-		return errors.Join(err, recordPass(encoder, e.dispatches))
-	}
-	left := e.dispatches
-	for s := range stageCount {
-		count := 0
-		for count < len(left) && left[count].stage == s {
-			count++
-		}
-		err, left = errors.Join(err, e.timer.stamp(encoder, s), recordPass(encoder, left[:count])), left[count:]
-	}
-	return errors.Join(err, e.timer.finish(encoder))
+// dispatch lays the workgroups out in as many rows as the device's limit needs.
+func (k *kernel) dispatch(stage int, group driver.BindGroup, workgroups int) driver.Dispatch {
+	rows := (workgroups + mostGroups - 1) / mostGroups
+	return driver.Dispatch{Kernel: k.pipeline, BindGroup: group, X: (workgroups + rows - 1) / rows, Y: rows, Stage: stage}
 }
 
-// recordPass records some dispatches in one pass, or nothing if there are none.
-func recordPass(encoder *webgpu.CommandEncoder, dispatches []dispatch) error {
-	if len(dispatches) == 0 {
-		return nil
-	}
-	pass := encoder.BeginComputePass(nil)
-	defer pass.Release()
-	for _, d := range dispatches {
-		rows := (d.workgroups + mostGroups - 1) / mostGroups
-		pass.SetPipeline(d.pipeline)
-		pass.SetBindGroup(0, d.group, nil)
-		pass.DispatchWorkgroups(uint32((d.workgroups+rows-1)/rows), uint32(rows), 1)
-	}
-	return pass.End()
+// takePass returns the frame's pass, for the caller to record.
+func (e *evaluator) takePass() driver.ComputePass {
+	e.pending = false
+	return driver.ComputePass{Dispatches: e.dispatches, Timer: e.timer}
 }

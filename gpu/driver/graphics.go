@@ -1,0 +1,164 @@
+package driver
+
+// Graphics is a [Device] that also draws. Only package forward needs it.
+type Graphics interface {
+	Device
+
+	// NewTexture returns a 2D texture.
+	NewTexture(spec TextureSpec) (Texture, error)
+	// NewView returns a view of one layer of a texture, or of [WholeTexture].
+	NewView(texture Texture, layer int) (View, error)
+	// WriteTexture fills a mipmap level of that size, with 4 bytes for each texel and none between rows.
+	WriteTexture(to Texture, level, width, height int, texels []byte) error
+	// ReadTexture waits for the device, and fills texels from the first level, laid out as for WriteTexture.
+	ReadTexture(from Texture, width, height int, texels []byte) error
+	// NewSampler returns a sampler.
+	NewSampler(spec SamplerSpec) (Sampler, error)
+
+	// NewShader compiles WGSL.
+	NewShader(label, source string) (Shader, error)
+	// NewPipeline returns a render pipeline.
+	NewPipeline(spec PipelineSpec) (Pipeline, error)
+	// Render submits some passes.
+	Render(passes []RenderPass) error
+}
+
+// The resources of [Graphics].
+type (
+	Texture  Resource
+	View     Resource
+	Sampler  Resource
+	Shader   Resource
+	Pipeline Resource
+)
+
+// WholeTexture asks for a texture's default view: all its levels and, as an array, all its layers if it has several.
+const WholeTexture = -1
+
+// A Format is a GPUTextureFormat.
+type Format string
+
+// The formats that a driver must know.
+const (
+	RGBA8     Format = "rgba8unorm"
+	RGBA8SRGB Format = "rgba8unorm-srgb"
+	BGRA8     Format = "bgra8unorm"
+	BGRA8SRGB Format = "bgra8unorm-srgb"
+	Depth32   Format = "depth32float"
+)
+
+// A TextureUsage is a set of GPUTextureUsage flags.
+type TextureUsage uint32
+
+// The uses of a texture.
+const (
+	Readable   TextureUsage = 0x01 // COPY_SRC
+	Writable   TextureUsage = 0x02 // COPY_DST
+	Sampled    TextureUsage = 0x04 // TEXTURE_BINDING
+	Attachment TextureUsage = 0x10 // RENDER_ATTACHMENT
+)
+
+// A TextureSpec describes a texture. Every count is at least 1.
+type TextureSpec struct {
+	Width, Height           int
+	Layers, Levels, Samples int
+	Format                  Format
+	Usage                   TextureUsage
+}
+
+// A Target is a texture to draw into, such as a window's. It has one sample for each pixel, and Attachment usage.
+type Target struct {
+	View          View
+	Format        Format // Of the view.
+	Width, Height int
+}
+
+// A Wrap is a GPUAddressMode.
+type Wrap string
+
+// The ways to sample outside a texture.
+const (
+	Repeat Wrap = "repeat"
+	Clamp  Wrap = "clamp-to-edge"
+	Mirror Wrap = "mirror-repeat"
+)
+
+// A Comparison is a GPUCompareFunction.
+type Comparison string
+
+// The comparisons that a driver must know.
+const (
+	GreaterEqual Comparison = "greater-equal"
+	Always       Comparison = "always"
+)
+
+// A SamplerSpec describes a sampler. Its filters are linear, between levels too.
+type SamplerSpec struct {
+	WrapU, WrapV Wrap
+	Nearest      bool       // It magnifies without filtering.
+	Compare      Comparison // Empty but for a comparison sampler.
+}
+
+// A VertexFormat is a GPUVertexFormat.
+type VertexFormat string
+
+// The vertex formats that a driver must know.
+const (
+	Float32   VertexFormat = "float32"
+	Float32x3 VertexFormat = "float32x3"
+	Uint32x2  VertexFormat = "uint32x2"
+	Unorm8x4  VertexFormat = "unorm8x4"
+)
+
+// A VertexLayout describes a vertex buffer.
+type VertexLayout struct {
+	Stride      int
+	PerInstance bool
+	Attributes  []Attribute
+}
+
+// An Attribute is one input of a vertex shader.
+type Attribute struct {
+	Location int
+	Format   VertexFormat
+	Offset   int
+}
+
+// A PipelineSpec describes a render pipeline. It culls nothing, its fronts are anticlockwise, and its depth is [Depth32].
+type PipelineSpec struct {
+	Shader           Shader
+	Vertex, Fragment string       // Entry points. Fragment may be empty if Format is.
+	Layouts          []Layout     // Of the bind groups, in order.
+	Input            VertexLayout // With no attributes there is no vertex buffer.
+	Strip            bool         // A triangle strip, not a list.
+
+	Format  Format // Of the one colour target. If it is empty there is none.
+	Blend   bool   // By straight alpha: src-alpha, one-minus-src-alpha for colour, and one, one-minus-src-alpha for alpha.
+	Samples int
+
+	DepthTest  Comparison
+	WriteDepth bool
+}
+
+// A RenderPass clears its attachments to 0 and draws. Depth is stored. Color, which
+// is multisampled, is resolved into Resolve and discarded; both are nil in a pass of depth alone.
+type RenderPass struct {
+	Color, Resolve, Depth View
+	Draws                 []Draw
+}
+
+// A Draw is one draw call, with all the state that it needs.
+type Draw struct {
+	Pipeline   Pipeline
+	BindGroups [4]BindGroup // Nil where the pipeline has no layout.
+
+	// Vertices, unless it is nil, is vertex buffer 0: Size bytes from Offset on.
+	Vertices     Buffer
+	Offset, Size int
+
+	// With Indices, which is bound whole as 32-bit indices, the draw is DrawIndexedIndirect(Indirect, Arguments).
+	Indices, Indirect Buffer
+	Arguments         int
+	// Otherwise it is Draw(Count, Instances, 0, 0).
+	Count, Instances int
+}
