@@ -77,6 +77,7 @@ type character struct {
 	output      frame.Output
 	playsAt     frame.Span
 	slot, index uint32 // Of its record and of its handle.
+	behind      uint32 // How many frames it has been loaded back, less those that it has been stepped.
 	rate, shift uint8  // The frames between evaluations, and a shift of which frames those are.
 	dirty       dirtyFlags
 	status      statusFlags
@@ -95,6 +96,7 @@ type extras struct {
 	overridesAt frame.Span
 	uploaded    []mgl32.Vec4 // See frame.AppendUploaded.
 	uploadedAt  frame.Span
+	standsIn    bool // The record's uploaded pose only stands in for one that clips gave; see shownPose.
 
 	publishedShape *shared
 	restores       uint32 // How often it has been restored.
@@ -106,6 +108,7 @@ type extras struct {
 
 	frozenAt   uint64
 	restoredAt uint64
+	resumed    bool // Its last jump was a restore, which its constraints go on from.
 	attachment
 	motion *motion // Nil unless its velocities are tracked.
 

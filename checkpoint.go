@@ -38,10 +38,12 @@ type characterState struct {
 	placement frame.Affine
 	shown     shownPose
 	value     uint32
+	behind    uint32
 	rate      uint8
 	forced    dirtyFlags
 	invisible bool
 	jumped    bool
+	resumed   bool
 }
 
 // An extrasState is the same for a character's extras. It is no user of its masks and its shape.
@@ -128,8 +130,8 @@ func (to *characterState) save(c *character) {
 	t := c.tables()
 	*to = characterState{
 		plays: append(to.plays[:0], c.plays...), placement: t.Placements.Data[c.slot], shown: to.shown,
-		value: c.record().Value, rate: c.rate, forced: c.dirty & (forceEvaluate | forcePublish),
-		invisible: c.status&invisible != 0, jumped: c.hasJumped(),
+		value: c.record().Value, behind: c.behind, rate: c.rate, forced: c.dirty & (forceEvaluate | forcePublish),
+		invisible: c.status&invisible != 0, jumped: c.hasJumped(), resumed: c.hasResumed(),
 	}
 	to.shown.save(c)
 }
@@ -214,9 +216,12 @@ func (from *characterState) load(c *character) {
 		c.editRecord().Value = from.value
 	}
 	c.hide(invisible, from.invisible)
-	c.rate, c.status = from.rate, c.status&^jumped
+	c.rate, c.behind, c.status = from.rate, from.behind, c.status&^jumped
 	if from.jumped {
 		c.jump()
+	}
+	if from.resumed {
+		c.extras.resumed = true
 	}
 }
 

@@ -32,7 +32,7 @@ func (h *constrained) Forecast(stack bridge.Stack, in *bridge.Input, dt float64)
 	in.Version, in.Placement = c.version(), c.tables().Placements.Data[c.slot].Columns()
 	in.TimeScale = c.timeScale()
 	in.Kernels, in.Overrides, in.Restored = h.service.host.IK(), nil, nil
-	in.Model, in.Jumped, in.Springs = c.rig.tables.Model, c.hasJumped(), h.service.host.Springs()
+	in.Model, in.Jumped, in.Springs = c.rig.tables.Model, c.hasJumped() && !c.hasResumed(), h.service.host.Springs()
 	if e := c.extras; e != nil {
 		e.overrides.PrefetchResults()
 		in.Overrides, in.Drawn = e.overrides.Below(stack, now, &in.Merged), in.Drawn && e.uploaded == nil

@@ -15,7 +15,7 @@ import (
 // measureUploaded gives the motion of an uploaded pose: the one that is drawn, if there is one yet.
 func (c *character) measureUploaded(dst *cpu.Motion) {
 	rig, data := c.rig.tables, c.extras.uploaded
-	drawn := c.record().Uploaded
+	drawn := c.drawnUpload()
 	if drawn != 0 {
 		data = c.tables().Bones.Data[drawn:]
 	}
@@ -32,10 +32,18 @@ func (c *character) measureUploaded(dst *cpu.Motion) {
 	}
 }
 
+// drawnUpload returns the address of the game's uploaded pose that is drawn, or 0.
+func (c *character) drawnUpload() uint32 {
+	if c.extras != nil && c.extras.standsIn {
+		return 0
+	}
+	return c.record().Uploaded
+}
+
 // appendReleased appends the overrides that are drawn, of joints that have none now.
 func (c *character) appendReleased(released []frame.Override, scratch *[]frame.Override) []frame.Override {
 	t, record := c.tables(), c.record()
-	if record.OverrideCount == 0 || record.Uploaded != 0 {
+	if record.OverrideCount == 0 || c.drawnUpload() != 0 {
 		return released
 	}
 	kept := c.extras.overrides.Merged(scratch, t.Clock)

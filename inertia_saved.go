@@ -19,7 +19,7 @@ func (to *inertiaState) save(c *character) {
 	to.offsets, to.from.Joints = append(to.offsets[:0], c.lastOffsets()...), to.from.Joints[:0]
 	if len(to.offsets) > 0 && c.extras.inertia.change != nil {
 		begun := c.extras.inertia.change
-		to.from.Set(begun.joints(), begun.from.Morphs)
+		to.from.Set(begun.from.Joints, begun.from.Morphs)
 	}
 }
 
@@ -44,7 +44,7 @@ func (c *character) saveInertia(clock uint64) *saved.Inertia {
 	}
 	r, m := c.rig, c.mixerAt(clock)
 	running := m.Inertia()
-	fade := m.OwnFade(running)
+	fade := running.Fade(m.Clock)
 	in := &saved.Inertia{Ticks: float32(fade.Duration), Left: uint64(fade.Left)}
 	if running.Instance != mix.AnyLayer {
 		in.Layer = r.layers[running.Instance].name

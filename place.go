@@ -87,7 +87,13 @@ func (c *character) jump() {
 	c.editRecord().Fresh = c.tables().Frame
 	c.status |= jumped
 	c.pace.Wake()
+	if c.extras != nil {
+		c.extras.resumed = false
+	}
 }
+
+// hasResumed reports whether the character has jumped for this frame only by being restored.
+func (c *character) hasResumed() bool { return c.hasJumped() && c.extras != nil && c.extras.resumed }
 
 func (c *character) hasJumped() bool {
 	return c.status&jumped != 0 && c.record().Fresh == c.tables().Frame

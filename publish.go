@@ -55,6 +55,9 @@ func (h Character) SetRate(every int) {
 	case every != int(c.rate):
 		c.shift = 0
 		c.setRate(uint8(every), h.service.tables.Clock)
+		if now := h.service.tables.Frame; every > 1 { // In a frame that is simulated again, it gets the turn that it got then.
+			c.setTurn(now, c.turn(now-c.behind))
+		}
 	}
 }
 
@@ -275,7 +278,7 @@ func (c *character) publishExtras(record *frame.Record, clock uint64) error {
 	if err := s.tables.Bones.Replace(&e.uploadedAt, e.uploaded); err != nil {
 		return err
 	}
-	record.Uploaded = e.uploadedAt.At
+	record.Uploaded, e.standsIn = e.uploadedAt.At, false
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/mix"
 	"github.com/sinew/sinew/internal/override"
+	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/internal/residency"
 	"github.com/sinew/sinew/internal/saved"
 	"github.com/sinew/sinew/skeleton"
@@ -65,6 +66,7 @@ type restoration struct {
 	faults []error
 
 	clock        uint64 // The one that the plays were saved at.
+	pace         float64
 	plays        []mix.Play
 	offsets      frame.Offsets
 	layers       []layerState
@@ -107,9 +109,11 @@ func (r *restoration) commit(c *character) {
 		e.inertia.offsets = r.offsets
 		e.inertia.serial++
 	}
-	if r.from.TimeScale != nil {
-		c.setTimeScale(*r.from.TimeScale, r.clock)
+	e.timing = timing{pace: r.pace}
+	if r.from.Stopped {
+		e.timing.stoppedAt = r.clock
 	}
+	c.passTimeScaleOn()
 	c.status &^= neverDrawn
 	c.editRecord().Value = r.from.Value
 	c.shift = 0
@@ -119,6 +123,7 @@ func (r *restoration) commit(c *character) {
 	}
 	c.republish()
 	c.handle().Teleport(r.from.Placement)
+	e.resumed = true
 	c.hide(invisible, r.from.Invisible)
 	if r.takesTurn() {
 		c.holdUntilDue(r.from.Rate, *r.from.Turn)
@@ -145,13 +150,14 @@ func (r *restoration) resolve() error {
 	if !finite(from.Placement[:]) {
 		r.ok(errNotFinite)
 	}
+	r.pace = 1
+	if from.TimeScale != nil && r.ok(checkTimeScale(*from.TimeScale)) {
+		r.pace = max(*from.TimeScale, leastTimeScale)
+	}
 	for i := range from.Plays {
 		r.addPlay(&from.Plays[i])
 	}
 	r.addInertia(from.Inertia)
-	if from.TimeScale != nil {
-		r.ok(checkTimeScale(*from.TimeScale))
-	}
 	for i := range from.Layers {
 		r.addLayer(&from.Layers[i])
 	}
@@ -162,7 +168,7 @@ func (r *restoration) resolve() error {
 	r.ok(err)
 	assign(&r.shape, shape)
 	r.overrides = r.findOverrides(from.Overrides)
-	r.overrides.Restore(append(r.findOverrides(from.Constrained).Game, r.findAddedWeights(from.Expressed)...), r.clock)
+	r.overrides.Restore(append(r.findResults(from.Constrained), r.findAddedWeights(from.Expressed)...), r.clock)
 	if r.faults == nil {
 		r.prop = s.PropID(from.Prop)
 	}
@@ -183,20 +189,38 @@ func findMeshes(meshes []saved.Name, model *skeleton.Model) (bits []uint32, err 
 }
 
 func (r *restoration) findOverrides(list []saved.Override) (set override.Set) {
-	for _, from := range list {
-		joint, err := r.rig.Joint(from.Joint)
-		o := skeleton.Override{Joint: joint, Weight: from.Weight, Local: skeleton.Transform{
-			Translation: from.Translation, Rotation: mgl32.Quat{V: from.Rotation.Vec3(), W: from.Rotation[3]}, Scale: from.Scale,
-		}}
-		if !r.ok(err) || !r.ok(r.rig.checkOverride(&o)) {
-			continue
-		}
-		set.Put([]skeleton.Override{o}, 0)
-		if from.Unowned && o.Weight > 0 {
-			set.Unowned = append(set.Unowned, joint)
+	for i := range list {
+		if joint, err := r.rig.Joint(list[i].Joint); r.ok(err) {
+			r.addOverride(&set, joint, &list[i])
 		}
 	}
 	return set
+}
+
+func (r *restoration) findResults(list []saved.Result) []frame.Override {
+	set := override.Set{Game: make([]frame.Override, 0, len(list))}
+	for i := range list {
+		if joint, err := r.rig.Joint(list[i].Joint); r.ok(err) {
+			r.addOverride(&set, joint, new(list[i].Override(&r.rig.Model().Skeleton.Joints[joint].Rest)))
+		}
+	}
+	return set.Game
+}
+
+func (r *restoration) addOverride(set *override.Set, joint int, from *saved.Override) {
+	o := skeleton.Override{Joint: joint, Weight: from.Weight, Local: skeleton.Transform{
+		Translation: from.Translation, Rotation: mgl32.Quat{V: from.Rotation.Vec3(), W: from.Rotation[3]}, Scale: from.Scale,
+	}}
+	if !r.ok(r.rig.checkOverride(&o)) {
+		return
+	}
+	set.Put([]skeleton.Override{o}, 0)
+	if at, found := frame.FindOverride(set.Game, joint); found && mgl32.Abs(from.Rotation.LenSqr()-1) < 1e-6 {
+		set.Game[at].Rotation = posemath.FromQuat(o.Local.Rotation) // Normalising it again would change its last bits.
+	}
+	if from.Unowned && o.Weight > 0 {
+		set.Unowned = append(set.Unowned, joint)
+	}
 }
 
 func (r *restoration) findAddedWeights(list []saved.AddedWeight) (overrides []frame.Override) {
@@ -271,7 +295,7 @@ func (r *restoration) startPlay(p *mix.Play, from *saved.Play) {
 	if from.Cycle < 1 {
 		cycle = uint64(from.Cycle * (1 << 64))
 	}
-	p.Continue(cycle, r.clock, from.Duration, r.rig.clips.byID[p.Shown].Duration())
+	p.Continue(cycle, r.clock, from.Duration/r.pace, r.rig.clips.byID[p.Shown].Duration()/r.pace)
 }
 
 func (r *restoration) addLayer(from *saved.Layer) {

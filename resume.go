@@ -11,6 +11,14 @@ func (c *character) every() uint32 { return frame.Every(c.rate, c.shift) }
 // turn returns how many frames past due the character is in a frame. It must not be frozen.
 func (c *character) turn(number uint32) uint8 { return uint8(frame.Turn(c.every(), c.slot, number)) }
 
+// lastDueAt is drawnAt, but keeps to the character's rate even while its clips stand still, since its constraints may not.
+func (c *character) lastDueAt(number uint32) uint64 {
+	if record := c.record(); c.rate > 1 && record.Every == 0 && c.status&holding == 0 {
+		return c.tables().ClockOf(number - min(number-record.Forced, uint32(c.turn(number))))
+	}
+	return c.drawnAt(number)
+}
+
 // savedClock is playsClock, but for a character whose plays still give the older pose that it shows.
 func (c *character) savedClock() uint64 {
 	if c.rate > 1 && c.dirty&(poseChanged|forceEvaluate|forcePublish) == 0 {

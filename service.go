@@ -78,6 +78,7 @@ type Service struct {
 	hasBounds bool // That frame had a view, or Output.Bounds.
 
 	// Scratch.
+	stepped   shownPose
 	encoded   []frame.Play
 	merged    []frame.Override
 	uploading []mgl32.Vec4

@@ -34,7 +34,7 @@ func (h Character) Snapshot() (*Snapshot, error) {
 	return snapshot, nil
 }
 
-// MarshalJSON returns the snapshot as a versioned JSON object, which every later release will read.
+// MarshalJSON returns the snapshot as a versioned JSON object, which every later release will read. It has no line break.
 func (s Snapshot) MarshalJSON() ([]byte, error) {
 	return (&saved.Snapshot{Character: s.character, Extras: s.Extras}).Encode()
 }
@@ -65,9 +65,10 @@ func (c *character) save(to *saved.Character) (err error) {
 		return nil
 	}
 	to.Inertia = c.saveInertia(clock)
-	if scale := c.timeScale(); scale != 1 {
-		to.TimeScale = &scale
+	if pace := e.timing.pace; pace != 0 && pace != 1 {
+		to.TimeScale = &pace
 	}
+	to.Stopped = c.stopped()
 	to.HiddenMeshes = c.hiddenMeshNames()
 	if e.prop != NoProp {
 		to.Prop = r.service.props[e.prop-1]
@@ -80,7 +81,7 @@ func (c *character) save(to *saved.Character) (err error) {
 	}
 	to.Overrides = r.saveOverrides(e.overrides.Game, e.overrides.Unowned)
 	joints, morphs := frame.SplitOverrides(e.overrides.Held(new([]frame.Override), clock))
-	to.Constrained, to.Expressed = r.saveOverrides(joints, nil), r.saveAddedWeights(morphs)
+	to.Constrained, to.Expressed = r.saveResults(joints), r.saveAddedWeights(morphs)
 	to.Constraints, err = e.constraintStates()
 	return err
 }
@@ -98,13 +99,25 @@ func (c *character) hiddenMeshNames() (hidden []saved.Name) {
 	return hidden
 }
 
+func (r *Rig) saveOverride(o *frame.Override) saved.Override {
+	return saved.Override{
+		Joint: r.jointNames()[int(o.Joint)], Weight: o.Weight, Translation: o.Translation.Array(), Rotation: o.Rotation.Vec4(), Scale: o.Scale.Array(),
+	}
+}
+
 func (r *Rig) saveOverrides(overrides []frame.Override, unowned []int) (list []saved.Override) {
-	for _, o := range overrides {
-		joint := int(o.Joint)
-		list = append(list, saved.Override{
-			Joint: r.jointNames()[joint], Weight: o.Weight, Unowned: slices.Contains(unowned, joint),
-			Translation: o.Translation.Array(), Rotation: o.Rotation.Vec4(), Scale: o.Scale.Array(),
-		})
+	for i := range overrides {
+		list = append(list, r.saveOverride(&overrides[i]))
+		list[i].Unowned = slices.Contains(unowned, int(overrides[i].Joint))
+	}
+	return list
+}
+
+func (r *Rig) saveResults(results []frame.Override) []saved.Result {
+	list, joints := make([]saved.Result, len(results)), r.Model().Skeleton.Joints
+	for i := range results {
+		o := r.saveOverride(&results[i])
+		list[i] = saved.NewResult(&o, &joints[int(results[i].Joint)].Rest)
 	}
 	return list
 }
@@ -147,7 +160,7 @@ func (r *Rig) savePlay(p *mix.Play, m *mix.Mixer) saved.Play {
 		play.Shown = r.saveClip(p.Shown)
 	}
 	if p.Role != mix.Current {
-		fade := m.OwnFade(p)
+		fade := p.Fade(m.Clock)
 		play.Fade = &saved.Fade{Share: fade.Share, Ticks: float32(fade.Duration), Eased: fade.Eased, Waiting: p.Role == mix.StandIn}
 		if p.Role == mix.Outgoing {
 			play.Fade.Left = uint64(fade.Left)

@@ -32,14 +32,15 @@ func (c *character) step(ticks uint64) {
 	c.finalOffsets()
 	t := c.tables()
 	s, due := c.rig.service, c.publishesIn(t.Frame)
-	shown := shownPose{clock: t.Clock, matrices: s.uploading[:0]}
+	shown := &s.stepped
+	shown.reset(t.Clock)
 	rewrite := due || c.rate > 1 && c.status&holding == 0 // A record that is not held follows the service's clock.
 	switch {
 	case due && c.rate == Frozen:
 		shown.clock = c.extras.frozenAt - ticks
 	case rewrite && !due:
 		shown.save(c)
-		shown.clock, s.uploading = shown.clock-ticks, shown.matrices
+		shown.clock -= ticks
 	}
 	c.shiftTime(-ticks, ^uint32(0))
 	if c.rate > 1 {
@@ -47,7 +48,7 @@ func (c *character) step(ticks uint64) {
 		c.setTurn(t.Frame, shown.turn)
 	}
 	if rewrite {
-		c.show(&shown)
+		c.show(shown)
 	}
 	c.followNow()
 	if e := c.extras; e != nil && e.motion != nil && e.motion.tracked {
@@ -58,6 +59,7 @@ func (c *character) step(ticks uint64) {
 
 // shiftTime adds to every clock and frame number that the character has. Both wrap, so they may stand for negative numbers.
 func (c *character) shiftTime(ticks uint64, frames uint32) {
+	c.behind += frames
 	for i := range c.plays {
 		c.plays[i].Shift(ticks)
 	}
@@ -88,24 +90,28 @@ type shownPose struct {
 	turn  uint8 // At a rate above 1, that for the coming frame.
 	// matrices, as for an uploaded pose, are empty unless the character has changed since, and so cannot give that pose again.
 	matrices []mgl32.Vec4
+	// With matrices, these tell what gave them, which an inertialization may start from.
+	overrides []frame.Override
+	uploaded  bool
+}
+
+func (p *shownPose) reset(clock uint64) {
+	*p = shownPose{clock: clock, matrices: p.matrices[:0], overrides: p.overrides[:0]}
 }
 
 func (p *shownPose) save(c *character) {
 	t := c.tables()
-	*p = shownPose{clock: c.poseClock(), matrices: p.matrices[:0]}
-	if c.rate == 1 {
-		return
-	}
-	drawnAt := c.drawnAt(t.Frame - 1)
+	p.reset(c.poseClock())
 	if c.rate > 1 {
-		p.clock, p.turn = drawnAt, c.turn(t.Frame)
+		p.clock, p.turn = c.lastDueAt(t.Frame-1), c.turn(t.Frame)
 	}
 	if c.dirty&(poseChanged|forcePublish) != 0 || c.status&changedWhileFrozen != 0 {
-		matrices, weights := c.rig.service.host.Evaluate(c.slot, drawnAt)
+		matrices, weights := c.rig.service.host.Evaluate(c.slot, c.drawnAt(t.Frame-1))
 		size := c.rig.tables.UploadedVectors()
 		p.matrices = slices.Grow(p.matrices, size)[:size]
 		floats := frame.Cast[float32](p.matrices)
 		copy(floats[copy(floats, frame.Cast[float32](matrices)):], weights)
+		p.overrides, p.uploaded = append(p.overrides, t.Overrides(c.record())...), c.drawnUpload() != 0
 	}
 }
 
@@ -125,15 +131,25 @@ func (c *character) show(pose *shownPose) {
 		c.extras.restoredAt = 0 // Unlike a restore, this is followed by no frame that does not count.
 	}
 	if err == nil && len(pose.matrices) > 0 {
-		err = s.tables.Bones.Replace(&c.extras.uploadedAt, pose.matrices)
-		c.editRecord().Uploaded = c.extras.uploadedAt.At
-		s.tables.Measure(c.slot)
-		c.mark(poseChanged)
+		err = c.showMatrices(pose)
 	}
 	if err != nil {
 		c.mark(forcePublish)
 		s.report("Update", err)
 	}
+}
+
+func (c *character) showMatrices(pose *shownPose) error {
+	t, e, record := c.tables(), c.extra(), c.editRecord()
+	if err := t.Bones.Replace(&e.overridesAt, frame.Cast[mgl32.Vec4](pose.overrides)); err != nil {
+		return err
+	}
+	record.Overrides, record.OverrideCount = e.overridesAt.At, uint32(len(pose.overrides))
+	err := t.Bones.Replace(&e.uploadedAt, pose.matrices)
+	record.Uploaded, e.standsIn = e.uploadedAt.At, !pose.uploaded
+	t.Measure(c.slot)
+	c.mark(poseChanged)
+	return err
 }
 
 // followNow places the character, if it is attached, and then its prop's model, by the poses that queries give.

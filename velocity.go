@@ -96,7 +96,7 @@ func (s *Service) trackMotion() {
 	s.tracked = slices.DeleteFunc(s.tracked, func(h Character) bool {
 		c := h.lookUp()
 		if c != nil && c.extras.motion.tracked {
-			c.extras.motion.advance(c, c.drawnAt(s.tables.Frame))
+			c.extras.motion.advance(c, c.lastDueAt(s.tables.Frame))
 			return false
 		}
 		if c != nil {

@@ -36,10 +36,12 @@ type savedAnimator Animator
 
 // An animatorState is an animator in a checkpoint, in one block with the memory that a simple graph needs.
 type animatorState struct {
-	animator Animator
-	machines [1]machine
-	tracks   [3]track
-	values   [4]float64
+	animator     Animator
+	machines     [1]machine
+	tracks       [3]track
+	values       [4]float64
+	recentEvents [2]recentEvent
+	history      history
 }
 
 func (s *animatorState) Prefetch() { prefetch.Value(s) }
@@ -49,6 +51,10 @@ func (a *savedAnimator) Save(earlier bridge.State) (bridge.State, error) {
 	if to == nil {
 		to = new(animatorState)
 		to.animator.machines, to.animator.values, to.machines[0].tracks = to.machines[:0], to.values[:0], to.tracks[:0]
+		to.machines[0].recentEvents = to.recentEvents[:0]
+	}
+	if to.machines[0].history == nil && a.machines[0].history != nil {
+		to.machines[0].history = &to.history
 	}
 	to.animator.copyFrom((*Animator)(a))
 	return to, nil

@@ -225,6 +225,18 @@ func TestRollbackKeepsRatesVelocitiesAndAttachments(t *testing.T) {
 	}
 }
 
+// A clip that arrives changes a character after the frame, as a call of the game's may.
+func TestALoadShowsTheLastFrameThoughTheCharacterHadChanged(t *testing.T) {
+	s := newScene(t, single(animator.State{Clip: "one"}))
+	s.step(0.1)
+	s.hero.Play(must(s.rig.Clip("two")))
+	var saved sinew.Checkpoint
+	check(s.hero.Save(&saved), s.svc.Update(0.1), s.hero.Load(&saved))
+	s.near("the dial", float64(s.hero.Joint(dial)[12]), 1, mm)
+	check(s.svc.Update(0.1))
+	s.near("the dial, a frame later", s.dial(), 2, mm)
+}
+
 func TestRollbackAllocatesNothing(t *testing.T) {
 	f := newFighter(t, newService(t))
 	f.hero.TrackVelocities(true)

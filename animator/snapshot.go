@@ -36,13 +36,31 @@ func (a *Animator) Snapshot() (*sinew.Snapshot, error) {
 		to.Layers = append(to.Layers, a.graph.saveMachine(m))
 		if to.Skipped > 0 {
 			to.Layers[i].Coasting = saved.Coasting{Rate: m.rate, Weight: m.sentWeight}
+		} else {
+			a.saveSent(to.Layers[i].Tracks, m.tracks)
 		}
 	}
+	prop, _ := a.character.Prop()
+	to.Resend = prop != a.prop || float32(a.character.TimeScale()) != a.timeScale
 	snapshot.Extras[saved.AnimatorKey], err = to.Encode()
 	if err != nil {
 		return nil, fmt.Errorf("animator: Snapshot: %w", err)
 	}
 	return snapshot, nil
+}
+
+func (a *Animator) saveSent(to []saved.Track, tracks []track) {
+	for i := range tracks {
+		if t := &tracks[i]; t.sentWeight == t.weight && len(a.calls) == 0 {
+			to[i].Sent = saved.Sent{t.sentPosition, t.sentRate, t.shown(a).Duration()}
+		}
+	}
+}
+
+// shown returns the clip that the service shows for a track.
+func (t *track) shown(a *Animator) *sinew.Clip {
+	sent := call{stateClip: t.stateClip, inPose: a.inPose}
+	return sent.clip().Variant(a.prop)
 }
 
 func (a *Animator) saveTimings() map[string]saved.Timing {
@@ -144,7 +162,7 @@ func (g *Graph) clipName(clip *sinew.Clip) string {
 // may be another, if it has the parameters, layers, states and clips that the
 // snapshot names. If it lacks one, the error names it and nothing changes.
 func (a *Animator) Restore(snapshot *sinew.Snapshot) error {
-	restored, err := a.graph.resolve(a.character, snapshot)
+	restored, from, err := a.graph.resolve(a.character, snapshot)
 	if err != nil {
 		return fmt.Errorf("animator: Restore: %w", err)
 	}
@@ -158,19 +176,25 @@ func (a *Animator) Restore(snapshot *sinew.Snapshot) error {
 		ahead := a.graph.start(a.character)
 		ahead.copyFrom(a)
 		ahead.catchUp()
-		return ahead.sendAfresh()
+		return ahead.sendAfresh(from)
 	}
-	return a.sendAfresh()
+	return a.sendAfresh(from)
 }
 
 // sendAfresh follows a restore.
-func (a *Animator) sendAfresh() error {
+func (a *Animator) sendAfresh(from *saved.Animator) error {
 	a.prop, _ = a.character.Prop()
-	// The service keeps its fades. The rest is sent afresh, in case the graph has changed.
+	a.timeScale = float32(a.character.TimeScale())
+	if from.Resend {
+		a.timeScale = -1
+	}
+	// The service keeps its fades, and the plays that still suit the graph. The rest is sent afresh.
 	// Plays that go on are not dropped first: if their clips are loading, that would fade them in from nothing.
 	for play := range a.character.Playing() {
 		if !play.Fading && a.isStale(play) {
 			a.character.Drop(play.Clip, sinew.On(play.Layer))
+		} else if !play.Fading {
+			a.keepSent(&play, from)
 		}
 	}
 	for i := range a.machines {
@@ -180,6 +204,23 @@ func (a *Animator) sendAfresh() error {
 		m.send(a, 0)
 	}
 	return a.Publish()
+}
+
+// keepSent spares a play that is a track from being sent again, which would change its last bits.
+func (a *Animator) keepSent(play *sinew.Playback, from *saved.Animator) {
+	for i := range a.machines {
+		m := &a.machines[i]
+		at := slices.IndexFunc(from.Layers, func(l saved.Machine) bool { return l.Name == m.layer.name })
+		if m.layer.id != play.Layer || at < 0 || len(from.Layers[at].Tracks) != len(m.tracks) {
+			continue
+		}
+		for j := range m.tracks {
+			t, sent := &m.tracks[j], from.Layers[at].Tracks[j].Sent
+			if position, rate, duration := sent[0], sent[1], sent[2]; t.plays(a, play) && duration > 0 && duration == t.shown(a).Duration() {
+				t.sentWeight, t.sentPosition, t.sentRate = t.weight, position, rate
+			}
+		}
+	}
 }
 
 // isStale reports whether a play is on one of the graph's layers, and is none of that one's tracks.

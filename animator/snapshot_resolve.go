@@ -39,13 +39,13 @@ const farthest = 1e30
 // longestSkip is above the seconds that an animator can skip, at the greatest time scale.
 const longestSkip = 1e4
 
-func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*Animator, error) {
+func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*Animator, *saved.Animator, error) {
 	if snapshot == nil {
-		return nil, errors.New("the snapshot has no animator")
+		return nil, nil, errors.New("the snapshot has no animator")
 	}
 	from, err := saved.DecodeAnimator(snapshot.Extras[saved.AnimatorKey])
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	a, r := g.start(character), resolver{Graph: g}
 	a.speed, a.rootMotion, a.inPose = from.Speed, RootMotion(from.RootMotion), RootMotion(from.RootMotion) == InPose
@@ -78,10 +78,10 @@ func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*A
 			r.within(0, 1, float64(l.Coasting.Weight))
 		}
 		if r.err != nil {
-			return nil, fmt.Errorf("layer %q: %w", l.Name, r.err)
+			return nil, nil, fmt.Errorf("layer %q: %w", l.Name, r.err)
 		}
 	}
-	return a, r.err
+	return a, from, r.err
 }
 
 func (r *resolver) layer(name string) int {
@@ -152,6 +152,7 @@ func (r *resolver) machine(m *machine, from *saved.Machine) {
 	}
 	for i := range from.Outgoing {
 		r.fade(m, &from.Outgoing[i])
+		m.history.sortOpenEvents()
 	}
 	for i := range from.Requests {
 		m.enqueue(r.request(m.layer, &from.Requests[i]))
@@ -227,7 +228,7 @@ func (r *resolver) syncGroup(m *machine, from *saved.SyncGroup, group int) syncG
 			r.ok(fmt.Errorf("the graph does not play clip %.100q in the way that was saved", t.Clip))
 			continue
 		}
-		r.within(-farthest, farthest, t.Position)
+		r.within(-farthest, farthest, t.Position, t.Sent[0], t.Sent[1])
 		r.within(-fastest*10, fastest*10, t.Rate)
 		r.within(0, 1.001, float64(t.Weight), float64(t.InitialWeight))
 		v.tracks = append(v.tracks, track{stateClip: r.stateClips[i], position: r.stateClips[i].limit(t.Position), rate: t.Rate, weight: t.Weight, initialWeight: t.InitialWeight, sentWeight: -1})

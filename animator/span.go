@@ -149,6 +149,7 @@ func (m *machine) updateSpans(s *step) {
 		s.events = append(s.events, event)
 	}
 	h.openEvents = slices.DeleteFunc(h.openEvents, func(open openEvent) bool { return !open.found })
+	h.sortOpenEvents()
 }
 
 // findSpans marks the open events that a track is in, and adds those that are not among the old ones.
@@ -170,4 +171,9 @@ func (h *history) findSpans(t *track, o origin, group int, share float32, old in
 			h.openEvents[at].Weight += share * t.weight
 		}
 	}
+}
+
+// sortOpenEvents puts the oldest group's first, which is an order that a snapshot keeps.
+func (h *history) sortOpenEvents() {
+	slices.SortStableFunc(h.openEvents, func(a, b openEvent) int { return a.group - b.group })
 }

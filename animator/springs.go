@@ -88,9 +88,8 @@ func (s *Stack) springsOf(setup *skeleton.Springs, jumped bool) (*springState, e
 	if at < 0 {
 		at, s.springs = len(s.springs), append(s.springs, springState{joint: joint, lastSolve: -1})
 	}
-	// A character that was spawned to be restored has not jumped from where its springs were saved.
 	state := &s.springs[at]
-	state.jumped = state.setup != nil && (jumped || !state.rig.HasLayoutOf(rig))
+	state.jumped = jumped || state.setup != nil && !state.rig.HasLayoutOf(rig)
 	state.setup, state.rig = setup, rig
 	return state, nil
 }

@@ -64,7 +64,7 @@ const (
 	nearestAnkle = 0.45
 	// highestStep is how far, in lengths of a leg, a foot stands above the pelvis's floor before that rises too.
 	highestStep = 0.3
-	// teleported is the move in one frame, in lengths of a leg, after which the ground is found afresh.
+	// teleported is the move in one frame, in lengths of a leg, after which the ground is found afresh, as after a Teleport.
 	teleported = 3
 )
 
@@ -79,7 +79,7 @@ func (s *Stack) heightOf(joint int) *smoothedHeight {
 // lastPoint returns the last frame's ground in this one's model space, and whether the height goes on from that.
 func (h *smoothedHeight) lastPoint(p *Pose, at posemath.Vec3, length float32) (last posemath.Vec3, goesOn bool) {
 	last = p.fromWorld(h.point)
-	return last, h.lastSolve == p.stack.solves-1 && last.Sub(at).Len() < teleported*length
+	return last, h.lastSolve == p.stack.solves-1 && !p.input.Jumped && last.Sub(at).Len() < teleported*length
 }
 
 // follow returns the smoothed height of a ground. It hurries once it lags by some distance, as when running upstairs.

@@ -154,7 +154,11 @@ func TestSmoothingStartsFromTheFirstGroundAndFollowsSlopesAndLifts(t *testing.T)
 	for frame := range 30 {
 		standsAt("on a slope", 0.02*float32(frame), 0.2)
 	}
-	standsAt("after a teleport", 50, 5.1)
+	lift = 0.1
+	s.hero.Teleport(mgl32.Translate3D(0, 0, 0.6))
+	standsAt("after a teleport", 0.6, 0.2)
+	lift = 0
+	standsAt("after a long move", 50, 5.1)
 	for frame := range 60 {
 		lift += dt
 		standsAt(map[bool]string{true: "in a lift"}[frame > 20], 50, 5.1+lift)

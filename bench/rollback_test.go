@@ -1,7 +1,9 @@
 package bench_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/sinew/sinew"
@@ -50,31 +52,45 @@ func BenchmarkRollback(b *testing.B) {
 	b.ReportMetric(best/characters, "best-ns/char")
 }
 
-// BenchmarkSavedGame times the same characters on their way to JSON and back.
+// BenchmarkSavedGame times 20,000 of the same characters on their way to JSON and back: as one list, and with a line for each.
 func BenchmarkSavedGame(b *testing.B) {
-	const characters = 2000
+	const characters = 20_000
 	g := newPlantedGame(characters)
 	defer g.svc.Close()
 	var data []byte
-	write := func() {
-		snapshots := make([]*sinew.Snapshot, characters)
-		for i, a := range g.animators {
-			snapshots[i] = must(a.Snapshot())
-		}
-		data = must(json.Marshal(snapshots))
-	}
-	load := func() {
-		var snapshots []*sinew.Snapshot
-		succeed(json.Unmarshal(data, &snapshots))
-		for i, a := range g.animators {
-			succeed(a.Restore(snapshots[i]))
-		}
-	}
-	write()
 	for _, c := range []struct {
 		name string
 		run  func()
-	}{{"write", write}, {"load", load}} {
+	}{
+		{"list/write", func() {
+			snapshots := make([]*sinew.Snapshot, characters)
+			for i, a := range g.animators {
+				snapshots[i] = must(a.Snapshot())
+			}
+			data = must(json.Marshal(snapshots))
+		}},
+		{"list/load", func() {
+			var snapshots []*sinew.Snapshot
+			succeed(json.Unmarshal(data, &snapshots))
+			for i, a := range g.animators {
+				succeed(a.Restore(snapshots[i]))
+			}
+		}},
+		{"lines/write", func() {
+			data = data[:0]
+			for _, a := range g.animators {
+				data = append(append(data, must(must(a.Snapshot()).MarshalJSON())...), '\n')
+			}
+		}},
+		{"lines/load", func() {
+			for i, line := range slices.Collect(bytes.Lines(data)) {
+				var snapshot sinew.Snapshot
+				succeed(snapshot.UnmarshalJSON(line))
+				succeed(g.animators[i].Restore(&snapshot))
+			}
+		}},
+	} {
+		c.run() // A load needs its write, whichever of them are chosen.
 		b.Run(c.name, func(b *testing.B) {
 			var total float64
 			for b.Loop() {

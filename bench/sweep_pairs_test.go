@@ -63,6 +63,17 @@ var features = []feature{
 		legs := []animator.Limb{{Upper: 56, Lower: 57, Tip: 59}, {Upper: 60, Lower: 61, Tip: 63}}
 		s.constrained(func() []animator.Constraint { return []animator.Constraint{feetOnSlope(0, legs), lookAt(4, 5)} })
 	}},
+	{name: "stairs-chains-ragdolls", scene: func(s *scene) {
+		legs := []animator.Limb{{Upper: 56, Lower: 57, Tip: 59}, {Upper: 60, Lower: 61, Tip: 63}}
+		s.constrained(func() []animator.Constraint {
+			feet := feetOnSlope(0, legs)
+			feet.Smoothing = 0.12
+			return []animator.Constraint{
+				feet, &animator.Chain{Joints: []int{8, 9, 10, 11}, Target: animator.Target{Point: mgl32.Vec3{0.4, 1.5, 0.2}}, Weight: 1},
+				&animator.Ragdoll{Joints: []int{32}, Bodies: []animator.Body{{Rotation: mgl32.QuatIdent()}}, Weight: 0.5},
+			}
+		})
+	}},
 	{name: "queries", scene: func(s *scene) { s.querying(4) }},
 	{name: "velocities", scene: forEach(func(_ *scene, c sinew.Character) { c.TrackVelocities(true) })},
 }

@@ -62,7 +62,7 @@ type Input struct {
 	Placement posemath.Affine
 	TimeScale float64
 	Drawn     bool // Whether the frame will draw this pose, and not an older or an uploaded one.
-	Jumped    bool // Whether the character has been teleported for this frame.
+	Jumped    bool // Whether the character has been teleported for this frame. A restore does not count.
 	Springs   *kernel.SpringSet
 	Kernels   *kernel.IKSet // Or nil.
 	Restored  States        // From the last snapshot that was restored, until stacks have taken them.

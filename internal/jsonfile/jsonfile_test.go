@@ -2,6 +2,7 @@ package jsonfile_test
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -139,6 +140,20 @@ func TestWriting(t *testing.T) {
 	}
 	if file, err := jsonfile.Read(path, 2, &got); err != nil || file.Version != 2 || got.Start != value.Start {
 		t.Errorf("read back %v, with %v", got, err)
+	}
+}
+
+func TestCompactFilesAreOneLine(t *testing.T) {
+	entries := map[string]json.RawMessage{"b": []byte("[1,\r\n 2]"), `a"`: []byte(`{"x": 1}`), "c": nil}
+	const want = `{"version":3,"start":"s","more":{"a\"":{"x": 1},"b":[1,2],"c":null}}`
+	if got, err := jsonfile.CompactWith(3, graph{Start: "s"}, "more", entries); string(got) != want {
+		t.Errorf("got %s and %v, want %s", got, err, want)
+	}
+	for _, bad := range []string{"", "[1", "1 2", `"\x"`} {
+		entries["b"] = []byte(bad)
+		if got, err := jsonfile.CompactWith(3, graph{}, "more", entries); err == nil || !strings.Contains(err.Error(), `more: "b"`) {
+			t.Errorf("for %q, got %s and %v", bad, got, err)
+		}
 	}
 }
 

@@ -29,14 +29,6 @@ func (m *Mixer) Ticks(own uint64) uint64 {
 // Seconds returns how many of the character's seconds pass in some of the clock's ticks.
 func (m *Mixer) Seconds(ticks float64) float64 { return ticks * m.pace() / frame.TicksPerSecond }
 
-// OwnFade returns a play's fade in the character's ticks.
-func (m *Mixer) OwnFade(p *Play) Fade {
-	if p.Role == StandIn || m.pace() == 1 {
-		return p.Fade(m.Clock)
-	}
-	return p.Fade(m.Clock).stretched(m.Pace)
-}
-
 // Retime makes the plays go on from where they are, at another clock and pace.
 func (m *Mixer) Retime(clock uint64, pace float64) {
 	m.Retire()

@@ -19,6 +19,7 @@ type Animator struct {
 	Values     map[string]any `json:"values,omitempty"`
 	Layers     []Machine      `json:"layers"`
 
+	Resend  bool              `json:"resend,omitempty"` // The character's prop or time scale has changed since the last update.
 	Timings map[string]Timing `json:"timings,omitempty"`
 	Warps   []Warp            `json:"warps,omitempty"`
 	Skipped float64           `json:"skipped,omitempty"` // The seconds that its layers are behind its character, since it is distant.
@@ -153,7 +154,12 @@ type Track struct {
 	Rate          float64 `json:"rate"`
 	Weight        float32 `json:"weight"`
 	InitialWeight float32 `json:"was,omitempty"`
+	Sent          Sent    `json:"sent,omitzero"`
 }
+
+// Sent is a track's position and rate in the service, which may be a little apart from the
+// animator's, and the duration of the clip that is shown. With another, those do not hold.
+type Sent [3]float64
 
 // A StateClip is a clip and the way in which a state plays it.
 type StateClip struct {

@@ -24,7 +24,9 @@ type Snapshot struct {
 }
 
 // Encode returns the snapshot in the newest version.
-func (s *Snapshot) Encode() ([]byte, error) { return jsonfile.Compact(snapshotVersion, s) }
+func (s *Snapshot) Encode() ([]byte, error) {
+	return jsonfile.CompactWith(snapshotVersion, &Snapshot{Character: s.Character}, "extras", s.Extras)
+}
 
 // DecodeSnapshot reads any version.
 func DecodeSnapshot(data []byte) (*Snapshot, error) {
@@ -54,11 +56,12 @@ type Character struct {
 	Layers       []Layer    `json:"layers,omitempty"`
 	Plays        []Play     `json:"plays,omitempty"`
 	Overrides    []Override `json:"overrides,omitempty"`
-	TimeScale    *float64   `json:"timeScale,omitempty"` // None means 1. Fades are in the character's own ticks.
+	TimeScale    *float64   `json:"timeScale,omitempty"` // The last that was not 0, at which fades take their ticks. None means 1.
+	Stopped      bool       `json:"stopped,omitempty"`   // Its time scale is 0.
 	Inertia      *Inertia   `json:"inertia,omitempty"`
 
 	// The results of its stacks, and the state of their constraints by name.
-	Constrained []Override                 `json:"constrained,omitempty"`
+	Constrained []Result                   `json:"constrained,omitempty"`
 	Expressed   []AddedWeight              `json:"expressed,omitempty"` // What the stacks added to morphs.
 	Constraints map[string]json.RawMessage `json:"constraints,omitempty"`
 }
@@ -202,6 +205,41 @@ type Override struct {
 type AddedWeight struct {
 	Morph  Name    `json:"morph"`
 	Weight float32 `json:"weight"`
+}
+
+// A Result is a joint that a stack holds. Results are most of a snapshot, so they leave out what is as at rest, and a weight of 1.
+type Result struct {
+	Joint       string      `json:"joint"`
+	Weight      *float32    `json:"weight,omitempty"`
+	Translation *mgl32.Vec3 `json:"translation,omitempty"`
+	Rotation    mgl32.Vec4  `json:"rotation"`
+	Scale       *mgl32.Vec3 `json:"scale,omitempty"`
+}
+
+// NewResult returns an override as a result, given its joint's rest pose.
+func NewResult(o *Override, rest *skeleton.Transform) Result {
+	return Result{o.Joint, unless(o.Weight, 1), unless(o.Translation, rest.Translation), o.Rotation, unless(o.Scale, rest.Scale)}
+}
+
+// Override is the inverse of NewResult.
+func (r *Result) Override(rest *skeleton.Transform) Override {
+	return Override{
+		Joint: r.Joint, Weight: or(r.Weight, 1), Translation: or(r.Translation, rest.Translation), Rotation: r.Rotation, Scale: or(r.Scale, rest.Scale),
+	}
+}
+
+func unless[T comparable](value, usual T) *T {
+	if value == usual {
+		return nil
+	}
+	return new(value)
+}
+
+func or[T any](value *T, usual T) T {
+	if value == nil {
+		return usual
+	}
+	return *value
 }
 
 // BuiltInKey is the name of a [BuiltIn] among a character's constraints.
