@@ -70,7 +70,7 @@ func (c *character) inertialize(m *mix.Mixer, r *mix.Request) {
 
 func (c *character) newChange() *change {
 	begun, _ := spareChanges.Get().(*change)
-	begun.measured = false
+	begun.measured, begun.released = false, begun.released[:0]
 	if in := c.extras.inertia; !in.listed {
 		s := c.rig.service
 		s.inertializing, in.listed = append(s.inertializing, c.handle()), true
@@ -160,7 +160,7 @@ func (c *character) workOutOffsets(in *inertia) {
 	}
 	moments.Plays[0], _ = c.encodeMixer(moments.Plays[0][:0], &m)
 	plays, shape := withoutInertia(moments.Plays[0]), c.extras.shape.address()
-	scratch.released = c.appendReleased(scratch.released[:0], &scratch.merged)
+	scratch.released = c.appendReleased(scratch.released[:0], change.released, &scratch.merged)
 	if change.measured && shape == change.shape && slices.Equal(plays, change.plays) && slices.Equal(scratch.released, change.released) {
 		return
 	}

@@ -1,6 +1,9 @@
 package sinew
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/cpu"
@@ -40,11 +43,18 @@ func (c *character) drawnUpload() uint32 {
 	return c.record().Uploaded
 }
 
-// appendReleased appends the overrides that are drawn, of joints that have none now.
-func (c *character) appendReleased(released []frame.Override, scratch *[]frame.Override) []frame.Override {
+// appendReleased appends the overrides that are drawn, of joints that have none now. One that was released
+// earlier stays so if a stack has taken it since, as that stack was solved from the offsets that this gave.
+func (c *character) appendReleased(released, earlier []frame.Override, scratch *[]frame.Override) []frame.Override {
 	t, record := c.tables(), c.record()
 	if record.OverrideCount == 0 || c.drawnUpload() != 0 {
 		return released
+	}
+	held := c.extras.overrides.Held(scratch, t.Clock)
+	for _, o := range earlier {
+		if _, found := frame.FindOverride(held, int(o.Joint)); found {
+			released = append(released, o)
+		}
 	}
 	kept := c.extras.overrides.Merged(scratch, t.Clock)
 	drawn, _ := frame.SplitOverrides(t.Overrides(record))
@@ -53,6 +63,7 @@ func (c *character) appendReleased(released []frame.Override, scratch *[]frame.O
 			released = append(released, o)
 		}
 	}
+	slices.SortFunc(released, func(a, b frame.Override) int { return cmp.Compare(a.Joint, b.Joint) })
 	return released
 }
 

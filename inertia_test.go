@@ -157,6 +157,26 @@ func TestInertializeLeavesAnOverrideThatStays(t *testing.T) {
 	})
 }
 
+// As from a ragdoll to a get-up with foot IK.
+func TestInertializeHandsAJointOnToAConstraint(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		local := skeleton.Identity()
+		local.Translation[0] = 5
+		s.hero.Override(skeleton.Override{Joint: hand, Local: local, Weight: 1})
+		s.step(0.1, 5)
+		s.hero.Play(s.clip("x1"), sinew.Inertialize(0.3))
+		s.hero.ClearOverrides()
+		stack := animator.NewStack(s.hero, &animator.Custom{Solve: func(p *animator.Pose) error {
+			p.SetLocal(hand, p.Local(hand))
+			return nil
+		}})
+		for frame := 1; frame <= 4; frame++ {
+			must(0, stack.Update(0.1))
+			s.step(0.1, 1+decay(4, 0, 0.3, 0.1*float64(frame)))
+		}
+	})
+}
+
 func TestInertializeFadesToAClipThatIsNotResident(t *testing.T) {
 	onEachStage(t, sinew.Config{}, func(s *stage) {
 		keys := must(s.clip("x4").Source())

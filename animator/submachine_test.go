@@ -133,7 +133,7 @@ func TestFaultsOfVersion2AreNamed(t *testing.T) {
 		`from[1]: layer "body": transition from ["a" "c"] to "a": no state`: {from(`"from": ["a", "c"], "exitTime": 1`)},
 		`a layer in model space needs a mask`:                               {`"modelSpace": true, "states": [` + a + `]`},
 		`from[0]: it must be text in quotes`:                                {from(`"from": [1], "exitTime": 1`)},
-		`no key is named "wehn"`:                                            {from(`"from": ["a"], "wehn": []`)},
+		`no key is named "whenn"`:                                           {from(`"from": ["a"], "whenn": []`)},
 		`or a list of them`:                                                 {from(`"from": [], "exitTime": 1`)},
 		`window must have two phases, not 1`:                                {from(`"from": "a", "window": [0.5]`)},
 		`window is 2, but`:                                                  {from(`"from": "a", "window": [0.5, 2]`)},

@@ -3,8 +3,6 @@ package demo
 import (
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -93,8 +91,8 @@ func (m *move) clip(r *rig) *skeleton.Clip {
 	return clip
 }
 
-// step returns the path of an ankle that goes some metres ahead, between two times.
-func step(from, to, metres float32) path {
+// step returns the path of an ankle that goes a lunge ahead, between two times.
+func step(from, to float32) path {
 	x, y, z := standingFoot[0], float32(ankleHeight), standingFoot[2]
-	return path{{from, x, y, z}, {(from + to) / 2, x + 0.015, y + mgl32.Abs(metres)/5, z + metres/2}, {to, x, y, z + metres}}
+	return path{{from, x, y, z}, {(from + to) / 2, x + 0.015, y + 0.06, z + lunge/2}, {to, x, y, z + lunge}}
 }
