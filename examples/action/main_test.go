@@ -2,6 +2,7 @@ package main
 
 import (
 	"image/png"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -143,6 +144,35 @@ func checkHandOvers(t *testing.T, g *game, frames []*outcome) {
 			}
 		}
 	}
+}
+
+// The player presses buttons at random, and wanders up and down the level. No trunk moves at 15 m/s.
+func TestMashingNeverMakesTheHeroJump(t *testing.T) {
+	eachCast(t, func(t *testing.T, g *game) {
+		random, seen := rand.New(rand.NewPCG(1, 2)), map[string]bool{}
+		var in input
+		var now, before outcome
+		for frame := range 6000 {
+			if frame%20 == 0 {
+				goal := vec{0, 0, float32(20 * (1 - frame/600%2))}
+				in.stick = level(goal.Sub(g.place)).Normalize().Add(vec{random.Float32() - 0.5, 0, 0}).Normalize().Mul(random.Float32())
+				in.lock = random.IntN(4) == 0
+			}
+			in.attack, in.stab, in.vault = random.IntN(150) == 0, random.IntN(60) == 0, random.IntN(10) == 0
+			g.frame(in)
+			now, before = before, now
+			now.read(g)
+			seen[now.status.State] = true
+			for _, j := range g.ragdoll.Joints[:leftLeg] {
+				if frame > 0 && !(now.at(j).Sub(before.at(j)).Len() < 0.25) {
+					t.Fatalf("frame %d, from %q to %q: joint %d jumps from %v to %v", frame, before.status.State, now.status.State, j, before.at(j), now.at(j))
+				}
+			}
+		}
+		if !seen["vault"] || !seen["down"] || !seen["backhand"] {
+			t.Errorf("the hero was only in %v", seen)
+		}
+	})
 }
 
 // After each frame the game goes back by 1 to 8 frames, and plays those again: first with
