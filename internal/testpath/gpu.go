@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/gpu"
 	"github.com/sinew/sinew/wgpu"
 )
 
@@ -22,6 +23,12 @@ func Backend(t testing.TB) (backend sinew.Backend, adapter string, wait func()) 
 	t.Helper()
 	gpu := GPU(t)
 	return gpu, gpu.Adapter().String(), gpu.Wait
+}
+
+// Core is [GPU], on any driver that the build has.
+func Core(t testing.TB) *gpu.GPU {
+	t.Helper()
+	return GPU(t).Core()
 }
 
 // GPU lends a GPU for as long as a test lasts, or skips the test if there is none.
