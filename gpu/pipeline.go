@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/sinew/sinew/gpu/driver"
@@ -81,8 +82,10 @@ func (g *GPU) newLayout(source string, stages driver.ShaderStage) (l *layout, er
 	return l, err
 }
 
+var snippet = sync.OnceValue(func() string { return wgsl.Snippet(0) })
+
 func (g *GPU) newDrawLayout() (*layout, error) {
-	return g.newLayout(wgsl.Snippet(0), driver.VertexStage|driver.ComputeStage)
+	return g.newLayout(snippet(), driver.VertexStage|driver.ComputeStage)
 }
 
 // A kernel is a compute pipeline.

@@ -6,5 +6,6 @@
 //	scene := render.NewScene(hero.Bounds(), 16.0/9)
 //	picture, err := r.Image(scene, 1280, 720) // or r.Draw(scene, target)
 //
+// It is package forward, in the types of package wgpu and its binding.
 // Every colour in this package is sRGB, with straight alpha.
 package render

@@ -35,9 +35,3 @@ func Example() {
 	picture := must(renderer.Image(render.NewScene(hero.Bounds(), 4.0/3), 640, 480))
 	fmt.Println(picture.Bounds()) // Save it with image/png.
 }
-
-func ExampleCamera_Framing() {
-	box := sinew.Box{Min: [3]float32{-100, 0, -100}, Max: [3]float32{100, 1800, 100}} // In millimetres.
-	fmt.Println(render.Camera{}.Framing(box, 16.0/9).Target)
-	// Output: [0 900 0]
-}

@@ -25,6 +25,9 @@ func Run(t *testing.T, device driver.Device) {
 		{"a bad kernel is an error", tester.badKernelIsAnError},
 		{"a crowd is posed and skinned", tester.crowdIsPosedAndSkinned},
 	}
+	if _, draws := device.(driver.Graphics); draws {
+		rules = append(rules, rule{"textures keep their texels", tester.texturesKeepTheirTexels}, rule{"a scene is drawn", tester.sceneIsDrawn})
+	}
 	for _, r := range rules {
 		t.Run(r.name, func(t *testing.T) {
 			s := tester{t, device}

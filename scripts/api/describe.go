@@ -37,12 +37,22 @@ func (d *describer) object(object types.Object) {
 	case *types.Func:
 		d.add("%s %s", name, d.spell(object.Type()))
 	case *types.TypeName:
-		if object.IsAlias() {
-			d.add("%s type = %s", name, d.spell(object.Type()))
-		} else if named, ok := object.Type().(*types.Named); ok {
+		if named, ok := types.Unalias(object.Type()).(*types.Named); ok && (!object.IsAlias() || d.movedOut(named)) {
 			d.namedType(name, named)
+		} else {
+			d.add("%s type = %s", name, d.spell(object.Type()))
 		}
 	}
+}
+
+// moves says where the types of a package have gone, by folder.
+var moves = map[string]string{"render": "forward"}
+
+// movedOut reports whether a type has left an alias of its name behind. Its promises are held there as they were.
+func (d *describer) movedOut(t *types.Named) bool {
+	to, moved := moves[strings.TrimPrefix(d.home.Path(), d.module+"/")]
+	alias := d.home.Scope().Lookup(t.Obj().Name())
+	return moved && alias != nil && types.Identical(alias.Type(), t) && t.Obj().Pkg().Path() == d.module+"/"+to
 }
 
 func (d *describer) namedType(name string, t *types.Named) {

@@ -47,7 +47,7 @@ func (d *describer) spellNamed(t *types.Named) string {
 	if p == nil { // It is built in, as error is.
 		return name
 	}
-	if p != d.home {
+	if p != d.home && !d.movedOut(t) {
 		name = d.qualifier(p) + "." + name
 	}
 	if !t.Obj().Exported() || isInternal(p.Path()) {

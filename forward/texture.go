@@ -1,4 +1,4 @@
-package render
+package forward
 
 import (
 	"image"
@@ -6,23 +6,22 @@ import (
 	"math"
 	"sync"
 
-	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
+	"github.com/sinew/sinew/gpu/driver"
 )
 
 // A texture is a texture and a view of all of it.
 type texture struct {
-	*webgpu.Texture
-	view *webgpu.TextureView
+	driver.Texture
+	view driver.View
 }
 
-// newTexture fills in what the descriptor leaves at 0.
-func newTexture(device *webgpu.Device, width, height int, d webgpu.TextureDescriptor) (t texture, err error) {
-	d.Dimension, d.MipLevelCount, d.SampleCount = webgpu.TextureDimension_2D, max(d.MipLevelCount, 1), max(d.SampleCount, 1)
-	d.Size = webgpu.Extent3D{Width: uint32(width), Height: uint32(height), DepthOrArrayLayers: max(d.Size.DepthOrArrayLayers, 1)}
-	if t.Texture, err = device.CreateTexture(&d); err != nil {
+// newTexture takes a count of 0 as 1.
+func newTexture(device driver.Graphics, s driver.TextureSpec) (t texture, err error) {
+	s.Layers, s.Levels, s.Samples = max(s.Layers, 1), max(s.Levels, 1), max(s.Samples, 1)
+	if t.Texture, err = device.NewTexture(s); err != nil {
 		return texture{}, err
 	}
-	if t.view, err = t.CreateView(nil); err != nil {
+	if t.view, err = device.NewView(t.Texture, driver.WholeTexture); err != nil {
 		t.Release()
 		return texture{}, err
 	}
@@ -74,7 +73,7 @@ func straight(source image.Image, x, y int) color.NRGBA {
 }
 
 // uploadImage makes a texture with mipmaps, leaving out those that are over the device's limit.
-func uploadImage(device *webgpu.Device, queue *webgpu.Queue, level *image.NRGBA, limit int) (texture, error) {
+func uploadImage(device driver.Graphics, level *image.NRGBA, limit int) (texture, error) {
 	var levels []*image.NRGBA
 	for ; ; level = halve(level) {
 		longest := max(level.Rect.Dx(), level.Rect.Dy())
@@ -85,14 +84,11 @@ func uploadImage(device *webgpu.Device, queue *webgpu.Queue, level *image.NRGBA,
 			break
 		}
 	}
-	t, err := newTexture(device, levels[0].Rect.Dx(), levels[0].Rect.Dy(), webgpu.TextureDescriptor{
-		Format: webgpu.TextureFormat_RGBA8UnormSrgb, MipLevelCount: uint32(len(levels)),
-		Usage: webgpu.TextureUsage_TextureBinding | webgpu.TextureUsage_CopyDst,
+	t, err := newTexture(device, driver.TextureSpec{
+		Width: levels[0].Rect.Dx(), Height: levels[0].Rect.Dy(), Levels: len(levels), Format: driver.RGBA8SRGB, Usage: driver.Sampled | driver.Writable,
 	})
 	for i := 0; i < len(levels) && err == nil; i++ {
-		size := webgpu.Extent3D{Width: uint32(levels[i].Rect.Dx()), Height: uint32(levels[i].Rect.Dy()), DepthOrArrayLayers: 1}
-		err = queue.WriteTexture(&webgpu.ImageCopyTexture{Texture: t.Texture, MipLevel: uint32(i)}, levels[i].Pix,
-			&webgpu.TextureDataLayout{BytesPerRow: uint32(levels[i].Stride), RowsPerImage: size.Height}, &size)
+		err = device.WriteTexture(t.Texture, i, levels[i].Rect.Dx(), levels[i].Rect.Dy(), levels[i].Pix)
 	}
 	if err != nil {
 		t.release()

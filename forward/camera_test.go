@@ -1,4 +1,4 @@
-package render_test
+package forward_test
 
 import (
 	"testing"
@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sinew/sinew"
-	"github.com/sinew/sinew/render"
+	"github.com/sinew/sinew/forward"
 )
 
 func TestFramingFitsAnyBoxAndRaysMeetTheirPixels(t *testing.T) {
@@ -16,9 +16,9 @@ func TestFramingFitsAnyBoxAndRaysMeetTheirPixels(t *testing.T) {
 		scale, aspect := rapid.SampledFrom([]float32{1e-4, 1, 1e5}).Draw(t, "scale"), between(0.5, 3)
 		box := sinew.Box{Min: mgl32.Vec3{between(-3, 3), between(-3, 3), between(-3, 3)}.Mul(scale)}
 		box.Max = box.Min.Add(mgl32.Vec3{between(0.5, 2), between(0.5, 2), between(0.5, 2)}.Mul(scale))
-		camera := render.Camera{Yaw: between(-4, 4), Pitch: between(-1.57, 1.57), Orthographic: rapid.Bool().Draw(t, "flat")}.Framing(box, aspect)
+		camera := forward.Camera{Yaw: between(-4, 4), Pitch: between(-1.57, 1.57), Orthographic: rapid.Bool().Draw(t, "flat")}.Framing(box, aspect)
 
-		var edges render.Overlay
+		var edges forward.Overlay
 		edges.AddBox(box, redTexel, 1)
 		var widest float32
 		for _, edge := range edges.Lines {

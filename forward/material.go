@@ -1,17 +1,18 @@
-package render
+package forward
 
 import (
 	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
-	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
+	"github.com/sinew/sinew/gpu/driver"
+	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/skeleton"
 )
 
 // materials keeps what the last picture used on the device.
 type materials struct {
-	layout   *webgpu.BindGroupLayout
+	layout   driver.Layout
 	bindings map[*skeleton.Material]*kept[binding]
 	textures map[textureKey]*kept[texture]
 }
@@ -37,10 +38,10 @@ var (
 	whiteTexture  = &skeleton.Texture{Image: &image.Gray{Pix: []uint8{255}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}}
 	whiteMaterial = &skeleton.Material{Color: mgl32.Vec4{1, 1, 1, 1}}
 
-	addressModes = map[skeleton.Wrap]webgpu.AddressMode{
-		skeleton.WrapRepeat: webgpu.AddressMode_Repeat,
-		skeleton.WrapClamp:  webgpu.AddressMode_ClampToEdge,
-		skeleton.WrapMirror: webgpu.AddressMode_MirrorRepeat,
+	wraps = map[skeleton.Wrap]driver.Wrap{
+		skeleton.WrapRepeat: driver.Repeat,
+		skeleton.WrapClamp:  driver.Clamp,
+		skeleton.WrapMirror: driver.Mirror,
 	}
 )
 
@@ -58,7 +59,7 @@ func (r *Renderer) keepMaterial(m *skeleton.Material) error {
 		source = textureKey{whiteTexture, true}
 	}
 	if r.materials.textures[source] == nil {
-		uploaded, err := uploadImage(r.device, r.queue, texels(source.Image, source.opaque), r.largest)
+		uploaded, err := uploadImage(r.device, texels(source.Image, source.opaque), r.largest)
 		if err != nil {
 			return err
 		}
@@ -77,15 +78,7 @@ func (r *Renderer) keepMaterial(m *skeleton.Material) error {
 }
 
 func (r *Renderer) bindMaterial(m *skeleton.Material, source textureKey) (binding, error) {
-	d := webgpu.SamplerDescriptor{
-		AddressModeU: addressModes[source.WrapU], AddressModeV: addressModes[source.WrapV],
-		MagFilter: webgpu.FilterMode_Linear, MinFilter: webgpu.FilterMode_Linear, MipmapFilter: webgpu.MipmapFilterMode_Linear,
-		LodMaxClamp: 32, MaxAnisotrophy: 1,
-	}
-	if source.Nearest {
-		d.MagFilter = webgpu.FilterMode_Nearest
-	}
-	sampler, err := r.device.CreateSampler(&d)
+	sampler, err := r.device.NewSampler(driver.SamplerSpec{WrapU: wraps[source.WrapU], WrapV: wraps[source.WrapV], Nearest: source.Nearest})
 	if err != nil {
 		return binding{}, err
 	}
@@ -101,7 +94,7 @@ func (r *Renderer) bindMaterial(m *skeleton.Material, source textureKey) (bindin
 	if m.DoubleSided {
 		u.DoubleSided = 1
 	}
-	return newBinding(r.device, r.materials.layout, webgpu.ToBytes([]materialUniform{u}), r.materials.textures[source].value.view, sampler)
+	return newBinding(r.device, r.materials.layout, frame.Cast[byte]([]materialUniform{u}), r.materials.textures[source].value.view, sampler)
 }
 
 // sweep releases what was not kept since the last sweep. Hidden and culled meshes have batches, and so stay.

@@ -1,4 +1,4 @@
-package render
+package forward
 
 import (
 	"image/color"
@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/gpu/driver"
 )
 
 // A Scene is all that a picture has beside the service's characters.
@@ -39,7 +40,7 @@ func NewScene(bounds sinew.Box, aspect float32) *Scene {
 // Views returns the camera and the shadow maps of a picture of the scene, for [sinew.Service.SetViews]. A picture that is
 // drawn after the next Update, with the same scene and size, then has the shadows of characters that are out of its view.
 func (s *Scene) Views(width, height int) []sinew.View {
-	v := newView(s, Target{Width: max(width, 1), Height: max(height, 1)})
+	v := newView(s, driver.Target{Width: max(width, 1), Height: max(height, 1)})
 	views := append(make([]sinew.View, 0, 1+shadowMaps), sinew.View{ViewProjection: v.Clip})
 	for i, matrix := range v.Shadows {
 		if v.Radii[i] != 0 {

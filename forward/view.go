@@ -1,9 +1,11 @@
-package render
+package forward
 
 import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/gpu/driver"
 )
 
 const (
@@ -29,7 +31,7 @@ type view struct {
 	Linear float32 // 1 if the target encodes sRGB itself.
 }
 
-func newView(s *Scene, target Target) view {
+func newView(s *Scene, target driver.Target) view {
 	aspect := float32(target.Width) / float32(target.Height)
 	v := view{
 		Clip: s.Camera.ViewProjection(aspect), Sun: mgl32.Vec3{-0.45, 0.8, 0.55}, Scale: 2,

@@ -1,0 +1,162 @@
+package forward
+
+import (
+	"slices"
+
+	"github.com/sinew/sinew/gpu"
+	"github.com/sinew/sinew/gpu/driver"
+	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// draw submits the shadow maps and then the picture.
+func (r *Renderer) draw(scene *Scene, target driver.Target) error {
+	if err := r.fit(target); err != nil {
+		return err
+	}
+	for _, batch := range r.gpu.Batches() { // Every view has the same primitives.
+		if err := r.keepMaterial(materialOf(batch.Primitive)); err != nil {
+			return err
+		}
+	}
+	r.materials.sweep()
+
+	v := newView(scene, target)
+	r.passes, r.draws = r.passes[:0], r.draws[:0]
+	for i, sun := range r.suns {
+		if v.Radii[i] == 0 {
+			continue
+		}
+		fromSun := v
+		fromSun.Clip = v.Shadows[i]
+		p := r.begin(sun, fromSun, r.sunTargets[i], driver.Target{})
+		p.characters(solidShadowStyle, skeleton.AlphaOpaque)
+		p.characters(cutShadowStyle, skeleton.AlphaMask)
+		p.characters(cutShadowStyle, skeleton.AlphaBlend)
+		if err := p.end(); err != nil {
+			return err
+		}
+	}
+
+	p := r.begin(r.camera, v, r.depth.view, target)
+	p.characters(opaqueStyle, skeleton.AlphaOpaque)
+	p.characters(opaqueStyle, skeleton.AlphaMask)
+	p.add(backdropStyle, driver.Draw{Count: 3, Instances: 1})
+	p.characters(blendedStyle, skeleton.AlphaBlend)
+	p.overlay(&scene.Overlay, nearer, r.shapes[:2])
+	p.overlay(&scene.OnTop, always, r.shapes[2:])
+	if err := p.end(); err != nil {
+		return err
+	}
+	return r.device.Render(r.passes)
+}
+
+// fit makes the multisampled attachments suit a target.
+func (r *Renderer) fit(target driver.Target) (err error) {
+	if target.View = nil; target == r.size {
+		return nil
+	}
+	r.size = driver.Target{}
+	r.color.release()
+	r.depth.release()
+	s := driver.TextureSpec{Width: target.Width, Height: target.Height, Samples: samples, Format: target.Format, Usage: driver.Attachment}
+	if r.color, err = newTexture(r.device, s); err != nil {
+		return err
+	}
+	s.Format = driver.Depth32
+	if r.depth, err = newTexture(r.device, s); err != nil {
+		return err
+	}
+	r.size = target
+	return nil
+}
+
+// A pass gathers a render pass, and takes nothing more after its first error.
+type pass struct {
+	driver.RenderPass
+	r       *Renderer
+	view    driver.BindGroup
+	batches []gpu.Batch
+	format  driver.Format
+	first   int // Of the renderer's draws.
+	err     error
+}
+
+// begin starts a pass, which draws only depth if the target is empty.
+func (r *Renderer) begin(b binding, v view, depth driver.View, target driver.Target) pass {
+	p := pass{r: r, view: b.group, format: target.Format, first: len(r.draws)}
+	p.Depth, p.batches = depth, r.gpu.ViewBatches(max(0, slices.Index(r.gpu.Views(), v.Clip)))
+	if target.View != nil {
+		p.Color, p.Resolve = r.color.view, target.View
+	}
+	p.err = r.device.Write(b.uniform, 0, frame.Cast[byte]([]view{v}))
+	return p
+}
+
+func (p *pass) end() error {
+	p.Draws = p.r.draws[p.first:]
+	p.r.passes = append(p.r.passes, p.RenderPass)
+	return p.err
+}
+
+// add gives a draw its pipeline and the view.
+func (p *pass) add(s style, draw driver.Draw) {
+	if p.err == nil {
+		draw.Pipeline, p.err = p.r.pipeline(pipelineKey{s, p.format})
+		draw.BindGroups[viewGroup] = p.view
+		p.r.draws = append(p.r.draws, draw)
+	}
+}
+
+// characters draws the batches that have one alpha mode.
+func (p *pass) characters(s style, mode skeleton.AlphaMode) {
+	for _, b := range p.batches {
+		if material := materialOf(b.Primitive); material.Alpha == mode {
+			p.add(s, driver.Draw{
+				BindGroups: [4]driver.BindGroup{materialGroup: p.r.materials.bindings[material].value.group, batchGroup: b.BindGroup},
+				Vertices:   b.Draws, Offset: b.Instances, Size: b.InstancesSize,
+				Indices: b.Indices, Indirect: b.Draws, Arguments: b.Arguments,
+			})
+		}
+	}
+}
+
+func (p *pass) overlay(o *Overlay, depth driver.Comparison, buffers []vertexBuffer) {
+	triangles, lines := triangleStyle, lineStyle
+	triangles.depth, lines.depth = depth, depth
+	p.shapes(triangles, &buffers[0], frame.Cast[byte](o.Triangles), 3*len(o.Triangles), 1)
+	p.shapes(lines, &buffers[1], frame.Cast[byte](o.Lines), 4, len(o.Lines))
+}
+
+func (p *pass) shapes(s style, b *vertexBuffer, data []byte, count, instances int) {
+	if len(data) > 0 && p.err == nil {
+		p.err = b.fill(p.r.device, data)
+		p.add(s, driver.Draw{Vertices: b.Buffer, Size: len(data), Count: count, Instances: instances})
+	}
+}
+
+// A vertexBuffer grows as it must.
+type vertexBuffer struct {
+	driver.Buffer
+	size int
+}
+
+func (b *vertexBuffer) fill(device driver.Device, data []byte) error {
+	if len(data) > b.size {
+		b.release()
+		size := len(data) + len(data)/8*4
+		created, err := device.NewBuffer("overlay", size, driver.Vertex|driver.CopyDestination)
+		if err != nil {
+			return err
+		}
+		*b = vertexBuffer{created, size}
+	}
+	return device.Write(b.Buffer, 0, data)
+}
+
+func (b *vertexBuffer) release() {
+	if b.Buffer != nil {
+		b.Release()
+	}
+	*b = vertexBuffer{}
+}
