@@ -132,7 +132,7 @@ func TestNothingMakesAVisibleCharacterVanish(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t, must(sinew.New(sinew.Config{Workers: 1, Output: sinew.Output{MotionVectors: true}})), func(m *skeleton.Model) {
-				m.Rigging.Expressions = []skeleton.Expression{{Name: "reach", Binds: []skeleton.MorphBind{{Weight: 100}}}}
+				m.Expressions = []skeleton.Expression{{Name: "reach", Binds: []skeleton.MorphBind{{Weight: 100}}}}
 				addClip(m, "far", slide(100, 100))
 				addClip(m, "huge", hold(skeleton.Scale, 100, 1, 1))
 				addClip(m, "reach", skeleton.Track{Channel: skeleton.MorphWeight, Times: []float32{0, 1}, Values: []float32{-100, 0}})

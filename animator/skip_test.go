@@ -23,7 +23,7 @@ const (
 func distantScene(t *testing.T, d *animator.Definition) *scene {
 	model, svc := testModel(), newService(t)
 	model.Skeleton.Morphs = []skeleton.Morph{{Name: "smile", Joint: dial}}
-	model.Rigging.Expressions = []skeleton.Expression{{Name: "happy", Binds: []skeleton.MorphBind{{Morph: 0, Weight: 1}}}}
+	model.Expressions = []skeleton.Expression{{Name: "happy", Binds: []skeleton.MorphBind{{Morph: 0, Weight: 1}}}}
 	model.Meshes = []*skeleton.Mesh{{Joint: root, Primitives: []*skeleton.Primitive{{Positions: []vec{{}, {1, 0, 0}, {0, 1, 0}}, Indices: []uint32{0, 1, 2}}}}}
 	d.Root.Joint = "root"
 	levels := sinew.Levels(sinew.Level{MinSize: 0.1}, sinew.Level{Rate: farRate, Unconstrained: true})

@@ -153,6 +153,7 @@ func (s *AnimationSystem) solve(list *[]scheduledStack, frame Frame) {
 		c.stacks = append(c.stacks, next.stack)
 		// The transform system has not run yet, and targets are in the world.
 		c.hierarchy.placeNow(next.entity, next.stack.Character(), frame.Delta)
+		next.stack.Skip() // It finds its level again, since a new character had no place until now.
 	}
 	c.starts = append(c.starts, len(stacks))
 	s.poolFor(cost*len(stacks), frame).For(len(c.starts)-1, grain, c.solveJob)

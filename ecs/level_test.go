@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -80,6 +81,15 @@ func TestADistantAnimatorsFaultsAreReportedAtOnce(t *testing.T) {
 	}
 	of[ecs.Character](s, actor).Remove()
 	s.fails(sinew.ErrStale.Error())
+}
+
+func TestAStackThatStartsFarAwayIsNeverSolved(t *testing.T) {
+	s := newDistantStage(t, nil)
+	actor := s.actor(at(0, 0, -500), ahead)
+	give(s, actor, ecs.Constraints{Stack: animator.NewStack(*of[ecs.Character](s, actor), &animator.Custom{Solve: func(*animator.Pose) error {
+		return errors.New("it was solved")
+	}})})
+	s.run(3, 0.01)
 }
 
 func TestDistantConstraintsFadeOutAndBackIn(t *testing.T) {

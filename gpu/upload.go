@@ -15,7 +15,7 @@ const (
 	// runWords is the most that one thread of the patch kernel copies.
 	runWords = 16
 	// rangeCost is how many bytes could be uploaded in the time that it takes to pack one more range.
-	rangeCost = 192
+	rangeCost = 384
 	// keptWords is the most scratch that is kept from frame to frame.
 	keptWords = 4 << 20
 )
