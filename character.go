@@ -77,11 +77,9 @@ type character struct {
 	output      frame.Output
 	playsAt     frame.Span
 	slot, index uint32 // Of its record and of its handle.
-	behind      uint32 // How many frames it has been loaded back, less those that it has been stepped.
 	rate, shift uint8  // The frames between evaluations, and a shift of which frames those are.
 	dirty       dirtyFlags
 	status      statusFlags
-	rollsBack   bool // It has levels and has been saved to a checkpoint, so no view may change what its animator and stacks do.
 }
 
 // extras hold what most characters of a crowd do without.
@@ -111,6 +109,9 @@ type extras struct {
 	resumed    bool // Its last jump was a restore, which its constraints go on from.
 	attachment
 	motion *motion // Nil unless its velocities are tracked.
+
+	behind    uint32 // How many frames it has been loaded back, less those that it has been stepped.
+	rollsBack bool   // It has levels and has been saved to a checkpoint, so no view may change what its animator and stacks do.
 
 	// The constraints' state from the last snapshot, and the frame in which a stack first took it.
 	restoredStates map[string]json.RawMessage

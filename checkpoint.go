@@ -38,7 +38,6 @@ type characterState struct {
 	placement frame.Affine
 	shown     shownPose
 	value     uint32
-	behind    uint32
 	rate      uint8
 	forced    dirtyFlags
 	invisible bool
@@ -58,6 +57,7 @@ type extrasState struct {
 	motion       motion
 	timing       timing
 	inertia      inertiaState
+	behind       uint32
 
 	restores, statesTakenIn uint32
 	restoredStates          map[string]json.RawMessage
@@ -74,7 +74,7 @@ var (
 )
 
 // Save copies the state of the character, and of its constraint stacks that have not been released, into a
-// checkpoint. Call it between frames. It only asks, so different characters may be saved at the same time.
+// checkpoint. Call it between frames. Different characters may be saved at the same time.
 // It allocates only while the checkpoint grows to the size of the state. An error leaves the checkpoint empty.
 //
 // From then on, [Levels] neither slow its animator nor fade its constraints, so that no camera can change its simulation.
@@ -82,8 +82,8 @@ func (h Character) Save(to *Checkpoint) error {
 	if err := h.saveTo(to); err != nil {
 		return fmt.Errorf("sinew: Save: %w", err)
 	}
-	if c := h.lookUp(); c.rig.tables.LevelCount > 0 && !c.rollsBack {
-		c.rollsBack = true
+	if c := h.lookUp(); c.rig.tables.LevelCount > 0 && !c.extra().rollsBack {
+		c.extras.rollsBack = true
 		c.pace.Wake()
 	}
 	return nil
@@ -126,19 +126,19 @@ func (h Character) saveTo(to *Checkpoint) error {
 	return nil
 }
 
-func (to *characterState) save(c *character) {
+func (s *characterState) save(c *character) {
 	t := c.tables()
-	*to = characterState{
-		plays: append(to.plays[:0], c.plays...), placement: t.Placements.Data[c.slot], shown: to.shown,
-		value: c.record().Value, behind: c.behind, rate: c.rate, forced: c.dirty & (forceEvaluate | forcePublish),
+	*s = characterState{
+		plays: append(s.plays[:0], c.plays...), placement: t.Placements.Data[c.slot], shown: s.shown,
+		value: c.record().Value, rate: c.rate, forced: c.dirty & (forceEvaluate | forcePublish),
 		invisible: c.status&invisible != 0, jumped: c.hasJumped(), resumed: c.hasResumed(),
 	}
-	to.shown.save(c)
+	s.shown.save(c)
 }
 
 func (to *extrasState) save(c *character) {
 	e := c.extras
-	to.timing = e.timing
+	to.timing, to.behind = e.timing, e.behind
 	to.inertia.save(c)
 	to.overrides.Keep(&e.overrides)
 	to.uploaded, to.layers = append(to.uploaded[:0], e.uploaded...), append(to.layers[:0], e.layers...)
@@ -154,7 +154,7 @@ func (to *extrasState) save(c *character) {
 // calls and steps, it then gives the same bits as before, whatever the service's clock is by now. Queries
 // answer from the loaded state at once, and the next Update draws it. Nothing else in the service changes.
 //
-// It allocates only to bring back a prop's model, or a mask or a shape that no character has any more. An error changes nothing.
+// After a character's first, it allocates only to bring back a prop's model, or a mask or a shape that no character has any more. An error changes nothing.
 func (h Character) Load(from *Checkpoint) error {
 	if err := h.load(from); err != nil {
 		return fmt.Errorf("sinew: Load: %w", err)
@@ -206,21 +206,21 @@ func (from *Checkpoint) suits(r *Rig) bool {
 		!slices.ContainsFunc(from.state.plays, func(p mix.Play) bool { return gone(p.Clip) || gone(p.Shown) || gone(p.Reference) }))
 }
 
-func (from *characterState) load(c *character) {
+func (s *characterState) load(c *character) {
 	m := c.mixer()
 	m.Clear()
-	m.Adopt(from.plays)
+	m.Adopt(s.plays)
 	c.keep(&m)
-	*c.tables().Placements.EditOne(c.slot) = from.placement
-	if c.record().Value != from.value {
-		c.editRecord().Value = from.value
+	*c.tables().Placements.EditOne(c.slot) = s.placement
+	if c.record().Value != s.value {
+		c.editRecord().Value = s.value
 	}
-	c.hide(invisible, from.invisible)
-	c.rate, c.behind, c.status = from.rate, from.behind, c.status&^jumped
-	if from.jumped {
+	c.hide(invisible, s.invisible)
+	c.rate, c.status = s.rate, c.status&^jumped
+	if s.jumped {
 		c.jump()
 	}
-	if from.resumed {
+	if s.resumed {
 		c.extras.resumed = true
 	}
 }
@@ -267,7 +267,7 @@ func (h Character) loadExtras(checkpoint *Checkpoint) error {
 	e.restores, e.statesTakenIn, e.restoredStates = from.restores, from.statesTakenIn, from.restoredStates
 	c.loadAttachment(&from.attachment)
 	c.loadMotion(&from.motion)
-	e.timing = from.timing
+	e.timing, e.behind = from.timing, from.behind
 	from.inertia.load(c)
 	c.passTimeScaleOn()
 	return nil

@@ -15,24 +15,24 @@ type inertiaState struct {
 	from    cpu.Motion    // With no joints, unless it has just begun.
 }
 
-func (to *inertiaState) save(c *character) {
-	to.offsets, to.from.Joints = append(to.offsets[:0], c.lastOffsets()...), to.from.Joints[:0]
-	if len(to.offsets) > 0 && c.extras.inertia.change != nil {
+func (s *inertiaState) save(c *character) {
+	s.offsets, s.from.Joints = append(s.offsets[:0], c.lastOffsets()...), s.from.Joints[:0]
+	if len(s.offsets) > 0 && c.extras.inertia.change != nil {
 		begun := c.extras.inertia.change
-		to.from.Set(begun.from.Joints, begun.from.Morphs)
+		s.from.Set(begun.from.Joints, begun.from.Morphs)
 	}
 }
 
-func (from *inertiaState) load(c *character) {
+func (s *inertiaState) load(c *character) {
 	c.extras.inertia.endChange()
-	if len(from.offsets) == 0 {
+	if len(s.offsets) == 0 {
 		return
 	}
 	in := c.ownInertia()
-	in.offsets, in.serial = append(in.offsets[:0], from.offsets...), in.serial+1
-	if len(from.from.Joints) > 0 {
+	in.offsets, in.serial = append(in.offsets[:0], s.offsets...), in.serial+1
+	if len(s.from.Joints) > 0 {
 		in.change = c.newChange()
-		in.change.from.Set(from.from.Joints, from.from.Morphs)
+		in.change.from.Set(s.from.Joints, s.from.Morphs)
 	}
 }
 

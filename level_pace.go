@@ -23,7 +23,7 @@ func (h *constrained) NewPace() *pace.State {
 
 func (h *constrained) Detail(unconstrained bool) (d bridge.Detail) {
 	c := Character(*h).lookUp()
-	if c == nil || c.rig.tables.LevelCount == 0 || c.rollsBack || h.service.views.ViewCount == 0 {
+	if c == nil || c.rig.tables.LevelCount == 0 || c.extras != nil && c.extras.rollsBack || h.service.views.ViewCount == 0 {
 		return d
 	}
 	t, rig, views := c.tables(), c.rig.tables, &h.service.views

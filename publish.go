@@ -55,8 +55,8 @@ func (h Character) SetRate(every int) {
 	case every != int(c.rate):
 		c.shift = 0
 		c.setRate(uint8(every), h.service.tables.Clock)
-		if now := h.service.tables.Frame; every > 1 { // In a frame that is simulated again, it gets the turn that it got then.
-			c.setTurn(now, c.turn(now-c.behind))
+		if now := h.service.tables.Frame; every > 1 && c.extras != nil { // In a frame that is simulated again, it gets the turn that it got then.
+			c.setTurn(now, c.turn(now-c.extras.behind))
 		}
 	}
 }

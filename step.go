@@ -59,14 +59,11 @@ func (c *character) step(ticks uint64) {
 
 // shiftTime adds to every clock and frame number that the character has. Both wrap, so they may stand for negative numbers.
 func (c *character) shiftTime(ticks uint64, frames uint32) {
-	c.behind += frames
 	for i := range c.plays {
 		c.plays[i].Shift(ticks)
 	}
-	e := c.extras
-	if e == nil {
-		return
-	}
+	e := c.extra()
+	e.behind += frames
 	e.overrides.Shift(ticks, frames)
 	e.frozenAt += ticks
 	if c.stopped() {

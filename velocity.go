@@ -81,7 +81,8 @@ type motion struct {
 }
 
 func (m *motion) copyFrom(from *motion) {
-	pose, lastPose := append(m.pose[:0], from.pose...), append(m.lastPose[:0], from.lastPose...)
+	pose, lastPose := m.pose[:0], m.lastPose[:0]
+	pose, lastPose = append(pose, from.pose...), append(lastPose, from.lastPose...)
 	*m = *from
 	m.pose, m.lastPose = pose, lastPose
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/posemath"
+	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -61,6 +62,10 @@ func (c *Chain) solve(p *Pose) error {
 func (c *Chain) solveChain(p *Pose, target, tip mgl32.Vec3) {
 	p.rotations = skeleton.ChainIK{Target: target, Limits: c.Limits, Weight: c.Weight}.Solve(p.rotations[:0], p.chain, tip)
 }
+
+var _ laned = (*Chain)(nil) // Otherwise it would silently take the slow way.
+
+func (c *Chain) prefetch() { prefetch.Value(c) }
 
 func (c *Chain) fitsLanes(p *Pose) bool {
 	return c.checkNumbers() == nil && c.Weight > 0 && c.Target.fitsLanes(p)

@@ -97,8 +97,8 @@ func (s *savedStack) knows(c *Custom) bool {
 	return slices.ContainsFunc(s.customs, func(known knownCustom) bool { return known.state == c.State })
 }
 
-func (to *stackState) keepState(name string, state any) error {
-	if err := to.fields.KeepAll(state); err != nil {
+func (s *stackState) keepState(name string, state any) error {
+	if err := s.fields.KeepAll(state); err != nil {
 		return fmt.Errorf("the state of constraint %q: %w", name, err)
 	}
 	return nil
