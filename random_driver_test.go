@@ -29,6 +29,7 @@ var cityGraph = animator.Definition{
 // A driver is a citizen's animator and stack. Which it has is chosen at its birth, and they are made once it is alive.
 type driver struct {
 	animated, constrained bool
+	swinging              bool // Its stack also has a face and springs, of which there is no account but what is drawn.
 
 	animator *animator.Animator
 	graph    *animator.Graph
@@ -55,6 +56,16 @@ func cityConstraint() *animator.Custom {
 		p.SetLocal(placedJoint, local)
 		return nil
 	}}
+}
+
+// dress gives a model an expression, and springs on a branch.
+func dress(model *skeleton.Model) {
+	model.Expressions = []skeleton.Expression{{Name: "aa", Binds: []skeleton.MorphBind{{Morph: 1, Weight: 0.5}}}}
+	model.Springs = &skeleton.Springs{
+		Chains:    model.Skeleton.SpringTree(skeleton.SpringJoint{Joint: 3, Stiffness: 2, Drag: 0.3, Gravity: mgl32.Vec3{0, -1, 0}}, 0.1),
+		Colliders: []skeleton.Collider{{Joint: 1, Radius: 0.3}},
+	}
+	model.Springs.Chains[0].Colliders = []int{0}
 }
 
 // constrain does the same to an exact pose.
@@ -87,6 +98,10 @@ func (d *driver) setSolving(solving bool) {
 	d.solving, d.stack.Constraints = solving, nil
 	if solving {
 		d.stack.Constraints = []animator.Constraint{cityConstraint()}
+	}
+	if solving && d.swinging {
+		face := &animator.Face{Expressions: map[string]float32{"aa": 0.7}}
+		d.stack.Constraints = append(d.stack.Constraints, face, &animator.Springs{Wind: mgl32.Vec3{0.3, 0, 0}, Weight: 0.9})
 	}
 }
 

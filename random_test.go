@@ -57,6 +57,9 @@ var cityLayers = []sinew.Layer{sinew.Body, upperLayer, addedLayer, aimLayer, sin
 func newCity(t *testing.T, seed uint64, svc *sinew.Service) *city {
 	c := &city{T: t, random: newRandom(seed), svc: svc}
 	c.models = []*skeleton.Model{c.model(9, 4).WithDualQuaternions(0.75), c.model(37, 4), c.model(70, 3)}
+	for _, model := range c.models {
+		dress(model)
+	}
 	for i := range 3 {
 		c.library = append(c.library, c.clip(fmt.Sprint("shared", i), c.shuffled(c.models[1].Skeleton)))
 	}
@@ -131,7 +134,7 @@ func (d *district) playOptions(z *citizen) []sinew.Option {
 func (d *district) act(w sinew.Writer, rigs []*sinew.Rig, smooth bool) {
 	if !smooth && d.IntN(8) >= len(d.citizens) {
 		rig := pick(d.random, rigs)
-		driven := driver{animated: d.IntN(3) == 0, constrained: d.IntN(2) == 0, solving: true}
+		driven := driver{animated: d.IntN(3) == 0, constrained: d.IntN(2) == 0, swinging: len(d.citizens)%2 == 1, solving: true}
 		d.citizens = append(d.citizens, &citizen{w.Spawn(rig), rig, map[sinew.Layer]*skeleton.Layer{}, nil, map[int]skeleton.Override{}, 1, 1, -1, driven})
 	}
 	for range min(3, 3*len(d.citizens)) {
@@ -269,7 +272,7 @@ func (c *city) check() {
 		case c.IntN(3) > 0:
 		case must(z.Read()).Level == farLevel:
 			c.checkFar(z)
-		case z.rate == 1 && z.unsettled < 0:
+		case z.rate == 1 && !(z.constrained && z.swinging) && z.unsettled < 0:
 			matchesPose(c, z.Character, z.exact())
 		default:
 			matchesPose(c, z.Character, z.drawnPose()) // It lags or settles, but its queries and vertices do so with it.

@@ -74,6 +74,14 @@ var features = []feature{
 			}
 		})
 	}},
+	{name: "springs", scene: func(s *scene) { s.swinging(2, false) }},
+	{name: "expressions", model: func(m *skeleton.Model) {
+		m.Expressions = []skeleton.Expression{{Name: "aa", Binds: []skeleton.MorphBind{{Morph: addMorph(m.Skeleton), Weight: 1}}}}
+	}, scene: func(s *scene) {
+		s.constrained(func() []animator.Constraint {
+			return []animator.Constraint{&animator.Face{Expressions: map[string]float32{"aa": 0.5}}}
+		})
+	}},
 	{name: "queries", scene: func(s *scene) { s.querying(4) }},
 	{name: "velocities", scene: forEach(func(_ *scene, c sinew.Character) { c.TrackVelocities(true) })},
 }

@@ -76,6 +76,7 @@ func allSeries() []series {
 			}
 			return s
 		}, true},
+		{"spring-chains", doubling(2, 8), func(count int) *scene { return plainScene(body()).swinging(1+count, true) }, true},
 		{"constraints", doubling(2, 32), func(count int) *scene {
 			return plainScene(body()).constrained(func() (stack []animator.Constraint) {
 				for i := range count {

@@ -11,6 +11,7 @@ import (
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/internal/cli"
+	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -65,7 +66,7 @@ error. With several files or a folder, -o is a folder.`,
 			return cli.Usagef("%v", withFlag(err))
 		}
 		reports, err := rewriteEach(command.Context(), &output, args, []string{edit.springs}, func(file *asset.File, report *editReport) (*skeleton.Model, error) {
-			model, err := withSprings(file.Model, edit.springs)
+			model, err := modelfile.WithSprings(file.Model, edit.springs)
 			if err != nil || edit.none {
 				return model, err
 			}

@@ -5,25 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/skeleton"
 )
-
-// withSprings returns a model with the springs of a file, or with no path the model itself. An empty file takes them away.
-func withSprings(model *skeleton.Model, path string) (*skeleton.Model, error) {
-	if path == "" {
-		return model, nil
-	}
-	result := *model
-	var err error
-	if result.Springs, err = asset.LoadSprings(path, model.Skeleton); err != nil {
-		return nil, err
-	}
-	if len(result.Springs.Chains)+len(result.Springs.Colliders) == 0 {
-		result.Springs = nil
-	}
-	return &result, nil
-}
 
 // riggingInfo is what `bake info` says of a model's rigging. A model with none has no key of it.
 type riggingInfo struct {

@@ -53,6 +53,14 @@ func (b *Built) apply(ctx context.Context, step Step) error {
 	switch {
 	case step.Retarget != nil:
 		return b.retarget(ctx, step.Retarget)
+	case step.Springs != "":
+		path := b.recipe.resolve(step.Springs)
+		b.note(path)
+		model, err := modelfile.WithSprings(b.Model, path)
+		if err == nil {
+			b.Model = model
+		}
+		return at(err, "springs")
 	case step.Edit != nil:
 		edited, err := step.Edit.Apply(b.Model)
 		if err == nil {

@@ -42,6 +42,7 @@ type Step struct {
 	Retarget *Retarget  `json:"retarget,omitempty"`
 	Edit     *bake.Edit `json:"edit,omitempty"`
 	Levels   *Levels    `json:"lod,omitempty"`
+	Springs  string     `json:"springs,omitempty"` // A springs file.
 }
 
 // Levels are [bake.LevelOptions].
@@ -145,8 +146,11 @@ func (s Step) validate() error {
 	if s.Levels != nil {
 		faults = append(faults, at(s.Levels.options().Validate(), "lod"))
 	}
+	if s.Springs != "" {
+		faults = append(faults, nil)
+	}
 	if len(faults) != 1 {
-		return errors.New(`a step must have exactly one of "retarget", "edit" and "lod"`)
+		return errors.New(`a step must have exactly one of "retarget", "edit", "lod" and "springs"`)
 	}
 	return faults[0]
 }

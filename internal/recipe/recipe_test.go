@@ -46,7 +46,8 @@ func TestVersion1OpensWhole(t *testing.T) {
 		"events":    {clips[3].Events, []skeleton.Event{{Name: "dust", Time: 0.1, Length: 0.2, Text: "sand", Number: 2, SkipFadingOut: true}}},
 		"lengths":   {[]float64{clips[3].Duration, clips[4].Duration}, []float64{0.5, 0.75}},
 		"levels":    {len(built.Model.Levels), 2},
-		"read":      {len(built.Read), 2},
+		"read":      {len(built.Read), 3},
+		"springs":   {len(built.Model.Springs.Chains), 2},
 		"output":    {filepath.ToSlash(built.Output), "../../build/recipe-v1.glb"},
 	} {
 		if diff := cmp.Diff(pair[1], pair[0], cmpopts.EquateApprox(0, 1e-6)); diff != "" {
