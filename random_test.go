@@ -208,6 +208,11 @@ func (d *district) jump(w sinew.Writer, z *citizen) {
 	}
 }
 
+// isAccountedFor reports whether exact gives all that a citizen shows.
+func (z *citizen) isAccountedFor() bool {
+	return z.rate == 1 && z.unsettled < 0 && !(z.constrained && z.swinging)
+}
+
 // exact returns the pose that package skeleton makes of what a citizen plays.
 func (z *citizen) exact() *skeleton.Pose {
 	layers := make([]skeleton.Layer, len(cityLayers))
@@ -272,7 +277,7 @@ func (c *city) check() {
 		case c.IntN(3) > 0:
 		case must(z.Read()).Level == farLevel:
 			c.checkFar(z)
-		case z.rate == 1 && !(z.constrained && z.swinging) && z.unsettled < 0:
+		case z.isAccountedFor():
 			matchesPose(c, z.Character, z.exact())
 		default:
 			matchesPose(c, z.Character, z.drawnPose()) // It lags or settles, but its queries and vertices do so with it.

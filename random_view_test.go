@@ -75,7 +75,7 @@ func (z *citizen) queriedPose() *skeleton.Pose {
 
 // checkFar checks a character that is drawn late and in part.
 func (c *city) checkFar(z *citizen) {
-	if z.rate != 1 || z.unsettled >= 0 {
+	if !z.isAccountedFor() {
 		return
 	}
 	exact := z.exact()
