@@ -4711,36 +4711,28 @@ again1:
 	VBROADCASTF128 16(BX)(CX*1), Y1
 	MOVL           (DX)(CX*1), R11
 	VSHUFPS        $0x00, Y0, Y0, Y2
-	VMULPS         (R9)(R11*8), Y2, Y3
 	VMULPS         32(R9)(R11*8), Y2, Y2
 	MOVL           16(DX)(CX*1), R11
-	VSHUFPS        $0x00, Y1, Y1, Y4
-	VMULPS         (R9)(R11*8), Y4, Y5
-	VMULPS         32(R9)(R11*8), Y4, Y4
+	VSHUFPS        $0x00, Y1, Y1, Y3
+	VMULPS         32(R9)(R11*8), Y3, Y3
 	MOVL           4(DX)(CX*1), R11
-	VSHUFPS        $0x55, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R11*8), Y6, Y3
-	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	VSHUFPS        $0x55, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R11*8), Y4, Y2
 	MOVL           20(DX)(CX*1), R11
-	VSHUFPS        $0x55, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R11*8), Y6, Y5
-	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	VSHUFPS        $0x55, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R11*8), Y4, Y3
 	MOVL           8(DX)(CX*1), R11
-	VSHUFPS        $0xaa, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R11*8), Y6, Y3
-	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	VSHUFPS        $0xaa, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R11*8), Y4, Y2
 	MOVL           24(DX)(CX*1), R11
-	VSHUFPS        $0xaa, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R11*8), Y6, Y5
-	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	VSHUFPS        $0xaa, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R11*8), Y4, Y3
 	MOVL           12(DX)(CX*1), R11
 	VSHUFPS        $0xff, Y0, Y0, Y0
-	VFMADD231PS    (R9)(R11*8), Y0, Y3
 	VFMADD231PS    32(R9)(R11*8), Y0, Y2
 	MOVL           28(DX)(CX*1), R11
 	VSHUFPS        $0xff, Y1, Y1, Y0
-	VFMADD231PS    (R9)(R11*8), Y0, Y5
-	VFMADD231PS    32(R9)(R11*8), Y0, Y4
+	VFMADD231PS    32(R9)(R11*8), Y0, Y3
 	MOVQ           48(AX), R11
 	MOVQ           BX, R12
 	TESTQ          R11, R11
@@ -4754,97 +4746,213 @@ again2:
 	VBROADCASTF128 (R12)(CX*1), Y0
 	VBROADCASTF128 16(R12)(CX*1), Y1
 	MOVL           (R13)(CX*1), R14
-	VSHUFPS        $0x00, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y3
-	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	VSHUFPS        $0x00, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y2
 	MOVL           16(R13)(CX*1), R14
-	VSHUFPS        $0x00, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y5
-	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y3
 	MOVL           4(R13)(CX*1), R14
-	VSHUFPS        $0x55, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y3
-	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	VSHUFPS        $0x55, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y2
 	MOVL           20(R13)(CX*1), R14
-	VSHUFPS        $0x55, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y5
-	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	VSHUFPS        $0x55, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y3
 	MOVL           8(R13)(CX*1), R14
-	VSHUFPS        $0xaa, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y3
-	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	VSHUFPS        $0xaa, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y2
 	MOVL           24(R13)(CX*1), R14
-	VSHUFPS        $0xaa, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y5
-	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	VSHUFPS        $0xaa, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y3
 	MOVL           12(R13)(CX*1), R14
 	VSHUFPS        $0xff, Y0, Y0, Y0
-	VFMADD231PS    (R9)(R14*8), Y0, Y3
 	VFMADD231PS    32(R9)(R14*8), Y0, Y2
 	MOVL           28(R13)(CX*1), R13
 	VSHUFPS        $0xff, Y1, Y1, Y0
-	VFMADD231PS    (R9)(R13*8), Y0, Y5
-	VFMADD231PS    32(R9)(R13*8), Y0, Y4
+	VFMADD231PS    32(R9)(R13*8), Y0, Y3
 	SUBQ           $0x01, R11
 	JNZ            again2
 
 done2:
-	VPERM2F128   $0x20, Y5, Y3, Y0
-	VPERM2F128   $0x31, Y5, Y3, Y1
-	VPERM2F128   $0x20, Y4, Y2, Y3
-	VPERM2F128   $0x31, Y4, Y2, Y2
-	VMOVUPS      (DI)(CX*1), Y4
-	VSHUFPS      $0x00, Y4, Y4, Y5
-	VSHUFPS      $0x55, Y4, Y4, Y6
-	VSHUFPS      $0xaa, Y4, Y4, Y4
-	VMULPS       Y0, Y5, Y5
-	VFMADD231PS  Y1, Y6, Y5
-	VFMADD231PS  Y3, Y4, Y5
-	VADDPS       Y2, Y5, Y2
-	VMOVUPS      (R8)(CX*1), Y4
-	VSHUFPS      $0x00, Y4, Y4, Y5
-	VSHUFPS      $0x55, Y4, Y4, Y6
-	VSHUFPS      $0xaa, Y4, Y4, Y4
-	VMULPS       Y0, Y5, Y5
-	VFMADD231PS  Y1, Y6, Y5
-	VFMADD231PS  Y3, Y4, Y5
-	VMULPS       Y0, Y0, Y4
-	VSHUFPS      $0xb1, Y4, Y4, Y6
-	VADDPS       Y6, Y4, Y4
-	VSHUFPS      $0x4e, Y4, Y4, Y6
-	VADDPS       Y6, Y4, Y4
+	VPERM2F128     $0x20, Y3, Y2, Y0
+	VPERM2F128     $0x31, Y3, Y2, Y1
+	VMULPS         Y0, Y0, Y2
+	VSHUFPS        $0xb1, Y2, Y2, Y3
+	VADDPS         Y3, Y2, Y2
+	VSHUFPS        $0x4e, Y2, Y2, Y3
+	VADDPS         Y3, Y2, Y2
+	VMOVUPS        constant1<>+0(SB), Y3
+	VMOVUPS        constant11<>+0(SB), Y4
+	VBROADCASTSS   88(AX), Y5
+	VFMADD231PS    Y5, Y2, Y4
+	VDIVPS         Y4, Y3, Y2
+	VBROADCASTF128 32(BX)(CX*1), Y3
+	VBROADCASTF128 48(BX)(CX*1), Y4
+	MOVL           32(DX)(CX*1), R11
+	VSHUFPS        $0x00, Y3, Y3, Y5
+	VMULPS         32(R9)(R11*8), Y5, Y5
+	MOVL           48(DX)(CX*1), R11
+	VSHUFPS        $0x00, Y4, Y4, Y6
+	VMULPS         32(R9)(R11*8), Y6, Y6
+	MOVL           36(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R11*8), Y7, Y5
+	MOVL           52(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R11*8), Y7, Y6
+	MOVL           40(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R11*8), Y7, Y5
+	MOVL           56(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R11*8), Y7, Y6
+	MOVL           44(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y3, Y3, Y3
+	VFMADD231PS    32(R9)(R11*8), Y3, Y5
+	MOVL           60(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y4, Y4, Y3
+	VFMADD231PS    32(R9)(R11*8), Y3, Y6
+	MOVQ           48(AX), R11
+	MOVQ           BX, R12
+	TESTQ          R11, R11
+	JZ             done3
+
+again3:
+	MOVQ           40(AX), R13
+	ADDQ           R12, R13
+	MOVQ           R13, R12
+	ADDQ           40(AX), R12
+	VBROADCASTF128 32(R12)(CX*1), Y3
+	VBROADCASTF128 48(R12)(CX*1), Y4
+	MOVL           32(R13)(CX*1), R14
+	VSHUFPS        $0x00, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y5
+	MOVL           48(R13)(CX*1), R14
+	VSHUFPS        $0x00, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y6
+	MOVL           36(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y5
+	MOVL           52(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y6
+	MOVL           40(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y5
+	MOVL           56(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y6
+	MOVL           44(R13)(CX*1), R14
+	VSHUFPS        $0xff, Y3, Y3, Y3
+	VFMADD231PS    32(R9)(R14*8), Y3, Y5
+	MOVL           60(R13)(CX*1), R13
+	VSHUFPS        $0xff, Y4, Y4, Y3
+	VFMADD231PS    32(R9)(R13*8), Y3, Y6
+	SUBQ           $0x01, R11
+	JNZ            again3
+
+done3:
+	VPERM2F128   $0x20, Y6, Y5, Y3
+	VPERM2F128   $0x31, Y6, Y5, Y4
+	VMULPS       Y3, Y3, Y5
+	VSHUFPS      $0xb1, Y5, Y5, Y6
+	VADDPS       Y6, Y5, Y5
+	VSHUFPS      $0x4e, Y5, Y5, Y6
+	VADDPS       Y6, Y5, Y5
 	VMOVUPS      constant1<>+0(SB), Y6
 	VMOVUPS      constant11<>+0(SB), Y7
 	VBROADCASTSS 88(AX), Y8
-	VFMADD231PS  Y8, Y4, Y7
-	VDIVPS       Y7, Y6, Y4
-	VSHUFPS      $0x1b, Y0, Y0, Y6
+	VFMADD231PS  Y8, Y5, Y7
+	VDIVPS       Y7, Y6, Y5
+	VSHUFPS      $0x4e, Y0, Y0, Y6
 	VXORPS       constant12<>+0(SB), Y6, Y6
-	VSHUFPS      $0x00, Y2, Y2, Y7
-	VSHUFPS      $0x55, Y2, Y2, Y8
-	VSHUFPS      $0xaa, Y2, Y2, Y9
+	VSHUFPS      $0x1b, Y0, Y0, Y7
+	VXORPS       constant13<>+0(SB), Y7, Y7
+	VMOVUPS      (DI)(CX*1), Y8
+	VSHUFPS      $0x00, Y8, Y8, Y9
+	VSHUFPS      $0x55, Y8, Y8, Y10
+	VSHUFPS      $0xaa, Y8, Y8, Y8
+	VMULPS       Y6, Y9, Y9
+	VFMADD231PS  Y7, Y10, Y9
+	VFMADD231PS  Y0, Y8, Y9
+	VADDPS       Y1, Y9, Y1
+	VSHUFPS      $0x1b, Y6, Y6, Y8
+	VXORPS       constant14<>+0(SB), Y8, Y8
+	VMOVUPS      (R8)(CX*1), Y9
+	VSHUFPS      $0x00, Y9, Y9, Y10
+	VSHUFPS      $0x55, Y9, Y9, Y11
+	VSHUFPS      $0xaa, Y9, Y9, Y9
+	VMULPS       Y6, Y10, Y10
+	VFMADD231PS  Y7, Y11, Y10
+	VFMADD231PS  Y0, Y9, Y10
+	VSHUFPS      $0x00, Y1, Y1, Y9
+	VSHUFPS      $0x55, Y1, Y1, Y11
+	VSHUFPS      $0xaa, Y1, Y1, Y12
+	VMULPS       Y6, Y9, Y9
+	VFMADD231PS  Y7, Y11, Y9
+	VFMADD231PS  Y0, Y12, Y9
+	VSHUFPS      $0xff, Y1, Y1, Y1
+	VFMADD231PS  Y8, Y1, Y9
+	VMULPS       Y2, Y9, Y1
+	VSHUFPS      $0x00, Y10, Y10, Y9
+	VSHUFPS      $0x55, Y10, Y10, Y11
+	VSHUFPS      $0xaa, Y10, Y10, Y12
+	VMULPS       Y6, Y9, Y6
+	VFMADD231PS  Y7, Y11, Y6
+	VFMADD231PS  Y0, Y12, Y6
+	VSHUFPS      $0xff, Y10, Y10, Y0
+	VFMADD231PS  Y8, Y0, Y6
+	VMULPS       Y2, Y6, Y0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 12(SI)
+	VEXTRACTF128 $0x01, Y1, 24(SI)
+	VEXTRACTF128 $0x01, Y0, 36(SI)
+	ADDQ         $0x00000030, SI
+	VSHUFPS      $0x4e, Y3, Y3, Y0
+	VXORPS       constant12<>+0(SB), Y0, Y0
+	VSHUFPS      $0x1b, Y3, Y3, Y1
+	VXORPS       constant13<>+0(SB), Y1, Y1
+	VMOVUPS      32(DI)(CX*1), Y2
+	VSHUFPS      $0x00, Y2, Y2, Y6
+	VSHUFPS      $0x55, Y2, Y2, Y7
+	VSHUFPS      $0xaa, Y2, Y2, Y2
+	VMULPS       Y0, Y6, Y6
+	VFMADD231PS  Y1, Y7, Y6
+	VFMADD231PS  Y3, Y2, Y6
+	VADDPS       Y4, Y6, Y2
+	VSHUFPS      $0x1b, Y0, Y0, Y4
+	VXORPS       constant14<>+0(SB), Y4, Y4
+	VMOVUPS      32(R8)(CX*1), Y6
+	VSHUFPS      $0x00, Y6, Y6, Y7
+	VSHUFPS      $0x55, Y6, Y6, Y8
+	VSHUFPS      $0xaa, Y6, Y6, Y6
 	VMULPS       Y0, Y7, Y7
 	VFMADD231PS  Y1, Y8, Y7
-	VFMADD231PS  Y3, Y9, Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VSHUFPS      $0x00, Y2, Y2, Y6
+	VSHUFPS      $0x55, Y2, Y2, Y8
+	VSHUFPS      $0xaa, Y2, Y2, Y9
+	VMULPS       Y0, Y6, Y6
+	VFMADD231PS  Y1, Y8, Y6
+	VFMADD231PS  Y3, Y9, Y6
 	VSHUFPS      $0xff, Y2, Y2, Y2
-	VFMADD231PS  Y6, Y2, Y7
-	VMULPS       Y4, Y7, Y2
-	VSHUFPS      $0x00, Y5, Y5, Y7
-	VSHUFPS      $0x55, Y5, Y5, Y8
-	VSHUFPS      $0xaa, Y5, Y5, Y9
-	VMULPS       Y0, Y7, Y0
+	VFMADD231PS  Y4, Y2, Y6
+	VMULPS       Y5, Y6, Y2
+	VSHUFPS      $0x00, Y7, Y7, Y6
+	VSHUFPS      $0x55, Y7, Y7, Y8
+	VSHUFPS      $0xaa, Y7, Y7, Y9
+	VMULPS       Y0, Y6, Y0
 	VFMADD231PS  Y1, Y8, Y0
 	VFMADD231PS  Y3, Y9, Y0
-	VSHUFPS      $0xff, Y5, Y5, Y1
-	VFMADD231PS  Y6, Y1, Y0
-	VMULPS       Y4, Y0, Y0
+	VSHUFPS      $0xff, Y7, Y7, Y1
+	VFMADD231PS  Y4, Y1, Y0
+	VMULPS       Y5, Y0, Y0
 	VMOVUPS      X2, (SI)
 	VMOVUPS      X0, 12(SI)
 	VEXTRACTF128 $0x01, Y2, 24(SI)
 	VEXTRACTF128 $0x01, Y0, 36(SI)
 	ADDQ         $0x00000030, SI
-	ADDQ         $0x00000020, CX
-	SUBQ         $0x02, R10
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x04, R10
 	JNZ          again1
 
 done1:
@@ -4861,15 +4969,35 @@ DATA constant11<>+48(SB)/8, $0x0da242600da24260
 DATA constant11<>+56(SB)/8, $0x0da242600da24260
 GLOBL constant11<>(SB), RODATA|NOPTR, $64
 
-DATA constant12<>+0(SB)/8, $0x0000000000000000
+DATA constant12<>+0(SB)/8, $0x8000000000000000
 DATA constant12<>+8(SB)/8, $0x0000000080000000
-DATA constant12<>+16(SB)/8, $0x0000000000000000
+DATA constant12<>+16(SB)/8, $0x8000000000000000
 DATA constant12<>+24(SB)/8, $0x0000000080000000
-DATA constant12<>+32(SB)/8, $0x0000000000000000
+DATA constant12<>+32(SB)/8, $0x8000000000000000
 DATA constant12<>+40(SB)/8, $0x0000000080000000
-DATA constant12<>+48(SB)/8, $0x0000000000000000
+DATA constant12<>+48(SB)/8, $0x8000000000000000
 DATA constant12<>+56(SB)/8, $0x0000000080000000
 GLOBL constant12<>(SB), RODATA|NOPTR, $64
+
+DATA constant13<>+0(SB)/8, $0x0000000000000000
+DATA constant13<>+8(SB)/8, $0x8000000080000000
+DATA constant13<>+16(SB)/8, $0x0000000000000000
+DATA constant13<>+24(SB)/8, $0x8000000080000000
+DATA constant13<>+32(SB)/8, $0x0000000000000000
+DATA constant13<>+40(SB)/8, $0x8000000080000000
+DATA constant13<>+48(SB)/8, $0x0000000000000000
+DATA constant13<>+56(SB)/8, $0x8000000080000000
+GLOBL constant13<>(SB), RODATA|NOPTR, $64
+
+DATA constant14<>+0(SB)/8, $0x0000000000000000
+DATA constant14<>+8(SB)/8, $0x0000000080000000
+DATA constant14<>+16(SB)/8, $0x0000000000000000
+DATA constant14<>+24(SB)/8, $0x0000000080000000
+DATA constant14<>+32(SB)/8, $0x0000000000000000
+DATA constant14<>+40(SB)/8, $0x0000000080000000
+DATA constant14<>+48(SB)/8, $0x0000000000000000
+DATA constant14<>+56(SB)/8, $0x0000000080000000
+GLOBL constant14<>(SB), RODATA|NOPTR, $64
 
 // func skinTangentsAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -4994,7 +5122,7 @@ done2:
 	VMULPS       Y0, Y6, Y6
 	VFMADD231PS  Y1, Y7, Y6
 	VFMADD231PS  Y3, Y5, Y6
-	VANDPS       constant13<>+0(SB), Y6, Y5
+	VANDPS       constant15<>+0(SB), Y6, Y5
 	VORPS        Y2, Y5, Y2
 	VMOVUPS      Y2, (R11)(CX*1)
 	VMOVUPS      (R8)(CX*1), Y2
@@ -5017,15 +5145,15 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant13<>+0(SB)/8, $0xffffffffffffffff
-DATA constant13<>+8(SB)/8, $0x00000000ffffffff
-DATA constant13<>+16(SB)/8, $0xffffffffffffffff
-DATA constant13<>+24(SB)/8, $0x00000000ffffffff
-DATA constant13<>+32(SB)/8, $0xffffffffffffffff
-DATA constant13<>+40(SB)/8, $0x00000000ffffffff
-DATA constant13<>+48(SB)/8, $0xffffffffffffffff
-DATA constant13<>+56(SB)/8, $0x00000000ffffffff
-GLOBL constant13<>(SB), RODATA|NOPTR, $64
+DATA constant15<>+0(SB)/8, $0xffffffffffffffff
+DATA constant15<>+8(SB)/8, $0x00000000ffffffff
+DATA constant15<>+16(SB)/8, $0xffffffffffffffff
+DATA constant15<>+24(SB)/8, $0x00000000ffffffff
+DATA constant15<>+32(SB)/8, $0xffffffffffffffff
+DATA constant15<>+40(SB)/8, $0x00000000ffffffff
+DATA constant15<>+48(SB)/8, $0xffffffffffffffff
+DATA constant15<>+56(SB)/8, $0x00000000ffffffff
+GLOBL constant15<>(SB), RODATA|NOPTR, $64
 
 // func dualTangentsAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -5048,36 +5176,28 @@ again1:
 	VBROADCASTF128 16(BX)(CX*1), Y1
 	MOVL           (DX)(CX*1), R11
 	VSHUFPS        $0x00, Y0, Y0, Y2
-	VMULPS         (R9)(R11*8), Y2, Y3
 	VMULPS         32(R9)(R11*8), Y2, Y2
 	MOVL           16(DX)(CX*1), R11
-	VSHUFPS        $0x00, Y1, Y1, Y4
-	VMULPS         (R9)(R11*8), Y4, Y5
-	VMULPS         32(R9)(R11*8), Y4, Y4
+	VSHUFPS        $0x00, Y1, Y1, Y3
+	VMULPS         32(R9)(R11*8), Y3, Y3
 	MOVL           4(DX)(CX*1), R11
-	VSHUFPS        $0x55, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R11*8), Y6, Y3
-	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	VSHUFPS        $0x55, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R11*8), Y4, Y2
 	MOVL           20(DX)(CX*1), R11
-	VSHUFPS        $0x55, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R11*8), Y6, Y5
-	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	VSHUFPS        $0x55, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R11*8), Y4, Y3
 	MOVL           8(DX)(CX*1), R11
-	VSHUFPS        $0xaa, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R11*8), Y6, Y3
-	VFMADD231PS    32(R9)(R11*8), Y6, Y2
+	VSHUFPS        $0xaa, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R11*8), Y4, Y2
 	MOVL           24(DX)(CX*1), R11
-	VSHUFPS        $0xaa, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R11*8), Y6, Y5
-	VFMADD231PS    32(R9)(R11*8), Y6, Y4
+	VSHUFPS        $0xaa, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R11*8), Y4, Y3
 	MOVL           12(DX)(CX*1), R11
 	VSHUFPS        $0xff, Y0, Y0, Y0
-	VFMADD231PS    (R9)(R11*8), Y0, Y3
 	VFMADD231PS    32(R9)(R11*8), Y0, Y2
 	MOVL           28(DX)(CX*1), R11
 	VSHUFPS        $0xff, Y1, Y1, Y0
-	VFMADD231PS    (R9)(R11*8), Y0, Y5
-	VFMADD231PS    32(R9)(R11*8), Y0, Y4
+	VFMADD231PS    32(R9)(R11*8), Y0, Y3
 	MOVQ           48(AX), R11
 	MOVQ           BX, R12
 	TESTQ          R11, R11
@@ -5091,121 +5211,261 @@ again2:
 	VBROADCASTF128 (R12)(CX*1), Y0
 	VBROADCASTF128 16(R12)(CX*1), Y1
 	MOVL           (R13)(CX*1), R14
-	VSHUFPS        $0x00, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y3
-	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	VSHUFPS        $0x00, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y2
 	MOVL           16(R13)(CX*1), R14
-	VSHUFPS        $0x00, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y5
-	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y3
 	MOVL           4(R13)(CX*1), R14
-	VSHUFPS        $0x55, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y3
-	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	VSHUFPS        $0x55, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y2
 	MOVL           20(R13)(CX*1), R14
-	VSHUFPS        $0x55, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y5
-	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	VSHUFPS        $0x55, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y3
 	MOVL           8(R13)(CX*1), R14
-	VSHUFPS        $0xaa, Y0, Y0, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y3
-	VFMADD231PS    32(R9)(R14*8), Y6, Y2
+	VSHUFPS        $0xaa, Y0, Y0, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y2
 	MOVL           24(R13)(CX*1), R14
-	VSHUFPS        $0xaa, Y1, Y1, Y6
-	VFMADD231PS    (R9)(R14*8), Y6, Y5
-	VFMADD231PS    32(R9)(R14*8), Y6, Y4
+	VSHUFPS        $0xaa, Y1, Y1, Y4
+	VFMADD231PS    32(R9)(R14*8), Y4, Y3
 	MOVL           12(R13)(CX*1), R14
 	VSHUFPS        $0xff, Y0, Y0, Y0
-	VFMADD231PS    (R9)(R14*8), Y0, Y3
 	VFMADD231PS    32(R9)(R14*8), Y0, Y2
 	MOVL           28(R13)(CX*1), R13
 	VSHUFPS        $0xff, Y1, Y1, Y0
-	VFMADD231PS    (R9)(R13*8), Y0, Y5
-	VFMADD231PS    32(R9)(R13*8), Y0, Y4
+	VFMADD231PS    32(R9)(R13*8), Y0, Y3
 	SUBQ           $0x01, R11
 	JNZ            again2
 
 done2:
-	VPERM2F128   $0x20, Y5, Y3, Y0
-	VPERM2F128   $0x31, Y5, Y3, Y1
-	VPERM2F128   $0x20, Y4, Y2, Y3
-	VPERM2F128   $0x31, Y4, Y2, Y2
-	VMOVUPS      (DI)(CX*1), Y4
-	VSHUFPS      $0x00, Y4, Y4, Y5
-	VSHUFPS      $0x55, Y4, Y4, Y6
-	VSHUFPS      $0xaa, Y4, Y4, Y4
-	VMULPS       Y0, Y5, Y5
-	VFMADD231PS  Y1, Y6, Y5
-	VFMADD231PS  Y3, Y4, Y5
-	VADDPS       Y2, Y5, Y2
+	VPERM2F128     $0x20, Y3, Y2, Y0
+	VPERM2F128     $0x31, Y3, Y2, Y1
+	VMULPS         Y0, Y0, Y2
+	VSHUFPS        $0xb1, Y2, Y2, Y3
+	VADDPS         Y3, Y2, Y2
+	VSHUFPS        $0x4e, Y2, Y2, Y3
+	VADDPS         Y3, Y2, Y2
+	VMOVUPS        constant1<>+0(SB), Y3
+	VMOVUPS        constant11<>+0(SB), Y4
+	VBROADCASTSS   88(AX), Y5
+	VFMADD231PS    Y5, Y2, Y4
+	VDIVPS         Y4, Y3, Y2
+	VBROADCASTF128 32(BX)(CX*1), Y3
+	VBROADCASTF128 48(BX)(CX*1), Y4
+	MOVL           32(DX)(CX*1), R11
+	VSHUFPS        $0x00, Y3, Y3, Y5
+	VMULPS         32(R9)(R11*8), Y5, Y5
+	MOVL           48(DX)(CX*1), R11
+	VSHUFPS        $0x00, Y4, Y4, Y6
+	VMULPS         32(R9)(R11*8), Y6, Y6
+	MOVL           36(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R11*8), Y7, Y5
+	MOVL           52(DX)(CX*1), R11
+	VSHUFPS        $0x55, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R11*8), Y7, Y6
+	MOVL           40(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R11*8), Y7, Y5
+	MOVL           56(DX)(CX*1), R11
+	VSHUFPS        $0xaa, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R11*8), Y7, Y6
+	MOVL           44(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y3, Y3, Y3
+	VFMADD231PS    32(R9)(R11*8), Y3, Y5
+	MOVL           60(DX)(CX*1), R11
+	VSHUFPS        $0xff, Y4, Y4, Y3
+	VFMADD231PS    32(R9)(R11*8), Y3, Y6
+	MOVQ           48(AX), R11
+	MOVQ           BX, R12
+	TESTQ          R11, R11
+	JZ             done3
+
+again3:
+	MOVQ           40(AX), R13
+	ADDQ           R12, R13
+	MOVQ           R13, R12
+	ADDQ           40(AX), R12
+	VBROADCASTF128 32(R12)(CX*1), Y3
+	VBROADCASTF128 48(R12)(CX*1), Y4
+	MOVL           32(R13)(CX*1), R14
+	VSHUFPS        $0x00, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y5
+	MOVL           48(R13)(CX*1), R14
+	VSHUFPS        $0x00, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y6
+	MOVL           36(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y5
+	MOVL           52(R13)(CX*1), R14
+	VSHUFPS        $0x55, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y6
+	MOVL           40(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y3, Y3, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y5
+	MOVL           56(R13)(CX*1), R14
+	VSHUFPS        $0xaa, Y4, Y4, Y7
+	VFMADD231PS    32(R9)(R14*8), Y7, Y6
+	MOVL           44(R13)(CX*1), R14
+	VSHUFPS        $0xff, Y3, Y3, Y3
+	VFMADD231PS    32(R9)(R14*8), Y3, Y5
+	MOVL           60(R13)(CX*1), R13
+	VSHUFPS        $0xff, Y4, Y4, Y3
+	VFMADD231PS    32(R9)(R13*8), Y3, Y6
+	SUBQ           $0x01, R11
+	JNZ            again3
+
+done3:
+	VPERM2F128   $0x20, Y6, Y5, Y3
+	VPERM2F128   $0x31, Y6, Y5, Y4
+	VMULPS       Y3, Y3, Y5
+	VSHUFPS      $0xb1, Y5, Y5, Y6
+	VADDPS       Y6, Y5, Y5
+	VSHUFPS      $0x4e, Y5, Y5, Y6
+	VADDPS       Y6, Y5, Y5
+	VMOVUPS      constant1<>+0(SB), Y6
+	VMOVUPS      constant11<>+0(SB), Y7
+	VBROADCASTSS 88(AX), Y8
+	VFMADD231PS  Y8, Y5, Y7
+	VDIVPS       Y7, Y6, Y5
+	VSHUFPS      $0x4e, Y0, Y0, Y6
+	VXORPS       constant12<>+0(SB), Y6, Y6
+	VSHUFPS      $0x1b, Y0, Y0, Y7
+	VXORPS       constant13<>+0(SB), Y7, Y7
+	VMOVUPS      (DI)(CX*1), Y8
+	VSHUFPS      $0x00, Y8, Y8, Y9
+	VSHUFPS      $0x55, Y8, Y8, Y10
+	VSHUFPS      $0xaa, Y8, Y8, Y8
+	VMULPS       Y6, Y9, Y9
+	VFMADD231PS  Y7, Y10, Y9
+	VFMADD231PS  Y0, Y8, Y9
+	VADDPS       Y1, Y9, Y1
 	MOVQ         24(AX), R11
-	VMOVUPS      (R11)(CX*1), Y4
-	VSHUFPS      $0x00, Y4, Y4, Y5
-	VSHUFPS      $0x55, Y4, Y4, Y6
-	VSHUFPS      $0xaa, Y4, Y4, Y4
-	VMULPS       Y0, Y5, Y5
-	VFMADD231PS  Y1, Y6, Y5
-	VFMADD231PS  Y3, Y4, Y5
-	VMOVUPS      (R8)(CX*1), Y4
+	VMOVUPS      (R11)(CX*1), Y8
+	VSHUFPS      $0x00, Y8, Y8, Y9
+	VSHUFPS      $0x55, Y8, Y8, Y10
+	VSHUFPS      $0xaa, Y8, Y8, Y8
+	VMULPS       Y6, Y9, Y9
+	VFMADD231PS  Y7, Y10, Y9
+	VFMADD231PS  Y0, Y8, Y9
+	VSHUFPS      $0x1b, Y6, Y6, Y8
+	VXORPS       constant14<>+0(SB), Y8, Y8
+	VMOVUPS      (R8)(CX*1), Y10
+	VSHUFPS      $0x00, Y10, Y10, Y11
+	VSHUFPS      $0x55, Y10, Y10, Y12
+	VSHUFPS      $0xaa, Y10, Y10, Y10
+	VMULPS       Y6, Y11, Y11
+	VFMADD231PS  Y7, Y12, Y11
+	VFMADD231PS  Y0, Y10, Y11
+	MOVQ         24(AX), R11
+	VMOVUPS      (R11)(CX*1), Y10
+	VANDPS       constant10<>+0(SB), Y10, Y10
+	MOVQ         80(AX), R11
+	VSHUFPS      $0x00, Y9, Y9, Y12
+	VSHUFPS      $0x55, Y9, Y9, Y13
+	VSHUFPS      $0xaa, Y9, Y9, Y14
+	VMULPS       Y6, Y12, Y12
+	VFMADD231PS  Y7, Y13, Y12
+	VFMADD231PS  Y0, Y14, Y12
+	VSHUFPS      $0xff, Y9, Y9, Y9
+	VFMADD231PS  Y8, Y9, Y12
+	VMULPS       Y2, Y12, Y9
+	VANDPS       constant15<>+0(SB), Y9, Y9
+	VORPS        Y10, Y9, Y9
+	VMOVUPS      Y9, (R11)(CX*1)
+	VSHUFPS      $0x00, Y1, Y1, Y9
+	VSHUFPS      $0x55, Y1, Y1, Y10
+	VSHUFPS      $0xaa, Y1, Y1, Y12
+	VMULPS       Y6, Y9, Y9
+	VFMADD231PS  Y7, Y10, Y9
+	VFMADD231PS  Y0, Y12, Y9
+	VSHUFPS      $0xff, Y1, Y1, Y1
+	VFMADD231PS  Y8, Y1, Y9
+	VMULPS       Y2, Y9, Y1
+	VSHUFPS      $0x00, Y11, Y11, Y9
+	VSHUFPS      $0x55, Y11, Y11, Y10
+	VSHUFPS      $0xaa, Y11, Y11, Y12
+	VMULPS       Y6, Y9, Y6
+	VFMADD231PS  Y7, Y10, Y6
+	VFMADD231PS  Y0, Y12, Y6
+	VSHUFPS      $0xff, Y11, Y11, Y0
+	VFMADD231PS  Y8, Y0, Y6
+	VMULPS       Y2, Y6, Y0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 12(SI)
+	VEXTRACTF128 $0x01, Y1, 24(SI)
+	VEXTRACTF128 $0x01, Y0, 36(SI)
+	ADDQ         $0x00000030, SI
+	VSHUFPS      $0x4e, Y3, Y3, Y0
+	VXORPS       constant12<>+0(SB), Y0, Y0
+	VSHUFPS      $0x1b, Y3, Y3, Y1
+	VXORPS       constant13<>+0(SB), Y1, Y1
+	VMOVUPS      32(DI)(CX*1), Y2
+	VSHUFPS      $0x00, Y2, Y2, Y6
+	VSHUFPS      $0x55, Y2, Y2, Y7
+	VSHUFPS      $0xaa, Y2, Y2, Y2
+	VMULPS       Y0, Y6, Y6
+	VFMADD231PS  Y1, Y7, Y6
+	VFMADD231PS  Y3, Y2, Y6
+	VADDPS       Y4, Y6, Y2
+	MOVQ         24(AX), R11
+	VMOVUPS      32(R11)(CX*1), Y4
 	VSHUFPS      $0x00, Y4, Y4, Y6
 	VSHUFPS      $0x55, Y4, Y4, Y7
 	VSHUFPS      $0xaa, Y4, Y4, Y4
 	VMULPS       Y0, Y6, Y6
 	VFMADD231PS  Y1, Y7, Y6
 	VFMADD231PS  Y3, Y4, Y6
-	VMULPS       Y0, Y0, Y4
-	VSHUFPS      $0xb1, Y4, Y4, Y7
-	VADDPS       Y7, Y4, Y4
-	VSHUFPS      $0x4e, Y4, Y4, Y7
-	VADDPS       Y7, Y4, Y4
-	VMOVUPS      constant1<>+0(SB), Y7
-	VMOVUPS      constant11<>+0(SB), Y8
-	VBROADCASTSS 88(AX), Y9
-	VFMADD231PS  Y9, Y4, Y8
-	VDIVPS       Y8, Y7, Y4
-	VSHUFPS      $0x1b, Y0, Y0, Y7
-	VXORPS       constant12<>+0(SB), Y7, Y7
+	VSHUFPS      $0x1b, Y0, Y0, Y4
+	VXORPS       constant14<>+0(SB), Y4, Y4
+	VMOVUPS      32(R8)(CX*1), Y7
+	VSHUFPS      $0x00, Y7, Y7, Y8
+	VSHUFPS      $0x55, Y7, Y7, Y9
+	VSHUFPS      $0xaa, Y7, Y7, Y7
+	VMULPS       Y0, Y8, Y8
+	VFMADD231PS  Y1, Y9, Y8
+	VFMADD231PS  Y3, Y7, Y8
 	MOVQ         24(AX), R11
-	VMOVUPS      (R11)(CX*1), Y8
-	VANDPS       constant10<>+0(SB), Y8, Y8
+	VMOVUPS      32(R11)(CX*1), Y7
+	VANDPS       constant10<>+0(SB), Y7, Y7
 	MOVQ         80(AX), R11
-	VSHUFPS      $0x00, Y5, Y5, Y9
-	VSHUFPS      $0x55, Y5, Y5, Y10
-	VSHUFPS      $0xaa, Y5, Y5, Y11
+	VSHUFPS      $0x00, Y6, Y6, Y9
+	VSHUFPS      $0x55, Y6, Y6, Y10
+	VSHUFPS      $0xaa, Y6, Y6, Y11
 	VMULPS       Y0, Y9, Y9
 	VFMADD231PS  Y1, Y10, Y9
 	VFMADD231PS  Y3, Y11, Y9
-	VSHUFPS      $0xff, Y5, Y5, Y5
-	VFMADD231PS  Y7, Y5, Y9
-	VMULPS       Y4, Y9, Y5
-	VANDPS       constant13<>+0(SB), Y5, Y5
-	VORPS        Y8, Y5, Y5
-	VMOVUPS      Y5, (R11)(CX*1)
-	VSHUFPS      $0x00, Y2, Y2, Y5
-	VSHUFPS      $0x55, Y2, Y2, Y8
+	VSHUFPS      $0xff, Y6, Y6, Y6
+	VFMADD231PS  Y4, Y6, Y9
+	VMULPS       Y5, Y9, Y6
+	VANDPS       constant15<>+0(SB), Y6, Y6
+	VORPS        Y7, Y6, Y6
+	VMOVUPS      Y6, 32(R11)(CX*1)
+	VSHUFPS      $0x00, Y2, Y2, Y6
+	VSHUFPS      $0x55, Y2, Y2, Y7
 	VSHUFPS      $0xaa, Y2, Y2, Y9
-	VMULPS       Y0, Y5, Y5
-	VFMADD231PS  Y1, Y8, Y5
-	VFMADD231PS  Y3, Y9, Y5
+	VMULPS       Y0, Y6, Y6
+	VFMADD231PS  Y1, Y7, Y6
+	VFMADD231PS  Y3, Y9, Y6
 	VSHUFPS      $0xff, Y2, Y2, Y2
-	VFMADD231PS  Y7, Y2, Y5
-	VMULPS       Y4, Y5, Y2
-	VSHUFPS      $0x00, Y6, Y6, Y5
-	VSHUFPS      $0x55, Y6, Y6, Y8
-	VSHUFPS      $0xaa, Y6, Y6, Y9
-	VMULPS       Y0, Y5, Y0
-	VFMADD231PS  Y1, Y8, Y0
+	VFMADD231PS  Y4, Y2, Y6
+	VMULPS       Y5, Y6, Y2
+	VSHUFPS      $0x00, Y8, Y8, Y6
+	VSHUFPS      $0x55, Y8, Y8, Y7
+	VSHUFPS      $0xaa, Y8, Y8, Y9
+	VMULPS       Y0, Y6, Y0
+	VFMADD231PS  Y1, Y7, Y0
 	VFMADD231PS  Y3, Y9, Y0
-	VSHUFPS      $0xff, Y6, Y6, Y1
-	VFMADD231PS  Y7, Y1, Y0
-	VMULPS       Y4, Y0, Y0
+	VSHUFPS      $0xff, Y8, Y8, Y1
+	VFMADD231PS  Y4, Y1, Y0
+	VMULPS       Y5, Y0, Y0
 	VMOVUPS      X2, (SI)
 	VMOVUPS      X0, 12(SI)
 	VEXTRACTF128 $0x01, Y2, 24(SI)
 	VEXTRACTF128 $0x01, Y0, 36(SI)
 	ADDQ         $0x00000030, SI
-	ADDQ         $0x00000020, CX
-	SUBQ         $0x02, R10
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x04, R10
 	JNZ          again1
 
 done1:
@@ -5636,9 +5896,9 @@ done3:
 	VFMADD231PS  Y2, Y7, Y1
 	VFMADD231PS  Y4, Y5, Y1
 	VSHUFPS      $0x31, Y3, Y3, Y2
-	VXORPS       constant14<>+0(SB), Y2, Y2
+	VXORPS       constant16<>+0(SB), Y2, Y2
 	VSHUFPS      $0x0e, Y3, Y3, Y4
-	VXORPS       constant15<>+0(SB), Y4, Y4
+	VXORPS       constant17<>+0(SB), Y4, Y4
 	VMULPS       Y3, Y3, Y5
 	VSHUFPS      $0xb1, Y5, Y5, Y6
 	VADDPS       Y6, Y5, Y5
@@ -5650,7 +5910,7 @@ done3:
 	VFMADD231PS  Y8, Y5, Y7
 	VDIVPS       Y7, Y6, Y5
 	VSHUFPS      $0x1b, Y3, Y3, Y6
-	VXORPS       constant12<>+0(SB), Y6, Y6
+	VXORPS       constant14<>+0(SB), Y6, Y6
 	VSHUFPS      $0x00, Y0, Y0, Y7
 	VSHUFPS      $0x55, Y0, Y0, Y8
 	VSHUFPS      $0xaa, Y0, Y0, Y9
@@ -5682,25 +5942,25 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant14<>+0(SB)/8, $0x0000000080000000
-DATA constant14<>+8(SB)/8, $0x0000000080000000
-DATA constant14<>+16(SB)/8, $0x0000000080000000
-DATA constant14<>+24(SB)/8, $0x0000000080000000
-DATA constant14<>+32(SB)/8, $0x0000000080000000
-DATA constant14<>+40(SB)/8, $0x0000000080000000
-DATA constant14<>+48(SB)/8, $0x0000000080000000
-DATA constant14<>+56(SB)/8, $0x0000000080000000
-GLOBL constant14<>(SB), RODATA|NOPTR, $64
+DATA constant16<>+0(SB)/8, $0x0000000080000000
+DATA constant16<>+8(SB)/8, $0x0000000080000000
+DATA constant16<>+16(SB)/8, $0x0000000080000000
+DATA constant16<>+24(SB)/8, $0x0000000080000000
+DATA constant16<>+32(SB)/8, $0x0000000080000000
+DATA constant16<>+40(SB)/8, $0x0000000080000000
+DATA constant16<>+48(SB)/8, $0x0000000080000000
+DATA constant16<>+56(SB)/8, $0x0000000080000000
+GLOBL constant16<>(SB), RODATA|NOPTR, $64
 
-DATA constant15<>+0(SB)/8, $0x0000000080000000
-DATA constant15<>+8(SB)/8, $0x0000000000000000
-DATA constant15<>+16(SB)/8, $0x0000000080000000
-DATA constant15<>+24(SB)/8, $0x0000000000000000
-DATA constant15<>+32(SB)/8, $0x0000000080000000
-DATA constant15<>+40(SB)/8, $0x0000000000000000
-DATA constant15<>+48(SB)/8, $0x0000000080000000
-DATA constant15<>+56(SB)/8, $0x0000000000000000
-GLOBL constant15<>(SB), RODATA|NOPTR, $64
+DATA constant17<>+0(SB)/8, $0x0000000080000000
+DATA constant17<>+8(SB)/8, $0x0000000000000000
+DATA constant17<>+16(SB)/8, $0x0000000080000000
+DATA constant17<>+24(SB)/8, $0x0000000000000000
+DATA constant17<>+32(SB)/8, $0x0000000080000000
+DATA constant17<>+40(SB)/8, $0x0000000000000000
+DATA constant17<>+48(SB)/8, $0x0000000080000000
+DATA constant17<>+56(SB)/8, $0x0000000000000000
+GLOBL constant17<>(SB), RODATA|NOPTR, $64
 
 // func skinUnevenTangentsAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -5825,7 +6085,7 @@ done2:
 	VMULPS         Y0, Y6, Y0
 	VFMADD231PS    Y1, Y7, Y0
 	VFMADD231PS    Y3, Y5, Y0
-	VANDPS         constant13<>+0(SB), Y0, Y0
+	VANDPS         constant15<>+0(SB), Y0, Y0
 	VORPS          Y2, Y0, Y0
 	VMOVUPS        Y0, (R11)(CX*1)
 	MOVQ           64(AX), R11
@@ -6149,9 +6409,9 @@ done3:
 	VFMADD231PS  Y3, Y8, Y1
 	VFMADD231PS  Y5, Y6, Y1
 	VSHUFPS      $0x31, Y4, Y4, Y3
-	VXORPS       constant14<>+0(SB), Y3, Y3
+	VXORPS       constant16<>+0(SB), Y3, Y3
 	VSHUFPS      $0x0e, Y4, Y4, Y5
-	VXORPS       constant15<>+0(SB), Y5, Y5
+	VXORPS       constant17<>+0(SB), Y5, Y5
 	VMULPS       Y4, Y4, Y6
 	VSHUFPS      $0xb1, Y6, Y6, Y7
 	VADDPS       Y7, Y6, Y6
@@ -6163,7 +6423,7 @@ done3:
 	VFMADD231PS  Y9, Y6, Y8
 	VDIVPS       Y8, Y7, Y6
 	VSHUFPS      $0x1b, Y4, Y4, Y7
-	VXORPS       constant12<>+0(SB), Y7, Y7
+	VXORPS       constant14<>+0(SB), Y7, Y7
 	MOVQ         24(AX), R11
 	VMOVUPS      (R11)(CX*1), Y8
 	VANDPS       constant10<>+0(SB), Y8, Y8
@@ -6177,7 +6437,7 @@ done3:
 	VSHUFPS      $0xff, Y0, Y0, Y0
 	VFMADD231PS  Y7, Y0, Y9
 	VMULPS       Y6, Y9, Y0
-	VANDPS       constant13<>+0(SB), Y0, Y0
+	VANDPS       constant15<>+0(SB), Y0, Y0
 	VORPS        Y8, Y0, Y0
 	VMOVUPS      Y0, (R11)(CX*1)
 	VSHUFPS      $0x00, Y2, Y2, Y0
@@ -7333,7 +7593,7 @@ again1:
 	VFMADD231PS  128(SI), Y3, Y7
 	VFMADD231PS  160(SI), Y5, Y7
 	VMULPS       192(SI), Y7, Y8
-	VMAXPS       constant16<>+0(SB), Y8, Y9
+	VMAXPS       constant18<>+0(SB), Y8, Y9
 	VMINPS       constant1<>+0(SB), Y9, Y10
 	VFNMADD231PS 96(SI), Y10, Y1
 	VFNMADD231PS 128(SI), Y10, Y3
@@ -7384,15 +7644,15 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant16<>+0(SB)/8, $0x0000000000000000
-DATA constant16<>+8(SB)/8, $0x0000000000000000
-DATA constant16<>+16(SB)/8, $0x0000000000000000
-DATA constant16<>+24(SB)/8, $0x0000000000000000
-DATA constant16<>+32(SB)/8, $0x0000000000000000
-DATA constant16<>+40(SB)/8, $0x0000000000000000
-DATA constant16<>+48(SB)/8, $0x0000000000000000
-DATA constant16<>+56(SB)/8, $0x0000000000000000
-GLOBL constant16<>(SB), RODATA|NOPTR, $64
+DATA constant18<>+0(SB)/8, $0x0000000000000000
+DATA constant18<>+8(SB)/8, $0x0000000000000000
+DATA constant18<>+16(SB)/8, $0x0000000000000000
+DATA constant18<>+24(SB)/8, $0x0000000000000000
+DATA constant18<>+32(SB)/8, $0x0000000000000000
+DATA constant18<>+40(SB)/8, $0x0000000000000000
+DATA constant18<>+48(SB)/8, $0x0000000000000000
+DATA constant18<>+56(SB)/8, $0x0000000000000000
+GLOBL constant18<>(SB), RODATA|NOPTR, $64
 
 // func springPlaneAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -7588,12 +7848,12 @@ again1:
 	VFMADD231PS  Y4, Y3, Y5
 	VMOVUPS      256(BX), Y7
 	VFMADD231PS  Y8, Y3, Y7
-	VADDPS       constant17<>+0(SB), Y1, Y9
-	VSUBPS       constant17<>+0(SB), Y9, Y11
-	VADDPS       constant17<>+0(SB), Y5, Y13
-	VSUBPS       constant17<>+0(SB), Y13, Y15
-	VADDPS       constant17<>+0(SB), Y7, Y10
-	VSUBPS       constant17<>+0(SB), Y10, Y2
+	VADDPS       constant19<>+0(SB), Y1, Y9
+	VSUBPS       constant19<>+0(SB), Y9, Y11
+	VADDPS       constant19<>+0(SB), Y5, Y13
+	VSUBPS       constant19<>+0(SB), Y13, Y15
+	VADDPS       constant19<>+0(SB), Y7, Y10
+	VSUBPS       constant19<>+0(SB), Y10, Y2
 	VMOVUPS      (CX), Y4
 	VMOVUPS      (DI), Y8
 	VBLENDVPS    Y4, Y11, Y8, Y3
@@ -7654,15 +7914,15 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant17<>+0(SB)/8, $0x3580000035800000
-DATA constant17<>+8(SB)/8, $0x3580000035800000
-DATA constant17<>+16(SB)/8, $0x3580000035800000
-DATA constant17<>+24(SB)/8, $0x3580000035800000
-DATA constant17<>+32(SB)/8, $0x3580000035800000
-DATA constant17<>+40(SB)/8, $0x3580000035800000
-DATA constant17<>+48(SB)/8, $0x3580000035800000
-DATA constant17<>+56(SB)/8, $0x3580000035800000
-GLOBL constant17<>(SB), RODATA|NOPTR, $64
+DATA constant19<>+0(SB)/8, $0x3580000035800000
+DATA constant19<>+8(SB)/8, $0x3580000035800000
+DATA constant19<>+16(SB)/8, $0x3580000035800000
+DATA constant19<>+24(SB)/8, $0x3580000035800000
+DATA constant19<>+32(SB)/8, $0x3580000035800000
+DATA constant19<>+40(SB)/8, $0x3580000035800000
+DATA constant19<>+48(SB)/8, $0x3580000035800000
+DATA constant19<>+56(SB)/8, $0x3580000035800000
+GLOBL constant19<>(SB), RODATA|NOPTR, $64
 
 // func springSeedAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -7821,7 +8081,7 @@ again1:
 	VFMADD231PS  Y3, Y3, Y9
 	VFMADD231PS  Y5, Y5, Y9
 	VMULPS       constant8<>+0(SB), Y9, Y10
-	VMAXPS       constant18<>+0(SB), Y10, Y11
+	VMAXPS       constant20<>+0(SB), Y10, Y11
 	VMULPS       192(DI), Y7, Y12
 	VFNMADD231PS 160(DI), Y8, Y12
 	VMULPS       128(DI), Y8, Y13
@@ -7941,15 +8201,15 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant18<>+0(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant18<>+8(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant18<>+16(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant18<>+24(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant18<>+32(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant18<>+40(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant18<>+48(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constant18<>+56(SB)/8, $0x2b8cbccc2b8cbccc
-GLOBL constant18<>(SB), RODATA|NOPTR, $64
+DATA constant20<>+0(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant20<>+8(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant20<>+16(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant20<>+24(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant20<>+32(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant20<>+40(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant20<>+48(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constant20<>+56(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL constant20<>(SB), RODATA|NOPTR, $64
 
 // func springShowAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -8010,7 +8270,7 @@ again1:
 	VFMADD231PS  Y5, Y5, Y6
 	VFMADD231PS  Y10, Y10, Y6
 	VMULPS       constant8<>+0(SB), Y6, Y8
-	VMAXPS       constant18<>+0(SB), Y8, Y9
+	VMAXPS       constant20<>+0(SB), Y8, Y9
 	VMOVUPS      128(CX), Y14
 	VMULPS       Y11, Y14, Y7
 	VMULPS       Y12, Y14, Y2
@@ -12923,10 +13183,10 @@ done2:
 	VMULPS      Z4, Z5, Z4
 	VFMADD231PS Z2, Z6, Z4
 	VFMADD231PS Z0, Z3, Z4
-	VMOVUPS     constant19<>+0(SB), Z0
+	VMOVUPS     constant21<>+0(SB), Z0
 	VPERMI2PS   Z4, Z1, Z0
 	VMOVUPS     Z0, (SI)
-	VMOVUPS     constant20<>+0(SB), Z0
+	VMOVUPS     constant22<>+0(SB), Z0
 	VPERMI2PS   Z4, Z1, Z0
 	VMOVUPS     Y0, 64(SI)
 	ADDQ        $0x00000060, SI
@@ -12938,25 +13198,25 @@ done1:
 	VZEROUPPER
 	RET
 
-DATA constant19<>+0(SB)/8, $0x0000000100000000
-DATA constant19<>+8(SB)/8, $0x0000001000000002
-DATA constant19<>+16(SB)/8, $0x0000001200000011
-DATA constant19<>+24(SB)/8, $0x0000000500000004
-DATA constant19<>+32(SB)/8, $0x0000001400000006
-DATA constant19<>+40(SB)/8, $0x0000001600000015
-DATA constant19<>+48(SB)/8, $0x0000000900000008
-DATA constant19<>+56(SB)/8, $0x000000180000000a
-GLOBL constant19<>(SB), RODATA|NOPTR, $64
+DATA constant21<>+0(SB)/8, $0x0000000100000000
+DATA constant21<>+8(SB)/8, $0x0000001000000002
+DATA constant21<>+16(SB)/8, $0x0000001200000011
+DATA constant21<>+24(SB)/8, $0x0000000500000004
+DATA constant21<>+32(SB)/8, $0x0000001400000006
+DATA constant21<>+40(SB)/8, $0x0000001600000015
+DATA constant21<>+48(SB)/8, $0x0000000900000008
+DATA constant21<>+56(SB)/8, $0x000000180000000a
+GLOBL constant21<>(SB), RODATA|NOPTR, $64
 
-DATA constant20<>+0(SB)/8, $0x0000001a00000019
-DATA constant20<>+8(SB)/8, $0x0000000d0000000c
-DATA constant20<>+16(SB)/8, $0x0000001c0000000e
-DATA constant20<>+24(SB)/8, $0x0000001e0000001d
-DATA constant20<>+32(SB)/8, $0x0000000000000000
-DATA constant20<>+40(SB)/8, $0x0000000000000000
-DATA constant20<>+48(SB)/8, $0x0000000000000000
-DATA constant20<>+56(SB)/8, $0x0000000000000000
-GLOBL constant20<>(SB), RODATA|NOPTR, $64
+DATA constant22<>+0(SB)/8, $0x0000001a00000019
+DATA constant22<>+8(SB)/8, $0x0000000d0000000c
+DATA constant22<>+16(SB)/8, $0x0000001c0000000e
+DATA constant22<>+24(SB)/8, $0x0000001e0000001d
+DATA constant22<>+32(SB)/8, $0x0000000000000000
+DATA constant22<>+40(SB)/8, $0x0000000000000000
+DATA constant22<>+48(SB)/8, $0x0000000000000000
+DATA constant22<>+56(SB)/8, $0x0000000000000000
+GLOBL constant22<>(SB), RODATA|NOPTR, $64
 
 // func dualAVX512(job *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -13101,54 +13361,54 @@ done2:
 	VSHUFF32X4       $0xdd, Z2, Z0, Z0
 	VSHUFF32X4       $0x88, Z3, Z1, Z2
 	VSHUFF32X4       $0xdd, Z3, Z1, Z1
-	VMOVUPS          (DI)(CX*1), Z3
-	VSHUFPS          $0x00, Z3, Z3, Z5
-	VSHUFPS          $0x55, Z3, Z3, Z6
-	VSHUFPS          $0xaa, Z3, Z3, Z3
-	VMULPS           Z4, Z5, Z5
-	VFMADD231PS      Z2, Z6, Z5
-	VFMADD231PS      Z0, Z3, Z5
-	VADDPS           Z1, Z5, Z1
-	VMOVUPS          (R8)(CX*1), Z3
-	VSHUFPS          $0x00, Z3, Z3, Z5
-	VSHUFPS          $0x55, Z3, Z3, Z6
-	VSHUFPS          $0xaa, Z3, Z3, Z3
-	VMULPS           Z4, Z5, Z5
-	VFMADD231PS      Z2, Z6, Z5
-	VFMADD231PS      Z0, Z3, Z5
 	VMULPS           Z4, Z4, Z3
-	VSHUFPS          $0xb1, Z3, Z3, Z6
-	VADDPS           Z6, Z3, Z3
-	VSHUFPS          $0x4e, Z3, Z3, Z6
-	VADDPS           Z6, Z3, Z3
-	VMOVUPS          constant1<>+0(SB), Z6
-	VMOVUPS          constant11<>+0(SB), Z7
-	VFMADD231PS.BCST 88(AX), Z3, Z7
-	VDIVPS           Z7, Z6, Z3
-	VSHUFPS          $0x1b, Z4, Z4, Z6
-	VXORPS           constant12<>+0(SB), Z6, Z6
-	VSHUFPS          $0x00, Z1, Z1, Z7
-	VSHUFPS          $0x55, Z1, Z1, Z8
-	VSHUFPS          $0xaa, Z1, Z1, Z9
+	VSHUFPS          $0xb1, Z3, Z3, Z5
+	VADDPS           Z5, Z3, Z3
+	VSHUFPS          $0x4e, Z3, Z3, Z5
+	VADDPS           Z5, Z3, Z3
+	VMOVUPS          constant1<>+0(SB), Z5
+	VMOVUPS          constant11<>+0(SB), Z6
+	VFMADD231PS.BCST 88(AX), Z3, Z6
+	VDIVPS           Z6, Z5, Z3
+	VMOVUPS          (DI)(CX*1), Z5
+	VSHUFPS          $0x00, Z5, Z5, Z6
+	VSHUFPS          $0x55, Z5, Z5, Z7
+	VSHUFPS          $0xaa, Z5, Z5, Z5
+	VMULPS           Z4, Z6, Z6
+	VFMADD231PS      Z2, Z7, Z6
+	VFMADD231PS      Z0, Z5, Z6
+	VADDPS           Z1, Z6, Z1
+	VSHUFPS          $0x1b, Z4, Z4, Z5
+	VXORPS           constant14<>+0(SB), Z5, Z5
+	VMOVUPS          (R8)(CX*1), Z6
+	VSHUFPS          $0x00, Z6, Z6, Z7
+	VSHUFPS          $0x55, Z6, Z6, Z8
+	VSHUFPS          $0xaa, Z6, Z6, Z6
 	VMULPS           Z4, Z7, Z7
 	VFMADD231PS      Z2, Z8, Z7
-	VFMADD231PS      Z0, Z9, Z7
+	VFMADD231PS      Z0, Z6, Z7
+	VSHUFPS          $0x00, Z1, Z1, Z6
+	VSHUFPS          $0x55, Z1, Z1, Z8
+	VSHUFPS          $0xaa, Z1, Z1, Z9
+	VMULPS           Z4, Z6, Z6
+	VFMADD231PS      Z2, Z8, Z6
+	VFMADD231PS      Z0, Z9, Z6
 	VSHUFPS          $0xff, Z1, Z1, Z1
-	VFMADD231PS      Z6, Z1, Z7
-	VMULPS           Z3, Z7, Z1
-	VSHUFPS          $0x00, Z5, Z5, Z7
-	VSHUFPS          $0x55, Z5, Z5, Z8
-	VSHUFPS          $0xaa, Z5, Z5, Z9
-	VMULPS           Z4, Z7, Z4
+	VFMADD231PS      Z5, Z1, Z6
+	VMULPS           Z3, Z6, Z1
+	VSHUFPS          $0x00, Z7, Z7, Z6
+	VSHUFPS          $0x55, Z7, Z7, Z8
+	VSHUFPS          $0xaa, Z7, Z7, Z9
+	VMULPS           Z4, Z6, Z4
 	VFMADD231PS      Z2, Z8, Z4
 	VFMADD231PS      Z0, Z9, Z4
-	VSHUFPS          $0xff, Z5, Z5, Z0
-	VFMADD231PS      Z6, Z0, Z4
+	VSHUFPS          $0xff, Z7, Z7, Z0
+	VFMADD231PS      Z5, Z0, Z4
 	VMULPS           Z3, Z4, Z0
-	VMOVUPS          constant19<>+0(SB), Z2
+	VMOVUPS          constant21<>+0(SB), Z2
 	VPERMI2PS        Z0, Z1, Z2
 	VMOVUPS          Z2, (SI)
-	VMOVUPS          constant20<>+0(SB), Z2
+	VMOVUPS          constant22<>+0(SB), Z2
 	VPERMI2PS        Z0, Z1, Z2
 	VMOVUPS          Y2, 64(SI)
 	ADDQ             $0x00000060, SI
@@ -13323,7 +13583,7 @@ done2:
 	VMULPS      Z4, Z6, Z6
 	VFMADD231PS Z2, Z7, Z6
 	VFMADD231PS Z0, Z5, Z6
-	VANDPS      constant13<>+0(SB), Z6, Z5
+	VANDPS      constant15<>+0(SB), Z6, Z5
 	VORPS       Z1, Z5, Z1
 	VMOVUPS     Z1, (R11)(CX*1)
 	VMOVUPS     (R8)(CX*1), Z1
@@ -13333,10 +13593,10 @@ done2:
 	VMULPS      Z4, Z5, Z4
 	VFMADD231PS Z2, Z6, Z4
 	VFMADD231PS Z0, Z1, Z4
-	VMOVUPS     constant19<>+0(SB), Z0
+	VMOVUPS     constant21<>+0(SB), Z0
 	VPERMI2PS   Z4, Z3, Z0
 	VMOVUPS     Z0, (SI)
-	VMOVUPS     constant20<>+0(SB), Z0
+	VMOVUPS     constant22<>+0(SB), Z0
 	VPERMI2PS   Z4, Z3, Z0
 	VMOVUPS     Y0, 64(SI)
 	ADDQ        $0x00000060, SI
@@ -13491,78 +13751,78 @@ done2:
 	VSHUFF32X4       $0xdd, Z2, Z0, Z0
 	VSHUFF32X4       $0x88, Z3, Z1, Z2
 	VSHUFF32X4       $0xdd, Z3, Z1, Z1
-	VMOVUPS          (DI)(CX*1), Z3
-	VSHUFPS          $0x00, Z3, Z3, Z5
-	VSHUFPS          $0x55, Z3, Z3, Z6
-	VSHUFPS          $0xaa, Z3, Z3, Z3
-	VMULPS           Z4, Z5, Z5
-	VFMADD231PS      Z2, Z6, Z5
-	VFMADD231PS      Z0, Z3, Z5
-	VADDPS           Z1, Z5, Z1
-	MOVQ             24(AX), R11
-	VMOVUPS          (R11)(CX*1), Z3
-	VSHUFPS          $0x00, Z3, Z3, Z5
-	VSHUFPS          $0x55, Z3, Z3, Z6
-	VSHUFPS          $0xaa, Z3, Z3, Z3
-	VMULPS           Z4, Z5, Z5
-	VFMADD231PS      Z2, Z6, Z5
-	VFMADD231PS      Z0, Z3, Z5
-	VMOVUPS          (R8)(CX*1), Z3
-	VSHUFPS          $0x00, Z3, Z3, Z6
-	VSHUFPS          $0x55, Z3, Z3, Z7
-	VSHUFPS          $0xaa, Z3, Z3, Z3
+	VMULPS           Z4, Z4, Z3
+	VSHUFPS          $0xb1, Z3, Z3, Z5
+	VADDPS           Z5, Z3, Z3
+	VSHUFPS          $0x4e, Z3, Z3, Z5
+	VADDPS           Z5, Z3, Z3
+	VMOVUPS          constant1<>+0(SB), Z5
+	VMOVUPS          constant11<>+0(SB), Z6
+	VFMADD231PS.BCST 88(AX), Z3, Z6
+	VDIVPS           Z6, Z5, Z3
+	VMOVUPS          (DI)(CX*1), Z5
+	VSHUFPS          $0x00, Z5, Z5, Z6
+	VSHUFPS          $0x55, Z5, Z5, Z7
+	VSHUFPS          $0xaa, Z5, Z5, Z5
 	VMULPS           Z4, Z6, Z6
 	VFMADD231PS      Z2, Z7, Z6
-	VFMADD231PS      Z0, Z3, Z6
-	VMULPS           Z4, Z4, Z3
-	VSHUFPS          $0xb1, Z3, Z3, Z7
-	VADDPS           Z7, Z3, Z3
-	VSHUFPS          $0x4e, Z3, Z3, Z7
-	VADDPS           Z7, Z3, Z3
-	VMOVUPS          constant1<>+0(SB), Z7
-	VMOVUPS          constant11<>+0(SB), Z8
-	VFMADD231PS.BCST 88(AX), Z3, Z8
-	VDIVPS           Z8, Z7, Z3
-	VSHUFPS          $0x1b, Z4, Z4, Z7
-	VXORPS           constant12<>+0(SB), Z7, Z7
+	VFMADD231PS      Z0, Z5, Z6
+	VADDPS           Z1, Z6, Z1
 	MOVQ             24(AX), R11
-	VMOVUPS          (R11)(CX*1), Z8
-	VANDPS           constant10<>+0(SB), Z8, Z8
+	VMOVUPS          (R11)(CX*1), Z5
+	VSHUFPS          $0x00, Z5, Z5, Z6
+	VSHUFPS          $0x55, Z5, Z5, Z7
+	VSHUFPS          $0xaa, Z5, Z5, Z5
+	VMULPS           Z4, Z6, Z6
+	VFMADD231PS      Z2, Z7, Z6
+	VFMADD231PS      Z0, Z5, Z6
+	VSHUFPS          $0x1b, Z4, Z4, Z5
+	VXORPS           constant14<>+0(SB), Z5, Z5
+	VMOVUPS          (R8)(CX*1), Z7
+	VSHUFPS          $0x00, Z7, Z7, Z8
+	VSHUFPS          $0x55, Z7, Z7, Z9
+	VSHUFPS          $0xaa, Z7, Z7, Z7
+	VMULPS           Z4, Z8, Z8
+	VFMADD231PS      Z2, Z9, Z8
+	VFMADD231PS      Z0, Z7, Z8
+	MOVQ             24(AX), R11
+	VMOVUPS          (R11)(CX*1), Z7
+	VANDPS           constant10<>+0(SB), Z7, Z7
 	MOVQ             80(AX), R11
-	VSHUFPS          $0x00, Z5, Z5, Z9
-	VSHUFPS          $0x55, Z5, Z5, Z10
-	VSHUFPS          $0xaa, Z5, Z5, Z11
+	VSHUFPS          $0x00, Z6, Z6, Z9
+	VSHUFPS          $0x55, Z6, Z6, Z10
+	VSHUFPS          $0xaa, Z6, Z6, Z11
 	VMULPS           Z4, Z9, Z9
 	VFMADD231PS      Z2, Z10, Z9
 	VFMADD231PS      Z0, Z11, Z9
-	VSHUFPS          $0xff, Z5, Z5, Z5
-	VFMADD231PS      Z7, Z5, Z9
-	VMULPS           Z3, Z9, Z5
-	VANDPS           constant13<>+0(SB), Z5, Z5
-	VORPS            Z8, Z5, Z5
-	VMOVUPS          Z5, (R11)(CX*1)
-	VSHUFPS          $0x00, Z1, Z1, Z5
-	VSHUFPS          $0x55, Z1, Z1, Z8
+	VSHUFPS          $0xff, Z6, Z6, Z6
+	VFMADD231PS      Z5, Z6, Z9
+	VMULPS           Z3, Z9, Z6
+	VANDPS           constant15<>+0(SB), Z6, Z6
+	VORPS            Z7, Z6, Z6
+	VMOVUPS          Z6, (R11)(CX*1)
+	VSHUFPS          $0x00, Z1, Z1, Z6
+	VSHUFPS          $0x55, Z1, Z1, Z7
 	VSHUFPS          $0xaa, Z1, Z1, Z9
-	VMULPS           Z4, Z5, Z5
-	VFMADD231PS      Z2, Z8, Z5
-	VFMADD231PS      Z0, Z9, Z5
+	VMULPS           Z4, Z6, Z6
+	VFMADD231PS      Z2, Z7, Z6
+	VFMADD231PS      Z0, Z9, Z6
 	VSHUFPS          $0xff, Z1, Z1, Z1
-	VFMADD231PS      Z7, Z1, Z5
-	VMULPS           Z3, Z5, Z1
-	VSHUFPS          $0x00, Z6, Z6, Z5
-	VSHUFPS          $0x55, Z6, Z6, Z8
-	VSHUFPS          $0xaa, Z6, Z6, Z9
-	VMULPS           Z4, Z5, Z4
-	VFMADD231PS      Z2, Z8, Z4
+	VFMADD231PS      Z5, Z1, Z6
+	VMULPS           Z3, Z6, Z1
+	VSHUFPS          $0x00, Z8, Z8, Z6
+	VSHUFPS          $0x55, Z8, Z8, Z7
+	VSHUFPS          $0xaa, Z8, Z8, Z9
+	VMULPS           Z4, Z6, Z4
+	VFMADD231PS      Z2, Z7, Z4
 	VFMADD231PS      Z0, Z9, Z4
-	VSHUFPS          $0xff, Z6, Z6, Z0
-	VFMADD231PS      Z7, Z0, Z4
+	VSHUFPS          $0xff, Z8, Z8, Z0
+	VFMADD231PS      Z5, Z0, Z4
 	VMULPS           Z3, Z4, Z0
-	VMOVUPS          constant19<>+0(SB), Z2
+	VMOVUPS          constant21<>+0(SB), Z2
 	VPERMI2PS        Z0, Z1, Z2
 	VMOVUPS          Z2, (SI)
-	VMOVUPS          constant20<>+0(SB), Z2
+	VMOVUPS          constant22<>+0(SB), Z2
 	VPERMI2PS        Z0, Z1, Z2
 	VMOVUPS          Y2, 64(SI)
 	ADDQ             $0x00000060, SI
@@ -13859,10 +14119,10 @@ done3:
 	VMULPS      Z5, Z4, Z4
 	VFMADD231PS Z3, Z6, Z4
 	VFMADD231PS Z1, Z2, Z4
-	VMOVUPS     constant19<>+0(SB), Z1
+	VMOVUPS     constant21<>+0(SB), Z1
 	VPERMI2PS   Z4, Z0, Z1
 	VMOVUPS     Z1, (SI)
-	VMOVUPS     constant20<>+0(SB), Z1
+	VMOVUPS     constant22<>+0(SB), Z1
 	VPERMI2PS   Z4, Z0, Z1
 	VMOVUPS     Y1, 64(SI)
 	ADDQ        $0x00000060, SI
@@ -14160,9 +14420,9 @@ done3:
 	VFMADD231PS      Z3, Z7, Z5
 	VFMADD231PS      Z1, Z4, Z5
 	VSHUFPS          $0x31, Z2, Z2, Z1
-	VXORPS           constant14<>+0(SB), Z1, Z1
+	VXORPS           constant16<>+0(SB), Z1, Z1
 	VSHUFPS          $0x0e, Z2, Z2, Z3
-	VXORPS           constant15<>+0(SB), Z3, Z3
+	VXORPS           constant17<>+0(SB), Z3, Z3
 	VMULPS           Z2, Z2, Z4
 	VSHUFPS          $0xb1, Z4, Z4, Z6
 	VADDPS           Z6, Z4, Z4
@@ -14173,7 +14433,7 @@ done3:
 	VFMADD231PS.BCST 88(AX), Z4, Z7
 	VDIVPS           Z7, Z6, Z4
 	VSHUFPS          $0x1b, Z2, Z2, Z6
-	VXORPS           constant12<>+0(SB), Z6, Z6
+	VXORPS           constant14<>+0(SB), Z6, Z6
 	VSHUFPS          $0x00, Z0, Z0, Z7
 	VSHUFPS          $0x55, Z0, Z0, Z8
 	VSHUFPS          $0xaa, Z0, Z0, Z9
@@ -14192,10 +14452,10 @@ done3:
 	VSHUFPS          $0xff, Z5, Z5, Z1
 	VFMADD231PS      Z6, Z1, Z2
 	VMULPS           Z4, Z2, Z1
-	VMOVUPS          constant19<>+0(SB), Z2
+	VMOVUPS          constant21<>+0(SB), Z2
 	VPERMI2PS        Z1, Z0, Z2
 	VMOVUPS          Z2, (SI)
-	VMOVUPS          constant20<>+0(SB), Z2
+	VMOVUPS          constant22<>+0(SB), Z2
 	VPERMI2PS        Z1, Z0, Z2
 	VMOVUPS          Y2, 64(SI)
 	ADDQ             $0x00000060, SI
@@ -14370,7 +14630,7 @@ done2:
 	VMULPS          Z4, Z6, Z4
 	VFMADD231PS     Z2, Z7, Z4
 	VFMADD231PS     Z0, Z5, Z4
-	VANDPS          constant13<>+0(SB), Z4, Z0
+	VANDPS          constant15<>+0(SB), Z4, Z0
 	VORPS           Z1, Z0, Z0
 	VMOVUPS         Z0, (R11)(CX*1)
 	MOVQ            64(AX), R11
@@ -14507,10 +14767,10 @@ done3:
 	VMULPS      Z5, Z4, Z4
 	VFMADD231PS Z2, Z6, Z4
 	VFMADD231PS Z0, Z1, Z4
-	VMOVUPS     constant19<>+0(SB), Z0
+	VMOVUPS     constant21<>+0(SB), Z0
 	VPERMI2PS   Z4, Z3, Z0
 	VMOVUPS     Z0, (SI)
-	VMOVUPS     constant20<>+0(SB), Z0
+	VMOVUPS     constant22<>+0(SB), Z0
 	VPERMI2PS   Z4, Z3, Z0
 	VMOVUPS     Y0, 64(SI)
 	ADDQ        $0x00000060, SI
@@ -14816,9 +15076,9 @@ done3:
 	VFMADD231PS      Z3, Z8, Z6
 	VFMADD231PS      Z0, Z5, Z6
 	VSHUFPS          $0x31, Z2, Z2, Z0
-	VXORPS           constant14<>+0(SB), Z0, Z0
+	VXORPS           constant16<>+0(SB), Z0, Z0
 	VSHUFPS          $0x0e, Z2, Z2, Z3
-	VXORPS           constant15<>+0(SB), Z3, Z3
+	VXORPS           constant17<>+0(SB), Z3, Z3
 	VMULPS           Z2, Z2, Z5
 	VSHUFPS          $0xb1, Z5, Z5, Z7
 	VADDPS           Z7, Z5, Z5
@@ -14829,7 +15089,7 @@ done3:
 	VFMADD231PS.BCST 88(AX), Z5, Z8
 	VDIVPS           Z8, Z7, Z5
 	VSHUFPS          $0x1b, Z2, Z2, Z7
-	VXORPS           constant12<>+0(SB), Z7, Z7
+	VXORPS           constant14<>+0(SB), Z7, Z7
 	MOVQ             24(AX), R11
 	VMOVUPS          (R11)(CX*1), Z8
 	VANDPS           constant10<>+0(SB), Z8, Z8
@@ -14843,7 +15103,7 @@ done3:
 	VSHUFPS          $0xff, Z4, Z4, Z4
 	VFMADD231PS      Z7, Z4, Z9
 	VMULPS           Z5, Z9, Z4
-	VANDPS           constant13<>+0(SB), Z4, Z4
+	VANDPS           constant15<>+0(SB), Z4, Z4
 	VORPS            Z8, Z4, Z4
 	VMOVUPS          Z4, (R11)(CX*1)
 	VSHUFPS          $0x00, Z1, Z1, Z4
@@ -14864,10 +15124,10 @@ done3:
 	VSHUFPS          $0xff, Z6, Z6, Z0
 	VFMADD231PS      Z7, Z0, Z2
 	VMULPS           Z5, Z2, Z0
-	VMOVUPS          constant19<>+0(SB), Z2
+	VMOVUPS          constant21<>+0(SB), Z2
 	VPERMI2PS        Z0, Z1, Z2
 	VMOVUPS          Z2, (SI)
-	VMOVUPS          constant20<>+0(SB), Z2
+	VMOVUPS          constant22<>+0(SB), Z2
 	VPERMI2PS        Z0, Z1, Z2
 	VMOVUPS          Y2, 64(SI)
 	ADDQ             $0x00000060, SI
@@ -15939,7 +16199,7 @@ again1:
 	VFMADD231PS  256(SI), Z3, Z7
 	VFMADD231PS  320(SI), Z5, Z7
 	VMULPS       384(SI), Z7, Z8
-	VMAXPS       constant16<>+0(SB), Z8, Z9
+	VMAXPS       constant18<>+0(SB), Z8, Z9
 	VMINPS       constant1<>+0(SB), Z9, Z10
 	VFNMADD231PS 192(SI), Z10, Z1
 	VFNMADD231PS 256(SI), Z10, Z3
@@ -16193,12 +16453,12 @@ again1:
 	VFMADD231PS  Z21, Z26, Z27
 	VMOVUPS      512(BX), Z28
 	VFMADD231PS  Z22, Z26, Z28
-	VADDPS       constant17<>+0(SB), Z25, Z29
-	VSUBPS       constant17<>+0(SB), Z29, Z30
-	VADDPS       constant17<>+0(SB), Z27, Z31
-	VSUBPS       constant17<>+0(SB), Z31, Z8
-	VADDPS       constant17<>+0(SB), Z28, Z10
-	VSUBPS       constant17<>+0(SB), Z10, Z6
+	VADDPS       constant19<>+0(SB), Z25, Z29
+	VSUBPS       constant19<>+0(SB), Z29, Z30
+	VADDPS       constant19<>+0(SB), Z27, Z31
+	VSUBPS       constant19<>+0(SB), Z31, Z8
+	VADDPS       constant19<>+0(SB), Z28, Z10
+	VSUBPS       constant19<>+0(SB), Z10, Z6
 	VMOVUPS      (CX), Z2
 	VMOVUPS      (DI), Z0
 	VPMOVD2M     Z2, K1
@@ -16443,7 +16703,7 @@ again1:
 	VFMADD231PS  Z3, Z3, Z9
 	VFMADD231PS  Z5, Z5, Z9
 	VMULPS       constant8<>+0(SB), Z9, Z10
-	VMAXPS       constant18<>+0(SB), Z10, Z11
+	VMAXPS       constant20<>+0(SB), Z10, Z11
 	VMULPS       384(DI), Z7, Z12
 	VFNMADD231PS 320(DI), Z8, Z12
 	VMULPS       256(DI), Z8, Z13
@@ -16622,7 +16882,7 @@ again1:
 	VFMADD231PS  Z21, Z21, Z27
 	VFMADD231PS  Z23, Z23, Z27
 	VMULPS       constant8<>+0(SB), Z27, Z28
-	VMAXPS       constant18<>+0(SB), Z28, Z29
+	VMAXPS       constant20<>+0(SB), Z28, Z29
 	VMOVUPS      256(CX), Z30
 	VMULPS       Z24, Z30, Z31
 	VMULPS       Z25, Z30, Z0
@@ -17087,22 +17347,22 @@ TEXT ·ikRaiseAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      416(DX), Y12
 	VXORPS       constant6<>+0(SB), Y12, Y13
 	VMOVUPS      352(DX), Y14
-	VMULPS       constant16<>+0(SB), Y14, Y15
+	VMULPS       constant18<>+0(SB), Y14, Y15
 	VMOVUPS      384(DX), Y1
 	VFNMADD231PS constant1<>+0(SB), Y1, Y15
-	VMULPS       constant16<>+0(SB), Y1, Y5
+	VMULPS       constant18<>+0(SB), Y1, Y5
 	VMOVUPS      320(DX), Y6
-	VFNMADD231PS constant16<>+0(SB), Y6, Y5
+	VFNMADD231PS constant18<>+0(SB), Y6, Y5
 	VMULPS       constant1<>+0(SB), Y6, Y0
-	VFNMADD231PS constant16<>+0(SB), Y14, Y0
+	VFNMADD231PS constant18<>+0(SB), Y14, Y0
 	VADDPS       Y15, Y15, Y2
 	VADDPS       Y5, Y5, Y3
 	VADDPS       Y0, Y0, Y4
-	VMOVUPS      constant16<>+0(SB), Y7
+	VMOVUPS      constant18<>+0(SB), Y7
 	VFMADD231PS  Y2, Y13, Y7
 	VMOVUPS      constant1<>+0(SB), Y12
 	VFMADD231PS  Y3, Y13, Y12
-	VMOVUPS      constant16<>+0(SB), Y15
+	VMOVUPS      constant18<>+0(SB), Y15
 	VFMADD231PS  Y4, Y13, Y15
 	VMULPS       Y4, Y14, Y5
 	VFNMADD231PS Y3, Y1, Y5
@@ -17222,35 +17482,35 @@ TEXT ·ikTurnPartlyAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y3, Y3, Y1
 	VSQRTPS      Y1, Y4
 	VMOVUPS      96(CX), Y5
-	VANDPS       constant21<>+0(SB), Y5, Y6
-	VANDPS       constant21<>+0(SB), Y4, Y7
-	VANDPS       constant21<>+0(SB), Y6, Y8
+	VANDPS       constant23<>+0(SB), Y5, Y6
+	VANDPS       constant23<>+0(SB), Y4, Y7
+	VANDPS       constant23<>+0(SB), Y6, Y8
 	VMINPS       Y8, Y7, Y9
 	VMAXPS       Y8, Y7, Y10
 	VMAXPS       constant11<>+0(SB), Y10, Y11
 	VDIVPS       Y11, Y9, Y12
 	VMULPS       Y12, Y12, Y13
 	VMOVUPS      constant1<>+0(SB), Y14
-	VFMADD231PS  constant22<>+0(SB), Y13, Y14
-	VMOVUPS      constant23<>+0(SB), Y15
-	VFMADD231PS  constant24<>+0(SB), Y13, Y15
-	VMOVUPS      constant25<>+0(SB), Y1
-	VFMADD231PS  constant26<>+0(SB), Y13, Y1
-	VMOVUPS      constant27<>+0(SB), Y10
-	VFMADD231PS  constant28<>+0(SB), Y13, Y10
+	VFMADD231PS  constant24<>+0(SB), Y13, Y14
+	VMOVUPS      constant25<>+0(SB), Y15
+	VFMADD231PS  constant26<>+0(SB), Y13, Y15
+	VMOVUPS      constant27<>+0(SB), Y1
+	VFMADD231PS  constant28<>+0(SB), Y13, Y1
+	VMOVUPS      constant29<>+0(SB), Y10
+	VFMADD231PS  constant30<>+0(SB), Y13, Y10
 	VMULPS       Y13, Y13, Y9
 	VFMADD231PS  Y15, Y9, Y14
 	VFMADD231PS  Y10, Y9, Y1
 	VMULPS       Y9, Y9, Y11
 	VFMADD231PS  Y1, Y11, Y14
 	VMULPS       Y11, Y11, Y13
-	VFMADD231PS  constant29<>+0(SB), Y13, Y14
+	VFMADD231PS  constant31<>+0(SB), Y13, Y14
 	VMULPS       Y14, Y12, Y15
 	VSUBPS       Y7, Y8, Y10
-	VMOVUPS      constant30<>+0(SB), Y9
+	VMOVUPS      constant32<>+0(SB), Y9
 	VSUBPS       Y15, Y9, Y1
 	VBLENDVPS    Y10, Y1, Y15, Y11
-	VMOVUPS      constant31<>+0(SB), Y13
+	VMOVUPS      constant33<>+0(SB), Y13
 	VSUBPS       Y11, Y13, Y12
 	VBLENDVPS    Y6, Y12, Y11, Y14
 	VANDPS       constant6<>+0(SB), Y4, Y7
@@ -17258,30 +17518,30 @@ TEXT ·ikTurnPartlyAVX2(SB), NOSPLIT, $0-8
 	VMULPS       (DX), Y8, Y9
 	VMULPS       Y9, Y9, Y15
 	VMOVUPS      constant1<>+0(SB), Y10
-	VFMADD231PS  constant32<>+0(SB), Y15, Y10
-	VMOVUPS      constant33<>+0(SB), Y1
-	VFMADD231PS  constant34<>+0(SB), Y15, Y1
-	VMOVUPS      constant35<>+0(SB), Y13
-	VFMADD231PS  constant36<>+0(SB), Y15, Y13
+	VFMADD231PS  constant34<>+0(SB), Y15, Y10
+	VMOVUPS      constant35<>+0(SB), Y1
+	VFMADD231PS  constant36<>+0(SB), Y15, Y1
+	VMOVUPS      constant37<>+0(SB), Y13
+	VFMADD231PS  constant38<>+0(SB), Y15, Y13
 	VMULPS       Y15, Y15, Y6
 	VFMADD231PS  Y1, Y6, Y10
 	VMULPS       Y6, Y6, Y11
 	VFMADD231PS  Y13, Y11, Y10
 	VMULPS       Y10, Y9, Y12
 	VMOVUPS      constant1<>+0(SB), Y14
-	VFMADD231PS  constant37<>+0(SB), Y15, Y14
-	VMOVUPS      constant38<>+0(SB), Y7
-	VFMADD231PS  constant39<>+0(SB), Y15, Y7
-	VMOVUPS      constant40<>+0(SB), Y8
-	VFMADD231PS  constant41<>+0(SB), Y15, Y8
+	VFMADD231PS  constant39<>+0(SB), Y15, Y14
+	VMOVUPS      constant40<>+0(SB), Y7
+	VFMADD231PS  constant41<>+0(SB), Y15, Y7
+	VMOVUPS      constant42<>+0(SB), Y8
+	VFMADD231PS  constant43<>+0(SB), Y15, Y8
 	VMULPS       Y15, Y15, Y1
 	VFMADD231PS  Y7, Y1, Y14
-	VFMADD231PS  constant42<>+0(SB), Y1, Y8
+	VFMADD231PS  constant44<>+0(SB), Y1, Y8
 	VMULPS       Y1, Y1, Y6
 	VFMADD231PS  Y8, Y6, Y14
 	VMOVUPS      constant1<>+0(SB), Y13
 	VCMPPS       $0x1a, (DX), Y13, Y11
-	VMAXPS       constant43<>+0(SB), Y4, Y9
+	VMAXPS       constant45<>+0(SB), Y4, Y9
 	VDIVPS       Y9, Y12, Y10
 	VANDPS       constant6<>+0(SB), Y5, Y15
 	VXORPS       Y15, Y10, Y7
@@ -17357,235 +17617,235 @@ TEXT ·ikTurnPartlyAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant21<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant21<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant21<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant21<>+24(SB)/8, $0x7fffffff7fffffff
-DATA constant21<>+32(SB)/8, $0x7fffffff7fffffff
-DATA constant21<>+40(SB)/8, $0x7fffffff7fffffff
-DATA constant21<>+48(SB)/8, $0x7fffffff7fffffff
-DATA constant21<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL constant21<>(SB), RODATA|NOPTR, $64
-
-DATA constant22<>+0(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant22<>+8(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant22<>+16(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant22<>+24(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant22<>+32(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant22<>+40(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant22<>+48(SB)/8, $0xbeaaaa6cbeaaaa6c
-DATA constant22<>+56(SB)/8, $0xbeaaaa6cbeaaaa6c
-GLOBL constant22<>(SB), RODATA|NOPTR, $64
-
-DATA constant23<>+0(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+8(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+16(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+24(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+32(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+40(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+48(SB)/8, $0x3e4cbbe53e4cbbe5
-DATA constant23<>+56(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant23<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant23<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant23<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant23<>+24(SB)/8, $0x7fffffff7fffffff
+DATA constant23<>+32(SB)/8, $0x7fffffff7fffffff
+DATA constant23<>+40(SB)/8, $0x7fffffff7fffffff
+DATA constant23<>+48(SB)/8, $0x7fffffff7fffffff
+DATA constant23<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL constant23<>(SB), RODATA|NOPTR, $64
 
-DATA constant24<>+0(SB)/8, $0xbe117fc7be117fc7
-DATA constant24<>+8(SB)/8, $0xbe117fc7be117fc7
-DATA constant24<>+16(SB)/8, $0xbe117fc7be117fc7
-DATA constant24<>+24(SB)/8, $0xbe117fc7be117fc7
-DATA constant24<>+32(SB)/8, $0xbe117fc7be117fc7
-DATA constant24<>+40(SB)/8, $0xbe117fc7be117fc7
-DATA constant24<>+48(SB)/8, $0xbe117fc7be117fc7
-DATA constant24<>+56(SB)/8, $0xbe117fc7be117fc7
+DATA constant24<>+0(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+8(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+16(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+24(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+32(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+40(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+48(SB)/8, $0xbeaaaa6cbeaaaa6c
+DATA constant24<>+56(SB)/8, $0xbeaaaa6cbeaaaa6c
 GLOBL constant24<>(SB), RODATA|NOPTR, $64
 
-DATA constant25<>+0(SB)/8, $0x3dda3d833dda3d83
-DATA constant25<>+8(SB)/8, $0x3dda3d833dda3d83
-DATA constant25<>+16(SB)/8, $0x3dda3d833dda3d83
-DATA constant25<>+24(SB)/8, $0x3dda3d833dda3d83
-DATA constant25<>+32(SB)/8, $0x3dda3d833dda3d83
-DATA constant25<>+40(SB)/8, $0x3dda3d833dda3d83
-DATA constant25<>+48(SB)/8, $0x3dda3d833dda3d83
-DATA constant25<>+56(SB)/8, $0x3dda3d833dda3d83
+DATA constant25<>+0(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant25<>+8(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant25<>+16(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant25<>+24(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant25<>+32(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant25<>+40(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant25<>+48(SB)/8, $0x3e4cbbe53e4cbbe5
+DATA constant25<>+56(SB)/8, $0x3e4cbbe53e4cbbe5
 GLOBL constant25<>(SB), RODATA|NOPTR, $64
 
-DATA constant26<>+0(SB)/8, $0xbd9a3174bd9a3174
-DATA constant26<>+8(SB)/8, $0xbd9a3174bd9a3174
-DATA constant26<>+16(SB)/8, $0xbd9a3174bd9a3174
-DATA constant26<>+24(SB)/8, $0xbd9a3174bd9a3174
-DATA constant26<>+32(SB)/8, $0xbd9a3174bd9a3174
-DATA constant26<>+40(SB)/8, $0xbd9a3174bd9a3174
-DATA constant26<>+48(SB)/8, $0xbd9a3174bd9a3174
-DATA constant26<>+56(SB)/8, $0xbd9a3174bd9a3174
+DATA constant26<>+0(SB)/8, $0xbe117fc7be117fc7
+DATA constant26<>+8(SB)/8, $0xbe117fc7be117fc7
+DATA constant26<>+16(SB)/8, $0xbe117fc7be117fc7
+DATA constant26<>+24(SB)/8, $0xbe117fc7be117fc7
+DATA constant26<>+32(SB)/8, $0xbe117fc7be117fc7
+DATA constant26<>+40(SB)/8, $0xbe117fc7be117fc7
+DATA constant26<>+48(SB)/8, $0xbe117fc7be117fc7
+DATA constant26<>+56(SB)/8, $0xbe117fc7be117fc7
 GLOBL constant26<>(SB), RODATA|NOPTR, $64
 
-DATA constant27<>+0(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant27<>+8(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant27<>+16(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant27<>+24(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant27<>+32(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant27<>+40(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant27<>+48(SB)/8, $0x3d2fc1fe3d2fc1fe
-DATA constant27<>+56(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant27<>+0(SB)/8, $0x3dda3d833dda3d83
+DATA constant27<>+8(SB)/8, $0x3dda3d833dda3d83
+DATA constant27<>+16(SB)/8, $0x3dda3d833dda3d83
+DATA constant27<>+24(SB)/8, $0x3dda3d833dda3d83
+DATA constant27<>+32(SB)/8, $0x3dda3d833dda3d83
+DATA constant27<>+40(SB)/8, $0x3dda3d833dda3d83
+DATA constant27<>+48(SB)/8, $0x3dda3d833dda3d83
+DATA constant27<>+56(SB)/8, $0x3dda3d833dda3d83
 GLOBL constant27<>(SB), RODATA|NOPTR, $64
 
-DATA constant28<>+0(SB)/8, $0xbc846e02bc846e02
-DATA constant28<>+8(SB)/8, $0xbc846e02bc846e02
-DATA constant28<>+16(SB)/8, $0xbc846e02bc846e02
-DATA constant28<>+24(SB)/8, $0xbc846e02bc846e02
-DATA constant28<>+32(SB)/8, $0xbc846e02bc846e02
-DATA constant28<>+40(SB)/8, $0xbc846e02bc846e02
-DATA constant28<>+48(SB)/8, $0xbc846e02bc846e02
-DATA constant28<>+56(SB)/8, $0xbc846e02bc846e02
+DATA constant28<>+0(SB)/8, $0xbd9a3174bd9a3174
+DATA constant28<>+8(SB)/8, $0xbd9a3174bd9a3174
+DATA constant28<>+16(SB)/8, $0xbd9a3174bd9a3174
+DATA constant28<>+24(SB)/8, $0xbd9a3174bd9a3174
+DATA constant28<>+32(SB)/8, $0xbd9a3174bd9a3174
+DATA constant28<>+40(SB)/8, $0xbd9a3174bd9a3174
+DATA constant28<>+48(SB)/8, $0xbd9a3174bd9a3174
+DATA constant28<>+56(SB)/8, $0xbd9a3174bd9a3174
 GLOBL constant28<>(SB), RODATA|NOPTR, $64
 
-DATA constant29<>+0(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant29<>+8(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant29<>+16(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant29<>+24(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant29<>+32(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant29<>+40(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant29<>+48(SB)/8, $0x3b3bd74a3b3bd74a
-DATA constant29<>+56(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant29<>+0(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant29<>+8(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant29<>+16(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant29<>+24(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant29<>+32(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant29<>+40(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant29<>+48(SB)/8, $0x3d2fc1fe3d2fc1fe
+DATA constant29<>+56(SB)/8, $0x3d2fc1fe3d2fc1fe
 GLOBL constant29<>(SB), RODATA|NOPTR, $64
 
-DATA constant30<>+0(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant30<>+8(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant30<>+16(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant30<>+24(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant30<>+32(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant30<>+40(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant30<>+48(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constant30<>+56(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant30<>+0(SB)/8, $0xbc846e02bc846e02
+DATA constant30<>+8(SB)/8, $0xbc846e02bc846e02
+DATA constant30<>+16(SB)/8, $0xbc846e02bc846e02
+DATA constant30<>+24(SB)/8, $0xbc846e02bc846e02
+DATA constant30<>+32(SB)/8, $0xbc846e02bc846e02
+DATA constant30<>+40(SB)/8, $0xbc846e02bc846e02
+DATA constant30<>+48(SB)/8, $0xbc846e02bc846e02
+DATA constant30<>+56(SB)/8, $0xbc846e02bc846e02
 GLOBL constant30<>(SB), RODATA|NOPTR, $64
 
-DATA constant31<>+0(SB)/8, $0x40490fdb40490fdb
-DATA constant31<>+8(SB)/8, $0x40490fdb40490fdb
-DATA constant31<>+16(SB)/8, $0x40490fdb40490fdb
-DATA constant31<>+24(SB)/8, $0x40490fdb40490fdb
-DATA constant31<>+32(SB)/8, $0x40490fdb40490fdb
-DATA constant31<>+40(SB)/8, $0x40490fdb40490fdb
-DATA constant31<>+48(SB)/8, $0x40490fdb40490fdb
-DATA constant31<>+56(SB)/8, $0x40490fdb40490fdb
+DATA constant31<>+0(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant31<>+8(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant31<>+16(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant31<>+24(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant31<>+32(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant31<>+40(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant31<>+48(SB)/8, $0x3b3bd74a3b3bd74a
+DATA constant31<>+56(SB)/8, $0x3b3bd74a3b3bd74a
 GLOBL constant31<>(SB), RODATA|NOPTR, $64
 
-DATA constant32<>+0(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant32<>+8(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant32<>+16(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant32<>+24(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant32<>+32(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant32<>+40(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant32<>+48(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constant32<>+56(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant32<>+0(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant32<>+8(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant32<>+16(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant32<>+24(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant32<>+32(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant32<>+40(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant32<>+48(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constant32<>+56(SB)/8, $0x3fc90fdb3fc90fdb
 GLOBL constant32<>(SB), RODATA|NOPTR, $64
 
-DATA constant33<>+0(SB)/8, $0x3c0888893c088889
-DATA constant33<>+8(SB)/8, $0x3c0888893c088889
-DATA constant33<>+16(SB)/8, $0x3c0888893c088889
-DATA constant33<>+24(SB)/8, $0x3c0888893c088889
-DATA constant33<>+32(SB)/8, $0x3c0888893c088889
-DATA constant33<>+40(SB)/8, $0x3c0888893c088889
-DATA constant33<>+48(SB)/8, $0x3c0888893c088889
-DATA constant33<>+56(SB)/8, $0x3c0888893c088889
+DATA constant33<>+0(SB)/8, $0x40490fdb40490fdb
+DATA constant33<>+8(SB)/8, $0x40490fdb40490fdb
+DATA constant33<>+16(SB)/8, $0x40490fdb40490fdb
+DATA constant33<>+24(SB)/8, $0x40490fdb40490fdb
+DATA constant33<>+32(SB)/8, $0x40490fdb40490fdb
+DATA constant33<>+40(SB)/8, $0x40490fdb40490fdb
+DATA constant33<>+48(SB)/8, $0x40490fdb40490fdb
+DATA constant33<>+56(SB)/8, $0x40490fdb40490fdb
 GLOBL constant33<>(SB), RODATA|NOPTR, $64
 
-DATA constant34<>+0(SB)/8, $0xb9500d01b9500d01
-DATA constant34<>+8(SB)/8, $0xb9500d01b9500d01
-DATA constant34<>+16(SB)/8, $0xb9500d01b9500d01
-DATA constant34<>+24(SB)/8, $0xb9500d01b9500d01
-DATA constant34<>+32(SB)/8, $0xb9500d01b9500d01
-DATA constant34<>+40(SB)/8, $0xb9500d01b9500d01
-DATA constant34<>+48(SB)/8, $0xb9500d01b9500d01
-DATA constant34<>+56(SB)/8, $0xb9500d01b9500d01
+DATA constant34<>+0(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant34<>+8(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant34<>+16(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant34<>+24(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant34<>+32(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant34<>+40(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant34<>+48(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constant34<>+56(SB)/8, $0xbe2aaaabbe2aaaab
 GLOBL constant34<>(SB), RODATA|NOPTR, $64
 
-DATA constant35<>+0(SB)/8, $0x3638ef1d3638ef1d
-DATA constant35<>+8(SB)/8, $0x3638ef1d3638ef1d
-DATA constant35<>+16(SB)/8, $0x3638ef1d3638ef1d
-DATA constant35<>+24(SB)/8, $0x3638ef1d3638ef1d
-DATA constant35<>+32(SB)/8, $0x3638ef1d3638ef1d
-DATA constant35<>+40(SB)/8, $0x3638ef1d3638ef1d
-DATA constant35<>+48(SB)/8, $0x3638ef1d3638ef1d
-DATA constant35<>+56(SB)/8, $0x3638ef1d3638ef1d
+DATA constant35<>+0(SB)/8, $0x3c0888893c088889
+DATA constant35<>+8(SB)/8, $0x3c0888893c088889
+DATA constant35<>+16(SB)/8, $0x3c0888893c088889
+DATA constant35<>+24(SB)/8, $0x3c0888893c088889
+DATA constant35<>+32(SB)/8, $0x3c0888893c088889
+DATA constant35<>+40(SB)/8, $0x3c0888893c088889
+DATA constant35<>+48(SB)/8, $0x3c0888893c088889
+DATA constant35<>+56(SB)/8, $0x3c0888893c088889
 GLOBL constant35<>(SB), RODATA|NOPTR, $64
 
-DATA constant36<>+0(SB)/8, $0xb2d7322bb2d7322b
-DATA constant36<>+8(SB)/8, $0xb2d7322bb2d7322b
-DATA constant36<>+16(SB)/8, $0xb2d7322bb2d7322b
-DATA constant36<>+24(SB)/8, $0xb2d7322bb2d7322b
-DATA constant36<>+32(SB)/8, $0xb2d7322bb2d7322b
-DATA constant36<>+40(SB)/8, $0xb2d7322bb2d7322b
-DATA constant36<>+48(SB)/8, $0xb2d7322bb2d7322b
-DATA constant36<>+56(SB)/8, $0xb2d7322bb2d7322b
+DATA constant36<>+0(SB)/8, $0xb9500d01b9500d01
+DATA constant36<>+8(SB)/8, $0xb9500d01b9500d01
+DATA constant36<>+16(SB)/8, $0xb9500d01b9500d01
+DATA constant36<>+24(SB)/8, $0xb9500d01b9500d01
+DATA constant36<>+32(SB)/8, $0xb9500d01b9500d01
+DATA constant36<>+40(SB)/8, $0xb9500d01b9500d01
+DATA constant36<>+48(SB)/8, $0xb9500d01b9500d01
+DATA constant36<>+56(SB)/8, $0xb9500d01b9500d01
 GLOBL constant36<>(SB), RODATA|NOPTR, $64
 
-DATA constant37<>+0(SB)/8, $0xbf000000bf000000
-DATA constant37<>+8(SB)/8, $0xbf000000bf000000
-DATA constant37<>+16(SB)/8, $0xbf000000bf000000
-DATA constant37<>+24(SB)/8, $0xbf000000bf000000
-DATA constant37<>+32(SB)/8, $0xbf000000bf000000
-DATA constant37<>+40(SB)/8, $0xbf000000bf000000
-DATA constant37<>+48(SB)/8, $0xbf000000bf000000
-DATA constant37<>+56(SB)/8, $0xbf000000bf000000
+DATA constant37<>+0(SB)/8, $0x3638ef1d3638ef1d
+DATA constant37<>+8(SB)/8, $0x3638ef1d3638ef1d
+DATA constant37<>+16(SB)/8, $0x3638ef1d3638ef1d
+DATA constant37<>+24(SB)/8, $0x3638ef1d3638ef1d
+DATA constant37<>+32(SB)/8, $0x3638ef1d3638ef1d
+DATA constant37<>+40(SB)/8, $0x3638ef1d3638ef1d
+DATA constant37<>+48(SB)/8, $0x3638ef1d3638ef1d
+DATA constant37<>+56(SB)/8, $0x3638ef1d3638ef1d
 GLOBL constant37<>(SB), RODATA|NOPTR, $64
 
-DATA constant38<>+0(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant38<>+8(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant38<>+16(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant38<>+24(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant38<>+32(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant38<>+40(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant38<>+48(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constant38<>+56(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant38<>+0(SB)/8, $0xb2d7322bb2d7322b
+DATA constant38<>+8(SB)/8, $0xb2d7322bb2d7322b
+DATA constant38<>+16(SB)/8, $0xb2d7322bb2d7322b
+DATA constant38<>+24(SB)/8, $0xb2d7322bb2d7322b
+DATA constant38<>+32(SB)/8, $0xb2d7322bb2d7322b
+DATA constant38<>+40(SB)/8, $0xb2d7322bb2d7322b
+DATA constant38<>+48(SB)/8, $0xb2d7322bb2d7322b
+DATA constant38<>+56(SB)/8, $0xb2d7322bb2d7322b
 GLOBL constant38<>(SB), RODATA|NOPTR, $64
 
-DATA constant39<>+0(SB)/8, $0xbab60b61bab60b61
-DATA constant39<>+8(SB)/8, $0xbab60b61bab60b61
-DATA constant39<>+16(SB)/8, $0xbab60b61bab60b61
-DATA constant39<>+24(SB)/8, $0xbab60b61bab60b61
-DATA constant39<>+32(SB)/8, $0xbab60b61bab60b61
-DATA constant39<>+40(SB)/8, $0xbab60b61bab60b61
-DATA constant39<>+48(SB)/8, $0xbab60b61bab60b61
-DATA constant39<>+56(SB)/8, $0xbab60b61bab60b61
+DATA constant39<>+0(SB)/8, $0xbf000000bf000000
+DATA constant39<>+8(SB)/8, $0xbf000000bf000000
+DATA constant39<>+16(SB)/8, $0xbf000000bf000000
+DATA constant39<>+24(SB)/8, $0xbf000000bf000000
+DATA constant39<>+32(SB)/8, $0xbf000000bf000000
+DATA constant39<>+40(SB)/8, $0xbf000000bf000000
+DATA constant39<>+48(SB)/8, $0xbf000000bf000000
+DATA constant39<>+56(SB)/8, $0xbf000000bf000000
 GLOBL constant39<>(SB), RODATA|NOPTR, $64
 
-DATA constant40<>+0(SB)/8, $0x37d00d0137d00d01
-DATA constant40<>+8(SB)/8, $0x37d00d0137d00d01
-DATA constant40<>+16(SB)/8, $0x37d00d0137d00d01
-DATA constant40<>+24(SB)/8, $0x37d00d0137d00d01
-DATA constant40<>+32(SB)/8, $0x37d00d0137d00d01
-DATA constant40<>+40(SB)/8, $0x37d00d0137d00d01
-DATA constant40<>+48(SB)/8, $0x37d00d0137d00d01
-DATA constant40<>+56(SB)/8, $0x37d00d0137d00d01
+DATA constant40<>+0(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant40<>+8(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant40<>+16(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant40<>+24(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant40<>+32(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant40<>+40(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant40<>+48(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constant40<>+56(SB)/8, $0x3d2aaaab3d2aaaab
 GLOBL constant40<>(SB), RODATA|NOPTR, $64
 
-DATA constant41<>+0(SB)/8, $0xb493f27eb493f27e
-DATA constant41<>+8(SB)/8, $0xb493f27eb493f27e
-DATA constant41<>+16(SB)/8, $0xb493f27eb493f27e
-DATA constant41<>+24(SB)/8, $0xb493f27eb493f27e
-DATA constant41<>+32(SB)/8, $0xb493f27eb493f27e
-DATA constant41<>+40(SB)/8, $0xb493f27eb493f27e
-DATA constant41<>+48(SB)/8, $0xb493f27eb493f27e
-DATA constant41<>+56(SB)/8, $0xb493f27eb493f27e
+DATA constant41<>+0(SB)/8, $0xbab60b61bab60b61
+DATA constant41<>+8(SB)/8, $0xbab60b61bab60b61
+DATA constant41<>+16(SB)/8, $0xbab60b61bab60b61
+DATA constant41<>+24(SB)/8, $0xbab60b61bab60b61
+DATA constant41<>+32(SB)/8, $0xbab60b61bab60b61
+DATA constant41<>+40(SB)/8, $0xbab60b61bab60b61
+DATA constant41<>+48(SB)/8, $0xbab60b61bab60b61
+DATA constant41<>+56(SB)/8, $0xbab60b61bab60b61
 GLOBL constant41<>(SB), RODATA|NOPTR, $64
 
-DATA constant42<>+0(SB)/8, $0x310f76c7310f76c7
-DATA constant42<>+8(SB)/8, $0x310f76c7310f76c7
-DATA constant42<>+16(SB)/8, $0x310f76c7310f76c7
-DATA constant42<>+24(SB)/8, $0x310f76c7310f76c7
-DATA constant42<>+32(SB)/8, $0x310f76c7310f76c7
-DATA constant42<>+40(SB)/8, $0x310f76c7310f76c7
-DATA constant42<>+48(SB)/8, $0x310f76c7310f76c7
-DATA constant42<>+56(SB)/8, $0x310f76c7310f76c7
+DATA constant42<>+0(SB)/8, $0x37d00d0137d00d01
+DATA constant42<>+8(SB)/8, $0x37d00d0137d00d01
+DATA constant42<>+16(SB)/8, $0x37d00d0137d00d01
+DATA constant42<>+24(SB)/8, $0x37d00d0137d00d01
+DATA constant42<>+32(SB)/8, $0x37d00d0137d00d01
+DATA constant42<>+40(SB)/8, $0x37d00d0137d00d01
+DATA constant42<>+48(SB)/8, $0x37d00d0137d00d01
+DATA constant42<>+56(SB)/8, $0x37d00d0137d00d01
 GLOBL constant42<>(SB), RODATA|NOPTR, $64
 
-DATA constant43<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA constant43<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA constant43<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA constant43<>+24(SB)/8, $0x1e3ce5081e3ce508
-DATA constant43<>+32(SB)/8, $0x1e3ce5081e3ce508
-DATA constant43<>+40(SB)/8, $0x1e3ce5081e3ce508
-DATA constant43<>+48(SB)/8, $0x1e3ce5081e3ce508
-DATA constant43<>+56(SB)/8, $0x1e3ce5081e3ce508
+DATA constant43<>+0(SB)/8, $0xb493f27eb493f27e
+DATA constant43<>+8(SB)/8, $0xb493f27eb493f27e
+DATA constant43<>+16(SB)/8, $0xb493f27eb493f27e
+DATA constant43<>+24(SB)/8, $0xb493f27eb493f27e
+DATA constant43<>+32(SB)/8, $0xb493f27eb493f27e
+DATA constant43<>+40(SB)/8, $0xb493f27eb493f27e
+DATA constant43<>+48(SB)/8, $0xb493f27eb493f27e
+DATA constant43<>+56(SB)/8, $0xb493f27eb493f27e
 GLOBL constant43<>(SB), RODATA|NOPTR, $64
+
+DATA constant44<>+0(SB)/8, $0x310f76c7310f76c7
+DATA constant44<>+8(SB)/8, $0x310f76c7310f76c7
+DATA constant44<>+16(SB)/8, $0x310f76c7310f76c7
+DATA constant44<>+24(SB)/8, $0x310f76c7310f76c7
+DATA constant44<>+32(SB)/8, $0x310f76c7310f76c7
+DATA constant44<>+40(SB)/8, $0x310f76c7310f76c7
+DATA constant44<>+48(SB)/8, $0x310f76c7310f76c7
+DATA constant44<>+56(SB)/8, $0x310f76c7310f76c7
+GLOBL constant44<>(SB), RODATA|NOPTR, $64
+
+DATA constant45<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA constant45<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA constant45<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA constant45<>+24(SB)/8, $0x1e3ce5081e3ce508
+DATA constant45<>+32(SB)/8, $0x1e3ce5081e3ce508
+DATA constant45<>+40(SB)/8, $0x1e3ce5081e3ce508
+DATA constant45<>+48(SB)/8, $0x1e3ce5081e3ce508
+DATA constant45<>+56(SB)/8, $0x1e3ce5081e3ce508
+GLOBL constant45<>(SB), RODATA|NOPTR, $64
 
 // func ikStartAimAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -17681,8 +17941,8 @@ TEXT ·ikStartAimAVX2(SB), NOSPLIT, $0-8
 	VSQRTPS      Y14, Y15
 	VDIVPS       Y15, Y2, Y7
 	VSUBPS       constant1<>+0(SB), Y7, Y4
-	VCMPPS       $0x1a, constant16<>+0(SB), Y4, Y0
-	VMULPS       constant44<>+0(SB), Y4, Y10
+	VCMPPS       $0x1a, constant18<>+0(SB), Y4, Y0
+	VMULPS       constant46<>+0(SB), Y4, Y10
 	VMINPS       constant1<>+0(SB), Y10, Y1
 	VMOVUPS      (BX), Y12
 	VMULPS       Y1, Y12, Y11
@@ -17693,7 +17953,7 @@ TEXT ·ikStartAimAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      Y3, 416(BX)
 	VMOVUPS      Y13, 448(BX)
 	VMOVUPS      Y5, 480(BX)
-	VMOVUPS      constant16<>+0(SB), Y12
+	VMOVUPS      constant18<>+0(SB), Y12
 	VMOVUPS      Y12, 512(BX)
 	VMOVUPS      constant1<>+0(SB), Y14
 	VMOVUPS      Y14, 544(BX)
@@ -17703,15 +17963,15 @@ TEXT ·ikStartAimAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant44<>+0(SB)/8, $0x4120000041200000
-DATA constant44<>+8(SB)/8, $0x4120000041200000
-DATA constant44<>+16(SB)/8, $0x4120000041200000
-DATA constant44<>+24(SB)/8, $0x4120000041200000
-DATA constant44<>+32(SB)/8, $0x4120000041200000
-DATA constant44<>+40(SB)/8, $0x4120000041200000
-DATA constant44<>+48(SB)/8, $0x4120000041200000
-DATA constant44<>+56(SB)/8, $0x4120000041200000
-GLOBL constant44<>(SB), RODATA|NOPTR, $64
+DATA constant46<>+0(SB)/8, $0x4120000041200000
+DATA constant46<>+8(SB)/8, $0x4120000041200000
+DATA constant46<>+16(SB)/8, $0x4120000041200000
+DATA constant46<>+24(SB)/8, $0x4120000041200000
+DATA constant46<>+32(SB)/8, $0x4120000041200000
+DATA constant46<>+40(SB)/8, $0x4120000041200000
+DATA constant46<>+48(SB)/8, $0x4120000041200000
+DATA constant46<>+56(SB)/8, $0x4120000041200000
+GLOBL constant46<>(SB), RODATA|NOPTR, $64
 
 // func ikAimAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -17748,7 +18008,7 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VSQRTPS      Y13, Y4
 	VMOVUPS      constant1<>+0(SB), Y6
 	VADDPS       Y4, Y6, Y8
-	VMULPS       constant45<>+0(SB), Y8, Y10
+	VMULPS       constant47<>+0(SB), Y8, Y10
 	VCMPPS       $0x1a, Y10, Y2, Y15
 	VFMADD231PS  416(DX), Y2, Y1
 	VFMADD231PS  448(DX), Y2, Y3
@@ -17789,13 +18049,13 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y1, Y7, Y8
 	VMULPS       Y3, Y7, Y1
 	VMINPS       Y10, Y6, Y3
-	VMULPS       constant46<>+0(SB), Y12, Y7
+	VMULPS       constant48<>+0(SB), Y12, Y7
 	VCMPPS       $0x1a, Y7, Y3, Y12
 	VORPS        Y12, Y15, Y3
 	VMULPS       Y5, Y2, Y7
 	VFMADD231PS  Y8, Y14, Y7
 	VFMADD231PS  Y1, Y4, Y7
-	VCMPPS       $0x1a, constant47<>+0(SB), Y7, Y15
+	VCMPPS       $0x1a, constant49<>+0(SB), Y7, Y15
 	VORPS        Y15, Y3, Y12
 	VMULPS       Y1, Y14, Y3
 	VFNMADD231PS Y8, Y4, Y3
@@ -17806,8 +18066,8 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       512(DX), Y3, Y8
 	VFMADD231PS  544(DX), Y15, Y8
 	VFMADD231PS  576(DX), Y1, Y8
-	VANDPS       constant21<>+0(SB), Y8, Y5
-	VANDPS       constant21<>+0(SB), Y7, Y3
+	VANDPS       constant23<>+0(SB), Y8, Y5
+	VANDPS       constant23<>+0(SB), Y7, Y3
 	VMINPS       Y3, Y5, Y15
 	VMAXPS       Y3, Y5, Y1
 	VMOVUPS      Y12, 736(DX)
@@ -17815,16 +18075,16 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VDIVPS       Y12, Y15, Y1
 	VMULPS       Y1, Y1, Y15
 	VMOVUPS      constant1<>+0(SB), Y12
-	VFMADD231PS  constant22<>+0(SB), Y15, Y12
+	VFMADD231PS  constant24<>+0(SB), Y15, Y12
 	VMOVUPS      Y9, 768(DX)
-	VMOVUPS      constant23<>+0(SB), Y9
-	VFMADD231PS  constant24<>+0(SB), Y15, Y9
+	VMOVUPS      constant25<>+0(SB), Y9
+	VFMADD231PS  constant26<>+0(SB), Y15, Y9
 	VMOVUPS      Y11, 800(DX)
-	VMOVUPS      constant25<>+0(SB), Y11
-	VFMADD231PS  constant26<>+0(SB), Y15, Y11
+	VMOVUPS      constant27<>+0(SB), Y11
+	VFMADD231PS  constant28<>+0(SB), Y15, Y11
 	VMOVUPS      Y2, 832(DX)
-	VMOVUPS      constant27<>+0(SB), Y2
-	VFMADD231PS  constant28<>+0(SB), Y15, Y2
+	VMOVUPS      constant29<>+0(SB), Y2
+	VFMADD231PS  constant30<>+0(SB), Y15, Y2
 	VMOVUPS      Y4, 864(DX)
 	VMULPS       Y15, Y15, Y4
 	VFMADD231PS  Y9, Y4, Y12
@@ -17832,13 +18092,13 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y4, Y4, Y15
 	VFMADD231PS  Y11, Y15, Y12
 	VMULPS       Y15, Y15, Y9
-	VFMADD231PS  constant29<>+0(SB), Y9, Y12
+	VFMADD231PS  constant31<>+0(SB), Y9, Y12
 	VMULPS       Y12, Y1, Y2
 	VSUBPS       Y5, Y3, Y4
-	VMOVUPS      constant30<>+0(SB), Y11
+	VMOVUPS      constant32<>+0(SB), Y11
 	VSUBPS       Y2, Y11, Y15
 	VBLENDVPS    Y4, Y15, Y2, Y9
-	VMOVUPS      constant31<>+0(SB), Y1
+	VMOVUPS      constant33<>+0(SB), Y1
 	VSUBPS       Y9, Y1, Y12
 	VBLENDVPS    Y7, Y12, Y9, Y5
 	VANDPS       constant6<>+0(SB), Y8, Y3
@@ -17847,34 +18107,34 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VFNMADD231PS Y10, Y0, Y2
 	VMULPS       Y6, Y10, Y4
 	VFMADD231PS  Y0, Y13, Y4
-	VANDPS       constant21<>+0(SB), Y2, Y15
-	VANDPS       constant21<>+0(SB), Y4, Y1
+	VANDPS       constant23<>+0(SB), Y2, Y15
+	VANDPS       constant23<>+0(SB), Y4, Y1
 	VMINPS       Y1, Y15, Y7
 	VMAXPS       Y1, Y15, Y9
 	VMAXPS       constant11<>+0(SB), Y9, Y12
 	VDIVPS       Y12, Y7, Y8
 	VMULPS       Y8, Y8, Y5
 	VMOVUPS      constant1<>+0(SB), Y3
-	VFMADD231PS  constant22<>+0(SB), Y5, Y3
-	VMOVUPS      constant23<>+0(SB), Y6
-	VFMADD231PS  constant24<>+0(SB), Y5, Y6
-	VMOVUPS      constant25<>+0(SB), Y10
-	VFMADD231PS  constant26<>+0(SB), Y5, Y10
-	VMOVUPS      constant27<>+0(SB), Y0
-	VFMADD231PS  constant28<>+0(SB), Y5, Y0
+	VFMADD231PS  constant24<>+0(SB), Y5, Y3
+	VMOVUPS      constant25<>+0(SB), Y6
+	VFMADD231PS  constant26<>+0(SB), Y5, Y6
+	VMOVUPS      constant27<>+0(SB), Y10
+	VFMADD231PS  constant28<>+0(SB), Y5, Y10
+	VMOVUPS      constant29<>+0(SB), Y0
+	VFMADD231PS  constant30<>+0(SB), Y5, Y0
 	VMULPS       Y5, Y5, Y13
 	VFMADD231PS  Y6, Y13, Y3
 	VFMADD231PS  Y0, Y13, Y10
 	VMULPS       Y13, Y13, Y9
 	VFMADD231PS  Y10, Y9, Y3
 	VMULPS       Y9, Y9, Y7
-	VFMADD231PS  constant29<>+0(SB), Y7, Y3
+	VFMADD231PS  constant31<>+0(SB), Y7, Y3
 	VMULPS       Y3, Y8, Y12
 	VSUBPS       Y15, Y1, Y5
-	VMOVUPS      constant30<>+0(SB), Y6
+	VMOVUPS      constant32<>+0(SB), Y6
 	VSUBPS       Y12, Y6, Y0
 	VBLENDVPS    Y5, Y0, Y12, Y13
-	VMOVUPS      constant31<>+0(SB), Y10
+	VMOVUPS      constant33<>+0(SB), Y10
 	VSUBPS       Y13, Y10, Y9
 	VBLENDVPS    Y4, Y9, Y13, Y7
 	VANDPS       constant6<>+0(SB), Y2, Y8
@@ -17889,25 +18149,25 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       constant8<>+0(SB), Y0, Y10
 	VMULPS       Y10, Y10, Y4
 	VMOVUPS      constant1<>+0(SB), Y13
-	VFMADD231PS  constant32<>+0(SB), Y4, Y13
-	VMOVUPS      constant33<>+0(SB), Y9
-	VFMADD231PS  constant34<>+0(SB), Y4, Y9
-	VMOVUPS      constant35<>+0(SB), Y2
-	VFMADD231PS  constant36<>+0(SB), Y4, Y2
+	VFMADD231PS  constant34<>+0(SB), Y4, Y13
+	VMOVUPS      constant35<>+0(SB), Y9
+	VFMADD231PS  constant36<>+0(SB), Y4, Y9
+	VMOVUPS      constant37<>+0(SB), Y2
+	VFMADD231PS  constant38<>+0(SB), Y4, Y2
 	VMULPS       Y4, Y4, Y7
 	VFMADD231PS  Y9, Y7, Y13
 	VMULPS       Y7, Y7, Y8
 	VFMADD231PS  Y2, Y8, Y13
 	VMULPS       Y13, Y10, Y15
 	VMOVUPS      constant1<>+0(SB), Y1
-	VFMADD231PS  constant37<>+0(SB), Y4, Y1
-	VMOVUPS      constant38<>+0(SB), Y6
-	VFMADD231PS  constant39<>+0(SB), Y4, Y6
-	VMOVUPS      constant40<>+0(SB), Y12
-	VFMADD231PS  constant41<>+0(SB), Y4, Y12
+	VFMADD231PS  constant39<>+0(SB), Y4, Y1
+	VMOVUPS      constant40<>+0(SB), Y6
+	VFMADD231PS  constant41<>+0(SB), Y4, Y6
+	VMOVUPS      constant42<>+0(SB), Y12
+	VFMADD231PS  constant43<>+0(SB), Y4, Y12
 	VMULPS       Y4, Y4, Y11
 	VFMADD231PS  Y6, Y11, Y1
-	VFMADD231PS  constant42<>+0(SB), Y11, Y12
+	VFMADD231PS  constant44<>+0(SB), Y11, Y12
 	VMULPS       Y11, Y11, Y0
 	VFMADD231PS  Y12, Y0, Y1
 	VMULPS       512(DX), Y15, Y9
@@ -17925,25 +18185,25 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VMULPS       constant8<>+0(SB), Y11, Y12
 	VMULPS       Y12, Y12, Y0
 	VMOVUPS      constant1<>+0(SB), Y15
-	VFMADD231PS  constant32<>+0(SB), Y0, Y15
-	VMOVUPS      constant33<>+0(SB), Y10
-	VFMADD231PS  constant34<>+0(SB), Y0, Y10
-	VMOVUPS      constant35<>+0(SB), Y4
-	VFMADD231PS  constant36<>+0(SB), Y0, Y4
+	VFMADD231PS  constant34<>+0(SB), Y0, Y15
+	VMOVUPS      constant35<>+0(SB), Y10
+	VFMADD231PS  constant36<>+0(SB), Y0, Y10
+	VMOVUPS      constant37<>+0(SB), Y4
+	VFMADD231PS  constant38<>+0(SB), Y0, Y4
 	VMULPS       Y0, Y0, Y14
 	VFMADD231PS  Y10, Y14, Y15
 	VMULPS       Y14, Y14, Y3
 	VFMADD231PS  Y4, Y3, Y15
 	VMULPS       Y15, Y12, Y5
 	VMOVUPS      constant1<>+0(SB), Y11
-	VFMADD231PS  constant37<>+0(SB), Y0, Y11
-	VMOVUPS      constant38<>+0(SB), Y10
-	VFMADD231PS  constant39<>+0(SB), Y0, Y10
-	VMOVUPS      constant40<>+0(SB), Y14
-	VFMADD231PS  constant41<>+0(SB), Y0, Y14
+	VFMADD231PS  constant39<>+0(SB), Y0, Y11
+	VMOVUPS      constant40<>+0(SB), Y10
+	VFMADD231PS  constant41<>+0(SB), Y0, Y10
+	VMOVUPS      constant42<>+0(SB), Y14
+	VFMADD231PS  constant43<>+0(SB), Y0, Y14
 	VMULPS       Y0, Y0, Y4
 	VFMADD231PS  Y10, Y4, Y11
-	VFMADD231PS  constant42<>+0(SB), Y4, Y14
+	VFMADD231PS  constant44<>+0(SB), Y4, Y14
 	VMULPS       Y4, Y4, Y3
 	VFMADD231PS  Y14, Y3, Y11
 	VMULPS       Y8, Y5, Y12
@@ -18037,35 +18297,35 @@ TEXT ·ikAimAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant45<>+0(SB)/8, $0x3a83126f3a83126f
-DATA constant45<>+8(SB)/8, $0x3a83126f3a83126f
-DATA constant45<>+16(SB)/8, $0x3a83126f3a83126f
-DATA constant45<>+24(SB)/8, $0x3a83126f3a83126f
-DATA constant45<>+32(SB)/8, $0x3a83126f3a83126f
-DATA constant45<>+40(SB)/8, $0x3a83126f3a83126f
-DATA constant45<>+48(SB)/8, $0x3a83126f3a83126f
-DATA constant45<>+56(SB)/8, $0x3a83126f3a83126f
-GLOBL constant45<>(SB), RODATA|NOPTR, $64
-
-DATA constant46<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA constant46<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA constant46<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA constant46<>+24(SB)/8, $0x3c23d70a3c23d70a
-DATA constant46<>+32(SB)/8, $0x3c23d70a3c23d70a
-DATA constant46<>+40(SB)/8, $0x3c23d70a3c23d70a
-DATA constant46<>+48(SB)/8, $0x3c23d70a3c23d70a
-DATA constant46<>+56(SB)/8, $0x3c23d70a3c23d70a
-GLOBL constant46<>(SB), RODATA|NOPTR, $64
-
-DATA constant47<>+0(SB)/8, $0xbf7ff972bf7ff972
-DATA constant47<>+8(SB)/8, $0xbf7ff972bf7ff972
-DATA constant47<>+16(SB)/8, $0xbf7ff972bf7ff972
-DATA constant47<>+24(SB)/8, $0xbf7ff972bf7ff972
-DATA constant47<>+32(SB)/8, $0xbf7ff972bf7ff972
-DATA constant47<>+40(SB)/8, $0xbf7ff972bf7ff972
-DATA constant47<>+48(SB)/8, $0xbf7ff972bf7ff972
-DATA constant47<>+56(SB)/8, $0xbf7ff972bf7ff972
+DATA constant47<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant47<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant47<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant47<>+24(SB)/8, $0x3a83126f3a83126f
+DATA constant47<>+32(SB)/8, $0x3a83126f3a83126f
+DATA constant47<>+40(SB)/8, $0x3a83126f3a83126f
+DATA constant47<>+48(SB)/8, $0x3a83126f3a83126f
+DATA constant47<>+56(SB)/8, $0x3a83126f3a83126f
 GLOBL constant47<>(SB), RODATA|NOPTR, $64
+
+DATA constant48<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA constant48<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA constant48<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA constant48<>+24(SB)/8, $0x3c23d70a3c23d70a
+DATA constant48<>+32(SB)/8, $0x3c23d70a3c23d70a
+DATA constant48<>+40(SB)/8, $0x3c23d70a3c23d70a
+DATA constant48<>+48(SB)/8, $0x3c23d70a3c23d70a
+DATA constant48<>+56(SB)/8, $0x3c23d70a3c23d70a
+GLOBL constant48<>(SB), RODATA|NOPTR, $64
+
+DATA constant49<>+0(SB)/8, $0xbf7ff972bf7ff972
+DATA constant49<>+8(SB)/8, $0xbf7ff972bf7ff972
+DATA constant49<>+16(SB)/8, $0xbf7ff972bf7ff972
+DATA constant49<>+24(SB)/8, $0xbf7ff972bf7ff972
+DATA constant49<>+32(SB)/8, $0xbf7ff972bf7ff972
+DATA constant49<>+40(SB)/8, $0xbf7ff972bf7ff972
+DATA constant49<>+48(SB)/8, $0xbf7ff972bf7ff972
+DATA constant49<>+56(SB)/8, $0xbf7ff972bf7ff972
+GLOBL constant49<>(SB), RODATA|NOPTR, $64
 
 // func ikTwoBoneAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -18145,7 +18405,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      Y8, 800(DI)
 	VMINPS       Y3, Y15, Y8
 	VMINPS       Y14, Y8, Y3
-	VMULPS       constant46<>+0(SB), Y0, Y15
+	VMULPS       constant48<>+0(SB), Y0, Y15
 	VCMPPS       $0x1a, Y15, Y3, Y8
 	VMOVUPS      192(SI), Y3
 	VMULPS       Y3, Y3, Y15
@@ -18157,7 +18417,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y14, Y14, Y15
 	VMOVUPS      Y0, 896(DI)
 	VSQRTPS      Y15, Y0
-	VCMPPS       $0x1a, constant16<>+0(SB), Y0, Y15
+	VCMPPS       $0x1a, constant18<>+0(SB), Y0, Y15
 	VMOVUPS      Y2, 928(DI)
 	VMULPS       Y13, Y11, Y2
 	VFNMADD231PS Y9, Y12, Y2
@@ -18219,7 +18479,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y5, Y2, Y6
 	VMULPS       Y11, Y2, Y1
 	VMULPS       Y3, Y2, Y8
-	VMULPS       constant48<>+0(SB), Y12, Y13
+	VMULPS       constant50<>+0(SB), Y12, Y13
 	VCMPPS       $0x1a, Y13, Y14, Y9
 	VMOVUPS      1152(DI), Y0
 	VORPS        Y9, Y0, Y15
@@ -18230,7 +18490,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      160(SI), Y5
 	VFMADD231PS  Y5, Y5, Y10
 	VSQRTPS      Y10, Y11
-	VCMPPS       $0x1a, constant16<>+0(SB), Y11, Y3
+	VCMPPS       $0x1a, constant18<>+0(SB), Y11, Y3
 	VMOVUPS      1088(DI), Y2
 	VMULPS       1120(DI), Y2, Y12
 	VMOVUPS      736(DI), Y14
@@ -18245,7 +18505,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  1120(DI), Y14, Y10
 	VMOVUPS      Y11, 1152(DI)
 	VADDPS       constant1<>+0(SB), Y10, Y11
-	VCMPPS       $0x1a, constant49<>+0(SB), Y11, Y10
+	VCMPPS       $0x1a, constant51<>+0(SB), Y11, Y10
 	VORPS        Y10, Y15, Y5
 	VMULPS       Y8, Y2, Y15
 	VFNMADD231PS Y1, Y14, Y15
@@ -18297,13 +18557,13 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y2, Y1, Y4
 	VMULPS       Y13, Y1, Y15
 	VMULPS       Y11, Y1, Y10
-	VMULPS       constant46<>+0(SB), Y14, Y9
+	VMULPS       constant48<>+0(SB), Y14, Y9
 	VCMPPS       $0x1a, Y9, Y12, Y3
 	VORPS        Y3, Y5, Y6
 	VMOVUPS      864(DI), Y8
 	VMINPS       896(DI), Y8, Y0
 	VMOVUPS      768(DI), Y7
-	VANDPS       constant21<>+0(SB), Y7, Y2
+	VANDPS       constant23<>+0(SB), Y7, Y2
 	VMAXPS       Y2, Y0, Y13
 	VMOVUPS      constant8<>+0(SB), Y11
 	VDIVPS       Y13, Y11, Y1
@@ -18360,7 +18620,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y5, Y1, Y7
 	VFMADD231PS  Y14, Y13, Y7
 	VADDPS       constant1<>+0(SB), Y7, Y12
-	VCMPPS       $0x1a, constant49<>+0(SB), Y12, Y2
+	VCMPPS       $0x1a, constant51<>+0(SB), Y12, Y2
 	VORPS        Y2, Y6, Y5
 	VMULPS       736(DI), Y9, Y1
 	VFNMADD231PS 704(DI), Y8, Y1
@@ -18403,7 +18663,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y2, Y7, Y4
 	VFMADD231PS  Y0, Y11, Y4
 	VADDPS       constant1<>+0(SB), Y4, Y15
-	VCMPPS       $0x1a, constant49<>+0(SB), Y15, Y6
+	VCMPPS       $0x1a, constant51<>+0(SB), Y15, Y6
 	VORPS        Y6, Y5, Y14
 	VMULPS       Y8, Y1, Y7
 	VFNMADD231PS Y9, Y10, Y7
@@ -18471,7 +18731,7 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y10, Y15, Y5
 	VFMADD231PS  Y7, Y2, Y5
 	VADDPS       constant1<>+0(SB), Y5, Y4
-	VCMPPS       $0x1a, constant49<>+0(SB), Y4, Y6
+	VCMPPS       $0x1a, constant51<>+0(SB), Y4, Y6
 	VORPS        Y6, Y14, Y11
 	VMOVUPS      Y13, 288(SI)
 	VMOVUPS      Y9, 320(SI)
@@ -18486,25 +18746,25 @@ TEXT ·ikTwoBoneAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant48<>+0(SB)/8, $0x3b03126f3b03126f
-DATA constant48<>+8(SB)/8, $0x3b03126f3b03126f
-DATA constant48<>+16(SB)/8, $0x3b03126f3b03126f
-DATA constant48<>+24(SB)/8, $0x3b03126f3b03126f
-DATA constant48<>+32(SB)/8, $0x3b03126f3b03126f
-DATA constant48<>+40(SB)/8, $0x3b03126f3b03126f
-DATA constant48<>+48(SB)/8, $0x3b03126f3b03126f
-DATA constant48<>+56(SB)/8, $0x3b03126f3b03126f
-GLOBL constant48<>(SB), RODATA|NOPTR, $64
+DATA constant50<>+0(SB)/8, $0x3b03126f3b03126f
+DATA constant50<>+8(SB)/8, $0x3b03126f3b03126f
+DATA constant50<>+16(SB)/8, $0x3b03126f3b03126f
+DATA constant50<>+24(SB)/8, $0x3b03126f3b03126f
+DATA constant50<>+32(SB)/8, $0x3b03126f3b03126f
+DATA constant50<>+40(SB)/8, $0x3b03126f3b03126f
+DATA constant50<>+48(SB)/8, $0x3b03126f3b03126f
+DATA constant50<>+56(SB)/8, $0x3b03126f3b03126f
+GLOBL constant50<>(SB), RODATA|NOPTR, $64
 
-DATA constant49<>+0(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant49<>+8(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant49<>+16(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant49<>+24(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant49<>+32(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant49<>+40(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant49<>+48(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constant49<>+56(SB)/8, $0x3ca3d70a3ca3d70a
-GLOBL constant49<>(SB), RODATA|NOPTR, $64
+DATA constant51<>+0(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant51<>+8(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant51<>+16(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant51<>+24(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant51<>+32(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant51<>+40(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant51<>+48(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constant51<>+56(SB)/8, $0x3ca3d70a3ca3d70a
+GLOBL constant51<>(SB), RODATA|NOPTR, $64
 
 // func ikTwoBonePairAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -18600,7 +18860,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      Y4, 800(CX)
 	VMINPS       Y6, Y11, Y4
 	VMINPS       Y13, Y4, Y6
-	VMULPS       constant46<>+0(SB), Y0, Y11
+	VMULPS       constant48<>+0(SB), Y0, Y11
 	VCMPPS       $0x1a, Y11, Y6, Y4
 	VMOVUPS      192(DX), X6
 	VINSERTF128  $0x01, 192(BX), Y6, Y6
@@ -18615,7 +18875,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y10, Y10, Y9
 	VMOVUPS      Y13, 896(CX)
 	VSQRTPS      Y9, Y13
-	VCMPPS       $0x1a, constant16<>+0(SB), Y13, Y9
+	VCMPPS       $0x1a, constant18<>+0(SB), Y13, Y9
 	VMOVUPS      Y0, 928(CX)
 	VMULPS       Y8, Y14, Y0
 	VFNMADD231PS Y7, Y15, Y0
@@ -18682,7 +18942,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y7, Y0, Y15
 	VMULPS       Y2, Y0, Y1
 	VMULPS       Y6, Y0, Y5
-	VMULPS       constant48<>+0(SB), Y14, Y8
+	VMULPS       constant50<>+0(SB), Y14, Y8
 	VCMPPS       $0x1a, Y8, Y10, Y4
 	VMOVUPS      1184(CX), Y13
 	VORPS        Y4, Y13, Y9
@@ -18696,7 +18956,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y3, Y3, Y7
 	VFMADD231PS  Y12, Y12, Y7
 	VSQRTPS      Y7, Y2
-	VCMPPS       $0x1a, constant16<>+0(SB), Y2, Y6
+	VCMPPS       $0x1a, constant18<>+0(SB), Y2, Y6
 	VMOVUPS      1120(CX), Y0
 	VMULPS       1152(CX), Y0, Y14
 	VMOVUPS      768(CX), Y10
@@ -18711,7 +18971,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  1152(CX), Y10, Y7
 	VMOVUPS      Y2, 1184(CX)
 	VADDPS       constant1<>+0(SB), Y7, Y2
-	VCMPPS       $0x1a, constant49<>+0(SB), Y2, Y7
+	VCMPPS       $0x1a, constant51<>+0(SB), Y2, Y7
 	VMOVUPS      Y12, 1280(CX)
 	VORPS        Y7, Y9, Y12
 	VMULPS       Y5, Y0, Y9
@@ -18764,13 +19024,13 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y0, Y1, Y3
 	VMULPS       Y8, Y1, Y9
 	VMULPS       Y2, Y1, Y7
-	VMULPS       constant46<>+0(SB), Y10, Y4
+	VMULPS       constant48<>+0(SB), Y10, Y4
 	VCMPPS       $0x1a, Y4, Y14, Y6
 	VORPS        Y6, Y12, Y15
 	VMOVUPS      896(CX), Y5
 	VMINPS       928(CX), Y5, Y13
 	VMOVUPS      864(CX), Y11
-	VANDPS       constant21<>+0(SB), Y11, Y0
+	VANDPS       constant23<>+0(SB), Y11, Y0
 	VMAXPS       Y0, Y13, Y8
 	VMOVUPS      constant8<>+0(SB), Y2
 	VDIVPS       Y8, Y2, Y1
@@ -18827,7 +19087,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y12, Y1, Y11
 	VFMADD231PS  Y10, Y8, Y11
 	VADDPS       constant1<>+0(SB), Y11, Y14
-	VCMPPS       $0x1a, constant49<>+0(SB), Y14, Y0
+	VCMPPS       $0x1a, constant51<>+0(SB), Y14, Y0
 	VORPS        Y0, Y15, Y12
 	VMULPS       768(CX), Y4, Y1
 	VFNMADD231PS 736(CX), Y5, Y1
@@ -18870,7 +19130,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y0, Y11, Y3
 	VFMADD231PS  Y13, Y2, Y3
 	VADDPS       constant1<>+0(SB), Y3, Y9
-	VCMPPS       $0x1a, constant49<>+0(SB), Y9, Y15
+	VCMPPS       $0x1a, constant51<>+0(SB), Y9, Y15
 	VORPS        Y15, Y12, Y10
 	VMULPS       Y5, Y1, Y11
 	VFNMADD231PS Y4, Y7, Y11
@@ -18938,7 +19198,7 @@ TEXT ·ikTwoBonePairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y7, Y9, Y12
 	VFMADD231PS  Y11, Y0, Y12
 	VADDPS       constant1<>+0(SB), Y12, Y3
-	VCMPPS       $0x1a, constant49<>+0(SB), Y3, Y15
+	VCMPPS       $0x1a, constant51<>+0(SB), Y3, Y15
 	VORPS        Y15, Y10, Y2
 	VMOVUPS      X8, 288(DX)
 	VEXTRACTF128 $0x01, Y8, 288(BX)
@@ -18991,7 +19251,7 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y13, Y13, Y14
 	VSQRTPS      Y14, Y15
 	VADDPS       Y15, Y7, Y1
-	VMULPS       constant50<>+0(SB), Y1, Y3
+	VMULPS       constant52<>+0(SB), Y1, Y3
 	VSUBPS       448(DX), Y8, Y5
 	VSUBPS       480(DX), Y10, Y6
 	VSUBPS       512(DX), Y12, Y0
@@ -19004,7 +19264,7 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VADDPS       576(AX), Y10, Y13
 	VADDPS       608(AX), Y12, Y14
 	VMOVUPS      640(CX), Y7
-	VCMPPS       $0x1a, constant16<>+0(SB), Y7, Y15
+	VCMPPS       $0x1a, constant18<>+0(SB), Y7, Y15
 	VMULPS       constant8<>+0(SB), Y1, Y5
 	VBLENDVPS    Y15, Y5, Y7, Y6
 	VMOVUPS      736(AX), Y0
@@ -19020,10 +19280,10 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VMAXPS       constant11<>+0(SB), Y15, Y5
 	VMOVUPS      constant1<>+0(SB), Y0
 	VDIVPS       Y5, Y0, Y6
-	VCMPPS       $0x1a, constant16<>+0(SB), Y15, Y2
-	VANDPS       constant21<>+0(SB), Y15, Y3
+	VCMPPS       $0x1a, constant18<>+0(SB), Y15, Y2
+	VANDPS       constant23<>+0(SB), Y15, Y3
 	VMOVUPS      672(AX), Y4
-	VANDPS       constant21<>+0(SB), Y4, Y12
+	VANDPS       constant23<>+0(SB), Y4, Y12
 	VMINPS       Y12, Y3, Y5
 	VMAXPS       Y12, Y3, Y0
 	VMOVUPS      Y1, 704(CX)
@@ -19031,16 +19291,16 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VDIVPS       Y1, Y5, Y0
 	VMULPS       Y0, Y0, Y5
 	VMOVUPS      constant1<>+0(SB), Y1
-	VFMADD231PS  constant22<>+0(SB), Y5, Y1
+	VFMADD231PS  constant24<>+0(SB), Y5, Y1
 	VMOVUPS      Y9, 736(CX)
-	VMOVUPS      constant23<>+0(SB), Y9
-	VFMADD231PS  constant24<>+0(SB), Y5, Y9
+	VMOVUPS      constant25<>+0(SB), Y9
+	VFMADD231PS  constant26<>+0(SB), Y5, Y9
 	VMOVUPS      Y14, 768(CX)
-	VMOVUPS      constant25<>+0(SB), Y14
-	VFMADD231PS  constant26<>+0(SB), Y5, Y14
+	VMOVUPS      constant27<>+0(SB), Y14
+	VFMADD231PS  constant28<>+0(SB), Y5, Y14
 	VMOVUPS      Y8, 800(CX)
-	VMOVUPS      constant27<>+0(SB), Y8
-	VFMADD231PS  constant28<>+0(SB), Y5, Y8
+	VMOVUPS      constant29<>+0(SB), Y8
+	VFMADD231PS  constant30<>+0(SB), Y5, Y8
 	VMOVUPS      Y11, 832(CX)
 	VMULPS       Y5, Y5, Y11
 	VFMADD231PS  Y9, Y11, Y1
@@ -19048,19 +19308,19 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y11, Y11, Y5
 	VFMADD231PS  Y14, Y5, Y1
 	VMULPS       Y5, Y5, Y9
-	VFMADD231PS  constant29<>+0(SB), Y9, Y1
+	VFMADD231PS  constant31<>+0(SB), Y9, Y1
 	VMULPS       Y1, Y0, Y8
 	VSUBPS       Y3, Y12, Y11
-	VMOVUPS      constant30<>+0(SB), Y14
+	VMOVUPS      constant32<>+0(SB), Y14
 	VSUBPS       Y8, Y14, Y5
 	VBLENDVPS    Y11, Y5, Y8, Y9
-	VMOVUPS      constant31<>+0(SB), Y0
+	VMOVUPS      constant33<>+0(SB), Y0
 	VSUBPS       Y9, Y0, Y1
 	VBLENDVPS    Y4, Y1, Y9, Y3
 	VANDPS       constant6<>+0(SB), Y15, Y12
 	VXORPS       Y12, Y3, Y14
 	VMINPS       672(CX), Y14, Y8
-	VBLENDVPS    Y2, constant16<>+0(SB), Y8, Y11
+	VBLENDVPS    Y2, constant18<>+0(SB), Y8, Y11
 	VMULPS       Y6, Y7, Y5
 	VMULPS       Y6, Y10, Y0
 	VXORPS       constant6<>+0(SB), Y0, Y4
@@ -19068,40 +19328,40 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VMULPS       constant8<>+0(SB), Y9, Y1
 	VMULPS       Y1, Y1, Y15
 	VMOVUPS      constant1<>+0(SB), Y3
-	VFMADD231PS  constant32<>+0(SB), Y15, Y3
-	VMOVUPS      constant33<>+0(SB), Y12
-	VFMADD231PS  constant34<>+0(SB), Y15, Y12
-	VMOVUPS      constant35<>+0(SB), Y14
-	VFMADD231PS  constant36<>+0(SB), Y15, Y14
+	VFMADD231PS  constant34<>+0(SB), Y15, Y3
+	VMOVUPS      constant35<>+0(SB), Y12
+	VFMADD231PS  constant36<>+0(SB), Y15, Y12
+	VMOVUPS      constant37<>+0(SB), Y14
+	VFMADD231PS  constant38<>+0(SB), Y15, Y14
 	VMULPS       Y15, Y15, Y2
 	VFMADD231PS  Y12, Y2, Y3
 	VMULPS       Y2, Y2, Y8
 	VFMADD231PS  Y14, Y8, Y3
 	VMULPS       Y3, Y1, Y7
 	VMOVUPS      constant1<>+0(SB), Y10
-	VFMADD231PS  constant37<>+0(SB), Y15, Y10
-	VMOVUPS      constant38<>+0(SB), Y6
-	VFMADD231PS  constant39<>+0(SB), Y15, Y6
-	VMOVUPS      constant40<>+0(SB), Y0
-	VFMADD231PS  constant41<>+0(SB), Y15, Y0
+	VFMADD231PS  constant39<>+0(SB), Y15, Y10
+	VMOVUPS      constant40<>+0(SB), Y6
+	VFMADD231PS  constant41<>+0(SB), Y15, Y6
+	VMOVUPS      constant42<>+0(SB), Y0
+	VFMADD231PS  constant43<>+0(SB), Y15, Y0
 	VMULPS       Y15, Y15, Y11
 	VFMADD231PS  Y6, Y11, Y10
-	VFMADD231PS  constant42<>+0(SB), Y11, Y0
+	VFMADD231PS  constant44<>+0(SB), Y11, Y0
 	VMULPS       Y11, Y11, Y9
 	VFMADD231PS  Y0, Y9, Y10
 	VMULPS       Y5, Y7, Y12
-	VMULPS       constant16<>+0(SB), Y7, Y2
+	VMULPS       constant18<>+0(SB), Y7, Y2
 	VMULPS       Y4, Y7, Y14
-	VMULPS       constant16<>+0(SB), Y2, Y8
+	VMULPS       constant18<>+0(SB), Y2, Y8
 	VFNMADD231PS Y13, Y14, Y8
-	VMULPS       constant16<>+0(SB), Y14, Y1
-	VFNMADD231PS constant16<>+0(SB), Y12, Y1
+	VMULPS       constant18<>+0(SB), Y14, Y1
+	VFNMADD231PS constant18<>+0(SB), Y12, Y1
 	VMULPS       Y13, Y12, Y3
-	VFNMADD231PS constant16<>+0(SB), Y2, Y3
+	VFNMADD231PS constant18<>+0(SB), Y2, Y3
 	VADDPS       Y8, Y8, Y15
 	VADDPS       Y1, Y1, Y6
 	VADDPS       Y3, Y3, Y11
-	VMOVUPS      constant16<>+0(SB), Y0
+	VMOVUPS      constant18<>+0(SB), Y0
 	VMOVAPS      Y0, Y9
 	VFMADD231PS  Y15, Y10, Y9
 	VFMADD231PS  Y6, Y10, Y13
@@ -19165,15 +19425,15 @@ TEXT ·ikFitFootAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
-DATA constant50<>+0(SB)/8, $0x3f7ae1483f7ae148
-DATA constant50<>+8(SB)/8, $0x3f7ae1483f7ae148
-DATA constant50<>+16(SB)/8, $0x3f7ae1483f7ae148
-DATA constant50<>+24(SB)/8, $0x3f7ae1483f7ae148
-DATA constant50<>+32(SB)/8, $0x3f7ae1483f7ae148
-DATA constant50<>+40(SB)/8, $0x3f7ae1483f7ae148
-DATA constant50<>+48(SB)/8, $0x3f7ae1483f7ae148
-DATA constant50<>+56(SB)/8, $0x3f7ae1483f7ae148
-GLOBL constant50<>(SB), RODATA|NOPTR, $64
+DATA constant52<>+0(SB)/8, $0x3f7ae1483f7ae148
+DATA constant52<>+8(SB)/8, $0x3f7ae1483f7ae148
+DATA constant52<>+16(SB)/8, $0x3f7ae1483f7ae148
+DATA constant52<>+24(SB)/8, $0x3f7ae1483f7ae148
+DATA constant52<>+32(SB)/8, $0x3f7ae1483f7ae148
+DATA constant52<>+40(SB)/8, $0x3f7ae1483f7ae148
+DATA constant52<>+48(SB)/8, $0x3f7ae1483f7ae148
+DATA constant52<>+56(SB)/8, $0x3f7ae1483f7ae148
+GLOBL constant52<>(SB), RODATA|NOPTR, $64
 
 // func ikFitFootPairAVX2(job *byte)
 // Requires: AVX, FMA3
@@ -19223,7 +19483,7 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VFMADD231PS  Y11, Y11, Y12
 	VSQRTPS      Y12, Y13
 	VADDPS       Y13, Y14, Y4
-	VMULPS       constant50<>+0(SB), Y4, Y5
+	VMULPS       constant52<>+0(SB), Y4, Y5
 	VSUBPS       Y1, Y7, Y6
 	VSUBPS       Y2, Y8, Y15
 	VSUBPS       Y3, Y9, Y10
@@ -19243,7 +19503,7 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VADDPS       Y15, Y9, Y5
 	VMOVUPS      640(CX), X12
 	VINSERTF128  $0x01, 640(CX), Y12, Y12
-	VCMPPS       $0x1a, constant16<>+0(SB), Y12, Y7
+	VCMPPS       $0x1a, constant18<>+0(SB), Y12, Y7
 	VMULPS       constant8<>+0(SB), Y4, Y13
 	VBLENDVPS    Y7, Y13, Y12, Y8
 	VMOVUPS      736(DX), X6
@@ -19265,10 +19525,10 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      constant1<>+0(SB), Y9
 	VMOVUPS      Y4, 704(CX)
 	VDIVPS       Y12, Y9, Y4
-	VCMPPS       $0x1a, constant16<>+0(SB), Y15, Y12
-	VANDPS       constant21<>+0(SB), Y15, Y9
+	VCMPPS       $0x1a, constant18<>+0(SB), Y15, Y12
+	VANDPS       constant23<>+0(SB), Y15, Y9
 	VMOVUPS      Y14, 736(CX)
-	VANDPS       constant21<>+0(SB), Y6, Y14
+	VANDPS       constant23<>+0(SB), Y6, Y14
 	VMOVUPS      Y3, 768(CX)
 	VMINPS       Y14, Y9, Y3
 	VMOVUPS      Y2, 800(CX)
@@ -19278,16 +19538,16 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VDIVPS       Y1, Y3, Y2
 	VMULPS       Y2, Y2, Y3
 	VMOVUPS      constant1<>+0(SB), Y1
-	VFMADD231PS  constant22<>+0(SB), Y3, Y1
+	VFMADD231PS  constant24<>+0(SB), Y3, Y1
 	VMOVUPS      Y5, 864(CX)
-	VMOVUPS      constant23<>+0(SB), Y5
-	VFMADD231PS  constant24<>+0(SB), Y3, Y5
+	VMOVUPS      constant25<>+0(SB), Y5
+	VFMADD231PS  constant26<>+0(SB), Y3, Y5
 	VMOVUPS      Y7, 896(CX)
-	VMOVUPS      constant25<>+0(SB), Y7
-	VFMADD231PS  constant26<>+0(SB), Y3, Y7
+	VMOVUPS      constant27<>+0(SB), Y7
+	VFMADD231PS  constant28<>+0(SB), Y3, Y7
 	VMOVUPS      Y10, 928(CX)
-	VMOVUPS      constant27<>+0(SB), Y10
-	VFMADD231PS  constant28<>+0(SB), Y3, Y10
+	VMOVUPS      constant29<>+0(SB), Y10
+	VFMADD231PS  constant30<>+0(SB), Y3, Y10
 	VMOVUPS      Y11, 960(CX)
 	VMULPS       Y3, Y3, Y11
 	VFMADD231PS  Y5, Y11, Y1
@@ -19295,13 +19555,13 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VMULPS       Y11, Y11, Y3
 	VFMADD231PS  Y7, Y3, Y1
 	VMULPS       Y3, Y3, Y5
-	VFMADD231PS  constant29<>+0(SB), Y5, Y1
+	VFMADD231PS  constant31<>+0(SB), Y5, Y1
 	VMULPS       Y1, Y2, Y10
 	VSUBPS       Y9, Y14, Y11
-	VMOVUPS      constant30<>+0(SB), Y7
+	VMOVUPS      constant32<>+0(SB), Y7
 	VSUBPS       Y10, Y7, Y3
 	VBLENDVPS    Y11, Y3, Y10, Y5
-	VMOVUPS      constant31<>+0(SB), Y2
+	VMOVUPS      constant33<>+0(SB), Y2
 	VSUBPS       Y5, Y2, Y1
 	VBLENDVPS    Y6, Y1, Y5, Y9
 	VANDPS       constant6<>+0(SB), Y15, Y14
@@ -19309,7 +19569,7 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      672(CX), X10
 	VINSERTF128  $0x01, 672(CX), Y10, Y10
 	VMINPS       Y10, Y7, Y11
-	VBLENDVPS    Y12, constant16<>+0(SB), Y11, Y3
+	VBLENDVPS    Y12, constant18<>+0(SB), Y11, Y3
 	VMULPS       Y4, Y8, Y2
 	VMULPS       Y4, Y13, Y6
 	VXORPS       constant6<>+0(SB), Y6, Y5
@@ -19317,40 +19577,40 @@ TEXT ·ikFitFootPairAVX2(SB), NOSPLIT, $0-8
 	VMULPS       constant8<>+0(SB), Y1, Y15
 	VMULPS       Y15, Y15, Y9
 	VMOVUPS      constant1<>+0(SB), Y14
-	VFMADD231PS  constant32<>+0(SB), Y9, Y14
-	VMOVUPS      constant33<>+0(SB), Y7
-	VFMADD231PS  constant34<>+0(SB), Y9, Y7
-	VMOVUPS      constant35<>+0(SB), Y10
-	VFMADD231PS  constant36<>+0(SB), Y9, Y10
+	VFMADD231PS  constant34<>+0(SB), Y9, Y14
+	VMOVUPS      constant35<>+0(SB), Y7
+	VFMADD231PS  constant36<>+0(SB), Y9, Y7
+	VMOVUPS      constant37<>+0(SB), Y10
+	VFMADD231PS  constant38<>+0(SB), Y9, Y10
 	VMULPS       Y9, Y9, Y12
 	VFMADD231PS  Y7, Y12, Y14
 	VMULPS       Y12, Y12, Y11
 	VFMADD231PS  Y10, Y11, Y14
 	VMULPS       Y14, Y15, Y8
 	VMOVUPS      constant1<>+0(SB), Y13
-	VFMADD231PS  constant37<>+0(SB), Y9, Y13
-	VMOVUPS      constant38<>+0(SB), Y4
-	VFMADD231PS  constant39<>+0(SB), Y9, Y4
-	VMOVUPS      constant40<>+0(SB), Y6
-	VFMADD231PS  constant41<>+0(SB), Y9, Y6
+	VFMADD231PS  constant39<>+0(SB), Y9, Y13
+	VMOVUPS      constant40<>+0(SB), Y4
+	VFMADD231PS  constant41<>+0(SB), Y9, Y4
+	VMOVUPS      constant42<>+0(SB), Y6
+	VFMADD231PS  constant43<>+0(SB), Y9, Y6
 	VMULPS       Y9, Y9, Y0
 	VFMADD231PS  Y4, Y0, Y13
-	VFMADD231PS  constant42<>+0(SB), Y0, Y6
+	VFMADD231PS  constant44<>+0(SB), Y0, Y6
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y6, Y3, Y13
 	VMULPS       Y2, Y8, Y1
-	VMULPS       constant16<>+0(SB), Y8, Y7
+	VMULPS       constant18<>+0(SB), Y8, Y7
 	VMULPS       Y5, Y8, Y12
-	VMULPS       constant16<>+0(SB), Y7, Y10
+	VMULPS       constant18<>+0(SB), Y7, Y10
 	VFNMADD231PS 960(CX), Y12, Y10
-	VMULPS       constant16<>+0(SB), Y12, Y11
-	VFNMADD231PS constant16<>+0(SB), Y1, Y11
+	VMULPS       constant18<>+0(SB), Y12, Y11
+	VFNMADD231PS constant18<>+0(SB), Y1, Y11
 	VMULPS       960(CX), Y1, Y15
-	VFNMADD231PS constant16<>+0(SB), Y7, Y15
+	VFNMADD231PS constant18<>+0(SB), Y7, Y15
 	VADDPS       Y10, Y10, Y14
 	VADDPS       Y11, Y11, Y9
 	VADDPS       Y15, Y15, Y4
-	VMOVUPS      constant16<>+0(SB), Y0
+	VMOVUPS      constant18<>+0(SB), Y0
 	VMOVAPS      Y0, Y6
 	VFMADD231PS  Y14, Y13, Y6
 	VMOVUPS      960(CX), Y3

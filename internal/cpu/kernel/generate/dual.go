@@ -11,42 +11,66 @@ import (
 func (m *machine) skinDual(variant int) {
 	s := m.newSkinner()
 	output, positions, normals, matrices := load64(m.skinField("Output")), load64(m.skinField("Positions")), load64(m.skinField("Normals")), load64(m.skinField("Matrices"))
-	m.repeat(load64(m.skinField("Count")), m.quarters(), func() {
-		columns := s.blendMatrices(matrices)
-		position, first := m.add(m.turn(columns, m.load(s.in(positions))), columns[3]), columns[0]
-		var tangent value
-		if variant&kernel.WithTangents != 0 {
-			tangent = m.turn(columns, m.load(s.in(load64(m.skinField("Tangents")))))
-		}
-		even := variant&kernel.WithNormalMatrices == 0
-		if !even {
-			columns = s.blendMatrices(load64(m.skinField("NormalMatrices")))
-			first = columns[3]
-		}
-		normal := m.turn(columns, m.load(s.in(normals)))
-		if !even {
-			columns = []value{first, m.swizzle(first, -2, 1, -4, 0), m.swizzle(first, -3, 4, 1, 0)}
-		}
-		divide := m.divisionBy(columns)
+	store := func(s skinner, divide func(value) value, position, normal, tangent value) {
 		if variant&kernel.WithTangents != 0 {
 			side := m.keep(m.load(s.in(load64(m.skinField("Tangents")))), 3)
 			m.store(s.in(load64(m.skinField("OutputTangents"))), m.apply(build.VORPS, side, m.keep(divide(tangent), 0, 1, 2)))
 		}
 		m.storeTriples(output, divide(position), divide(normal))
 		advance(output, 24*m.quarters())
-		advance(s.offset, m.bytes())
+	}
+	turn := func(s skinner, columns []value) (position, tangent value) {
+		position = m.add(m.turn(columns, m.load(s.in(positions))), columns[3])
+		if variant&kernel.WithTangents != 0 {
+			tangent = m.turn(columns, m.load(s.in(load64(m.skinField("Tangents")))))
+		}
+		return position, tangent
+	}
+	if variant&kernel.WithNormalMatrices != 0 {
+		m.repeat(load64(m.skinField("Count")), m.quarters(), func() {
+			position, tangent := turn(s, s.blendMatrices(matrices))
+			columns := s.blendMatrices(load64(m.skinField("NormalMatrices")))
+			normal, first := m.turn(columns, m.load(s.in(normals))), columns[3]
+			axes := []value{first, m.swizzle(first, -2, 1, -4, 0), m.swizzle(first, -3, 4, 1, 0)}
+			store(s, m.divisionBy(axes, m.inverseSquare(first)), position, normal, tangent)
+			advance(s.offset, m.bytes())
+		})
+		return
+	}
+	// Four vertices are blended before any is finished, since the wait for the division would otherwise set the pace.
+	const together = 4
+	m.repeat(load64(m.skinField("Count")), together, func() {
+		var finishes []func()
+		for s := s; s.ahead < 16*together; s.ahead += m.bytes() {
+			columns := s.blendFrom(matrices, sizeOf[kernel.Columns]()-m.bytes())
+			inverse := m.inverseSquare(columns[0])
+			finishes = append(finishes, func() {
+				if !m.wide() { // The first two columns have the numbers of the third, so they were not loaded.
+					columns = append([]value{m.swizzle(columns[0], 3, -4, -1, 2), m.swizzle(columns[0], 4, 3, -2, -1)}, columns...)
+				}
+				position, tangent := turn(s, columns)
+				store(s, m.divisionBy(columns, inverse), position, m.turn(columns, m.load(s.in(normals))), tangent)
+			})
+		}
+		for _, finish := range finishes {
+			finish()
+		}
+		advance(s.offset, 16*together)
 	})
 }
 
-// divisionBy returns a function that gives the vector part of a quaternion divided by q, given q times i, j and k.
-// Those have the vector parts of i, j and k times the conjugate of q, and so are three of the product's four columns.
-func (m *machine) divisionBy(axes []value) func(value) value {
-	first := axes[0]
-	square := m.mul(first, first)
+// inverseSquare returns one over a quaternion's squared length, allowing for the job's scale.
+func (m *machine) inverseSquare(q value) value {
+	square := m.mul(q, q)
 	square = m.add(square, m.swizzle(square, 2, 1, 4, 3))
 	square = m.add(square, m.swizzle(square, 3, 4, 1, 2))
-	inverse := m.div(m.load(m.number(1)), m.addTimes(m.load(m.number(kernel.LeastSquare)), square, field[kernel.DualJob](m.job, "Shrink")))
-	conjugate := m.swizzle(first, 4, 3, -2, 0)
+	return m.div(m.load(m.number(1)), m.addTimes(m.load(m.number(kernel.LeastSquare)), square, field[kernel.DualJob](m.job, "Shrink")))
+}
+
+// divisionBy returns a function that gives the vector part of a quaternion divided by q, given q times i, j and k, and its inverseSquare.
+// Those have the vector parts of i, j and k times the conjugate of q, and so are three of the product's four columns.
+func (m *machine) divisionBy(axes []value, inverse value) func(value) value {
+	conjugate := m.swizzle(axes[0], 4, 3, -2, 0)
 	return func(d value) value {
 		return m.mul(m.addProduct(m.turn(axes, d), m.spread(d, 3), conjugate), inverse)
 	}

@@ -39,10 +39,11 @@ func (m *machine) skinField(name string) operand.Mem { return field[kernel.SkinJ
 type skinner struct {
 	*machine
 	offset, joints, weights reg.Register
+	ahead                   int // Bytes beyond the offset.
 }
 
 func (m *machine) newSkinner() skinner {
-	s := skinner{m, load64(operand.U32(0)), load64(m.skinField("Influences")), load64(m.skinField("ArrayBytes"))}
+	s := skinner{m, load64(operand.U32(0)), load64(m.skinField("Influences")), load64(m.skinField("ArrayBytes")), 0}
 	build.ADDQ(s.joints, s.weights)
 	return s
 }
@@ -70,13 +71,16 @@ func (m *machine) skin(variant int) {
 }
 
 func (s skinner) in(array reg.Register) operand.Mem {
-	return operand.Mem{Base: array, Index: s.offset, Scale: 1}
+	return operand.Mem{Base: array, Index: s.offset, Scale: 1, Disp: s.ahead}
 }
 
 // blendMatrices returns the four columns of each vertex's weighted sum of matrices.
-func (s skinner) blendMatrices(matrices reg.Register) []value {
+func (s skinner) blendMatrices(matrices reg.Register) []value { return s.blendFrom(matrices, 0) }
+
+// blendFrom leaves out the columns before some bytes, which are a whole number of vectors.
+func (s skinner) blendFrom(matrices reg.Register, bytes int) []value {
 	m := s.machine
-	sums := make([][]value, sizeOf[kernel.Columns]()/m.bytes()) // By piece of the matrix, then by vertex.
+	sums := make([][]value, (sizeOf[kernel.Columns]()-bytes)/m.bytes()) // By piece of the matrix, then by vertex.
 	addSet := func(joints, weights reg.Register) {
 		// Loads limit the speed, so a vertex's weights take one, and shuffles do the rest.
 		fours := make([]value, m.quarters())
@@ -87,7 +91,7 @@ func (s skinner) blendMatrices(matrices reg.Register) []value {
 			for v, four := range fours {
 				joint, weight := load32(s.in(joints).Offset(16*v+4*i)), m.spread(four, i)
 				for p := range sums {
-					piece := operand.Mem{Base: matrices, Index: joint, Scale: uint8(sizeOf[kernel.Columns]() / frame.JointStep), Disp: p * m.bytes()}
+					piece := operand.Mem{Base: matrices, Index: joint, Scale: uint8(sizeOf[kernel.Columns]() / frame.JointStep), Disp: bytes + p*m.bytes()}
 					if v == len(sums[p]) {
 						sums[p] = append(sums[p], m.mul(weight, piece))
 					} else {
