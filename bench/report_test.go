@@ -29,6 +29,7 @@ func TestGPUReport(t *testing.T) {
 		t.Skip("it needs -report")
 	}
 	announce.Do(func() {}) // It would break a table.
+
 	t.Run("kernels", func(t *testing.T) { // The GPU is lent again to each later subtest, with its kernels compiled.
 		gpu, start := testpath.GPU(t), time.Now()
 		succeed(gpu.Compile())

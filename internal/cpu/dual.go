@@ -48,11 +48,12 @@ func (s *skinner) loadDual(part *frame.Part, palette []frame.Affine, entries []u
 	if scale == 0 || part.Dual < 1 {
 		d.linearVariant = s.loadMatrices(palette, entries)
 	}
-	if scale != 0 {
+	switch {
+	case scale != 0:
 		d.loadEven(part.Geometry, palette, entries, scale)
-	} else if d.linearVariant == kernel.WithNormalMatrices {
+	case d.linearVariant == kernel.WithNormalMatrices:
 		d.loadUneven(s.matrices, s.normalMatrices)
-	} else {
+	default:
 		d.loadUneven(s.matrices, s.matrices)
 	}
 }
