@@ -93,7 +93,9 @@ func (s *Session) driveGraph(dt float64) error {
 	err := g.Update(dt)
 	s.svc.WaitForClips() // A transition should show as it will in a game, with its clips there.
 	for _, event := range g.Events() {
-		g.events = append(g.events[max(len(g.events)-3, 0):], event.Name)
+		if event.Kind != animator.End { // Its Begin is listed.
+			g.events = append(g.events[max(len(g.events)-3, 0):], event.Name)
+		}
 	}
 	return err
 }
@@ -101,6 +103,12 @@ func (s *Session) driveGraph(dt float64) error {
 // Fire sets the trigger that is the graph's parameter of an index.
 func (s *Session) Fire(parameter int) {
 	s.graph.Fire(s.graph.parameters[parameter])
+	s.stale = true
+}
+
+// PlayShot plays a shot of the graph's layer of an index.
+func (s *Session) PlayShot(layer int, shot string) {
+	s.graph.PlayShot(s.graph.layers[layer], shot)
 	s.stale = true
 }
 

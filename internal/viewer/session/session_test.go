@@ -240,7 +240,7 @@ func TestGraph(t *testing.T) {
 	b := postBench(t)
 	graph := b.write("post.json", `{"parameters": [{"name": "go", "type": "trigger"}, {"name": "pace", "default": 0.5}], "layers": [{
 		"states": [{"name": "wait"}, {"name": "up", "clip": "rise", "mode": "once", "speedBy": "pace"}],
-		"transitions": [{"from": "wait", "to": "up", "when": ["go"]}]}]}`)
+		"transitions": [{"from": "wait", "to": "up", "when": ["go"]}], "shots": [{"name": "again", "clip": "rise"}]}]}`)
 	b.open(graph)
 	b.Parameters["pace"] = 0.25
 	b.Fire(0)
@@ -249,6 +249,9 @@ func TestGraph(t *testing.T) {
 	_, layers, _ := b.GraphStatus()
 	b.expect(len(layers) == 1 && layers[0].State == "up", "the state", layers)
 	b.expectTop("a quarter of the rise", mgl32.Vec3{0, 3.5, 0})
+	b.PlayShot(0, "again")
+	b.Update(0.5)
+	b.expectTop("half of the shot", mgl32.Vec3{0, 4, 0})
 
 	b.expectError(b.RunGraph(b.write("bad.json", `{"layers": [{"states": [{"name": "a", "clip": "rose"}]}]}`)), "rise")
 	b.expect(b.Graph == graph, "a bad graph leaves the last running", b.Graph)

@@ -31,19 +31,20 @@ func (u *UI) graphPanel() {
 	}
 	for i, layer := range definition.Layers {
 		u.heading("Layer " + cmp.Or(layer.Name, "body"))
-		for _, state := range layer.States {
-			status, detail := layers[i], ""
-			switch {
-			case state.Name != status.State:
-			case status.Fading > 0:
-				detail = fmt.Sprintf("fading in, %.2f s left", status.Fading)
-			default:
-				detail = fmt.Sprintf("%.2f s", status.Time)
+		imgui.PushIDInt(i)
+		stateRows(layer.States, layers[i], "")
+		for _, shot := range layer.Shots {
+			playing, detail := shot.Name == layers[i].Shot, "click to play"
+			if playing {
+				detail = fmt.Sprintf("%s  %.2f s", layers[i].Section, layers[i].ShotTime)
 			}
-			imgui.PushID(fmt.Sprint(i, state.Name))
-			row(state.Name, detail, state.Name == status.State)
+			imgui.PushID(shot.Name)
+			if row(shot.Name, detail, playing) {
+				s.PlayShot(i, shot.Name)
+			}
 			imgui.PopID()
 		}
+		imgui.PopID()
 	}
 	if len(events) > 0 {
 		u.heading("Last events")
@@ -52,6 +53,24 @@ func (u *UI) graphPanel() {
 	imgui.Separator()
 	if imgui.Button("Stop the graph") {
 		s.StopGraph()
+	}
+}
+
+// stateRows lists some states, with those of each sub-state machine indented beneath it.
+func stateRows(states []animator.State, status animator.Status, indent string) {
+	for _, state := range states {
+		detail := ""
+		switch {
+		case state.Name != status.State:
+		case status.Fading > 0:
+			detail = fmt.Sprintf("fading in, %.2f s left", status.Fading)
+		default:
+			detail = fmt.Sprintf("%.2f s", status.Time)
+		}
+		imgui.PushID(state.Name)
+		row(indent+state.Name, detail, state.Name == status.State)
+		imgui.PopID()
+		stateRows(state.States, status, indent+"    ")
 	}
 }
 
