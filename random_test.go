@@ -210,7 +210,7 @@ func (d *district) jump(w sinew.Writer, z *citizen) {
 
 // isAccountedFor reports whether exact gives all that a citizen shows.
 func (z *citizen) isAccountedFor() bool {
-	return z.rate == 1 && z.unsettled < 0 && !(z.constrained && z.swinging)
+	return z.rate == 1 && z.unsettled < 0 && (!z.constrained || !z.swinging)
 }
 
 // exact returns the pose that package skeleton makes of what a citizen plays.

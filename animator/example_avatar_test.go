@@ -1,8 +1,8 @@
 package animator_test
 
 import (
+	"errors"
 	"fmt"
-	"log"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -23,11 +23,8 @@ func ExampleNewAvatar() {
 	avatar.Face.Expressions["happy"] = 0.8
 	avatar.Springs.Wind = mgl32.Vec3{0, 0, -2}
 	for range 120 {
-		if err := avatar.Update(1.0 / 60); err != nil {
-			log.Fatal(err)
-		}
-		if err := svc.Update(1.0 / 60); err != nil {
-			log.Fatal(err)
+		if err := errors.Join(avatar.Update(1.0/60), svc.Update(1.0/60)); err != nil {
+			panic(err)
 		}
 	}
 	hem := hero.Joint(must(rig.Joint("cape4.m"))).Col(3)
@@ -48,11 +45,8 @@ func ExampleSprings() {
 	}
 	stack := animator.NewStack(hero, &animator.Springs{Setup: &skeleton.Springs{Chains: []skeleton.SpringChain{arm}}, Weight: 1})
 	for range 120 {
-		if err := stack.Update(1.0 / 60); err != nil {
-			log.Fatal(err)
-		}
-		if err := svc.Update(1.0 / 60); err != nil {
-			log.Fatal(err)
+		if err := errors.Join(stack.Update(1.0/60), svc.Update(1.0/60)); err != nil {
+			panic(err)
 		}
 	}
 	shoulder, hand := hero.Joint(arm.Joints[0].Joint).Col(3), hero.Joint(arm.Joints[2].Joint).Col(3)

@@ -34,9 +34,10 @@ func (s *State) Reset() { *s = State{Rows: s.Rows[:0]} }
 
 // CopyFrom uses the state's own memory again.
 func (s *State) CopyFrom(other *State) {
-	rows := append(s.Rows[:0], other.Rows...)
+	own := s.Rows[:0]
 	*s = *other
-	s.Rows = rows
+	s.Rows = own
+	s.Rows = append(s.Rows, other.Rows...)
 }
 
 // An Input is what a frame gives one character's springs, beside its pose.
