@@ -167,7 +167,7 @@ func (b *block) fits(lane int) bool { return b.unfit>>lane&1 == 0 }
 // load asks for some joints, of which each must hang from the one before.
 func (b *block) load(chain ...int) {
 	b.wanted = append(b.wanted, len(chain))
-	for _, joint := range chain { // A call to copy so few would take longer.
+	for _, joint := range chain { //nolint:staticcheck // A call to copy so few would take longer.
 		b.wanted = append(b.wanted, joint)
 	}
 }
@@ -258,8 +258,8 @@ func (b *block) compose() {
 	b.job.Steps = b.job.Steps[:0]
 }
 
-func (b *block) run(kernel func(*kernel.IKJob), first, second, third *kernel.IKJoint) {
-	b.job.Joints[0], b.job.Joints[1], b.job.Joints[2] = first, second, third
+func (b *block) run(kernel func(*kernel.IKJob), first, second *kernel.IKJoint) {
+	b.job.Joints[0], b.job.Joints[1] = first, second
 	kernel(&b.job)
 }
 

@@ -47,7 +47,7 @@ func (b *block) turn(joint int, by *kernel.Rotations) {
 		run = b.kernels.TurnPartly
 	}
 	b.job.Turn = by
-	b.run(run, b.edit(joint), nil, nil)
+	b.run(run, b.edit(joint), nil)
 }
 
 func (b *block) jointsOf(limb *Limb, joints *[3]*kernel.IKJoint) {
@@ -58,9 +58,10 @@ func (b *block) jointsOf(limb *Limb, joints *[3]*kernel.IKJoint) {
 // leaves lanes for the characters. Only TwoBone finds lanes irregular.
 func (b *block) runLimbs(run *kernel.LimbKernel, joints []Limb, limbs []kernel.IKLimb) {
 	job := &b.job
-	for i, count := 0, 1; i < len(joints); i += count {
+	for i := 0; i < len(joints); {
 		b.jointsOf(&joints[i], &job.Joints)
-		job.Limb, count = &limbs[i], 1
+		job.Limb = &limbs[i]
+		count := 1
 		if i+1 < len(joints) && len(b.poses) <= kernel.PairLanes {
 			b.jointsOf(&joints[i+1], &job.SecondJoints)
 			job.SecondLimb, count = &limbs[i+1], 2
@@ -74,6 +75,7 @@ func (b *block) runLimbs(run *kernel.LimbKernel, joints []Limb, limbs []kernel.I
 				b.reachExactly(&joints[i+n], &limbs[i+n], bits.TrailingZeros32(lanes))
 			}
 		}
+		i += count
 	}
 }
 
@@ -197,12 +199,12 @@ func (c *Aim) solveLanes(b *block, index int) {
 		d.Weight[l] = own.Weight
 		own.shareOut(b.links, l)
 	}
-	b.run(b.kernels.StartAim, b.joint(c.Chain[0]), last, nil)
+	b.run(b.kernels.StartAim, b.joint(c.Chain[0]), last)
 	// The chain is solved as it was posed, so its joints are not composed again between turns.
 	for i, joint := range c.Chain {
 		j, link := &b.joints[b.places[joint]], &b.links[i]
 		b.job.Link, link.Posed = link, j.Rotation
-		b.run(b.kernels.Aim, j, nil, nil)
+		b.run(b.kernels.Aim, j, nil)
 	}
 	for i, joint := range c.Chain {
 		b.turn(joint, &b.links[i].Turn)
@@ -331,7 +333,7 @@ func (c *Feet) solveLanes(b *block, index int) {
 	b.runLimbs(&b.kernels.TwoBone, c.Legs, feet)
 	b.runLimbs(&b.kernels.PlaceFoot, c.Legs, feet)
 	parent := b.parent(c.Pelvis)
-	b.run(b.kernels.Raise, b.edit(c.Pelvis), parent, nil) // That outdates the legs too.
+	b.run(b.kernels.Raise, b.edit(c.Pelvis), parent) // That outdates the legs too.
 }
 
 // findGround asks for the ground under a foot in some lanes, after its Shift.
