@@ -1,4 +1,4 @@
-.PHONY: run test bench gpu-report soak windows dist check-installs
+.PHONY: run test web test-web bench gpu-report soak windows dist check-installs
 
 # A crowd of the built-in character: in a window where there is a display, and else in a picture.
 run:
@@ -13,6 +13,20 @@ endif
 test:
 	@scripts/install run test
 	SINEW_REQUIRE_GPU=1 go test ./...
+
+# A crowd in a web page, served to this machine.
+web:
+	go run ./examples/web
+
+# That page, the browser's driver and the service's tables of rules, in a headless Chromium.
+test-web:
+	@scripts/install web
+	go test ./examples/web -chromium
+	go build -o build/inbrowser ./scripts/inbrowser
+	$(IN_BROWSER) ./browser
+	$(IN_BROWSER) . -run 'BlendRules|Timelines'
+
+IN_BROWSER = SINEW_REQUIRE_GPU=1 GOOS=js GOARCH=wasm go test -short -exec '$(CURDIR)/build/inbrowser'
 
 bench:
 	@scripts/install run

@@ -22,6 +22,7 @@
 //   - Ask without waiting for the GPU: [Character.Joints], [Character.CopyPose], [Character.Velocities], [Character.Bounds]
 //   - Get palettes and vertices: [Character.Read]
 //   - Draw: the batches of package wgpu with your own shader, or package render
+//   - Use another WebGPU binding, or a browser: packages gpu, forward and browser
 //   - Share and stream clips: [Rig.AddClips], [Rig.AddStream], [Service.Want], [Service.ReleaseKeys]
 //   - Large crowds: [Rig.Reserve], [Service.Place], [Character.SetRate], [Service.SetViews], [Levels], [Output]
 //   - Write from many goroutines: [Service.Writer]

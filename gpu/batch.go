@@ -125,7 +125,7 @@ func (e *evaluator) listPage(p *page, view int) error {
 				Model: group.Rig.Model, Mesh: group.Rig.Model.Meshes[part.Mesh], Primitive: part.Source(),
 				BindGroup: bindGroup, Indices: e.buffers[meshesBinding].Buffer, Draws: p.buffers[drawsBinding].Buffer,
 				Arguments: 4 * (first + i*frame.DrawSize),
-				Instances: 4 * int(draws[i].Instances), InstancesSize: 8 * int(group.Capacity),
+				Instances: 4 * int(draws[i].Instances), InstancesSize: 8 * group.Capacity,
 			})
 		}
 	}

@@ -82,9 +82,9 @@ func (r *blankResource) Release() {
 	r.device.live--
 }
 
-func (d *blankDevice) create(size int, parts ...driver.Resource) (driver.Resource, error) {
+func (d *blankDevice) create(size int, parts ...driver.Resource) driver.Resource {
 	d.live++
-	return &blankResource{device: d, size: size, parts: parts}, nil
+	return &blankResource{device: d, size: size, parts: parts}
 }
 
 // use checks that a resource is alive, and has some words.
@@ -97,21 +97,21 @@ func (d *blankDevice) use(resource driver.Resource, size int) {
 func (d *blankDevice) Limits() driver.Limits { return driver.Limits{BufferSize: 128 << 20} }
 
 func (d *blankDevice) NewBuffer(_ string, size int, _ driver.BufferUsage) (driver.Buffer, error) {
-	return d.create(size)
+	return d.create(size), nil
 }
 
-func (d *blankDevice) NewLayout([]driver.LayoutEntry) (driver.Layout, error) { return d.create(0) }
+func (d *blankDevice) NewLayout([]driver.LayoutEntry) (driver.Layout, error) { return d.create(0), nil }
 
 func (d *blankDevice) NewBindGroup(layout driver.Layout, entries []driver.Binding) (driver.BindGroup, error) {
 	parts := []driver.Resource{layout}
 	for _, e := range entries {
 		parts = append(parts, e.Buffer)
 	}
-	return d.create(0, parts...)
+	return d.create(0, parts...), nil
 }
 
 func (d *blankDevice) NewKernel(string, string, driver.Layout) (driver.Kernel, error) {
-	return d.create(0)
+	return d.create(0), nil
 }
 
 func (d *blankDevice) Write(to driver.Buffer, offset int, data []byte) error {

@@ -65,12 +65,15 @@ type Resource interface {
 	Release()
 }
 
-// The resources of a [Device].
 type (
-	Buffer    Resource
-	Layout    Resource
+	// A Buffer is a GPUBuffer.
+	Buffer Resource
+	// A Layout is a GPUBindGroupLayout.
+	Layout Resource
+	// A BindGroup is a GPUBindGroup.
 	BindGroup Resource
-	Kernel    Resource // A compute pipeline.
+	// A Kernel is a GPUComputePipeline.
+	Kernel Resource
 )
 
 // A BufferUsage is a set of GPUBufferUsage flags.

@@ -23,12 +23,16 @@ type Graphics interface {
 	Render(passes []RenderPass) error
 }
 
-// The resources of [Graphics].
 type (
-	Texture  Resource
-	View     Resource
-	Sampler  Resource
-	Shader   Resource
+	// A Texture is a GPUTexture.
+	Texture Resource
+	// A View is a GPUTextureView.
+	View Resource
+	// A Sampler is a GPUSampler.
+	Sampler Resource
+	// A Shader is a GPUShaderModule.
+	Shader Resource
+	// A Pipeline is a GPURenderPipeline.
 	Pipeline Resource
 )
 

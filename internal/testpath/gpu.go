@@ -4,7 +4,6 @@ package testpath
 
 import (
 	"errors"
-	"sync"
 	"testing"
 
 	"github.com/sinew/sinew"
@@ -12,11 +11,7 @@ import (
 	"github.com/sinew/sinew/wgpu"
 )
 
-// spare holds GPUs between tests, since compiling the kernels takes longer than most tests do.
-var spare struct {
-	sync.Mutex
-	gpus []*wgpu.GPU
-}
+var spare pool[*wgpu.GPU]
 
 // Backend is [GPU], in a form that builds without cgo too.
 func Backend(t testing.TB) (backend sinew.Backend, adapter string, wait func()) {
@@ -34,19 +29,7 @@ func Core(t testing.TB) *gpu.GPU {
 // GPU lends a GPU for as long as a test lasts, or skips the test if there is none.
 func GPU(t testing.TB) *wgpu.GPU {
 	t.Helper()
-	spare.Lock()
-	defer spare.Unlock()
-	if len(spare.gpus) == 0 {
-		spare.gpus = append(spare.gpus, open(t))
-	}
-	gpu := spare.gpus[0]
-	spare.gpus = spare.gpus[1:]
-	t.Cleanup(func() {
-		spare.Lock()
-		defer spare.Unlock()
-		spare.gpus = append(spare.gpus, gpu)
-	})
-	return gpu
+	return spare.lend(t, func() *wgpu.GPU { return open(t) })
 }
 
 // NewGPU opens a GPU with options, which is closed with the test.

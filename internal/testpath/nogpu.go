@@ -1,4 +1,4 @@
-//go:build !cgo || (linux && !amd64)
+//go:build !js && (!cgo || (linux && !amd64))
 
 package testpath
 

@@ -15,8 +15,15 @@ import (
 )
 
 // ofPackages describes the public packages of the module in a folder.
-func ofPackages(folder string) (api, error) {
-	module, packages, err := loadPublic(folder)
+func ofPackages(folder string) (api, error) { return ofPattern(folder, "./...") }
+
+// ofBrowser describes the package that has names only in js/wasm.
+func ofBrowser(folder string) (api, error) {
+	return ofPattern(folder, "./browser", "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0")
+}
+
+func ofPattern(folder, pattern string, environment ...string) (api, error) {
+	module, packages, err := loadPublic(folder, pattern, environment)
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +46,8 @@ func ofPackages(folder string) (api, error) {
 }
 
 // loadPublic reads the types from what the compiler wrote, so that cgo needs no special care.
-func loadPublic(folder string) (module string, public []*types.Package, err error) {
-	listing, err := output("go", "list", "-C", folder, "-export", "-deps", "-json=ImportPath,Name,Export,DepOnly,Module", "./...")
+func loadPublic(folder, pattern string, environment []string) (module string, public []*types.Package, err error) {
+	listing, err := output(environment, "go", "list", "-C", folder, "-export", "-deps", "-json=ImportPath,Name,Export,DepOnly,Module", pattern)
 	if err != nil {
 		return "", nil, err
 	}

@@ -18,7 +18,7 @@ func ofPrograms(folder string) (api, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(built)
-	if _, err := output("go", "build", "-C", folder, "-o", built, "./..."); err != nil {
+	if _, err := output(nil, "go", "build", "-C", folder, "-o", built, "./..."); err != nil {
 		return nil, err
 	}
 	programs, err := os.ReadDir(built)
@@ -26,7 +26,7 @@ func ofPrograms(folder string) (api, error) {
 	for _, program := range programs {
 		name := strings.TrimSuffix(program.Name(), ".exe")
 		found["cmd."+name], err = ofCommand([]string{name}, func(words []string) ([]byte, error) {
-			return output(filepath.Join(built, program.Name()), slices.Concat(words[1:], []string{"--help"})...)
+			return output(nil, filepath.Join(built, program.Name()), slices.Concat(words[1:], []string{"--help"})...)
 		})
 		if err != nil {
 			break
@@ -72,10 +72,10 @@ func ofCommand(words []string, helpOf func(words []string) ([]byte, error)) ([]s
 	return lines, nil
 }
 
-func output(program string, arguments ...string) ([]byte, error) {
+func output(environment []string, program string, arguments ...string) ([]byte, error) {
 	var complaints bytes.Buffer
 	command := exec.Command(program, arguments...)
-	command.Stderr = &complaints
+	command.Env, command.Stderr = append(os.Environ(), environment...), &complaints
 	text, err := command.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%v: %w\n%s", command, err, &complaints)
