@@ -2,17 +2,32 @@ package sinew
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/bridge"
+	"github.com/sinew/sinew/internal/frame"
 )
 
 func init() {
-	bridge.IsElsewhere = func(character any, placement *mgl32.Mat4) bool {
-		h := character.(*Character)
-		slot := h.slot()
-		return slot != 0 && !h.service.tables.Placements.Data[slot].Is(placement)
+	bridge.PlaceMoved = func(characters any, placements []*mgl32.Mat4) { placeMoved(*characters.(*[]Character), placements) }
+}
+
+func placeMoved(characters []Character, placements []*mgl32.Mat4) {
+	var moves [bridge.MostPlaced]frame.Move
+	var nowhere frame.Affine
+	for i, h := range characters {
+		from := &nowhere
+		if slot := h.slot(); slot != 0 {
+			from = &h.service.tables.Placements.Data[slot]
+		}
+		moves[i] = frame.Move{From: from, To: placements[i]}
+	}
+	for moved := frame.Changing(moves[:len(characters)]); moved != 0; moved &= moved - 1 {
+		if i := bits.TrailingZeros64(moved); moves[i].From != &nowhere {
+			characters[i].Place(*placements[i])
+		}
 	}
 }
 

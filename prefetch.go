@@ -27,6 +27,12 @@ func (s *Service) prefetchPending(slots []uint32) {
 	if len(slots) < 4 {
 		return
 	}
+	// Where a few of a large crowd change, their records and plays lie far apart, and have left the cache.
+	if len(slots) > 8 && slots[8] != slots[7]+1 && int(slots[8]) < len(s.characters) {
+		at := s.characters[slots[8]].playsAt
+		prefetch.Value(&s.tables.Records.Data[slots[8]])
+		prefetch.Slice(s.tables.Plays.Data[at.At:at.End()])
+	}
 	s.prefetchState(slots[3])
 	if e := s.extrasIn(slots[2]); e != nil {
 		e.overrides.PrefetchOwners()

@@ -33,6 +33,10 @@ type CharacterSystem struct {
 	posed      *ark.Filter1[Pose]
 	ownership  ownership
 	visibility visibility
+
+	// Scratch for place, whose locals would be allocated.
+	placing  []Character
+	matrices [bridge.MostPlaced]*mgl32.Mat4
 }
 
 // NewCharacterSystem returns the character system of a world and a service.
@@ -73,10 +77,17 @@ func (s *CharacterSystem) listAndPlace() {
 	count := 0
 	placed := s.placed.Query() // Declared by the loop, it would be copied in each turn.
 	for ; placed.Next(); count++ {
+		if count%len(s.matrices) == 0 && count > 0 {
+			s.place(count-len(s.matrices), count)
+		}
 		character, world := placed.Get()
 		s.ownership.list(count, *character)
-		placeCharacter(character, &world.Mat4)
+		s.matrices[count%len(s.matrices)] = &world.Mat4
 	}
+	if count > 0 {
+		s.place(count-1-(count-1)%len(s.matrices), count)
+	}
+	clear(s.matrices[:])
 	unplaced := s.unplaced.Query()
 	for ; unplaced.Next(); count++ {
 		s.ownership.list(count, *unplaced.Get())
@@ -92,9 +103,8 @@ func release(character Character) bool {
 	return alive
 }
 
-// placeCharacter leaves a character that has not moved alone, so that it is not uploaded.
-func placeCharacter(character *Character, matrix *mgl32.Mat4) {
-	if bridge.IsElsewhere(character, matrix) {
-		character.Place(*matrix)
-	}
+// place places a range of the listed characters, by the matrices at hand.
+func (s *CharacterSystem) place(from, to int) {
+	s.placing = s.ownership.owned[from:to]
+	bridge.PlaceMoved(&s.placing, s.matrices[:to-from])
 }

@@ -8,6 +8,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/bridge"
 )
 
 // ParentJoint makes an entity's [Transform] relative to a joint of its [Parent],
@@ -27,8 +28,9 @@ type hierarchy struct {
 	forecast sinew.Forecast
 	visited  []ark.Entity
 	// Scratch for placeNow, whose locals would be allocated.
-	character Character
-	world     mgl32.Mat4
+	placing  []Character
+	matrices []*mgl32.Mat4
+	world    mgl32.Mat4
 }
 
 func newHierarchy(world *ark.World) hierarchy {
@@ -65,8 +67,8 @@ func (h *hierarchy) throughJoint(matrix *mgl32.Mat4, child, parent ark.Entity, d
 func (h *hierarchy) placeNow(entity ark.Entity, character Character, dt float64) {
 	var placed bool
 	if h.world, placed = h.worldNow(entity, dt); placed {
-		h.character = character
-		placeCharacter(&h.character, &h.world)
+		h.placing, h.matrices = append(h.placing[:0], character), append(h.matrices[:0], &h.world)
+		bridge.PlaceMoved(&h.placing, h.matrices)
 	}
 }
 

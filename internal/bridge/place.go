@@ -2,5 +2,9 @@ package bridge
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// IsElsewhere reports whether a *sinew.Character is alive and has another placement than a matrix. The root package sets it.
-var IsElsewhere func(character any, placement *mgl32.Mat4) bool
+// MostPlaced is how many characters [PlaceMoved] takes at a time.
+const MostPlaced = 64
+
+// PlaceMoved places those of a *[]sinew.Character that are alive and elsewhere than their matrix. The
+// others are left alone, so that they are not uploaded. The root package sets it.
+var PlaceMoved func(characters any, placements []*mgl32.Mat4)

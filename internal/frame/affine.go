@@ -36,6 +36,24 @@ func (a *Affine) Is(m *mgl32.Mat4) bool {
 		a[0][2] == m[8] && a[1][2] == m[9] && a[2][2] == m[10]
 }
 
+// A Move is a placement, and the matrix that it is to be.
+type Move struct {
+	From *Affine
+	To   *mgl32.Mat4
+}
+
+// Changing returns a bit for each of up to 64 moves that would change its placement.
+func Changing(moves []Move) uint64 { return changing(moves) }
+
+func changingInGo(moves []Move) (bits uint64) {
+	for i, move := range moves {
+		if !move.From.Is(move.To) {
+			bits |= 1 << i
+		}
+	}
+	return bits
+}
+
 // Columns returns the matrix in the form for scalar arithmetic.
 func (a *Affine) Columns() posemath.Affine {
 	column := func(c int) posemath.Vec3 { return posemath.Vec3{X: a[0][c], Y: a[1][c], Z: a[2][c]} }

@@ -27,3 +27,23 @@ func TestSetAffinesStopsAtWhatIsNotFinite(t *testing.T) {
 		}
 	}
 }
+
+func TestChangingFindsEachNumberThatDiffers(t *testing.T) {
+	same := mgl32.Mat4{1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 1}
+	placement := NewAffine(&same)
+	for _, find := range []func([]Move) uint64{Changing, changingInGo} {
+		for at := range 64 {
+			other, number := same, at%16
+			other[number] = []float32{-1, float32(math.NaN())}[at/32]
+			moves := slices.Repeat([]Move{{&placement, &same}}, 64)
+			moves[at].To = &other
+			want := uint64(1) << at
+			if number%4 == 3 { // A placement has no last row.
+				want = 0
+			}
+			if got, before := find(moves), find(moves[:at]); got != want || before != 0 {
+				t.Fatalf("with number %d of move %d changed, the bits are %x, and %x before it", number, at, got, before)
+			}
+		}
+	}
+}

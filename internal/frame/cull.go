@@ -1,6 +1,10 @@
 package frame
 
-import "github.com/sinew/sinew/internal/prefetch"
+import (
+	"math/bits"
+
+	"github.com/sinew/sinew/internal/prefetch"
+)
 
 // A Sight is what the cull pass decides for one character. A back end keeps one for each slot from
 // frame to frame, and the service never sees it. It is 0 for a character that is skipped.
@@ -45,20 +49,25 @@ func (r *Record) PlainSight(slot, frame uint32) Sight {
 
 // Cull moves every slot's sight on to this frame, and returns the slots that are [Live], in some memory. Its twin is wgsl/cull.wgsl.
 func (t *Tables) Cull(sights []Sight, live []uint32) []uint32 {
-	end, live := t.Records.End(), live[:0]
-	radii, placements := t.Radii.Data[:end], t.Placements.Data[:end]
-	for i := range sights[:end] {
-		// Most of a large crowd ends here, before its record is read.
-		var views ViewSet
-		if t.mayAnySee(&placements[i], radii[i]) {
-			views = t.Seeing(&placements[i], radii[i])
+	const block = 64
+	live = live[:0]
+	for first, end := 0, t.Records.End(); first < end; first += block {
+		last := min(first+block, end)
+		placements, radii := t.Placements.Data[first:last], t.Radii.Data[first:last]
+		near := uint64(1)<<len(radii) - 1
+		if t.ViewCount > 0 { // Most of a large crowd ends here, before its record is read.
+			near = t.mayAnySee(placements, radii)
 		}
-		if views == 0 && (t.ViewCount > 0 || t.Records.Data[i].Rig == 0) {
-			sights[i] = 0
-			continue
+		var next [block]Sight
+		for ; near != 0; near &= near - 1 {
+			i := bits.TrailingZeros64(near)
+			slot, views := first+i, t.Seeing(&placements[i], radii[i])
+			if views != 0 || t.ViewCount == 0 && t.Records.Data[slot].Rig != 0 {
+				prefetch.Value(&t.Records.Data[slot])
+				next[i], live = sights[slot]&^allViews|Sight(views)<<ViewShift, append(live, uint32(slot))
+			}
 		}
-		prefetch.Value(&t.Records.Data[i])
-		sights[i], live = sights[i]&^allViews|Sight(views)<<ViewShift, append(live, uint32(i))
+		copy(sights[first:last], next[:])
 	}
 	for _, slot := range live { // In a separate loop, so that the records have arrived.
 		sights[slot] = t.advance(sights[slot]&^allViews, slot) | sights[slot]&allViews

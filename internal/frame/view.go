@@ -80,17 +80,30 @@ func (v *Views) Seeing(placement *Affine, radius float32) (seeing ViewSet) {
 	return seeing
 }
 
-// mayAnySee is a rough [Views.Seeing] with no branch that depends on the place, since a crowd's would be mispredicted.
-func (v *Views) mayAnySee(a *Affine, radius float32) bool {
-	squares := func(row *mgl32.Vec4) float32 { return row[0]*row[0] + row[1]*row[1] + row[2]*row[2] }
-	x, y, z, reach := a[0][3], a[1][3], a[2][3], 1.5*radius*posemath.Sqrt(squares(&a[0])+squares(&a[1])+squares(&a[2]))
-	sign := func(p *mgl32.Vec4) uint32 { return math.Float32bits(p[0]*x + p[1]*y + (p[2]*z + (p[3] + reach))) }
-	outsideAll := uint32(1 << 31)
+// mayAnySee is a rough [Views.Seeing] for up to 64 placements. It returns a bit for each, which is clear only if no view sees it.
+func (v *Views) mayAnySee(placements []Affine, radii []float32) (bits uint64) {
+	all, fours := uint64(1)<<len(placements)-1, len(placements)&^3
+	hidden := uint64(1)<<fours - 1
 	for view := range v.ViewCount {
-		p := &v.Planes[view%MaxViews]
-		outsideAll &= sign(&p[0]) | sign(&p[1]) | sign(&p[2]) | sign(&p[3]) | sign(&p[4]) | sign(&p[5])
+		hidden &= outside(&v.Planes[view], placements[:fours], radii[:fours])
 	}
-	return outsideAll == 0 || reach > unbounded
+	return all &^ hidden
+}
+
+// outsideInGo returns a bit for each placement whose radius lies well outside some plane. Their number is a
+// multiple of 4. No branch depends on the place, since a crowd's would be mispredicted.
+func outsideInGo(planes *[6]mgl32.Vec4, placements []Affine, radii []float32) (bits uint64) {
+	squares := func(row *mgl32.Vec4) float32 { return row[0]*row[0] + row[1]*row[1] + row[2]*row[2] }
+	for i := range placements {
+		a := &placements[i]
+		x, y, z, reach := a[0][3], a[1][3], a[2][3], 1.5*radii[i]*posemath.Sqrt(squares(&a[0])+squares(&a[1])+squares(&a[2]))
+		sign := func(p *mgl32.Vec4) uint32 { return math.Float32bits(p[0]*x + p[1]*y + (p[2]*z + (p[3] + reach))) }
+		signs := sign(&planes[0]) | sign(&planes[1]) | sign(&planes[2]) | sign(&planes[3]) | sign(&planes[4]) | sign(&planes[5])
+		if reach < unbounded {
+			bits |= uint64(signs>>31) << i
+		}
+	}
+	return bits
 }
 
 // stretchSquared returns the square of the most that the matrix lengthens a vector by, or with shear a little more.

@@ -16,7 +16,9 @@ type Watch struct {
 	drift float64 // No point's remoteness has ever fallen by more, in all, but by zooming.
 	last  frame.Views
 	zooms [frame.MaxViews]float32 // The least of each view since the last cut.
-	spare []State
+
+	spare  []State
+	issued int
 }
 
 // cut is a drift that alarms every state.
@@ -45,8 +47,9 @@ func (w *Watch) Follow(views *frame.Views) {
 // NewState returns a state for the character in a slot.
 func (w *Watch) NewState(slot uint32) *State {
 	if len(w.spare) == 0 {
-		w.spare = make([]State, 64)
+		w.spare = make([]State, min(max(w.issued, 64), 1024)) // The processor reads ahead only through long runs.
 	}
+	w.issued++
 	s := &w.spare[0]
 	s.watch, s.slot, w.spare = w, slot, w.spare[1:]
 	return s
