@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/residency"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -18,6 +19,10 @@ type form struct {
 
 // source returns the source of this form of some keys, on a body.
 func (f form) source(keys residency.Source, on *body) residency.Source {
+	keys.Rig = nil
+	if f.removed.Centered {
+		keys.Rig = on.tables.Model.Skeleton
+	}
 	if f.mirrored {
 		keys.Mirror, keys.Removed = on.mirror(), f.removed
 		return keys
@@ -61,6 +66,14 @@ func (c *Clip) Mirrored() (*Clip, error) {
 	return mirrored, nil
 }
 
+func init() {
+	bridge.Centered = func(clip any, hips int, mirrored bool) (any, error) {
+		c := clip.(*Clip)
+		removed := residency.RootMotion{Root: c.rig.jointNames()[hips], Axes: skeleton.GroundAxes, Centered: true}
+		return c.inForm(form{removed, c.mirrored != mirrored})
+	}
+}
+
 // original returns the clip that this is a form of, or else itself.
 func (c *Clip) original() *Clip {
 	if c.base != nil {
@@ -75,7 +88,7 @@ func (c *Clip) withForms() []*Clip { return append([]*Clip{c}, c.forms...) }
 func (c *Clip) inForm(f form) (*Clip, error) {
 	c, r := c.original(), c.rig
 	if f.removed.Axes == 0 {
-		f.removed.Root = ""
+		f.removed = residency.RootMotion{}
 	}
 	if f == (form{}) {
 		return c, nil

@@ -24,6 +24,7 @@ type Animator struct {
 	warps     *[]warp     // Nil until the first.
 	pace      *pace.State // Nil unless it may skip frames.
 	overdue   float64     // Seconds that it had skipped when it was saved, and has yet to play.
+	steering  *steering   // Nil unless the graph matches motion.
 	err       error
 	speed     float64
 	travel    skeleton.Travel
@@ -82,6 +83,9 @@ func (g *Graph) start(character sinew.Character) *Animator {
 		a.values = append(a.values, p.initial)
 	}
 	a.startTimings()
+	if g.matchingLayer != nil {
+		a.steering = &steering{Pace: 1}
+	}
 	for i, l := range g.layers {
 		a.machines = append(a.machines, machine{layer: l, state: l.start.entries[len(l.start.entries)-1].to, atStart: true, sentWeight: 1})
 		if l.start.parent != nil || l.start.isMachine() || l.start.onEnter != "" {
@@ -179,6 +183,9 @@ func (a *Animator) evaluate(dt float64) travel {
 		}
 		m.send(a, dt)
 		sum.add(&s, m.layer)
+	}
+	if a.steering != nil {
+		sum.travel = a.follow(sum.travel, dt)
 	}
 	a.changed = a.triggerUsed
 	for i := 0; a.triggerUsed && i < len(a.graph.parameters); i++ {

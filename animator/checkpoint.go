@@ -75,6 +75,12 @@ func (a *Animator) copyFrom(from *Animator) {
 	a.events = copyOf(own.events, from.Events())
 	a.calls = copyOf(own.calls, from.calls)
 	a.machines = deepCopyOf(own.machines, from.machines, (*machine).copyFrom)
+	if from.steering != nil {
+		if a.steering = own.steering; a.steering == nil {
+			a.steering = new(steering)
+		}
+		a.steering.copyFrom(from.steering)
+	}
 	a.warps = own.warps
 	if from.warps != nil {
 		*a.editWarps() = copyOf(*a.editWarps(), *from.warps)

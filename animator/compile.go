@@ -49,6 +49,7 @@ type compiler struct {
 	legs     *gait.Legs             // Nil if the rig has none.
 	feet     []int                  // The legs' ankles, or else the joints that the gaits name.
 	given    map[*skeleton.Clip]int // The index among the definition's gaits.
+	match    matchCompiler
 	err      error
 }
 
@@ -93,7 +94,7 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 	for _, stage := range []func(){
 		c.addParameters, c.addAliases, c.readClips, c.copyDefinition, c.addEvents, c.addCurves, c.findJoints, c.readGaits, c.addLayers,
 		c.measureHeadings, c.measureMatched, c.listGaits,
-		c.addForms, c.bindLayers, // These change the rig, so they wait until all else has passed.
+		c.addForms, c.addMatchedForms, c.bindLayers, // These change the rig, so they wait until all else has passed.
 	} {
 		stage()
 		if c.err != nil {
@@ -219,6 +220,9 @@ func (c *compiler) addClips(at place, l *layer, s *state, d *State) {
 	s.speedBy, s.matchSpeed = c.number(at.at("speedBy"), d.SpeedBy), c.number(at.at("matchSpeed"), d.MatchSpeed)
 	switch {
 	case c.err != nil:
+	case d.Matching != nil:
+		c.addMatcher(at, l, s, d)
+		return
 	case len(d.Blend) > 0 || len(d.Points) > 0 || d.Aim != "":
 		c.require(at.at("clip"), d.Clip == "", "it has both a clip and a blend space")
 		c.addBlend(at, l, s, d)

@@ -33,6 +33,9 @@ func (c *compiler) readState(at place, d *State, depth int) {
 	if d.Clip != "" {
 		c.read(at.at("clip"), d.Clip)
 	}
+	if d.Matching != nil {
+		c.readMatching(at.at("matching"), d.Matching)
+	}
 	c.readPoints(at, d.Points, 1)
 	for i := range d.States {
 		c.readState(d.States[i].place(at, i), &d.States[i], depth+1)

@@ -126,7 +126,7 @@ func (c *compiler) addTransition(in *scope, index int) {
 	for _, r := range routes {
 		t := model
 		t.route, t.target = r, cmp.Or(target, r.to)
-		c.require(at.at("inStep"), !d.InStep || r.to.style.loops() && d.Offset == 0, "to be in step, the new state must loop and have no offset")
+		c.require(at.at("inStep"), !d.InStep || r.to.style.loops() && r.to.matcher == nil && d.Offset == 0, "to be in step, the new state must loop and have no offset")
 		transitions = append(transitions, &t)
 	}
 	for i, name := range list {
@@ -185,6 +185,7 @@ func (c *compiler) leadFrom(at, atName place, in *scope, name string, transition
 }
 
 func (c *compiler) addShot(at place, l *layer, d *Shot) {
+	c.require(at.at("matching"), d.Matching == nil, "a shot cannot match motion")
 	played := d.State
 	played.Mode = choose(c, at, "mode", d.Mode, Once)
 	s := c.newState(at, l, &played)

@@ -114,7 +114,7 @@ type Layer struct {
 	Shots []Shot `json:"shots,omitempty"`
 }
 
-// A State plays a clip or a blend space, or is a sub-state machine. With none of these, it shows the layers below.
+// A State plays a clip or a blend space, matches motion, or is a sub-state machine. With none of these, it shows the layers below.
 type State struct {
 	// Name is its own within the layer, whichever machines it lies in.
 	Name string `json:"name"`
@@ -126,6 +126,9 @@ type State struct {
 	// Aim names a joint, and makes the blend an aim offset on an additive layer. The first point is the neutral
 	// pose. A point with no At is at the yaw and the pitch, in radians, by which it turns the joint from that pose.
 	Aim string `json:"aim,omitempty"`
+
+	// Matching, unless nil, chooses its clips by motion matching. Its cycles are then seconds, and it cannot be sought or played backwards.
+	Matching *Matching `json:"matching,omitempty"`
 
 	Mode Mode `json:"mode,omitempty"`
 	Sync Sync `json:"sync,omitempty"`

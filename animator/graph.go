@@ -27,6 +27,8 @@ type Graph struct {
 	stateClips []*stateClip
 	aliases    map[string]*sinew.Clip
 
+	matchingLayer *layer // The one that has matching states, or nil.
+
 	curveNames, spanNames []string // Of all its clips' curves, and their events with a length.
 }
 
@@ -68,7 +70,8 @@ type state struct {
 	ownsRootMotion      bool
 	skipFadingOut       bool
 	transitions         []*transition
-	shot                *shot // Nil unless it is one.
+	shot                *shot    // Nil unless it is one.
+	matcher             *matcher // Nil unless it matches motion.
 
 	clips            []*stateClip // All that it may play.
 	onEnter, onLeave string
@@ -95,6 +98,7 @@ type route struct {
 // A style is what clips must have in common to play in step.
 type style struct {
 	once, pingPong, byFeet bool
+	matches                bool // Only a state's has it, so that no other is in step with a matching state.
 	axes                   skeleton.Axes
 	reference              *sinew.Clip
 	referenceTime          float64

@@ -307,7 +307,7 @@ func (c *Feet) solveLanes(b *block, index int) {
 	}
 	b.runLimbs(&b.kernels.FitFoot, c.Legs, feet)
 	for leg := range c.Toes {
-		if shifted := c.pinLanes(b, leg); shifted != 0 {
+		if shifted := c.pinLanes(b, index, leg); shifted != 0 {
 			c.findGround(b, index, leg, shifted)
 			b.runLimbs(&b.kernels.FitFoot, c.Legs[leg:leg+1], feet[leg:])
 		}
@@ -351,7 +351,7 @@ func (c *Feet) findGround(b *block, index, leg int, lanes uint32) {
 }
 
 // pinLanes sets a foot's Shift to what keeps its toe in its place, and returns the lanes that have any.
-func (c *Feet) pinLanes(b *block, leg int) (shifted uint32) {
+func (c *Feet) pinLanes(b *block, index, leg int) (shifted uint32) {
 	ankle, toe, foot := b.joint(c.Legs[leg].Tip), b.joint(c.Toes[leg]), &b.limbs[leg]
 	for l, p := range b.poses {
 		if !b.fits(l) {
@@ -359,7 +359,7 @@ func (c *Feet) pinLanes(b *block, leg int) (shifted uint32) {
 		}
 		inClip, tilt := vectorIn(&toe.Position, l), rotationIn(&foot.Rotation, l).Mul(rotationIn(&ankle.ModelRotation, l).Conjugate())
 		fitted := vectorIn(&foot.Target, l).Add(tilt.Rotate(inClip.Sub(vectorIn(&ankle.Position, l))))
-		if shift := pinShift(p, c.Toes[leg], inClip, fitted, foot.Length[l]); shift != (posemath.Vec3{}) {
+		if shift := pinShift(p, inLane[*Feet](b, l, index).Contacts, c.Toes[leg], inClip, fitted, foot.Length[l]); shift != (posemath.Vec3{}) {
 			setVector(&foot.Shift, l, shift.Times(b.data.Weight[l]))
 			shifted |= 1 << l
 		}

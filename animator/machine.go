@@ -28,6 +28,7 @@ type step struct {
 	dt, elapsed float64
 	weight      float32 // The layer's,
 	rootShare   float32 // and that at the root joint. With 0, travel is not needed.
+	isUnseen    bool    // It is that of a state beneath a shot.
 	displaced   bool    // A request takes the layer back from the game.
 
 	fired  int
@@ -105,6 +106,11 @@ func (m *machine) playSlices(s *step) {
 		if t != nil {
 			m.enter(s, t)
 		}
+		if m.state.matcher != nil {
+			if allowed := m.searchIfDue(s, seconds); count < mostSlices {
+				seconds = allowed
+			}
+		}
 		if count < mostSlices {
 			seconds = m.steadyFor(seconds)
 		}
@@ -125,6 +131,9 @@ func (m *machine) playSlices(s *step) {
 			m.playBase(s, seconds)
 		}
 		m.play(s, rate*seconds, seconds)
+		if m.state.matcher != nil {
+			m.steer(s, seconds)
+		}
 		if seconds == left {
 			break
 		}
@@ -138,7 +147,7 @@ func (m *machine) playSlices(s *step) {
 // measureQuiet finds for how long there will be no event, marker or transition, unless the game steps in.
 func (m *machine) measureQuiet(s *step) {
 	const longest = 4 // Seconds, which bounds the rounding of many fast steps.
-	if m.atStart || m.fading > 0 || len(m.fades()) > 0 || m.state.shot != nil || s.isWarping() || m.choose(s) != nil {
+	if m.atStart || m.fading > 0 || len(m.fades()) > 0 || m.state.shot != nil || m.state.matcher != nil || s.isWarping() || m.choose(s) != nil {
 		return
 	}
 	m.rate = m.updateRates(s.Animator)

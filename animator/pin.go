@@ -15,6 +15,7 @@ type pin struct {
 	shift      posemath.Vec3 // From where the clips have the foot, in model space.
 	anchor     posemath.Vec3 // In the world.
 	planted    bool
+	stepped    float32 // How far it has been lifted over to where the clips have it, from 0 to 1; see lockShift.
 }
 
 // These distances are shares of the leg's length.
@@ -28,11 +29,17 @@ const (
 
 // pinShift returns the shift that keeps a toe where it was planted, and out of the floor,
 // given where the clips have it, where it is once its foot fits the ground, and the leg's length.
-func pinShift(pose *Pose, toe int, inClip, fitted posemath.Vec3, length float32) posemath.Vec3 {
+func pinShift(pose *Pose, contacts *Animator, toe int, inClip, fitted posemath.Vec3, length float32) posemath.Vec3 {
 	s := pose.stack
 	p := s.pinOf(toe)
 	if p.lastSolve != s.solves-1 {
-		p.shift, p.planted = posemath.Vec3{}, false
+		p.shift, p.planted, p.stepped = posemath.Vec3{}, false, 0
+	}
+	if c, known := contacts.contact(toe); known {
+		p.lastSolve = s.solves
+		return lockShift(pose, p, c, inClip, fitted, length)
+	} else if p.stepped > 0 { // Matching has ended in the middle of a step.
+		p.shift, p.planted, p.stepped = p.shown(), false, 0
 	}
 	wasPlanted := p.planted
 	p.lastSolve, p.planted = s.solves, inClip.Y-p.restHeight < plantedBelow*length
@@ -60,7 +67,7 @@ func pinShift(pose *Pose, toe int, inClip, fitted posemath.Vec3, length float32)
 // lastShift returns the shift that a toe had in the last frame.
 func (s *Stack) lastShift(toe int) posemath.Vec3 {
 	if p := s.pinOf(toe); p.lastSolve == s.solves-1 {
-		return p.shift
+		return p.shown()
 	}
 	return posemath.Vec3{}
 }

@@ -1,6 +1,9 @@
 package animator
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // A request is a call that takes effect at the start of the next update.
 type request struct {
@@ -66,6 +69,10 @@ func (m *machine) begin(s *step) {
 func (m *machine) apply(s *step, r request) {
 	if r.kind == enterRequest {
 		m.enter(s, &transition{route: m.entry(s, r.state), duration: r.seconds})
+		return
+	}
+	if m.state.matcher != nil {
+		s.report("Update", fmt.Errorf("state %q matches motion, so it has no time to seek or advance to", m.state.name))
 		return
 	}
 	length := m.length(s.Animator)

@@ -144,7 +144,9 @@ func (m *machine) endShot(s *step, fade float64) {
 }
 
 // unseen returns a step for the base, which fires no clip's events and gives no travel.
-func (s *step) unseen(dt float64) step { return step{Animator: s.Animator, dt: dt, elapsed: s.elapsed} }
+func (s *step) unseen(dt float64) step {
+	return step{Animator: s.Animator, dt: dt, elapsed: s.elapsed, isUnseen: true}
+}
 
 // playBase moves the base on by a slice.
 func (m *machine) playBase(s *step, seconds float64) {

@@ -30,7 +30,7 @@ func (a *Animator) Snapshot() (*sinew.Snapshot, error) {
 		}
 	}
 	to.Skipped = a.behind()
-	to.Timings, to.Warps = a.saveTimings(), a.saveWarps()
+	to.Timings, to.Warps, to.Steering = a.saveTimings(), a.saveWarps(), a.steering.save()
 	for i := range a.machines {
 		m := &a.machines[i]
 		to.Layers = append(to.Layers, a.graph.saveMachine(m))

@@ -62,6 +62,7 @@ func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*A
 	a.overdue = from.Skipped
 	r.within(0, longestSkip, from.Skipped)
 	r.timings(a, from.Timings)
+	r.steering(a.steering, from.Steering)
 	for i := range from.Warps {
 		r.warp(a, &from.Warps[i])
 	}
@@ -138,8 +139,11 @@ func (r *resolver) machine(m *machine, from *saved.Machine) {
 	m.syncGroup, m.state = r.syncGroup(m, &from.SyncGroup, len(from.Outgoing)), r.playable(m.layer, from.State)
 	m.phase, m.progress, m.checked, m.atStart = from.Phase, from.Progress, from.Checked, from.Fresh
 	r.within(-farthest, farthest, m.phase, m.progress, m.checked)
+	if r.err == nil && m.state.matcher != nil {
+		r.checkMatched(m)
+	}
 	for i := range m.tracks {
-		if r.err == nil && m.tracks[i].stateClip.style != m.state.style {
+		if r.err == nil && m.state.matcher == nil && m.tracks[i].stateClip.style != m.state.style {
 			r.ok(fmt.Errorf("state %q no longer plays clip %q in the same way", from.State, m.tracks[i].stateClip.name))
 		}
 	}

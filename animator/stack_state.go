@@ -131,7 +131,7 @@ func (s *Stack) saveBuiltIn(states bridge.States) error {
 	name := s.version.Skeleton.UniqueName
 	for _, p := range s.pins {
 		if p.lastSolve == s.solves {
-			to.Pins = append(to.Pins, saved.Pin{Toe: name(p.toe), Shift: p.shift.Array(), Anchor: p.anchor.Array(), Planted: p.planted})
+			to.Pins = append(to.Pins, saved.Pin{Toe: name(p.toe), Shift: p.shift.Array(), Anchor: p.anchor.Array(), Planted: p.planted, Stepped: p.stepped})
 		}
 	}
 	for _, w := range s.swings {
@@ -170,6 +170,7 @@ func (s *Stack) restoreBuiltIn(states bridge.States) error {
 		if toe, missing := find(pin.Toe); missing == nil {
 			p := s.pinOf(toe)
 			p.lastSolve, p.shift, p.anchor, p.planted = s.solves-1, posemath.FromVec3(pin.Shift), posemath.FromVec3(pin.Anchor), pin.Planted
+			p.stepped = max(0, min(pin.Stepped, 1))
 		}
 	}
 	for _, h := range from.Heights {

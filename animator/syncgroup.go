@@ -37,6 +37,9 @@ func (t *track) move(s *step, b *blend, to float64, share float32) {
 
 // updateWeights gives the tracks the weights of the state's blend space.
 func (m *machine) updateWeights(a *Animator) {
+	if m.state.matcher != nil {
+		return
+	}
 	var room [sinew.MaxBlend]share
 	shares := m.state.space.weigh(room[:0], a.values, 1)
 	for i := range m.tracks {
@@ -136,6 +139,9 @@ func (m *machine) easeIn(rate float64, old func(*history) float64) float64 {
 
 // length returns the seconds that a unit of phase takes at the clips' own pace.
 func (m *machine) length(a *Animator) float64 {
+	if m.state.matcher != nil {
+		return 1
+	}
 	if len(m.tracks) == 0 { // Before the first update, or in an empty state.
 		var length float64
 		var room [sinew.MaxBlend]share
@@ -175,6 +181,9 @@ const fastest = 1e6
 // updateRates sets the rate of each track, and returns that of the phase. Each step of a
 // blend takes the mean of its clips' times for it, so a clip alone plays as it was made.
 func (m *machine) updateRates(a *Animator) float64 {
+	if m.state.matcher != nil {
+		return m.matchedRates(a)
+	}
 	tempo := a.speed * m.tempo(a)
 	step := stepAt(m.phase, tempo)
 	length := m.mean(func(p *stateClip) float64 { return p.length * p.slope(step) })

@@ -28,7 +28,7 @@ a failed check, and with 2 for a bad command line.`,
   bake check models/ --strict`,
 		PersistentPreRun: warnOfEncodings,
 	}
-	root.AddCommand(newConvertCommand(), newRestCommand(), newRetargetCommand(), newEditCommand(), newLODCommand(), newBuildCommand(), newCheckCommand(), newInfoCommand(), newDemoCommand(), newSampleCommand(), newAdaptersCommand())
+	root.AddCommand(newConvertCommand(), newRestCommand(), newRetargetCommand(), newEditCommand(), newLODCommand(), newBuildCommand(), newCheckCommand(), newCoverageCommand(), newInfoCommand(), newDemoCommand(), newSampleCommand(), newAdaptersCommand())
 	return root
 }
 

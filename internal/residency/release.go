@@ -37,7 +37,7 @@ func (l *Library) ReleaseKeys() error {
 	for _, c := range l.resident {
 		if source, found := released[c.Keys]; found {
 			delete(l.bySource, c.Source)
-			source.Removed, source.Mirror = c.Removed, c.Mirror
+			source.Removed, source.Mirror, source.Rig = c.Removed, c.Mirror, c.Rig
 			c.Source, l.bySource[source] = source, c
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sinew/sinew/internal/centering"
 	"github.com/sinew/sinew/internal/mirror"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -15,6 +16,7 @@ type Source struct {
 	Stream  *Stream
 	Mirror  *mirror.Mirror // Unless nil, the clip is moved to its skeleton and mirrored.
 	Removed RootMotion
+	Rig     *skeleton.Skeleton // That on which the clip is centered, if it is.
 
 	packed *packedCopy // If not nil, Keys has no tracks of its own.
 }
@@ -30,6 +32,8 @@ type Stream struct {
 type RootMotion struct {
 	Root string
 	Axes skeleton.Axes
+	// Centered takes out a smooth path beneath the joint instead; see package centering.
+	Centered bool
 }
 
 // Sources returns a source for each clip.
@@ -43,7 +47,7 @@ func Sources(clips []*skeleton.Clip) (sources []Source) {
 // Without returns the source less some root motion, whose root is named as in a rig's skeleton.
 func (s Source) Without(motion RootMotion, rig *skeleton.Skeleton) Source {
 	s.Removed = motion
-	if motion.Axes == 0 || s.Keys == nil {
+	if motion.Axes == 0 || motion.Centered || s.Keys == nil {
 		return s
 	}
 	root, err := rig.Find(motion.Root)
@@ -73,7 +77,12 @@ func (s Source) Load() (*skeleton.Clip, error) {
 		clip, _ = clip.Bind(s.Mirror.Skeleton())
 		clip = s.Mirror.Clip(clip)
 	}
-	if s.Removed.Axes != 0 {
+	if s.Removed.Centered {
+		clip, _ = clip.Bind(s.Rig)
+		if hips, err := s.Rig.Find(s.Removed.Root); err == nil {
+			clip = centering.Center(clip, hips).Clip
+		}
+	} else if s.Removed.Axes != 0 {
 		root, _ := clip.Skeleton.Find(s.Removed.Root) // A clip without that joint has none of its motion.
 		clip = clip.InPlace(root, s.Removed.Axes)
 	}

@@ -23,6 +23,8 @@ type Animator struct {
 	Timings map[string]Timing `json:"timings,omitempty"`
 	Warps   []Warp            `json:"warps,omitempty"`
 	Skipped float64           `json:"skipped,omitempty"` // The seconds that its layers are behind its character, since it is distant.
+
+	Steering *Steering `json:"steering,omitempty"`
 }
 
 // Coasting is the rate of phase and the weight at which a layer plays the time that was skipped.

@@ -104,6 +104,8 @@ func (n *Name) Find(kind string, all []string) (int, error) {
 type InPlace struct {
 	Root string        `json:"root"`
 	Axes skeleton.Axes `json:"axes"`
+
+	Centered bool `json:"centered,omitempty"` // For motion matching.
 }
 
 // A Shape is a [skeleton.Shape].
@@ -290,4 +292,5 @@ type Pin struct {
 	Shift   mgl32.Vec3 `json:"shift"`
 	Anchor  mgl32.Vec3 `json:"anchor"`
 	Planted bool       `json:"planted,omitempty"`
+	Stepped float32    `json:"stepped,omitempty"`
 }

@@ -12,6 +12,7 @@ var keyNames = map[glfw.Key]string{
 	glfw.KeySpace: "Space", glfw.KeyTab: "Tab", glfw.KeyEnter: "Enter", glfw.KeyKPEnter: "Enter", glfw.KeyEscape: "Escape",
 	glfw.KeyLeft: "Left", glfw.KeyRight: "Right", glfw.KeyUp: "Up", glfw.KeyDown: "Down", glfw.KeyHome: "Home", glfw.KeyEnd: "End",
 	glfw.KeyDelete: "Delete", glfw.KeyBackspace: "Backspace", glfw.KeyF1: "F1", glfw.KeyF12: "F12",
+	glfw.KeyLeftShift: "Shift", glfw.KeyRightShift: "Shift",
 }
 
 // keyName goes by a letter's mark, so that Ctrl+Z is right on any Latin layout, and otherwise by its place.

@@ -62,6 +62,9 @@ type Set struct {
 	// Morph adds weighted deltas to one array of a tile.
 	Morph func(*MorphJob)
 
+	// NearPoints and NearBoxes are the inner loops of motion matching's search.
+	NearPoints, NearBoxes func(*SearchJob)
+
 	// IK is nil where there are no such kernels.
 	IK *IKSet
 

@@ -19,6 +19,7 @@ var avx2 = Set{
 	Fetch: fetchAVX2, Base: baseAVX2, Blend: blendAVX2, Add: addAVX2, Shape: shapeAVX2, Settle: settleAVX2,
 	Solo: soloAVX2, MostSolo: 3, CheapPlays: 3, IK: &ikAVX2, Springs: &springsAVX2,
 	Gather: gatherAVX2, Emit: emitAVX2, EmitWorlds: emitWorldsAVX2,
+	NearPoints: nearPointsAVX2, NearBoxes: nearBoxesAVX2,
 	Compose: [...]func(*BlockJob){composeRAVX2, composeTRAVX2, composeTRSAVX2},
 	Morph:   morphAVX2,
 	Skin:    [...]func(*SkinJob){skinAVX2, skinTangentsAVX2, skinUnevenAVX2, skinUnevenTangentsAVX2},
@@ -31,6 +32,7 @@ var avx512 = Set{
 	Fetch: fetchAVX512, Base: baseAVX512, Blend: blendAVX512, Add: addAVX512, Shape: shapeAVX512, Settle: settleAVX512,
 	Solo: soloAVX512, MostSolo: 4, CheapPlays: 4, IK: &ikAVX2, Springs: &springsAVX512,
 	Gather: gatherAVX512, Emit: emitAVX512, EmitWorlds: emitWorldsAVX512,
+	NearPoints: nearPointsAVX512, NearBoxes: nearBoxesAVX512,
 	Compose: [...]func(*BlockJob){composeRAVX512, composeTRAVX512, composeTRSAVX512},
 	Morph:   morphAVX512,
 	Skin:    [...]func(*SkinJob){skinAVX512, skinTangentsAVX512, skinUnevenAVX512, skinUnevenTangentsAVX512},
@@ -52,6 +54,8 @@ func composeTRSAVX2(job *BlockJob)
 func emitAVX2(job *BlockJob)
 func emitWorldsAVX2(job *BlockJob)
 func morphAVX2(job *MorphJob)
+func nearPointsAVX2(job *SearchJob)
+func nearBoxesAVX2(job *SearchJob)
 func skinAVX2(job *SkinJob)
 func skinTangentsAVX2(job *SkinJob)
 func skinUnevenAVX2(job *SkinJob)
@@ -76,6 +80,8 @@ func composeTRSAVX512(job *BlockJob)
 func emitAVX512(job *BlockJob)
 func emitWorldsAVX512(job *BlockJob)
 func morphAVX512(job *MorphJob)
+func nearPointsAVX512(job *SearchJob)
+func nearBoxesAVX512(job *SearchJob)
 func skinAVX512(job *SkinJob)
 func skinTangentsAVX512(job *SkinJob)
 func skinUnevenAVX512(job *SkinJob)

@@ -6497,6 +6497,136 @@ done1:
 	VZEROUPPER
 	RET
 
+// func nearPointsAVX2(job *byte)
+// Requires: AVX
+TEXT ·nearPointsAVX2(SB), NOSPLIT, $0-8
+	MOVQ    job+0(FP), AX
+	MOVQ    (AX), CX
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	MOVQ    8(AX), DX
+	MOVQ    16(AX), BX
+	TESTQ   BX, BX
+	JZ      done1
+
+again1:
+	VBROADCASTSS (DX), Y2
+	VSUBPS       64(CX), Y2, Y3
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y0, Y0
+	VSUBPS       96(CX), Y2, Y2
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000004, DX
+	SUBQ         $0x01, BX
+	JNZ          again1
+
+done1:
+	VBROADCASTSS 56(AX), Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), BX
+	TESTQ        BX, BX
+	JZ           done2
+
+again2:
+	VBROADCASTSS (DX), Y2
+	VSUBPS       64(CX), Y2, Y3
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y0, Y0
+	VSUBPS       96(CX), Y2, Y2
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000004, DX
+	SUBQ         $0x01, BX
+	JNZ          again2
+
+done2:
+	VBROADCASTSS 60(AX), Y2
+	VMOVUPS      Y0, 68(AX)
+	VMOVUPS      Y1, 100(AX)
+	VCMPPS       $0x02, Y2, Y0, Y0
+	VMOVMSKPS    Y0, CX
+	VCMPPS       $0x02, Y2, Y1, Y0
+	VMOVMSKPS    Y0, DX
+	SHLL         $0x08, DX
+	ORL          DX, CX
+	MOVL         CX, 64(AX)
+	VZEROUPPER
+	RET
+
+// func nearBoxesAVX2(job *byte)
+// Requires: AVX
+TEXT ·nearBoxesAVX2(SB), NOSPLIT, $0-8
+	MOVQ    job+0(FP), AX
+	MOVQ    (AX), CX
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	MOVQ    8(AX), DX
+	MOVQ    16(AX), BX
+	TESTQ   BX, BX
+	JZ      done1
+
+again1:
+	VBROADCASTSS (DX), Y2
+	VMAXPS       64(CX), Y2, Y3
+	VMINPS       128(CX), Y3, Y3
+	VSUBPS       Y3, Y2, Y3
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y0, Y0
+	VMAXPS       96(CX), Y2, Y3
+	VMINPS       160(CX), Y3, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000004, DX
+	SUBQ         $0x01, BX
+	JNZ          again1
+
+done1:
+	VBROADCASTSS 56(AX), Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), BX
+	TESTQ        BX, BX
+	JZ           done2
+
+again2:
+	VBROADCASTSS (DX), Y2
+	VMAXPS       64(CX), Y2, Y3
+	VMINPS       128(CX), Y3, Y3
+	VSUBPS       Y3, Y2, Y3
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y0, Y0
+	VMAXPS       96(CX), Y2, Y3
+	VMINPS       160(CX), Y3, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000004, DX
+	SUBQ         $0x01, BX
+	JNZ          again2
+
+done2:
+	VBROADCASTSS 60(AX), Y2
+	VMOVUPS      Y0, 68(AX)
+	VMOVUPS      Y1, 100(AX)
+	VCMPPS       $0x02, Y2, Y0, Y0
+	VMOVMSKPS    Y0, CX
+	VCMPPS       $0x02, Y2, Y1, Y0
+	VMOVMSKPS    Y0, DX
+	SHLL         $0x08, DX
+	ORL          DX, CX
+	MOVL         CX, 64(AX)
+	VZEROUPPER
+	RET
+
 // func springComposeAVX2(job *byte)
 // Requires: AVX, FMA3
 TEXT ·springComposeAVX2(SB), NOSPLIT, $0-8
@@ -15136,6 +15266,106 @@ done3:
 	JNZ              again1
 
 done1:
+	VZEROUPPER
+	RET
+
+// func nearPointsAVX512(job *byte)
+// Requires: AVX, AVX512F
+TEXT ·nearPointsAVX512(SB), NOSPLIT, $0-8
+	MOVQ    job+0(FP), AX
+	MOVQ    (AX), CX
+	VMOVUPS (CX), Z0
+	MOVQ    8(AX), DX
+	MOVQ    16(AX), BX
+	TESTQ   BX, BX
+	JZ      done1
+
+again1:
+	VBROADCASTSS (DX), Z1
+	VSUBPS       64(CX), Z1, Z1
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000004, DX
+	SUBQ         $0x01, BX
+	JNZ          again1
+
+done1:
+	VBROADCASTSS 56(AX), Z1
+	VMULPS       Z1, Z0, Z0
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), BX
+	TESTQ        BX, BX
+	JZ           done2
+
+again2:
+	VBROADCASTSS (DX), Z1
+	VSUBPS       64(CX), Z1, Z1
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000004, DX
+	SUBQ         $0x01, BX
+	JNZ          again2
+
+done2:
+	VBROADCASTSS 60(AX), Z1
+	VMOVUPS      Z0, 68(AX)
+	VCMPPS       $0x02, Z1, Z0, K1
+	KMOVW        K1, CX
+	MOVL         CX, 64(AX)
+	VZEROUPPER
+	RET
+
+// func nearBoxesAVX512(job *byte)
+// Requires: AVX, AVX512F
+TEXT ·nearBoxesAVX512(SB), NOSPLIT, $0-8
+	MOVQ    job+0(FP), AX
+	MOVQ    (AX), CX
+	VMOVUPS (CX), Z0
+	MOVQ    8(AX), DX
+	MOVQ    16(AX), BX
+	TESTQ   BX, BX
+	JZ      done1
+
+again1:
+	VBROADCASTSS (DX), Z1
+	VMAXPS       64(CX), Z1, Z2
+	VMINPS       128(CX), Z2, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000004, DX
+	SUBQ         $0x01, BX
+	JNZ          again1
+
+done1:
+	VBROADCASTSS 56(AX), Z1
+	VMULPS       Z1, Z0, Z0
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), BX
+	TESTQ        BX, BX
+	JZ           done2
+
+again2:
+	VBROADCASTSS (DX), Z1
+	VMAXPS       64(CX), Z1, Z2
+	VMINPS       128(CX), Z2, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000004, DX
+	SUBQ         $0x01, BX
+	JNZ          again2
+
+done2:
+	VBROADCASTSS 60(AX), Z1
+	VMOVUPS      Z0, 68(AX)
+	VCMPPS       $0x02, Z1, Z0, K1
+	KMOVW        K1, CX
+	MOVL         CX, 64(AX)
 	VZEROUPPER
 	RET
 

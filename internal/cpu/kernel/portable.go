@@ -11,7 +11,7 @@ var portable = Set{
 	Name: "go", Width: width,
 	Fetch: func(*BlendJob) {}, Base: base, Blend: blend, Add: add, Shape: shape, Settle: settle,
 	Solo: solo, MostSolo: width,
-	Morph: morph, Springs: &PortableSprings,
+	Morph: morph, Springs: &PortableSprings, NearPoints: nearPoints, NearBoxes: nearBoxes,
 	Skin: [...]func(*SkinJob){
 		func(job *SkinJob) { skin(job, 0) },
 		func(job *SkinJob) { skin(job, WithTangents) },

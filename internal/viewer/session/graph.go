@@ -14,6 +14,7 @@ type graph struct {
 	parameters []animator.ParameterID
 	layers     []sinew.Layer
 	events     []string // The last few.
+	drive      *Drive   // Nil unless it matches motion.
 }
 
 // RunGraph starts the animator graph in a file. An error leaves any other running.
@@ -49,6 +50,7 @@ func (s *Session) RunGraph(path string) error {
 		t.Remove()
 		return err
 	}
+	g.drive = newDrive(compiled, g.Animator)
 	s.dropTake(0)
 	if s.Graph != path {
 		s.Paused, s.Pose, s.Follow = false, Animated, true

@@ -110,6 +110,7 @@ func (s *Session) Picture() *render.Scene {
 		p.paintSurfaces()
 		p.paintSkeleton()
 		p.paintSprings()
+		p.paintTrajectories()
 		if s.graph == nil && s.Pose == Animated {
 			p.paintTime()
 		}

@@ -72,6 +72,7 @@ func (s *Session) drive(t *take, dt float64) error {
 	t.drawn = s.graph != nil || len(t.stack.Constraints) > 0
 	err := t.pose.SetShape(shape)
 	if s.graph != nil {
+		s.steer(t)
 		return errors.Join(err, s.driveGraph(dt), t.stack.Update(dt))
 	}
 

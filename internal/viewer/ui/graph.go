@@ -46,6 +46,7 @@ func (u *UI) graphPanel() {
 		}
 		imgui.PopID()
 	}
+	u.matchingPanel()
 	if len(events) > 0 {
 		u.heading("Last events")
 		dim(strings.Join(events, "  "))

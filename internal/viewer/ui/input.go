@@ -53,9 +53,11 @@ func (u *UI) Send(e Event) { u.input.queue = append(u.input.queue, e) }
 // input is a queue, since ImGui sees only each frame's state and would miss a quick click.
 type input struct {
 	queue  []Event
-	frames int     // That ImGui still needs, to settle.
-	paused int     // Frames for which events wait.
-	others []Event // Those that are not for ImGui.
+	frames int      // That ImGui still needs, to settle.
+	paused int      // Frames for which events wait.
+	others []Event  // Those that are not for ImGui.
+	held   []string // The arrows that are down,
+	shift  bool     // and whether Shift is.
 }
 
 // imguiKeys are those that its widgets use. Each has its index here as its code.
@@ -151,6 +153,7 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 				chords = append(chords, "?")
 			}
 		case Key:
+			in.hold(e)
 			if !e.Down {
 				e.Modifiers = Modifiers{} // X11 reports a modifier as held in its own release.
 			}

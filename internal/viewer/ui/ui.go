@@ -134,7 +134,7 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 	chords := u.input.feed(io)
 	imgui.NewFrame()
 	defer imgui.Render()
-	u.press(chords)
+	u.press(u.steer(chords))
 	u.menuBar()
 	u.toolbar()
 	u.sidebars()

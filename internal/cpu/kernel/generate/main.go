@@ -36,6 +36,9 @@ func main() {
 			m.function("mix", m.mix)
 		}
 
+		m.function("nearPoints", func() { m.near(false) })
+		m.function("nearBoxes", func() { m.near(true) })
+
 		m.springKernels()
 	}
 	(&machine{name: "AVX2", width: kernel.IKLanes}).ikKernels()
