@@ -17,7 +17,7 @@ const (
 	lockedBelow = 0.04 // A toe that is still on its way down after a jump is not locked yet.
 	strained    = 0.15 // A foot that is held so far from the clip's takes a step there,
 	stepHeight  = 0.07 // which lifts it this far,
-	mostLocked  = 0.5  // and it is dragged along only beyond this.
+	mostLocked  = 0.3  // and it is dragged along only beyond this.
 
 	stepSeconds = 0.28
 )
@@ -37,7 +37,7 @@ func lockShift(pose *Pose, p *pin, c toeContact, inClip, fitted posemath.Vec3, l
 		p.shift = p.shift.Times(mostLocked / size)
 	}
 	if p.stepped > 0 || !p.planted || size > strained {
-		p.stepped += float32(pose.Delta() / stepSeconds)
+		p.stepped += float32(pose.Delta()/stepSeconds) * max(1, min(size, mostLocked)/strained*0.75) // A long way is hurried.
 	}
 	const unseen = 0.002
 	if p.stepped >= 1 || !p.planted && size < unseen {

@@ -32,6 +32,8 @@ const (
 	feedback = 5
 	// After patience seconds at the wrong speed, the trajectory counts urgentEmphasis times as much against the pose.
 	patience, urgentEmphasis = 0.15, 10
+	// A character at rest that has to jump does so with restingEmphasis. So it settles in a take that stands for long, and does not fidget in the ends of others.
+	restingEmphasis = 100
 
 	resting       = 0.3  // A speed, in leg lengths a second.
 	turnGain      = 4    // The rate of turn for each radian by which the data misses.
@@ -147,7 +149,7 @@ func (m *machine) search(s *step, forced bool) {
 // chooseFrame returns the frame to jump to, or -1.
 func (m *machine) chooseFrame(st *steering, c *comparison, forced bool) int {
 	mr := m.state.matcher
-	c.Skip, c.Emphasis, c.Cost = c.Skip[:0], 1, matching.Unlimited
+	c.Skip, c.Emphasis, c.Frame = c.Skip[:0], 1, -1
 	if len(m.tracks) > 0 {
 		around := mr.Around(c.moment, nearBehind, nearAhead)
 		c.Skip = append(c.Skip, around[:]...)
@@ -157,27 +159,35 @@ func (m *machine) chooseFrame(st *steering, c *comparison, forced bool) int {
 			c.Skip = append(c.Skip, played.Frames[:]...)
 		}
 	}
-	if forced || !mr.Suits(c.moment, c.Tags) {
-		if st.Goal.Velocity == 0 && cmplx.Abs(st.Spring.Velocity) < resting*st.Leg {
-			c.Emphasis = urgentEmphasis // It is to settle in a take that lasts, and not fidget in the ends of others.
-		}
-		if mr.Search(&c.Search, mr.kernels); c.Frame < 0 { // There is nothing else.
-			c.Skip = c.Skip[:0]
-			mr.Search(&c.Search, mr.kernels)
-		}
+	if !forced && mr.Suits(c.moment, c.Tags) && !mr.findBetter(st, c) {
+		return -1
+	}
+	if st.Goal.Velocity == 0 && cmplx.Abs(st.Spring.Velocity) < resting/2*st.Leg {
+		c.Emphasis = restingEmphasis
+	} else if c.Frame >= 0 {
 		return c.Frame
 	}
+	c.Cost = matching.Unlimited
+	if mr.Search(&c.Search, mr.kernels); c.Frame < 0 { // There is nothing else.
+		c.Skip = c.Skip[:0]
+		mr.Search(&c.Search, mr.kernels)
+	}
+	return c.Frame
+}
+
+// findBetter reports whether a frame is enough better than the one that plays to be worth a jump.
+func (mr *matcher) findBetter(st *steering, c *comparison) bool {
 	distance := matching.Distance(0, c.Query[:mr.PoseAt], c.playing[:])
 	c.Cost = c.moment.Bias + distance*float32(1-mr.gain) - leastGain
 	if mr.Search(&c.Search, mr.kernels); c.Frame >= 0 || st.Stuck < patience {
-		return c.Frame
+		return c.Frame >= 0
 	}
 	// The data may have no way from this pose to the speed that is wanted, as with loops and no starts.
 	// Then the pose counts for less, but only for a frame that follows the trajectory far better.
 	c.Emphasis = urgentEmphasis * float32(min(st.Stuck/patience, 4))
 	c.Cost = c.Emphasis * (c.moment.Bias + distance/2)
 	mr.Search(&c.Search, mr.kernels)
-	return c.Frame
+	return c.Frame >= 0
 }
 
 // correct sets the turn and the pace that bring the clip's trajectory to the wanted one.

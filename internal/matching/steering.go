@@ -154,10 +154,13 @@ func (d *Database) Miss(wanted, matched *Trajectory, onPath bool) Miss {
 	if onPath {
 		way = wanted.Places[last/2] * cmplx.Conj(matched.Places[last/2])
 	}
+	if least < slow { // The direction of a sway means nothing.
+		way = 0
+	}
 	turn := way + times(wanted.Headings[last]*cmplx.Conj(matched.Headings[last]), slow*slow)
 	miss := Miss{Turn: cmplx.Phase(turn), Pace: 1, WrongSpeed: most > slow+1.3*least}
 	if least > slow {
-		miss.Pace = length(want) / length(have)
+		miss.Pace = length(wanted.Places[0]) / max(length(matched.Places[0]), 1e-9) // Only its start is sure to be played.
 	}
 	return miss
 }
