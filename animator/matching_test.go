@@ -279,3 +279,22 @@ func TestBadMatchingSaysWhatToDo(t *testing.T) {
 		}
 	}
 }
+
+func TestMatchingGoesOnAfterItsRigIsReplacedAndItsKeysAreReleased(t *testing.T) {
+	s := newSteered(t, nil, demo.Character(), matchingGraph)
+	s.Steer(east, noFacing)
+	s.run(2)
+	rig, snapshot := s.Character().Rig(), must(s.Snapshot())
+	if err := errors.Join(rig.Replace(demo.Character()), s.svc.ReleaseKeys()); err != nil {
+		t.Fatal(err)
+	}
+	s.Animator = must(animator.New(must(animator.LoadBytes([]byte(matchingGraph), rig)), s.Character()))
+	s.stack.Constraints[0] = s.Feet()
+	if err := s.Restore(snapshot); err != nil {
+		t.Fatal(err)
+	}
+	jumps := s.match.Jumps
+	s.expect(s.run(1).Sub(east).Len() < 0.05 && s.match.Jumps == jumps, "walking on, with no jump", s.match)
+	hips := s.Character().Joint(must(rig.Joint("hips"))).Col(3).Vec3().Sub(s.at())
+	s.expect(hips.Sub(mgl32.Vec3{0, 0.95, 0}).Len() < 0.06, "the hips over its place", hips)
+}

@@ -62,6 +62,11 @@ func allSeries() []series {
 			}
 			return plainScene(models...)
 		}},
+		{name: "matched-crowd", points: []int{64, 256, 1024}, scene: func(count int) *scene {
+			c := newSteeredCrowd(walker(nil), count)
+			c.play(mindFrames)
+			return c.scene
+		}},
 		{name: "stepped-keys", points: []int{0, 1}, scene: keyed(func(m *skeleton.Model) *skeleton.Model { return stepped(m, "") })},
 		{name: "cubic-keys", points: []int{0, 1}, scene: keyed(cubic)},
 		{"clips", doubling(1, 7), func(count int) *scene { return newScene(posesOnly, sweepCrowd, body()).blending(1 + count) }, true},
