@@ -3,7 +3,6 @@ package animator_test
 import (
 	"errors"
 	"fmt"
-	"log"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -28,7 +27,8 @@ func ExampleMatching() {
 		a.Steer(mgl32.Vec3{speed, 0, 0}, mgl32.Vec3{})
 		for range 120 {
 			if err := errors.Join(a.Update(1.0/60), feet.Update(1.0/60), svc.Update(1.0/60)); err != nil {
-				log.Fatal(err)
+				fmt.Println(err)
+				return
 			}
 		}
 		a.Match(&match)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -297,4 +298,17 @@ func TestMatchingGoesOnAfterItsRigIsReplacedAndItsKeysAreReleased(t *testing.T) 
 	s.expect(s.run(1).Sub(east).Len() < 0.05 && s.match.Jumps == jumps, "walking on, with no jump", s.match)
 	hips := s.Character().Joint(must(rig.Joint("hips"))).Col(3).Vec3().Sub(s.at())
 	s.expect(hips.Sub(mgl32.Vec3{0, 0.95, 0}).Len() < 0.06, "the hips over its place", hips)
+}
+
+func TestMatchingTakesItsFeaturesFromAFile(t *testing.T) {
+	s := newSteered(t, nil, demo.Character(), string(must(os.ReadFile("testdata/matching.graph.json"))))
+	s.Steer(east.Mul(1.1), noFacing)
+	s.run(2)
+	s.expect(s.run(1).Sub(east).Len() < 0.05, "the walk's own speed, with no stretch", s.at())
+	var features []string
+	for _, cost := range s.match.Costs {
+		features = append(features, cost.Feature)
+	}
+	want := []string{"path", "heading", "foot.l position", "foot.r position", "hips velocity", "bias"}
+	s.expect(slices.Equal(features, want) && len(s.match.Wanted) == 2, "its features and horizons", s.match)
 }

@@ -100,11 +100,12 @@ func (worst *score) sliding(t *testing.T, model *skeleton.Model, samples []sampl
 	for foot, name := range []string{"toes.l", "toes.r"} {
 		toe, planted := must(model.Skeleton.Find(name)), -1
 		for f, s := range samples {
-			if !s.match.Planted[foot] || s.joints[toe].Y() > standing+lifted {
+			switch {
+			case !s.match.Planted[foot] || s.joints[toe].Y() > standing+lifted:
 				planted = -1
-			} else if planted < 0 {
+			case planted < 0:
 				planted, steps = f, steps+1
-			} else {
+			default:
 				worst.slide = max(worst.slide, float64(level(s.joints[toe].Sub(samples[planted].joints[toe])).Len()))
 			}
 		}

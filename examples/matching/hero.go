@@ -96,5 +96,5 @@ func newHero(svc *sinew.Service, model *skeleton.Model) (*hero, error) {
 
 // update comes before the service's, with the same dt.
 func (h *hero) update(dt float64) error {
-	return errors.Join(h.Animator.Update(dt), h.stack.Update(dt))
+	return errors.Join(h.Update(dt), h.stack.Update(dt))
 }

@@ -39,7 +39,10 @@ type Band struct {
 }
 
 // These are the least rates of a turn and of a sharp one, in degrees a second.
-const TurnRate, SharpRate = 30, 90
+const (
+	TurnRate  = 30
+	SharpRate = 90
+)
 
 // Coverage returns that of each set of tags that the database has.
 func (n Named) Coverage() (all []Coverage) {

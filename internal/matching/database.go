@@ -197,7 +197,8 @@ func (d *Database) group() error {
 		}
 		d.groups[at].frames = append(d.groups[at].frames, int32(i))
 		velocity, _ := d.motionAt(i)
-		fastest = max(fastest, cmplx.Abs(velocity))
+		take, time := d.Locate(i) // Over a second, hips that only rock get nowhere.
+		fastest = max(fastest, length(d.Takes[take].At(time+1).At-d.Takes[take].At(time).At))
 		moves := cmplx.Abs(velocity)
 		for _, x := range d.Features(i)[:2*len(d.Horizons)] {
 			moves += math.Abs(float64(x))
