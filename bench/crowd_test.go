@@ -175,8 +175,8 @@ func TestHundredThousandCharactersFitDefaultLimits(t *testing.T) {
 	w := workloads[len(workloads)-1]
 	c := newServiceCrowd(t, w, w.model(), "gpu")
 	check(t, w, c, 500)
-	if stats := c.svc.Stats(); stats.Output.Count != 3 || stats.Frame.Dispatches != 1+2*3 {
-		t.Errorf("300 MB of palettes take %d pages and %d dispatches, want 3 and 7", stats.Output.Count, stats.Frame.Dispatches)
+	if stats := c.svc.Stats(); stats.Output.Count != 3 || stats.Frame.Dispatches != 1+3*3 {
+		t.Errorf("300 MB of palettes take %d pages and %d dispatches, want 3 and 10", stats.Output.Count, stats.Frame.Dispatches)
 	}
 }
 

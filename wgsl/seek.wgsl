@@ -14,13 +14,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u,
         return;
     }
     let record = record_table[slot];
-    var posed = is_due(record, slot, uniforms.frame);
-    clock = uniforms.clock;
-    if has_option(CULLING) {
-        posed = (sight_table[slot] & POSED) != 0u;
-        clock = last_due(record, slot);
-    }
-    if !posed {
+    // With a branch on the option, Mesa 22's lavapipe compiles this kernel again for every dispatch, and leaks it.
+    let culling = has_option(CULLING);
+    clock = select(uniforms.clock, last_due(record, slot), culling);
+    let seen = (sight_table[min(slot, arrayLength(&sight_table) - 1u)] & POSED) != 0u;
+    if !select(is_due(record, slot, uniforms.frame), seen, culling) {
         return;
     }
     let end = record.plays + record.play_count;
