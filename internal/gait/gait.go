@@ -81,7 +81,7 @@ func (l *Legs) Analyse(clip *skeleton.Clip) Gait {
 	}
 	r := l.record(clip)
 	moved := space.Level(r.hips[1].Sub(r.hips[0]))
-	g.Loops, g.Slips = r.loops(), make([][]mgl32.Vec3, len(l.Feet))
+	g.Loops, g.Slips = r.loops, make([][]mgl32.Vec3, len(l.Feet))
 	g.Travel = moved.Mul(float32(1 / clip.Duration))
 	if moved.Len() < inPlace*l.Length {
 		g.Ground = r.treadmill()
@@ -248,7 +248,7 @@ func (r *recording) spans(foot int, steps []step, test func(int) bool) (spans []
 		last.End, last.Distance = float64(i+1)*r.interval, last.Distance+s.slip*float32(r.interval)
 	}
 	duration := float64(r.steps) * r.interval
-	if n := len(spans) - 1; n > 0 && spans[0].Start+duration-spans[n].End <= briefestGap && r.loops() {
+	if n := len(spans) - 1; n > 0 && spans[0].Start+duration-spans[n].End <= briefestGap && r.loops {
 		spans[n].End, spans[n].Distance = duration+spans[0].End, spans[n].Distance+spans[0].Distance
 		spans = spans[1:]
 	}
@@ -270,11 +270,4 @@ func (r *recording) creeps(foot int, steps []step, still float32) []Span {
 		}
 	}
 	return slices.DeleteFunc(spans, func(s Span) bool { return s.Distance < longCreep*r.Length })
-}
-
-// loops reports whether the feet end where they start, beneath the hips.
-func (r *recording) loops() bool {
-	return !slices.ContainsFunc(r.paths, func(path []mgl32.Vec3) bool {
-		return path[r.steps].Sub(r.hips[1]).Sub(path[0].Sub(r.hips[0])).Len() > nearGround*r.Length
-	})
 }

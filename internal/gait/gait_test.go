@@ -59,6 +59,26 @@ func TestSpeedIsTheSameInPlace(t *testing.T) {
 	}
 }
 
+// With no skin to stand on, the floor follows each foot. That must not open the seam, or a step over it lands twice.
+func TestAWalkLoopsThoughItsFeetRestAtOtherHeights(t *testing.T) {
+	model := demo.Character()
+	model.Meshes = nil
+	clip, err := model.Clip("walk")
+	legs, ok := gait.FindLegs(model)
+	if err != nil || !ok {
+		t.Fatal(err, ok)
+	}
+	hips := clip.Tracks[slices.IndexFunc(clip.Tracks, func(track skeleton.Track) bool {
+		return track.Target == legs.Hips && track.Channel == skeleton.Translation
+	})]
+	for key, time := range hips.Times {
+		hips.Values[3*key+1] += 0.025 * float32(math.Cos(2*math.Pi*float64(time)/clip.Duration))
+	}
+	if g := legs.Analyse(clip); !g.Loops || len(g.Contacts) != 2 {
+		t.Errorf("loops is %v, with contacts %v; want one for each foot", g.Loops, g.Contacts)
+	}
+}
+
 func TestContactsStartAtTheFootsteps(t *testing.T) {
 	for name, duration := range map[string]float64{"walk": 1, "run": 0.6} {
 		contacts := analyse(t, name, 1).Contacts

@@ -17,6 +17,7 @@ type recording struct {
 	steps    int
 	floor    float32        // In model space.
 	afloat   bool           // There is none.
+	loops    bool           // The feet end where they start, beneath the hips.
 	heights  []float32      // The top of the legs above it, in each sample.
 	hips     [2]mgl32.Vec3  // At the start and at the end.
 	paths    [][]mgl32.Vec3 // For each point. Y is the height above where it is when standing.
@@ -36,6 +37,10 @@ func (l *Legs) record(clip *skeleton.Clip) *recording {
 			r.paths[p], lowest[i] = append(r.paths[p], at), min(lowest[i], at[1])
 		}
 	}
+	// This comes before the paths are levelled, which moves their two ends by different amounts.
+	r.loops = !slices.ContainsFunc(r.paths, func(path []mgl32.Vec3) bool {
+		return path[r.steps].Sub(r.hips[1]).Sub(path[0].Sub(r.hips[0])).Len() > nearGround*l.Length
+	})
 	if !l.Standing {
 		floor, solid := l.FloorOf(clip, lowest)
 		r.lower(floor)
