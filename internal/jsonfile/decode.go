@@ -1,6 +1,7 @@
 package jsonfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -100,11 +101,11 @@ func setScalar(v reflect.Value, raw []byte) bool {
 		v.SetFloat(number)
 		return err == nil
 	case v.CanInt():
-		number, err := strconv.ParseInt(string(raw), 10, v.Type().Bits())
+		number, err := strconv.ParseInt(string(withoutZeroFraction(raw)), 10, v.Type().Bits())
 		v.SetInt(number)
 		return err == nil
 	case v.CanUint():
-		number, err := strconv.ParseUint(string(raw), 10, v.Type().Bits())
+		number, err := strconv.ParseUint(string(withoutZeroFraction(raw)), 10, v.Type().Bits())
 		v.SetUint(number)
 		return err == nil
 	case truth && v.Kind() == reflect.Bool:
@@ -119,6 +120,14 @@ func setScalar(v reflect.Value, raw []byte) bool {
 		return err == nil
 	}
 	return false
+}
+
+// withoutZeroFraction turns 2.0 into 2, since tools that have one kind of number write whole ones so.
+func withoutZeroFraction(number []byte) []byte {
+	if whole, ok := bytes.CutSuffix(bytes.TrimRight(number, "0"), []byte(".")); ok {
+		return whole
+	}
+	return number
 }
 
 func (d *decoder) list(v reflect.Value, l *layout) *fault {

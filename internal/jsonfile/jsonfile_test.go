@@ -71,6 +71,7 @@ func TestSavedFormsGiveTheSameValuesAndLines(t *testing.T) {
 		"UTF-16BE":        wide(binary.BigEndian, "\uFEFF"+text),
 		"UTF-16, no mark": wide(binary.LittleEndian, text),
 		"Windows-1252":    strings.NewReplacer("é", "\xe9", "🏃", `\ud83c\udfc3`).Replace(text),
+		"whole with .0":   strings.NewReplacer(`: 1,`, `: 1.0,`, `: 2,`, `: 2.00,`).Replace(text),
 		"no version":      strings.Replace(text, `"version": 1,`, "", 1),
 	} {
 		var got graph
@@ -104,6 +105,7 @@ func TestFaults(t *testing.T) {
 		{`"loops": 2`, `"version": 1`, `no key is named "version"`},
 		{`"place"`, `"loops": 3, "place"`, `line 7: states[0]: the key "loops" is already on line 6`},
 		{`"loops": 2`, `"loops": 2.5`, "line 6: states[0].loops: it must be a whole number, not 2.5"},
+		{`"loops": 2`, `"loops": 2.050`, "it must be a whole number, not 2.050"},
 		{`"loops": 2`, `"loops": {}`, "it must be a whole number, not an object"},
 		{`0.5]`, `0.5, 1]`, "line 7: states[0].place: it must have 2 entries, not 3"},
 		{`0.5]`, `null]`, "states[0].place[1]: it must be a finite number, not null"},
