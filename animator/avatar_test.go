@@ -37,6 +37,23 @@ func (r *rope) expectWeights(what string, want ...float32) {
 	}
 }
 
+func TestAHeadIsAimedByTheModelsFront(t *testing.T) {
+	for _, front := range []vec{{0, 0, 1}, {0, 0, -1}} {
+		model, rest := testModel(), mgl32.QuatRotate(1, vec{0, 0.6, 0.8})
+		model.Front, model.Skeleton.Joints[dial].Rest.Rotation = front, rest
+		s := sceneOf(t, newService(t), model, machine(playing("zero")))
+		s.step(0)
+		way := vec{0.6, 0.8, 0}
+		target := animator.Target{Point: s.hero.Joint(dial).Col(3).Vec3().Add(way)}
+		avatar := animator.NewAvatar(s.hero, &animator.Aim{Chain: []int{dial}, Target: target, Forward: model.Forward(dial), Weight: 1})
+		if err := avatar.Update(0); err != nil {
+			t.Fatal(err)
+		}
+		s.step(0)
+		s.nearPoint("the face", s.hero.Joint(dial).Mat3().Mul3x1(rest.Inverse().Rotate(front)), way, mm)
+	}
+}
+
 func TestExpressionsOverrideEachOtherAndAreSaved(t *testing.T) {
 	testpath.Each(t, func(t *testing.T, start func(sinew.Config) *sinew.Service) {
 		r := ropeOf(t, start(sinew.Config{}), faceModel())

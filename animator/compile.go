@@ -86,8 +86,9 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 		return nil, fmt.Errorf("the rig: %w", sinew.ErrStale)
 	}
 	c := &compiler{
-		Graph: &Graph{rig: rig, definition: definition, aliases: map[string]*sinew.Clip{}}, skeleton: rig.Model().Skeleton,
-		sources: map[*sinew.Clip]*skeleton.Clip{}, named: map[*sinew.Clip]string{},
+		Graph: &Graph{rig: rig, front: rig.Model().Facing(), definition: definition, aliases: map[string]*sinew.Clip{}},
+
+		skeleton: rig.Model().Skeleton, sources: map[*sinew.Clip]*skeleton.Clip{}, named: map[*sinew.Clip]string{},
 		images: map[*sinew.Clip]*sinew.Clip{},
 		gaits:  map[*skeleton.Clip]gait.Gait{}, given: map[*skeleton.Clip]int{},
 	}

@@ -16,7 +16,8 @@ import (
 type aim struct {
 	pose    *skeleton.Pose
 	joint   int
-	forward mgl32.Vec4 // The model's +Z in the neutral pose, in the joint's space.
+	front   mgl32.Vec3 // The model's.
+	forward mgl32.Vec4 // The front in the neutral pose, in the joint's space.
 }
 
 func (c *compiler) addBlend(at place, l *layer, s *state, d *State) {
@@ -51,17 +52,18 @@ func (c *compiler) newAim(at place, s *state, d *State) *aim {
 	pose := skeleton.NewPose(&skeleton.Model{Skeleton: c.skeleton}, 0)
 	pose.Sample(c.sources[s.style.reference], s.style.referenceTime)
 	toJoint, _ := skeleton.Inverse(pose.Matrices[joint])
-	return &aim{pose, joint, toJoint.Mul4x1(mgl32.Vec4{0, 0, 1, 0})}
+	return &aim{pose, joint, c.front, toJoint.Mul4x1(c.front.Vec4(0))}
 }
 
-// angles returns where a clip points the joint: the yaw from +Z towards +X, and the pitch upwards.
+// angles returns where a clip points the joint: the yaw from the model's front towards its left, and the pitch upwards.
 func (a *aim) angles(clip *skeleton.Clip, time float64) vec2 {
 	a.pose.Sample(clip, time)
-	way := a.pose.Matrices[a.joint].Mul4x1(a.forward)
-	x, y, z := float64(way[0]), float64(way[1]), float64(way[2])
+	way := a.pose.Matrices[a.joint].Mul4x1(a.forward).Vec3()
+	across, upwards := float64(way[0]*a.front[2]-way[2]*a.front[0]), float64(way[1])
+	along := float64(way.Dot(a.front))
 	// Rounding puts the poses of one row exactly in line, so that no sliver of a triangle lies between them.
 	round := func(angle float64) float64 { return math.Round(angle*1e4) / 1e4 }
-	return vec2{round(math.Atan2(x, z)), round(math.Atan2(y, math.Hypot(x, z)))}
+	return vec2{round(math.Atan2(across, along)), round(math.Atan2(upwards, math.Hypot(across, along)))}
 }
 
 // addSpace fills a space in, and notes in the points where it has put them.

@@ -106,6 +106,7 @@ type Aim struct {
 	Target Target
 	// Forward, Offset and Limits are as for [skeleton.AimIK]: the direction of
 	// sight and its start in the last joint's space, and each joint's greatest turn.
+	// A zero Forward is the joint's +Z. For a head, take it from [skeleton.Model.Forward].
 	Forward, Offset mgl32.Vec3
 	Limits          []float32
 	Weight          float32 // From 0, which changes nothing, to 1.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"unique"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/jsonfile"
 	"github.com/sinew/sinew/internal/names"
@@ -18,6 +20,7 @@ const graphVersion = 2
 // replaced, compile it again and carry animators over by [Animator.Snapshot].
 type Graph struct {
 	rig        *sinew.Rig
+	front      mgl32.Vec3 // The way that its model faces.
 	definition *Definition
 	inferred   *Definition // The compiler's own copy, with what it worked out filled in.
 	parameters []parameter

@@ -2,6 +2,7 @@ package animator_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -29,13 +30,21 @@ func TestBlendSpacesWithinBlendSpaces(t *testing.T) {
 }
 
 func TestAnAimOffsetPointsWhereItsParametersSay(t *testing.T) {
+	for _, front := range []vec{{0, 0, 1}, {0, 0, -1}, {1, 0, 0}} {
+		t.Run(fmt.Sprint("facing ", front), func(t *testing.T) { testAimOffset(t, front) })
+	}
+}
+
+func testAimOffset(t *testing.T, front vec) {
+	up := vec{0, 1, 0}
+	left := up.Cross(front)
 	// One clip has nine poses, a second apart, of a joint whose own axes are not the model's.
 	model, rest := testModel(), mgl32.QuatRotate(1, vec{0, 0.6, 0.8})
-	model.Skeleton.Joints[dial].Rest.Rotation = rest
+	model.Skeleton.Joints[dial].Rest.Rotation, model.Front = rest, front
 	track, state := skeleton.Track{Target: dial, Channel: skeleton.Rotation}, animator.State{Name: "aim", Blend: []string{"x", "y"}, Aim: "dial"}
 	for i := range 9 {
 		yaw, pitch := []float32{0, -0.8, 0.8}[i%3], []float32{0, -0.5, 0.5}[i/3]
-		q := mgl32.QuatRotate(yaw, vec{0, 1, 0}).Mul(mgl32.QuatRotate(-pitch, vec{1, 0, 0})).Mul(rest)
+		q := mgl32.QuatRotate(yaw, up).Mul(mgl32.QuatRotate(-pitch, left)).Mul(rest)
 		track.Times, track.Values = append(track.Times, float32(8-i)), append(track.Values, q.W, q.V[2], q.V[1], q.V[0])
 		state.Points = append(state.Points, animator.Point{Clip: "aims", Time: new(float64(8 - i))})
 	}
@@ -55,8 +64,8 @@ func TestAnAimOffsetPointsWhereItsParametersSay(t *testing.T) {
 		s.step(0.1)
 		drawn := must(s.hero.Read())
 		matrix, _ := drawn.Joint(dial)
-		want := vec{float32(math.Sin(c[0]) * math.Cos(c[1])), float32(math.Sin(c[1])), float32(math.Cos(c[0]) * math.Cos(c[1]))}
-		s.nearPoint("the aim", matrix.Mat3().Mul3x1(rest.Inverse().Rotate(vec{0, 0, 1})), want, float32(c[2]))
+		want := mgl32.Mat3FromCols(left, up, front).Mul3x1(vec{float32(math.Sin(c[0]) * math.Cos(c[1])), float32(math.Sin(c[1])), float32(math.Cos(c[0]) * math.Cos(c[1]))})
+		s.nearPoint("the aim", matrix.Mat3().Mul3x1(rest.Inverse().Rotate(front)), want, float32(c[2]))
 	}
 }
 

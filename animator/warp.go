@@ -19,7 +19,7 @@ type warp struct {
 }
 
 // Warp bends root motion so that an event with a length ends with the character's origin at a place in the
-// world, and its +Z along facing. A zero facing leaves the heading to the clip. It serves the event of that
+// world, and its model's front along facing. A zero facing leaves the heading to the clip. It serves the event of that
 // name that is under way, or else the next, and is then forgotten. To follow a moving target, call it every frame.
 //
 // The place is reached as the clip moves, so a character that stands still for a part of the
@@ -166,7 +166,8 @@ func (w *warping) apply(s *step, b *blend) {
 	slice.z += pathShare * (wanted.z - reached.z)
 	slice = slice.turned(-w.warp.turned)
 	if facing := toModel.Mul4x1(w.warp.facing.Vec4(0)); facing[0] != 0 || facing[2] != 0 {
-		yaw := timeShare * math.Remainder(math.Atan2(float64(facing[0]), float64(facing[2]))-s.travel.yaw-reached.yaw, 2*math.Pi)
+		turn := yawOf(facing.Vec3()) - yawOf(s.graph.front)
+		yaw := timeShare * math.Remainder(turn-s.travel.yaw-reached.yaw, 2*math.Pi)
 		slice.yaw, w.warp.turned = slice.yaw+yaw, w.warp.turned+yaw
 	}
 	*b = blend{alone: slice, heading: b.heading, position: 1, rotation: 1}
@@ -174,3 +175,6 @@ func (w *warping) apply(s *step, b *blend) {
 		s.dropWarp(w.warp.event)
 	}
 }
+
+// yawOf returns the turn about Y from +Z to a direction.
+func yawOf(way mgl32.Vec3) float64 { return math.Atan2(float64(way[0]), float64(way[2])) }

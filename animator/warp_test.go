@@ -39,6 +39,18 @@ func TestAWarpEndsAtItsPlaceAndHeading(t *testing.T) {
 	}
 }
 
+func TestAWarpTurnsTheModelsFront(t *testing.T) {
+	for _, front := range []vec{{0, 0, -1}, {1, 0, 0}} {
+		model, facing := testModel(), vec{-0.6, 0, 0.8}
+		model.Front, must(model.Clip("fast")).Events = front, []skeleton.Event{{Name: "over", Length: 0.5}}
+		s := sceneOf(t, newService(t), model, machine(playing("fast")))
+		s.Warp("over", vec{4, 0, -1}, facing)
+		s.run(0.5, 10)
+		s.nearPoint("the place", s.place(), vec{4, 0, -1}, mm)
+		s.nearPoint("the front", s.hero.Placement().Mat3().Mul3x1(front), facing, mm)
+	}
+}
+
 func TestAWarpGoesStraightWhileItTurns(t *testing.T) {
 	s := vaultScene(t, "fast")
 	s.Enter(sinew.Body, "vault", 0)

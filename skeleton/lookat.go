@@ -51,6 +51,20 @@ func gazeAlong(line mgl32.Vec3) Gaze {
 	return Gaze{float32(math.Atan2(x, z)), float32(math.Atan2(-y, math.Hypot(x, z)))}
 }
 
+// Forward returns the way that the model faces at rest, in a joint's space, for [AimIK.Forward]. That
+// is not +Z in a VRM 0.x, or where joints have axes of their own. It is zero if the joint has no size.
+func (m *Model) Forward(joint int) mgl32.Vec3 {
+	rest := mgl32.Ident4()
+	for ; joint >= 0; joint = m.Skeleton.Joints[joint].Parent {
+		rest = m.Skeleton.Joints[joint].Rest.Matrix().Mul4(rest)
+	}
+	toJoint, ok := Inverse(rest)
+	if !ok {
+		return mgl32.Vec3{}
+	}
+	return toJoint.Mat3().Mul3x1(m.Facing()).Normalize()
+}
+
 // toFace returns the rotation from a joint's space at rest to that in which the model faces +Z.
 func (m *Model) toFace(joint int) mgl32.Quat {
 	turn, front := mgl32.QuatIdent(), m.Facing()

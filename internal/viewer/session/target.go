@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/sinew/sinew/animator"
-	"github.com/sinew/sinew/skeleton"
 )
 
 // AddTarget gives the selected joint a point to reach for, where it is now, or one ahead of it to look at.
@@ -45,13 +42,7 @@ func (s *Session) constraint(t Target) animator.Constraint {
 	chain := s.Library.Model.Skeleton.Chain(nil, joint)
 	point := animator.Target{Point: t.Position}
 	if t.Look {
-		// A character at rest looks to its front, whichever way its joint's own axes point.
-		rest := mgl32.Ident4()
-		for _, link := range chain {
-			rest = rest.Mul4(s.Library.Model.Skeleton.Joints[link].Rest.Matrix())
-		}
-		toJoint, _ := skeleton.Inverse(rest)
-		return &animator.Aim{Chain: chain[max(len(chain)-2, 0):], Target: point, Forward: toJoint.Mat3().Mul3x1(s.Library.Model.Facing()), Weight: t.Weight}
+		return &animator.Aim{Chain: chain[max(len(chain)-2, 0):], Target: point, Forward: s.Library.Model.Forward(joint), Weight: t.Weight}
 	}
 	if n := len(chain); n >= 3 {
 		return &animator.TwoBone{Limb: animator.Limb{Upper: chain[n-3], Lower: chain[n-2], Tip: joint}, Target: point, Weight: t.Weight}
