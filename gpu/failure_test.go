@@ -140,6 +140,9 @@ func TestLosingTheDeviceAtAnyCallLeavesTheCPU(t *testing.T) {
 
 // The frame after a failure must make up for all that the failed one left out.
 func TestAFailureAtAnyCallPasses(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs a hundred services on the device")
+	}
 	device := &failingDevice{Device: testpath.Core(t).Device(), err: driver.ErrOutOfMemory}
 	backend := must(gpu.New(device, gpu.Config{}))
 	defer backend.Close()
