@@ -47,7 +47,7 @@ type MatchRange struct {
 	To   float64 `json:"to,omitempty"`
 
 	Tags []string `json:"tags,omitempty"`
-	// Bias is added to the cost of its frames, so below 0 favours them. A good match costs about 1.
+	// Bias is added to the cost of its frames, so below 0 favours them. A good match costs from 1 to 5.
 	Bias float64 `json:"bias,omitempty"`
 	// LeaveOut takes it out of the database, whatever other ranges say.
 	LeaveOut bool `json:"leaveOut,omitempty"`

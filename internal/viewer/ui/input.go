@@ -48,7 +48,13 @@ func (Drop) event()   {}
 func (Close) event()  {}
 
 // Send queues an event for the next updates.
-func (u *UI) Send(e Event) { u.input.queue = append(u.input.queue, e) }
+func (u *UI) Send(e Event) {
+	// Steering takes its keys at once, and has no use for their repeats, which a slow frame would let pile up.
+	if key, isKey := e.(Key); isKey && u.input.hold(key) && u.s.Drive() != nil && !u.Typing() {
+		return
+	}
+	u.input.queue = append(u.input.queue, e)
+}
 
 // input is a queue, since ImGui sees only each frame's state and would miss a quick click.
 type input struct {
@@ -153,7 +159,6 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 				chords = append(chords, "?")
 			}
 		case Key:
-			in.hold(e)
 			if !e.Down {
 				e.Modifiers = Modifiers{} // X11 reports a modifier as held in its own release.
 			}

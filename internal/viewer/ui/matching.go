@@ -14,8 +14,9 @@ import (
 
 var arrows = map[string]mgl32.Vec2{"Left": {-1, 0}, "Right": {1, 0}, "Up": {0, 1}, "Down": {0, -1}}
 
-// hold notes which arrows are down, and whether Shift is.
-func (in *input) hold(key Key) {
+// hold notes which arrows are down, and whether Shift is. It reports whether the key is an arrow that repeats.
+func (in *input) hold(key Key) (repeats bool) {
+	repeats = key.Down && slices.Contains(in.held, key.Name)
 	in.held = slices.DeleteFunc(in.held, func(name string) bool { return name == key.Name })
 	_, isArrow := arrows[key.Name]
 	if isArrow && key.Down {
@@ -24,6 +25,7 @@ func (in *input) hold(key Key) {
 	if in.shift = key.Shift; key.Name == "Shift" { // X11 reports a modifier as it was before its own event.
 		in.shift = key.Down
 	}
+	return repeats
 }
 
 // steer gives the arrows to a graph that matches motion, and returns the other keys.
