@@ -172,6 +172,9 @@ func (a *Animator) evaluate(dt float64) travel {
 	if a.easing {
 		a.ease(dt)
 	}
+	if a.steering != nil {
+		a.startPath()
+	}
 	sum := layeredTravel{facing: restHeading}
 	for i := range a.machines {
 		m := &a.machines[i]

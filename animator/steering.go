@@ -8,15 +8,19 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/centering"
 	"github.com/sinew/sinew/internal/matching"
 	"github.com/sinew/sinew/internal/posemath"
 )
 
+func init() { bridge.Matches = func(a any) bool { return a.(*Animator).steering != nil } }
+
 // A steering is what an animator has if its graph matches motion. Places and velocities are the world's.
 type steering struct {
 	matching.Goal
 	matching.Spring
+	NewPath bool // The path is to start wherever the character is at the next update.
 
 	Leg              float64   // Its length in the world, at the last search.
 	UntilSearch      float64   // Seconds.
@@ -93,14 +97,24 @@ func (a *Animator) SteerAlong(path []mgl32.Vec3, speed float32, facing mgl32.Vec
 	if !a.canSteer("SteerAlong", speed, path...) || !a.canSteer("SteerAlong", 0, facing) {
 		return
 	}
-	g, start := &a.steering.Goal, level(a.character.Placement().Col(3).Vec3())
+	g := &a.steering.Goal
 	g.Velocity, g.Facing, g.Path = 0, level(facing), g.Path[:0]
 	if len(path) > 0 && speed > 0 {
-		g.Velocity, g.Path = cmplx.Rect(float64(speed), cmplx.Phase(level(path[0])-start)), append(g.Path, start)
+		g.Velocity, g.Path, a.steering.NewPath = complex(float64(speed), 0), append(g.Path, level(path[0])), true
 		for _, point := range path {
 			g.Path = append(g.Path, level(point))
 		}
 	}
+}
+
+// startPath joins a new path to the character. That waits for an update, since a game may place it after steering it.
+func (a *Animator) startPath() {
+	st := a.steering
+	if st.NewPath && len(st.Path) > 1 {
+		st.Path[0] = level(a.character.Placement().Col(3).Vec3())
+		st.Goal.Velocity = cmplx.Rect(cmplx.Abs(st.Goal.Velocity), cmplx.Phase(st.Path[1]-st.Path[0]))
+	}
+	st.NewPath = false
 }
 
 // Follow is for a game that moves the character itself, as by a capsule. The next update's travel ends within some distance

@@ -48,6 +48,7 @@ type AnimationSystem struct {
 	updates      uint32
 	tasks        []task
 	destinations []destination // For each task.
+	matching     []int         // The tasks that match motion. Some may since have been cut off the end.
 	checked      bool          // No two tasks share an animator. Finding that out is a pass over them all.
 	delta        float64
 	faults       faults
@@ -116,12 +117,22 @@ func (s *AnimationSystem) Update(frame Frame) (command.Dependency, error) {
 	if claimed {
 		s.claimAll()
 	}
+	for _, i := range s.matching {
+		if i < len(s.tasks) {
+			s.placeMatching(s.entity(s.destinations[i].nth), s.tasks[i].animator, frame.Delta)
+		}
+	}
 	s.delta = frame.Delta
 	s.poolFor(len(s.tasks), frame).For(len(s.tasks), grain, s.evaluateJob)
 	s.publish(claimed)
 	s.stats = AnimationStats{len(s.tasks), s.constraints.gather(s.ConstraintScheduler, &s.faults)}
 	s.solve(&s.constraints.early, frame)
 	return command.Dependency{}, s.faults.take()
+}
+
+// placeMatching places a character ahead of the transform system. Steering is in the world, and the entity may be new, or moved by the game.
+func (s *AnimationSystem) placeMatching(entity ark.Entity, a *animator.Animator, dt float64) {
+	s.constraints.hierarchy.placeNow(entity, a.Character(), dt)
 }
 
 func (s *AnimationSystem) poolFor(work int, frame Frame) *command.Pool {
@@ -180,7 +191,7 @@ func (s *AnimationSystem) skip(n int, component *Animator, ticks uint32) bool {
 
 var errSharedAnimator = errors.New("its animator is on another entity too, and each needs its own")
 
-// entity returns the nth that has an animator. Only a fault needs it, so gather does not wait for its memory.
+// entity returns the nth that has an animator. Few need it, so gather does not wait for its memory.
 func (s *AnimationSystem) entity(n int) ark.Entity {
 	placed, unplaced := s.placed.Query(), s.unplaced.Query()
 	defer placed.Close()
@@ -212,6 +223,7 @@ func (s *AnimationSystem) add(n int, component *Animator, transform *Transform) 
 // claimAll drops the tasks whose animator is nil, or is an earlier task's too.
 func (s *AnimationSystem) claimAll() {
 	kept := 0
+	s.matching = s.matching[:0]
 	for i, to := range s.destinations {
 		a := s.tasks[i].animator
 		switch {
@@ -220,6 +232,9 @@ func (s *AnimationSystem) claimAll() {
 		case !claim.Take(a):
 			s.faults.add(s.entity(to.nth), errSharedAnimator)
 		default:
+			if bridge.Matches(a) {
+				s.matching = append(s.matching, kept)
+			}
 			s.tasks[kept], s.destinations[kept] = s.tasks[i], to
 			kept++
 			continue

@@ -6,6 +6,7 @@ import (
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/sinew/sinew/animator"
+	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -19,6 +20,11 @@ func (s *AnimationSystem) Step(dt float64, entities ...ark.Entity) error {
 		return unmade("AnimationSystem")
 	}
 	c, frame := &s.constraints, Frame{Delta: dt}
+	for _, entity := range entities {
+		if component := s.animators.Get(entity); component != nil && component.Animator != nil && bridge.Matches(component.Animator) {
+			s.placeMatching(entity, component.Animator, dt)
+		}
+	}
 	for _, entity := range entities {
 		if component := s.animators.Get(entity); component != nil && component.Animator != nil {
 			s.stepAnimator(entity, component, dt)

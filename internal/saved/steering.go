@@ -8,6 +8,7 @@ type Steering struct {
 	Wanted       Point   `json:"wanted,omitzero"`
 	Facing       Point   `json:"facing,omitzero"`
 	Path         []Point `json:"path,omitempty"`
+	NewPath      bool    `json:"newPath,omitempty"` // Its first point is yet to be moved to the character.
 	Velocity     Point   `json:"velocity,omitzero"`
 	Acceleration Point   `json:"acceleration,omitzero"`
 
