@@ -41,7 +41,7 @@ func (c *compiler) findLegs(at place, m *matcher, d *Matching) {
 	rest := skeleton.NewPose(&skeleton.Model{Skeleton: c.skeleton}, 0)
 	rest.Sample(nil, 0)
 	for i, chain := range chains {
-		if !c.require(at.at(i), shared > 0 && len(chain) >= shared+3, `foot %.100q does not hang from the hips by a thigh and a shin; name the legs' ankles in "feet"`, d.Feet[i]) {
+		if !c.require(at.at(i), shared > 0 && len(chain) >= shared+3, `foot %.100q does not hang from the hips by a thigh and a shin; name the legs' ankles in "feet", or the ends of the shins`, d.Feet[i]) {
 			return
 		}
 		m.hips, m.legs = chain[shared-1], append(m.legs, legAlong(rest, chain[shared-1:]))

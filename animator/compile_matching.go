@@ -142,6 +142,7 @@ func (c *compiler) matchConfig(at place, m *matcher, d *Matching) (config matchi
 	}
 	for _, leg := range m.legs {
 		config.Toes, config.Leg = append(config.Toes, leg.toe), max(config.Leg, leg.length)
+		config.Toeless = config.Toeless || leg.toe == leg.Tip
 	}
 	if len(d.Joints) == 0 {
 		for _, foot := range d.Feet {

@@ -21,7 +21,7 @@ type Feet struct {
 
 	// Toes, unless nil, has for each leg the joint at the ball of its foot. While
 	// the clips have that on the floor it is pinned to its place in the world, which
-	// takes out the sliding and sinking that blends leave.
+	// takes out the sliding and sinking that blends leave. A foot with no such joint may give its ankle.
 	Toes []int
 	// Contacts, unless nil, is the character's animator. While that matches motion, its data says when the toes are on the floor; see [Animator.Feet].
 	Contacts *Animator
@@ -78,7 +78,7 @@ func (c *Feet) check(p *Pose) error {
 	for i := 0; err == nil && i < len(c.Legs); i++ {
 		leg := &c.Legs[i]
 		err = checkChain(p.input.Skeleton, c.Pelvis, leg.Upper, leg.Lower, leg.Tip)
-		if err == nil && c.Toes != nil {
+		if err == nil && c.Toes != nil && c.Toes[i] != leg.Tip { // A foot with no toe is pinned by its ankle.
 			err = checkChain(p.input.Skeleton, leg.Tip, c.Toes[i])
 		}
 	}

@@ -312,3 +312,17 @@ func TestMatchingTakesItsFeaturesFromAFile(t *testing.T) {
 	want := []string{"path", "heading", "foot.l position", "foot.r position", "hips velocity", "bias"}
 	s.expect(slices.Equal(features, want) && len(s.match.Wanted) == 2, "its features and horizons", s.match)
 }
+
+// A runner's shins point backwards, and must not be taken for feet.
+func TestMatchingWithNoToesFacesForwards(t *testing.T) {
+	model := demo.Character()
+	for _, name := range []string{"toes.l", "toes.r"} {
+		model.Skeleton.Joints[must(model.Skeleton.Find(name))].Parent = 0
+	}
+	s := newSteered(t, nil, model, `{"version": 2, "layers": [{"states": [{"name": "move",
+		"matching": {"feet": ["foot.l", "foot.r"], "clips": [{"clip": "idle"}, {"clip": "walk"}, {"clip": "run"}]}}]}]}`)
+	s.Steer(east, noFacing)
+	s.run(2)
+	velocity := s.run(1)
+	s.expect(velocity.Sub(east).Len() < 0.1, "a walk to the east", velocity)
+}

@@ -50,14 +50,16 @@ type Take struct {
 const placeSmoothing, headingSmoothing = 0.15, 0.25
 
 // Center returns a valid clip with all its travel taken out of the hips, and with the joints above those at rest.
+// Branches that move beside the hips, as the feet of a rig made for IK do, keep their places about the body.
 func Center(clip *skeleton.Clip, hips int) *Take {
 	above := clip.Skeleton.Chain(nil, hips)
+	carried := append([]int{hips}, movingBeside(clip, above)...)
 	centered, moving := *clip, *clip
 	centered.Tracks, moving.Tracks = nil, nil
 	steps := max(1, int(math.Round(30*clip.Duration)))
 	for _, track := range clip.Tracks {
 		places := track.Channel == skeleton.Translation || track.Channel == skeleton.Rotation
-		if places && slices.Contains(above, track.Target) {
+		if places && (slices.Contains(above, track.Target) || slices.Contains(carried, track.Target)) {
 			moving.Tracks, steps = append(moving.Tracks, track), max(steps, min(len(track.Times)-1, int(240*clip.Duration)))
 		} else {
 			centered.Tracks = append(centered.Tracks, track)
@@ -66,10 +68,6 @@ func Center(clip *skeleton.Clip, hips int) *Take {
 	// Keyed scales stay in their tracks, so these matrices have those of the rest pose.
 	rest := NewSampler(&skeleton.Clip{Skeleton: clip.Skeleton}, hips)
 	fromRest, _ := rest.At(0)[hips].Inverse()
-	toParent := posemath.Identity
-	if parent := clip.Skeleton.Joints[hips].Parent; parent >= 0 {
-		toParent, _ = rest.At(0)[parent].Inverse()
-	}
 	sampler, step := NewSampler(&moving, hips), clip.Duration/float64(steps)
 	poses, path := make([]posemath.Affine, steps+1), make([]Place, steps+1)
 	for i := range poses {
@@ -82,23 +80,69 @@ func Center(clip *skeleton.Clip, hips int) *Take {
 	t.Loops = clip.Duration > 0 && endsAsItStarts(centered.Tracks) && alike(seenFrom(path[0], &poses[0]), seenFrom(path[steps], &poses[steps]))
 	t.path = smooth(path, step, t.Loops)
 
-	times := t.times()
-	translation := skeleton.Track{Target: hips, Channel: skeleton.Translation, Times: times}
-	rotation := skeleton.Track{Target: hips, Channel: skeleton.Rotation, Times: times}
-	scale, start := clip.Skeleton.Joints[hips].Rest.Scale, t.path[0].Inverse()
+	t.addTracks(hips, poses)
+	for _, joint := range carried[1:] {
+		sampler = NewSampler(&moving, joint)
+		for i := range poses {
+			poses[i] = sampler.At(float64(i) * step)[joint]
+		}
+		t.addTracks(joint, poses)
+	}
+	start := t.path[0].Inverse()
+	for i := range t.path {
+		t.path[i] = start.Then(t.path[i])
+	}
+	return t
+}
+
+// movingBeside returns the first joint of each branch that leaves a chain before its end, and in which a translation changes.
+func movingBeside(clip *skeleton.Clip, above []int) (branches []int) {
+	for i := range clip.Tracks {
+		track := &clip.Tracks[i]
+		if track.Channel != skeleton.Translation {
+			continue
+		}
+		chain, shared := clip.Skeleton.Chain(nil, track.Target), 0
+		for shared < min(len(chain), len(above)) && chain[shared] == above[shared] {
+			shared++
+		}
+		if shared < min(len(chain), len(above)) && !slices.Contains(branches, chain[shared]) && changes(track) {
+			branches = append(branches, chain[shared])
+		}
+	}
+	return branches
+}
+
+func changes(track *skeleton.Track) bool {
+	first := track.Key(0)
+	for key := range track.Times {
+		if track.Key(key).Sub(first).Len() > sameWithin*first.Len() {
+			return true
+		}
+	}
+	return false
+}
+
+// addTracks keys a joint whose parent is at rest, given its matrix at each place of the path.
+func (t *Take) addTracks(joint int, poses []posemath.Affine) {
+	s, toParent := t.Clip.Skeleton, posemath.Identity
+	if parent := s.Joints[joint].Parent; parent >= 0 {
+		toParent, _ = NewSampler(&skeleton.Clip{Skeleton: s}, parent).At(0)[parent].Inverse()
+	}
+	times, scale := t.times(), s.Joints[joint].Rest.Scale
+	translation := skeleton.Track{Target: joint, Channel: skeleton.Translation, Times: times}
+	rotation := skeleton.Track{Target: joint, Channel: skeleton.Rotation, Times: times}
 	for i := range poses {
 		model := seenFrom(t.path[i], &poses[i])
 		local := toParent.Mul(&model)
 		q := posemath.Rotation(local.X.Times(scale[0]), local.Y.Times(scale[1]), local.Z.Times(scale[2]))
-		if !(q.Dot(q) > 0) { // The hips have no size.
+		if !(q.Dot(q) > 0) { // The joint has no size.
 			q = posemath.Quat{W: 1}
 		}
 		translation.Values = append(translation.Values, local.Origin.X, local.Origin.Y, local.Origin.Z)
 		rotation.Values = append(rotation.Values, q.X, q.Y, q.Z, q.W)
-		t.path[i] = start.Then(t.path[i])
 	}
-	centered.Tracks = append(centered.Tracks, translation, rotation)
-	return t
+	t.Clip.Tracks = append(t.Clip.Tracks, translation, rotation)
 }
 
 func (t *Take) times() []float32 {

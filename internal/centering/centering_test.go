@@ -61,3 +61,24 @@ func TestALoopGoesOnAndAnotherTakeGoesStraight(t *testing.T) {
 		t.Errorf("half of the walk loops: %v, and is at %v after 2 s", cut.Loops, cut.At(2))
 	}
 }
+
+func TestAFootThatHangsFromTheRootStaysWithTheBody(t *testing.T) {
+	const foot, socket = 2, 3
+	bones := &skeleton.Skeleton{}
+	for _, parent := range []int{-1, root, root, root} {
+		bones.Joints = append(bones.Joints, skeleton.Joint{Parent: parent, Rest: skeleton.Identity()})
+	}
+	times := []float32{0, 1}
+	take := centering.Center(&skeleton.Clip{Skeleton: bones, Duration: 1, Tracks: []skeleton.Track{
+		{Target: hips, Times: times, Values: []float32{5, 1, 0, 5, 1, 2}},
+		{Target: foot, Times: times, Values: []float32{5.1, 0, -0.5, 5.1, 0, 2.5}},
+		{Target: socket, Times: times, Values: []float32{0, 2, 0, 0, 2, 0}},
+	}}, hips)
+	pose := skeleton.NewPose(&skeleton.Model{Skeleton: bones}, 0)
+	pose.Sample(take.Clip, 0.75)
+	for joint, want := range []mgl32.Vec3{hips: {0, 1, 0}, foot: {0.1, 0, 0.25}, socket: {0, 2, 0}} {
+		if got := pose.Matrices[joint].Col(3).Vec3(); got.Sub(want).Len() > 1e-4 {
+			t.Errorf("joint %d is at %v, want %v", joint, got, want)
+		}
+	}
+}

@@ -25,7 +25,9 @@ const rate = 30
 type Config struct {
 	Front complex128 // The way that the rest pose faces. With 0, it is the axis that the toes point along.
 	Toes  []int      // For each foot, the joint that stays put while it is planted.
-	Leg   float64    // A leg's length, by which all distances and speeds are judged.
+	// Toeless says that some of those are ankles, whose shins tell nothing of the front. It is then +Z by default.
+	Toeless bool
+	Leg     float64 // A leg's length, by which all distances and speeds are judged.
 
 	Joints                    []Joint
 	Horizons                  []float64 // In seconds, rising.

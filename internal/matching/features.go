@@ -133,7 +133,7 @@ func (d *Database) record(t *centering.Take) *recording {
 		}
 		for _, toe := range d.Toes {
 			line := matrices[toe].Origin.Sub(matrices[t.Clip.Skeleton.Joints[toe].Parent].Origin)
-			if level := centering.Level(line); length(level) > math.Abs(float64(line.Y)) { // A shin says nothing.
+			if level := centering.Level(line); !d.Toeless && length(level) > math.Abs(float64(line.Y)) { // One that points down says little.
 				r.toeward += level
 			}
 		}
