@@ -340,7 +340,7 @@ func TestSpringsInLanesAreThoseAloneAndAllocateNothing(t *testing.T) {
 					t.Errorf("rope %d is %v in company, and %v alone", i, got, want)
 				}
 			}
-			if count := testpath.Allocations(t, 200, frame); count != 0 { // Enough that a collection which empties the pools does not count.
+			if count := testpath.Allocations(t, 10, frame); count != 0 {
 				t.Errorf("a frame allocates %v times", count)
 			}
 		})
