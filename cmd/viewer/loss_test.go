@@ -7,10 +7,10 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/ui"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/testpath"
-	"github.com/sinew/sinew/internal/viewer/session"
-	"github.com/sinew/sinew/internal/viewer/ui"
 )
 
 var smallWindow = []string{"--size", "480x360", "--ui-scale", "1"}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/session"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/modelfile"
-	"github.com/sinew/sinew/internal/viewer/session"
 )
 
 func init() { runtime.LockOSThread() } // A window belongs to the main thread.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/session"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/modelfile"
-	"github.com/sinew/sinew/internal/viewer/session"
 )
 
 type options struct {

@@ -10,8 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/cobra"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/session"
 	"github.com/sinew/sinew/internal/cli"
-	"github.com/sinew/sinew/internal/viewer/session"
 )
 
 func writePictures(command *cobra.Command, s *session.Session, files []string, o *options) error {

@@ -8,19 +8,19 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/window"
 	"github.com/sinew/sinew/internal/cli"
-	"github.com/sinew/sinew/internal/viewer"
-	"github.com/sinew/sinew/internal/viewer/session"
 )
 
 func showWindow(command *cobra.Command, files []string, o *options) error {
-	window, err := viewer.Open(o.size.or(1360, 860), o.scale)
+	w, err := window.Open(o.size.or(1360, 860), o.scale)
 	if err != nil {
 		return fmt.Errorf("%w; --screenshot OUT.png writes a picture without one", err)
 	}
-	defer window.Close()
+	defer w.Close()
 	cli.ExtendGrace(10 * time.Second) // The zones are rescued between frames, which a software adapter makes long.
-	return withSession(o, window.Wake, func(s *session.Session) error {
+	return withSession(o, w.Wake, func(s *session.Session) error {
 		s.Checks, s.Overlays = true, []string{session.Findings}
 		s.Report(s.Watch())
 		if settings, err := os.UserConfigDir(); err == nil {
@@ -29,7 +29,7 @@ func showWindow(command *cobra.Command, files []string, o *options) error {
 			s.KeepRecovery(filepath.Join(os.TempDir(), fmt.Sprint("sinew-recovery-", os.Getuid())))
 		}
 		s.Open(files, true, func() error { return s.Begin(o.start) })
-		err := window.Run(command.Context(), s, func(err error) {
+		err := w.Run(command.Context(), s, func(err error) {
 			rescue(command, s)
 			cli.Abort(command, err)
 		})

@@ -12,10 +12,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/ui"
 	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/internal/testpath"
-	"github.com/sinew/sinew/internal/viewer/session"
-	"github.com/sinew/sinew/internal/viewer/ui"
 	"github.com/sinew/sinew/render"
 	"github.com/sinew/sinew/skeleton"
 )

@@ -1,0 +1,153 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/inkyblackness/imgui-go/v4"
+
+	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/internal/modelfile"
+)
+
+// A command is in a menu, and in the list of keys if it has one.
+type command struct {
+	menu, name string
+	keys       []string // The first is the one shown.
+	run        func()
+	disabled   bool
+	checked    bool
+	apart      bool // It has a line above it.
+}
+
+func (u *UI) commands() []command {
+	s := u.s
+	canUndo, canRedo := s.CanUndo()
+	try := func(action func() error) func() { return func() { s.Report(action()) } }
+	view := func(name string) func() { return func() { s.SetView(name) } }
+	keys := func(chords ...string) []string { return chords }
+	drafting := s.Draft() != nil
+	return []command{
+		{menu: "File", name: "Open…", keys: keys("Ctrl+O"), run: u.askToOpen},
+		{menu: "File", name: "Open the built-in character", run: func() { s.Open([]string{modelfile.Demo}, true, nil) }},
+		{menu: "File", name: "Open the built-in avatar, with a cape", run: func() { s.Open([]string{modelfile.DemoAvatar}, true, nil) }},
+		{menu: "File", name: "Recover unsaved zones", run: func() { u.open([]string{s.Recoverable()}, true) }, disabled: s.Recoverable() == ""},
+		{menu: "File", name: "Save scene", keys: keys("Ctrl+S"), run: func() { u.save(nil) }, apart: true},
+		{menu: "File", name: "Save scene as…", keys: keys("Ctrl+Shift+S"), run: func() { u.saveAs(nil) }},
+		{menu: "File", name: "Export a screenshot…", keys: keys("F12"), run: func() { u.askForPicture(".png", u.viewportPixels(), s.ExportScreenshot) }, apart: true},
+		{menu: "File", name: "Export an animated GIF…", run: func() { u.askForPicture(".gif", u.gifSize(), s.ExportGIF) }},
+		{menu: "File", name: "Export a contact sheet…", run: func() { u.askForPicture(".sheet.png", sheetSize, s.ExportSheet) }},
+		{menu: "File", name: "Export the pose…", run: func() { u.askToExport(".pose.json", s.ExportPose) }},
+		{menu: "File", name: "Export with this pose as the rest pose…", run: func() { u.askToExport(".rest.glb", s.ExportRest) }},
+		{menu: "File", name: "Quit", keys: keys("Ctrl+Q"), run: u.quit, apart: true},
+
+		{menu: "Edit", name: "Undo", keys: keys("Ctrl+Z"), run: try(s.Undo), disabled: !canUndo},
+		{menu: "Edit", name: "Redo", keys: keys("Ctrl+Shift+Z", "Ctrl+Y"), run: try(s.Redo), disabled: !canRedo},
+		{menu: "Edit", name: "Draw a zone", keys: keys("Z"), run: try(s.DrawZone), apart: true},
+		{menu: "Edit", name: "Apply the zone", keys: keys("Enter"), run: try(s.ApplyZone), disabled: !drafting},
+		{menu: "Edit", name: "Delete the zone", keys: keys("Delete", "Backspace"), run: try(s.DeleteZone), disabled: !drafting},
+		{menu: "Edit", name: "Cancel, or select nothing", keys: keys("Escape"), run: u.escape},
+
+		{menu: "View", name: "Frame", keys: keys("F"), run: s.Frame},
+		{menu: "View", name: "Follow the root", keys: keys("L"), run: s.ToggleFollow, checked: s.Follow},
+		{menu: "View", name: "Front", keys: keys("1"), run: view(session.Front), apart: true},
+		{menu: "View", name: "Side", keys: keys("2"), run: view(session.Side)},
+		{menu: "View", name: "Top", keys: keys("3"), run: view(session.Top)},
+		{menu: "View", name: "Three-quarter", keys: keys("4"), run: view(session.ThreeQuarter)},
+		u.overlayCommand(session.Skeleton, "S", true),
+		u.overlayCommand(session.Wireframe, "W", false),
+		u.overlayCommand(session.Trails, "T", false),
+		u.overlayCommand(session.Onion, "O", false),
+
+		{menu: "Play", name: "Play or pause", keys: keys("Space"), run: s.TogglePause},
+		{menu: "Play", name: "In place", keys: keys("P"), run: func() { s.InPlace = !s.InPlace }, checked: s.InPlace, disabled: s.Library.Root < 0},
+		{menu: "Play", name: "Next frame", keys: keys("Right"), run: func() { s.Step(1) }, apart: true},
+		{menu: "Play", name: "Previous frame", keys: keys("Left"), run: func() { s.Step(-1) }},
+		{menu: "Play", name: "Next key", keys: keys("Shift+Right"), run: func() { s.StepKey(1) }},
+		{menu: "Play", name: "Previous key", keys: keys("Shift+Left"), run: func() { s.StepKey(-1) }},
+		{menu: "Play", name: "First frame", keys: keys("Home"), run: func() { u.seekEnd(0) }},
+		{menu: "Play", name: "Last frame", keys: keys("End"), run: func() { u.seekEnd(1) }},
+		{menu: "Play", name: "Next clip", keys: keys("Down"), run: func() { u.stepClip(1) }, apart: true},
+		{menu: "Play", name: "Previous clip", keys: keys("Up"), run: func() { u.stepClip(-1) }},
+
+		{menu: "Help", name: "Keys", keys: keys("?", "F1"), run: func() { u.dialogs.help = true }},
+	}
+}
+
+func (u *UI) overlayCommand(overlay, key string, apart bool) command {
+	on := slices.Contains(u.s.Overlays, overlay)
+	return command{menu: "View", name: overlayNames[overlay], keys: []string{key}, checked: on, apart: apart, run: func() { session.Switch(&u.s.Overlays, overlay, !on) }}
+}
+
+// press runs the commands of some keys, unless a dialog has the keyboard. A text field leaves only those of files.
+func (u *UI) press(chords []string) {
+	u.dialogs.pressed = chords
+	if !imgui.IsPopupOpenV("", imgui.PopupFlagsAnyPopup) {
+		u.dialogs.pressed = nil
+		for _, chord := range chords {
+			for _, c := range u.commands() {
+				if slices.Contains(c.keys, chord) && !c.disabled && (!u.Typing() || c.menu == "File") {
+					c.run()
+				}
+			}
+		}
+	}
+	for _, event := range u.input.others {
+		if paths, dropped := event.(Drop); dropped {
+			u.open(paths, false)
+		} else {
+			u.quit()
+		}
+	}
+	u.input.others = nil
+}
+
+func (u *UI) menuBar() {
+	if !imgui.BeginMainMenuBar() {
+		return
+	}
+	defer imgui.EndMainMenuBar()
+	commands := u.commands()
+	for i, first := range commands {
+		if i > 0 && commands[i-1].menu == first.menu || !imgui.BeginMenu(first.menu) {
+			continue
+		}
+		for _, c := range commands {
+			if c.menu != first.menu {
+				continue
+			}
+			if c.apart {
+				imgui.Separator()
+			}
+			if imgui.MenuItemV(c.name, append(c.keys, "")[0], c.checked, !c.disabled) {
+				c.run()
+			}
+		}
+		u.dialogs.endPopup(imgui.EndMenu)
+	}
+}
+
+func (u *UI) escape() {
+	_, exporting := u.s.Exporting()
+	switch {
+	case exporting:
+		u.s.CancelExport()
+	case u.s.Draft() != nil:
+		u.s.Report(u.s.CancelZone())
+	default:
+		u.s.Joint = ""
+	}
+	u.s.Notice, u.panels.offered = session.Notice{}, true
+}
+
+func (u *UI) seekEnd(end int) {
+	from, to := u.s.Span()
+	u.s.Time, u.s.Paused = []float64{from, to}[end], true
+}
+
+// stepClip goes through the clips that the search has left.
+func (u *UI) stepClip(step int) {
+	found := search(u.s.Library.ClipNames, u.panels.clipSearch)
+	if at := slices.Index(found, u.s.Library.Clip(u.s.Clip)); len(found) > 0 {
+		u.s.Play(u.s.Library.ClipNames[found[(max(at+step, -1)+len(found))%len(found)]])
+	}
+}

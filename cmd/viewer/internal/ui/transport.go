@@ -1,0 +1,81 @@
+package ui
+
+import (
+	"fmt"
+
+	"github.com/inkyblackness/imgui-go/v4"
+
+	"github.com/sinew/sinew/cmd/viewer/internal/session"
+)
+
+// glyphButton is a button with some triangles, which point in a direction, and bars. Each is at an offset from its middle.
+func glyphButton(name string, lit bool, direction float32, triangles, bars []float32) bool {
+	at, size := imgui.CursorScreenPos(), xy(32, imgui.FrameHeight())
+	if lit {
+		imgui.PushStyleColor(imgui.StyleColorButton, vector(accentColor))
+		defer imgui.PopStyleColor()
+	}
+	clicked := imgui.ButtonV("##"+name, size)
+	tip(name)
+	middle, list, ink := at.Plus(size.Times(0.5)), imgui.WindowDrawList(), packed(textColor)
+	for _, x := range triangles {
+		// The corners go clockwise, or ImGui smooths their edges inwards.
+		list.AddTriangleFilled(middle.Plus(xy(x-4*direction, -5.5*direction)), middle.Plus(xy(x+5*direction, 0)), middle.Plus(xy(x-4*direction, 5.5*direction)), ink)
+	}
+	for _, x := range bars {
+		list.AddRectFilled(middle.Plus(xy(x-1.5, -5)), middle.Plus(xy(x+1.5, 5)), ink)
+	}
+	imgui.SameLineV(0, 2)
+	return clicked
+}
+
+// transport is the row of controls above the ruler.
+func (u *UI) transport() {
+	s := u.s
+	imgui.SetCursorPos(xy(padding, 9))
+	if glyphButton("First frame (Home)", false, -1, []float32{2}, []float32{-5.5}) {
+		u.seekEnd(0)
+	}
+	if glyphButton("Previous frame (Left)", false, -1, []float32{-2}, []float32{5.5}) {
+		s.Step(-1)
+	}
+	triangles, bars := []float32(nil), []float32{-3.5, 3.5}
+	if s.Paused {
+		triangles, bars = []float32{0}, nil
+	}
+	if glyphButton("Play or pause (Space)", true, 1, triangles, bars) {
+		s.TogglePause()
+	}
+	if glyphButton("Next frame (Right)", false, 1, []float32{2}, []float32{-5.5}) {
+		s.Step(1)
+	}
+	if glyphButton("Last frame (End)", false, 1, []float32{-2}, []float32{5.5}) {
+		u.seekEnd(1)
+	}
+
+	imgui.SameLineV(0, 14)
+	if toggle("Loop", !s.Once) {
+		s.Once = !s.Once
+	}
+	tip("Shift-drag on the timeline to loop a part of it.")
+	imgui.SameLine()
+	imgui.SetNextItemWidth(104)
+	imgui.DragFloatV("##speed", &s.Speed, 0.01, -session.MaxSpeed, session.MaxSpeed, "Speed %.2f", imgui.SliderFlagsAlwaysClamp)
+	if tip("Drag, or double-click to type. Right-click for 1."); imgui.IsItemHovered() && imgui.IsMouseClicked(1) {
+		s.Speed = 1
+	}
+	if s.Graph != "" {
+		return
+	}
+	imgui.SameLineV(0, 14)
+	imgui.Text(fmt.Sprintf("Frame %d of %d", s.FrameAt(s.Time), s.FrameAt(s.Length())))
+	imgui.SameLineV(500, 0)
+	dim(fmt.Sprintf("%.3f of %.3f s at %g fps", s.Time, s.Length(), s.Rate()))
+	if from, to := s.Span(); s.Range != [2]float64{} {
+		imgui.SameLineV(0, 14)
+		if imgui.Button(fmt.Sprintf("Range %d to %d  ×###range", s.FrameAt(from), s.FrameAt(to))) {
+			s.Range = [2]float64{}
+		}
+	}
+	u.curveButtons()
+}

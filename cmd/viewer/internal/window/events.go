@@ -1,0 +1,60 @@
+package window
+
+import (
+	"strings"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/sinew/sinew/cmd/viewer/internal/ui"
+)
+
+var keyNames = map[glfw.Key]string{
+	glfw.KeySpace: "Space", glfw.KeyTab: "Tab", glfw.KeyEnter: "Enter", glfw.KeyKPEnter: "Enter", glfw.KeyEscape: "Escape",
+	glfw.KeyLeft: "Left", glfw.KeyRight: "Right", glfw.KeyUp: "Up", glfw.KeyDown: "Down", glfw.KeyHome: "Home", glfw.KeyEnd: "End",
+	glfw.KeyDelete: "Delete", glfw.KeyBackspace: "Backspace", glfw.KeyF1: "F1", glfw.KeyF12: "F12",
+	glfw.KeyLeftShift: "Shift", glfw.KeyRightShift: "Shift",
+}
+
+// keyName goes by a letter's mark, so that Ctrl+Z is right on any Latin layout, and otherwise by its place.
+func keyName(key glfw.Key) string {
+	if name, named := keyNames[key]; named {
+		return name
+	}
+	if key >= glfw.KeyApostrophe && key <= glfw.KeyGraveAccent {
+		if mark := strings.ToUpper(glfw.GetKeyName(key, 0)); len(mark) == 1 && mark[0] >= 'A' && mark[0] <= 'Z' {
+			return mark
+		}
+		return string(rune(key))
+	}
+	return ""
+}
+
+func modifiers(held glfw.ModifierKey) ui.Modifiers {
+	return ui.Modifiers{Ctrl: held&(glfw.ModControl|glfw.ModSuper) != 0, Shift: held&glfw.ModShift != 0}
+}
+
+// listen sends the window's events to the panels.
+func (w *Window) listen(panels *ui.UI) {
+	w.glfw.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) {
+		toPoints := w.pixelsPerUnit() / w.pixelsPerPoint()
+		panels.Send(ui.Move{X: float32(x) * toPoints, Y: float32(y) * toPoints})
+	})
+	w.glfw.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, held glfw.ModifierKey) {
+		if button <= glfw.MouseButtonMiddle {
+			panels.Send(ui.Button{Index: int(button), Down: action == glfw.Press, Modifiers: modifiers(held)})
+		}
+	})
+	w.glfw.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, held glfw.ModifierKey) {
+		panels.Send(ui.Key{Name: keyName(key), Down: action != glfw.Release, Modifiers: modifiers(held)})
+	})
+	w.glfw.SetScrollCallback(func(_ *glfw.Window, _, notches float64) { panels.Send(ui.Wheel(notches)) })
+	w.glfw.SetCharCallback(func(_ *glfw.Window, typed rune) { panels.Send(ui.Text(typed)) })
+	w.glfw.SetDropCallback(func(_ *glfw.Window, paths []string) { panels.Send(ui.Drop(paths)) })
+	w.glfw.SetCloseCallback(func(*glfw.Window) {
+		w.glfw.SetShouldClose(false)
+		if w.glfw.GetAttrib(glfw.Iconified) == glfw.True {
+			w.glfw.Restore() // It may have a question to ask.
+		}
+		panels.Send(ui.Close{})
+	})
+}
