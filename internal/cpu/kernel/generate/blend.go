@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -13,17 +12,17 @@ func (m *machine) blendField(name string) operand.Mem { return field[kernel.Blen
 // layer sums a layer's samples, and stores what finish makes of each group's rotations.
 func (m *machine) layer(finish func(sum []value, total, mask value, pose, below reg.Register) []value) {
 	m.samples(true)
-	sums, totals, mask := load64(m.blendField("Sums")), load64(m.blendField("Totals")), load64(m.blendField("Mask"))
-	pose, below := load64(m.blendField("Pose")), load64(m.blendField("BelowRotations"))
-	m.repeat(load64(m.blendField("Groups")), 1, func() {
+	sums, totals, mask := m.load64(m.blendField("Sums")), m.load64(m.blendField("Totals")), m.load64(m.blendField("Mask"))
+	pose, below := m.load64(m.blendField("Pose")), m.load64(m.blendField("BelowRotations"))
+	m.repeat(m.load64(m.blendField("Groups")), 1, func() {
 		for c, v := range finish(m.loadAll(m.rows(sums, 0, 4)), m.load(m.row(totals, 0)), m.load(m.row(mask, 0)), pose, below) {
 			m.store(m.row(pose, c), v)
 		}
 		for _, rotations := range []reg.Register{sums, pose, below} {
-			advance(rotations, kernel.RotationRows*m.bytes())
+			m.advance(rotations, kernel.RotationRows*m.bytes())
 		}
-		advance(totals, m.bytes())
-		advance(mask, m.bytes())
+		m.advance(totals, m.bytes())
+		m.advance(mask, m.bytes())
 	})
 }
 
@@ -64,33 +63,29 @@ func (m *machine) multiply(a, b []value, conjugate bool) []value {
 }
 
 func (m *machine) overLength(q []value) value {
-	estimate := func(ops ...value) { build.VRSQRTPS(ops[0], ops[1]) }
-	if m.wide() {
-		estimate = build.VRSQRT14PS
-	}
 	square := m.dot4(q, q)
-	k := m.apply(estimate, square)
+	k := m.apply(opOverRoot, square)
 	// One step of Newton's method makes the estimate as good as a division.
 	return m.mul(k, m.subProduct(m.load(m.number(1.5)), m.mul(square, m.number(0.5)), m.mul(k, k)))
 }
 
 func (m *machine) shape() {
 	job := func(name string) operand.Mem { return field[kernel.ShapeJob](m.job, name) }
-	stride := load64(job("PlaneBytes"))
+	stride := m.load64(job("PlaneBytes"))
 	// plane returns the place of a later array's vector for the same group.
 	plane := func(first reg.Register, later int) value {
-		offset := build.GP64()
-		build.IMUL3Q(operand.U8(later), stride, offset)
+		offset := m.integer()
+		m.setMultiple(offset, stride, operand.U8(later))
 		return operand.Mem{Base: first, Index: offset, Scale: 1}
 	}
 	over := func(vectors, groups string, change func(v value, planes reg.Register, axis int) value) {
-		pose, planes := load64(job(vectors)), load64(job("Planes"))
-		m.repeat(load64(job(groups)), 1, func() {
+		pose, planes := m.load64(job(vectors)), m.load64(job("Planes"))
+		m.repeat(m.load64(job(groups)), 1, func() {
 			for a := range kernel.VectorRows {
 				m.store(m.row(pose, a), change(m.load(m.row(pose, a)), planes, a))
 			}
-			advance(pose, kernel.VectorRows*m.bytes())
-			advance(planes, m.bytes())
+			m.advance(pose, kernel.VectorRows*m.bytes())
+			m.advance(planes, m.bytes())
 		})
 	}
 	over("Translations", "Moved", func(v value, planes reg.Register, a int) value {

@@ -3,7 +3,6 @@ package main
 import (
 	"slices"
 
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -14,35 +13,36 @@ import (
 func (m *machine) blockField(name string) operand.Mem { return field[kernel.BlockJob](m.job, name) }
 
 func (m *machine) gather() {
-	poses, stride, locals := load64(m.blockField("Poses")), load64(m.blockField("PoseBytes")), build.GP64()
-	build.IMUL3Q(operand.U8(m.bytes()), m.blockField("FirstRow"), locals)
-	build.ADDQ(m.blockField("Locals"), locals)
-	m.repeat(load64(m.blockField("Rows")), 1, func() {
-		character := load64(poses)
+	poses, stride := m.load64(m.blockField("Poses")), m.load64(m.blockField("PoseBytes"))
+	locals := m.integer()
+	m.setMultiple(locals, m.blockField("FirstRow"), operand.U8(m.bytes()))
+	m.update(intAdd, locals, m.blockField("Locals"))
+	m.repeat(m.load64(m.blockField("Rows")), 1, func() {
+		character := m.load64(poses)
 		m.transpose(func(int) (four [4]value) {
 			for i := range four {
 				four[i] = m.load(m.row(character, 0))
-				build.ADDQ(stride, character)
+				m.update(intAdd, character, stride)
 			}
 			return four
 		}, func(joint int, v value) {
 			m.store(m.row(locals, joint*kernel.LocalRows), v)
 		})
-		advance(poses, m.bytes())
-		advance(locals, m.bytes())
+		m.advance(poses, m.bytes())
+		m.advance(locals, m.bytes())
 	})
 }
 
 func (m *machine) compose(variant int) {
-	locals, worlds := load64(m.blockField("Locals")), load64(m.blockField("Worlds"))
+	locals, worlds := m.load64(m.blockField("Locals")), m.load64(m.blockField("Worlds"))
 	// The divisions go first, by themselves, so that no step waits for its own.
 	each[kernel.Step](m, m.blockField("Steps"), 1, func(step reg.Register) {
-		local := plus(locals, field[kernel.Step](step, "Local"))
+		local := m.plus(locals, field[kernel.Step](step, "Local"))
 		m.store(m.row(local, kernel.LocalFactor), m.factor(m.loadAll(m.rows(local, kernel.LocalRotation, 4))))
 	})
 	each[kernel.Step](m, m.blockField("Steps"), 1, func(step reg.Register) {
-		local := plus(locals, field[kernel.Step](step, "Local"))
-		parent, world := plus(worlds, field[kernel.Step](step, "Parent")), plus(worlds, field[kernel.Step](step, "World"))
+		local := m.plus(locals, field[kernel.Step](step, "Local"))
+		parent, world := m.plus(worlds, field[kernel.Step](step, "Parent")), m.plus(worlds, field[kernel.Step](step, "World"))
 
 		columns := m.rotationMatrix(m.loadAll(m.rows(local, kernel.LocalRotation, 4)), m.load(m.row(local, kernel.LocalFactor)))
 		if variant == kernel.ComposeScales {
@@ -96,7 +96,7 @@ func (m *machine) rotationMatrix(q []value, k value) [3][]value {
 // emit works each row out as the transpose needs it, so that the multiplications and the shuffles overlap.
 // Its stores are plain: streaming ones take up to 2.6 times as long when palettes lie a power of two apart.
 func (m *machine) emit(rows func(world []value, inverseBind operand.Mem) [][4]value) {
-	worlds, palettes, offset := load64(m.blockField("Worlds")), load64(m.blockField("Palettes")), load64(m.blockField("Offset"))
+	worlds, palettes, offset := m.load64(m.blockField("Worlds")), m.load64(m.blockField("Palettes")), m.load64(m.blockField("Offset"))
 	each[kernel.Entry](m, m.blockField("Entries"), frame.EntryQuad, func(quad reg.Register) {
 		for square := range frame.EntryQuad * kernel.MatrixRows / m.width {
 			var ready [][4]value
@@ -104,16 +104,16 @@ func (m *machine) emit(rows func(world []value, inverseBind operand.Mem) [][4]va
 				if len(ready) == 0 {
 					at := square*m.width + first
 					entry, from := at/kernel.MatrixRows*sizeOf[kernel.Entry](), at%kernel.MatrixRows
-					world := plus(worlds, field[kernel.Entry](quad, "World").Offset(entry))
+					world := m.plus(worlds, field[kernel.Entry](quad, "World").Offset(entry))
 					ready = rows(m.rows(world, from, min(kernel.MatrixRows-from, m.width-first)), field[kernel.Entry](quad, "InverseBind").Offset(entry))
 				}
 				row, ready = ready[0], ready[1:]
 				return row
 			}, func(lane int, v value) {
-				build.VMOVAPS(v, operand.Mem{Base: load64(operand.Mem{Base: palettes, Disp: 8 * lane}), Index: offset, Scale: 1, Disp: square * m.bytes()})
+				m.storeAligned(operand.Mem{Base: m.load64(operand.Mem{Base: palettes, Disp: 8 * lane}), Index: offset, Scale: 1, Disp: square * m.bytes()}, v)
 			})
 		}
-		advance(offset, frame.EntryQuad*kernel.MatrixRows*4)
+		m.advance(offset, frame.EntryQuad*kernel.MatrixRows*4)
 	})
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
@@ -10,36 +9,36 @@ import (
 // skinDual takes one vertex in each quarter of a vector, as skin does. A DualJob starts with a SkinJob.
 func (m *machine) skinDual(variant int) {
 	s := m.newSkinner()
-	output, positions, normals, matrices := load64(m.skinField("Output")), load64(m.skinField("Positions")), load64(m.skinField("Normals")), load64(m.skinField("Matrices"))
+	output, positions, normals, matrices := m.load64(m.skinField("Output")), m.load64(m.skinField("Positions")), m.load64(m.skinField("Normals")), m.load64(m.skinField("Matrices"))
 	store := func(s skinner, divide func(value) value, position, normal, tangent value) {
 		if variant&kernel.WithTangents != 0 {
-			side := m.keep(m.load(s.in(load64(m.skinField("Tangents")))), 3)
-			m.store(s.in(load64(m.skinField("OutputTangents"))), m.apply(build.VORPS, side, m.keep(divide(tangent), 0, 1, 2)))
+			side := m.keep(m.load(s.in(m.load64(m.skinField("Tangents")))), 3)
+			m.store(s.in(m.load64(m.skinField("OutputTangents"))), m.or(m.keep(divide(tangent), 0, 1, 2), side))
 		}
 		m.storeTriples(output, divide(position), divide(normal))
-		advance(output, 24*m.quarters())
+		m.advance(output, 24*m.quarters())
 	}
 	turn := func(s skinner, columns []value) (position, tangent value) {
 		position = m.add(m.turn(columns, m.load(s.in(positions))), columns[3])
 		if variant&kernel.WithTangents != 0 {
-			tangent = m.turn(columns, m.load(s.in(load64(m.skinField("Tangents")))))
+			tangent = m.turn(columns, m.load(s.in(m.load64(m.skinField("Tangents")))))
 		}
 		return position, tangent
 	}
 	if variant&kernel.WithNormalMatrices != 0 {
-		m.repeat(load64(m.skinField("Count")), m.quarters(), func() {
+		m.repeat(m.load64(m.skinField("Count")), m.quarters(), func() {
 			position, tangent := turn(s, s.blendMatrices(matrices))
-			columns := s.blendMatrices(load64(m.skinField("NormalMatrices")))
+			columns := s.blendMatrices(m.load64(m.skinField("NormalMatrices")))
 			normal, first := m.turn(columns, m.load(s.in(normals))), columns[3]
 			axes := []value{first, m.swizzle(first, -2, 1, -4, 0), m.swizzle(first, -3, 4, 1, 0)}
 			store(s, m.divisionBy(axes, m.inverseSquare(first)), position, normal, tangent)
-			advance(s.offset, m.bytes())
+			m.advance(s.offset, m.bytes())
 		})
 		return
 	}
 	// Four vertices are blended before any is finished, since the wait for the division would otherwise set the pace.
 	const together = 4
-	m.repeat(load64(m.skinField("Count")), together, func() {
+	m.repeat(m.load64(m.skinField("Count")), together, func() {
 		var finishes []func()
 		for s := s; s.ahead < 16*together; s.ahead += m.bytes() {
 			columns := s.blendFrom(matrices, sizeOf[kernel.Columns]()-m.bytes())
@@ -55,7 +54,7 @@ func (m *machine) skinDual(variant int) {
 		for _, finish := range finishes {
 			finish()
 		}
-		advance(s.offset, 16*together)
+		m.advance(s.offset, 16*together)
 	})
 }
 
@@ -78,15 +77,15 @@ func (m *machine) divisionBy(axes []value, inverse value) func(value) value {
 
 // swizzle fills each quarter with its own numbers, which are counted from 1 and may be negated. With 0 any will do.
 func (m *machine) swizzle(v value, numbers ...int) value {
-	var order uint8
+	var order [4]int
 	var signs [4]uint32
 	for i, number := range numbers {
-		order |= uint8(max(number, -number, 1)-1) << (2 * i)
+		order[i] = max(number, -number, 1) - 1
 		if number < 0 {
 			signs[i] = 1 << 31
 		}
 	}
-	shuffled := m.apply(build.VSHUFPS, operand.U8(order), v, v)
+	shuffled := m.shuffle(v, order)
 	if signs == [4]uint32{} {
 		return shuffled
 	}
@@ -96,11 +95,11 @@ func (m *machine) swizzle(v value, numbers ...int) value {
 // mix has only the narrower width, of which every count is a multiple.
 func (m *machine) mix() {
 	job := func(name string) operand.Mem { return field[kernel.MixJob](m.job, name) }
-	from, to, share := load64(job("From")), load64(job("To")), m.splat(job("Share"))
-	m.repeat(load64(job("Count")), m.width, func() {
+	from, to, share := m.load64(job("From")), m.load64(job("To")), m.splat(job("Share"))
+	m.repeat(m.load64(job("Count")), m.width, func() {
 		before := m.load(m.row(to, 0))
 		m.store(m.row(to, 0), m.addProduct(before, share, m.sub(m.load(m.row(from, 0)), before)))
-		advance(from, m.bytes())
-		advance(to, m.bytes())
+		m.advance(from, m.bytes())
+		m.advance(to, m.bytes())
 	})
 }

@@ -4,13 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 // A formula is straight-line arithmetic with more values than there are registers.
-// avo does not spill, so this records the operations first and then assigns registers itself.
+// No instruction set spills, so this records the operations first and then assigns registers itself.
 type formula struct {
 	*machine
 	steps  []*scalar
@@ -20,10 +18,10 @@ type formula struct {
 // A scalar is one number of a formula, in every lane. A condition holds where its sign bit is set.
 type scalar struct {
 	f        *formula
-	emit     func(result reg.Register, operands []value) // Nil for an input.
-	operands []*scalar                                   // The last may stay in memory.
-	memory   *operand.Mem                                // Where it can be loaded from, if anywhere.
-	register reg.Register
+	emit     func(result value, operands []value) // Nil for an input.
+	operands []*scalar                            // The last may stay in memory.
+	memory   *operand.Mem                         // Where it can be loaded from, if anywhere.
+	register value
 	inPlace  bool  // It does best in the register of its first operand.
 	uses     []int // The steps that are yet to read it.
 }
@@ -33,10 +31,10 @@ func (f *formula) literal(x float64) *scalar      { return f.input(f.number(floa
 
 // broadcast returns one float of memory in every lane.
 func (f *formula) broadcast(from operand.Mem) *scalar {
-	return f.step(func(r reg.Register, _ []value) { build.VBROADCASTSS(from, r) })
+	return f.step(func(r value, _ []value) { f.compute(opSplat, r, from) })
 }
 
-func (f *formula) step(emit func(reg.Register, []value), operands ...*scalar) *scalar {
+func (f *formula) step(emit func(value, []value), operands ...*scalar) *scalar {
 	s := &scalar{f: f, emit: emit, operands: operands}
 	f.steps = append(f.steps, s)
 	return s
@@ -44,11 +42,11 @@ func (f *formula) step(emit func(reg.Register, []value), operands ...*scalar) *s
 
 // output stores a result once all are worked out, so that it may take the place of an input.
 func (f *formula) output(to operand.Mem, s *scalar) {
-	f.last(s, func(r value) { build.VMOVUPS(r, to) })
+	f.last(s, func(r value) { f.store(to, r) })
 }
 
 func (f *formula) last(s *scalar, use func(register value)) {
-	f.stores = append(f.stores, func() { f.step(func(_ reg.Register, v []value) { use(v[0]) }, s, s) })
+	f.stores = append(f.stores, func() { f.step(func(_ value, v []value) { use(v[0]) }, s, s) })
 }
 
 // compile writes the instructions. When no register is free, the value that is needed last gives its own up.
@@ -70,7 +68,7 @@ func (f *formula) compile(scratch operand.Mem, slots int) {
 		for i, o := range s.operands {
 			if o.register == nil && i < len(s.operands)-1 {
 				a.assign(o, s)
-				build.VMOVUPS(*o.memory, o.register)
+				f.compute(opLoad, o.register, *o.memory)
 			}
 			operands[i] = o.place()
 		}
@@ -87,16 +85,6 @@ func (f *formula) compile(scratch operand.Mem, slots int) {
 	}
 }
 
-// registers returns all the vector registers of the machine's width.
-func (m *machine) registers() (all []reg.Register) {
-	for _, r := range reg.Vector.Registers() {
-		if int(r.Size()) == m.bytes() && int(r.PhysicalIndex()) < 2*m.width {
-			all = append(all, r)
-		}
-	}
-	return all
-}
-
 func (s *scalar) place() value {
 	if s.register != nil {
 		return s.register
@@ -105,7 +93,7 @@ func (s *scalar) place() value {
 }
 
 type allocator struct {
-	free    []reg.Register
+	free    []value
 	live    []*scalar // Those in registers.
 	slots   []operand.Mem
 	inSlots []*scalar
@@ -128,7 +116,7 @@ func (a *allocator) handOver(from, to *scalar) {
 func (a *allocator) spill(s *scalar) {
 	if s.memory == nil {
 		s.memory, a.slots, a.inSlots = new(a.slots[0]), a.slots[1:], append(a.inSlots, s)
-		build.VMOVUPS(s.register, *s.memory)
+		s.f.store(*s.memory, s.register)
 	}
 	a.free, s.register = append(a.free, s.register), nil
 	a.live = slices.DeleteFunc(a.live, func(v *scalar) bool { return v == s })
@@ -149,63 +137,50 @@ func (a *allocator) releaseUnused() {
 	})
 }
 
-func (s *scalar) binary(instruction func(...operand.Op), other *scalar) *scalar {
-	return s.f.step(func(r reg.Register, v []value) { instruction(v[1], v[0], r) }, s, other)
+func (s *scalar) apply(op operation, others ...*scalar) *scalar {
+	return s.f.step(func(r value, v []value) { s.f.compute(op, r, v...) }, append([]*scalar{s}, others...)...)
 }
 
-func (s *scalar) add(t *scalar) *scalar     { return s.binary(build.VADDPS, t) }
-func (s *scalar) sub(t *scalar) *scalar     { return s.binary(build.VSUBPS, t) }
-func (s *scalar) mul(t *scalar) *scalar     { return s.binary(build.VMULPS, t) }
-func (s *scalar) div(t *scalar) *scalar     { return s.binary(build.VDIVPS, t) }
-func (s *scalar) atMost(t *scalar) *scalar  { return s.binary(build.VMINPS, t) } // It is t if either is NaN.
-func (s *scalar) atLeast(t *scalar) *scalar { return s.binary(build.VMAXPS, t) }
-func (s *scalar) and(t *scalar) *scalar     { return s.binary(build.VANDPS, t) }
-func (s *scalar) or(t *scalar) *scalar      { return s.binary(build.VORPS, t) }
+func (s *scalar) add(t *scalar) *scalar     { return s.apply(opAdd, t) }
+func (s *scalar) sub(t *scalar) *scalar     { return s.apply(opSub, t) }
+func (s *scalar) mul(t *scalar) *scalar     { return s.apply(opMul, t) }
+func (s *scalar) div(t *scalar) *scalar     { return s.apply(opDiv, t) }
+func (s *scalar) atMost(t *scalar) *scalar  { return s.apply(opAtMost, t) } // It is t if either is NaN.
+func (s *scalar) atLeast(t *scalar) *scalar { return s.apply(opAtLeast, t) }
+func (s *scalar) and(t *scalar) *scalar     { return s.apply(opAnd, t) }
+func (s *scalar) or(t *scalar) *scalar      { return s.apply(opOr, t) }
 func (s *scalar) times(k float64) *scalar   { return s.mul(s.f.literal(k)) }
 func (s *scalar) abs() *scalar              { return s.and(s.f.input(s.f.bits(1<<31 - 1))) }
-func (s *scalar) neg() *scalar              { return s.binary(build.VXORPS, s.f.input(s.f.bits(1<<31))) }
+func (s *scalar) neg() *scalar              { return s.apply(opXor, s.f.input(s.f.bits(1<<31))) }
 func (s *scalar) inverse() *scalar          { return s.f.literal(1).div(s) }
 
 // withSign negates s where sign is negative.
 func (s *scalar) withSign(sign *scalar) *scalar {
-	return s.binary(build.VXORPS, sign.and(s.f.input(s.f.bits(1<<31))))
+	return s.apply(opXor, sign.and(s.f.input(s.f.bits(1<<31))))
 }
 
-func (s *scalar) sqrt() *scalar {
-	return s.f.step(func(r reg.Register, v []value) { build.VSQRTPS(v[0], r) }, s)
-}
+func (s *scalar) sqrt() *scalar { return s.apply(opSqrt) }
 
 // plusProduct returns s + a × b, and lessProduct s - a × b.
-func (s *scalar) plusProduct(a, b *scalar) *scalar { return s.fused(build.VFMADD231PS, a, b) }
-func (s *scalar) lessProduct(a, b *scalar) *scalar { return s.fused(build.VFNMADD231PS, a, b) }
+func (s *scalar) plusProduct(a, b *scalar) *scalar { return s.fused(opAddProduct, a, b) }
+func (s *scalar) lessProduct(a, b *scalar) *scalar { return s.fused(opSubProduct, a, b) }
 
-func (s *scalar) fused(instruction func(...operand.Op), a, b *scalar) *scalar {
-	sum := s.f.step(func(r reg.Register, v []value) {
+func (s *scalar) fused(op operation, a, b *scalar) *scalar {
+	sum := s.f.step(func(r value, v []value) {
 		if v[0] != r {
-			build.VMOVAPS(v[0], r)
+			s.f.compute(opCopy, r, v[0])
 		}
-		instruction(v[2], v[1], r)
+		s.f.compute(op, r, v[1], v[2])
 	}, s, a, b)
 	sum.inPlace = true
 	return sum
 }
 
-// notAbove is the condition !(s > t), which also holds for NaN. It is for AVX2 only.
-func (s *scalar) notAbove(t *scalar) *scalar {
-	const notGreater = 0x1a
-	return s.f.step(func(r reg.Register, v []value) { build.VCMPPS(operand.U8(notGreater), v[1], v[0], r) }, s, t)
-}
+// notAbove is the condition !(s > t), which also holds for NaN. It is not for AVX-512.
+func (s *scalar) notAbove(t *scalar) *scalar { return s.apply(opNotAbove, t) }
 
 // choose returns then where the condition s holds, and otherwise elsewhere.
-func (s *scalar) choose(then, otherwise *scalar) *scalar {
-	if s.f.wide() {
-		return s.f.step(func(r reg.Register, v []value) {
-			build.VPMOVD2M(v[0], reg.K1)
-			build.VBLENDMPS(v[2], v[1], reg.K1, r)
-		}, s, otherwise, then)
-	}
-	return s.f.step(func(r reg.Register, v []value) { build.VBLENDVPS(v[0], v[2], v[1], r) }, s, otherwise, then)
-}
+func (s *scalar) choose(then, otherwise *scalar) *scalar { return s.apply(opChoose, otherwise, then) }
 
 // polynomial returns the sum of each coefficient times a power of s, from the power 0 up.
 // It pairs the terms by Estrin's scheme, which waits for fewer steps than Horner's.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -40,11 +39,11 @@ func (m *machine) ikKernels() {
 }
 
 func (m *machine) eachStep(body func(*ik)) {
-	all := load64(field[kernel.IKJob](m.job, "All"))
+	all := m.load64(field[kernel.IKJob](m.job, "All"))
 	each[kernel.IKStep](m, field[kernel.IKJob](m.job, "Steps"), 1, func(step reg.Register) {
 		k := m.newIK()
 		for i, name := range []string{"Joint", "Parent"} {
-			k.pointers[field[kernel.IKJob](m.job, "Joints").Disp+8*i] = plus(all, field[kernel.IKStep](step, name))
+			k.pointers[field[kernel.IKJob](m.job, "Joints").Disp+8*i] = m.plus(all, field[kernel.IKStep](step, name))
 		}
 		k.write(body)
 	})
@@ -71,11 +70,7 @@ func (m *machine) newIK() *ik {
 func (k *ik) write(body func(*ik)) {
 	body(k)
 	if k.irregular != nil {
-		k.last(k.irregular, func(condition value) {
-			lanes := build.GP32()
-			build.VMOVMSKPS(condition, lanes)
-			build.ORL(lanes, field[kernel.IKJob](k.job, "Irregular"))
-		})
+		k.last(k.irregular, func(condition value) { k.orSigns(field[kernel.IKJob](k.job, "Irregular"), condition) })
 	}
 	k.compile(operand.Mem(k.data("Scratch")), len(kernel.IKData{}.Scratch))
 }
@@ -86,7 +81,7 @@ type place operand.Mem
 func (k *ik) pointer(name string, index int) reg.Register {
 	at := field[kernel.IKJob](k.job, name).Offset(8 * index)
 	if k.pointers[at.Disp] == nil {
-		k.pointers[at.Disp] = load64(at)
+		k.pointers[at.Disp] = k.load64(at)
 	}
 	return k.pointers[at.Disp]
 }
@@ -107,17 +102,12 @@ func (k *ik) second(of operand.Mem) operand.Mem {
 	return operand.Mem{Base: k.seconds[of.Base], Disp: of.Disp}
 }
 
-func lowHalf(vector value) value { return vector.(reg.VecPhysical).AsX() }
-
 func (k *ik) load(from operand.Mem) *scalar {
 	if k.seconds == nil {
 		return k.input(from)
 	}
 	if k.loaded[from] == nil {
-		k.loaded[from] = k.step(func(r reg.Register, _ []value) {
-			build.VMOVUPS(from, lowHalf(r))
-			build.VINSERTF128(operand.U8(1), k.second(from), r, r)
-		})
+		k.loaded[from] = k.step(func(r value, _ []value) { k.compute(opJoin, r, from, k.second(from)) })
 	}
 	return k.loaded[from]
 }
@@ -128,8 +118,8 @@ func (k *ik) store(to operand.Mem, number *scalar) {
 		return
 	}
 	k.last(number, func(r value) {
-		build.VMOVUPS(lowHalf(r), to)
-		build.VEXTRACTF128(operand.U8(1), r, k.second(to))
+		k.storeQuarter(to, r, 0)
+		k.storeQuarter(k.second(to), r, 1)
 	})
 }
 

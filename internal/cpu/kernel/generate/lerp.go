@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -11,10 +10,10 @@ import (
 
 // startGroups copies some groups of one channel from Below. The channel comes after a number of rows for each group of joints.
 func (s sampler) startGroups(after int, groups string, rows int) {
-	count := load64(s.blendField(groups))
+	count := s.load64(s.blendField(groups))
 	s.unlessZero(count, func() {
-		offset, pose, below := build.GP64(), s.pose(), load64(s.blendField("Below"))
-		build.IMUL3Q(operand.U32(after*s.bytes()), s.blendField("Groups"), offset)
+		offset, pose, below := s.integer(), s.pose(), s.load64(s.blendField("Below"))
+		s.setMultiple(offset, s.blendField("Groups"), operand.U32(after*s.bytes()))
 		s.repeat(count, 1, func() {
 			for c := range rows {
 				row := func(base reg.Register) value {
@@ -22,7 +21,7 @@ func (s sampler) startGroups(after int, groups string, rows int) {
 				}
 				s.store(row(pose), s.load(row(below)))
 			}
-			advance(offset, rows*s.bytes())
+			s.advance(offset, rows*s.bytes())
 		})
 	})
 }
@@ -38,11 +37,12 @@ type lerped struct {
 
 func (s sampler) vectors() {
 	const shift = 32 - pack.LowBits
-	s.lerp(load32(s.field("Vectors")), lerped{
+	s.lerp(s.load32(s.field("Vectors")), lerped{
 		ops: "Vectors", rows: kernel.VectorRows, words: s.words[:],
 		numbers: func(key []value) []value {
 			x, y := key[0], key[1]
-			z := s.apply(build.VORPS, s.shiftLeft(x, shift), s.apply(build.VPSRLD, operand.U8(pack.LowBits), s.shiftLeft(y, shift)))
+			high, low := s.shiftLeft(x, shift), s.apply(opShiftRight, s.shiftLeft(y, shift), operand.U8(pack.LowBits))
+			z := s.or(low, high)
 			return mapped([]value{x, y, z}, s.read)
 		},
 		mask: func(first value) value { return first },
@@ -50,7 +50,7 @@ func (s sampler) vectors() {
 }
 
 func (s sampler) morphs() {
-	count := load32(field[kernel.Program](load64(s.field("Program")), "MorphOps"))
+	count := s.load32(field[kernel.Program](s.load64(s.field("Program")), "MorphOps"))
 	s.unlessZero(count, func() {
 		s.lerp(count, lerped{
 			ops: "Morphs", rows: 1, words: []reg.Register{s.words[0], s.words[2]},
@@ -64,7 +64,7 @@ func (s sampler) morphs() {
 func (s sampler) lerp(count reg.Register, channel lerped) {
 	op, poses, fractions, weight := s.ops(channel.ops), s.pose(), s.fractions(), s.splat(s.field("Weight"))
 	s.repeat(count, 1, func() {
-		lanes := load64(field[kernel.Op](op, "Lanes"))
+		lanes := s.load64(field[kernel.Op](op, "Lanes"))
 		v := s.loadAll(s.rows(lanes, kernel.LaneBias, channel.rows))
 		s.byKind(op, func(kind kernel.OpKind) {
 			if kind == kernel.Constant {
@@ -83,12 +83,12 @@ func (s sampler) lerp(count reg.Register, channel lerped) {
 		})
 		share := s.mul(weight, s.row(lanes, kernel.LaneKeyed))
 		if s.transparent {
-			share = s.mul(share, channel.mask(s.row(plus(s.blendField("Mask"), field[kernel.Op](op, "Joint")), 0)))
+			share = s.mul(share, channel.mask(s.row(s.plus(s.blendField("Mask"), field[kernel.Op](op, "Joint")), 0)))
 		}
-		pose, below := plus(poses, field[kernel.Op](op, "Target")), plus(s.blendField("Below"), field[kernel.Op](op, "Target"))
+		pose, below := s.plus(poses, field[kernel.Op](op, "Target")), s.plus(s.blendField("Below"), field[kernel.Op](op, "Target"))
 		for c := range v {
 			s.store(s.row(pose, c), s.addProduct(s.load(s.row(pose, c)), share, s.sub(v[c], s.row(below, c))))
 		}
-		advance(op, sizeOf[kernel.Op]())
+		s.advance(op, sizeOf[kernel.Op]())
 	})
 }

@@ -4,20 +4,15 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A value is a vector, in a register or in memory.
-type value = operand.Op
-
-// A machine writes vector arithmetic for one width. Its methods return new
-// registers, which avo then allocates; where one takes a value that may be in
-// memory, that is its last.
+// A machine writes vector arithmetic for one instruction set. Its methods return new
+// registers; where one takes a value that may be in memory, that is its last.
 type machine struct {
+	instructions
 	name   string
 	width  int
 	job    reg.Register
@@ -29,11 +24,10 @@ func (m *machine) wide() bool { return m.width == 16 }
 
 // function writes a kernel, whose one argument is a pointer to its job.
 func (m *machine) function(name string, body func()) {
-	build.TEXT(name+m.name, build.NOSPLIT, "func(job *byte)")
-	m.job, m.labels = build.Load(build.Param("job"), build.GP64()), 0
-	body()
-	build.VZEROUPPER()
-	build.RET()
+	m.kernel(name+m.name, func(job reg.Register) {
+		m.job, m.labels = job, 0
+		body()
+	})
 }
 
 // field returns the place of a field of the struct T that base points to.
@@ -47,45 +41,45 @@ func field[T any](base reg.Register, name string) operand.Mem {
 
 func sizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
 
-func load64(from operand.Op) reg.GPVirtual {
-	r := build.GP64()
-	build.MOVQ(from, r)
+func (m *machine) load64(from operand.Op) reg.Register {
+	r := m.integer()
+	m.update(intLoad, r, from)
 	return r
 }
 
-func load32(from operand.Mem) reg.GPVirtual {
-	r := build.GP64()
-	build.MOVL(from, r.As32())
+func (m *machine) load32(from operand.Mem) reg.Register {
+	r := m.integer()
+	m.update(intLoad32, r, from)
 	return r
 }
 
 // plus returns a pointer plus a 32-bit offset.
-func plus(pointer operand.Op, offset operand.Mem) reg.GPVirtual {
-	r := load32(offset)
-	build.ADDQ(pointer, r)
+func (m *machine) plus(pointer operand.Op, offset operand.Mem) reg.Register {
+	r := m.load32(offset)
+	m.update(intAdd, r, pointer)
 	return r
 }
 
-func advance(pointer reg.Register, bytes int) { build.ADDQ(operand.U32(bytes), pointer) }
+func (m *machine) advance(pointer reg.Register, bytes int) {
+	m.update(intAdd, pointer, operand.U32(bytes))
+}
 
 // repeat runs body count times, which may be none, taking step from count each time.
 func (m *machine) repeat(count reg.Register, step int, body func()) {
 	m.unlessZero(count, func() {
 		again := fmt.Sprint("again", m.labels)
-		build.Label(again)
+		m.label(again)
 		body()
-		build.SUBQ(operand.U8(step), count)
-		build.JNZ(operand.LabelRef(again))
+		m.countDown(count, step, again)
 	})
 }
 
 func (m *machine) unlessZero(r reg.Register, body func()) {
 	m.labels++
 	done := fmt.Sprint("done", m.labels)
-	build.TESTQ(r, r)
-	build.JZ(operand.LabelRef(done))
+	m.jumpIfZero(r, done)
 	body()
-	build.Label(done)
+	m.label(done)
 }
 
 // choose runs the branch that a 32-bit number in memory picks. The last takes every greater number too.
@@ -94,22 +88,21 @@ func (m *machine) choose(number operand.Mem, branches ...func()) {
 	done := fmt.Sprint("chosen", m.labels)
 	for i, branch := range branches[:len(branches)-1] {
 		other := fmt.Sprint(done, "not", i)
-		build.CMPL(number, operand.U8(i))
-		build.JNE(operand.LabelRef(other))
+		m.jumpUnless(number, i, other)
 		branch()
-		build.JMP(operand.LabelRef(done))
-		build.Label(other)
+		m.jump(done)
+		m.label(other)
 	}
 	branches[len(branches)-1]()
-	build.Label(done)
+	m.label(done)
 }
 
 // each runs body with a pointer to each element of a slice of T, or to every step-th.
 func each[T any](m *machine, slice operand.Mem, step int, body func(element reg.Register)) {
-	element := load64(slice)
-	m.repeat(load64(slice.Offset(8)), step, func() {
+	element := m.load64(slice)
+	m.repeat(m.load64(slice.Offset(8)), step, func() {
 		body(element)
-		advance(element, step*sizeOf[T]())
+		m.advance(element, step*sizeOf[T]())
 	})
 }
 
@@ -127,30 +120,20 @@ func (m *machine) rows(base reg.Register, first, count int) []value {
 	return places
 }
 
-func (m *machine) vector() reg.VecVirtual {
-	switch m.width {
-	case 16:
-		return build.ZMM()
-	case 8:
-		return build.YMM()
-	}
-	return build.XMM()
-}
-
-// apply runs an instruction into a new register.
-func (m *machine) apply(instruction func(...operand.Op), operands ...operand.Op) reg.VecVirtual {
+// apply runs an operation into a new register.
+func (m *machine) apply(op operation, operands ...value) value {
 	result := m.vector()
-	instruction(append(operands, result)...)
+	m.compute(op, result, operands...)
 	return result
 }
 
-func (m *machine) load(v value) reg.VecVirtual  { return m.apply(build.VMOVUPS, v) }
-func (m *machine) splat(v value) reg.VecVirtual { return m.apply(build.VBROADCASTSS, v) }
-func (m *machine) add(a, b value) value         { return m.apply(build.VADDPS, b, a) }
-func (m *machine) sub(a, b value) value         { return m.apply(build.VSUBPS, b, a) }
-func (m *machine) mul(a, b value) value         { return m.apply(build.VMULPS, b, a) }
-func (m *machine) div(a, b value) value         { return m.apply(build.VDIVPS, b, a) }
-func (m *machine) store(to, v value)            { build.VMOVUPS(v, to) }
+func (m *machine) load(v value) value   { return m.apply(opLoad, v) }
+func (m *machine) splat(v value) value  { return m.apply(opSplat, v) }
+func (m *machine) add(a, b value) value { return m.apply(opAdd, a, b) }
+func (m *machine) sub(a, b value) value { return m.apply(opSub, a, b) }
+func (m *machine) mul(a, b value) value { return m.apply(opMul, a, b) }
+func (m *machine) div(a, b value) value { return m.apply(opDiv, a, b) }
+func (m *machine) or(a, b value) value  { return m.apply(opOr, a, b) }
 
 func (m *machine) loadAll(places []value) []value {
 	return mapped(places, func(v value) value { return m.load(v) })
@@ -169,13 +152,13 @@ func (m *machine) addProduct(sum, a, b value) value {
 	if sum == nil {
 		return m.mul(a, b)
 	}
-	build.VFMADD231PS(b, a, sum)
+	m.compute(opAddProduct, sum, a, b)
 	return sum
 }
 
 // subProduct takes a × b from sum, in place.
 func (m *machine) subProduct(sum, a, b value) value {
-	build.VFNMADD231PS(b, a, sum)
+	m.compute(opSubProduct, sum, a, b)
 	return sum
 }
 
@@ -191,42 +174,22 @@ func (m *machine) dot(a, b []value) value {
 func (m *machine) dot4(a, b []value) value { return m.add(m.dot(a[:2], b[:2]), m.dot(a[2:], b[2:])) }
 
 // signOf returns the sign bits of v, and flip negates the lanes in which they are set.
-func (m *machine) signOf(v value) value      { return m.apply(build.VANDPS, m.bits(1<<31), v) }
-func (m *machine) flip(v, signs value) value { return m.apply(build.VXORPS, signs, v) }
+func (m *machine) signOf(v value) value      { return m.apply(opAnd, v, m.bits(1<<31)) }
+func (m *machine) flip(v, signs value) value { return m.apply(opXor, v, signs) }
 
 // times multiplies by one float in memory, and addTimes adds that product to sum in place.
-// AVX-512 can broadcast it within the instruction.
 func (m *machine) times(v value, scalar operand.Mem) value {
 	if m.wide() {
-		return m.apply(build.VMULPS_BCST, scalar, v)
+		return avx512.times(v, scalar)
 	}
 	return m.mul(v, m.splat(scalar))
 }
 
 func (m *machine) addTimes(sum, v value, scalar operand.Mem) value {
-	if !m.wide() {
-		return m.addProduct(sum, v, m.splat(scalar))
+	if m.wide() {
+		return avx512.addTimes(sum, v, scalar)
 	}
-	build.VFMADD231PS_BCST(scalar, v, sum)
-	return sum
-}
-
-var constants = map[[16]uint32]operand.Mem{}
-
-// constant returns the place of a vector.
-func (m *machine) constant(words [16]uint32) operand.Mem {
-	if _, made := constants[words]; !made {
-		constants[words] = build.GLOBL(fmt.Sprint("constant", len(constants)), build.RODATA|build.NOPTR)
-		for i := range 8 {
-			build.DATA(8*i, operand.U64(uint64(words[2*i])|uint64(words[2*i+1])<<32))
-		}
-	}
-	return constants[words]
-}
-
-// pattern returns the place of a vector that has the same words in each quarter.
-func (m *machine) pattern(words [4]uint32) operand.Mem {
-	return m.constant([16]uint32(slices.Repeat(words[:], 4)))
+	return m.addProduct(sum, v, m.splat(scalar))
 }
 
 func (m *machine) bits(word uint32) operand.Mem { return m.pattern([4]uint32{word, word, word, word}) }

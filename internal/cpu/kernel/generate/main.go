@@ -11,7 +11,7 @@ import (
 
 func main() {
 	build.ConstraintExpr("!purego")
-	for _, m := range []*machine{{name: "AVX2", width: 8}, {name: "AVX512", width: 16}} {
+	for _, m := range []*machine{{instructions: avx2, name: "AVX2", width: 8}, {instructions: avx512, name: "AVX512", width: 16}} {
 		m.function("fetch", func() { each[kernel.Sample](m, m.blendField("Samples"), 1, m.fetch) })
 		m.function("base", func() { m.samples(false) })
 		m.function("blend", func() { m.layer(m.endLayer) })
@@ -41,6 +41,6 @@ func main() {
 
 		m.springKernels()
 	}
-	(&machine{name: "AVX2", width: kernel.IKLanes}).ikKernels()
+	(&machine{instructions: avx2, name: "AVX2", width: kernel.IKLanes}).ikKernels()
 	build.Generate()
 }

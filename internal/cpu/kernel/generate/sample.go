@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -20,15 +19,15 @@ type sampler struct {
 // samples adds up the job's samples one after another, so that a sample's groups need not wait for each other.
 func (m *machine) samples(transparent bool) {
 	each[kernel.Sample](m, m.blendField("Samples"), 1, func(sample reg.Register) {
-		ahead := load64(sample)
-		advance(ahead, kernel.LookAhead*sizeOf[kernel.Sample]())
+		ahead := m.load64(sample)
+		m.advance(ahead, kernel.LookAhead*sizeOf[kernel.Sample]())
 		m.fetch(ahead)
 
 		s := sampler{machine: m, sample: sample, transparent: transparent}
-		program := load64(s.field("Program"))
-		s.words[0] = plus(m.blendField("Keys"), s.field("Row"))
-		s.words[2] = plus(s.words[0], field[kernel.Program](program, "RowBytes"))
-		s.words[1], s.words[3] = plus(s.words[0], field[kernel.Program](program, "SecondBytes")), plus(s.words[2], field[kernel.Program](program, "SecondBytes"))
+		program := m.load64(s.field("Program"))
+		s.words[0] = m.plus(m.blendField("Keys"), s.field("Row"))
+		s.words[2] = m.plus(s.words[0], field[kernel.Program](program, "RowBytes"))
+		s.words[1], s.words[3] = m.plus(s.words[0], field[kernel.Program](program, "SecondBytes")), m.plus(s.words[2], field[kernel.Program](program, "SecondBytes"))
 
 		m.choose(s.field("Later"), func() {
 			if !transparent {
@@ -46,32 +45,32 @@ func (m *machine) samples(transparent bool) {
 // fetch prefetches a sample's two rows, and the lanes of its first vector: with a large library, all else is shared or near.
 func (m *machine) fetch(sample reg.Register) {
 	const line, burst = 64, 4
-	program := load64(field[kernel.Sample](sample, "Program"))
-	row := plus(m.blendField("Keys"), field[kernel.Sample](sample, "Row"))
-	bytes := load32(field[kernel.Program](program, "RowBytes"))
-	build.PREFETCHT0(operand.Mem{Base: row, Index: bytes, Scale: 2})
-	build.PREFETCHT0(operand.Mem{Base: row, Index: bytes, Scale: 2, Disp: -line})
-	advance(bytes, line*(burst-1)/2)
-	build.SHRQ(operand.U8(7), bytes) // The bursts in two rows. The two lines above make up for rounding down.
+	program := m.load64(field[kernel.Sample](sample, "Program"))
+	row := m.plus(m.blendField("Keys"), field[kernel.Sample](sample, "Row"))
+	bytes := m.load32(field[kernel.Program](program, "RowBytes"))
+	m.prefetch(operand.Mem{Base: row, Index: bytes, Scale: 2})
+	m.prefetch(operand.Mem{Base: row, Index: bytes, Scale: 2, Disp: -line})
+	m.advance(bytes, line*(burst-1)/2)
+	m.update(intShiftRight, bytes, operand.U8(7)) // The bursts in two rows. The two lines above make up for rounding down.
 	m.repeat(bytes, 1, func() {
 		for i := range burst {
-			build.PREFETCHT0(operand.Mem{Base: row, Disp: i * line})
+			m.prefetch(operand.Mem{Base: row, Disp: i * line})
 		}
-		advance(row, burst*line)
+		m.advance(row, burst*line)
 	})
-	lanes := load64(field[kernel.Program](program, "Lanes"))
+	lanes := m.load64(field[kernel.Program](program, "Lanes"))
 	for at := 0; at < (kernel.LaneBias+kernel.VectorRows)*m.bytes(); at += line {
-		build.PREFETCHT0(operand.Mem{Base: lanes, Disp: at})
+		m.prefetch(operand.Mem{Base: lanes, Disp: at})
 	}
 }
 
 func (s sampler) field(name string) operand.Mem { return field[kernel.Sample](s.sample, name) }
 
 func (s sampler) ops(name string) reg.Register {
-	return load64(field[kernel.Program](load64(s.field("Program")), name))
+	return s.load64(field[kernel.Program](s.load64(s.field("Program")), name))
 }
 
-func (s sampler) pose() reg.Register { return plus(s.blendField("Pose"), s.field("Pose")) }
+func (s sampler) pose() reg.Register { return s.plus(s.blendField("Pose"), s.field("Pose")) }
 
 // fractions returns the weights of this row's key and of the next's.
 func (s sampler) fractions() [2]value {
@@ -90,11 +89,10 @@ func (s sampler) byKind(op reg.Register, body func(kernel.OpKind)) {
 
 // keys returns an op's words from some rows, each in its joint's lane.
 func (s sampler) keys(op, lanes reg.Register, kind kernel.OpKind, rows ...reg.Register) (words []value) {
-	column := load32(field[kernel.Op](op, "Column"))
-	fetch := func(place value) value { return s.load(place) }
+	column := s.load32(field[kernel.Op](op, "Column"))
+	fetch := func(place operand.Mem) value { return s.load(place) }
 	if kind != kernel.Dense {
-		order := s.load(s.row(lanes, kernel.LaneColumn))
-		fetch = func(place value) value { return s.apply(build.VPERMD, place, order) }
+		fetch = s.permuter(s.load(s.row(lanes, kernel.LaneColumn)))
 	}
 	for _, row := range rows {
 		words = append(words, fetch(operand.Mem{Base: row, Index: column, Scale: 1}))
@@ -102,10 +100,10 @@ func (s sampler) keys(op, lanes reg.Register, kind kernel.OpKind, rows ...reg.Re
 	return words
 }
 
-func (m *machine) read(word value) value { return m.apply(build.VCVTDQ2PS, word) }
+func (m *machine) read(word value) value { return m.apply(opConvert, word) }
 
 func (m *machine) shiftLeft(word value, bits uint8) value {
-	return m.apply(build.VPSLLD, operand.U8(bits), word)
+	return m.apply(opShiftLeft, word, operand.U8(bits))
 }
 
 // series returns [pack.SlerpSeries] for both keys, times a scale.
@@ -137,16 +135,16 @@ func (s sampler) rotations(first bool) {
 	series, op := s.series(s.rotationScale(first)), s.ops("Rotations")
 	var sums, totals reg.Register
 	if s.transparent {
-		sums, totals = load64(s.blendField("Sums")), load64(s.blendField("Totals"))
+		sums, totals = s.load64(s.blendField("Sums")), s.load64(s.blendField("Totals"))
 	} else {
 		sums = s.pose()
 	}
-	s.repeat(load64(s.blendField("Groups")), 1, func() {
+	s.repeat(s.load64(s.blendField("Groups")), 1, func() {
 		s.byKind(op, func(kind kernel.OpKind) { s.rotationOp(op, kind, first, series, sums, totals) })
-		advance(op, sizeOf[kernel.Op]())
-		advance(sums, kernel.RotationRows*s.bytes())
+		s.advance(op, sizeOf[kernel.Op]())
+		s.advance(sums, kernel.RotationRows*s.bytes())
 		if s.transparent {
-			advance(totals, s.bytes())
+			s.advance(totals, s.bytes())
 		}
 	})
 }
@@ -154,7 +152,7 @@ func (s sampler) rotations(first bool) {
 func (s sampler) rotationOp(op reg.Register, kind kernel.OpKind, first bool, series [2][3]value, sums, totals reg.Register) {
 	var lanes reg.Register
 	if kind != kernel.Dense {
-		lanes = load64(field[kernel.Op](op, "Lanes"))
+		lanes = s.load64(field[kernel.Op](op, "Lanes"))
 	}
 	// A later sample's bias starts its sum. The first's needs the weight, so it comes last, when registers are free.
 	q := make([]value, 4)
@@ -216,8 +214,7 @@ func (s sampler) addKeys(q, words []value, shares [2]value) {
 				}
 				number := s.read(word)
 				if bias, isBias := q[c].(operand.Mem); isBias {
-					build.VFMADD213PS(bias, share, number)
-					q[c] = number
+					q[c] = s.productPlus(number, share, bias)
 				} else {
 					q[c] = s.addProduct(q[c], share, number)
 				}
@@ -230,11 +227,10 @@ func (s sampler) addKeys(q, words []value, shares [2]value) {
 func (s sampler) slerpShares(words []value, series [2][3]value, lanes reg.Register) (shares [2]value) {
 	// The keys' dot product is taken from their 16-bit halves, so that it need not wait for the conversions.
 	const unit = pack.RotationScale * (1 << 16)
-	dot := s.apply(build.VPADDD, s.apply(build.VPMADDWD, words[0], words[2]), s.apply(build.VPMADDWD, words[1], words[3]))
+	dot := s.dotShorts([2]value(words), [2]value(words[2:]))
 	gap := s.subProduct(s.load(s.number(1)), s.read(dot), s.number(unit*unit))
 	for k, terms := range series {
-		shares[k] = s.addProduct(s.load(terms[1]), gap, terms[2])
-		build.VFMADD213PS(terms[0], gap, shares[k])
+		shares[k] = s.productPlus(s.addProduct(s.load(terms[1]), gap, terms[2]), gap, terms[0])
 		if lanes != nil {
 			shares[k] = s.mul(shares[k], s.row(lanes, kernel.LaneScale))
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -15,22 +14,22 @@ const blockRowBytes = 4 * frame.Lanes
 
 func (m *machine) settle() {
 	job := func(name string) operand.Mem { return field[kernel.SettleJob](m.job, name) }
-	start, slope, next := m.splat(job("Start")), m.splat(job("Slope")), load64(job("Next"))
+	start, slope, next := m.splat(job("Start")), m.splat(job("Slope")), m.load64(job("Next"))
 	// over runs body on each group of a channel, with the group's offsets at this moment.
 	over := func(channel skeleton.Channel, poseRows, rows int, body func(pose, offsets []value)) {
 		part := func(name string) operand.Mem {
 			return field[kernel.SettleChannel](m.job, name).Offset(job("Channels").Disp + int(channel)*sizeOf[kernel.SettleChannel]())
 		}
-		pose, blocks := load64(part("Pose")), load64(part("Offsets"))
+		pose, blocks := m.load64(part("Pose")), m.load64(part("Offsets"))
 		toNextGroup := m.blockWalker(blocks, 2*rows)
-		m.repeat(load64(part("Groups")), 1, func() {
+		m.repeat(m.load64(part("Groups")), 1, func() {
 			offsets := make([]value, rows)
 			for r := range offsets {
 				row := operand.Mem{Base: blocks, Disp: r * blockRowBytes}
 				offsets[r] = m.addProduct(m.mul(start, row), slope, row.Offset(rows*blockRowBytes))
 			}
 			body(m.rows(pose, 0, poseRows), offsets)
-			advance(pose, poseRows*m.bytes())
+			m.advance(pose, poseRows*m.bytes())
 			toNextGroup()
 		})
 	}
@@ -42,9 +41,9 @@ func (m *machine) settle() {
 	over(skeleton.Translation, kernel.VectorRows, kernel.VectorRows, shift)
 	over(skeleton.Rotation, kernel.RotationRows, kernel.VectorRows, func(pose, r []value) {
 		for line := 0; line < frame.DecayRows*m.bytes(); line += 64 {
-			build.PREFETCHT0(operand.Mem{Base: next, Disp: line})
+			m.prefetch(operand.Mem{Base: next, Disp: line})
 		}
-		advance(next, frame.DecayRows*m.bytes())
+		m.advance(next, frame.DecayRows*m.bytes())
 		w := m.load(m.number(1))
 		for c := range r {
 			m.subProduct(w, r[c], r[c])
@@ -61,13 +60,13 @@ func (m *machine) settle() {
 // blockWalker returns what moves a pointer on by a group, through blocks of some rows.
 func (m *machine) blockWalker(blocks reg.Register, rows int) func() {
 	if m.width == frame.Lanes {
-		return func() { advance(blocks, rows*blockRowBytes) }
+		return func() { m.advance(blocks, rows*blockRowBytes) }
 	}
 	// A group is half of a block, so the steps are short and long by turns.
 	short, long := m.bytes(), rows*blockRowBytes-m.bytes()
-	step := load64(operand.U32(short))
+	step := m.load64(operand.U32(short))
 	return func() {
-		build.ADDQ(step, blocks)
-		build.XORQ(operand.U32(short^long), step)
+		m.update(intAdd, blocks, step)
+		m.update(intXor, step, operand.U32(short^long))
 	}
 }

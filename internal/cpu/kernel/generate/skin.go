@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -14,22 +13,22 @@ import (
 func (m *machine) morph() {
 	const line = 64
 	job := func(name string) operand.Mem { return field[kernel.MorphJob](m.job, name) }
-	from, to := load64(job("From")), load64(job("To"))
+	from, to := m.load64(job("From")), m.load64(job("To"))
 	each[kernel.MorphTerm](m, job("Terms"), 1, func(term reg.Register) {
 		place := field[kernel.MorphTerm](term, "Deltas")
-		deltas, next := plus(job("Geometry"), place), plus(job("Geometry"), place.Offset(sizeOf[kernel.MorphTerm]()))
-		weight, offset := m.splat(field[kernel.MorphTerm](term, "Weight")), load64(operand.U32(0))
+		deltas, next := m.plus(job("Geometry"), place), m.plus(job("Geometry"), place.Offset(sizeOf[kernel.MorphTerm]()))
+		weight, offset := m.splat(field[kernel.MorphTerm](term, "Weight")), m.load64(operand.U32(0))
 		in := func(array reg.Register, bytes int) operand.Mem {
 			return operand.Mem{Base: array, Index: offset, Scale: 1, Disp: bytes}
 		}
-		m.repeat(load64(job("Count")), line/16, func() {
-			build.PREFETCHT0(in(next, 0))
+		m.repeat(m.load64(job("Count")), line/16, func() {
+			m.prefetch(in(next, 0))
 			for bytes := 0; bytes < line; bytes += m.bytes() {
 				m.store(in(to, bytes), m.addProduct(m.load(in(from, bytes)), weight, in(deltas, bytes)))
 			}
-			advance(offset, line)
+			m.advance(offset, line)
 		})
-		build.MOVQ(to, from)
+		m.update(intLoad, from, to)
 	})
 }
 
@@ -43,30 +42,30 @@ type skinner struct {
 }
 
 func (m *machine) newSkinner() skinner {
-	s := skinner{m, load64(operand.U32(0)), load64(m.skinField("Influences")), load64(m.skinField("ArrayBytes")), 0}
-	build.ADDQ(s.joints, s.weights)
+	s := skinner{m, m.load64(operand.U32(0)), m.load64(m.skinField("Influences")), m.load64(m.skinField("ArrayBytes")), 0}
+	m.update(intAdd, s.weights, s.joints)
 	return s
 }
 
 // skin takes one vertex in each quarter of a vector.
 func (m *machine) skin(variant int) {
 	s := m.newSkinner()
-	output, positions, normals, matrices := load64(m.skinField("Output")), load64(m.skinField("Positions")), load64(m.skinField("Normals")), load64(m.skinField("Matrices"))
-	m.repeat(load64(m.skinField("Count")), m.quarters(), func() {
+	output, positions, normals, matrices := m.load64(m.skinField("Output")), m.load64(m.skinField("Positions")), m.load64(m.skinField("Normals")), m.load64(m.skinField("Matrices"))
+	m.repeat(m.load64(m.skinField("Count")), m.quarters(), func() {
 		columns := s.blendMatrices(matrices)
 		position := m.add(m.turn(columns, m.load(s.in(positions))), columns[3])
 		if variant&kernel.WithTangents != 0 {
 			// The matrices' fourth row is 0 but for their last number, the side that they turn the bitangent to.
-			tangent := m.load(s.in(load64(m.skinField("Tangents"))))
+			tangent := m.load(s.in(m.load64(m.skinField("Tangents"))))
 			side := m.keep(m.flip(tangent, m.signOf(columns[3])), 3)
-			m.store(s.in(load64(m.skinField("OutputTangents"))), m.apply(build.VORPS, side, m.keep(m.turn(columns, tangent), 0, 1, 2)))
+			m.store(s.in(m.load64(m.skinField("OutputTangents"))), m.or(m.keep(m.turn(columns, tangent), 0, 1, 2), side))
 		}
 		if variant&kernel.WithNormalMatrices != 0 {
-			columns = s.blendMatrices(load64(m.skinField("NormalMatrices")))
+			columns = s.blendMatrices(m.load64(m.skinField("NormalMatrices")))
 		}
 		m.storeTriples(output, position, m.turn(columns, m.load(s.in(normals))))
-		advance(output, 24*m.quarters())
-		advance(s.offset, m.bytes())
+		m.advance(output, 24*m.quarters())
+		m.advance(s.offset, m.bytes())
 	})
 }
 
@@ -85,11 +84,11 @@ func (s skinner) blendFrom(matrices reg.Register, bytes int) []value {
 		// Loads limit the speed, so a vertex's weights take one, and shuffles do the rest.
 		fours := make([]value, m.quarters())
 		for v := range fours {
-			fours[v] = m.splatQuarter(s.in(weights).Offset(16 * v))
+			fours[v] = m.apply(opSplatQuarter, s.in(weights).Offset(16*v))
 		}
 		for i := range 4 {
 			for v, four := range fours {
-				joint, weight := load32(s.in(joints).Offset(16*v+4*i)), m.spread(four, i)
+				joint, weight := s.load32(s.in(joints).Offset(16*v+4*i)), m.spread(four, i)
 				for p := range sums {
 					piece := operand.Mem{Base: matrices, Index: joint, Scale: uint8(sizeOf[kernel.Columns]() / frame.JointStep), Disp: bytes + p*m.bytes()}
 					if v == len(sums[p]) {
@@ -102,12 +101,12 @@ func (s skinner) blendFrom(matrices reg.Register, bytes int) []value {
 		}
 	}
 	addSet(s.joints, s.weights)
-	more, weights := load64(m.skinField("MoreSets")), load64(s.weights)
+	more, weights := s.load64(m.skinField("MoreSets")), s.load64(s.weights)
 	m.repeat(more, 1, func() {
-		joints := load64(m.skinField("ArrayBytes"))
-		build.ADDQ(weights, joints)
-		build.MOVQ(joints, weights)
-		build.ADDQ(m.skinField("ArrayBytes"), weights)
+		joints := s.load64(m.skinField("ArrayBytes"))
+		m.update(intAdd, joints, weights)
+		m.update(intLoad, weights, joints)
+		m.update(intAdd, weights, m.skinField("ArrayBytes"))
 		addSet(joints, weights)
 	})
 	var columns []value
@@ -122,19 +121,9 @@ func (m *machine) turn(columns []value, v value) value {
 	return m.dot([]value{m.spread(v, 0), m.spread(v, 1), m.spread(v, 2)}, columns)
 }
 
-// splatQuarter fills each quarter with the same four numbers.
-func (m *machine) splatQuarter(four operand.Mem) value {
-	if m.wide() {
-		return m.apply(build.VBROADCASTF32X4, four)
-	}
-	v := m.vector()
-	build.VBROADCASTF128(four, v)
-	return v
-}
-
 // spread fills each quarter with one of its numbers.
 func (m *machine) spread(v value, number int) value {
-	return m.apply(build.VSHUFPS, operand.U8(0x55*number), v, v)
+	return m.shuffle(v, [4]int{number, number, number, number})
 }
 
 // keep clears all but some numbers of each quarter.
@@ -143,37 +132,18 @@ func (m *machine) keep(v value, numbers ...int) value {
 	for _, n := range numbers {
 		mask[n] = 1<<32 - 1
 	}
-	return m.apply(build.VANDPS, m.pattern(mask), v)
+	return m.apply(opAnd, v, m.pattern(mask))
 }
 
 // storeTriples stores the first three numbers of each quarter of a, each followed by those of b.
 func (m *machine) storeTriples(output reg.Register, a, b value) {
-	if !m.wide() {
-		// Each store of four floats overwrites the spare one of the store before.
-		for q := range m.quarters() {
-			m.storeQuarter(operand.Mem{Base: output, Disp: 24 * q}, a, q)
-			m.storeQuarter(operand.Mem{Base: output, Disp: 24*q + 12}, b, q)
-		}
+	if m.wide() {
+		avx512.storeTriples(output, a, b)
 		return
 	}
-	var order [2][16]uint32
-	for i := range 24 {
-		order[i/16][i%16] = uint32(i%6/3*16 + i/6*4 + i%3)
-	}
-	for i, sources := range order {
-		picked := m.load(m.constant(sources))
-		build.VPERMI2PS(b, a, picked)
-		m.store(m.row(output, i), []value{picked, picked.AsY()}[i])
-	}
-}
-
-func (m *machine) storeQuarter(to operand.Mem, v value, quarter int) {
-	switch {
-	case quarter == 0:
-		build.VMOVUPS(v.(reg.VecVirtual).AsX(), to)
-	case m.wide():
-		build.VEXTRACTF32X4(operand.U8(quarter), v, to)
-	default:
-		build.VEXTRACTF128(operand.U8(quarter), v, to)
+	// Each store of four floats overwrites the spare one of the store before.
+	for q := range m.quarters() {
+		m.storeQuarter(operand.Mem{Base: output, Disp: 24 * q}, a, q)
+		m.storeQuarter(operand.Mem{Base: output, Disp: 24*q + 12}, b, q)
 	}
 }

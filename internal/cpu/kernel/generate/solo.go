@@ -13,24 +13,24 @@ func (m *machine) soloField(name string) operand.Mem { return field[kernel.SoloJ
 
 func (m *machine) solo() {
 	m.localMatrices()
-	rows, matrices := &machine{width: 4}, load64(m.soloField("Matrices"))
+	rows, matrices := &machine{instructions: m.narrow(), width: 4}, m.load64(m.soloField("Matrices"))
 	each[kernel.Step](m, m.soloField("Steps"), 1, func(step reg.Register) {
-		world := operand.Mem{Base: plus(matrices, field[kernel.Step](step, "World"))}
-		rows.product(world, operand.Mem{Base: plus(matrices, field[kernel.Step](step, "Parent"))}, world)
+		world := operand.Mem{Base: m.plus(matrices, field[kernel.Step](step, "World"))}
+		rows.product(world, operand.Mem{Base: m.plus(matrices, field[kernel.Step](step, "Parent"))}, world)
 	})
-	palette := load64(m.soloField("Palette"))
+	palette := m.load64(m.soloField("Palette"))
 	each[kernel.Entry](m, m.soloField("Entries"), 1, func(entry reg.Register) {
-		world := operand.Mem{Base: plus(matrices, field[kernel.Entry](entry, "World"))}
+		world := operand.Mem{Base: m.plus(matrices, field[kernel.Entry](entry, "World"))}
 		rows.product(operand.Mem{Base: palette}, world, field[kernel.Entry](entry, "InverseBind"))
-		advance(palette, matrixBytes)
+		m.advance(palette, matrixBytes)
 	})
 }
 
 // localMatrices works each group's matrices out with joints in lanes, and stores them joint by joint.
 func (m *machine) localMatrices() {
-	rotations, translations, scales := load64(m.soloField("Rotations")), load64(m.soloField("Translations")), load64(m.soloField("Scales"))
-	matrices := load64(m.soloField("Matrices"))
-	m.repeat(load64(m.soloField("Groups")), 1, func() {
+	rotations, translations, scales := m.load64(m.soloField("Rotations")), m.load64(m.soloField("Translations")), m.load64(m.soloField("Scales"))
+	matrices := m.load64(m.soloField("Matrices"))
+	m.repeat(m.load64(m.soloField("Groups")), 1, func() {
 		q := m.loadAll(m.rows(rotations, 0, 4))
 		columns := m.rotationMatrix(q, m.factor(q))
 		m.scale(columns, m.rows(scales, 0, 3))
@@ -41,10 +41,10 @@ func (m *machine) localMatrices() {
 				}
 			}
 		}
-		advance(rotations, kernel.RotationRows*m.bytes())
-		advance(translations, kernel.VectorRows*m.bytes())
-		advance(scales, kernel.VectorRows*m.bytes())
-		advance(matrices, m.width*matrixBytes)
+		m.advance(rotations, kernel.RotationRows*m.bytes())
+		m.advance(translations, kernel.VectorRows*m.bytes())
+		m.advance(scales, kernel.VectorRows*m.bytes())
+		m.advance(matrices, m.width*matrixBytes)
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"reflect"
 
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -29,7 +28,7 @@ func (m *machine) springKernels() {
 		{"Seed", (*spring).seed}, {"Swing", (*spring).swing}, {"Show", (*spring).show},
 	} {
 		m.function("spring"+k.name, func() {
-			base := load64(field[kernel.SpringJob](m.job, "Rows"))
+			base := m.load64(field[kernel.SpringJob](m.job, "Rows"))
 			each[kernel.SpringOp](m, field[kernel.SpringJob](m.job, "Ops"), 1, func(op reg.Register) {
 				s := &spring{formula: &formula{machine: m}, base: base, op: op, pointers: map[string]reg.Register{}}
 				k.body(s)
@@ -43,24 +42,24 @@ func (m *machine) springKernels() {
 
 // springSquares transposes between rows and the lanes' arrays, a square at a time.
 func (m *machine) springSquares(toRows bool) {
-	rows, offset := load64(field[kernel.SpringJob](m.job, "First")), build.GP64()
-	build.XORQ(offset, offset)
+	rows, offset := m.load64(field[kernel.SpringJob](m.job, "First")), m.integer()
+	m.update(intXor, offset, offset)
 	from := func(lane int) operand.Mem {
-		return operand.Mem{Base: load64(field[kernel.SpringJob](m.job, "Arrays").Offset(8 * lane)), Index: offset, Scale: 1}
+		return operand.Mem{Base: m.load64(field[kernel.SpringJob](m.job, "Arrays").Offset(8 * lane)), Index: offset, Scale: 1}
 	}
 	to := func(index int) operand.Mem { return m.row(rows, index) }
 	if !toRows {
 		from, to = to, from
 	}
-	m.repeat(load64(field[kernel.SpringJob](m.job, "Count")), m.width, func() {
+	m.repeat(m.load64(field[kernel.SpringJob](m.job, "Count")), m.width, func() {
 		m.transpose(func(first int) (v [4]value) {
 			for i := range v {
 				v[i] = m.load(from(first + i))
 			}
 			return v
 		}, func(column int, v value) { m.store(to(column), v) })
-		advance(rows, m.width*m.bytes())
-		advance(offset, m.bytes())
+		m.advance(rows, m.width*m.bytes())
+		m.advance(offset, m.bytes())
 	})
 }
 
@@ -100,9 +99,9 @@ func (r springRows) setMatrix(m matrix) {
 // at returns the rows that a field of the op points to.
 func (s *spring) at(name string) springRows {
 	if s.pointers[name] == nil {
-		pointer := load32(field[kernel.SpringOp](s.op, name))
-		build.SHLQ(operand.U8(bits.TrailingZeros(uint(s.bytes()))), pointer)
-		build.ADDQ(s.base, pointer)
+		pointer := s.load32(field[kernel.SpringOp](s.op, name))
+		s.update(intShiftLeft, pointer, operand.U8(bits.TrailingZeros(uint(s.bytes()))))
+		s.update(intAdd, pointer, s.base)
 		s.pointers[name] = pointer
 	}
 	return springRows{s, operand.Mem{Base: s.pointers[name]}}
