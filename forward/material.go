@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinew/sinew/gpu/driver"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/texels"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -59,7 +60,7 @@ func (r *Renderer) keepMaterial(m *skeleton.Material) error {
 		source = textureKey{whiteTexture, true}
 	}
 	if r.materials.textures[source] == nil {
-		uploaded, err := uploadImage(r.device, texels(source.Image, source.opaque), r.largest)
+		uploaded, err := uploadImage(r.device, texels.Of(source.Image, source.opaque), r.largest)
 		if err != nil {
 			return err
 		}
