@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/cmd/viewer/internal/ui"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/testpath"
@@ -51,9 +51,9 @@ func TestNoEndLosesAZone(t *testing.T) {
 			if end.says != "" && !strings.Contains(output, paths[0]) {
 				t.Errorf("it does not say where the zone is:\n%s", output)
 			}
-			scene, err := session.ReadScene(paths[0])
-			if d.must(err); scene.Preview == nil || len(scene.Preview.Nodes) != 1 {
-				t.Errorf("the preview is %+v", scene.Preview)
+			file, err := scene.Read(paths[0])
+			if d.must(err); file.Preview == nil || len(file.Preview.Nodes) != 1 {
+				t.Errorf("the preview is %+v", file.Preview)
 			}
 		})
 	}

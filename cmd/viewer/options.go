@@ -14,7 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
 	"github.com/sinew/sinew/internal/cli"
 	"github.com/sinew/sinew/internal/modelfile"
 )
@@ -28,8 +30,8 @@ type options struct {
 }
 
 var (
-	views = slices.Sorted(maps.Keys(session.Views))
-	poses = []string{session.Animated, session.Rest, session.Bind}
+	views = slices.Sorted(maps.Keys(viewport.Views))
+	poses = []string{scene.Animated, scene.Rest, scene.Bind}
 )
 
 func addOptions(command *cobra.Command) *options {
@@ -52,12 +54,12 @@ func addOptions(command *cobra.Command) *options {
 	})
 	flags.StringVar(&s.Joint, "joint", "", "select the joint with this `name`")
 	flags.StringSliceVar(&s.Hide, "hide", nil, "hide the meshes with these `names`, which may have * and ?, with commas between")
-	flags.StringSliceVar(&s.Overlays, "overlay", nil, "draw these `overlays`: "+strings.Join(session.Overlays, ", "))
+	flags.StringSliceVar(&s.Overlays, "overlay", nil, "draw these `overlays`: "+strings.Join(scene.Overlays, ", "))
 	flags.StringVar(&s.View, "view", "", "look from this `side`: "+strings.Join(views, ", "))
 	flags.StringVar(&s.Pose, "pose", "", "show this `pose`: "+strings.Join(poses, ", "))
 	flags.BoolVar(&s.InPlace, "in-place", false, "take the root's travel out")
 	flags.IntVar(&s.Crowd, "crowd", 0, "show this `number` of characters")
-	for flag, choices := range map[string][]string{"overlay": session.Overlays, "view": views, "pose": poses} {
+	for flag, choices := range map[string][]string{"overlay": scene.Overlays, "view": views, "pose": poses} {
 		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // The flags exist.
 	}
 	return o
@@ -70,20 +72,20 @@ func (o *options) check(files []string) error {
 	for _, choice := range []struct {
 		flag           string
 		given, choices []string
-	}{{"view", []string{o.start.View}, views}, {"pose", []string{o.start.Pose}, poses}, {"overlay", o.start.Overlays, session.Overlays}} {
+	}{{"view", []string{o.start.View}, views}, {"pose", []string{o.start.Pose}, poses}, {"overlay", o.start.Overlays, scene.Overlays}} {
 		for _, given := range choice.given {
 			if !slices.Contains(choice.choices, given) && (given != "" || choice.flag == "overlay") {
 				return cli.Usagef("--%s is %q, but must be one of %s", choice.flag, given, strings.Join(choice.choices, ", "))
 			}
 		}
 	}
-	if o.start.Crowd < 0 || o.start.Crowd > session.MaxCrowd {
-		return cli.Usagef("--crowd is %d, but must be from 0 to %d", o.start.Crowd, session.MaxCrowd)
+	if o.start.Crowd < 0 || o.start.Crowd > scene.MaxCrowd {
+		return cli.Usagef("--crowd is %d, but must be from 0 to %d", o.start.Crowd, scene.MaxCrowd)
 	}
 	if o.scale != 0 && !(o.scale >= 0.5 && o.scale <= 4) {
 		return cli.Usagef("--ui-scale is %v, but must be from 0.5 to 4", o.scale)
 	}
-	if len(files) > 1 && slices.ContainsFunc(files, session.IsScene) {
+	if len(files) > 1 && slices.ContainsFunc(files, scene.IsScene) {
 		return cli.Usagef("a scene names its own files, so give it alone")
 	}
 	if err := o.backend.Check(); err != nil {

@@ -21,9 +21,9 @@ func writePictures(command *cobra.Command, s *session.Session, files []string, o
 		size   image.Point
 		export func(string, image.Point) error
 	}{
-		{o.screenshot, o.size.or(1280, 720), s.ExportScreenshot},
-		{o.gif, o.size.or(640, 480), s.ExportGIF},
-		{o.sheet, o.size.or(1920, 1080), s.ExportSheet},
+		{o.screenshot, o.size.or(1280, 720), s.Export.ExportScreenshot},
+		{o.gif, o.size.or(640, 480), s.Export.ExportGIF},
+		{o.sheet, o.size.or(1920, 1080), s.Export.ExportSheet},
 	} {
 		if p.path == "" {
 			continue
@@ -65,22 +65,22 @@ func warn(w io.Writer, s *session.Session) {
 }
 
 func printTimes(w io.Writer, s *session.Session) error {
-	backend, adapter, software := s.Stats().Backend, s.GPU.Adapter(), ""
+	backend, adapter, software := s.Stage.Stats().Backend, s.Stage.GPU.Adapter(), ""
 	if adapter.Software && backend == "gpu" {
 		software = ", a software adapter, whose times say nothing about a GPU"
 	} else if adapter.Software {
 		software = ", a software adapter"
 	}
-	fmt.Fprintf(w, "Back end:   %s\nDrawn by:   %v%s\nCharacters: %d\n", strings.ToUpper(backend), adapter, software, s.Population())
+	fmt.Fprintf(w, "Back end:   %s\nDrawn by:   %v%s\nCharacters: %d\n", strings.ToUpper(backend), adapter, software, s.Crowds.Population())
 	if s.Library.Bare() {
 		return nil // With no palette, the service has no work to time.
 	}
-	triangles, err := s.GPU.Triangles(0)
+	triangles, err := s.Stage.GPU.Triangles(0)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(w, "Triangles:  %d in the main pass\n", triangles)
-	pose, skin, err := s.Measure()
+	pose, skin, err := s.Stage.Measure()
 	if err != nil || pose == 0 { // Nor has it with no clip.
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/cmd/viewer/internal/session"
 	"github.com/sinew/sinew/cmd/viewer/internal/window"
 	"github.com/sinew/sinew/internal/cli"
@@ -21,8 +22,8 @@ func showWindow(command *cobra.Command, files []string, o *options) error {
 	defer w.Close()
 	cli.ExtendGrace(10 * time.Second) // The zones are rescued between frames, which a software adapter makes long.
 	return withSession(o, w.Wake, func(s *session.Session) error {
-		s.Checks, s.Overlays = true, []string{session.Findings}
-		s.Report(s.Watch())
+		s.Checks.On, s.Overlays = true, []string{scene.Findings}
+		s.Report(s.Loader.Watch())
 		if settings, err := os.UserConfigDir(); err == nil {
 			s.KeepRecovery(filepath.Join(settings, "sinew", "recovery"))
 		} else {

@@ -89,6 +89,14 @@ func (l *Library) Bare() bool { return len(l.Model.Meshes) == 0 }
 // Clip returns the index of one of ClipNames, or -1.
 func (l *Library) Clip(name string) int { return slices.Index(l.ClipNames, name) }
 
+// Keys returns the clip with one of ClipNames, or nil.
+func (l *Library) Keys(name string) *skeleton.Clip {
+	if i := l.Clip(name); i >= 0 {
+		return l.Model.Clips[i]
+	}
+	return nil
+}
+
 // Joint returns the index of one of JointNames, or -1.
 func (l *Library) Joint(name string) int { return slices.Index(l.JointNames, name) }
 

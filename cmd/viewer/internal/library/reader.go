@@ -163,3 +163,11 @@ func (r *Reader) ReadOnto(open *Library, paths []string) (*Library, error) {
 	alone.Warnings = append(alone.Warnings, fmt.Sprintf("%s does not fit %s, so it plays as a bare skeleton", filepath.Base(alone.Path), filepath.Base(open.Path)))
 	return alone, nil
 }
+
+// Absolute returns a path as a library has it.
+func Absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil && !modelfile.IsBuiltIn(path) {
+		return whole
+	}
+	return path
+}

@@ -16,6 +16,8 @@ import (
 
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/cmd/viewer/internal/zones"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/render"
 )
@@ -42,13 +44,15 @@ func middle(picture image.Image, area image.Rectangle) int {
 
 func TestPictureExports(t *testing.T) {
 	b, size := postBench(t), image.Pt(80, 60)
-	b.Seek(0.5)
+	b.Timeline.Seek(0.5)
 	b.Speed = 5
 	// The picture is 8 m wide, so the sail slides from pixel 40 to 60.
-	b.Camera = Camera{Target: mgl32.Vec3{0, 1.5, 0}, Distance: 3, FieldOfView: mgl32.DegToRad(90), Orthographic: true}
-	b.do(func() error { return b.ExportScreenshot(filepath.Join(b.folder, "a.png"), size) })
-	b.do(func() error { return b.ExportGIF(filepath.Join(b.folder, "a.gif"), size) })
-	b.do(func() error { return b.ExportSheet(filepath.Join(b.folder, "sheet.png"), image.Pt(6*84+4, 2*84+4)) })
+	b.Camera = scene.Camera{Target: mgl32.Vec3{0, 1.5, 0}, Distance: 3, FieldOfView: mgl32.DegToRad(90), Orthographic: true}
+	b.do(func() error { return b.Export.ExportScreenshot(filepath.Join(b.folder, "a.png"), size) })
+	b.do(func() error { return b.Export.ExportGIF(filepath.Join(b.folder, "a.gif"), size) })
+	b.do(func() error {
+		return b.Export.ExportSheet(filepath.Join(b.folder, "sheet.png"), image.Pt(6*84+4, 2*84+4))
+	})
 	b.expect(b.Time == 0.5, "exports put the time back", b.Time)
 	expectAt := func(what string, picture image.Image, area image.Rectangle, want int) {
 		got := middle(picture, area)
@@ -73,33 +77,33 @@ func TestPictureExports(t *testing.T) {
 	expectAt("the sheet's first", sheet, still.Bounds().Add(image.Pt(4, 4)), 40)
 	expectAt("the sheet's last", sheet, still.Bounds().Add(image.Pt(4+5*84, 4+84)), 60)
 
-	b.must(b.ExportGIF(filepath.Join(b.folder, "never.gif"), size))
+	b.must(b.Export.ExportGIF(filepath.Join(b.folder, "never.gif"), size))
 	b.Update(0)
-	b.CancelExport()
+	b.Export.CancelExport()
 	b.settle()
 	_, err = os.Stat(filepath.Join(b.folder, "never.gif"))
 	b.expect(err != nil && b.Time == 0.5, "a cancelled export writes nothing")
-	b.must(b.ExportScreenshot(filepath.Join(b.folder, "no/such.png"), size))
+	b.must(b.Export.ExportScreenshot(filepath.Join(b.folder, "no/such.png"), size))
 	b.expectError(b.Settle(), "such.png")
 }
 
 func TestPoseExports(t *testing.T) {
 	b := postBench(t)
-	b.Play("rise")
-	b.Seek(0.5)
+	b.Timeline.Play("rise")
+	b.Timeline.Seek(0.5)
 	b.settle()
 	posePath, restPath := filepath.Join(b.folder, "pose.json"), filepath.Join(b.folder, "rest.glb")
-	b.ExportPose(posePath)
-	b.ExportRest(restPath)
+	b.Export.ExportPose(posePath)
+	b.Export.ExportRest(restPath)
 	b.settle()
 	pose, err := asset.LoadPose(posePath, b.Library.Model)
 	b.must(err)
 	b.expect(pose.Locals[3].Translation == mgl32.Vec3{0, 2, 0}, "the pose", pose.Locals[3])
-	b.open(restPath).Pose = Rest
+	b.open(restPath).Pose = scene.Rest
 	b.expectTop("the new rest pose", mgl32.Vec3{0, 4, 0})
 
 	b.Library.Model.Clips[0].Tracks = nil
-	b.ExportRest(restPath)
+	b.Export.ExportRest(restPath)
 	b.settle()
 	b.expect(strings.Contains(b.Notice.Text, "left out"), "what the file could not hold is told", b.Notice)
 }
@@ -107,29 +111,29 @@ func TestPoseExports(t *testing.T) {
 func TestFindings(t *testing.T) {
 	b, model := newBench(t), post(0)
 	model.Clips[1].Name = "it's $(odd)"
-	b.Checks, b.Overlays = true, []string{Findings}
+	b.Checks.On, b.Overlays = true, []string{scene.Findings}
 	b.open(b.save("my post.glb", model))
-	b.Findings = append(b.Findings[:0], bake.Finding{Clip: 1, Joint: 3, Time: 0.25, Severity: bake.Error})
-	b.expect(len(b.icons(FindingIcon)) == 0, "another clip's finding has no icon")
-	b.GoTo(b.Findings[0])
-	b.Frame()
-	icons := b.icons(FindingIcon)
+	b.Checks.Findings = append(b.Checks.Findings[:0], bake.Finding{Clip: 1, Joint: 3, Time: 0.25, Severity: bake.Error})
+	b.expect(len(b.icons(zones.FindingIcon)) == 0, "another clip's finding has no icon")
+	b.Checks.GoTo(b.Checks.Findings[0])
+	b.View.Frame()
+	icons := b.icons(zones.FindingIcon)
 	b.expect(b.Joint == "top" && len(icons) == 1 && icons[0].Screen.Sub(b.place(mgl32.Vec3{0, 3.5, 0})).Len() < 1, "the icon is on its joint, at its time", icons)
 
 	t.Chdir(b.folder)
 	if want := `viewer './my post.glb' --clip='it'\''s $(odd)' --time=0.25 --joint=top`; runtime.GOOS != "windows" {
-		b.expect(b.Command(b.Findings[0]) == want, "the command", b.Command(b.Findings[0]))
+		b.expect(b.Checks.Command(b.Checks.Findings[0]) == want, "the command", b.Checks.Command(b.Checks.Findings[0]))
 	}
 
 	model.Clips[0].Tracks[0].Times, model.Clips[0].Tracks[0].Values = []float32{0, 0.5, 0.52, 1}, []float32{0, 0, 0, 0, 0, 0, 9, 0, 0, 9, 0, 0}
 	b.open(b.save("pop.glb", model))
 	want, _ := bake.Check(b.Library.Model, bake.CheckOptions{})
-	b.expect(len(want) > 0 && slices.Equal(b.Findings, want), "a file's findings are those of the check", b.Findings, want)
+	b.expect(len(want) > 0 && slices.Equal(b.Checks.Findings, want), "a file's findings are those of the check", b.Checks.Findings, want)
 }
 
 func TestOverlays(t *testing.T) {
 	b := postBench(t)
-	b.Seek(0.5)
+	b.Timeline.Seek(0.5)
 	// Each overlay has a line to a point that arithmetic gives, which nothing else reaches.
 	reaches := func(scene *render.Scene, point mgl32.Vec3) bool {
 		return slices.ContainsFunc(slices.Concat(scene.Overlay.Lines, scene.OnTop.Lines), func(l render.Line) bool {
@@ -137,26 +141,26 @@ func TestOverlays(t *testing.T) {
 		})
 	}
 	for overlay, point := range map[string]mgl32.Vec3{
-		Skeleton: {1, 2, 0}, Axes: {1, 2, 0.075}, Wireframe: {2, 0, 0}, Bounds: {2, 3, 0}, Trails: {0.2, 0, 0}, RootPath: {2, 0, 0}, Motion: {1 - 2.0/30, 3, 0},
+		scene.Skeleton: {1, 2, 0}, scene.Axes: {1, 2, 0.075}, scene.Wireframe: {2, 0, 0}, scene.Bounds: {2, 3, 0}, scene.Trails: {0.2, 0, 0}, scene.RootPath: {2, 0, 0}, scene.Motion: {1 - 2.0/30, 3, 0},
 	} {
 		b.Overlays = nil
 		b.settle()
-		without := reaches(b.Picture(), point)
+		without := reaches(b.Picture.Scene(), point)
 		b.Overlays = []string{overlay}
-		b.expect(!without && reaches(b.Picture(), point), overlay+" reaches", point)
+		b.expect(!without && reaches(b.Picture.Scene(), point), overlay+" reaches", point)
 	}
-	b.Overlays = []string{Onion}
-	ghosts := b.Picture().Overlay.Triangles
+	b.Overlays = []string{scene.Onion}
+	ghosts := b.Picture.Scene().Overlay.Triangles
 	b.expect(len(ghosts) == 4 && b.place(ghosts[0][2].Position).Sub(b.place(mgl32.Vec3{0.6, 3, 0})).Len() < 0.5, "four ghosts, from 0.2 s before", ghosts)
 
-	b.Overlays, b.Joint = []string{Weights}, "base"
-	hot := b.Picture().Overlay.Triangles[0][0].Color
+	b.Overlays, b.Joint = []string{scene.Weights}, "base"
+	hot := b.Picture.Scene().Overlay.Triangles[0][0].Color
 	b.Joint = "top"
-	cold := b.Picture().Overlay.Triangles[0][0].Color
+	cold := b.Picture.Scene().Overlay.Triangles[0][0].Color
 	b.expect(hot.R > 2*hot.B && cold.B > 2*cold.R, "weights run from blue to red", cold, hot)
 
-	b.open(modelfile.Demo).Overlays = []string{Normals}
-	b.expect(len(b.Picture().Overlay.Lines) == b.VertexCount(), "a normal for each vertex", len(b.Picture().Overlay.Lines))
+	b.open(modelfile.Demo).Overlays = []string{scene.Normals}
+	b.expect(len(b.Picture.Scene().Overlay.Lines) == b.VertexCount(), "a normal for each vertex", len(b.Picture.Scene().Overlay.Lines))
 }
 
 func TestEveryCorpusModelOpens(t *testing.T) {
@@ -168,7 +172,7 @@ func TestEveryCorpusModelOpens(t *testing.T) {
 	for _, path := range models {
 		b.Open([]string{path}, true, nil)
 		b.settle()
-		box := b.Picture().Bounds
+		box := b.Picture.Scene().Bounds
 		at := b.place(box.Min.Add(box.Max).Mul(0.5))
 		b.expect(strings.HasSuffix(path, filepath.Base(b.Files[0])) && at.X() > 0 && at.X() < 800 && at.Y() > 0 && at.Y() < 600, path+" is in view", at)
 	}

@@ -24,7 +24,7 @@ func TestAnFBXReloadsWithItsTexture(t *testing.T) {
 	b.write("textures/other.txt", "")
 	b.open(b.write("hero.fbx", b.limb()), b.write("kick.fbx", b.limb()))
 	b.expect(slices.Equal(b.Library.ClipNames, []string{"hero", "kick"}), "takes are named after their files", b.Library.ClipNames)
-	b.must(b.Watch())
+	b.must(b.Loader.Watch())
 
 	const oneRedPixel = "\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x01\x00\x18\x00\x00\x00\xff" // A TGA.
 	texture := b.write("textures/paint.png", oneRedPixel)
@@ -32,8 +32,8 @@ func TestAnFBXReloadsWithItsTexture(t *testing.T) {
 	b.write("kick.fbx", strings.Replace(b.limb(), "mixamo.com", "high kick", 1))
 	b.await("the take", func() bool { return b.Library.Clip("high kick") >= 0 })
 
-	b.expectError(b.ExportScreenshot(texture, image.Pt(8, 8)), "is a buffer or a texture of the input")
-	b.ExportRest(texture)
+	b.expectError(b.Export.ExportScreenshot(texture, image.Pt(8, 8)), "is a buffer or a texture of the input")
+	b.Export.ExportRest(texture)
 	b.expectError(b.Settle(), "is a buffer or a texture of the input")
 	b.expectError(b.Save(b.Files[1]), "is an input")
 }

@@ -7,29 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/history"
 	"github.com/sinew/sinew/cmd/viewer/internal/library"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/textfile"
 )
-
-// A loader is the state of reading files.
-type loader struct {
-	// Loading names what is being read, if anything is.
-	Loading string
-
-	reader  library.Reader
-	request int      // Counts them, so that only the last takes effect.
-	tried   []string // The paths of a request that failed, which is made again when they change.
-	retry   func()
-	watcher *watcher
-}
-
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil && !modelfile.IsBuiltIn(path) {
-		return whole
-	}
-	return path
-}
 
 // Open reads models, folders of them, a graph or a scene, in the background. Clips with no
 // meshes go on the open character, unless they are opened alone. Then, which may be nil, follows success.
@@ -37,11 +21,11 @@ func (s *Session) Open(paths []string, alone bool, then func() error) {
 	var models []string
 	graph := ""
 	for _, path := range paths {
-		switch path = absolute(path); {
-		case IsScene(path):
+		switch path = library.Absolute(path); {
+		case scene.IsScene(path):
 			s.openScene(path, then)
 			return
-		case IsJSON(path):
+		case scene.IsJSON(path):
 			graph = path
 		default:
 			models = append(models, path)
@@ -49,11 +33,11 @@ func (s *Session) Open(paths []string, alone bool, then func() error) {
 	}
 	finish := func() (err error) {
 		if graph != "" {
-			err = s.RunGraph(graph)
+			err = s.Animator.RunGraph(graph)
 		}
 		if err == nil && textfile.NeedsGuess(graph) {
 			s.Library.Warn(graph, textfile.Guessed)
-			s.Notice = Notice{Text: filepath.Base(graph) + ": " + textfile.Guessed}
+			s.Tell(filepath.Base(graph) + ": " + textfile.Guessed)
 		}
 		if err == nil && then != nil {
 			err = then()
@@ -71,34 +55,11 @@ func (s *Session) Open(paths []string, alone bool, then func() error) {
 	if alone {
 		open = library.Empty()
 	}
-	s.load(models, func() (*library.Library, error) { return s.reader.ReadOnto(open, models) }, func(l *library.Library) error {
+	s.Loader.Load(models, func() (*library.Library, error) { return s.Loader.Reader.ReadOnto(open, models) }, func(l *library.Library) error {
 		if err := s.show(l, models); err != nil {
 			return err
 		}
 		return finish()
-	})
-}
-
-// load reads a library in the background, and uses it unless another was asked for meanwhile.
-func (s *Session) load(paths []string, read func() (*library.Library, error), use func(*library.Library) error) {
-	s.request++
-	request := s.request
-	s.Loading, s.tried, s.retry = filepath.Base(paths[0]), nil, nil
-	s.start(func() func() {
-		l, err := read()
-		return func() {
-			if request != s.request {
-				return
-			}
-			if s.Loading = ""; err != nil {
-				s.tried, s.retry = paths, func() { s.load(paths, read, use) }
-				s.Report(err)
-			} else {
-				s.Notice = Notice{}
-				s.Report(errors.Join(use(l), errors.Join(l.Problems...)))
-			}
-			s.watch()
-		}
 	})
 }
 
@@ -107,7 +68,7 @@ func (s *Session) show(l *library.Library, added []string) error {
 	before := s.Scene
 	another := l.Path != s.Library.Path
 	if another {
-		s.Scene = newScene()
+		s.Scene = scene.New()
 		s.Speed, s.Overlays, s.InPlace = before.Speed, before.Overlays, before.InPlace
 	}
 	if err := s.setLibrary(l); err != nil {
@@ -115,20 +76,20 @@ func (s *Session) show(l *library.Library, added []string) error {
 		return err
 	}
 	if another {
-		s.SetView(ThreeQuarter)
+		s.View.SetView(viewport.ThreeQuarter)
 	}
 	first := slices.IndexFunc(l.Origins, func(o library.Origin) bool {
 		return slices.Contains(added, o.Path) || slices.Contains(added, filepath.Dir(o.Path))
 	})
 	if first >= 0 {
-		s.Play(l.ClipNames[first])
+		s.Timeline.Play(l.ClipNames[first])
 	}
-	s.Frame()
+	s.View.Frame()
 	notes := firstWarnings(l)
 	if i := slices.IndexFunc(l.Origins, func(o library.Origin) bool { return o.Retargeted }); i >= 0 {
 		notes = append(notes, fmt.Sprintf("Retargeted %s onto %s.", filepath.Base(l.Origins[max(i, first)].Path), filepath.Base(l.Path)))
 	}
-	s.Notice = Notice{Text: strings.Join(notes, "\n")}
+	s.Tell(strings.Join(notes, "\n"))
 	return nil
 }
 
@@ -139,95 +100,45 @@ func firstWarnings(l *library.Library) []string {
 
 // setLibrary replaces the character, and keeps the scene.
 func (s *Session) setLibrary(l *library.Library) error {
-	c, err := newCast(s.svc, l)
-	if err != nil {
-		return fmt.Errorf("%s: %w", l.Path, err)
+	if err := s.Stage.SetLibrary(l); err != nil {
+		return err
 	}
-	s.dismiss(s.cast)
-	s.cast, s.Library, s.Files, s.takes, s.graph, s.stale = c, l, l.Paths, [2]*take{}, nil, true
-	s.scratch = scratch{}
+	s.Files = l.Paths
 	if l.Clip(s.Clip) < 0 && len(l.ClipNames) > 0 {
 		s.Clip = l.ClipNames[0]
 	}
-	s.check()
-	keep := s.watched()
-	go s.reader.Forget(keep) // It waits for any read.
-	if s.Graph != "" {
-		s.Report(s.RunGraph(s.Graph))
-	}
+	s.Checks.Start()
 	return nil
 }
 
-// watched lists the paths that the scene is made of.
-func (s *Session) watched() []string {
-	paths := slices.Concat(s.Files, s.Library.Dependencies(), s.tried, []string{s.Graph})
-	for path := range s.guests {
-		paths = append(paths, s.guestFiles(path)...)
-	}
-	return paths
-}
-
-// guestFiles lists the paths that a zone's model is made of.
-func (s *Session) guestFiles(path string) []string {
-	if guest := s.guests[path]; guest != nil {
-		return append(guest.Dependencies(), path)
-	}
-	return []string{path}
-}
-
-// reload reads again whatever some changed files are part of.
-func (s *Session) reload(changed []string) {
-	affected := func(paths ...string) bool {
-		return slices.ContainsFunc(changed, func(file string) bool { return library.Affects(file, paths) })
-	}
-	files := s.Files
-	switch parts := slices.Concat(files, s.Library.Dependencies()); {
-	case affected(s.tried...):
-		s.retry()
-	case affected(parts...) && s.Loading != "":
-		s.watcher.again(changed)
-	case affected(parts...):
-		s.load(files, func() (*library.Library, error) { return s.reader.Read(files) }, func(l *library.Library) error {
-			s.Notice = Notice{Text: "Reloaded " + filepath.Base(changed[0]) + "."}
-			return s.setLibrary(l)
-		})
-	case affected(s.Graph):
-		s.Notice = Notice{Text: "Reloaded " + filepath.Base(s.Graph) + "."}
-		s.Report(s.RunGraph(s.Graph))
-	}
-	for path := range s.guests {
-		if affected(s.guestFiles(path)...) {
-			s.invite(path)
-		}
-	}
-}
-
 func (s *Session) openScene(path string, then func() error) {
-	scene, err := ReadScene(path)
+	file, err := scene.Read(path)
 	if err != nil {
 		s.Report(err)
 		return
 	}
-	s.load(scene.Files, func() (*library.Library, error) { return s.reader.Read(scene.Files) }, func(l *library.Library) error {
-		b, err := newBoard(scene.Zones, scene.Preview)
+	s.Loader.Load(file.Files, func() (*library.Library, error) { return s.Loader.Reader.Read(file.Files) }, func(l *library.Library) error {
+		useZones, err := s.Zones.Prepare(file)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		if textfile.NeedsGuess(path) {
 			l.Warn(path, textfile.Guessed)
 		}
-		l.Warn(path, scene.missingFrom(l)...)
-		s.Notice = Notice{Text: strings.Join(firstWarnings(l), "\n")}
+		l.Warn(path, file.MissingFrom(l)...)
+		s.Tell(strings.Join(firstWarnings(l), "\n"))
 		before := s.Scene
-		s.Scene, s.Zones, s.Preview = scene, nil, nil
+		s.Scene = file.Scene
 		if err := s.setLibrary(l); err != nil {
 			s.Scene = before
 			return err
 		}
-		s.board, s.Path, s.framing = b, path, framing{wanted: scene.Camera.Distance == 0, crowds: true}
+		useZones()
+		*s.History = history.History{}
+		s.Path, s.View.Framing = path, viewport.Framing{Wanted: file.Camera.Distance == 0, Crowds: true}
 		s.adoptRecovery()
-		if scene.Camera == (Camera{}) {
-			s.Camera = s.ViewAngles(ThreeQuarter)
+		if file.Camera == (scene.Camera{}) {
+			s.Camera = s.View.ViewAngles(viewport.ThreeQuarter)
 		}
 		if then != nil {
 			return then()
@@ -244,11 +155,20 @@ func (s *Session) Save(path string) error {
 	if err := s.Spare(path); err != nil {
 		return err
 	}
-	scene := s.Scene
-	scene.Zones, path = s.board.list(), absolute(path)
-	if err := writeScene(path, scene); err != nil {
+	file, path := s.stored(), library.Absolute(path)
+	file.Preview = nil
+	if err := file.Write(path); err != nil {
 		return err
 	}
-	s.Path, s.board.saved, s.Notice = path, scene.Zones, Notice{Text: "Saved " + filepath.Base(path) + "."}
+	s.Path = path
+	s.Zones.MarkSaved(file.Zones)
+	s.Tell("Saved " + filepath.Base(path) + ".")
 	return nil
+}
+
+// stored returns all that a file can hold of the session.
+func (s *Session) stored() scene.File {
+	file := scene.File{Scene: s.Scene}
+	file.Zones, file.Preview = s.Zones.Stored()
+	return file
 }

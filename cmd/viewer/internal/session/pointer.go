@@ -4,10 +4,9 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-)
 
-// grip is how near to a handle the pointer must be, in points.
-const grip = 12
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+)
 
 // A pointer is the state of a drag in the viewport. Places are in points from its top left.
 type pointer struct {
@@ -18,14 +17,14 @@ type pointer struct {
 
 // Press takes hold of what is at a place: a target, a zone's corner, edge or inside, or else the camera.
 func (s *Session) Press(at mgl32.Vec2) {
-	s.pointer = pointer{start: at, last: at, drag: func(from, to mgl32.Vec2) { s.Orbit(to.Sub(from)) }}
-	if i := slices.IndexFunc(s.Targets, func(t Target) bool { return s.isNear(t.Position, at) }); i >= 0 {
+	s.pointer = pointer{start: at, last: at, drag: func(from, to mgl32.Vec2) { s.View.Orbit(to.Sub(from)) }}
+	if i := slices.IndexFunc(s.Targets, func(t scene.Target) bool { return s.View.IsNear(t.Position, at) }); i >= 0 {
 		s.pointer.drag = func(_, to mgl32.Vec2) {
 			if i < len(s.Targets) {
-				s.Targets[i].Position = s.pointFacing(to, s.Targets[i].Position)
+				s.Targets[i].Position = s.View.PointFacing(to, s.Targets[i].Position)
 			}
 		}
-	} else if drag := s.grabZone(at); drag != nil {
+	} else if drag := s.Zones.Grab(at); drag != nil {
 		s.pointer.drag = drag
 	}
 }
@@ -44,48 +43,17 @@ func (s *Session) Release(at mgl32.Vec2) {
 	s.Drag(at)
 	clicked := !s.pointer.dragged
 	s.pointer = pointer{}
-	switch draft := s.Draft(); {
+	switch draft := s.Zones.Draft(); {
 	case !clicked:
 	case draft != nil && draft.Drawing:
-		s.addCorner(at)
+		s.Zones.AddCorner(at)
 	case draft != nil:
 	default:
 		s.Joint = ""
-		if joint := s.Pick(at); joint >= 0 {
+		if joint := s.Takes.Pick(s.View, at); joint >= 0 {
 			s.Joint = s.Library.JointNames[joint]
-		} else if id, ok := s.zoneAt(at); ok {
-			s.Report(s.EditZone(id))
+		} else if id, ok := s.Zones.At(at); ok {
+			s.Report(s.Zones.EditZone(id))
 		}
 	}
-}
-
-func (s *Session) isNear(point mgl32.Vec3, at mgl32.Vec2) bool {
-	place, ok := s.Project(point)
-	return ok && place.Sub(at).Len() < grip
-}
-
-// Pick returns the first take's joint that is at a place, or the one whose bone is nearest it, or -1.
-func (s *Session) Pick(at mgl32.Vec2) int {
-	best, nearest := -1, float32(2*grip)
-	consider := func(joint int, distance float32) {
-		if distance < nearest {
-			best, nearest = joint, distance
-		}
-	}
-	for i, joint := range s.Library.Model.Skeleton.Joints {
-		end, ok := s.Project(s.JointPosition(i))
-		if !ok || !s.Library.Bones[i] {
-			continue
-		}
-		consider(i, end.Sub(at).Len())
-		if joint.Parent < 0 || !s.Library.Bones[joint.Parent] {
-			continue
-		}
-		if start, ok := s.Project(s.JointPosition(joint.Parent)); ok {
-			along := end.Sub(start)
-			share := mgl32.Clamp(at.Sub(start).Dot(along)/max(along.Dot(along), 1e-6), 0, 1)
-			consider(joint.Parent, start.Add(along.Mul(share)).Sub(at).Len()+grip/2) // A joint wins over the bones that meet at it.
-		}
-	}
-	return best
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/library"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/internal/modelfile"
 )
 
@@ -20,19 +22,19 @@ const recoveryDelay = time.Second
 // ahead of need, since a driver that aborts or a signal that kills gives no warning.
 type recovery struct {
 	folder, path string
-	left         []string // By other sessions, oldest first.
-	zones        []Zone   // What the file has,
-	draft        *Draft
+	left         []string     // By other sessions, oldest first.
+	zones        []scene.Zone // What the file has,
+	draft        *scene.Draft
 	exists, due  bool // and whether it is there, and is about to be written.
 }
 
 // KeepRecovery keeps unsaved zones in a file in a folder from now on, and finds those that other sessions left there.
 func (s *Session) KeepRecovery(folder string) {
-	r := &recovery{folder: absolute(folder)}
+	r := &recovery{folder: library.Absolute(folder)}
 	r.path = filepath.Join(r.folder, time.Now().Format("2006-01-02-150405-")+strings.ToLower(rand.Text()[:4])+".scene.json")
 	entries, _ := os.ReadDir(folder) // It is made when first needed.
 	for _, entry := range entries {
-		if IsJSON(entry.Name()) {
+		if scene.IsJSON(entry.Name()) {
 			r.left = append(r.left, filepath.Join(r.folder, entry.Name()))
 		}
 	}
@@ -54,14 +56,13 @@ func (s *Session) Rescue() (path string, err error) {
 		s.DropRecovery()
 		return "", nil
 	}
-	scene := s.Scene
-	scene.Zones, scene.Preview = s.board.list(), s.board.fileDraft()
-	if len(scene.Files) == 0 {
-		scene.Files = []string{modelfile.Demo}
+	file := s.stored()
+	if len(file.Files) == 0 {
+		file.Files = []string{modelfile.Demo}
 	}
-	r.zones, r.draft, r.exists = scene.Zones, scene.Preview, true // A failure is told once for each change.
+	r.zones, r.draft, r.exists = file.Zones, file.Preview, true // A failure is told once for each change.
 	if err = os.MkdirAll(r.folder, 0o700); err == nil {
-		err = writeScene(r.path, scene)
+		err = file.Write(r.path)
 	}
 	if err != nil {
 		return "", fmt.Errorf("no copy of the unsaved zones can be kept: %w", err)
@@ -78,13 +79,13 @@ func (s *Session) DropRecovery() {
 }
 
 func (s *Session) updateRecovery() {
-	switch r := s.recovery; {
+	switch r, now := s.recovery, s.stored(); {
 	case r == nil || r.due:
 	case !s.Unsaved():
 		s.DropRecovery()
-	case !r.exists || !reflect.DeepEqual(r.zones, s.board.list()) || !reflect.DeepEqual(r.draft, s.board.fileDraft()):
+	case !r.exists || !reflect.DeepEqual(r.zones, now.Zones) || !reflect.DeepEqual(r.draft, now.Preview):
 		r.due = true
-		s.start(func() func() {
+		s.jobs.Start(func() func() {
 			time.Sleep(recoveryDelay)
 			return func() {
 				_, err := s.Rescue()
@@ -105,5 +106,6 @@ func (s *Session) adoptRecovery() {
 		s.DropRecovery()
 	}
 	r.left = slices.DeleteFunc(r.left, func(path string) bool { return path == s.Path })
-	r.path, r.exists, s.Path, s.board.saved = s.Path, true, "", nil
+	r.path, r.exists, s.Path = s.Path, true, ""
+	s.Zones.MarkSaved(nil)
 }

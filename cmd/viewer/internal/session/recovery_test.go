@@ -20,17 +20,17 @@ func TestUnsavedZonesOutliveTheirSession(t *testing.T) {
 	b.KeepRecovery(folder)
 	b.expectCopies("with nothing unsaved", 0)
 	b.draw(square[:3]...)
-	b.do(b.ApplyZone)
+	b.do(b.Zones.ApplyZone)
 	b.expectCopies("a copy is written unasked", 1)
-	b.must(b.EditZone(1))
-	b.must(b.DeleteZone())
+	b.must(b.Zones.EditZone(1))
+	b.must(b.Zones.DeleteZone())
 	b.expectCopies("it goes when nothing is unsaved", 0)
 
 	// The second zone is the file's first, and its preview crosses itself, so could never be applied.
 	b.draw(square...)
-	b.must(b.ApplyZone())
-	b.must(b.EditZone(2))
-	crossed := b.Draft().Nodes
+	b.must(b.Zones.ApplyZone())
+	b.must(b.Zones.EditZone(2))
+	crossed := b.Zones.Draft().Nodes
 	crossed[0], crossed[1] = crossed[1], crossed[0]
 	b.settle()
 
@@ -38,10 +38,10 @@ func TestUnsavedZonesOutliveTheirSession(t *testing.T) {
 	c.KeepRecovery(folder)
 	c.open(c.Recoverable())
 	c.expectZones("the zone is back", square)
-	d := c.Draft()
+	d := c.Zones.Draft()
 	c.expect(d != nil && d.ID == 1 && slices.Equal(d.Nodes, crossed), "and its preview", d)
 	c.expect(c.Unsaved() && c.Path == "" && c.Recoverable() == "", "they are unsaved still", c.Path)
-	c.do(c.CancelZone)
+	c.do(c.Zones.CancelZone)
 	c.expectCopies("the copy is taken over", 1)
 	c.must(c.Save(filepath.Join(c.folder, "kept.json")))
 	c.expectCopies("and goes once they are saved", 0)
@@ -50,8 +50,8 @@ func TestUnsavedZonesOutliveTheirSession(t *testing.T) {
 func TestACopyThatCannotBeKeptIsTold(t *testing.T) {
 	b := zoneBench(t)
 	b.KeepRecovery(b.write("a file", ""))
-	b.must(b.DrawZone())
-	b.Draft().Nodes = square
+	b.must(b.Zones.DrawZone())
+	b.Zones.Draft().Nodes = square
 	b.expectError(b.Settle(), "no copy of the unsaved zones")
 	b.settle()
 }

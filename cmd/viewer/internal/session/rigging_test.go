@@ -6,22 +6,23 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/render"
 )
 
 func TestScrubbedSpringsAreThoseThatPlay(t *testing.T) {
 	b := newBench(t).open(modelfile.DemoAvatar)
-	b.Play("run")
+	b.Timeline.Play("run")
 	b.settle()
-	hem := func() mgl32.Vec3 { return b.JointPosition(b.Library.Joint("cape4.m")) }
+	hem := func() mgl32.Vec3 { return b.Takes.JointPosition(b.Library.Joint("cape4.m")) }
 	for range 90 {
 		b.Update(1.0 / 60)
 	}
 	played := hem()
-	b.Seek(0.1)
+	b.Timeline.Seek(0.1)
 	b.settle()
-	b.Seek(0.3)
+	b.Timeline.Seek(0.3)
 	b.settle()
 	b.expect(hem().Sub(played).Len() < 0.005, "the hem is where playing took it", hem(), played)
 	b.Still = true
@@ -32,13 +33,13 @@ func TestScrubbedSpringsAreThoseThatPlay(t *testing.T) {
 // The file stands for those that users have, so it must never be edited.
 func TestVersion2ScenesShowExpressionsAndSprings(t *testing.T) {
 	b := newBench(t).open("../../../../testdata/scene-v2.json")
-	pose, _ := b.ShownPose()
+	pose, _ := b.Takes.ShownPose()
 	b.expect(b.Still && slices.Equal(pose.Weights, []float32{0, 0.75, 0}), "a still cape and a smile", b.Still, pose.Weights)
 	reaches := func(from mgl32.Vec3, distance float32) bool {
-		return slices.ContainsFunc(b.Picture().OnTop.Lines, func(l render.Line) bool { return mgl32.Abs(l.From.Sub(from).Len()-distance) < 1e-4 })
+		return slices.ContainsFunc(b.Picture.Scene().OnTop.Lines, func(l render.Line) bool { return mgl32.Abs(l.From.Sub(from).Len()-distance) < 1e-4 })
 	}
-	thigh := b.JointPosition(b.Library.Joint("thigh.l"))
-	b.expect(reaches(b.JointPosition(b.Library.Joint("cape2.l")), 0) && reaches(thigh, 0.1), "a chain and a capsule are drawn")
+	thigh := b.Takes.JointPosition(b.Library.Joint("thigh.l"))
+	b.expect(reaches(b.Takes.JointPosition(b.Library.Joint("cape2.l")), 0) && reaches(thigh, 0.1), "a chain and a capsule are drawn")
 	b.Overlays = nil
 	b.expect(!reaches(thigh, 0.1), "nothing is drawn without the overlay")
 }
@@ -46,11 +47,11 @@ func TestVersion2ScenesShowExpressionsAndSprings(t *testing.T) {
 func TestFrontShowsAModelsFace(t *testing.T) {
 	b := newBench(t)
 	b.open(b.write("old.gltf", `{"asset": {"version": "2.0"}, "extensions": {"VRM": {}}, "nodes": [{"children": [1]}, {"translation": [0, 1, 0]}]}`))
-	for _, view := range []string{ThreeQuarter, Front} {
-		if view == Front { // The first is how a model opens.
-			b.SetView(view)
+	for _, view := range []string{viewport.ThreeQuarter, viewport.Front} {
+		if view == viewport.Front { // The first is how a model opens.
+			b.View.SetView(view)
 		}
 		b.settle()
-		b.expect(b.camera().Eye().Z() < -1, view+" looks at a VRM 0.x from -Z", b.camera().Eye())
+		b.expect(b.View.Lens().Eye().Z() < -1, view+" looks at a VRM 0.x from -Z", b.View.Lens().Eye())
 	}
 }

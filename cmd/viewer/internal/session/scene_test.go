@@ -6,28 +6,30 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/sinew/sinew/cmd/viewer/internal/library"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 )
 
 // The file stands for those that users have, so it must never be edited.
 func TestVersion1ScenesStillOpen(t *testing.T) {
-	path := absolute("../../../../testdata/scene-v1.json")
-	want := Scene{
+	path := library.Absolute("../../../../testdata/scene-v1.json")
+	want := scene.File{Scene: scene.Scene{
 		Files: []string{"demo"}, Clip: "walk", Compare: "run", Time: 0.25, Speed: 0.5, Paused: true, Once: true, Range: [2]float64{0.125, 0.75},
-		Camera: Camera{Target: mgl32.Vec3{0, 1, 0}, Distance: 6, Yaw: 0.5, Pitch: 0.25, FieldOfView: 0.75, Orthographic: true},
-		Follow: true, Pose: Rest, InPlace: true, Hidden: []string{"hair"}, Joint: "hand.r", Overlays: []string{Skeleton},
-		Fade: Fade{To: "idle", Start: 0.5, Duration: 0.25}, Layers: []Layer{{Clip: "wave", Weight: 0.5, Mask: "spine", Additive: true}},
-		Morphs: map[string]float32{"smile": 0.5}, Proportions: map[string]Proportion{"shin.l": {Length: 1.5, Scale: 1.25}},
+		Camera: scene.Camera{Target: mgl32.Vec3{0, 1, 0}, Distance: 6, Yaw: 0.5, Pitch: 0.25, FieldOfView: 0.75, Orthographic: true},
+		Follow: true, Pose: scene.Rest, InPlace: true, Hidden: []string{"hair"}, Joint: "hand.r", Overlays: []string{scene.Skeleton},
+		Fade: scene.Fade{To: "idle", Start: 0.5, Duration: 0.25}, Layers: []scene.Layer{{Clip: "wave", Weight: 0.5, Mask: "spine", Additive: true}},
+		Morphs: map[string]float32{"smile": 0.5}, Proportions: map[string]scene.Proportion{"shin.l": {Length: 1.5, Scale: 1.25}},
 		Expressions: map[string]float32{},
-		Targets:     []Target{{Joint: "neck", Look: true, Position: mgl32.Vec3{1, 2, 3}, Weight: 1}},
-		Graph:       filepath.Join(filepath.Dir(path), "scene-v1.graph.json"), Parameters: map[string]float32{"pace": 2}, Crowd: 3, CrowdClip: "idle",
-		Zones:   []Zone{{Nodes: []mgl32.Vec3{{4, 0, 0}, {8, 0, 0}, {8, 0, 4}}, Model: "demo", Clips: []string{"wave"}, Density: 0.5, Seed: 7}},
-		Preview: &Draft{Zone: Zone{Nodes: []mgl32.Vec3{{4, 0, 0}}, Density: 1}, ID: 1, Drawing: true},
+		Targets:     []scene.Target{{Joint: "neck", Look: true, Position: mgl32.Vec3{1, 2, 3}, Weight: 1}},
+		Graph:       filepath.Join(filepath.Dir(path), "scene-v1.graph.json"), Parameters: map[string]float32{"pace": 2}, Crowd: 3, CrowdClip: "idle"},
+		Zones:   []scene.Zone{{Nodes: []mgl32.Vec3{{4, 0, 0}, {8, 0, 0}, {8, 0, 4}}, Model: "demo", Clips: []string{"wave"}, Density: 0.5, Seed: 7}},
+		Preview: &scene.Draft{Zone: scene.Zone{Nodes: []mgl32.Vec3{{4, 0, 0}}, Density: 1}, ID: 1, Drawing: true},
 	}
-	got, err := ReadScene(path)
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Draft{})); err != nil || diff != "" {
+	got, err := scene.Read(path)
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Fatal(err, diff)
 	}
 	b := newBench(t).open(path)
-	b.expect(b.graph != nil && b.ZonePopulation(1) > 0 && b.Draft().ID == 1, "its graph, zone and preview", b.graph, b.Population(), b.Draft())
+	b.expect(b.Animator.Running() && b.Crowds.ZonePopulation(1) > 0 && b.Zones.Draft().ID == 1, "its graph, zone and preview", b.Crowds.Population(), b.Zones.Draft())
 }

@@ -1,99 +1,79 @@
-// Package session is the viewer's state and its actions. It knows of no window and no
-// widgets: those change [Session.Scene] or call an action, and [Session.Update] makes it so.
+// Package session joins the viewer's parts. It knows of no window and no widgets: those change the
+// scene or call one of the parts, and [Session.Update] makes it so.
 package session
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"path/filepath"
-	"runtime"
-
-	"github.com/go-gl/mathgl/mgl32"
+	"slices"
+	"time"
 
 	"github.com/sinew/sinew"
-	"github.com/sinew/sinew/bake"
-	"github.com/sinew/sinew/cmd/viewer/internal/library"
-	"github.com/sinew/sinew/render"
+	"github.com/sinew/sinew/cmd/viewer/internal/checks"
+	"github.com/sinew/sinew/cmd/viewer/internal/export"
+	"github.com/sinew/sinew/cmd/viewer/internal/history"
+	"github.com/sinew/sinew/cmd/viewer/internal/jobs"
+	"github.com/sinew/sinew/cmd/viewer/internal/loading"
+	"github.com/sinew/sinew/cmd/viewer/internal/overlay"
+	"github.com/sinew/sinew/cmd/viewer/internal/preview"
+	"github.com/sinew/sinew/cmd/viewer/internal/state"
+	"github.com/sinew/sinew/cmd/viewer/internal/timeline"
+	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
+	"github.com/sinew/sinew/cmd/viewer/internal/zones"
+	"github.com/sinew/sinew/icon"
 	"github.com/sinew/sinew/wgpu"
 )
 
 // A Session is one open viewer. One goroutine uses it.
 type Session struct {
-	Scene
-	Library  *library.Library
-	Findings []bake.Finding // They arrive a little after the library.
-	Checks   bool           // Whether to look for findings in what is opened.
-	Checking bool
-	Notice   Notice
-	Path     string // Of the scene's file, if it has one.
+	*state.State
+	Path string // Of the scene's file, if it has one.
 
-	Size       mgl32.Vec2 // Of the viewport, in points.
-	PixelScale float32    // Pixels to a point.
+	Loader   *loading.Loader
+	History  *history.History
+	Timeline *timeline.Timeline
+	View     *viewport.View
+	Zones    *zones.Zones
+	Stage    *preview.Stage
+	Takes    *preview.Takes
+	Animator *preview.Animator
+	Crowds   *preview.Crowds
+	Picture  *overlay.Picture
+	Export   *export.Exporter
+	Checks   *checks.Checks
 
-	GPU      *wgpu.GPU
-	Renderer *render.Renderer
-	svc      *sinew.Service
-
-	jobs
-	loader
-	cast     *cast
-	guests   map[string]*cast // The other models that zones use, by path. One that is loading, or bad, is nil.
-	takes    [2]*take
-	graph    *graph
-	crowds   crowds
-	board    *board
+	jobs     *jobs.Queue
 	recovery *recovery
 	pointer  pointer
-	export   *export
-	framing  framing
-	marks    marks
-	picture  render.Scene
-	scratch  scratch
-	views    views
-
-	evaluated []byte // The scene, as it last was.
-	stale     bool   // Something else that shows has changed since.
-	waiting   bool   // For clips to be packed.
-	failure   error  // The last that was shown.
-}
-
-// A Notice tells the user of the last thing that happened.
-type Notice struct {
-	Text  string
-	Error bool
 }
 
 // New returns a session that shows nothing yet, and that the caller must close before the GPU.
 // Wake is called from any goroutine when there is reason to update.
 func New(gpu *wgpu.GPU, backend sinew.Backend, wake func()) (s *Session, err error) {
-	s = &Session{Scene: newScene(), Size: mgl32.Vec2{1280, 720}, PixelScale: 1, GPU: gpu, guests: map[string]*cast{}}
-	s.crowds.groups = map[int]*group{}
-	s.jobs = jobs{wake: wake, finished: make(chan func(), 64), closed: make(chan struct{})}
-	// With a budget, clips are packed in the background, and only when they are needed.
-	if s.svc, err = sinew.New(sinew.Config{Backend: backend, ClipBudget: 1 << 30, LoadsPerFrame: 2 * runtime.GOMAXPROCS(0)}); err != nil {
+	shared := state.New()
+	s = &Session{State: shared, History: &history.History{}, Timeline: &timeline.Timeline{State: shared}, View: &viewport.View{State: shared}, jobs: jobs.New(wake)}
+	if s.Zones, err = zones.New(shared, s.View, s.History); err != nil {
 		return nil, err
 	}
-	if s.Renderer, err = render.New(gpu); err != nil {
-		s.svc.Close()
+	if s.Stage, err = preview.New(shared, s.Timeline, s.View, s.Zones, gpu, backend); err != nil {
 		return nil, err
 	}
-	if s.board, err = newBoard(nil, nil); err == nil {
-		err = s.setLibrary(library.Empty())
-	}
-	if err != nil {
-		s.Close()
+	if s.Picture, err = overlay.New(s.Stage, s.Timeline, s.Zones); err != nil {
+		s.Stage.Close()
 		return nil, err
 	}
+	s.Takes, s.Animator, s.Crowds = s.Stage.Takes, s.Stage.Animator, s.Stage.Crowds
+	s.Export = export.New(s.jobs, s.Timeline, s.View, s.Stage, s.Picture)
+	s.Checks = checks.New(s.jobs, s.Timeline)
+	s.Loader = loading.New(shared, s.jobs, loading.User{SetLibrary: s.setLibrary, SetGuest: s.Stage.SetGuest, RunGraph: s.Animator.RunGraph})
 	return s, nil
 }
 
 // Close releases everything, once files that are being written are whole.
 func (s *Session) Close() {
-	s.stopJobs()
-	s.watcher.close()
-	s.Renderer.Close()
-	s.svc.Close()
+	s.jobs.Close()
+	s.Loader.Close()
+	s.Picture.Close()
+	s.Stage.Close()
 }
 
 // Title names what is open.
@@ -111,71 +91,62 @@ func (s *Session) Title() string {
 	return title
 }
 
-// Report shows an error, if there is one.
-func (s *Session) Report(err error) {
-	if err != nil {
-		s.Notice, s.failure = Notice{err.Error(), true}, err
-	}
-}
+// Unsaved reports whether ending now would lose work.
+func (s *Session) Unsaved() bool { return s.Zones.Unsaved() }
 
 // Busy reports whether the picture goes on changing with no input.
 func (s *Session) Busy() bool {
-	return !s.Paused && s.moves() || s.waiting || s.export != nil || s.board.animating || s.growing()
+	return !s.Paused && s.Stage.Moves() || s.Stage.Waiting() || s.exporting() || s.Zones.Animating() || s.Crowds.Growing()
 }
 
-func (s *Session) moves() bool {
-	return s.Pose == Animated && (s.Length() > 0 || s.graph != nil) || s.Population() > len(s.activeTakes())
+func (s *Session) exporting() bool {
+	_, exporting := s.Export.Exporting()
+	return exporting
 }
 
 // Update takes in finished work and moves on by dt seconds. It reports whether the picture has changed.
 func (s *Session) Update(dt float64) (changed bool) {
-	s.collectJobs()
+	s.jobs.Collect()
+	s.Loader.Update(s.Zones.Models())
 	step := 0.0
-	if s.export != nil {
-		s.Report(s.stepExport())
-	} else if !s.Paused && s.moves() {
+	if s.exporting() {
+		s.Report(s.Export.Step())
+	} else if !s.Paused && s.Stage.Moves() {
 		step = dt * float64(s.Speed)
-		s.advance(step)
+		s.Timeline.Advance(step)
 	}
-	if changed = s.stale || s.waiting || step != 0 || !bytes.Equal(s.fingerprint(), s.evaluated); changed {
-		s.Report(s.evaluate(max(step, -step)))
+	changed = s.Zones.Changed() || step != 0 || s.Stage.Outdated()
+	if changed {
+		s.Report(s.Stage.Evaluate(max(step, -step)))
 	}
-	s.Report(s.updateIcons(dt))
+	s.Report(s.Zones.UpdateIcons(dt, s.Checks.Pins(s.Takes.JointPosition)))
 	s.updateRecovery()
 	return changed
 }
 
-func (s *Session) fingerprint() []byte {
-	data, _ := json.Marshal([]any{s.Scene, s.Size, s.PixelScale, s.board.draft}) // A number that is not finite gives nil.
-	return data
-}
-
-// evaluate brings the service into line with the scene. What runs freely, such as a crowd, moves on by dt.
-func (s *Session) evaluate(dt float64) error {
-	s.waiting, s.stale = false, false
-	s.Time = min(max(s.Time, 0), s.Length())
-	err := errors.Join(s.driveTakes(dt), s.populate())
-	dt = s.crowds.move(dt)
-	s.setViews(s.stage())
-	err = errors.Join(err, s.svc.Update(dt))
-	if err != nil {
-		s.waiting = false // What failed to load will not come.
-	}
-	s.aimCamera()
-	s.evaluated = s.fingerprint()
-	return err
+// Icons returns what the viewport shows, without those that linger for findings that have gone.
+func (s *Session) Icons() []icon.Cluster {
+	return slices.DeleteFunc(s.Zones.Icons(), func(c icon.Cluster) bool {
+		return c.Icon.Kind == zones.FindingIcon && int(c.Icon.Value) >= len(s.Checks.Findings)
+	})
 }
 
 // Settle waits for all that is loading or being exported, and returns the last error that was shown.
 func (s *Session) Settle() error {
-	for s.Update(0); s.pending > 0 || s.waiting || s.export != nil; s.Update(0) {
-		if s.waiting {
-			s.svc.WaitForClips()
-		} else if s.export == nil {
-			s.awaitJob()
+	for s.Update(0); s.jobs.Pending() || s.Stage.Waiting() || s.exporting(); s.Update(0) {
+		if s.Stage.Waiting() {
+			s.Stage.WaitForClips()
+		} else if !s.exporting() {
+			s.jobs.Await()
 		}
 	}
-	err := s.failure
-	s.failure = nil
-	return err
+	return s.TakeFailure()
+}
+
+// Pace is called when a frame has been presented, with the time at which it began. While a crowd grows it waits for the GPU.
+func (s *Session) Pace(began time.Time) {
+	if s.Crowds.Growing() {
+		s.Stage.GPU.Wait()
+		s.Crowds.NoteFrame(time.Since(began))
+	}
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/asset"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
 	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/testpath"
@@ -111,7 +113,7 @@ func (b *bench) expectTop(what string, want mgl32.Vec3) {
 	b.t.Helper()
 	b.settle()
 	top := b.Library.Joint("top")
-	served, shown := b.takes[0].Joint(top).Col(3).Vec3(), b.JointPosition(top)
+	served, shown := b.Takes.Active()[0].Joint(top).Col(3).Vec3(), b.Takes.JointPosition(top)
 	b.expect(served.Sub(want).Len() < 5e-3 && shown.Sub(want).Len() < 5e-3, what, served, shown, "want", want)
 }
 
@@ -125,60 +127,56 @@ func TestTimeline(t *testing.T) {
 	b.Speed, b.Range = -1, [2]float64{0.2, 0.6}
 	b.Update(0.1)
 	b.expect(near(b.Time, 0.55), "backwards round a range", b.Time)
-	b.Seek(0.605)
+	b.Timeline.Seek(0.605)
 	b.expect(near(b.Time, 0.6) && b.Paused, "seeking snaps to a frame", b.Time)
-	b.Step(1)
+	b.Timeline.Step(1)
 	b.expect(near(b.Time, 0.2), "a step goes round the range", b.Time)
-	b.StepKey(1)
+	b.Timeline.StepKey(1)
 	b.expect(b.Time == 1, "the next key", b.Time)
 
 	b.Speed, b.Range, b.Once = 1, [2]float64{}, true
-	b.TogglePause()
+	b.Timeline.TogglePause()
 	b.expect(b.Time == 0, "what has ended starts again", b.Time)
 	b.Update(5)
 	b.expect(b.Time == 1 && b.Paused, "once stops at the end", b.Time)
 	b.expect(!b.Update(1) && !b.Busy(), "paused and untouched, there is nothing to do")
-
-	for want, times := range map[float64][]float32{24: {0, 1.0 / 24, 5.0 / 24, 7.0 / 24}, 30: {0, 1}, 120: {0, 0.00833, 0.01667, 0.025}} {
-		b.expect(guessRate(times) == want, "the rate", guessRate(times), want)
-	}
 }
 
 func TestBlendingAndPoses(t *testing.T) {
 	b := postBench(t)
-	b.Seek(0.5)
-	b.Layers = []Layer{{Clip: "rise", Weight: 0.5}}
+	b.Timeline.Seek(0.5)
+	b.Layers = []scene.Layer{{Clip: "rise", Weight: 0.5}}
 	b.expectTop("half a layer", mgl32.Vec3{1, 3.5, 0})
-	b.Layers = []Layer{{Clip: "slide", Weight: 1, Additive: true}}
+	b.Layers = []scene.Layer{{Clip: "slide", Weight: 1, Additive: true}}
 	b.expectTop("an additive layer", mgl32.Vec3{2, 3, 0})
 	b.Layers[0].Mask = "low"
 	b.expectTop("a mask that leaves the base out", mgl32.Vec3{1, 3, 0})
-	b.Layers, b.Fade = nil, Fade{To: "rise", Start: 0.25, Duration: 1}
+	b.Layers, b.Fade = nil, scene.Fade{To: "rise", Start: 0.25, Duration: 1}
 	b.expectTop("a quarter of a fade", mgl32.Vec3{0.75, 3.125, 0})
-	b.expect(b.Length() == 1.25, "the fade's timeline", b.Length())
-	b.FadeTo("")
+	b.expect(b.Timeline.Length() == 1.25, "the fade's timeline", b.Timeline.Length())
+	b.Timeline.FadeTo("")
 	b.InPlace = true
 	b.expectTop("in place", mgl32.Vec3{0, 3, 0})
-	b.InPlace, b.Pose = false, Bind
+	b.InPlace, b.Pose = false, scene.Bind
 	b.expectTop("the bind pose", mgl32.Vec3{0, 3, 0})
-	b.Pose, b.Proportions["low"] = Animated, Proportion{Length: 2, Scale: 1}
+	b.Pose, b.Proportions["low"] = scene.Animated, scene.Proportion{Length: 2, Scale: 1}
 	b.expectTop("a longer bone", mgl32.Vec3{1, 4, 0})
-	b.Pose = Rest
+	b.Pose = scene.Rest
 	b.expectTop("the rest pose, shaped", mgl32.Vec3{0, 4, 0})
 
 	clear(b.Proportions)
-	b.Pose, b.Compare = Animated, "rise"
+	b.Pose, b.Compare = scene.Animated, "rise"
 	b.settle()
-	second := b.takes[1].Joint(3).Col(3)
+	second := b.Takes.Active()[1].Joint(3).Col(3)
 	b.expect(second.X() > 1.5 && mgl32.Abs(second.Y()-4) < 5e-3, "the second take stands beside the first, at the same time", second)
 
-	b.must(b.UseGPU(true))
+	b.must(b.Stage.UseGPU(true))
 	b.expectTop("on the GPU", mgl32.Vec3{1, 3, 0})
-	b.expect(b.Stats().Backend == "gpu", "the back end", b.Stats().Backend)
+	b.expect(b.Stage.Stats().Backend == "gpu", "the back end", b.Stage.Stats().Backend)
 }
 
 func (b *bench) place(point mgl32.Vec3) mgl32.Vec2 {
-	at, _ := b.Project(point)
+	at, _ := b.View.Project(point)
 	return at
 }
 
@@ -193,34 +191,34 @@ func (b *bench) click(point mgl32.Vec3) { b.drag(point, point) }
 
 func TestPickingTargetsAndCamera(t *testing.T) {
 	b := postBench(t)
-	b.Seek(0)
-	b.SetView(Front)
+	b.Timeline.Seek(0)
+	b.View.SetView(viewport.Front)
 	b.settle()
 	for want, point := range map[string]mgl32.Vec3{"high": {0, 2, 0}, "low": {0, 1.5, 0}, "": {1, 2, 0}} {
 		b.click(point)
 		b.expect(b.Joint == want, "picking "+want, b.Joint)
 	}
 	b.Joint = "low"
-	b.expectError(b.AddTarget(false), "no two bones")
+	b.expectError(b.Takes.AddTarget(false), "no two bones")
 	b.Joint = "top"
-	b.must(b.AddTarget(false))
+	b.must(b.Takes.AddTarget(false))
 	b.drag(mgl32.Vec3{0, 3, 0}, mgl32.Vec3{1, 2, 0})
 	b.expectTop("a dragged target", mgl32.Vec3{1, 2, 0})
 
-	b.Targets = []Target{{Joint: "top", Look: true, Position: mgl32.Vec3{9, 3, 0}, Weight: 1}}
+	b.Targets = []scene.Target{{Joint: "top", Look: true, Position: mgl32.Vec3{9, 3, 0}, Weight: 1}}
 	b.settle()
-	pose, _ := b.ShownPose()
+	pose, _ := b.Takes.ShownPose()
 	b.expect(pose.Matrices[3].Col(2).X() > 0.999, "looking along X", pose.Matrices[3].Col(2))
 
 	before := b.place(mgl32.Vec3{})
-	b.Pan(mgl32.Vec2{30, -20})
+	b.View.Pan(mgl32.Vec2{30, -20})
 	b.expect(b.place(mgl32.Vec3{}).Sub(before).Sub(mgl32.Vec2{30, -20}).Len() < 0.01, "the scene follows a pan", b.place(mgl32.Vec3{}), before)
 	b.settle()
-	b.Frame()
+	b.View.Frame()
 	b.expect(b.Update(0), "framing acts while paused", b.Camera)
-	b.ToggleFollow()
+	b.Stage.ToggleFollow()
 	b.settle()
-	b.Seek(1)
+	b.Timeline.Seek(1)
 	b.settle()
 	b.expect(mgl32.Abs(b.Camera.Target.X()-2) < 5e-3, "following the root", b.Camera.Target)
 }
@@ -243,19 +241,19 @@ func TestGraph(t *testing.T) {
 		"transitions": [{"from": "wait", "to": "up", "when": ["go"]}], "shots": [{"name": "again", "clip": "rise"}]}]}`)
 	b.open(graph)
 	b.Parameters["pace"] = 0.25
-	b.Fire(0)
+	b.Animator.Fire(0)
 	b.Update(0)
 	b.Update(1)
-	_, layers, _ := b.GraphStatus()
+	_, layers, _ := b.Animator.GraphStatus()
 	b.expect(len(layers) == 1 && layers[0].State == "up", "the state", layers)
 	b.expectTop("a quarter of the rise", mgl32.Vec3{0, 3.5, 0})
-	b.PlayShot(0, "again")
+	b.Animator.PlayShot(0, "again")
 	b.Update(0.5)
 	b.expectTop("half of the shot", mgl32.Vec3{0, 4, 0})
 
-	b.expectError(b.RunGraph(b.write("bad.json", `{"layers": [{"states": [{"name": "a", "clip": "rose"}]}]}`)), "rise")
+	b.expectError(b.Animator.RunGraph(b.write("bad.json", `{"layers": [{"states": [{"name": "a", "clip": "rose"}]}]}`)), "rise")
 	b.expect(b.Graph == graph, "a bad graph leaves the last running", b.Graph)
-	b.Play("slide")
+	b.Timeline.Play("slide")
 	b.expectTop("back on the timeline", mgl32.Vec3{0, 3, 0})
 }
 
@@ -271,9 +269,9 @@ func (b *bench) await(what string, done func() bool) {
 
 func TestReloading(t *testing.T) {
 	b := postBench(t)
-	b.must(b.Watch())
-	b.Seek(0.5)
-	b.Zoom(3)
+	b.must(b.Loader.Watch())
+	b.Timeline.Seek(0.5)
+	b.View.Zoom(3)
 	camera, good := b.Camera, b.Library
 	whole, err := os.ReadFile(b.Files[0])
 	b.must(err)
@@ -303,7 +301,7 @@ func TestFilesOfClips(t *testing.T) {
 	clips.Clips[0].Name = "far"
 	b.open(b.save("exports/far.glb", clips))
 	b.expect(b.Clip == "far" && !b.Library.Bare() && !b.Library.Origins[2].Retargeted, "clips play on the open character", b.Clip, b.Library.Origins)
-	b.Seek(0.5)
+	b.Timeline.Seek(0.5)
 	b.expectTop("as they are", mgl32.Vec3{3, 3, 0})
 
 	b.save("exports/near.glb", post(1))
@@ -331,9 +329,9 @@ func TestStart(t *testing.T) {
 	half := 0.5
 	b.must(b.Begin(Start{Clip: "#1", Time: &half, Hide: []string{"b*e"}, Joint: "top", Crowd: 30}))
 	b.expectTop("the clip and the time", mgl32.Vec3{0, 4, 0})
-	b.expect(b.Population() == 30 && b.Selected() == 3, "the crowd and the joint", b.Population(), b.Joint)
+	b.expect(b.Crowds.Population() == 30 && b.Selected() == 3, "the crowd and the joint", b.Crowds.Population(), b.Joint)
 	phases := map[float64]bool{}
-	for _, c := range append(b.crowds.groups[gathering].Characters, b.takes[0].Character) {
+	for _, c := range append(b.Crowds.Members(0), b.Takes.Active()[0].Character) {
 		for play := range c.Playing() {
 			phases[play.Time] = true
 			b.expect(play.Clip.Name() == "rise" && !c.Shows(0), "each plays the clip and hides the mesh", play.Clip.Name())
@@ -346,24 +344,24 @@ func TestStart(t *testing.T) {
 
 func TestAHugeCrowdNeedsNoVertexMemory(t *testing.T) {
 	b := newBench(t).open(modelfile.Demo)
-	b.Gather(4000)
+	b.Crowds.Gather(4000)
 	b.settle()
-	b.expect(b.Population() == 4000 && b.Stats().Output.Bytes < 100<<20, "palettes alone", b.Population(), b.Stats().Output)
+	b.expect(b.Crowds.Population() == 4000 && b.Stage.Stats().Output.Bytes < 100<<20, "palettes alone", b.Crowds.Population(), b.Stage.Stats().Output)
 }
 
 func TestACrowdHasLevelsAndATakeHasNone(t *testing.T) {
 	b := newBench(t).open(modelfile.Demo)
 	triangles := func() int64 {
-		b.must(b.ExportScreenshot(filepath.Join(b.folder, "a.png"), image.Pt(32, 24)))
+		b.must(b.Export.ExportScreenshot(filepath.Join(b.folder, "a.png"), image.Pt(32, 24)))
 		b.settle()
-		count, err := b.GPU.Triangles(0)
+		count, err := b.Stage.GPU.Triangles(0)
 		b.must(err)
 		return count
 	}
 	whole := triangles()
-	b.Gather(30)
+	b.Crowds.Gather(30)
 	b.settle()
-	b.Zoom(-10)
+	b.View.Zoom(-10)
 	crowd := triangles() - whole
 	b.expect(crowd > 0 && crowd <= 29*whole/50, "far away, a crowd has a fiftieth of its triangles", crowd, whole)
 }
@@ -371,31 +369,32 @@ func TestACrowdHasLevelsAndATakeHasNone(t *testing.T) {
 func TestAWindowGrowsACrowdOnlyWhileFramesAreShort(t *testing.T) {
 	b := newBench(t).open(modelfile.Demo)
 	b.Paused, b.Hidden = true, b.Library.MeshNames
-	b.GrowCrowds()
-	for _, c := range []struct{ asked, slowFrom, want int }{{150, 1000, 150}, {5000, 60, 1 + 4*firstAllowed}} {
-		b.Gather(c.asked)
+	b.Crowds.GrowCrowds()
+	const grown = 1 + 4*24 // The take, and a crowd that has doubled twice.
+	for _, c := range []struct{ asked, slowFrom, want int }{{150, 1000, 150}, {5000, 60, grown}} {
+		b.Crowds.Gather(c.asked)
 		for b.settle(); b.Busy(); b.settle() {
 			took := time.Millisecond
-			if b.Population() >= c.slowFrom {
+			if b.Crowds.Population() >= c.slowFrom {
 				took = time.Second
 			}
-			b.noteFrame(took)
+			b.Crowds.NoteFrame(took)
 		}
-		b.expect(b.Population() == c.want && strings.Contains(b.Notice.Text, "5000") == (c.want < c.asked), "the crowd", b.Population(), b.Notice)
+		b.expect(b.Crowds.Population() == c.want && strings.Contains(b.Notice.Text, "5000") == (c.want < c.asked), "the crowd", b.Crowds.Population(), b.Notice)
 	}
-	b.must(b.ExportSheet(filepath.Join(b.folder, "all.png"), image.Pt(120, 80)))
+	b.must(b.Export.ExportSheet(filepath.Join(b.folder, "all.png"), image.Pt(120, 80)))
 	b.Update(0)
-	b.expect(b.Population() == 5000, "a picture has them all", b.Population())
-	b.CancelExport()
+	b.expect(b.Crowds.Population() == 5000, "a picture has them all", b.Crowds.Population())
+	b.Export.CancelExport()
 	b.settle()
-	b.expect(b.Population() == 1+4*firstAllowed, "the window does not keep them", b.Population())
+	b.expect(b.Crowds.Population() == grown, "the window does not keep them", b.Crowds.Population())
 }
 
 func TestParadeKeepsItsFeet(t *testing.T) {
 	b := newBench(t).open(modelfile.Demo)
-	b.Gather(40)
+	b.Crowds.Gather(40)
 	b.settle()
-	walkers, foot := b.crowds.groups[gathering].Characters, b.Library.Joint("toes.l")
+	walkers, foot := b.Crowds.Members(0), b.Library.Joint("toes.l")
 	slowest, last := slices.Repeat([]float32{math.MaxFloat32}, len(walkers)), make([]mgl32.Vec3, len(walkers))
 	b.Hidden = b.Library.MeshNames
 	for range 40 {

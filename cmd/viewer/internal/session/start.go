@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/internal/names"
 )
 
@@ -30,7 +31,7 @@ func (s *Session) Begin(start Start) (err error) {
 	}
 	l := s.Library
 	if start.Clip != "" {
-		s.Play(find("clip", start.Clip, l.ClipNames))
+		s.Timeline.Play(find("clip", start.Clip, l.ClipNames))
 	}
 	if start.Compare != "" {
 		s.Compare = find("clip", start.Compare, l.ClipNames)
@@ -44,14 +45,15 @@ func (s *Session) Begin(start Start) (err error) {
 			matches = []string{find("mesh", pattern, l.MeshNames)}
 		}
 		for _, name := range matches {
-			Switch(&s.Hidden, name, true)
+			scene.Switch(&s.Hidden, name, true)
 		}
 	}
 	if s.InPlace = s.InPlace || start.InPlace; start.Pose != "" {
 		s.Pose = start.Pose
 	}
 	if start.Time != nil {
-		s.Time, s.Paused, s.crowds.ahead = *start.Time, true, max(*start.Time, 0)
+		s.Time, s.Paused = *start.Time, true
+		s.Crowds.SkipAhead(max(s.Time, 0))
 	}
 	if start.Crowd > 0 {
 		if start.Clip != "" {
@@ -59,10 +61,10 @@ func (s *Session) Begin(start Start) (err error) {
 		} else if l.BuiltIn && start.Crowd > 1 {
 			s.Clip = "wave"
 		}
-		s.Gather(start.Crowd)
+		s.Crowds.Gather(start.Crowd)
 	}
 	if start.View != "" {
-		s.SetView(start.View)
+		s.View.SetView(start.View)
 	}
 	if start.Joint != "" {
 		joint, miss := l.Model.Skeleton.Find(start.Joint)
@@ -71,7 +73,7 @@ func (s *Session) Begin(start Start) (err error) {
 		}
 	}
 	for _, overlay := range start.Overlays {
-		Switch(&s.Overlays, overlay, true)
+		scene.Switch(&s.Overlays, overlay, true)
 	}
 	return err
 }

@@ -4,13 +4,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/cmd/viewer/internal/zones"
 	"github.com/sinew/sinew/icon"
 )
 
@@ -21,13 +22,13 @@ var (
 
 func zoneBench(t *testing.T) *bench {
 	b := postBench(t)
-	b.Paused, b.Camera = true, Camera{Pitch: 1.2, Distance: 150}
+	b.Paused, b.Camera = true, scene.Camera{Pitch: 1.2, Distance: 150}
 	return b
 }
 
 func (b *bench) draw(nodes ...mgl32.Vec3) {
 	b.t.Helper()
-	b.must(b.DrawZone())
+	b.must(b.Zones.DrawZone())
 	for _, node := range nodes {
 		b.click(node)
 	}
@@ -42,8 +43,8 @@ func (b *bench) do(action func() error) {
 func (b *bench) expectZones(what string, want ...[]mgl32.Vec3) {
 	b.t.Helper()
 	var got [][]mgl32.Vec3
-	for _, id := range b.board.ids() {
-		got = append(got, b.board.geometry.Get(b.board.entities[id]).Vertices)
+	for _, area := range b.Zones.Areas() {
+		got = append(got, area.Geometry.Vertices)
 	}
 	b.expect(cmp.Equal(got, want, about), what, got)
 }
@@ -52,39 +53,39 @@ func TestZonesApplyUndoAndRedo(t *testing.T) {
 	b := zoneBench(t)
 	b.draw(append(slices.Clone(square), mgl32.Vec3{0, 0, 9})...)
 	b.do(b.Undo)
-	spots, _ := b.DraftSpots()
-	b.expect(len(spots) > 10 && b.Population() == 1 && b.Unsaved(), "a preview spawns nobody", len(spots), b.Population())
-	b.do(b.ApplyZone)
+	spots, _ := b.Crowds.DraftSpots()
+	b.expect(len(spots) > 10 && b.Crowds.Population() == 1 && b.Unsaved(), "a preview spawns nobody", len(spots), b.Crowds.Population())
+	b.do(b.Zones.ApplyZone)
 	b.expectZones("the zone, less the corner that was undone", square)
-	b.expect(b.ZonePopulation(1) == len(spots), "it fills as the preview said", b.ZonePopulation(1))
-	for _, c := range b.crowds.groups[1].Characters {
+	b.expect(b.Crowds.ZonePopulation(1) == len(spots), "it fills as the preview said", b.Crowds.ZonePopulation(1))
+	for _, c := range b.Crowds.Members(1) {
 		at := c.Placement().Col(3)
 		b.expect(at.X() > 9.99 && at.X() < 30.01 && at.Z() > -0.01 && at.Z() < 20.01, "a character is inside", at)
 	}
 
 	b.click(mgl32.Vec3{20, 0, 10})
 	b.drag(square[0], mgl32.Vec3{5, 0, 0})
-	b.do(b.CancelZone)
+	b.do(b.Zones.CancelZone)
 	b.expectZones("cancelling", square)
 
 	b.click(mgl32.Vec3{20, 0, 10})
 	b.drag(mgl32.Vec3{20, 0, 0}, mgl32.Vec3{20, 0, -9})
 	b.drag(mgl32.Vec3{20, 0, 10}, mgl32.Vec3{21, 0, 10})
-	b.expectError(b.DrawZone(), "apply or cancel")
-	b.do(b.ApplyZone)
+	b.expectError(b.Zones.DrawZone(), "apply or cancel")
+	b.do(b.Zones.ApplyZone)
 	house := []mgl32.Vec3{{11, 0, 0}, {21, 0, -9}, {31, 0, 0}, {31, 0, 20}, {11, 0, 20}}
 	b.expectZones("an edge split, and the whole moved", house)
-	b.must(b.EditZone(1))
-	b.do(b.DeleteZone)
+	b.must(b.Zones.EditZone(1))
+	b.do(b.Zones.DeleteZone)
 
 	history := [][][]mgl32.Vec3{nil, {square}, {house}, nil}
 	for i := 2; i >= 0; i-- {
 		b.do(b.Undo)
 		b.expectZones("undoing", history[i]...)
 	}
-	b.expect(!b.Unsaved() && b.Population() == 1, "all is undone", b.Population())
+	b.expect(!b.Unsaved() && b.Crowds.Population() == 1, "all is undone", b.Crowds.Population())
 	b.do(b.Redo)
-	b.expect(b.ZonePopulation(1) == len(spots), "the same crowd comes back", b.ZonePopulation(1))
+	b.expect(b.Crowds.ZonePopulation(1) == len(spots), "the same crowd comes back", b.Crowds.ZonePopulation(1))
 	for _, want := range history[2:] {
 		b.do(b.Redo)
 		b.expectZones("redoing", want...)
@@ -100,28 +101,28 @@ func (b *bench) icons(kind icon.Kind) []icon.Cluster {
 func TestACrossedZoneStaysAPreview(t *testing.T) {
 	b := zoneBench(t)
 	b.draw(square[0], square[2], square[1], square[3])
-	b.expectError(b.ApplyZone(), "crosses itself")
-	faults := b.icons(FaultIcon)
+	b.expectError(b.Zones.ApplyZone(), "crosses itself")
+	faults := b.icons(zones.FaultIcon)
 	b.expect(len(faults) == 1 && faults[0].Icon.Location.Sub(mgl32.Vec3{20, 0, 10}).Len() < 0.01, "an icon marks the crossing", faults)
 	b.drag(square[1], mgl32.Vec3{20, 0, 30})
-	b.do(b.ApplyZone)
-	b.expect(len(b.icons(FaultIcon)) == 0 && b.ZonePopulation(1) > 0, "once it is mended it applies")
+	b.do(b.Zones.ApplyZone)
+	b.expect(len(b.icons(zones.FaultIcon)) == 0 && b.Crowds.ZonePopulation(1) > 0, "once it is mended it applies")
 
 	b.draw(mgl32.Vec3{-10, 0, 0}, mgl32.Vec3{-30, 0, 0}, mgl32.Vec3{-30, 0, 20})
-	b.do(b.ApplyZone)
-	apart := b.icons(ZoneIcon)
-	b.Zoom(-25)
-	merged := b.icons(ZoneIcon)
+	b.do(b.Zones.ApplyZone)
+	apart := b.icons(zones.ZoneIcon)
+	b.View.Zoom(-25)
+	merged := b.icons(zones.ZoneIcon)
 	b.expect(len(apart) == 2 && len(merged) == 1 && merged[0].Count == 2, "icons cluster as the camera pulls back", apart, merged)
 }
 
 func TestScenesMoveWithTheirFolder(t *testing.T) {
 	b := zoneBench(t)
 	b.draw(square...)
-	b.Draft().Model, b.Draft().Clips = b.save("guests/other.glb", post(1)), []string{"rise"}
-	b.do(b.ApplyZone)
-	b.Seek(0.5)
-	b.Layers, b.Joint, b.Overlays = []Layer{{Clip: "rise", Weight: 0.5}}, "top", []string{Trails}
+	b.Zones.Draft().Model, b.Zones.Draft().Clips = b.save("guests/other.glb", post(1)), []string{"rise"}
+	b.do(b.Zones.ApplyZone)
+	b.Timeline.Seek(0.5)
+	b.Layers, b.Joint, b.Overlays = []scene.Layer{{Clip: "rise", Weight: 0.5}}, "top", []string{scene.Trails}
 	b.expectError(b.Save(filepath.Join(b.folder, "no/such.json")), "such.json")
 	b.expect(b.Unsaved() && b.Path == "", "a failed save saves nothing")
 	b.must(b.Save(b.write("scenes/yard.json", "")))
@@ -131,10 +132,11 @@ func TestScenesMoveWithTheirFolder(t *testing.T) {
 	moved := filepath.Join(c.folder, "moved")
 	c.must(os.Rename(b.folder, moved))
 	c.open(filepath.Join(moved, "scenes/yard.json"))
-	want := b.withPaths(func(path string) string { return strings.Replace(path, b.folder, moved, 1) })
+	want := b.Clone()
+	want.Files = []string{filepath.Join(moved, "post.glb")}
 	c.expect(cmp.Equal(c.Scene, want, cmpopts.EquateEmpty()), "the scene", cmp.Diff(want, c.Scene, cmpopts.EquateEmpty()))
 	c.expectZones("its zone", square)
-	c.expect(c.Population() == b.Population() && c.Population() > 10 && !c.Unsaved(), "its crowd", c.Population())
+	c.expect(c.Crowds.Population() == b.Crowds.Population() && c.Crowds.Population() > 10 && !c.Unsaved(), "its crowd", c.Crowds.Population())
 	c.expectTop("its pose", mgl32.Vec3{1, 3.5, 0})
 
 	c.open(c.write("short.json", `{"files": ["moved/post.glb"], "zones": [{"density": 1, "nodes": [[10, 0, 0], [30, 0, 0], [30, 0, 20], [10, 0, 20]]}]}`))

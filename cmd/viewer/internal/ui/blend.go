@@ -6,7 +6,7 @@ import (
 
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 )
 
 func (u *UI) blendPanel() {
@@ -21,15 +21,15 @@ func (u *UI) blendPanel() {
 	}
 	u.heading("Second take")
 	if u.choose("Beside it", &s.Compare, clips, "Nothing") {
-		s.Frame()
+		s.View.Frame()
 	}
 
 	u.heading("Cross-fade")
 	if to := s.Fade.To; u.choose("To", &to, clips, "No fade") {
-		s.FadeTo(to)
+		s.Timeline.FadeTo(to)
 	}
 	if s.Fade.To != "" {
-		slider("Start", &s.Fade.Start, 0, max(2*float32(s.Keys().Duration), 1), "%.2f s")
+		slider("Start", &s.Fade.Start, 0, max(2*float32(s.Timeline.Keys().Duration), 1), "%.2f s")
 		slider("Duration", &s.Fade.Duration, 0, 2, "%.2f s")
 	}
 
@@ -48,7 +48,7 @@ func (u *UI) blendPanel() {
 		imgui.PopID()
 	}
 	imgui.Separator()
-	if len(s.Layers) < session.MaxLayers && imgui.Button("Add a layer") {
-		s.AddLayer()
+	if len(s.Layers) < scene.MaxLayers && imgui.Button("Add a layer") {
+		s.Timeline.AddLayer()
 	}
 }

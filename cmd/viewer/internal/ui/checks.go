@@ -36,11 +36,11 @@ func (u *UI) describe(f bake.Finding) string {
 func (u *UI) findingActions(f bake.Finding) {
 	showTip(u.describe(f))
 	if imgui.IsMouseClicked(0) {
-		u.s.GoTo(f)
+		u.s.Checks.GoTo(f)
 	}
 	if imgui.IsMouseClicked(1) {
-		u.clipboard.SetText(u.s.Command(f))
-		u.s.Notice.Text, u.s.Notice.Error = "Copied: "+u.s.Command(f), false
+		u.clipboard.SetText(u.s.Checks.Command(f))
+		u.s.Notice.Text, u.s.Notice.Error = "Copied: "+u.s.Checks.Command(f), false
 	}
 }
 
@@ -56,15 +56,15 @@ func (u *UI) checksPanel() {
 		imgui.TreePop()
 	}
 	switch {
-	case s.Checking:
+	case s.Checks.Checking:
 		dim("Checking…")
-	case len(s.Findings) == 0:
+	case len(s.Checks.Findings) == 0:
 		colored(goodColor, "Nothing found in the rig or its clips.")
 	}
 	imgui.Dummy(xy(0, 0))
-	rows(len(s.Findings), func(i int) {
-		f, at, width, line := s.Findings[i], imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.TextLineHeight()
-		imgui.SelectableV("", s.Concerns(f) && f.Joint == s.Selected() && (f.Clip < 0 || f.Time == s.Time), 0, xy(0, 2*line))
+	rows(len(s.Checks.Findings), func(i int) {
+		f, at, width, line := s.Checks.Findings[i], imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.TextLineHeight()
+		imgui.SelectableV("", s.Checks.Concerns(f) && f.Joint == s.Selected() && (f.Clip < 0 || f.Time == s.Time), 0, xy(0, 2*line))
 		list := imgui.WindowDrawList()
 		list.AddCircleFilled(at.Plus(xy(10, line/2)), 4, packed(severityColor(f)))
 		list.AddText(at.Plus(xy(22, 0)), packed(textColor), fmt.Sprintf("%s  %.3g %s", f.ID, f.Size, f.Unit))

@@ -33,7 +33,7 @@ func (u *UI) clipsPanel() {
 			detail = "second take"
 		}
 		if row(name, detail, name == s.Clip) {
-			s.Play(name)
+			s.Timeline.Play(name)
 		}
 		if origin.Path != l.Path {
 			tip(about + filepath.Base(origin.Path))
@@ -48,10 +48,10 @@ func (u *UI) clipsPanel() {
 func (u *UI) clipMenu(name string) {
 	if imgui.MenuItem("Show beside this take") {
 		u.s.Compare, u.panels.show = name, "Blend"
-		u.s.Frame()
+		u.s.View.Frame()
 	}
 	if imgui.MenuItem("Cross-fade to it") {
-		u.s.FadeTo(name)
+		u.s.Timeline.FadeTo(name)
 		u.panels.show = "Blend"
 	}
 }

@@ -5,7 +5,9 @@ import (
 
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/cmd/viewer/internal/state"
+	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
 	"github.com/sinew/sinew/internal/modelfile"
 )
 
@@ -23,9 +25,9 @@ func (u *UI) commands() []command {
 	s := u.s
 	canUndo, canRedo := s.CanUndo()
 	try := func(action func() error) func() { return func() { s.Report(action()) } }
-	view := func(name string) func() { return func() { s.SetView(name) } }
+	view := func(name string) func() { return func() { s.View.SetView(name) } }
 	keys := func(chords ...string) []string { return chords }
-	drafting := s.Draft() != nil
+	drafting := s.Zones.Draft() != nil
 	return []command{
 		{menu: "File", name: "Open…", keys: keys("Ctrl+O"), run: u.askToOpen},
 		{menu: "File", name: "Open the built-in character", run: func() { s.Open([]string{modelfile.Demo}, true, nil) }},
@@ -33,37 +35,37 @@ func (u *UI) commands() []command {
 		{menu: "File", name: "Recover unsaved zones", run: func() { u.open([]string{s.Recoverable()}, true) }, disabled: s.Recoverable() == ""},
 		{menu: "File", name: "Save scene", keys: keys("Ctrl+S"), run: func() { u.save(nil) }, apart: true},
 		{menu: "File", name: "Save scene as…", keys: keys("Ctrl+Shift+S"), run: func() { u.saveAs(nil) }},
-		{menu: "File", name: "Export a screenshot…", keys: keys("F12"), run: func() { u.askForPicture(".png", u.viewportPixels(), s.ExportScreenshot) }, apart: true},
-		{menu: "File", name: "Export an animated GIF…", run: func() { u.askForPicture(".gif", u.gifSize(), s.ExportGIF) }},
-		{menu: "File", name: "Export a contact sheet…", run: func() { u.askForPicture(".sheet.png", sheetSize, s.ExportSheet) }},
-		{menu: "File", name: "Export the pose…", run: func() { u.askToExport(".pose.json", s.ExportPose) }},
-		{menu: "File", name: "Export with this pose as the rest pose…", run: func() { u.askToExport(".rest.glb", s.ExportRest) }},
+		{menu: "File", name: "Export a screenshot…", keys: keys("F12"), run: func() { u.askForPicture(".png", u.viewportPixels(), s.Export.ExportScreenshot) }, apart: true},
+		{menu: "File", name: "Export an animated GIF…", run: func() { u.askForPicture(".gif", u.gifSize(), s.Export.ExportGIF) }},
+		{menu: "File", name: "Export a contact sheet…", run: func() { u.askForPicture(".sheet.png", sheetSize, s.Export.ExportSheet) }},
+		{menu: "File", name: "Export the pose…", run: func() { u.askToExport(".pose.json", s.Export.ExportPose) }},
+		{menu: "File", name: "Export with this pose as the rest pose…", run: func() { u.askToExport(".rest.glb", s.Export.ExportRest) }},
 		{menu: "File", name: "Quit", keys: keys("Ctrl+Q"), run: u.quit, apart: true},
 
 		{menu: "Edit", name: "Undo", keys: keys("Ctrl+Z"), run: try(s.Undo), disabled: !canUndo},
 		{menu: "Edit", name: "Redo", keys: keys("Ctrl+Shift+Z", "Ctrl+Y"), run: try(s.Redo), disabled: !canRedo},
-		{menu: "Edit", name: "Draw a zone", keys: keys("Z"), run: try(s.DrawZone), apart: true},
-		{menu: "Edit", name: "Apply the zone", keys: keys("Enter"), run: try(s.ApplyZone), disabled: !drafting},
-		{menu: "Edit", name: "Delete the zone", keys: keys("Delete", "Backspace"), run: try(s.DeleteZone), disabled: !drafting},
+		{menu: "Edit", name: "Draw a zone", keys: keys("Z"), run: try(s.Zones.DrawZone), apart: true},
+		{menu: "Edit", name: "Apply the zone", keys: keys("Enter"), run: try(s.Zones.ApplyZone), disabled: !drafting},
+		{menu: "Edit", name: "Delete the zone", keys: keys("Delete", "Backspace"), run: try(s.Zones.DeleteZone), disabled: !drafting},
 		{menu: "Edit", name: "Cancel, or select nothing", keys: keys("Escape"), run: u.escape},
 
-		{menu: "View", name: "Frame", keys: keys("F"), run: s.Frame},
-		{menu: "View", name: "Follow the root", keys: keys("L"), run: s.ToggleFollow, checked: s.Follow},
-		{menu: "View", name: "Front", keys: keys("1"), run: view(session.Front), apart: true},
-		{menu: "View", name: "Side", keys: keys("2"), run: view(session.Side)},
-		{menu: "View", name: "Top", keys: keys("3"), run: view(session.Top)},
-		{menu: "View", name: "Three-quarter", keys: keys("4"), run: view(session.ThreeQuarter)},
-		u.overlayCommand(session.Skeleton, "S", true),
-		u.overlayCommand(session.Wireframe, "W", false),
-		u.overlayCommand(session.Trails, "T", false),
-		u.overlayCommand(session.Onion, "O", false),
+		{menu: "View", name: "Frame", keys: keys("F"), run: s.View.Frame},
+		{menu: "View", name: "Follow the root", keys: keys("L"), run: s.Stage.ToggleFollow, checked: s.Follow},
+		{menu: "View", name: "Front", keys: keys("1"), run: view(viewport.Front), apart: true},
+		{menu: "View", name: "Side", keys: keys("2"), run: view(viewport.Side)},
+		{menu: "View", name: "Top", keys: keys("3"), run: view(viewport.Top)},
+		{menu: "View", name: "Three-quarter", keys: keys("4"), run: view(viewport.ThreeQuarter)},
+		u.overlayCommand(scene.Skeleton, "S", true),
+		u.overlayCommand(scene.Wireframe, "W", false),
+		u.overlayCommand(scene.Trails, "T", false),
+		u.overlayCommand(scene.Onion, "O", false),
 
-		{menu: "Play", name: "Play or pause", keys: keys("Space"), run: s.TogglePause},
+		{menu: "Play", name: "Play or pause", keys: keys("Space"), run: s.Timeline.TogglePause},
 		{menu: "Play", name: "In place", keys: keys("P"), run: func() { s.InPlace = !s.InPlace }, checked: s.InPlace, disabled: s.Library.Root < 0},
-		{menu: "Play", name: "Next frame", keys: keys("Right"), run: func() { s.Step(1) }, apart: true},
-		{menu: "Play", name: "Previous frame", keys: keys("Left"), run: func() { s.Step(-1) }},
-		{menu: "Play", name: "Next key", keys: keys("Shift+Right"), run: func() { s.StepKey(1) }},
-		{menu: "Play", name: "Previous key", keys: keys("Shift+Left"), run: func() { s.StepKey(-1) }},
+		{menu: "Play", name: "Next frame", keys: keys("Right"), run: func() { s.Timeline.Step(1) }, apart: true},
+		{menu: "Play", name: "Previous frame", keys: keys("Left"), run: func() { s.Timeline.Step(-1) }},
+		{menu: "Play", name: "Next key", keys: keys("Shift+Right"), run: func() { s.Timeline.StepKey(1) }},
+		{menu: "Play", name: "Previous key", keys: keys("Shift+Left"), run: func() { s.Timeline.StepKey(-1) }},
 		{menu: "Play", name: "First frame", keys: keys("Home"), run: func() { u.seekEnd(0) }},
 		{menu: "Play", name: "Last frame", keys: keys("End"), run: func() { u.seekEnd(1) }},
 		{menu: "Play", name: "Next clip", keys: keys("Down"), run: func() { u.stepClip(1) }, apart: true},
@@ -75,7 +77,7 @@ func (u *UI) commands() []command {
 
 func (u *UI) overlayCommand(overlay, key string, apart bool) command {
 	on := slices.Contains(u.s.Overlays, overlay)
-	return command{menu: "View", name: overlayNames[overlay], keys: []string{key}, checked: on, apart: apart, run: func() { session.Switch(&u.s.Overlays, overlay, !on) }}
+	return command{menu: "View", name: overlayNames[overlay], keys: []string{key}, checked: on, apart: apart, run: func() { scene.Switch(&u.s.Overlays, overlay, !on) }}
 }
 
 // press runs the commands of some keys, unless a dialog has the keyboard. A text field leaves only those of files.
@@ -127,20 +129,20 @@ func (u *UI) menuBar() {
 }
 
 func (u *UI) escape() {
-	_, exporting := u.s.Exporting()
+	_, exporting := u.s.Export.Exporting()
 	switch {
 	case exporting:
-		u.s.CancelExport()
-	case u.s.Draft() != nil:
-		u.s.Report(u.s.CancelZone())
+		u.s.Export.CancelExport()
+	case u.s.Zones.Draft() != nil:
+		u.s.Report(u.s.Zones.CancelZone())
 	default:
 		u.s.Joint = ""
 	}
-	u.s.Notice, u.panels.offered = session.Notice{}, true
+	u.s.Notice, u.panels.offered = state.Notice{}, true
 }
 
 func (u *UI) seekEnd(end int) {
-	from, to := u.s.Span()
+	from, to := u.s.Timeline.Span()
 	u.s.Time, u.s.Paused = []float64{from, to}[end], true
 }
 
@@ -148,6 +150,6 @@ func (u *UI) seekEnd(end int) {
 func (u *UI) stepClip(step int) {
 	found := search(u.s.Library.ClipNames, u.panels.clipSearch)
 	if at := slices.Index(found, u.s.Library.Clip(u.s.Clip)); len(found) > 0 {
-		u.s.Play(u.s.Library.ClipNames[found[(max(at+step, -1)+len(found))%len(found)]])
+		u.s.Timeline.Play(u.s.Library.ClipNames[found[(max(at+step, -1)+len(found))%len(found)]])
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/overlay"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -16,7 +16,7 @@ var channelNames = []string{skeleton.Translation: "Position", skeleton.Rotation:
 
 // channels returns those that the selected joint has keys for, and the one to plot.
 func (u *UI) channels() (keyed []skeleton.Channel, shown skeleton.Channel) {
-	for _, track := range u.s.Curves() {
+	for _, track := range u.s.Timeline.Curves() {
 		keyed = append(keyed, track.Channel)
 	}
 	slices.Sort(keyed)
@@ -47,7 +47,7 @@ func (u *UI) curveButtons() {
 // drawCurves plots the selected joint's tracks, all to one scale.
 func (u *UI) drawCurves(list imgui.DrawList, r ruler) {
 	_, channel := u.channels()
-	tracks := slices.DeleteFunc(u.s.Curves(), func(t skeleton.Track) bool { return t.Channel != channel })
+	tracks := slices.DeleteFunc(u.s.Timeline.Curves(), func(t skeleton.Track) bool { return t.Channel != channel })
 	top, bottom := r.from.Y+marksEnd+6, r.to.Y-8
 	if len(tracks) == 0 {
 		text := "Select a joint to see its curves."
@@ -58,7 +58,7 @@ func (u *UI) drawCurves(list imgui.DrawList, r ruler) {
 		return
 	}
 
-	end := u.s.Keys().Duration
+	end := u.s.Timeline.Keys().Duration
 	steps := max(int(r.x(end)-r.from.X)/4, 1)
 	var curves [][]float32
 	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
@@ -74,7 +74,7 @@ func (u *UI) drawCurves(list imgui.DrawList, r ruler) {
 		return xy(r.x(end*float64(i)/float64(steps)), bottom+(top-bottom)*(curve[i]-low)/(high-low))
 	}
 	for n, curve := range curves {
-		c := packed(session.AxisColors[n%len(session.AxisColors)])
+		c := packed(overlay.AxisColors[n%len(overlay.AxisColors)])
 		for i := range steps {
 			list.AddLineV(at(curve, i), at(curve, i+1), c, 1.4)
 		}

@@ -70,7 +70,7 @@ func (u *UI) unsavedDialog() bool {
 	if u.dialogs.unsaved = nil; discard {
 		action()
 	} else if save {
-		err := u.s.ApplyZone()
+		err := u.s.Zones.ApplyZone()
 		if u.s.Report(err); err == nil {
 			u.save(action)
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 )
 
 var sheetSize = image.Pt(1920, 1080)
@@ -24,7 +24,7 @@ func (u *UI) askToOpen() {
 
 func (u *UI) open(paths []string, alone bool) {
 	open := func() { u.s.Open(paths, alone, nil) }
-	if slices.ContainsFunc(paths, session.IsScene) {
+	if slices.ContainsFunc(paths, scene.IsScene) {
 		u.afterSaving(open)
 	} else {
 		open()

@@ -15,11 +15,11 @@ import (
 
 func (u *UI) graphPanel() {
 	s := u.s
-	definition, layers, events := s.GraphStatus()
+	definition, layers, events := s.Animator.GraphStatus()
 	if definition == nil {
 		dim("An animator graph, from a JSON file, runs here with live parameters.")
 		if imgui.Button("Open a graph…") {
-			u.pick(request{title: "Open an animator graph", done: func(path string) { s.Report(s.RunGraph(path)) }})
+			u.pick(request{title: "Open an animator graph", done: func(path string) { s.Report(s.Animator.RunGraph(path)) }})
 		}
 		return
 	}
@@ -40,7 +40,7 @@ func (u *UI) graphPanel() {
 			}
 			imgui.PushID(shot.Name)
 			if row(shot.Name, detail, playing) {
-				s.PlayShot(i, shot.Name)
+				s.Animator.PlayShot(i, shot.Name)
 			}
 			imgui.PopID()
 		}
@@ -53,7 +53,7 @@ func (u *UI) graphPanel() {
 	}
 	imgui.Separator()
 	if imgui.Button("Stop the graph") {
-		s.StopGraph()
+		s.Animator.StopGraph()
 	}
 }
 
@@ -80,7 +80,7 @@ func (u *UI) parameter(index int, p animator.Parameter, d *animator.Definition) 
 	switch label(p.Name); p.Type {
 	case animator.Trigger:
 		if imgui.Button("Fire") {
-			u.s.Fire(index)
+			u.s.Animator.Fire(index)
 		}
 		return
 	case animator.Bool:

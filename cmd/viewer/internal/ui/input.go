@@ -50,7 +50,7 @@ func (Close) event()  {}
 // Send queues an event for the next updates.
 func (u *UI) Send(e Event) {
 	// Steering takes its keys at once, and has no use for their repeats, which a slow frame would let pile up.
-	if key, isKey := e.(Key); isKey && u.input.hold(key) && u.s.Drive() != nil && !u.Typing() {
+	if key, isKey := e.(Key); isKey && u.input.hold(key) && u.s.Animator.Drive() != nil && !u.Typing() {
 		return
 	}
 	u.input.queue = append(u.input.queue, e)

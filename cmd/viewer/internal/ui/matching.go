@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/overlay"
 )
 
 var arrows = map[string]mgl32.Vec2{"Left": {-1, 0}, "Right": {1, 0}, "Up": {0, 1}, "Down": {0, -1}}
@@ -30,7 +30,7 @@ func (in *input) hold(key Key) (repeats bool) {
 
 // steer gives the arrows to a graph that matches motion, and returns the other keys.
 func (u *UI) steer(chords []string) []string {
-	d := u.s.Drive()
+	d := u.s.Animator.Drive()
 	if d == nil {
 		return chords
 	}
@@ -48,7 +48,7 @@ func (u *UI) steer(chords []string) []string {
 }
 
 func (u *UI) matchingPanel() {
-	d := u.s.Drive()
+	d := u.s.Animator.Drive()
 	if d == nil {
 		return
 	}
@@ -57,14 +57,14 @@ func (u *UI) matchingPanel() {
 	slider("Walk", &d.Walk, 0, 2*u.s.Library.Scale, "%.2f")
 	slider("Run", &d.Run, 0, 5*u.s.Library.Scale, "%.2f")
 	checkbox("Strafe", &d.Strafing)
-	match := u.s.Match()
+	match := u.s.Animator.Match()
 	if match == nil {
 		return
 	}
-	colored(session.WantedColor, "Wanted")
+	colored(overlay.WantedColor, "Wanted")
 	imgui.SameLine()
-	colored(session.MatchedColor, "Matched")
-	frame := fmt.Sprintf("frame %.0f", math.Floor(match.Time*u.s.RateOf(match.Clip)))
+	colored(overlay.MatchedColor, "Matched")
+	frame := fmt.Sprintf("frame %.0f", math.Floor(match.Time*u.s.Animator.RateOf(match.Clip)))
 	if match.Mirrored {
 		frame += ", mirrored"
 	}

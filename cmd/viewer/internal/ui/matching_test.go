@@ -11,7 +11,7 @@ func TestArrowsSteerAGraphThatMatchesMotion(t *testing.T) {
 	if err := os.WriteFile("move.json", []byte(graph), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := u.s.RunGraph("move.json"); err != nil {
+	if err := u.s.Animator.RunGraph("move.json"); err != nil {
 		t.Fatal(err)
 	}
 	u.s.Camera.Yaw, u.s.Speed = 0, 4
@@ -23,7 +23,7 @@ func TestArrowsSteerAGraphThatMatchesMotion(t *testing.T) {
 		for range 20 {
 			u.s.Update(0.02)
 		}
-		match := u.s.Match()
+		match := u.s.Animator.Match()
 		u.expect(match.Clip.Name() == want.clip && match.Wanted[2].Facing[0] > 0.95 && !u.s.Paused, "to "+want.clip+", facing right", match.Clip.Name(), match.Wanted)
 	}
 }

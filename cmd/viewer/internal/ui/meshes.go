@@ -6,7 +6,7 @@ import (
 
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 )
 
 func (u *UI) meshesPanel() {
@@ -26,7 +26,7 @@ func (u *UI) meshesPanel() {
 	dim(fmt.Sprintf("%d vertices", s.VertexCount()))
 	rows(len(names), func(i int) {
 		if shown := !slices.Contains(s.Hidden, names[i]); checkbox(names[i], &shown) {
-			session.Switch(&s.Hidden, names[i], !shown)
+			scene.Switch(&s.Hidden, names[i], !shown)
 		}
 	})
 }

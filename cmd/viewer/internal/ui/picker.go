@@ -10,7 +10,7 @@ import (
 
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/internal/modelfile"
 )
 
@@ -56,7 +56,7 @@ func (p *picker) enter(folder string) {
 		case modelfile.Hidden(name):
 		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && modelfile.IsFolder(filepath.Join(folder, name)):
 			p.folders = append(p.folders, name)
-		case p.ending == "" && (modelfile.Readable(name) || session.IsJSON(name)), p.ending != "" && filepath.Ext(name) == filepath.Ext(p.ending):
+		case p.ending == "" && (modelfile.Readable(name) || scene.IsJSON(name)), p.ending != "" && filepath.Ext(name) == filepath.Ext(p.ending):
 			p.files = append(p.files, name)
 		}
 	}

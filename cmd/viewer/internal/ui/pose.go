@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -17,7 +17,7 @@ func (u *UI) posePanel() {
 	s := u.s
 	if joint := s.Selected(); joint >= 0 {
 		u.heading(s.Joint)
-		pose, placement := s.ShownPose()
+		pose, placement := s.Takes.ShownPose()
 		u.transform("Local", pose.Locals[joint])
 		u.transform("World", skeleton.Decompose(placement.Mul4(pose.Matrices[joint])))
 		u.proportions()
@@ -70,7 +70,7 @@ func eulerDegrees(q mgl32.Quat) mgl32.Vec3 {
 }
 
 func (u *UI) proportions() {
-	s, plain := u.s, session.Proportion{Length: 1, Scale: 1}
+	s, plain := u.s, scene.Proportion{Length: 1, Scale: 1}
 	p := cmp.Or(s.Proportions[s.Joint], plain)
 	slider("Length", &p.Length, 0.25, 2.5, "× %.2f")
 	slider("Size", &p.Scale, 0.25, 2.5, "× %.2f")
@@ -86,11 +86,11 @@ func (u *UI) targets() {
 	s := u.s
 	u.heading("Targets")
 	if imgui.Button("Reach with joint") {
-		s.Report(s.AddTarget(false))
+		s.Report(s.Takes.AddTarget(false))
 	}
 	tip("Two-bone IK: the selected hand or foot follows a point that you drag.")
 	if imgui.SameLine(); imgui.Button("Look with joint") {
-		s.Report(s.AddTarget(true))
+		s.Report(s.Takes.AddTarget(true))
 	}
 	tip("The selected joint and its parent turn to a point that you drag.")
 	for i := 0; i < len(s.Targets); i++ {

@@ -33,14 +33,14 @@ func byteSize(count int64) string {
 }
 
 func (u *UI) statsPanel() {
-	stats, adapter := u.s.Stats(), u.s.GPU.Adapter()
+	stats, adapter := u.s.Stage.Stats(), u.s.Stage.GPU.Adapter()
 	u.heading("Back end")
 	if onGPU := stats.Backend == "gpu"; toggle("GPU", onGPU) && !onGPU {
-		u.s.Report(u.s.UseGPU(true))
+		u.s.Report(u.s.Stage.UseGPU(true))
 	}
 	imgui.SameLine()
 	if onCPU := stats.Backend != "gpu"; toggle("CPU", onCPU) && !onCPU {
-		u.s.Report(u.s.UseGPU(false))
+		u.s.Report(u.s.Stage.UseGPU(false))
 	}
 	dim(adapter.String())
 	if adapter.Software {

@@ -29,7 +29,7 @@ func (u *UI) timeline() {
 	beginPanel("timeline", u.layout.Timeline, 0)
 	defer imgui.End()
 	list := imgui.WindowDrawList()
-	r := ruler{point(u.layout.Ruler.Min), point(u.layout.Ruler.Max), s.Length()}
+	r := ruler{point(u.layout.Ruler.Min), point(u.layout.Ruler.Max), s.Timeline.Length()}
 	u.transport()
 	list.AddRectFilledV(r.from.Minus(xy(padding, 0)), r.to.Plus(xy(padding, 0)), packed(wellColor), 5, 0)
 	if r.length == 0 || s.Graph != "" {
@@ -64,10 +64,10 @@ func (u *UI) scrub(r ruler) {
 		u.panels.anchor, u.panels.ranging = x, imgui.CurrentIO().KeyShiftPressed()
 	}
 	if !u.panels.ranging {
-		s.Seek(r.seconds(x))
+		s.Timeline.Seek(r.seconds(x))
 		return
 	}
-	snapped := func(x float32) float64 { return float64(s.FrameAt(r.seconds(x))) / s.Rate() }
+	snapped := func(x float32) float64 { return float64(s.Timeline.FrameAt(r.seconds(x))) / s.Timeline.Rate() }
 	if s.Range = [2]float64{snapped(min(x, u.panels.anchor)), snapped(max(x, u.panels.anchor))}; s.Range[0] == s.Range[1] {
 		s.Range = [2]float64{}
 	}
@@ -75,7 +75,7 @@ func (u *UI) scrub(r ruler) {
 
 // drawFrames numbers as many frames as there is room for.
 func (u *UI) drawFrames(list imgui.DrawList, r ruler) {
-	rate := u.s.Rate()
+	rate := u.s.Timeline.Rate()
 	perFrame := float64(r.x(1/rate) - r.from.X)
 	every, playhead := 1.0, r.x(u.s.Time)
 	for i := 0; every*perFrame < 92 && every < 1e12; i++ {
@@ -99,7 +99,7 @@ func (u *UI) drawFrames(list imgui.DrawList, r ruler) {
 
 // drawRange lights the part that plays, if that is not all, and draws the cross-fade as a ramp.
 func (u *UI) drawRange(list imgui.DrawList, r ruler) {
-	if from, to := u.s.Span(); from > 0 || to < r.length {
+	if from, to := u.s.Timeline.Span(); from > 0 || to < r.length {
 		list.AddRectFilled(xy(r.x(from), r.from.Y), xy(r.x(to), r.to.Y), packed(faded(accentColor, 0.16)))
 		list.AddRectFilled(xy(r.x(from), r.from.Y), xy(r.x(to), r.from.Y+2), packed(accentTextColor))
 	}
@@ -112,7 +112,7 @@ func (u *UI) drawRange(list imgui.DrawList, r ruler) {
 }
 
 func (u *UI) drawPlayhead(list imgui.DrawList, r ruler) {
-	x, number := r.x(u.s.Time), fmt.Sprint(u.s.FrameAt(u.s.Time))
+	x, number := r.x(u.s.Time), fmt.Sprint(u.s.Timeline.FrameAt(u.s.Time))
 	half := textWidth(number)/2 + 6
 	list.AddLineV(xy(x, r.from.Y+4), xy(x, r.to.Y-2), packed(accentTextColor), 1.5)
 	list.AddRectFilledV(xy(x-half, r.from.Y+1), xy(x+half, r.from.Y+numbersEnd-2), packed(accentTextColor), 4, 0)
@@ -123,14 +123,14 @@ func (u *UI) drawPlayhead(list imgui.DrawList, r ruler) {
 func (u *UI) drawMarks(list imgui.DrawList, r ruler, hovered bool) (onFinding bool) {
 	s, y := u.s, r.from.Y+(numbersEnd+marksEnd)/2+1
 	last := float32(math.Inf(-1))
-	for _, time := range s.KeyTimes() {
+	for _, time := range s.Timeline.KeyTimes() {
 		if x := r.x(float64(time)); x-last >= 7 {
 			list.AddCircleFilledV(xy(x, y), 3, packed(dimColor), 4)
 			last = x
 		}
 	}
 	pointed := func(x float32) bool { return hovered && distance(xy(x, y), imgui.MousePos()) < 8 }
-	if clip := s.Keys(); clip != nil {
+	if clip := s.Timeline.Keys(); clip != nil {
 		for _, event := range clip.Events {
 			x := r.x(event.Time)
 			list.AddTriangleFilled(xy(x-6, y-6), xy(x+6, y-6), xy(x, y+6), packed(goodColor))
@@ -139,8 +139,8 @@ func (u *UI) drawMarks(list imgui.DrawList, r ruler, hovered bool) (onFinding bo
 			}
 		}
 	}
-	for _, f := range s.Findings {
-		if f.Clip < 0 || !s.Concerns(f) {
+	for _, f := range s.Checks.Findings {
+		if f.Clip < 0 || !s.Checks.Concerns(f) {
 			continue
 		}
 		x := r.x(f.Time)

@@ -5,13 +5,14 @@ import (
 
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
 )
 
 var overlayNames = map[string]string{
-	session.Skeleton: "Skeleton", session.Axes: "Joint axes", session.Weights: "Weights", session.Wireframe: "Wireframe",
-	session.Normals: "Normals", session.Bounds: "Bounds", session.Trails: "Motion trails", session.Onion: "Onion skins",
-	session.RootPath: "Root's path", session.Motion: "Motion vectors", session.Springs: "Springs", session.Findings: "Findings",
+	scene.Skeleton: "Skeleton", scene.Axes: "Joint axes", scene.Weights: "Weights", scene.Wireframe: "Wireframe",
+	scene.Normals: "Normals", scene.Bounds: "Bounds", scene.Trails: "Motion trails", scene.Onion: "Onion skins",
+	scene.RootPath: "Root's path", scene.Motion: "Motion vectors", scene.Springs: "Springs", scene.Findings: "Findings",
 }
 
 func (u *UI) toolbar() {
@@ -29,9 +30,9 @@ func (u *UI) toolbar() {
 	}
 	imgui.SetNextWindowPos(xy(imgui.ItemRectMin().X, imgui.ItemRectMax().Y+4))
 	if imgui.BeginPopup("overlays") {
-		for _, overlay := range session.Overlays {
+		for _, overlay := range scene.Overlays {
 			if on := slices.Contains(s.Overlays, overlay); checkbox(overlayNames[overlay], &on) {
-				session.Switch(&s.Overlays, overlay, on)
+				scene.Switch(&s.Overlays, overlay, on)
 			}
 		}
 		u.dialogs.endPopup(imgui.EndPopup)
@@ -39,9 +40,9 @@ func (u *UI) toolbar() {
 	for _, pose := range []struct {
 		name, pose string
 		gap        float32
-	}{{"Animated", session.Animated, near}, {"Rest", session.Rest, near}, {"Bind", session.Bind, apart}} {
+	}{{"Animated", scene.Animated, near}, {"Rest", scene.Rest, near}, {"Bind", scene.Bind, apart}} {
 		if button(pose.name, s.Pose == pose.pose, pose.gap) && s.Pose != pose.pose {
-			s.StopGraph()
+			s.Animator.StopGraph()
 			s.Pose = pose.pose
 		}
 	}
@@ -49,18 +50,18 @@ func (u *UI) toolbar() {
 		s.InPlace = !s.InPlace
 	}
 	if button("Follow", s.Follow, apart) {
-		s.ToggleFollow()
+		s.Stage.ToggleFollow()
 	}
 	if button("Frame", false, near) {
-		s.Frame()
+		s.View.Frame()
 	}
-	for _, view := range [][2]string{{"Front", session.Front}, {"Side", session.Side}, {"Top", session.Top}} {
-		angles := s.ViewAngles(view[1])
+	for _, view := range [][2]string{{"Front", viewport.Front}, {"Side", viewport.Side}, {"Top", viewport.Top}} {
+		angles := s.View.ViewAngles(view[1])
 		if on := s.Camera.Orthographic && s.Camera.Yaw == angles.Yaw && s.Camera.Pitch == angles.Pitch; !button(view[0], on, near) {
 			continue
 		} else if on {
-			view[1] = session.ThreeQuarter
+			view[1] = viewport.ThreeQuarter
 		}
-		s.SetView(view[1])
+		s.View.SetView(view[1])
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 )
 
 // glyphButton is a button with some triangles, which point in a direction, and bars. Each is at an offset from its middle.
@@ -37,17 +37,17 @@ func (u *UI) transport() {
 		u.seekEnd(0)
 	}
 	if glyphButton("Previous frame (Left)", false, -1, []float32{-2}, []float32{5.5}) {
-		s.Step(-1)
+		s.Timeline.Step(-1)
 	}
 	triangles, bars := []float32(nil), []float32{-3.5, 3.5}
 	if s.Paused {
 		triangles, bars = []float32{0}, nil
 	}
 	if glyphButton("Play or pause (Space)", true, 1, triangles, bars) {
-		s.TogglePause()
+		s.Timeline.TogglePause()
 	}
 	if glyphButton("Next frame (Right)", false, 1, []float32{2}, []float32{-5.5}) {
-		s.Step(1)
+		s.Timeline.Step(1)
 	}
 	if glyphButton("Last frame (End)", false, 1, []float32{-2}, []float32{5.5}) {
 		u.seekEnd(1)
@@ -60,7 +60,7 @@ func (u *UI) transport() {
 	tip("Shift-drag on the timeline to loop a part of it.")
 	imgui.SameLine()
 	imgui.SetNextItemWidth(104)
-	imgui.DragFloatV("##speed", &s.Speed, 0.01, -session.MaxSpeed, session.MaxSpeed, "Speed %.2f", imgui.SliderFlagsAlwaysClamp)
+	imgui.DragFloatV("##speed", &s.Speed, 0.01, -scene.MaxSpeed, scene.MaxSpeed, "Speed %.2f", imgui.SliderFlagsAlwaysClamp)
 	if tip("Drag, or double-click to type. Right-click for 1."); imgui.IsItemHovered() && imgui.IsMouseClicked(1) {
 		s.Speed = 1
 	}
@@ -68,12 +68,12 @@ func (u *UI) transport() {
 		return
 	}
 	imgui.SameLineV(0, 14)
-	imgui.Text(fmt.Sprintf("Frame %d of %d", s.FrameAt(s.Time), s.FrameAt(s.Length())))
+	imgui.Text(fmt.Sprintf("Frame %d of %d", s.Timeline.FrameAt(s.Time), s.Timeline.FrameAt(s.Timeline.Length())))
 	imgui.SameLineV(500, 0)
-	dim(fmt.Sprintf("%.3f of %.3f s at %g fps", s.Time, s.Length(), s.Rate()))
-	if from, to := s.Span(); s.Range != [2]float64{} {
+	dim(fmt.Sprintf("%.3f of %.3f s at %g fps", s.Time, s.Timeline.Length(), s.Timeline.Rate()))
+	if from, to := s.Timeline.Span(); s.Range != [2]float64{} {
 		imgui.SameLineV(0, 14)
-		if imgui.Button(fmt.Sprintf("Range %d to %d  ×###range", s.FrameAt(from), s.FrameAt(to))) {
+		if imgui.Button(fmt.Sprintf("Range %d to %d  ×###range", s.Timeline.FrameAt(from), s.Timeline.FrameAt(to))) {
 			s.Range = [2]float64{}
 		}
 	}

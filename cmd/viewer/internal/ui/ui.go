@@ -74,7 +74,7 @@ func NewLayout(size image.Point) Layout {
 
 // New returns a UI, which the caller must close before the session.
 func New(s *session.Session, clipboard imgui.Clipboard) (*UI, error) {
-	p, err := newPainter(s.GPU)
+	p, err := newPainter(s.Stage.GPU)
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +150,7 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 	target, resized, err := u.painter.viewport(u.viewportPixels())
 	if err == nil && (changed || resized || u.stale) {
 		u.stale = false
-		err = u.s.Draw(target)
+		err = u.s.Picture.Draw(target)
 		u.input.linger() // The panels were laid out before this change.
 	}
 	u.viewportOutput()
@@ -177,7 +177,7 @@ type tab struct {
 }
 
 func (u *UI) sidebars() {
-	drafting := u.s.Draft() != nil
+	drafting := u.s.Zones.Draft() != nil
 	if drafting && !u.panels.drafting {
 		u.panels.show = "Crowd"
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/bake"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/cmd/viewer/internal/session"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/testpath"
@@ -107,7 +108,7 @@ func TestPanels(t *testing.T) {
 	u.key("Space")
 	u.key("End")
 	u.key("Left")
-	u.expect(s.Paused && s.FrameAt(s.Time) == s.FrameAt(3)-1, "the last frame but one", s.Time)
+	u.expect(s.Paused && s.Timeline.FrameAt(s.Time) == s.Timeline.FrameAt(3)-1, "the last frame but one", s.Time)
 
 	ruler := u.layout.Ruler
 	along := func(share float32) Move {
@@ -117,7 +118,7 @@ func TestPanels(t *testing.T) {
 	u.send(along(2.0/3), Button{0, true, shift}, along(1.0/3), Button{0, false, shift})
 	u.expect(s.Range == [2]float64{1, 2}, "a range, dragged backwards", s.Range)
 
-	s.Findings = []bake.Finding{{ID: "pop", Clip: s.Library.Clip("smile"), Joint: s.Library.Joint("head"), Time: 1.5}}
+	s.Checks.Findings = []bake.Finding{{ID: "pop", Clip: s.Library.Clip("smile"), Joint: s.Library.Joint("head"), Time: 1.5}}
 	u.send(along(0.502), Button{Down: true}, Button{}, Button{Index: 1, Down: true}, Button{Index: 1})
 	u.expect(s.Time == 1.5 && s.Joint == "head", "a finding on the timeline", s.Time, s.Joint)
 	u.expect(u.copied == "viewer demo --clip=smile --time=1.5 --joint=head", "its command", u.copied)
@@ -139,13 +140,13 @@ func TestPanels(t *testing.T) {
 
 	distance := s.Camera.Distance
 	u.send(Move(point(u.layout.Viewport.Min.Add(image.Pt(50, 50)))), Wheel(3), Key{"S", true, Modifiers{Ctrl: true}}, Key{})
-	saved, err := session.ReadScene(s.Path)
+	saved, err := scene.Read(s.Path)
 	u.expect(err == nil && saved.Camera.Distance < distance, "events that come together act in order", saved.Camera, err)
 
 	u.key("Z")
 	u.click(u.layout.Viewport.Max.Sub(image.Pt(90, 90)))
 	u.send(Drop{s.Path})
-	u.expect(u.dialogs.unsaved != nil && s.Loading == "", "dropping a scene on an unsaved zone asks", s.Draft())
+	u.expect(u.dialogs.unsaved != nil && s.Loader.Loading == "", "dropping a scene on an unsaved zone asks", s.Zones.Draft())
 	u.key("Escape")
 	u.send(Close{})
 	u.key("Enter")

@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/inkyblackness/imgui-go/v4"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/zones"
 	"github.com/sinew/sinew/icon"
 )
 
@@ -36,7 +36,7 @@ func (u *UI) viewportInput() {
 		s.Release(at)
 		u.panels.holding = false
 	case imgui.IsItemActive() && !imgui.IsItemActivated() && (!imgui.IsMouseDown(0) || io.KeyShiftPressed()):
-		s.Pan(mgl32.Vec2{moved.X, moved.Y})
+		s.View.Pan(mgl32.Vec2{moved.X, moved.Y})
 	case !imgui.IsItemHovered() || u.iconInput():
 	case imgui.IsMouseClicked(0) && !io.KeyShiftPressed():
 		s.Press(at)
@@ -46,20 +46,20 @@ func (u *UI) viewportInput() {
 		u.panels.holding, u.panels.offered = true, true
 	}
 	if _, notches := io.MouseWheel(); notches != 0 && imgui.IsItemHovered() {
-		s.Zoom(notches)
+		s.View.Zoom(notches)
 	}
 }
 
 // iconInput reports whether the pointer is on an icon, and acts on it.
 func (u *UI) iconInput() bool {
 	for _, c := range u.s.Icons() {
-		if u.s.Draft() != nil || distance(u.iconCentre(c), imgui.MousePos()) > iconRadius {
+		if u.s.Zones.Draft() != nil || distance(u.iconCentre(c), imgui.MousePos()) > iconRadius {
 			continue
 		}
-		if c.Icon.Kind == session.FindingIcon {
-			u.findingActions(u.s.Findings[c.Icon.Value])
-		} else if showTip(fmt.Sprintf("Zone %d: %s", c.Icon.Value, counted(u.s.ZonePopulation(int(c.Icon.Value)), "character"))); imgui.IsMouseClicked(0) {
-			u.s.Report(u.s.EditZone(int(c.Icon.Value)))
+		if c.Icon.Kind == zones.FindingIcon {
+			u.findingActions(u.s.Checks.Findings[c.Icon.Value])
+		} else if showTip(fmt.Sprintf("Zone %d: %s", c.Icon.Value, counted(u.s.Crowds.ZonePopulation(int(c.Icon.Value)), "character"))); imgui.IsMouseClicked(0) {
+			u.s.Report(u.s.Zones.EditZone(int(c.Icon.Value)))
 		}
 		return true
 	}
@@ -91,12 +91,12 @@ func (u *UI) viewportOutput() {
 
 func (u *UI) hint() string {
 	s := u.s
-	done, exporting := s.Exporting()
-	switch d := s.Draft(); {
+	done, exporting := s.Export.Exporting()
+	switch d := s.Zones.Draft(); {
 	case exporting:
 		return fmt.Sprintf("Exporting, %.0f%%. Escape cancels.", 100*done)
-	case s.Loading != "":
-		return "Loading " + s.Loading + "…"
+	case s.Loader.Loading != "":
+		return "Loading " + s.Loader.Loading + "…"
 	case d != nil && d.Drawing:
 		return "Click the ground to add corners. Enter applies, Escape cancels."
 	case d != nil:
@@ -150,7 +150,7 @@ func (u *UI) drawIcon(list imgui.DrawList, c icon.Cluster) {
 	}
 	fill, text := warningColor, "!"
 	switch {
-	case c.Icon.Kind == session.ZoneIcon:
+	case c.Icon.Kind == zones.ZoneIcon:
 		fill, text = goodColor, "Z"
 	case c.Icon.Priority >= icon.Error:
 		fill = errorColor

@@ -83,7 +83,7 @@ func (w *Window) pixelsPerUnit() float32 {
 // nothing can be closed and Run cannot return: it calls lost, which must end the program.
 func (w *Window) Run(ctx context.Context, s *session.Session, lost func(error)) error {
 	defer w.watchForLoss(lost)()
-	surface, err := newSurface(s.GPU, w.glfw)
+	surface, err := newSurface(s.Stage.GPU, w.glfw)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (w *Window) Run(ctx context.Context, s *session.Session, lost func(error)) 
 	}
 	defer panels.Close()
 	w.listen(panels)
-	s.GrowCrowds()
+	s.Crowds.GrowCrowds()
 	woken := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() { w.Wake(); close(woken) })
 	defer func() {
@@ -116,7 +116,7 @@ func (w *Window) Run(ctx context.Context, s *session.Session, lost func(error)) 
 		} else if err := w.frame(s, panels, surface, size, dt); err != nil {
 			return err
 		}
-		_, exporting := s.Exporting()
+		_, exporting := s.Export.Exporting()
 		switch {
 		case panels.Quit:
 		case exporting || shown && (panels.Busy() || surface.lost > 0):
