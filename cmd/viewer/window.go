@@ -26,6 +26,7 @@ func showWindow(command *cobra.Command, files []string, o *options) error {
 		s.Report(s.Loader.Watch())
 		if settings, err := os.UserConfigDir(); err == nil {
 			s.KeepRecovery(filepath.Join(settings, "sinew", "recovery"))
+			w.SizesFile = filepath.Join(settings, "sinew", "panels.json")
 		} else {
 			s.KeepRecovery(filepath.Join(os.TempDir(), fmt.Sprint("sinew-recovery-", os.Getuid())))
 		}

@@ -129,15 +129,15 @@ func (t *Timeline) currentMarks() *marks {
 	if clip != nil {
 		t.marks.times = keyTimes(clip.Tracks)
 		if t.marks.rate = guessRate(t.marks.times); joint >= 0 {
-			t.marks.times = keyTimes(t.Curves())
+			t.marks.times = keyTimes(t.Curves(clip))
 		}
 	}
 	return &t.marks
 }
 
-// Curves returns the clip's tracks of the selected joint, and of the morphs that it carries.
-func (t *Timeline) Curves() (tracks []skeleton.Track) {
-	clip, joint := t.Keys(), t.Selected()
+// Curves returns a clip's tracks of the selected joint, and of the morphs that it carries.
+func (t *Timeline) Curves(clip *skeleton.Clip) (tracks []skeleton.Track) {
+	joint := t.Selected()
 	if clip == nil {
 		return nil
 	}

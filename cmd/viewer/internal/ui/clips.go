@@ -26,12 +26,17 @@ func (u *UI) clipsPanel() {
 	rows(len(found), func(i int) {
 		name, origin := l.ClipNames[found[i]], l.Origins[found[i]]
 		detail, about := fmt.Sprintf("%.2f s", l.Model.Clips[found[i]].Duration), "From "
+		note := ""
 		if origin.Retargeted {
-			detail, about = "retargeted", "Retargeted from "
+			note, about = "retargeted, ", "Retargeted from "
 		}
 		if name == s.Compare {
-			detail = "second take"
+			note = "second take, "
 		}
+		if note != "" && textWidth(name+note+detail)+18 > imgui.ContentRegionAvail().X {
+			note = "» " // The name matters more.
+		}
+		detail = note + detail
 		if row(name, detail, name == s.Clip) {
 			s.Timeline.Play(name)
 		}

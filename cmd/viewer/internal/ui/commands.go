@@ -27,7 +27,7 @@ func (u *UI) commands() []command {
 	try := func(action func() error) func() { return func() { s.Report(action()) } }
 	view := func(name string) func() { return func() { s.View.SetView(name) } }
 	keys := func(chords ...string) []string { return chords }
-	drafting := s.Zones.Draft() != nil
+	drafting, timeless := s.Zones.Draft() != nil, s.Timeline.Length() == 0 || s.Graph != ""
 	return []command{
 		{menu: "File", name: "Open…", keys: keys("Ctrl+O"), run: u.askToOpen},
 		{menu: "File", name: "Open the built-in character", run: func() { s.Open([]string{modelfile.Demo}, true, nil) }},
@@ -59,6 +59,7 @@ func (u *UI) commands() []command {
 		u.overlayCommand(scene.Wireframe, "W", false),
 		u.overlayCommand(scene.Trails, "T", false),
 		u.overlayCommand(scene.Onion, "O", false),
+		{menu: "View", name: "Reset the panels' sizes", run: func() { u.sizes = sizes{}; u.keepSizes() }, disabled: u.sizes == sizes{}, apart: true},
 
 		{menu: "Play", name: "Play or pause", keys: keys("Space"), run: s.Timeline.TogglePause},
 		{menu: "Play", name: "In place", keys: keys("P"), run: func() { s.InPlace = !s.InPlace }, checked: s.InPlace, disabled: s.Library.Root < 0},
@@ -70,6 +71,13 @@ func (u *UI) commands() []command {
 		{menu: "Play", name: "Last frame", keys: keys("End"), run: func() { u.seekEnd(1) }},
 		{menu: "Play", name: "Next clip", keys: keys("Down"), run: func() { u.stepClip(1) }, apart: true},
 		{menu: "Play", name: "Previous clip", keys: keys("Up"), run: func() { u.stepClip(-1) }},
+
+		{menu: "Timeline", name: "Start the range here", keys: keys("["), run: func() { u.markRangeEnd(0) }, disabled: timeless},
+		{menu: "Timeline", name: "End the range here", keys: keys("]"), run: func() { u.markRangeEnd(1) }, disabled: timeless},
+		{menu: "Timeline", name: "Clear the range", run: func() { s.Range = [2]float64{} }, disabled: s.Range == [2]float64{}},
+		{menu: "Timeline", name: "Zoom in", keys: keys("+", "="), run: func() { u.zoomTimeline(2) }, disabled: timeless, apart: true},
+		{menu: "Timeline", name: "Zoom out", keys: keys("-"), run: func() { u.zoomTimeline(-2) }, disabled: timeless},
+		{menu: "Timeline", name: "Fit the range, or all", keys: keys("A"), run: u.fitTimeline, disabled: timeless},
 
 		{menu: "Help", name: "Keys", keys: keys("?", "F1"), run: func() { u.dialogs.help = true }},
 	}
@@ -120,7 +128,7 @@ func (u *UI) menuBar() {
 			if c.apart {
 				imgui.Separator()
 			}
-			if imgui.MenuItemV(c.name, append(c.keys, "")[0], c.checked, !c.disabled) {
+			if imgui.MenuItemV(c.name, keyCaption(append(c.keys, "")[0]), c.checked, !c.disabled) {
 				c.run()
 			}
 		}

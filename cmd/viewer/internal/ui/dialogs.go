@@ -80,7 +80,8 @@ func (u *UI) unsavedDialog() bool {
 
 var gestures = [][2]string{
 	{"Drag", "Orbit"}, {"Right drag", "Pan"}, {"Shift+drag", "Pan"}, {"Wheel", "Zoom"},
-	{"Click", "Pick a joint, a zone or an icon"}, {"Shift+drag", "On the timeline: set the loop range"},
+	{"Click", "Pick a joint, a zone or an icon"}, {"Shift+drag", "On the timeline: set the range"},
+	{"Wheel", "On the timeline: zoom"}, {"Right drag", "On the timeline: pan"},
 }
 
 func (u *UI) helpDialog() bool {
@@ -88,7 +89,7 @@ func (u *UI) helpDialog() bool {
 	var entries [][2]string
 	for _, c := range u.commands() {
 		if len(c.keys) > 0 {
-			entries = append(entries, [2]string{c.keys[0], c.name})
+			entries = append(entries, [2]string{keyCaption(c.keys[0]), c.name})
 		}
 	}
 	entries = append(entries, gestures...)

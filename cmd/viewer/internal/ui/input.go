@@ -1,13 +1,15 @@
 package ui
 
 import (
+	"runtime"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/inkyblackness/imgui-go/v4"
 )
 
-// An Event is a [Move], a [Button], a [Wheel], a [Key], a [Text], a [Drop] or a [Close].
+// An Event is a [Move], a [Button], a [Wheel], a [Swipe], a [Key], a [Text], a [Drop] or a [Close].
 type Event interface{ event() }
 
 // The events.
@@ -22,7 +24,9 @@ type (
 	}
 	// Wheel turns it away from the user by some notches.
 	Wheel float32
-	// Key presses, repeats or releases one: a capital letter, a digit or a name such as "Space".
+	// Swipe scrolls to the left by some notches.
+	Swipe float32
+	// Key presses, repeats or releases one: a capital letter, a digit or a name such as "Space". Symbols come as [Text].
 	Key struct {
 		Name string
 		Down bool
@@ -36,12 +40,16 @@ type (
 	Close struct{}
 )
 
-// Modifiers are the keys that are held. Ctrl is also a Mac's Command.
-type Modifiers struct{ Ctrl, Shift bool }
+// Modifiers are the keys that are held once an event has happened. Super is a Mac's Command, and Windows gives AltGr as Ctrl and Alt.
+type Modifiers struct{ Ctrl, Shift, Alt, Super bool }
+
+// onMac makes Command do what Ctrl does elsewhere. ImGui's text fields have the same rule built in.
+var onMac = runtime.GOOS == "darwin"
 
 func (Move) event()   {}
 func (Button) event() {}
 func (Wheel) event()  {}
+func (Swipe) event()  {}
 func (Key) event()    {}
 func (Text) event()   {}
 func (Drop) event()   {}
@@ -58,12 +66,13 @@ func (u *UI) Send(e Event) {
 
 // input is a queue, since ImGui sees only each frame's state and would miss a quick click.
 type input struct {
-	queue  []Event
-	frames int      // That ImGui still needs, to settle.
-	paused int      // Frames for which events wait.
-	others []Event  // Those that are not for ImGui.
-	held   []string // The arrows that are down,
-	shift  bool     // and whether Shift is.
+	queue     []Event
+	frames    int       // That ImGui still needs, to settle.
+	paused    int       // Frames for which events wait.
+	modifiers Modifiers // As ImGui has them.
+	others    []Event   // Those that are not for ImGui.
+	held      []string  // The arrows that are down,
+	shift     bool      // and whether Shift is.
 }
 
 // imguiKeys are those that its widgets use. Each has its index here as its code.
@@ -73,7 +82,7 @@ var imguiKeys = []string{
 	imgui.KeyA: "A", imgui.KeyC: "C", imgui.KeyV: "V", imgui.KeyX: "X", imgui.KeyY: "Y", imgui.KeyZ: "Z",
 }
 
-const ctrlCode, shiftCode = 100, 101
+const ctrlCode, shiftCode, altCode, superCode = 100, 101, 102, 103
 
 func mapKeys(io imgui.IO) {
 	for code := range imguiKeys {
@@ -89,24 +98,46 @@ func setKey(io imgui.IO, code int, down bool) {
 	}
 }
 
-func (m Modifiers) feed(io imgui.IO) {
+func (in *input) setModifiers(io imgui.IO, m Modifiers) {
+	in.modifiers = m
 	setKey(io, ctrlCode, m.Ctrl)
 	setKey(io, shiftCode, m.Shift)
+	setKey(io, altCode, m.Alt)
+	setKey(io, superCode, m.Super)
 	io.KeyCtrl(ctrlCode, ctrlCode)
 	io.KeyShift(shiftCode, shiftCode)
+	io.KeyAlt(altCode, altCode)
+	io.KeySuper(superCode, superCode)
 }
 
 // chord names a key as the list of keys does.
 func (k Key) chord() string {
 	var parts []string
-	if k.Ctrl {
+	if k.Ctrl || k.Super && onMac {
 		parts = append(parts, "Ctrl")
+	}
+	if k.Super && !onMac {
+		parts = append(parts, "Super")
+	}
+	if k.Alt {
+		parts = append(parts, "Alt")
 	}
 	if k.Shift {
 		parts = append(parts, "Shift")
 	}
 	return strings.Join(append(parts, k.Name), "+")
 }
+
+// keyCaption returns a chord as this system's keyboard has it.
+func keyCaption(chord string) string {
+	if onMac {
+		return strings.Replace(chord, "Ctrl", "Cmd", 1)
+	}
+	return chord
+}
+
+// commands reports whether the keys that are held make a letter a command, and not text.
+func (m Modifiers) commands() bool { return m.Ctrl && !m.Alt || m.Super }
 
 func (in *input) busy() bool { return len(in.queue) > 0 || in.frames > 0 }
 
@@ -133,13 +164,13 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 		key, isKey := in.queue[0].(Key)
 		code := slices.Index(imguiKeys, key.Name)
 		// A letter is text, but for the chords that edit text.
-		edits := isKey && key.Down && key.Name != "" && code >= 0 && (len(key.Name) > 1 || key.Ctrl)
-		if edits && typed || key.Down && wheeled {
+		edits := isKey && key.Down && key.Name != "" && code >= 0 && (len(key.Name) > 1 || key.commands())
+		if edits && typed || key.Down && wheeled || isKey && key.Modifiers != in.modifiers && (typed || wheeled) {
 			break // The key would act before what came first.
 		}
 		event := in.queue[0]
-		if button, _ := event.(Button); button.Down && moved {
-			break // Some widgets take a click only if the pointer was on them in the frame before.
+		if _, isButton := event.(Button); isButton && moved {
+			break // Some widgets take a click only if the pointer was on them in the frame before, and a drag ends where it last was.
 		}
 		in.queue, in.frames = in.queue[1:], 3
 		switch e := event.(type) {
@@ -149,23 +180,23 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 		case Wheel:
 			io.AddMouseWheelDelta(0, float32(e))
 			wheeled = true
+		case Swipe:
+			io.AddMouseWheelDelta(float32(e), 0)
+			wheeled = true
 		case Button:
-			e.feed(io)
+			in.setModifiers(io, e.Modifiers)
 			io.SetMouseButtonDown(e.Index, e.Down)
 			return chords
 		case Text:
 			io.AddInputCharacters(string(rune(e)))
-			if typed = true; e == '?' {
-				chords = append(chords, "?")
+			if typed = true; unicode.IsPunct(rune(e)) || unicode.IsSymbol(rune(e)) {
+				chords = append(chords, string(rune(e)))
 			}
 		case Key:
-			if !e.Down {
-				e.Modifiers = Modifiers{} // X11 reports a modifier as held in its own release.
-			}
-			if e.feed(io); edits {
+			if in.setModifiers(io, e.Modifiers); edits {
 				io.KeyPress(code)
 			}
-			if e.Down && e.Name != "" && (edits || e.Ctrl || !io.WantTextInput()) {
+			if e.Down && e.Name != "" && (edits || e.commands() || !io.WantTextInput()) {
 				return append(chords, e.chord())
 			}
 		default:

@@ -22,9 +22,7 @@ func (in *input) hold(key Key) (repeats bool) {
 	if isArrow && key.Down {
 		in.held = append(in.held, key.Name)
 	}
-	if in.shift = key.Shift; key.Name == "Shift" { // X11 reports a modifier as it was before its own event.
-		in.shift = key.Down
-	}
+	in.shift = key.Shift
 	return repeats
 }
 

@@ -18,7 +18,7 @@ func TestArrowsSteerAGraphThatMatchesMotion(t *testing.T) {
 	for _, want := range []struct {
 		key  Key
 		clip string
-	}{{Key{Name: "Right", Down: true}, "walk"}, {Key{Name: "Shift", Down: true}, "run"}, {Key{Name: "Right"}, "idle"}} {
+	}{{Key{Name: "Right", Down: true}, "walk"}, {Key{Down: true, Modifiers: Modifiers{Shift: true}}, "run"}, {Key{Name: "Right"}, "idle"}} {
 		u.send(want.key)
 		for range 20 {
 			u.s.Update(0.02)

@@ -95,34 +95,10 @@ func (u *UI) targets() {
 	tip("The selected joint and its parent turn to a point that you drag.")
 	for i := 0; i < len(s.Targets); i++ {
 		imgui.PushIDInt(i)
-		label(s.Targets[i].Joint)
-		imgui.SetNextItemWidth(-32)
-		imgui.SliderFloatV("", &s.Targets[i].Weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp)
+		namedSlider(s.Targets[i].Joint, &s.Targets[i].Weight, 0, 1, 1, 32)
 		if imgui.SameLine(); imgui.Button("×") {
 			s.Targets = slices.Delete(s.Targets, i, i+1)
 		}
 		imgui.PopID()
-	}
-}
-
-func (u *UI) morphs() {
-	s := u.s
-	var names []string
-	for _, morph := range s.Library.Model.Skeleton.Morphs {
-		if !slices.Contains(names, morph.Name) {
-			names = append(names, morph.Name)
-		}
-	}
-	if len(names) == 0 {
-		return
-	}
-	u.heading("Morphs")
-	rows(len(names), func(i int) {
-		if weight := s.Morphs[names[i]]; slider(cmp.Or(names[i], "Unnamed"), &weight, -1, 1, "%+.2f") {
-			s.Morphs[names[i]] = weight
-		}
-	})
-	if len(s.Morphs) > 0 && imgui.Button("Reset all morphs") {
-		clear(s.Morphs)
 	}
 }

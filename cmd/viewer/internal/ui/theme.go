@@ -23,6 +23,15 @@ var (
 	goodColor       = color.NRGBA{96, 214, 168, 255}
 )
 
+// seriesColor returns one of a few colours that are told apart on a dark ground.
+func seriesColor(index int) color.NRGBA {
+	colors := [...]color.NRGBA{
+		{104, 166, 250, 255}, {244, 164, 84, 255}, {110, 204, 140, 255}, {226, 120, 170, 255},
+		{168, 142, 244, 255}, {222, 206, 96, 255}, {88, 202, 214, 255}, {238, 118, 106, 255},
+	}
+	return colors[index%len(colors)]
+}
+
 func faded(c color.NRGBA, opacity float32) color.NRGBA {
 	c.A = uint8(float32(c.A) * opacity)
 	return c

@@ -2,36 +2,30 @@ package ui
 
 import (
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/inkyblackness/imgui-go/v4"
 )
 
-// A ruler maps the timeline's seconds across an area.
-type ruler struct {
-	from, to imgui.Vec2
-	length   float64
-}
-
-// The heights within a ruler at which its parts end: numbers, then marks. Curves take the rest.
-const numbersEnd, marksEnd = 20, 40
-
-func (r ruler) x(seconds float64) float32 {
-	return r.from.X + (r.to.X-r.from.X)*float32(seconds/r.length)
-}
-
-func (r ruler) seconds(x float32) float64 {
-	return r.length * float64(min(max((x-r.from.X)/(r.to.X-r.from.X), 0), 1))
+// timelineState is what the timeline remembers.
+type timelineState struct {
+	zoom    zoom
+	clip    string  // That the zoom is for.
+	time    float64 // The playhead's, in the last frame.
+	ranging bool    // The drag sets the range,
+	anchor  float64 // from this time.
+	grabbed float32 // How far from its middle the scroll bar is held.
 }
 
 func (u *UI) timeline() {
 	s := u.s
 	beginPanel("timeline", u.layout.Timeline, 0)
 	defer imgui.End()
-	list := imgui.WindowDrawList()
-	r := ruler{point(u.layout.Ruler.Min), point(u.layout.Ruler.Max), s.Timeline.Length()}
 	u.transport()
-	list.AddRectFilledV(r.from.Minus(xy(padding, 0)), r.to.Plus(xy(padding, 0)), packed(wellColor), 5, 0)
+	u.followPlayhead()
+	list, r := imgui.WindowDrawList(), u.ruler()
+	from, to := r.from.Minus(xy(padding, 0)), r.to.Plus(xy(padding, 0))
+	list.AddRectFilledV(from, to, packed(wellColor), 5, 0)
 	if r.length == 0 || s.Graph != "" {
 		text := "Nothing moves, so there is no timeline."
 		if s.Graph != "" {
@@ -41,58 +35,109 @@ func (u *UI) timeline() {
 		return
 	}
 
-	imgui.SetCursorScreenPos(r.from.Minus(xy(padding, 0)))
-	imgui.InvisibleButton("ruler", r.to.Minus(r.from).Plus(xy(2*padding, 0)))
-	hovered := imgui.IsItemHovered()
+	u.scrollBar(r)
+	list.PushClipRect(from, to)
+	defer list.PopClipRect()
 	imgui.PushFont(u.fonts.small)
 	u.drawFrames(list, r)
 	u.drawRange(list, r)
 	u.drawCurves(list, r)
 	u.drawPlayhead(list, r)
 	imgui.PopFont()
-	if onFinding := u.drawMarks(list, r, hovered); imgui.IsItemActivated() {
-		u.panels.scrubbing = !onFinding
-	}
-	if u.panels.scrubbing && (imgui.IsItemActive() || imgui.IsItemDeactivated()) {
+	u.drawMarks(list, r)
+	u.rangeGrips(r)
+
+	// The ground comes last, so that all that lies on it takes the pointer first.
+	imgui.SetCursorScreenPos(from)
+	imgui.InvisibleButtonV("ruler", to.Minus(from), anyButton)
+	switch {
+	case !imgui.IsItemActive():
+	case imgui.IsMouseDown(0) && !imgui.CurrentIO().KeyAltPressed():
 		u.scrub(r)
+	case !imgui.IsItemActivated():
+		u.panels.timeline.zoom = r.panned(-imgui.CurrentIO().MouseDelta().X)
 	}
+	u.wheelOnRuler(r)
 }
 
 func (u *UI) scrub(r ruler) {
-	s, x := u.s, imgui.MousePos().X
+	t, at := &u.panels.timeline, u.dragTo(r)
 	if imgui.IsItemActivated() {
-		u.panels.anchor, u.panels.ranging = x, imgui.CurrentIO().KeyShiftPressed()
+		t.anchor, t.ranging = at, imgui.CurrentIO().KeyShiftPressed()
 	}
-	if !u.panels.ranging {
-		s.Timeline.Seek(r.seconds(x))
+	if t.ranging {
+		u.setRange(min(at, t.anchor), max(at, t.anchor))
+	} else {
+		u.s.Timeline.Seek(at)
+	}
+}
+
+// setRange sets the part that plays. With nothing between its ends, all does.
+func (u *UI) setRange(from, to float64) {
+	if u.s.Range = [2]float64{from, to}; from >= to {
+		u.s.Range = [2]float64{}
+	}
+}
+
+// moveRangeEnd puts the range's start (0) or its end (1) at the frame that is nearest a time, but not past the other.
+func (u *UI) moveRangeEnd(end int, seconds float64) {
+	s := u.s
+	from, to := s.Timeline.Span()
+	if frame := s.Timeline.FrameAt(seconds); end == 0 {
+		from = float64(max(min(frame, s.Timeline.FrameAt(to)-1), 0)) / s.Timeline.Rate()
+	} else {
+		to = min(float64(max(frame, s.Timeline.FrameAt(from)+1))/s.Timeline.Rate(), s.Timeline.Length())
+	}
+	u.setRange(from, to)
+}
+
+// markRangeEnd puts an end of the range at the playhead. If that passes the other end, the other gives way.
+func (u *UI) markRangeEnd(end int) {
+	if from, to := u.s.Timeline.Span(); end == 0 && u.s.Time >= to || end == 1 && u.s.Time <= from {
+		u.s.Range = [2]float64{}
+	}
+	u.moveRangeEnd(end, u.s.Time)
+}
+
+// rangeGrips are the range's ends. Dragging one shows the pose there.
+func (u *UI) rangeGrips(r ruler) {
+	if u.s.Range == [2]float64{} {
 		return
 	}
-	snapped := func(x float32) float64 { return float64(s.Timeline.FrameAt(r.seconds(x))) / s.Timeline.Rate() }
-	if s.Range = [2]float64{snapped(min(x, u.panels.anchor)), snapped(max(x, u.panels.anchor))}; s.Range[0] == s.Range[1] {
-		s.Range = [2]float64{}
+	from, to := u.s.Timeline.Span()
+	for end, seconds := range []float64{from, to} {
+		if at, dragged := u.grip(r, fmt.Sprint("range", end), seconds, 0, numbersEnd); dragged {
+			u.moveRangeEnd(end, at)
+			u.s.Timeline.Seek(u.s.Range[end])
+		}
 	}
 }
 
 // drawFrames numbers as many frames as there is room for.
 func (u *UI) drawFrames(list imgui.DrawList, r ruler) {
-	rate := u.s.Timeline.Rate()
-	perFrame := float64(r.x(1/rate) - r.from.X)
-	every, playhead := 1.0, r.x(u.s.Time)
-	for i := 0; every*perFrame < 92 && every < 1e12; i++ {
-		every *= []float64{2, 2.5, 2}[i%3]
+	perFrame := 1 / r.rate / r.perPoint()
+	every, playhead := 1, r.x(u.s.Time)
+	for i := 0; float64(every)*perFrame < 92 && every < 1e8; i++ {
+		every = every * []int{4, 5, 4}[i%3] / 2
 	}
-	for frame := 0.0; frame <= r.length*rate+0.01; frame += max(every/5, 1) {
-		x := r.x(frame / rate)
-		if math.Mod(frame, every) != 0 {
+	tick := max(every/5, 1)
+	if perFrame >= 6 {
+		tick = 1
+	}
+	for frame := int(r.start*r.rate) / every * every; float64(frame) <= r.end*r.rate+0.01; frame += tick {
+		seconds := float64(frame) / r.rate
+		x := r.x(seconds)
+		if frame%every != 0 {
 			list.AddLine(xy(x, r.from.Y+numbersEnd-4), xy(x, r.from.Y+numbersEnd), packed(hoverColor))
 			continue
 		}
 		list.AddLine(xy(x, r.from.Y+4), xy(x, r.to.Y-4), packed(controlColor))
-		number := fmt.Sprint(int(frame))
-		covered := u.s.Paused && playhead > x-12 && playhead < x+textWidth(number)+16 // While playing, hiding it would flicker.
-		if x+75 < r.to.X && !covered {
+		number, clock := fmt.Sprint(frame), fmt.Sprintf("%.2f s", seconds)
+		end := x + 11 + textWidth(number) + textWidth(clock)
+		covered := u.s.Paused && playhead > x-12 && playhead < end+12 // While playing, hiding it would flicker.
+		if x >= r.from.X-padding && end < r.to.X+padding && !covered {
 			list.AddText(xy(x+5, r.from.Y+3), packed(textColor), number)
-			list.AddText(xy(x+11+textWidth(number), r.from.Y+3), packed(faded(dimColor, 0.8)), fmt.Sprintf("%.2f s", frame/rate))
+			list.AddText(xy(x+11+textWidth(number), r.from.Y+3), packed(faded(dimColor, 0.8)), clock)
 		}
 	}
 }
@@ -102,6 +147,9 @@ func (u *UI) drawRange(list imgui.DrawList, r ruler) {
 	if from, to := u.s.Timeline.Span(); from > 0 || to < r.length {
 		list.AddRectFilled(xy(r.x(from), r.from.Y), xy(r.x(to), r.to.Y), packed(faded(accentColor, 0.16)))
 		list.AddRectFilled(xy(r.x(from), r.from.Y), xy(r.x(to), r.from.Y+2), packed(accentTextColor))
+		for _, x := range []float32{r.x(from) - 2, r.x(to) + 2} {
+			list.AddRectFilledV(xy(x-2, r.from.Y), xy(x+2, r.from.Y+numbersEnd), packed(accentTextColor), 2, 0)
+		}
 	}
 	if fade := u.s.Fade; u.s.Library.Clip(fade.To) >= 0 {
 		start, end, top, bottom := r.x(float64(fade.Start)), r.x(float64(fade.Start+fade.Duration)), r.from.Y+numbersEnd+2, r.from.Y+marksEnd
@@ -119,37 +167,50 @@ func (u *UI) drawPlayhead(list imgui.DrawList, r ruler) {
 	list.AddText(xy(x-half+6, r.from.Y+3), packed(wellColor), number)
 }
 
-// drawMarks draws keys, events and findings, and reports whether the pointer is on a finding.
-func (u *UI) drawMarks(list imgui.DrawList, r ruler, hovered bool) (onFinding bool) {
-	s, y := u.s, r.from.Y+(numbersEnd+marksEnd)/2+1
-	last := float32(math.Inf(-1))
-	for _, time := range s.Timeline.KeyTimes() {
-		if x := r.x(float64(time)); x-last >= 7 {
-			list.AddCircleFilledV(xy(x, y), 3, packed(dimColor), 4)
-			last = x
+// drawKeys draws a diamond for each key, and joins those that are too close to tell apart into a band.
+func drawKeys(list imgui.DrawList, r ruler, times []float32, y float32) {
+	x := func(i int) float32 { return r.x(float64(times[i])) }
+	first, _ := slices.BinarySearch(times, float32(r.seconds(0)))
+	for ; first < len(times) && x(first) < r.to.X+padding; first++ {
+		last := first
+		for last+1 < len(times) && x(last+1)-x(last) < 6 && x(last) < r.to.X+padding {
+			last++
 		}
+		list.AddCircleFilledV(xy(x(first), y), 3, packed(dimColor), 4)
+		if last > first {
+			list.AddRectFilled(xy(x(first), y-1.5), xy(x(last), y+1.5), packed(faded(dimColor, 0.6)))
+			list.AddCircleFilledV(xy(x(last), y), 3, packed(dimColor), 4)
+		}
+		first = last
 	}
-	pointed := func(x float32) bool { return hovered && distance(xy(x, y), imgui.MousePos()) < 8 }
+}
+
+// drawMarks draws keys, events and findings.
+func (u *UI) drawMarks(list imgui.DrawList, r ruler) {
+	s, y := u.s, r.from.Y+(numbersEnd+marksEnd)/2+1
+	drawKeys(list, r, s.Timeline.KeyTimes(), y)
 	if clip := s.Timeline.Keys(); clip != nil {
 		for _, event := range clip.Events {
 			x := r.x(event.Time)
 			list.AddTriangleFilled(xy(x-6, y-6), xy(x+6, y-6), xy(x, y+6), packed(goodColor))
-			if pointed(x) {
+			if imgui.IsWindowHovered() && distance(xy(x, y), imgui.MousePos()) < 8 {
 				showTip(fmt.Sprintf("Event %s at %.3f s", event.Name, event.Time))
 			}
 		}
 	}
-	for _, f := range s.Checks.Findings {
-		if f.Clip < 0 || !s.Checks.Concerns(f) {
+	pointed := false
+	for i, f := range s.Checks.Findings {
+		if f.Clip < 0 || !s.Checks.Concerns(f) || !r.shows(f.Time) {
 			continue
 		}
 		x := r.x(f.Time)
 		list.AddCircleFilled(xy(x, y), 7, packed(wellColor))
 		list.AddCircleFilled(xy(x, y), 5.5, packed(severityColor(f)))
-		if !onFinding && pointed(x) {
+		imgui.SetCursorScreenPos(xy(x-7, y-7))
+		imgui.InvisibleButtonV(fmt.Sprint("finding", i), xy(14, 14), anyButton)
+		if !pointed && imgui.IsItemHovered() {
 			u.findingActions(f)
-			onFinding = true
+			pointed = true
 		}
 	}
-	return onFinding
 }

@@ -64,18 +64,44 @@ func (u *UI) transport() {
 	if tip("Drag, or double-click to type. Right-click for 1."); imgui.IsItemHovered() && imgui.IsMouseClicked(1) {
 		s.Speed = 1
 	}
-	if s.Graph != "" {
+	if s.Graph != "" || s.Timeline.Length() == 0 {
 		return
 	}
+	last := s.Timeline.FrameAt(s.Timeline.Length())
 	imgui.SameLineV(0, 14)
-	imgui.Text(fmt.Sprintf("Frame %d of %d", s.Timeline.FrameAt(s.Time), s.Timeline.FrameAt(s.Timeline.Length())))
-	imgui.SameLineV(500, 0)
-	dim(fmt.Sprintf("%.3f of %.3f s at %g fps", s.Time, s.Timeline.Length(), s.Timeline.Rate()))
-	if from, to := s.Timeline.Span(); s.Range != [2]float64{} {
-		imgui.SameLineV(0, 14)
-		if imgui.Button(fmt.Sprintf("Range %d to %d  ×###range", s.Timeline.FrameAt(from), s.Timeline.FrameAt(to))) {
-			s.Range = [2]float64{}
+	if frame, changed := frameField("Frame", s.Timeline.FrameAt(s.Time), last); changed {
+		s.Timeline.Seek(float64(frame) / s.Timeline.Rate())
+	}
+	imgui.SameLine()
+	caption(fmt.Sprint("of ", last))
+	from, to := s.Timeline.Span()
+	for end, seconds := range []float64{from, to} {
+		imgui.SameLineV(0, []float32{14, 7}[end])
+		if frame, changed := frameField([]string{"Range", "to"}[end], s.Timeline.FrameAt(seconds), last); changed {
+			u.moveRangeEnd(end, float64(frame)/s.Timeline.Rate())
 		}
 	}
+	if s.Range != [2]float64{} {
+		if imgui.SameLineV(0, 2); imgui.Button("×") {
+			s.Range = [2]float64{}
+		}
+		tip("Play the whole clip.")
+	}
+	clock := fmt.Sprintf("%.3f of %.3f s at %g fps", s.Time, s.Timeline.Length(), s.Timeline.Rate())
+	if imgui.ItemRectMax().X+textWidth(clock)+28 < imgui.WindowContentRegionMax().X-u.curveButtonsWidth() {
+		imgui.SameLineV(0, 14)
+		caption(clock)
+	}
 	u.curveButtons()
+}
+
+// frameField is a frame's number, to drag or to type.
+func frameField(name string, frame, last int) (to int, changed bool) {
+	caption(name)
+	imgui.SameLine()
+	imgui.SetNextItemWidth(max(textWidth(fmt.Sprint(last))+20, 44))
+	value := int32(frame)
+	changed = imgui.DragIntV("##"+name, &value, 0.25, 0, int32(last), "%d", imgui.SliderFlagsAlwaysClamp)
+	tip("Drag, or double-click to type.")
+	return int(value), changed
 }

@@ -26,6 +26,9 @@ type UI struct {
 	fonts     fonts
 	scale     float32
 	layout    Layout
+	sizes     sizes
+	sizesFile string  // Where they are kept, if anywhere.
+	step      float64 // This frame's seconds, whether or not anything plays.
 
 	input   input
 	picker  picker
@@ -41,35 +44,13 @@ type panels struct {
 	shownClip, shownJoint                string // The lists scroll when these fall behind the scene's.
 	show                                 string // A tab to bring forward.
 	drafting                             bool
-	curve                                skeleton.Channel
-	scrubbing, ranging                   bool    // What a drag on the timeline does,
-	anchor                               float32 // and where it began.
-	crowd                                int32   // What the slider is at while it is held, or 0.
-	holding                              bool    // The left button went down in the viewport, and not on an icon.
-	offered                              bool    // The offer to recover zones has been seen: a click or Escape followed it.
-}
-
-// A Layout says where the parts of the window are, in points.
-type Layout struct{ Left, Right, Toolbar, Viewport, Timeline, Ruler image.Rectangle }
-
-const (
-	menuHeight    = 27
-	toolbarHeight = 39
-	padding       = 10
-)
-
-// NewLayout divides a window.
-func NewLayout(size image.Point) Layout {
-	left, right := min(256, size.X*26/100), size.X-min(300, size.X*31/100)
-	bottom := max(size.Y-min(190, size.Y*27/100), menuHeight+toolbarHeight+1)
-	return Layout{
-		Left:     image.Rect(0, menuHeight, left, bottom),
-		Right:    image.Rect(right, menuHeight, size.X, bottom),
-		Toolbar:  image.Rect(left, menuHeight, right, menuHeight+toolbarHeight),
-		Viewport: image.Rect(left, menuHeight+toolbarHeight, right, bottom),
-		Timeline: image.Rect(0, bottom, size.X, size.Y),
-		Ruler:    image.Rect(2*padding, bottom+44, max(size.X-2*padding, 2*padding+1), max(size.Y-padding, bottom+45)),
-	}
+	timeline                             timelineState
+	curves                               curvesState
+	morphSearch, expressionSearch        string
+	closedJoints                         []string
+	crowd                                int32 // What the slider is at while it is held, or 0.
+	holding                              bool  // The left button went down in the viewport, and not on an icon.
+	offered                              bool  // The offer to recover zones has been seen: a click or Escape followed it.
 }
 
 // New returns a UI, which the caller must close before the session.
@@ -78,7 +59,7 @@ func New(s *session.Session, clipboard imgui.Clipboard) (*UI, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &UI{s: s, clipboard: clipboard, painter: p, panels: panels{curve: skeleton.Rotation}}, nil
+	return &UI{s: s, clipboard: clipboard, painter: p, panels: panels{curves: curvesState{channel: skeleton.Rotation}}}, nil
 }
 
 // Close releases everything.
@@ -112,6 +93,19 @@ func (u *UI) Busy() bool { return u.s.Busy() || u.input.busy() }
 // Typing reports whether a text field has the keyboard, whose caret needs a frame now and then.
 func (u *UI) Typing() bool { return u.context != nil && imgui.CurrentIO().WantTextInput() }
 
+// A Cursor is a shape of the pointer.
+type Cursor = imgui.MouseCursorID
+
+// The shapes, other than the arrow.
+const (
+	Caret     = imgui.MouseCursorTextInput
+	Across    = imgui.MouseCursorResizeEW
+	UpAndDown = imgui.MouseCursorResizeNS
+)
+
+// Cursor returns the shape that suits the last Update.
+func (u *UI) Cursor() Cursor { return imgui.MouseCursor() }
+
 // Update takes input, lays out the panels, moves the session on by dt seconds, and draws the
 // viewport if it changed. The size is in pixels, of which there are scale to a point.
 func (u *UI) Update(size image.Point, scale float32, dt float64) error {
@@ -121,13 +115,14 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 		}
 	}
 	points := imgui.Vec2{X: float32(size.X) / scale, Y: float32(size.Y) / scale}
-	u.layout = NewLayout(image.Pt(int(points.X+0.99), int(points.Y+0.99)))
+	u.layout = u.sizes.layout(image.Pt(int(points.X+0.99), int(points.Y+0.99)), u.s.Graph != "")
 	view := u.layout.Viewport.Size()
 	u.s.Size, u.s.PixelScale = mgl32.Vec2{float32(max(view.X, 1)), float32(max(view.Y, 1))}, scale
 
 	io := imgui.CurrentIO()
 	io.SetDisplaySize(points)
 	io.SetDeltaTime(float32(max(dt, 1e-4)))
+	u.step = min(dt, 0.1)
 	if !u.s.Busy() {
 		dt = 0 // What starts to move in this frame has not been moving through the wait before it.
 	}
@@ -140,6 +135,7 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 	u.sidebars()
 	u.timeline()
 	u.viewportInput()
+	u.splitters()
 	u.showDialogs()
 
 	start := time.Now()

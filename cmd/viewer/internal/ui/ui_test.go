@@ -77,7 +77,8 @@ func (u *user) click(at image.Point) {
 
 func (u *user) key(chord string) {
 	parts := strings.Split(chord, "+")
-	u.send(Key{parts[len(parts)-1], true, Modifiers{slices.Contains(parts, "Ctrl"), slices.Contains(parts, "Shift")}}, Key{})
+	held := func(name string) bool { return slices.Contains(parts, name) }
+	u.send(Key{parts[len(parts)-1], true, Modifiers{held("Ctrl"), held("Shift"), held("Alt"), held("Super")}}, Key{})
 }
 
 func (u *user) write(text string) {

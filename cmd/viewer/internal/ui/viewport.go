@@ -25,7 +25,7 @@ func (u *UI) viewportInput() {
 	beginPanel("viewport", area, imgui.WindowFlagsNoBackground)
 	defer imgui.End()
 	imgui.SetCursorScreenPos(point(area.Min))
-	imgui.InvisibleButtonV("scene", xy(s.Size.Elem()), imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)
+	imgui.InvisibleButtonV("scene", xy(s.Size.Elem()), anyButton)
 	mouse := imgui.MousePos().Minus(point(area.Min))
 	at, moved := mgl32.Vec2{mouse.X, mouse.Y}, io.MouseDelta()
 

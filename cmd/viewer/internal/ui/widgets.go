@@ -13,6 +13,8 @@ import (
 
 // ImGui reads "##" in a label as markup, so names from files are drawn as text and never made labels.
 
+const anyButton = imgui.ButtonFlagsMouseButtonLeft | imgui.ButtonFlagsMouseButtonRight | imgui.ButtonFlagsMouseButtonMiddle
+
 func point(p image.Point) imgui.Vec2 { return imgui.Vec2{X: float32(p.X), Y: float32(p.Y)} }
 
 func xy(x, y float32) imgui.Vec2 { return imgui.Vec2{X: x, Y: y} }
@@ -37,6 +39,13 @@ func colored(c color.NRGBA, text string) {
 
 func dim(text string) { colored(dimColor, text) }
 
+// caption is dim text that does not wrap.
+func caption(text string) {
+	imgui.PushStyleColor(imgui.StyleColorText, vector(dimColor))
+	imgui.Text(text)
+	imgui.PopStyleColor()
+}
+
 func (u *UI) title(text string) {
 	imgui.PushFont(u.fonts.heading)
 	colored(textColor, text)
@@ -50,6 +59,18 @@ func (u *UI) heading(text string) {
 		imgui.Separator()
 	}
 	u.title(text)
+}
+
+// headingButton is a small button at the right of the heading that was just made.
+func headingButton(label string) bool {
+	imgui.SameLineV(imgui.WindowContentRegionMax().X-buttonWidth(label), 0)
+	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, xy(imgui.CurrentStyle().FramePadding().X, 0))
+	defer imgui.PopStyleVar()
+	return imgui.Button(label)
+}
+
+func buttonWidth(label string) float32 {
+	return textWidth(label) + 2*imgui.CurrentStyle().FramePadding().X
 }
 
 func tip(text string) {
@@ -82,9 +103,7 @@ func toggle(label string, on bool) bool {
 func label(text string) {
 	const width = 78
 	imgui.AlignTextToFramePadding()
-	imgui.PushStyleColor(imgui.StyleColorText, vector(dimColor))
-	imgui.Text(shortened(text, width-4))
-	imgui.PopStyleColor()
+	caption(shortened(text, width-4))
 	if textWidth(text) > width-4 {
 		tip(text)
 	}
@@ -100,11 +119,16 @@ func counted(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
-// shortened drops the middle of a text that is too wide. Names differ most at
-// their ends, as in "mixamorig:LeftHand", and some at their starts, as in "2H_Attack".
+// shortened makes a text fit. It drops a namespace, as in "mixamorig:LeftHand" or "Armature|Walk", and
+// then the middle: names differ most at their ends, and some at their starts, as in "2H_Attack".
 func shortened(text string, width float32) string {
 	if textWidth(text) <= width {
 		return text
+	}
+	if at := strings.LastIndexAny(text, ":|"); at >= 0 && at < len(text)-1 && !strings.Contains(text[:at], " ") {
+		if text = text[at+1:]; textWidth("…"+text) <= width {
+			return "…" + text
+		}
 	}
 	letters := []rune(text)
 	keeping := func(count int) string {
@@ -120,6 +144,48 @@ func slider(name string, value *float32, low, high float32, format string) bool 
 	return imgui.SliderFloatV("", value, low, high, format, imgui.SliderFlagsAlwaysClamp)
 }
 
+// namedSlider is a bar with a name from a file on it, which so has the whole line but for a margin. A right click gives the usual value.
+func namedSlider(name string, value *float32, low, high, usual, margin float32) bool {
+	return namedField(name, margin, func(list imgui.DrawList, from, to imgui.Vec2) (string, bool) {
+		x := func(v float32) float32 { return from.X + (to.X-from.X)*(min(max(v, low), high)-low)/(high-low) }
+		if *value != 0 {
+			list.AddRectFilledV(xy(min(x(0), x(*value)), from.Y), xy(max(x(0), x(*value)), to.Y), packed(faded(accentColor, 0.6)), 3, 0)
+		}
+		changed := imgui.SliderFloatV("", value, low, high, "##%.2f", imgui.SliderFlagsAlwaysClamp)
+		if imgui.IsItemHovered() && imgui.IsMouseClicked(1) {
+			*value, changed = usual, true
+		}
+		return fmt.Sprintf("%.2f", rounded(*value, 2)), changed
+	})
+}
+
+// namedField draws a name and a value over a widget that shows neither, and has no ground of its own.
+func namedField(name string, margin float32, widget func(list imgui.DrawList, from, to imgui.Vec2) (value string, changed bool)) bool {
+	imgui.PushID(name)
+	defer imgui.PopID()
+	list, from, width := imgui.WindowDrawList(), imgui.CursorScreenPos(), max(imgui.ContentRegionAvail().X-margin, 1)
+	to, inset := from.Plus(xy(width, imgui.FrameHeight())), imgui.CurrentStyle().FramePadding()
+	list.AddRectFilledV(from, to, packed(wellColor), 4, 0)
+	for _, part := range []imgui.StyleColorID{imgui.StyleColorFrameBg, imgui.StyleColorSliderGrab, imgui.StyleColorSliderGrabActive} {
+		imgui.PushStyleColor(part, imgui.Vec4{})
+	}
+	imgui.PushStyleColor(imgui.StyleColorFrameBgHovered, vector(faded(textColor, 0.06)))
+	imgui.PushStyleColor(imgui.StyleColorFrameBgActive, vector(faded(textColor, 0.06)))
+	imgui.SetNextItemWidth(width)
+	value, changed := widget(list, from, to)
+	imgui.PopStyleColorV(5)
+	if imgui.IsItemActive() && imgui.CurrentIO().WantTextInput() {
+		return changed
+	}
+	shown := shortened(name, width-textWidth(value)-3*inset.X)
+	if shown != name {
+		tip(name)
+	}
+	list.AddText(from.Plus(inset), packed(textColor), shown)
+	list.AddText(xy(to.X-inset.X-textWidth(value), from.Y+inset.Y), packed(faded(textColor, 0.7)), value)
+	return changed
+}
+
 // checkbox takes a name from a file.
 func checkbox(name string, on *bool) bool {
 	imgui.PushID(name)
@@ -128,8 +194,15 @@ func checkbox(name string, on *bool) bool {
 	defer imgui.PopStyleVar()
 	changed := imgui.Checkbox("", on)
 	imgui.SameLine()
-	if imgui.Text(name); imgui.IsItemClicked() {
+	shown := name
+	if !imgui.IsPopupOpenV("", imgui.PopupFlagsAnyPopup) { // A popup grows to fit.
+		shown = shortened(name, imgui.ContentRegionAvail().X)
+	}
+	if imgui.Text(shown); imgui.IsItemClicked() {
 		*on, changed = !*on, true
+	}
+	if shown != name {
+		tip(name)
 	}
 	return changed
 }

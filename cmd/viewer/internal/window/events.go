@@ -1,6 +1,7 @@
 package window
 
 import (
+	"math"
 	"strings"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -12,10 +13,15 @@ var keyNames = map[glfw.Key]string{
 	glfw.KeySpace: "Space", glfw.KeyTab: "Tab", glfw.KeyEnter: "Enter", glfw.KeyKPEnter: "Enter", glfw.KeyEscape: "Escape",
 	glfw.KeyLeft: "Left", glfw.KeyRight: "Right", glfw.KeyUp: "Up", glfw.KeyDown: "Down", glfw.KeyHome: "Home", glfw.KeyEnd: "End",
 	glfw.KeyDelete: "Delete", glfw.KeyBackspace: "Backspace", glfw.KeyF1: "F1", glfw.KeyF12: "F12",
-	glfw.KeyLeftShift: "Shift", glfw.KeyRightShift: "Shift",
+}
+
+var modifierKeys = map[glfw.Key]glfw.ModifierKey{
+	glfw.KeyLeftShift: glfw.ModShift, glfw.KeyRightShift: glfw.ModShift, glfw.KeyLeftControl: glfw.ModControl, glfw.KeyRightControl: glfw.ModControl,
+	glfw.KeyLeftAlt: glfw.ModAlt, glfw.KeyRightAlt: glfw.ModAlt, glfw.KeyLeftSuper: glfw.ModSuper, glfw.KeyRightSuper: glfw.ModSuper,
 }
 
 // keyName goes by a letter's mark, so that Ctrl+Z is right on any Latin layout, and otherwise by its place.
+// Symbols have no name, since each layout has them elsewhere.
 func keyName(key glfw.Key) string {
 	if name, named := keyNames[key]; named {
 		return name
@@ -24,13 +30,15 @@ func keyName(key glfw.Key) string {
 		if mark := strings.ToUpper(glfw.GetKeyName(key, 0)); len(mark) == 1 && mark[0] >= 'A' && mark[0] <= 'Z' {
 			return mark
 		}
-		return string(rune(key))
+		if key >= glfw.Key0 && key <= glfw.Key9 || key >= glfw.KeyA && key <= glfw.KeyZ {
+			return string(rune(key))
+		}
 	}
 	return ""
 }
 
 func modifiers(held glfw.ModifierKey) ui.Modifiers {
-	return ui.Modifiers{Ctrl: held&(glfw.ModControl|glfw.ModSuper) != 0, Shift: held&glfw.ModShift != 0}
+	return ui.Modifiers{Ctrl: held&glfw.ModControl != 0, Shift: held&glfw.ModShift != 0, Alt: held&glfw.ModAlt != 0, Super: held&glfw.ModSuper != 0}
 }
 
 // listen sends the window's events to the panels.
@@ -45,9 +53,18 @@ func (w *Window) listen(panels *ui.UI) {
 		}
 	})
 	w.glfw.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, held glfw.ModifierKey) {
+		if held |= modifierKeys[key]; action == glfw.Release { // X11 gives a modifier as it was before its own event.
+			held &^= modifierKeys[key]
+		}
 		panels.Send(ui.Key{Name: keyName(key), Down: action != glfw.Release, Modifiers: modifiers(held)})
 	})
-	w.glfw.SetScrollCallback(func(_ *glfw.Window, _, notches float64) { panels.Send(ui.Wheel(notches)) })
+	w.glfw.SetScrollCallback(func(_ *glfw.Window, sideways, notches float64) {
+		if math.Abs(sideways) > math.Abs(notches) { // A touchpad gives a little of both.
+			panels.Send(ui.Swipe(sideways))
+		} else {
+			panels.Send(ui.Wheel(notches))
+		}
+	})
 	w.glfw.SetCharCallback(func(_ *glfw.Window, typed rune) { panels.Send(ui.Text(typed)) })
 	w.glfw.SetDropCallback(func(_ *glfw.Window, paths []string) { panels.Send(ui.Drop(paths)) })
 	w.glfw.SetCloseCallback(func(*glfw.Window) {

@@ -22,9 +22,14 @@ var ErrNoDisplay = errors.New("there is no display to open a window on")
 
 // A Window shows a session. Make and use it on the main thread.
 type Window struct {
-	glfw  *glfw.Window
-	scale float32 // Pixels to a point, or 0 to follow the screen.
-	title string
+	// SizesFile, unless empty, is where the panels' sizes are kept.
+	SizesFile string
+
+	glfw    *glfw.Window
+	cursors map[ui.Cursor]*glfw.Cursor // The arrow is nil.
+	cursor  ui.Cursor
+	scale   float32 // Pixels to a point, or 0 to follow the screen.
+	title   string
 }
 
 // Open opens a window of some size in points, or as much of that as the screen has. The caller must close it.
@@ -54,6 +59,9 @@ func Open(size image.Point, scale float32) (w *Window, err error) {
 		size = image.Pt(max(min(size.X, width), 1), max(min(size.Y, height), 1))
 	}
 	w.glfw.SetSize(size.X, size.Y)
+	w.cursors = map[ui.Cursor]*glfw.Cursor{
+		ui.Caret: glfw.CreateStandardCursor(glfw.IBeamCursor), ui.Across: glfw.CreateStandardCursor(glfw.HResizeCursor), ui.UpAndDown: glfw.CreateStandardCursor(glfw.VResizeCursor),
+	}
 	w.glfw.Show()
 	return w, nil
 }
@@ -93,6 +101,9 @@ func (w *Window) Run(ctx context.Context, s *session.Session, lost func(error)) 
 		return err
 	}
 	defer panels.Close()
+	if w.SizesFile != "" {
+		panels.RememberSizes(w.SizesFile)
+	}
 	w.listen(panels)
 	s.Crowds.GrowCrowds()
 	woken := make(chan struct{})
@@ -141,6 +152,10 @@ func (w *Window) frame(s *session.Session, panels *ui.UI, surface *surface, size
 		return err
 	}
 	s.Pace(start)
+	if cursor := panels.Cursor(); cursor != w.cursor {
+		w.cursor = cursor
+		w.glfw.SetCursor(w.cursors[cursor])
+	}
 	if title := s.Title(); title != w.title {
 		w.title = title
 		w.glfw.SetTitle(title)
