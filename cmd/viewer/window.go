@@ -23,7 +23,7 @@ func showWindow(command *cobra.Command, files []string, o *options) error {
 	cli.ExtendGrace(10 * time.Second) // The zones are rescued between frames, which a software adapter makes long.
 	return withSession(o, w.Wake, func(s *session.Session) error {
 		s.Checks.On, s.Overlays = true, []string{scene.Findings}
-		s.Report(s.Loader.Watch())
+		s.Loader.Watch()
 		if settings, err := os.UserConfigDir(); err == nil {
 			s.KeepRecovery(filepath.Join(settings, "sinew", "recovery"))
 			w.SizesFile = filepath.Join(settings, "sinew", "panels.json")

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
+	"github.com/sinew/sinew/cmd/viewer/internal/watch"
 	"github.com/sinew/sinew/internal/modelfile"
 )
 
@@ -22,10 +22,9 @@ type Reader struct {
 }
 
 type version struct {
-	path     string
-	file     *asset.File
-	modified time.Time
-	size     int64
+	path string
+	file *asset.File
+	info os.FileInfo
 }
 
 // read returns a file. If that has gone bad it returns both the last good version and the error.
@@ -35,8 +34,8 @@ func (r *Reader) read(path string) (version, error) {
 		return last, nil
 	}
 	if info, err := os.Stat(path); err == nil {
-		now.modified, now.size = info.ModTime(), info.Size()
-		if last.file != nil && now.modified.Equal(last.modified) && now.size == last.size && len(last.file.Dependencies) == 0 {
+		now.info = info
+		if last.file != nil && watch.Same(info, last.info) && len(last.file.Dependencies) == 0 {
 			return last, nil
 		}
 	}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/sinew/sinew/cmd/viewer/internal/jobs"
 	"github.com/sinew/sinew/cmd/viewer/internal/library"
 	"github.com/sinew/sinew/cmd/viewer/internal/state"
+	"github.com/sinew/sinew/cmd/viewer/internal/watch"
 )
 
 // A Loader reads files in the background.
@@ -22,7 +24,7 @@ type Loader struct {
 	request int      // Counts them, so that only the last takes effect.
 	tried   []string // The paths of a request that failed, which is made again when they change.
 	retry   func()
-	watcher *watcher
+	watcher *watch.Watcher
 	graph   string // The one that is being watched.
 }
 
@@ -37,9 +39,6 @@ type User struct {
 func New(s *state.State, j *jobs.Queue, user User) *Loader {
 	return &Loader{State: s, jobs: j, user: user}
 }
-
-// Close stops watching.
-func (ld *Loader) Close() { ld.watcher.close() }
 
 // Update follows the scene's graph, and reads those of the zones' models that are new.
 func (ld *Loader) Update(guests []string) {
@@ -72,7 +71,7 @@ func (ld *Loader) invite(path string) {
 // Load reads a library in the background, and uses it unless another was asked for meanwhile.
 func (ld *Loader) Load(paths []string, read func() (*library.Library, error), use func(*library.Library) error) {
 	ld.request++
-	request := ld.request
+	request, began := ld.request, time.Now()
 	ld.Loading, ld.tried, ld.retry = filepath.Base(paths[0]), nil, nil
 	ld.jobs.Start(func() func() {
 		l, err := read()
@@ -88,7 +87,7 @@ func (ld *Loader) Load(paths []string, read func() (*library.Library, error), us
 				ld.Report(errors.Join(use(l), errors.Join(l.Problems...)))
 				go ld.Reader.Forget(ld.watched()) // It waits for any read.
 			}
-			ld.watch()
+			ld.watchSince(began)
 		}
 	})
 }
@@ -120,7 +119,7 @@ func (ld *Loader) reload(changed []string) {
 	case affected(ld.tried...):
 		ld.retry()
 	case affected(parts...) && ld.Loading != "":
-		ld.watcher.again(changed)
+		ld.watcher.Repeat(changed)
 	case affected(parts...):
 		ld.Load(files, func() (*library.Library, error) { return ld.Reader.Read(files) }, func(l *library.Library) error {
 			ld.Tell("Reloaded " + filepath.Base(changed[0]) + ".")

@@ -41,6 +41,22 @@ func (s *Stage) ToggleFollow() {
 	}
 }
 
+// FrameSelected fits the selected joint in the viewport, with the bones that meet there. With none selected, it frames all.
+func (s *Stage) FrameSelected() {
+	joint := s.Selected()
+	if joint < 0 {
+		s.view.Frame()
+		return
+	}
+	centre, radius := s.Takes.JointPosition(joint), 0.04*s.Library.Scale
+	for i, other := range s.Library.Model.Skeleton.Joints {
+		if other.Parent == joint || i == s.Library.Model.Skeleton.Joints[joint].Parent && s.Library.Bones[i] {
+			radius = max(radius, min(s.Takes.JointPosition(i).Sub(centre).Len(), 0.3*s.Library.Scale))
+		}
+	}
+	s.Camera = scene.Camera(s.view.Lens().Framing(moved(sinew.Box{}, centre, radius), s.view.Aspect()))
+}
+
 // Subject returns what to frame: the crowds, and each take all through its clip. One that goes far is followed instead.
 func (s *Stage) Subject() sinew.Box {
 	box := s.Crowds.box()

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew/internal/corpus"
 )
 
@@ -21,10 +23,9 @@ func (b *bench) limb() string {
 
 func TestAnFBXReloadsWithItsTexture(t *testing.T) {
 	b := newBench(t)
-	b.write("textures/other.txt", "")
 	b.open(b.write("hero.fbx", b.limb()), b.write("kick.fbx", b.limb()))
 	b.expect(slices.Equal(b.Library.ClipNames, []string{"hero", "kick"}), "takes are named after their files", b.Library.ClipNames)
-	b.must(b.Loader.Watch())
+	b.Loader.Watch()
 
 	const oneRedPixel = "\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x01\x00\x18\x00\x00\x00\xff" // A TGA.
 	texture := b.write("textures/paint.png", oneRedPixel)
@@ -36,6 +37,19 @@ func TestAnFBXReloadsWithItsTexture(t *testing.T) {
 	b.Export.ExportRest(texture)
 	b.expectError(b.Settle(), "is a buffer or a texture of the input")
 	b.expectError(b.Save(b.Files[1]), "is an input")
+}
+
+func TestReloadingOutlivesItsFolder(t *testing.T) {
+	b := newBench(t)
+	b.open(b.save("out/post.glb", post(1)))
+	b.Loader.Watch()
+	b.Timeline.Seek(0.5)
+	b.must(os.Rename(filepath.Join(b.folder, "out"), filepath.Join(b.folder, "old")))
+	b.await("the error", func() bool { return b.Notice.Error })
+	b.expectError(b.Settle(), "post.glb")
+	b.save("out/post.glb", post(4))
+	b.await("the reload", func() bool { return !b.Notice.Error })
+	b.expectTop("the new keys", mgl32.Vec3{2, 3, 0})
 }
 
 func TestASceneWarnsOfWhatTheModelLacks(t *testing.T) {

@@ -269,7 +269,7 @@ func (b *bench) await(what string, done func() bool) {
 
 func TestReloading(t *testing.T) {
 	b := postBench(t)
-	b.must(b.Loader.Watch())
+	b.Loader.Watch()
 	b.Timeline.Seek(0.5)
 	b.View.Zoom(3)
 	camera, good := b.Camera, b.Library

@@ -49,7 +49,8 @@ func (u *UI) commands() []command {
 		{menu: "Edit", name: "Delete the zone", keys: keys("Delete", "Backspace"), run: try(s.Zones.DeleteZone), disabled: !drafting},
 		{menu: "Edit", name: "Cancel, or select nothing", keys: keys("Escape"), run: u.escape},
 
-		{menu: "View", name: "Frame", keys: keys("F"), run: s.View.Frame},
+		{menu: "View", name: "Frame the joint, or all", keys: keys("F"), run: s.Stage.FrameSelected},
+		{menu: "View", name: "Frame all", keys: keys("Shift+F"), run: s.View.Frame},
 		{menu: "View", name: "Follow the root", keys: keys("L"), run: s.Stage.ToggleFollow, checked: s.Follow},
 		{menu: "View", name: "Front", keys: keys("1"), run: view(viewport.Front), apart: true},
 		{menu: "View", name: "Side", keys: keys("2"), run: view(viewport.Side)},

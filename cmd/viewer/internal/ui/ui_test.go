@@ -189,6 +189,22 @@ func TestRandomUse(t *testing.T) {
 	}
 }
 
+func TestFFramesTheSelectedJoint(t *testing.T) {
+	u := newUser(t)
+	s := u.s
+	s.Joint = "hand.l"
+	u.key("Shift+F")
+	whole := s.Camera
+	u.key("F")
+	hand, _ := s.View.Project(s.Takes.JointPosition(s.Selected()))
+	elbow, _ := s.View.Project(s.Takes.JointPosition(s.Library.Model.Skeleton.Joints[s.Selected()].Parent))
+	u.expect(hand.Sub(s.Size.Mul(0.5)).Len() < 1 && s.Camera.Distance < whole.Distance/2, "the hand is in the middle, and close", hand, s.Camera)
+	u.expect(elbow.Sub(hand).Len() < s.Size.Y()/2, "the elbow is in sight", elbow)
+	u.key("Escape")
+	u.key("F")
+	u.expect(s.Camera == whole, "with no joint, all is framed", s.Camera, whole)
+}
+
 func TestEulerDegrees(t *testing.T) {
 	for _, want := range []mgl32.Vec3{{10, 20, 30}, {-170, -80, 100}, {40, 90, 0}} {
 		q := mgl32.QuatIdent()
