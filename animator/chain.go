@@ -80,9 +80,7 @@ func (c *Chain) loadJoints(b *block) { b.load(c.Joints...) }
 
 // solveLanes has no kernel. It keeps the stack in its block, for the constraints that follow.
 func (c *Chain) solveLanes(b *block, index int) {
-	for _, joint := range c.turned() {
-		b.take(joint)
-	}
+	b.take(c.turned()...)
 	tip := b.joint(c.Joints[len(c.Joints)-1])
 	for l, p := range b.poses {
 		if !b.fits(l) {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/sinew/sinew/internal/cpu/kernel"
+	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -40,9 +40,11 @@ type block struct {
 	layout
 	wanted     []int            // The chains that the constraints have loaded.
 	held       []uint16         // Scratch.
+	steps      []kernel.IKStep  // Scratch, with room for every place.
 	joints     []kernel.IKJoint // By place.
 	states     []laneState      // By place.
-	overridden uint32           // The lanes in which the game has overrides.
+	every      uint32           // The lanes that have a character.
+	overridden uint32           // Those in which the game has overrides.
 	unfit      uint32           // Those that the kernels cannot solve after all.
 }
 
@@ -62,8 +64,8 @@ type layout struct {
 	family   []relatives
 }
 
-// relatives are places, or 0 for none.
-type relatives struct{ parent, firstChild, nextSibling uint16 }
+// relatives are places. A joint's descendants lie after it, up to the last.
+type relatives struct{ parent, last uint16 }
 
 func (l *layout) arrange(s *skeleton.Skeleton, chains []int) {
 	l.skeleton, l.chains, l.valid = s, append(l.chains[:0], chains...), true
@@ -86,8 +88,10 @@ func (l *layout) arrange(s *skeleton.Skeleton, chains []int) {
 			parent = l.places[above]
 		}
 		l.places[j] = uint16(len(l.family))
-		l.loaded, l.family = append(l.loaded, uint16(j)), append(l.family, relatives{parent: parent, nextSibling: l.family[parent].firstChild})
-		l.family[parent].firstChild = l.places[j]
+		l.loaded, l.family = append(l.loaded, uint16(j)), append(l.family, relatives{parent, l.places[j]})
+		for ; parent != 0; parent = l.family[parent].parent {
+			l.family[parent].last = l.places[j]
+		}
 	}
 }
 
@@ -139,7 +143,7 @@ func (p *Pose) matches(other *Pose) bool {
 func (b *block) solve(poses []*Pose) {
 	first := poses[0]
 	b.poses, b.kernels = append(b.lanes[:0], poses...), first.input.Kernels
-	b.wanted, b.overridden, b.unfit = b.wanted[:0], 0, 0
+	b.wanted, b.every, b.overridden, b.unfit = b.wanted[:0], 1<<len(poses)-1, 0, 0
 	constraints := first.stack.Constraints[:first.laned]
 	for _, c := range constraints {
 		c.(laned).loadJoints(b)
@@ -148,13 +152,14 @@ func (b *block) solve(poses []*Pose) {
 		b.arrange(s, b.wanted)
 		b.joints = slices.Grow(b.joints[:1], len(b.loaded))[:len(b.family)]
 		b.states, b.job.All = slices.Grow(b.states[:0], len(b.family))[:len(b.family)], &b.joints[0]
+		b.held, b.steps = slices.Grow(b.held[:0], len(b.family)), slices.Grow(b.steps[:0], len(b.family))
 	}
 	if b.valid {
 		b.fill()
 	} else {
-		b.unfit = 1<<len(poses) - 1 // Solving them in Go reports that.
+		b.unfit = b.every // Solving them in Go reports that.
 	}
-	for i := 0; i < len(constraints) && bits.OnesCount32(b.unfit) < len(poses); i++ {
+	for i := 0; i < len(constraints) && b.unfit != b.every; i++ {
 		constraints[i].(laned).solveLanes(b, i)
 	}
 	b.store()
@@ -195,12 +200,17 @@ func (b *block) fill() {
 }
 
 // take is [Pose.Take].
-func (b *block) take(joint int) {
-	place := b.places[joint]
-	if b.states[place].held {
-		return
+func (b *block) take(joints ...int) {
+	for _, joint := range joints {
+		state := &b.states[b.places[joint]]
+		if b.overridden != 0 && !state.held {
+			b.dropOverrides(joint)
+		}
+		state.held = true
 	}
-	b.states[place].held = true
+}
+
+func (b *block) dropOverrides(joint int) {
 	for lanes := b.overridden; lanes != 0; lanes &= lanes - 1 {
 		l := bits.TrailingZeros32(lanes)
 		if b.poses[l].overrideOf(joint) != nil {
@@ -219,10 +229,14 @@ func (b *block) edit(joint int) *kernel.IKJoint {
 }
 
 func (b *block) outdate(place uint16) {
-	b.states[place].composed = false
-	for child := b.family[place].firstChild; child != 0; child = b.family[child].nextSibling {
-		if b.states[child].composed {
-			b.outdate(child)
+	states, family := b.states, b.family
+	if !states[place].composed {
+		return
+	}
+	states[place].composed = false
+	for below, last := int(place)+1, int(family[place].last); below <= last; below++ {
+		if !states[family[below].parent].composed {
+			states[below].composed = false
 		}
 	}
 }
@@ -235,27 +249,28 @@ func (b *block) parent(joint int) *kernel.IKJoint {
 
 func (b *block) composed(place uint16) *kernel.IKJoint {
 	if !b.states[place].composed {
-		b.queue(place)
-		b.compose()
+		b.compose(b.queue(b.steps, place))
 	}
 	return &b.joints[place]
 }
 
-// queue adds the steps that bring a joint up to date. The next compose runs them all in one call.
-func (b *block) queue(place uint16) {
-	if b.states[place].composed {
-		return
+// queue appends the steps that bring a joint up to date, for compose to run in one call.
+func (b *block) queue(steps []kernel.IKStep, place uint16) []kernel.IKStep {
+	states, family, first := b.states, b.family, len(steps)
+	for !states[place].composed {
+		parent := family[place].parent
+		states[place].composed = true
+		steps = steps[:len(steps)+1]
+		steps[len(steps)-1] = kernel.IKStep{Joint: kernel.OffsetOf(place), Parent: kernel.OffsetOf(parent)}
+		place = parent
 	}
-	const size = uint32(unsafe.Sizeof(b.joints[0]))
-	parent := b.family[place].parent
-	b.queue(parent)
-	b.states[place].composed = true
-	b.job.Steps = append(b.job.Steps, kernel.IKStep{Joint: size * uint32(place), Parent: size * uint32(parent)})
+	slices.Reverse(steps[first:])
+	return steps
 }
 
-func (b *block) compose() {
+func (b *block) compose(steps []kernel.IKStep) {
+	b.job.Steps = steps
 	b.kernels.Compose(&b.job)
-	b.job.Steps = b.job.Steps[:0]
 }
 
 func (b *block) run(kernel func(*kernel.IKJob), first, second *kernel.IKJoint) {
@@ -265,25 +280,29 @@ func (b *block) run(kernel func(*kernel.IKJob), first, second *kernel.IKJoint) {
 
 // store gives each stack the joints that are held, or leaves its pose to start again.
 func (b *block) store() {
-	b.held = b.held[:0]
-	for place := range b.states {
-		if b.states[place].held {
-			b.held = append(b.held, uint16(place))
+	held, count := b.held[:len(b.states)], 0
+	for place, state := range b.states {
+		if state.held {
+			held[count] = uint16(place)
+			count++
 		}
 	}
 	for l, p := range b.poses {
-		if !b.fits(l) {
+		if b.fits(l) {
+			p.stack.results = slices.Grow(p.stack.results, count)[:count]
+			b.storeLane(p.stack.results, held[:count], l)
+		} else {
 			p.laned = 0
-			continue
 		}
-		l &= kernel.IKLanes - 1 // This spares the bounds checks.
-		results := slices.Grow(p.stack.results, len(b.held))[:len(b.held)]
-		for i, place := range b.held {
-			o, j := &results[i], &b.joints[place]
-			o.Translation, o.Rotation, o.Scale = vectorIn(&j.Translation, l), rotationIn(&j.Rotation, l), vectorIn(&j.Scale, l)
-			o.Weight, o.Joint = 1, float32(b.loaded[place-1])
-		}
-		p.stack.results = results
+	}
+}
+
+func (b *block) storeLane(results []frame.Override, places []uint16, lane int) {
+	joints, loaded, results := b.joints, b.loaded, results[:len(places)]
+	for i, place := range places {
+		o, j := &results[i], joints[place].From(lane)
+		o.Translation, o.Rotation, o.Scale = vectorIn(&j.Translation, 0), rotationIn(&j.Rotation, 0), vectorIn(&j.Scale, 0)
+		o.Weight, o.Joint = 1, float32(loaded[place-1])
 	}
 }
 

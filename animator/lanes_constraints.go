@@ -35,7 +35,7 @@ func (l *Limb) sameJoints(other *Limb) bool {
 
 // irregular returns, and forgets, the lanes that the last kernels left to the exact solver.
 func (b *block) irregular() uint32 {
-	lanes := b.job.Irregular & (1<<len(b.poses) - 1) &^ b.unfit
+	lanes := b.job.Irregular & b.every &^ b.unfit
 	b.job.Irregular = 0
 	return lanes
 }
@@ -50,32 +50,44 @@ func (b *block) turn(joint int, by *kernel.Rotations) {
 	b.run(run, b.edit(joint), nil)
 }
 
-func (b *block) jointsOf(limb *Limb, joints *[3]*kernel.IKJoint) {
-	joints[0], joints[1], joints[2] = &b.joints[b.places[limb.Upper]], &b.joints[b.places[limb.Lower]], &b.joints[b.places[limb.Tip]]
+// setJoints gives a limb of the kernels its joints.
+func (b *block) setJoints(limb *kernel.IKLimb, joints *Limb) {
+	limb.Joints[0], limb.Joints[1], limb.Joints[2] = kernel.OffsetOf(b.places[joints.Upper]), kernel.OffsetOf(b.places[joints.Lower]), kernel.OffsetOf(b.places[joints.Tip])
 }
 
 // runLimbs runs a kernel on some limbs, as they were last composed: two at a time, if that
 // leaves lanes for the characters. Only TwoBone finds lanes irregular.
 func (b *block) runLimbs(run *kernel.LimbKernel, joints []Limb, limbs []kernel.IKLimb) {
-	job := &b.job
 	for i := 0; i < len(joints); {
-		b.jointsOf(&joints[i], &job.Joints)
-		job.Limb = &limbs[i]
+		b.job.Limb = &limbs[i]
 		count := 1
 		if i+1 < len(joints) && len(b.poses) <= kernel.PairLanes {
-			b.jointsOf(&joints[i+1], &job.SecondJoints)
-			job.SecondLimb, count = &limbs[i+1], 2
-			run.Pair(job)
+			count = 2
+			run.Pair(&b.job)
 		} else {
-			run.One(job)
+			run.One(&b.job)
 		}
-		for n, all := 0, job.Irregular; all != 0 && n < count; n++ {
-			job.Irregular = all >> (n * kernel.PairLanes)
-			for lanes := b.irregular(); lanes != 0; lanes &= lanes - 1 {
-				b.reachExactly(&joints[i+n], &limbs[i+n], bits.TrailingZeros32(lanes))
-			}
+		if b.job.Irregular&b.live(count) != 0 {
+			b.reachIrregular(joints[i:i+count], limbs[i:])
 		}
-		i += count
+		b.job.Irregular, i = 0, i+count
+	}
+}
+
+// live returns the bits of Irregular that stand for a character, after a kernel on one limb or two.
+func (b *block) live(limbs int) uint32 {
+	if limbs == 2 {
+		return b.every | b.every<<kernel.PairLanes
+	}
+	return b.every
+}
+
+func (b *block) reachIrregular(joints []Limb, limbs []kernel.IKLimb) {
+	for n, all := 0, b.job.Irregular; n < len(joints); n++ {
+		b.job.Irregular = all >> (n * kernel.PairLanes)
+		for lanes := b.irregular(); lanes != 0; lanes &= lanes - 1 {
+			b.reachExactly(&joints[n], &limbs[n], bits.TrailingZeros32(lanes))
+		}
 	}
 }
 
@@ -130,12 +142,12 @@ func (c *TwoBone) matches(other Constraint) bool {
 func (c *TwoBone) loadJoints(b *block) { b.load(c.Upper, c.Lower, c.Tip) }
 
 func (c *TwoBone) solveLanes(b *block, index int) {
-	b.take(c.Upper)
-	b.take(c.Lower)
+	b.take(c.Upper, c.Lower)
 	if c.turnsTip() {
 		b.take(c.Tip)
 	}
 	limb, tip := &b.useLimbs(1)[0], b.joint(c.Tip)
+	b.setJoints(limb, &c.Limb)
 	for l, p := range b.poses {
 		own := inLane[*TwoBone](b, l, index)
 		target, _ := p.Locate(own.Target)
@@ -180,9 +192,7 @@ func (c *Aim) matches(other Constraint) bool {
 func (c *Aim) loadJoints(b *block) { b.load(c.Chain...) }
 
 func (c *Aim) solveLanes(b *block, index int) {
-	for _, joint := range c.Chain {
-		b.take(joint)
-	}
+	b.take(c.Chain...)
 	d, last := b.data, b.joint(c.Chain[len(c.Chain)-1])
 	b.links = slices.Grow(b.links[:0], len(c.Chain))[:len(c.Chain)]
 	var targets [kernel.IKLanes]posemath.Vec3
@@ -272,17 +282,17 @@ func (c *Feet) loadJoints(b *block) {
 }
 
 func (c *Feet) solveLanes(b *block, index int) {
-	d, feet, every := b.data, b.useLimbs(len(c.Legs)), uint32(1)<<len(b.poses)-1
+	d, feet := b.data, b.useLimbs(len(c.Legs))
 	if b.nested(c.Legs) {
-		b.unfit = every
+		b.unfit = b.every
 		return
 	}
 	b.take(c.Pelvis)
 	for i := range c.Legs {
-		b.take(c.Legs[i].Upper)
-		b.take(c.Legs[i].Lower)
-		b.take(c.Legs[i].Tip)
-		feet[i].Shift, feet[i].Pole = kernel.Vectors{}, kernel.Vectors{}
+		leg, foot := &c.Legs[i], &feet[i]
+		b.take(leg.Upper, leg.Lower, leg.Tip)
+		b.setJoints(foot, leg)
+		foot.Shift, foot.Pole = kernel.Vectors{}, kernel.Vectors{}
 	}
 	for l := range b.poses {
 		own := inLane[*Feet](b, l, index)
@@ -291,10 +301,11 @@ func (c *Feet) solveLanes(b *block, index int) {
 			setVector(&feet[i].Hinge, l, posemath.FromVec3(own.Legs[i].Hinge))
 		}
 	}
+	steps := b.steps
 	for i := range c.Legs {
-		b.queue(b.places[c.Legs[i].Tip])
+		steps = b.queue(steps, b.places[c.Legs[i].Tip])
 	}
-	b.compose()
+	b.compose(steps)
 	for l, p := range b.poses {
 		if own := inLane[*Feet](b, l, index); own.Smoothing > 0 && b.fits(l) {
 			if own.findFootings(p, func(joint int) posemath.Vec3 { return b.position(joint, l) }) != nil {
@@ -303,7 +314,7 @@ func (c *Feet) solveLanes(b *block, index int) {
 		}
 	}
 	for leg := range feet {
-		c.findGround(b, index, leg, every)
+		c.findGround(b, index, leg, b.every)
 	}
 	b.runLimbs(&b.kernels.FitFoot, c.Legs, feet)
 	for leg := range c.Toes {

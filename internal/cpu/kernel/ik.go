@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/sinew/sinew/internal/posemath"
+import (
+	"unsafe"
+
+	"github.com/sinew/sinew/internal/posemath"
+)
 
 // The IK kernels solve the built-in constraints with a character in each lane. They
 // hold joints as rotations and positions, so every scale must be even and positive.
@@ -35,11 +39,11 @@ type IKSet struct {
 	// Raise moves a joint up by Rise in model space, given it and its parent.
 	Raise func(*IKJob)
 
-	// TwoBone sets the limb's Turns, given an upper joint, a lower joint and the tip.
+	// TwoBone sets the limb's Turns.
 	TwoBone LimbKernel
-	// FitFoot works the limb's foothold out, given a hip, a knee and an ankle.
+	// FitFoot works the limb's foothold out.
 	FitFoot LimbKernel
-	// PlaceFoot turns those three by the limb's Turns, and gives the ankle its Rotation.
+	// PlaceFoot turns the limb's joints by its Turns, and gives the ankle its Rotation.
 	PlaceFoot LimbKernel
 
 	// StartAim sets Eye, Sight and Up, and lowers Weight for a target that is too near, given the chain's first and last joints.
@@ -51,38 +55,49 @@ type IKSet struct {
 // PairLanes is the most characters that leave room in a vector for two limbs of each.
 const PairLanes = IKLanes / 2
 
-// A LimbKernel takes one limb or, to the same bits, a second with it. Then it takes only the
+// A LimbKernel takes the job's Limb or, to the same bits, the next in memory with it. Then it takes only the
 // first [PairLanes] lanes, and the second's bits of Irregular follow the first's.
 type LimbKernel struct{ One, Pair func(*IKJob) }
 
 // An IKJob points to vectors, which lie in memory of their own so that they are aligned.
 type IKJob struct {
-	Joints    [3]*IKJoint
+	Joints    [2]*IKJoint
 	Data      *IKData
 	Limb      *IKLimb
 	Link      *IKLink
 	Turn      *Rotations
 	Irregular uint32 // The kernels set a bit for each lane whose result is not to be used.
 
-	SecondJoints [3]*IKJoint
-	SecondLimb   *IKLimb
-
-	All   *IKJoint // The first of those that Steps count from.
+	All   *IKJoint // The first of those that offsets count from.
 	Steps []IKStep
 }
 
-// An IKStep works a joint out in model space from its parent. Both are offsets from All.
-type IKStep struct{ Joint, Parent uint32 }
+// An IKOffset is how many bytes a joint lies after a job's All.
+type IKOffset uint32
+
+// OffsetOf returns that of the joint at an index.
+func OffsetOf(index uint16) IKOffset { return IKOffset(index) * IKOffset(unsafe.Sizeof(IKJoint{})) }
+
+// An IKStep works a joint out in model space from its parent.
+type IKStep struct{ Joint, Parent IKOffset }
 
 // An IKJoint is one joint of each character.
 type IKJoint struct {
-	Rotation           Rotations // In its parent's space, and of any length,
-	Translation, Scale Vectors
-
-	ModelRotation Rotations // and in model space.
+	IKLocal
+	ModelRotation Rotations
 	Position      Vectors
 	Size          Lanes
 }
+
+// An IKLocal is a joint in its parent's space.
+type IKLocal struct {
+	Rotation           Rotations // Of any length.
+	Translation, Scale Vectors
+}
+
+// From returns the joint's local transform from one lane on, so that the lane's numbers are at index 0. Using any
+// other index is a mistake. It spares loops that move a character in or out an addition for each number.
+func (j *IKJoint) From(lane int) *IKLocal { return (*IKLocal)(unsafe.Add(unsafe.Pointer(j), 4*lane)) }
 
 // IKData are a constraint's fields and what its kernels hand on, in model space.
 type IKData struct {
@@ -109,6 +124,8 @@ const Straightest = 0.98
 
 // An IKLimb is what belongs to one limb.
 type IKLimb struct {
+	Joints [IKLanes]IKOffset // The upper joint, the lower and the tip. The others keep the vectors aligned.
+
 	Target, Pole, Hinge Vectors      // As for skeleton.TwoBoneIK.
 	Turns               [2]Rotations // Of the upper and the lower joint, both as they were posed.
 

@@ -11,6 +11,7 @@ import (
 type ik struct {
 	*formula
 	pointers  map[int]reg.Register // By their place in the job.
+	joints    []reg.Register       // Nil if they are the job's.
 	irregular *scalar
 
 	// A kernel for a pair has the first four lanes of one limb in the low half of each vector, and of another in the high.
@@ -42,25 +43,36 @@ func (m *machine) eachStep(body func(*ik)) {
 	all := m.load64(field[kernel.IKJob](m.job, "All"))
 	each[kernel.IKStep](m, field[kernel.IKJob](m.job, "Steps"), 1, func(step reg.Register) {
 		k := m.newIK()
-		for i, name := range []string{"Joint", "Parent"} {
-			k.pointers[field[kernel.IKJob](m.job, "Joints").Disp+8*i] = m.plus(all, field[kernel.IKStep](step, name))
-		}
+		k.joints = []reg.Register{m.plus(all, field[kernel.IKStep](step, "Joint")), m.plus(all, field[kernel.IKStep](step, "Parent"))}
 		k.write(body)
 	})
 }
 
 func (m *machine) limbKernels(name string, body func(*ik)) {
-	m.function("ik"+name, func() { m.newIK().write(body) })
+	m.function("ik"+name, func() { m.newLimb().write(body) })
 	m.function("ik"+name+"Pair", func() {
-		k := m.newIK()
+		k, second := m.newLimb(), m.load64(field[kernel.IKJob](m.job, "Limb"))
+		m.advance(second, sizeOf[kernel.IKLimb]())
 		k.loaded = map[operand.Mem]*scalar{}
-		k.seconds = map[reg.Register]reg.Register{k.pointer("Data", 0): k.pointer("Data", 0)}
-		k.seconds[k.pointer("Limb", 0)] = k.pointer("SecondLimb", 0)
-		for i := range len(kernel.IKJob{}.Joints) {
-			k.seconds[k.pointer("Joints", i)] = k.pointer("SecondJoints", i)
+		k.seconds = map[reg.Register]reg.Register{k.pointer("Data", 0): k.pointer("Data", 0), k.pointer("Limb", 0): second}
+		for i, joint := range m.jointsOf(second) {
+			k.seconds[k.joints[i]] = joint
 		}
 		k.write(body)
 	})
+}
+
+func (m *machine) newLimb() *ik {
+	k := m.newIK()
+	k.joints = m.jointsOf(k.pointer("Limb", 0))
+	return k
+}
+
+func (m *machine) jointsOf(limb reg.Register) (joints []reg.Register) {
+	for i := range 3 {
+		joints = append(joints, m.plus(field[kernel.IKJob](m.job, "All"), field[kernel.IKLimb](limb, "Joints").Offset(i*sizeOf[kernel.IKOffset]())))
+	}
+	return joints
 }
 
 func (m *machine) newIK() *ik {
@@ -91,6 +103,9 @@ func (k *ik) limb(name string) place { return place(field[kernel.IKLimb](k.point
 func (k *ik) link(name string) place { return place(field[kernel.IKLink](k.pointer("Link", 0), name)) }
 
 func (k *ik) joint(index int, name string) place {
+	if k.joints != nil {
+		return place(field[kernel.IKJoint](k.joints[index], name))
+	}
 	return place(field[kernel.IKJoint](k.pointer("Joints", index), name))
 }
 
