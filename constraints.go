@@ -29,8 +29,8 @@ func (h *constrained) Forecast(stack bridge.Stack, in *bridge.Input, dt float64)
 		clock = c.poseClock()
 	}
 	in.Plays, in.Drawn = c.blendAt(&in.Locals, in.Plays, clock), c.publishesIn(now)
-	in.Version, in.Placement = c.version(), c.tables().Placements.Data[c.slot].Columns()
-	in.TimeScale = c.timeScale()
+	in.Version, in.TimeScale = c.version(), c.timeScale()
+	c.tables().Placements.Data[c.slot].CopyColumns(&in.Placement)
 	in.Kernels, in.Overrides, in.Restored = h.service.host.IK(), nil, nil
 	in.Model, in.Jumped, in.Springs = c.rig.tables.Model, c.hasJumped() && !c.hasResumed(), h.service.host.Springs()
 	if e := c.extras; e != nil {

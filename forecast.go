@@ -70,7 +70,10 @@ func (c *character) blendAt(dst *cpu.Locals, scratch []frame.Play, clock uint64)
 	in := cpu.Input{Clock: clock}
 	in.Plays, _ = c.encodePlays(scratch[:0], clock)
 	if c.extras != nil {
-		in.Shape, in.Offsets = c.extras.shape.address(), c.offsets(clock)
+		in.Shape = c.extras.shape.address()
+		if c.extras.inertia != nil {
+			in.Offsets = c.offsets(clock)
+		}
 	}
 	c.rig.service.host.Blend(dst, c.slot, in)
 	return in.Plays

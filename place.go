@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/skeleton"
 )
 
 func init() {
@@ -76,6 +77,12 @@ func (s *Service) consecutive(characters []Character) (first uint32, count int) 
 		}
 	}
 	return first, len(characters)
+}
+
+func (h *constrained) Carry(by *skeleton.Travel) {
+	if !h.service.tables.Placements.EditOne(Character(*h).slot()).Carry(by) {
+		h.service.report("Place", errNotFinite)
+	}
 }
 
 func (c *character) placement() mgl32.Mat4 { return c.tables().Placements.Data[c.slot].Matrix() }

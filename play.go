@@ -60,7 +60,8 @@ func (h Character) blend(clip *Clip, r *request, start bool) error {
 	if err != nil {
 		return err
 	}
-	m := c.mixer()
+	var m mix.Mixer
+	c.setUpMixer(&m, h.service.tables.Clock)
 	if !start && m.Find(&r.Request) == nil {
 		return fmt.Errorf("clip %q is not playing on layer %q", clip.Name(), c.rig.layers[r.Layer].name)
 	}

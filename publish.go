@@ -189,7 +189,8 @@ func (c *character) keep(m *mix.Mixer) {
 
 // encodePlays appends the plays as a back end reads them at a clock, and returns when that next changes.
 func (c *character) encodePlays(plays []frame.Play, clock uint64) (_ []frame.Play, next uint64) {
-	m := c.mixerAt(clock)
+	var m mix.Mixer
+	c.setUpMixer(&m, clock)
 	plays, next = c.encodeMixer(plays, &m)
 	if c.extras == nil {
 		return plays, next
@@ -234,7 +235,8 @@ func (c *character) publish() error {
 
 func (c *character) publishPlays(record *frame.Record, clock uint64) (next uint64, err error) {
 	s, t := c.rig.service, c.tables()
-	m := c.mixerAt(clock)
+	var m mix.Mixer
+	c.setUpMixer(&m, clock)
 	m.Retire()
 	c.plays = m.Plays
 	s.encoded, next = c.encodePlays(s.encoded[:0], clock)

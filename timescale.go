@@ -94,13 +94,18 @@ func (c *character) stopped() bool { return c.extras != nil && c.extras.timing.s
 func (c *character) mixer() mix.Mixer { return c.mixerAt(c.tables().Clock) }
 
 // mixerAt is mixer at another clock. While the character is stopped, every clock gives the one that it stands at.
-func (c *character) mixerAt(clock uint64) mix.Mixer {
-	var pace float64
+func (c *character) mixerAt(clock uint64) (m mix.Mixer) {
+	c.setUpMixer(&m, clock)
+	return m
+}
+
+// setUpMixer is mixerAt for the calls of every frame. Copying a whole struct just after writing its parts stalls the processor.
+func (c *character) setUpMixer(m *mix.Mixer, clock uint64) {
+	m.Plays, m.Rig, m.Clock = c.plays, (*mixRig)(c.rig), clock
 	if e := c.extras; e != nil {
-		pace = e.timing.pace
+		m.Pace = e.timing.pace
 		if e.timing.stoppedAt != 0 {
-			clock = e.timing.stoppedAt
+			m.Clock = e.timing.stoppedAt
 		}
 	}
-	return mix.Mixer{Plays: c.plays, Rig: (*mixRig)(c.rig), Clock: clock, Pace: pace}
 }

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"unsafe"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/claim"
 	"github.com/sinew/sinew/internal/pace"
+	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -67,16 +69,18 @@ func New(graph *Graph, character sinew.Character) (*Animator, error) {
 	return a, nil
 }
 
+// An animatorBlock has all that a simple graph needs side by side, since a large crowd waits on memory.
+type animatorBlock struct {
+	Animator
+	machines     [1]machine
+	tracks       [2]track
+	values       [2]float64
+	recentEvents [1]recentEvent
+	events       [1]Event
+}
+
 func (g *Graph) start(character sinew.Character) *Animator {
-	// A large crowd waits on memory, so what a simple graph needs lies in one block.
-	block := new(struct {
-		Animator
-		machines     [1]machine
-		tracks       [2]track
-		values       [2]float64
-		recentEvents [1]recentEvent
-		events       [1]Event
-	})
+	block := new(animatorBlock)
 	a := &block.Animator
 	*a = Animator{graph: g, character: character, speed: 1, stride: 1, timeScale: 1, changed: true, values: block.values[:0], machines: block.machines[:0]}
 	for _, p := range g.parameters {
@@ -103,11 +107,10 @@ func (a *Animator) Character() sinew.Character { return a.character }
 // character if its root motion is [Applied]. Call it once before each of the
 // service's updates, with the same dt.
 func (a *Animator) Update(dt float64) error {
+	prefetch.Following(a, unsafe.Sizeof(animatorBlock{}))
 	a.Evaluate(dt)
 	if a.rootMotion == Applied && a.travel != (skeleton.Travel{}) {
-		placement := a.character.Placement()
-		carry(&placement, &a.travel)
-		a.character.Place(placement)
+		bridge.Open(&a.character).Carry(&a.travel)
 	}
 	return a.Publish()
 }
@@ -148,7 +151,7 @@ func (a *Animator) Evaluate(dt float64) (unpublished bool) {
 	case a.pace != nil || a.overdue > 0:
 		a.evaluateLate(dt)
 	default:
-		a.travel = a.evaluate(dt).narrow()
+		a.evaluate(dt).narrow(&a.travel)
 	}
 	return len(a.calls) > 0 || a.err != nil
 }

@@ -76,7 +76,7 @@ func (c *Chain) matches(other Constraint) bool {
 	return o != nil && slices.Equal(c.Joints, o.Joints)
 }
 
-func (c *Chain) loadJoints(b *block) { b.load(c.Joints...) }
+func (c *Chain) loadJoints(b *block) { b.load(len(c.turned()), c.Joints...) }
 
 // solveLanes has no kernel. It keeps the stack in its block, for the constraints that follow.
 func (c *Chain) solveLanes(b *block, index int) {

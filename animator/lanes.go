@@ -38,61 +38,15 @@ type block struct {
 	links   []kernel.IKLink
 
 	layout
-	wanted     []int            // The chains that the constraints have loaded.
-	held       []uint16         // Scratch.
-	steps      []kernel.IKStep  // Scratch, with room for every place.
-	joints     []kernel.IKJoint // By place.
-	states     []laneState      // By place.
-	every      uint32           // The lanes that have a character.
-	overridden uint32           // Those in which the game has overrides.
-	unfit      uint32           // Those that the kernels cannot solve after all.
-}
+	wanted   []int            // The chains that the constraints have loaded.
+	steps    []kernel.IKStep  // Scratch, with room for every place.
+	joints   []kernel.IKJoint // By place.
+	composed []bool           // By place, whether its transform in model space is up to date.
+	taken    []bool           // By place, if any lane has overrides.
 
-type laneState struct {
-	held     bool
-	composed bool // Its transform in model space is up to date, and so are its ancestors'.
-}
-
-// A layout gives places to some joints and their ancestors, in the skeleton's order.
-// Place 0 is the identity. A crowd's stacks are mostly alike, so a block keeps its last.
-type layout struct {
-	skeleton *skeleton.Skeleton
-	chains   []int    // Each is its length, and then its joints.
-	valid    bool     // Every chain is one of the skeleton's.
-	loaded   []uint16 // The joint in each place from 1.
-	places   []uint16 // For each joint, its place or 0.
-	family   []relatives
-}
-
-// relatives are places. A joint's descendants lie after it, up to the last.
-type relatives struct{ parent, last uint16 }
-
-func (l *layout) arrange(s *skeleton.Skeleton, chains []int) {
-	l.skeleton, l.chains, l.valid = s, append(l.chains[:0], chains...), true
-	l.places = append(l.places[:0], make([]uint16, len(s.Joints))...)
-	for ; len(chains) > 0; chains = chains[1+chains[0]:] {
-		if l.valid = checkChain(s, chains[1:1+chains[0]]...) == nil; !l.valid {
-			break
-		}
-		for j := chains[chains[0]]; j >= 0 && l.places[j] == 0; j = s.Joints[j].Parent {
-			l.places[j] = 1
-		}
-	}
-	l.loaded, l.family = l.loaded[:0], append(l.family[:0], relatives{})
-	for j := range s.Joints {
-		if l.places[j] == 0 {
-			continue
-		}
-		var parent uint16
-		if above := s.Joints[j].Parent; above >= 0 {
-			parent = l.places[above]
-		}
-		l.places[j] = uint16(len(l.family))
-		l.loaded, l.family = append(l.loaded, uint16(j)), append(l.family, relatives{parent, l.places[j]})
-		for ; parent != 0; parent = l.family[parent].parent {
-			l.family[parent].last = l.places[j]
-		}
-	}
+	every      uint32 // The lanes that have a character.
+	overridden uint32 // Those in which the game has overrides.
+	unfit      uint32 // Those that the kernels cannot solve after all.
 }
 
 func newBlock() *block {
@@ -150,9 +104,9 @@ func (b *block) solve(poses []*Pose) {
 	}
 	if s := first.input.Skeleton; !slices.Equal(b.wanted, b.chains) || b.skeleton != s {
 		b.arrange(s, b.wanted)
-		b.joints = slices.Grow(b.joints[:1], len(b.loaded))[:len(b.family)]
-		b.states, b.job.All = slices.Grow(b.states[:0], len(b.family))[:len(b.family)], &b.joints[0]
-		b.held, b.steps = slices.Grow(b.held[:0], len(b.family)), slices.Grow(b.steps[:0], len(b.family))
+		places := len(b.family)
+		b.joints, b.steps = slices.Grow(b.joints[:1], places)[:places], sized(b.steps, places)
+		b.composed, b.taken, b.job.All = sized(b.composed, places), sized(b.taken, places), &b.joints[0]
 	}
 	if b.valid {
 		b.fill()
@@ -169,18 +123,22 @@ func (b *block) solve(poses []*Pose) {
 // fits reports whether a lane is still being solved.
 func (b *block) fits(lane int) bool { return b.unfit>>lane&1 == 0 }
 
-// load asks for some joints, of which each must hang from the one before.
-func (b *block) load(chain ...int) {
-	b.wanted = append(b.wanted, len(chain))
+// sized returns room for some values, which are left from earlier use.
+func sized[T any](scratch []T, count int) []T { return slices.Grow(scratch[:0], count)[:count] }
+
+// load asks for some joints, of which each must hang from the one before. The stack will hold so many of the first.
+func (b *block) load(held int, chain ...int) {
+	wanted := append(b.wanted, len(chain), held)
 	for _, joint := range chain { //nolint:staticcheck // A call to copy so few would take longer.
-		b.wanted = append(b.wanted, joint)
+		wanted = append(wanted, joint)
 	}
+	b.wanted = wanted
 }
 
 // fill gives the loaded joints each character's transforms.
 func (b *block) fill() {
-	clear(b.states)
-	b.states[0].composed = true
+	clear(b.composed)
+	b.composed[0] = true
 	for l, p := range b.poses {
 		even := p.input.Locals.ToLane(b.joints[1:], l, b.loaded)
 		for i := range p.input.Overrides {
@@ -197,79 +155,62 @@ func (b *block) fill() {
 			b.unfit |= 1 << l
 		}
 	}
-}
-
-// take is [Pose.Take].
-func (b *block) take(joints ...int) {
-	for _, joint := range joints {
-		state := &b.states[b.places[joint]]
-		if b.overridden != 0 && !state.held {
-			b.dropOverrides(joint)
-		}
-		state.held = true
+	if b.overridden != 0 {
+		clear(b.taken)
 	}
 }
 
-func (b *block) dropOverrides(joint int) {
-	for lanes := b.overridden; lanes != 0; lanes &= lanes - 1 {
-		l := bits.TrailingZeros32(lanes)
-		if b.poses[l].overrideOf(joint) != nil {
-			var local posemath.Transform
-			b.poses[l].input.Locals.Joint(&local, joint)
-			setLocal(b.edit(joint), l, &local)
+// take leaves the game's overrides of some held joints out, as [Pose.Take] does.
+func (b *block) take(joints ...int) {
+	if b.overridden != 0 {
+		b.dropOverrides(joints)
+	}
+}
+
+func (b *block) dropOverrides(joints []int) {
+	for _, joint := range joints {
+		taken := &b.taken[b.places[joint]]
+		for lanes := b.overridden; lanes != 0 && !*taken; lanes &= lanes - 1 {
+			l := bits.TrailingZeros32(lanes)
+			if b.poses[l].overrideOf(joint) != nil {
+				var local posemath.Transform
+				b.poses[l].input.Locals.Joint(&local, joint)
+				setLocal(b.edit(joint), l, &local)
+			}
 		}
+		*taken = true
 	}
 }
 
 // edit returns a joint, to change its local transform.
 func (b *block) edit(joint int) *kernel.IKJoint {
 	place := b.places[joint]
-	b.outdate(place)
+	clear(b.composed[place:b.family[place].end])
 	return &b.joints[place]
-}
-
-func (b *block) outdate(place uint16) {
-	states, family := b.states, b.family
-	if !states[place].composed {
-		return
-	}
-	states[place].composed = false
-	for below, last := int(place)+1, int(family[place].last); below <= last; below++ {
-		if !states[family[below].parent].composed {
-			states[below].composed = false
-		}
-	}
 }
 
 // joint returns a joint that is up to date in model space, and parent its parent.
-func (b *block) joint(joint int) *kernel.IKJoint { return b.composed(b.places[joint]) }
-func (b *block) parent(joint int) *kernel.IKJoint {
-	return b.composed(b.family[b.places[joint]].parent)
-}
+func (b *block) joint(joint int) *kernel.IKJoint  { return b.at(b.places[joint]) }
+func (b *block) parent(joint int) *kernel.IKJoint { return b.at(b.family[b.places[joint]].parent) }
 
-func (b *block) composed(place uint16) *kernel.IKJoint {
-	if !b.states[place].composed {
-		b.compose(b.queue(b.steps, place))
+func (b *block) at(place uint16) *kernel.IKJoint {
+	if !b.composed[place] {
+		b.compose(place)
 	}
 	return &b.joints[place]
 }
 
-// queue appends the steps that bring a joint up to date, for compose to run in one call.
-func (b *block) queue(steps []kernel.IKStep, place uint16) []kernel.IKStep {
-	states, family, first := b.states, b.family, len(steps)
-	for !states[place].composed {
+// compose brings a joint up to date, and its ancestors first.
+func (b *block) compose(place uint16) {
+	composed, steps := b.composed, b.steps
+	family, first := b.family[:len(composed)], len(steps)
+	for !composed[place] {
 		parent := family[place].parent
-		states[place].composed = true
-		steps = steps[:len(steps)+1]
-		steps[len(steps)-1] = kernel.IKStep{Joint: kernel.OffsetOf(place), Parent: kernel.OffsetOf(parent)}
+		first--
+		composed[place], steps[first] = true, kernel.IKStep{Joint: kernel.OffsetOf(place), Parent: kernel.OffsetOf(parent)}
 		place = parent
 	}
-	slices.Reverse(steps[first:])
-	return steps
-}
-
-func (b *block) compose(steps []kernel.IKStep) {
-	b.job.Steps = steps
+	b.job.Steps = steps[first:]
 	b.kernels.Compose(&b.job)
 }
 
@@ -280,26 +221,19 @@ func (b *block) run(kernel func(*kernel.IKJob), first, second *kernel.IKJoint) {
 
 // store gives each stack the joints that are held, or leaves its pose to start again.
 func (b *block) store() {
-	held, count := b.held[:len(b.states)], 0
-	for place, state := range b.states {
-		if state.held {
-			held[count] = uint16(place)
-			count++
-		}
-	}
 	for l, p := range b.poses {
 		if b.fits(l) {
-			p.stack.results = slices.Grow(p.stack.results, count)[:count]
-			b.storeLane(p.stack.results, held[:count], l)
+			p.stack.results = sized(p.stack.results, len(b.held))
+			b.storeLane(p.stack.results, l)
 		} else {
 			p.laned = 0
 		}
 	}
 }
 
-func (b *block) storeLane(results []frame.Override, places []uint16, lane int) {
-	joints, loaded, results := b.joints, b.loaded, results[:len(places)]
-	for i, place := range places {
+func (b *block) storeLane(results []frame.Override, lane int) {
+	joints, loaded, results := b.joints, b.loaded, results[:len(b.held)]
+	for i, place := range b.held {
 		o, j := &results[i], joints[place].From(lane)
 		o.Translation, o.Rotation, o.Scale = vectorIn(&j.Translation, 0), rotationIn(&j.Rotation, 0), vectorIn(&j.Scale, 0)
 		o.Weight, o.Joint = 1, float32(loaded[place-1])

@@ -91,26 +91,9 @@ func (b *block) reachIrregular(joints []Limb, limbs []kernel.IKLimb) {
 	}
 }
 
-// nested reports whether some limb moves with another, so that they cannot be solved at once.
-func (b *block) nested(limbs []Limb) bool {
-	for i := range limbs {
-		for j := range i {
-			first, second := b.places[limbs[i].Upper], b.places[limbs[j].Upper]
-			above, place := min(first, second), max(first, second)
-			for place > above {
-				place = b.family[place].parent
-			}
-			if place == above {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // useLimbs returns room for some limbs.
 func (b *block) useLimbs(count int) []kernel.IKLimb {
-	b.limbs = slices.Grow(b.limbs[:0], count)[:count]
+	b.limbs = sized(b.limbs, count)
 	return b.limbs
 }
 
@@ -139,7 +122,13 @@ func (c *TwoBone) matches(other Constraint) bool {
 	return o != nil && c.sameJoints(&o.Limb) && c.turnsTip() == o.turnsTip()
 }
 
-func (c *TwoBone) loadJoints(b *block) { b.load(c.Upper, c.Lower, c.Tip) }
+func (c *TwoBone) loadJoints(b *block) {
+	held := 2
+	if c.turnsTip() {
+		held = 3
+	}
+	b.load(held, c.Upper, c.Lower, c.Tip)
+}
 
 func (c *TwoBone) solveLanes(b *block, index int) {
 	b.take(c.Upper, c.Lower)
@@ -189,12 +178,12 @@ func (c *Aim) matches(other Constraint) bool {
 	return o != nil && slices.Equal(c.Chain, o.Chain)
 }
 
-func (c *Aim) loadJoints(b *block) { b.load(c.Chain...) }
+func (c *Aim) loadJoints(b *block) { b.load(len(c.Chain), c.Chain...) }
 
 func (c *Aim) solveLanes(b *block, index int) {
 	b.take(c.Chain...)
 	d, last := b.data, b.joint(c.Chain[len(c.Chain)-1])
-	b.links = slices.Grow(b.links[:0], len(c.Chain))[:len(c.Chain)]
+	b.links = sized(b.links, len(c.Chain))
 	var targets [kernel.IKLanes]posemath.Vec3
 	for l, p := range b.poses {
 		own := inLane[*Aim](b, l, index)
@@ -274,10 +263,10 @@ func (c *Feet) matches(other Constraint) bool {
 func (c *Feet) loadJoints(b *block) {
 	for i := range c.Legs {
 		leg := &c.Legs[i]
-		b.load(c.Pelvis, leg.Upper, leg.Lower, leg.Tip)
+		b.load(4, c.Pelvis, leg.Upper, leg.Lower, leg.Tip)
 	}
 	for i, toe := range c.Toes {
-		b.load(c.Legs[i].Tip, toe)
+		b.load(0, c.Legs[i].Tip, toe)
 	}
 }
 
@@ -301,11 +290,9 @@ func (c *Feet) solveLanes(b *block, index int) {
 			setVector(&feet[i].Hinge, l, posemath.FromVec3(own.Legs[i].Hinge))
 		}
 	}
-	steps := b.steps
 	for i := range c.Legs {
-		steps = b.queue(steps, b.places[c.Legs[i].Tip])
+		b.joint(c.Legs[i].Tip)
 	}
-	b.compose(steps)
 	for l, p := range b.poses {
 		if own := inLane[*Feet](b, l, index); own.Smoothing > 0 && b.fits(l) {
 			if own.findFootings(p, func(joint int) posemath.Vec3 { return b.position(joint, l) }) != nil {

@@ -6,8 +6,9 @@ import (
 	"sync"
 
 	"github.com/sinew/sinew/internal/centering"
+	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/matching"
-	"github.com/sinew/sinew/internal/posemath"
+	"github.com/sinew/sinew/skeleton"
 )
 
 // A comparison is the scratch memory of one search.
@@ -85,9 +86,11 @@ func (m *machine) moment() matching.Moment { return m.state.matcher.MomentAt(m.p
 
 // body returns the character as it will be after some travel.
 func (a *Animator) body(after travel) (b matching.Body) {
-	placement, ahead := a.character.Placement(), after.scaled(float64(a.stride)).narrow()
-	carry(&placement, &ahead)
-	world := posemath.FromMat4(&placement)
+	var ahead skeleton.Travel
+	after.scaled(float64(a.stride)).narrow(&ahead)
+	placement := frame.NewAffine(new(a.character.Placement()))
+	placement.Carry(&ahead)
+	world := placement.Columns()
 	b.At = centering.Level(world.Origin)
 	if toModel, ok := world.Inverse(); ok && a.stride > 0 {
 		b.X, b.Z = centering.Level(toModel.X.Times(1/a.stride)), centering.Level(toModel.Z.Times(1/a.stride))

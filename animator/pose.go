@@ -89,9 +89,11 @@ func (p *Pose) begin(dt float64, group []*Stack) (ok bool) {
 	clear(p.held)
 	p.morphs = p.morphs[:0]
 	p.countEdit(0)
-	p.dt, p.start, p.group = dt*p.input.TimeScale, p.edits, append(p.group[:0], group...)
-	p.toModel, ok = p.input.Placement.Inverse()
-	return ok
+	p.dt, p.start, p.group = dt*p.input.TimeScale, p.edits, p.group[:0]
+	for _, s := range group { //nolint:staticcheck // A call to copy so few would take longer.
+		p.group = append(p.group, s)
+	}
+	return p.toModel.Invert(&p.input.Placement)
 }
 
 // followEarlierStacks starts the pose again, from the results of those of its group that are its character's and are solved.

@@ -142,10 +142,18 @@ func (m *machine) send(a *Animator, dt float64) {
 		case t.sentWeight < 0 || a.propChanged || math.Abs(t.sentPosition-t.position)*t.stateClip.length > mostDrift:
 			t.retime(a, m.layer, ticked)
 		case t.weight != t.sentWeight:
-			a.calls = append(a.calls, call{kind: setClipWeight, layer: m.layer.id, stateClip: t.stateClip, inPose: a.inPose, weight: t.weight})
+			t.addCall(a, setClipWeight, m.layer)
 			t.sentWeight = t.weight
 		}
 	}
+}
+
+// addCall queues a call about a track.
+func (t *track) addCall(a *Animator, kind callKind, l *layer) *call {
+	a.calls = append(a.calls, call{}) // Copying it in just after writing its parts would stall the processor.
+	c := &a.calls[len(a.calls)-1]
+	c.kind, c.layer, c.stateClip, c.inPose, c.weight = kind, l.id, t.stateClip, a.inPose, t.weight
+	return c
 }
 
 // followService moves on the position that the service has.
@@ -163,9 +171,8 @@ func (t *track) retime(a *Animator, l *layer, seconds float64) {
 		start, rate = limited, (t.position-limited)/seconds
 	}
 	speed := float32(rate * p.length)
-	a.calls = append(a.calls, call{
-		kind: setClipTime, layer: l.id, stateClip: p, inPose: a.inPose, weight: t.weight, seconds: start * p.length, speed: speed,
-	})
+	c := t.addCall(a, setClipTime, l)
+	c.seconds, c.speed = start*p.length, speed
 	t.sentWeight, t.sentPosition, t.sentRate = t.weight, t.position, float64(speed)/p.length
 }
 
@@ -192,7 +199,7 @@ func (m *machine) unsend(a *Animator) {
 
 func (t *track) unsend(a *Animator, l *layer) {
 	if t.sentWeight >= 0 {
-		a.calls = append(a.calls, call{kind: dropClip, layer: l.id, stateClip: t.stateClip, inPose: a.inPose})
+		t.addCall(a, dropClip, l)
 	}
 	t.sentWeight = -1
 }

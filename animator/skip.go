@@ -129,7 +129,7 @@ func (a *Animator) evaluateLate(dt float64) {
 	}
 	count := len(a.events)
 	whole := a.evaluate(dt)
-	a.travel = late.then(whole).narrow()
+	late.then(whole).narrow(&a.travel)
 	age(a.events[:count], dt*float64(a.timeScale))
 	if count > 0 && len(a.machines) > 1 {
 		slices.SortStableFunc(a.events, func(x, y Event) int { return cmp.Compare(x.Layer, y.Layer) })

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/bridge"
@@ -117,7 +118,8 @@ func endAll(stacks []*Stack) {
 
 // begin gives the stack a pose, unless there is nothing to solve.
 func (s *Stack) begin(dt float64, group []*Stack) {
-	prefetch.Value(s)
+	prefetch.Following(s, unsafe.Sizeof(*s))
+	prefetch.Following(unsafe.SliceData(s.Constraints), 64)
 	prefetch.All(s.results)
 	for _, constraint := range s.Constraints {
 		if c, ok := constraint.(laned); ok {

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -45,8 +43,9 @@ func (a *Animator) Travel() skeleton.Travel {
 // A travel is a [skeleton.Travel] in fields, which stay in registers where an array does not.
 type travel struct{ x, y, z, yaw float64 }
 
-func (t travel) narrow() skeleton.Travel {
-	return skeleton.Travel{Translation: mgl32.Vec3{float32(t.x), float32(t.y), float32(t.z)}, Yaw: float32(t.yaw)}
+// narrow goes field by field, since copying a whole struct just after writing its parts stalls the processor.
+func (t travel) narrow(to *skeleton.Travel) {
+	to.Translation[0], to.Translation[1], to.Translation[2], to.Yaw = float32(t.x), float32(t.y), float32(t.z), float32(t.yaw)
 }
 
 func (t travel) scaled(k float64) travel { return travel{k * t.x, k * t.y, k * t.z, t.yaw} }
@@ -174,19 +173,4 @@ func (s *step) over(below travel, additive bool) travel {
 		return below
 	}
 	return twist{}.plus(below.twist(), position, rotation).plus(s.travel.twist(), s.rootShare, s.rootShare).travel()
-}
-
-// carry moves a placement by some travel. It turns in float64, since the
-// same rounded turn, made in every frame, would slowly scale the character.
-func carry(placement *mgl32.Mat4, t *skeleton.Travel) {
-	for row := range 3 {
-		placement[12+row] += placement[row]*t.Translation[0] + placement[4+row]*t.Translation[1] + placement[8+row]*t.Translation[2]
-	}
-	if t.Yaw != 0 {
-		sin, cos := math.Sincos(float64(t.Yaw))
-		for row := range 3 {
-			x, z := float64(placement[row]), float64(placement[8+row])
-			placement[row], placement[8+row] = float32(cos*x-sin*z), float32(sin*x+cos*z)
-		}
-	}
 }

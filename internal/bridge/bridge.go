@@ -25,6 +25,8 @@ type Character interface {
 	Hold(stack Stack, solved Version, results []frame.Override)
 	// SetNew says whether a stack is yet to be published, so that checkpoints know it before Hold does. It may be called on any goroutine.
 	SetNew(stack Stack, isNew bool)
+	// Carry moves a living character by some travel.
+	Carry(*skeleton.Travel)
 	// NewPace returns the state for a new animator of a living character, or nil if no level of its rig has a rate.
 	NewPace() *pace.State
 	// Detail only asks. It takes whether the level was unconstrained before, and is the zero value with no levels or no views.

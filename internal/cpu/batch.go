@@ -38,6 +38,9 @@ func (b *batch) init(host *Host, pool *command.Pool) {
 		for _, block := range b.blocks[from:to] {
 			w.loadBlock(block, b.clock, b.sampling)
 			w.pose(b.to)
+			for l := 0; b.to&toMatrices != 0 && l < w.laneCount; l++ {
+				w.lanes[l].cache.batched = host.pass
+			}
 		}
 		w.end()
 	}

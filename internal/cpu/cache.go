@@ -23,6 +23,7 @@ func QuadOf(joint int) Quads { return 1 << min(uint(joint)/frame.EntryQuad, 63) 
 type cache struct {
 	// asked is the last pass in which the matrices were asked for. If that is this one, they can be read without the lock.
 	asked    atomic.Uint32
+	batched  uint32        // The last pass that worked them out with others, before any reader. That needs no lock either.
 	readable atomic.Uint64 // A copy of wanted, for those readers.
 	matrices []frame.Affine
 	weights  []float32
@@ -37,7 +38,7 @@ type cache struct {
 	mu   sync.Mutex
 	rig  *rigPlan
 	slot uint32 // 0 once it is forgotten.
-	used uint32 // The last pass in which anything was asked for.
+	used uint32 // The last pass in which it was locked.
 
 	blended    Locals
 	input      Input
@@ -47,7 +48,7 @@ type cache struct {
 
 func (c *cache) reset() {
 	c.asked.Store(0)
-	c.composed, c.partial, c.wanted, c.frame, c.blendAsked = false, 0, 0, 0, 0
+	c.composed, c.partial, c.wanted, c.batched, c.frame, c.blendAsked = false, 0, 0, 0, 0, 0
 	c.skipped = nil
 }
 

@@ -80,12 +80,7 @@ func (w *worker) composeIntoCache(lane int, entries []kernel.Entry) {
 func (w *worker) composeAlone(lane int, matrices *float32, steps []kernel.Step, entries []kernel.Entry, palette *float32) {
 	rig, job, pose := w.rig, &w.soloJob, w.poseOf(lane)
 	job.Rotations, job.Translations, job.Scales = &pose[0], &pose[rig.planes[skeleton.Translation]], &pose[rig.planes[skeleton.Scale]]
-	// The kernel reads every group, and those beyond the reach are at rest.
-	group := kernel.VectorRows * rig.width
-	from, to := rig.planes[skeleton.Translation]+w.reach.moved*group, rig.planes[skeleton.Scale]
-	copy(pose[from:to], rig.rest[from:])
-	from, to = to+w.reach.scaled*group, rig.planes[skeleton.MorphWeight]
-	copy(pose[from:to], rig.rest[from:])
+	rig.fillRest(pose, w.reach, reach{rig.groups, rig.groups}) // The kernel reads every group.
 	job.Groups, job.Matrices, job.Steps, job.Entries, job.Palette = rig.groups, matrices, steps, entries, palette
 	w.kernels.Solo(job)
 }

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -8,6 +9,7 @@ import (
 	"github.com/sinew/sinew/command"
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/prefetch"
 )
 
 // keptFrames is how long a character keeps its cache after it was last asked about.
@@ -71,7 +73,7 @@ func (h *Host) Forget(slot uint32) {
 // Outdate drops a slot's matrices, and keeps their memory. Call it when the record's pose changes outside a frame.
 func (h *Host) Outdate(slot uint32) {
 	if c := h.caches[slot].Load(); c != nil {
-		c.composed, c.partial = false, 0
+		c.composed, c.partial, c.batched = false, 0, 0
 		c.asked.CompareAndSwap(h.pass, h.pass-1)
 	}
 }
@@ -101,7 +103,7 @@ func (h *Host) BeginFrame() {
 	h.sync()
 	h.pass++
 	h.inUse = slices.DeleteFunc(h.inUse, func(c *cache) bool {
-		if c.slot == 0 || h.pass-c.used > keptFrames {
+		if c.slot == 0 || h.pass-c.used > keptFrames && h.pass-c.asked.Load() > keptFrames {
 			h.recycle(c)
 			return true
 		}
@@ -213,21 +215,53 @@ func (h *Host) Blend(dst *Locals, slot uint32, in Input) {
 		c.blendAsked = h.pass
 	}
 	h.sync()
-	dst.fit(h.plans.rigs[h.tables.Records.Data[slot].RigID])
+	if rig := h.plans.rigs[h.tables.Records.Data[slot].RigID]; rig != dst.rig {
+		dst.fit(rig)
+		dst.reach = reach{rig.groups, rig.groups}
+	}
 	w := h.borrow(dst.rig, c, in, nil)
 	own := w.poses
 	w.poses = dst.floats // It spares a copy.
 	w.blendAndShape()
+	dst.rig.fillRest(dst.floats, w.reach, dst.reach)
 	w.poses, dst.reach = own, w.reach
 	h.giveBack(w)
 }
 
-// Drawn returns the model-space matrices of the record in a slot, or nil unless [Host.Evaluate] has given some quads of them in this frame.
+// Drawn returns the model-space matrices of the record in a slot, or nil unless some quads of them can be read with no lock.
 func (h *Host) Drawn(slot uint32, quads Quads) []frame.Affine {
-	if c := h.caches[slot].Load(); c != nil && c.asked.Load() == h.pass && quads&^Quads(c.readable.Load()) == 0 {
+	c := h.caches[slot].Load()
+	if c == nil || quads&^Quads(c.readable.Load()) != 0 {
+		return nil
+	}
+	if c.asked.Load() == h.pass {
 		return c.matrices
 	}
-	return nil
+	if c.batched != h.pass {
+		return nil
+	}
+	h.prefetchAfter(slot)
+	c.asked.Store(h.pass)
+	return c.matrices
+}
+
+// prefetchAfter asks for the matrices of the next slots, since games mostly go through a crowd in the order that they spawned it.
+func (h *Host) prefetchAfter(slot uint32) {
+	const mostQuads = 4 // From there on, the processor sees the pattern by itself.
+	if int(slot)+2 >= len(h.caches) {
+		return
+	}
+	if c := h.caches[slot+2].Load(); c != nil {
+		prefetch.Value(&c.asked)
+	}
+	if c := h.caches[slot+1].Load(); c != nil && c.batched == h.pass {
+		quads := c.readable.Load()
+		for range min(mostQuads, bits.OnesCount64(quads)) {
+			first := min(frame.EntryQuad*bits.TrailingZeros64(quads), len(c.matrices))
+			prefetch.All(c.matrices[first:min(first+frame.EntryQuad, len(c.matrices))])
+			quads &= quads - 1
+		}
+	}
 }
 
 // Evaluate returns the model-space matrices and the morph weights of the record

@@ -13,7 +13,7 @@ import (
 // Locals are one character's joints in their parents' spaces. The zero value has none.
 type Locals struct {
 	rig    *rigPlan
-	reach  reach // Beyond it, floats is not filled in and the joints are at rest.
+	reach  reach // Beyond it the joints are at rest, which only [Host.Blend] fills in.
 	floats []float32
 }
 
@@ -47,40 +47,38 @@ func (l *Locals) Joint(to *posemath.Transform, joint int) {
 	to.Rotation = to.Rotation.Unit()
 }
 
-// ToLane puts some joints in a lane of the IK kernels, with rotations of any length. It reports whether the kernels can take their scales.
+// ToLane puts some joints of a pose that [Host.Blend] gave in a lane of the IK kernels, with rotations of any length.
+// It reports whether the kernels can take their scales.
 func (l *Locals) ToLane(to []kernel.IKJoint, lane int, joints []uint16) (ok bool) {
-	places, pose, w := l.rig.places, &l.floats[0], l.rig.width
+	places, pose := l.rig.places, l.rig.rowsOf(l.floats)
 	ok, to = true, to[:len(joints)]
 	for i, joint := range joints {
-		j, at := to[i].From(lane), places[joint].offsets
-		q, t, s := at.rotation.in(pose), &places[joint].restTranslation, places[joint].restScale
-		j.Rotation[0][0], j.Rotation[1][0], j.Rotation[2][0], j.Rotation[3][0] = *q, *next(q, w), *next(q, 2*w), *next(q, 3*w)
-		if int(at.group) < l.reach.moved {
-			t := at.translation.in(pose)
-			j.Translation[0][0], j.Translation[1][0], j.Translation[2][0] = *t, *next(t, w), *next(t, 2*w)
-		} else {
-			j.Translation[0][0], j.Translation[1][0], j.Translation[2][0] = t.X, t.Y, t.Z
-		}
-		if int(at.group) < l.reach.scaled {
-			s = loadVector(at.scale.in(pose), w)
-		}
-		j.Scale[0][0], j.Scale[1][0], j.Scale[2][0] = s.X, s.Y, s.Z
-		if !kernel.EvenScale(s) {
+		j, at := to[i].From(lane), &places[joint]
+		q, t, s := at.rotation, at.translation, at.scale
+		j.Rotation[0][0], j.Rotation[1][0], j.Rotation[2][0], j.Rotation[3][0] = *q.in(pose.x), *q.in(pose.y), *q.in(pose.z), *q.in(pose.w)
+		j.Translation[0][0], j.Translation[1][0], j.Translation[2][0] = *t.in(pose.x), *t.in(pose.y), *t.in(pose.z)
+		scale := posemath.Vec3{X: *s.in(pose.x), Y: *s.in(pose.y), Z: *s.in(pose.z)}
+		j.Scale[0][0], j.Scale[1][0], j.Scale[2][0] = scale.X, scale.Y, scale.Z
+		if !kernel.EvenScale(scale) {
 			ok = false
 		}
 	}
 	return ok
 }
 
-// A jointPlace says where a pose has one joint, and what it is at rest.
-type jointPlace struct {
-	offsets
-	restTranslation, restScale posemath.Vec3
+// rows point to where a pose has each number of its first joint's rotation. One offset from each leads to a rotation or a vector.
+type rows struct{ x, y, z, w *float32 }
+
+func (r *rigPlan) rowsOf(pose []float32) rows {
+	x := &pose[0]
+	return rows{x, next(x, r.width), next(x, 2*r.width), next(x, 3*r.width)}
 }
 
-type offsets struct {
+// A jointPlace says where a pose has one joint, and what it is at rest.
+type jointPlace struct {
 	rotation, translation, scale offset
 	group                        int32
+	restTranslation, restScale   posemath.Vec3
 }
 
 // An offset counts floats into a pose. Checking each against the pose's length would double the cost of moving a joint.
@@ -130,24 +128,48 @@ func (r *rigPlan) loadJoint(to *posemath.Transform, pose []float32, reach reach,
 
 // applyOverrides changes some joints of a pose. Beyond the reach they must be at rest, but for their rotations.
 func (r *rigPlan) applyOverrides(pose []float32, reach reach, overrides []frame.Override) {
-	var local posemath.Transform
-	first, w := &pose[0], r.width
-	for i := range overrides {
-		o := &overrides[i]
-		place, translation, rotation, scale := &r.places[int(o.Joint)], &o.Translation, &o.Rotation, &o.Scale
-		if o.Weight != 1 {
-			r.loadJoint(&local, pose, reach, int(o.Joint))
-			o.Apply(&local)
-			translation, rotation, scale = &local.Translation, &local.Rotation, &local.Scale
+	for len(overrides) > 0 {
+		if overrides[0].Weight == 1 {
+			overrides = overrides[r.replace(r.rowsOf(pose), overrides):]
+			continue
 		}
-		q := place.rotation.in(first)
-		*q, *next(q, w), *next(q, 2*w), *next(q, 3*w) = rotation.X, rotation.Y, rotation.Z, rotation.W
-		if int(place.group) < reach.moved {
-			storeVector(place.translation.in(first), w, *translation)
-		}
-		if int(place.group) < reach.scaled {
-			storeVector(place.scale.in(first), w, *scale)
-		}
+		var local posemath.Transform
+		o := &overrides[0]
+		r.loadJoint(&local, pose, reach, int(o.Joint))
+		o.Apply(&local)
+		r.places[int(o.Joint)].store(r.rowsOf(pose), &local.Translation, &local.Rotation, &local.Scale)
+		overrides = overrides[1:]
+	}
+}
+
+// replace applies overrides for as long as they have weight 1, as all of a stack's have, and returns how many those are.
+func (r *rigPlan) replace(pose rows, overrides []frame.Override) (count int) {
+	for places := r.places; count < len(overrides) && overrides[count].Weight == 1; count++ {
+		o := &overrides[count]
+		at := &places[int(o.Joint)]
+		q, t, s := at.rotation, at.translation, at.scale
+		*q.in(pose.x), *q.in(pose.y), *q.in(pose.z), *q.in(pose.w) = o.Rotation.X, o.Rotation.Y, o.Rotation.Z, o.Rotation.W
+		*t.in(pose.x), *t.in(pose.y), *t.in(pose.z) = o.Translation.X, o.Translation.Y, o.Translation.Z
+		*s.in(pose.x), *s.in(pose.y), *s.in(pose.z) = o.Scale.X, o.Scale.Y, o.Scale.Z
+	}
+	return count
+}
+
+func (p *jointPlace) store(pose rows, translation *posemath.Vec3, rotation *posemath.Quat, scale *posemath.Vec3) {
+	q, t, s := p.rotation, p.translation, p.scale
+	*q.in(pose.x), *q.in(pose.y), *q.in(pose.z), *q.in(pose.w) = rotation.X, rotation.Y, rotation.Z, rotation.W
+	*t.in(pose.x), *t.in(pose.y), *t.in(pose.z) = translation.X, translation.Y, translation.Z
+	*s.in(pose.x), *s.in(pose.y), *s.in(pose.z) = scale.X, scale.Y, scale.Z
+}
+
+// fillRest puts at rest the vectors of a pose that are beyond one reach, and within another.
+func (r *rigPlan) fillRest(pose []float32, beyond, within reach) {
+	group := kernel.VectorRows * r.width
+	if first := r.planes[skeleton.Translation]; beyond.moved < within.moved {
+		copy(pose[first+beyond.moved*group:first+within.moved*group], r.rest[first+beyond.moved*group:])
+	}
+	if first := r.planes[skeleton.Scale]; beyond.scaled < within.scaled {
+		copy(pose[first+beyond.scaled*group:first+within.scaled*group], r.rest[first+beyond.scaled*group:])
 	}
 }
 

@@ -170,8 +170,8 @@ func planRig(rig *frame.Rig, width int) *rigPlan {
 			r.store(r.rest, skeleton.Channel(channel), j, value)
 		}
 		r.places = append(r.places, jointPlace{
-			offsets:         offsets{offset(r.index(skeleton.Rotation, j)), offset(r.index(skeleton.Translation, j)), offset(r.index(skeleton.Scale, j)), int32(j >> r.shift)},
-			restTranslation: posemath.FromVec3(rest.Translation), restScale: posemath.FromVec3(rest.Scale),
+			rotation: offset(r.index(skeleton.Rotation, j)), translation: offset(r.index(skeleton.Translation, j)), scale: offset(r.index(skeleton.Scale, j)),
+			group: int32(j >> r.shift), restTranslation: posemath.FromVec3(rest.Translation), restScale: posemath.FromVec3(rest.Scale),
 		})
 	}
 	for m, morph := range s.Morphs {

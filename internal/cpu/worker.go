@@ -105,9 +105,9 @@ func (w *worker) end() {
 	if w.backend != nil {
 		w.skinner.dropPointers()
 	}
-	clear(w.lanes[:w.mostLanes])
-	clear(w.palettes[:w.mostLanes])
-	clear(w.worlds[:w.mostLanes])
+	for l := range w.mostLanes { // Calls of clear would cost a lone character more.
+		w.lanes[l], w.palettes[l], w.worlds[l] = lane{}, nil, nil
+	}
 	w.mostLanes, w.offsets, w.clips, w.rises.mask = 0, nil, nil, 0
 	if w.settleJob.Next != nil {
 		w.settleJob = kernel.SettleJob{}

@@ -1,9 +1,12 @@
 package frame
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/posemath"
+	"github.com/sinew/sinew/skeleton"
 )
 
 // An Affine is the top three rows of a matrix.
@@ -55,9 +58,44 @@ func changingInGo(moves []Move) (bits uint64) {
 }
 
 // Columns returns the matrix in the form for scalar arithmetic.
-func (a *Affine) Columns() posemath.Affine {
-	column := func(c int) posemath.Vec3 { return posemath.Vec3{X: a[0][c], Y: a[1][c], Z: a[2][c]} }
-	return posemath.Affine{X: column(0), Y: column(1), Z: column(2), Origin: column(3)}
+func (a *Affine) Columns() (m posemath.Affine) {
+	a.CopyColumns(&m)
+	return m
+}
+
+// CopyColumns is Columns with no second copy.
+func (a *Affine) CopyColumns(to *posemath.Affine) {
+	to.X, to.Y, to.Z, to.Origin = a.column(0), a.column(1), a.column(2), a.column(3)
+}
+
+func (a *Affine) column(c int) posemath.Vec3 {
+	return posemath.Vec3{X: a[0][c], Y: a[1][c], Z: a[2][c]}
+}
+
+// Carry moves a placement by some travel, unless a number would not be finite. It turns in
+// float64, since the same rounded turn, made in every frame, would slowly scale the character.
+func (a *Affine) Carry(t *skeleton.Travel) (ok bool) {
+	x, z := a.column(0), a.column(2)
+	origin := a.column(3).Add(x.Times(t.Translation[0]).Add(a.column(1).Times(t.Translation[1])).Add(z.Times(t.Translation[2])))
+	if t.Yaw != 0 {
+		sin, cos := math.Sincos(float64(t.Yaw))
+		turn := func(x, z float32) (float32, float32) {
+			return float32(cos*float64(x) - sin*float64(z)), float32(sin*float64(x) + cos*float64(z))
+		}
+		x.X, z.X = turn(x.X, z.X)
+		x.Y, z.Y = turn(x.Y, z.Y)
+		x.Z, z.Z = turn(x.Z, z.Z)
+		if !x.Finite() || !z.Finite() {
+			return false
+		}
+	}
+	if !origin.Finite() {
+		return false
+	}
+	a[0][0], a[1][0], a[2][0] = x.X, x.Y, x.Z
+	a[0][2], a[1][2], a[2][2] = z.X, z.Y, z.Z
+	a[0][3], a[1][3], a[2][3] = origin.X, origin.Y, origin.Z
+	return true
 }
 
 // Product sets result to a × b.

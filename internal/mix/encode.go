@@ -11,62 +11,82 @@ type Layers func(layer uint8) (weight float32, mask uint32)
 
 // Encode appends the plays as a back end reads them, and returns the clock at which that next changes.
 func (m *Mixer) Encode(plays []frame.Play, layers Layers) (_ []frame.Play, next uint64) {
-	next = frame.Never
-	var starts, flags frame.PlayFlags
-	var scale, layerWeight float32
-	var mask uint32
+	var e encoder
+	e.rig, e.clock, e.out, e.next = m.Rig, m.Clock, plays, frame.Never
 	for i := range m.Plays {
 		p := &m.Plays[i]
 		if p.Layer == InertiaLayer {
-			plays, end := p.encodeInertia(plays, m.Clock)
-			return plays, min(next, end)
+			plays, end := p.encodeInertia(e.out, m.Clock)
+			return plays, min(e.next, end)
 		}
-		if i == 0 || p.Layer != m.Plays[i-1].Layer {
-			starts, flags, scale = frame.StartsLayer, 0, m.rescale(p.Layer)
-			layerWeight, mask = layers(p.Layer)
-			if m.Rig.Additive(p.Layer) {
-				flags = frame.Additive
-			} else if mask != 0 && m.Rig.ModelSpace(p.Layer) {
-				flags = frame.ModelSpace
-			}
+		if i == 0 || p.Layer != e.layer {
+			e.startLayer(p.Layer, m.rescale(p.Layer), layers)
 		}
-		plays = append(plays, frame.Play{}) // Copying it in just after writing its parts would stall the processor.
-		last := len(plays) - 1
-		out := &plays[last]
-		p.encodeWeight(out, scale)
-		out.Weight *= layerWeight
-		var binding, reference uint32
-		if p.Shown != 0 {
-			binding = m.Rig.Binding(p.Shown)
-			reference = binding
+		if e.weight != 0 && !p.Finished(m.Clock) {
+			e.add(p)
 		}
-		if p.Reference != 0 {
-			reference = m.Rig.Binding(p.Reference)
-		}
-		if binding == 0 || reference == 0 {
-			out.Weight = 0
-		}
-		if layerWeight == 0 || out.Weight == 0 && out.Share == 0 || p.Finished(m.Clock) {
-			plays = plays[:last]
-			continue
-		}
-		if p.Role == Outgoing {
-			next = min(next, p.fadeEnd)
-		}
-		if out.Weight != 0 || flags == frame.ModelSpace {
-			out.Mask = mask
-		}
-		if out.Weight != 0 {
-			out.Binding = binding
-			next = min(next, p.encodeClock(out, m.Clock))
-			if flags == frame.Additive {
-				plays = slices.Insert(plays, last, frame.Play{Offset: uint64(p.ReferencePhase) << 32, Binding: reference, Flags: frame.Additive | frame.Reference | starts})
-				out, starts = &plays[last+1], 0
-			}
-		}
-		out.Flags, starts = out.Flags|flags|starts, 0
 	}
-	return plays, next
+	return e.out, e.next
+}
+
+type encoder struct {
+	rig   Rig
+	clock uint64
+	out   []frame.Play
+	next  uint64
+
+	layer         uint8
+	starts, flags frame.PlayFlags
+	scale, weight float32
+	mask          uint32
+}
+
+func (e *encoder) startLayer(layer uint8, scale float32, layers Layers) {
+	e.layer, e.starts, e.flags, e.scale = layer, frame.StartsLayer, 0, scale
+	e.weight, e.mask = layers(layer)
+	if e.rig.Additive(layer) {
+		e.flags = frame.Additive
+	} else if e.mask != 0 && e.rig.ModelSpace(layer) {
+		e.flags = frame.ModelSpace
+	}
+}
+
+func (e *encoder) add(p *Play) {
+	var binding, reference uint32
+	if p.Shown != 0 {
+		binding = e.rig.Binding(p.Shown)
+		reference = binding
+	}
+	if p.Reference != 0 {
+		reference = e.rig.Binding(p.Reference)
+	}
+	last := len(e.out)
+	e.out = append(e.out, frame.Play{}) // Copying it in just after writing its parts would stall the processor.
+	out := &e.out[last]
+	p.encodeWeight(out, e.scale)
+	out.Weight *= e.weight
+	if binding == 0 || reference == 0 {
+		out.Weight = 0
+	}
+	if out.Weight == 0 && out.Share == 0 {
+		e.out = e.out[:last]
+		return
+	}
+	if p.Role == Outgoing {
+		e.next = min(e.next, p.fadeEnd)
+	}
+	if out.Weight != 0 || e.flags == frame.ModelSpace {
+		out.Mask = e.mask
+	}
+	if out.Weight != 0 {
+		out.Binding = binding
+		e.next = min(e.next, p.encodeClock(out, e.clock))
+		if e.flags == frame.Additive {
+			e.out = slices.Insert(e.out, last, frame.Play{Offset: uint64(p.ReferencePhase) << 32, Binding: reference, Flags: frame.Additive | frame.Reference | e.starts})
+			out, e.starts = &e.out[last+1], 0
+		}
+	}
+	out.Flags, e.starts = out.Flags|e.flags|e.starts, 0
 }
 
 // EncodedSize returns the most plays that Encode would append, whichever clips are resident.

@@ -59,11 +59,18 @@ func (m *Affine) Lerp(to Affine, fraction float32) Affine {
 
 // Inverse returns the inverse, if there is one.
 func (m *Affine) Inverse() (inverse Affine, ok bool) {
-	x, y, z := m.Y.Cross(m.Z), m.Z.Cross(m.X), m.X.Cross(m.Y)
-	k := 1 / m.X.Dot(x)
+	ok = inverse.Invert(m)
+	return inverse, ok
+}
+
+// Invert sets m to the inverse of another matrix, and reports whether there is one.
+func (m *Affine) Invert(other *Affine) bool {
+	x, y, z := other.Y.Cross(other.Z), other.Z.Cross(other.X), other.X.Cross(other.Y)
+	k := 1 / other.X.Dot(x)
 	x, y, z = x.Times(k), y.Times(k), z.Times(k)
-	inverse = Affine{Vec3{x.X, y.X, z.X}, Vec3{x.Y, y.Y, z.Y}, Vec3{x.Z, y.Z, z.Z}, Vec3{-x.Dot(m.Origin), -y.Dot(m.Origin), -z.Dot(m.Origin)}}
-	return inverse, k != 0 && inverse.Finite()
+	origin := Vec3{-x.Dot(other.Origin), -y.Dot(other.Origin), -z.Dot(other.Origin)}
+	m.X, m.Y, m.Z, m.Origin = Vec3{x.X, y.X, z.X}, Vec3{x.Y, y.Y, z.Y}, Vec3{x.Z, y.Z, z.Z}, origin
+	return k != 0 && origin.Finite() // It is not, if any other number is not.
 }
 
 // Finite reports whether no number is NaN or infinite.

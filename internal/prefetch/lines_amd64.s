@@ -1,6 +1,6 @@
 #include "textflag.h"
 
-// func lines(start unsafe.Pointer, size uintptr)
+// func lines(start, size uintptr)
 TEXT ·lines(SB), NOSPLIT, $0-16
 	MOVQ start+0(FP), AX
 	MOVQ size+8(FP), BX

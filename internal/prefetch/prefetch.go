@@ -8,14 +8,18 @@ import "unsafe"
 // Value asks for what p points to. It may be nil.
 func Value[T any](p *T) {
 	if p != nil {
-		lines(unsafe.Pointer(p), unsafe.Sizeof(*p))
+		lines(uintptr(unsafe.Pointer(p)), unsafe.Sizeof(*p))
 	}
 }
+
+// Following asks for some bytes that follow as many from p on. Values that were allocated one after
+// another mostly lie side by side, so that is the next of them, to which there may be no pointer.
+func Following[T any](p *T, size uintptr) { lines(uintptr(unsafe.Pointer(p))+size, size) }
 
 // All asks for every element of s, for a loop that will not go through them in order.
 func All[T any](s []T) {
 	if len(s) > 0 {
-		lines(unsafe.Pointer(&s[0]), uintptr(len(s))*unsafe.Sizeof(s[0]))
+		lines(uintptr(unsafe.Pointer(&s[0])), uintptr(len(s))*unsafe.Sizeof(s[0]))
 	}
 }
 
@@ -24,6 +28,6 @@ func All[T any](s []T) {
 func Slice[T any](s []T) {
 	const most = 512
 	if len(s) > 0 {
-		lines(unsafe.Pointer(&s[0]), min(uintptr(len(s))*unsafe.Sizeof(s[0]), most))
+		lines(uintptr(unsafe.Pointer(&s[0])), min(uintptr(len(s))*unsafe.Sizeof(s[0]), most))
 	}
 }

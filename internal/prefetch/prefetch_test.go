@@ -12,6 +12,7 @@ func TestTakesAnythingAndAllocatesNothing(t *testing.T) {
 		prefetch.Value(&local)
 		prefetch.Value(new(struct{}))
 		prefetch.Value((*int)(nil))
+		prefetch.Following(&local, 1<<16)
 		prefetch.Slice(local[1:])
 		prefetch.Slice(local[len(local):])
 		prefetch.Slice(make([]struct{}, 3))

@@ -127,7 +127,7 @@ type IKLimb struct {
 	Joints [IKLanes]IKOffset // The upper joint, the lower and the tip. The others keep the vectors aligned.
 
 	Target, Pole, Hinge Vectors      // As for skeleton.TwoBoneIK.
-	Turns               [2]Rotations // Of the upper and the lower joint, both as they were posed.
+	Turns               [2]Rotations // Of the upper and the lower joint, both as they were posed. They may have any length.
 
 	// FitFoot takes these,
 	Shift, Normal Vectors // Of the foot, and of the ground under it.

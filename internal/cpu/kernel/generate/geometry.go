@@ -63,6 +63,12 @@ func (q quat) rotate(a vec) vec {
 	return a.plus(twice, q.w).add(q.v.cross(twice))
 }
 
+// rotateBy is rotate for a quaternion of any length.
+func (q quat) rotateBy(a vec) vec {
+	scale, once := q.w.f.literal(2).div(q.square()), q.v.cross(a)
+	return a.plus(q.v.cross(once).plus(once, q.w), scale)
+}
+
 // about returns the rotation about a unit axis by an angle of at most a half turn either way.
 func about(axis vec, angle *scalar) quat {
 	sin, cos := sincos(angle.times(0.5))

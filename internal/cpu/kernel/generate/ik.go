@@ -217,13 +217,6 @@ func (k *ik) turnBetween(from, to vec) shortest {
 	return turn
 }
 
-// sideOf returns the direction of the part of a vector that is square to an axis, which must be over a share of some size.
-func (k *ik) sideOf(v, axis vec, size *scalar, share float64) vec {
-	side, length := v.across(axis).unit()
-	k.require(length, size.times(share))
-	return side
-}
-
 // twoBone follows skeleton.TwoBoneIK.
 func (k *ik) twoBone() {
 	zero, root := k.literal(0), k.position(0)
@@ -234,15 +227,19 @@ func (k *ik) twoBone() {
 	length, difference := a.add(b), a.sub(b)
 	k.require(a.atMost(b).atMost(span).atMost(distance), length.times(0.01))
 
+	// Each direction is given its length as late as it can be, since a lone character waits for every square root in turn.
 	given := k.vec(k.limb("Hinge"))
 	givenSize := given.length()
 	noHinge := givenSize.notAbove(zero)
-	hinge := k.sideOf(noHinge.chooseVec(upperBone.cross(lowerBone), k.rotation(1).rotate(given)), upperBone, noHinge.choose(k.literal(1), givenSize), 2e-3)
+	longHinge := noHinge.chooseVec(upperBone.cross(lowerBone), k.rotation(1).rotate(given).across(upperBone))
+	hinge, hingeSize := longHinge.unit()
+	k.require(hingeSize, noHinge.choose(k.literal(1), givenSize).times(2e-3))
 
 	pole := k.vec(k.limb("Pole"))
 	poleSize := pole.length()
 	noPole := poleSize.notAbove(zero)
-	side := k.sideOf(noPole.chooseVec(k.turnBetween(line, newLine).rotate(line.cross(hinge)), pole), newLine, noPole.choose(k.literal(1), poleSize), 0.01)
+	side, sideSize := noPole.chooseVec(k.turnBetween(line, newLine).rotate(line.cross(longHinge)), pole).across(newLine).unit()
+	k.require(sideSize, noPole.choose(hingeSize, poleSize).times(0.01))
 
 	// Heron's formula keeps the height's precision where the limb is nearly straight, and the law of cosines would not.
 	reach := distance.atMost(length).atLeast(difference.abs())
@@ -254,10 +251,10 @@ func (k *ik) twoBone() {
 	newLowerBone := newLine.times(reach.sub(along)).sub(out).times(b.inverse())
 
 	swing := k.turnBetween(upperBone, newUpperBone)
-	upperTurn := quat(k.turnBetween(swing.rotate(hinge), side.cross(newLine))).after(quat(swing)).unit()
+	upperTurn := quat(k.turnBetween(swing.rotate(hinge), side.cross(newLine))).after(quat(swing))
 	turns := k.limb("Turns")
 	k.setQuat(turns, upperTurn)
-	k.setQuat(place(turns.row(4)), quat(k.turnBetween(lowerBone, upperTurn.inverse().rotate(newLowerBone))))
+	k.setQuat(place(turns.row(4)), quat(k.turnBetween(lowerBone, upperTurn.inverse().rotateBy(newLowerBone))))
 }
 
 // startAim and aim follow skeleton.AimIK.
@@ -279,19 +276,23 @@ func (k *ik) aim() {
 	along, eyeSquare, toSquare := eye.dot(sight), eye.dot(eye), to.dot(to)
 	ahead := toSquare.sub(eyeSquare).plusProduct(along, along).sqrt().sub(along)
 	k.require(ahead, k.literal(1).add(eyeSquare.sqrt()).times(1e-3))
-	from, distance := eye.plus(sight, ahead), toSquare.sqrt()
 
-	fromHeight, toHeight := from.dot(up), to.dot(up)
-	fromBearing, fromOut := from.less(up, fromHeight).unit()
-	toBearing, toOut := to.less(up, toHeight).unit()
-	k.require(fromOut.atMost(toOut), distance.times(0.01))
-	cos := fromBearing.dot(toBearing)
-	k.require(cos, k.literal(-0.9999))
-	yaw := atan2(fromBearing.cross(toBearing).dot(up), cos)
-	pitch := atan2(toHeight.mul(fromOut).lessProduct(fromHeight, toOut), toOut.mul(fromOut).plusProduct(toHeight, fromHeight))
-	share := k.scalar(k.link("Limit")).div(yaw.mul(yaw).plusProduct(pitch, pitch).sqrt()).atMost(k.scalar(k.link("Share")))
+	// The line of sight is to turn from a point that far ahead. All else is known sooner, so that comes in last.
+	fromHeight, toHeight := eye.dot(up).plusProduct(sight.dot(up), ahead), to.dot(up)
+	fromFlat, toFlat := eye.across(up).plus(sight.across(up), ahead), to.less(up, toHeight)
+	fromBearing, fromOut := fromFlat.unit()
+	toOut := toFlat.length()
+	k.require(fromOut.atMost(toOut), toSquare.sqrt().times(0.01))
+	cos := fromFlat.dot(toFlat)
+	k.require(cos, fromOut.mul(toOut).times(-0.9999))
+	yaw := atan2(fromFlat.dot(toFlat.cross(up)), cos)
+	pitch := atan2(toHeight.mul(fromOut).lessProduct(fromHeight, toOut), toHeight.mul(fromHeight).plusProduct(toOut, fromOut))
+	half := k.scalar(k.link("Limit")).times(0.5).div(yaw.mul(yaw).plusProduct(pitch, pitch).sqrt()).atMost(k.scalar(k.link("Share")).times(0.5))
 
-	by := about(up, share.mul(yaw)).after(about(fromBearing.cross(up), share.mul(pitch)))
+	// This is the yaw after the pitch, whose axes are square to each other and to the bearing.
+	yawSin, yawCos := sincos(half.mul(yaw))
+	pitchSin, pitchCos := sincos(half.mul(pitch))
+	by := quat{up.times(yawSin.mul(pitchCos)).plus(fromBearing.cross(up), yawCos.mul(pitchSin)).plus(fromBearing, yawSin.mul(pitchSin)), yawCos.mul(pitchCos)}
 	back := by.inverse()
 	k.setQuat(k.link("Turn"), by)
 	k.setVec(k.data("Target"), pivot.add(back.rotate(to)))
