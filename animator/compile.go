@@ -149,7 +149,7 @@ func (c *compiler) addLayers() {
 	c.require(place{}.at("layers"), len(c.definition.Layers) > 0, "a graph needs at least one layer")
 	for i := range c.inferred.Layers {
 		d := &c.inferred.Layers[i]
-		l := &layer{name: d.name(), additive: d.Additive, rootShare: 1}
+		l := &layer{index: i, name: d.name(), additive: d.Additive, rootShare: 1}
 		at := d.place(i)
 		twice := slices.ContainsFunc(c.layers, func(other *layer) bool { return other.name == l.name })
 		c.require(at, !twice, "there are two of that name")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+
+	"github.com/sinew/sinew/internal/inspect"
 )
 
 // A scope is a layer's state machine, or one of its sub-state machines, while it is compiled.
@@ -121,6 +123,7 @@ func (c *compiler) addTransition(in *scope, index int) {
 	at := in.at.at("transitions", index).called("transition from %.100q to %.100q", from, d.To)
 	c.require(at.at("from"), d.FromList == nil || d.From == "" && len(list) > 0, "it needs either one state to lead from, or a list of them")
 	model := c.timingOf(at, d)
+	model.ref = inspect.Ref{Machine: in.Name, Index: index}
 	routes, target := c.routes(at, in, Route{d.To, d.When})
 	var transitions []*transition
 	for _, r := range routes {

@@ -90,7 +90,7 @@ func (c *compiler) addSpace(at place, s *space, played style, aimed *aim, blend 
 		var both [2]float64
 		copy(both[:], d.At)
 		c.require(at.at("at"), math.Abs(both[0]) <= largest && math.Abs(both[1]) <= largest, "clip %q is at %v, which is beyond %v", d.label(), d.At, largest)
-		added.at = vec2{both[0], both[1]}
+		added.at, added.defined = vec2{both[0], both[1]}, d
 		if same := slices.IndexFunc(s.points, func(other point) bool { return other.at == added.at }); same >= 0 {
 			c.ok(at, fmt.Errorf("clips %q and %q are at the same place", points[same].label(), d.label()))
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/inspect"
 	"github.com/sinew/sinew/internal/jsonfile"
 	"github.com/sinew/sinew/internal/names"
 	"github.com/sinew/sinew/skeleton"
@@ -33,6 +34,8 @@ type Graph struct {
 	matchingLayer *layer // The one that has matching states, or nil.
 
 	curveNames, spanNames []string // Of all its clips' curves, and their events with a length.
+
+	observer func(inspect.Firing) // Nil but in a tool.
 }
 
 type parameter struct {
@@ -59,6 +62,7 @@ type layer struct {
 	shots     []*state
 	start     *state
 	fromAny   []*transition
+	index     int // In the definition.
 }
 
 // A state is one that plays, or a sub-state machine, or a shot. Machines are
@@ -118,6 +122,7 @@ type transition struct {
 	interruption           Interruption
 	inStep, restart        bool
 	fadeKind
+	ref inspect.Ref
 }
 
 // A fadeKind is how a change of state is smoothed.

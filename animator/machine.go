@@ -102,6 +102,9 @@ func (m *machine) playSlices(s *step) {
 			m.followSections(s)
 		}
 		t := m.choose(s)
+		if t != nil && s.graph.observer != nil {
+			m.observe(s, t)
+		}
 		m.checked = m.progress
 		if t != nil {
 			m.enter(s, t)

@@ -23,6 +23,7 @@ type point struct {
 	at        vec2
 	stateClip *stateClip
 	inner     *space
+	defined   *Point
 }
 
 type share struct {
