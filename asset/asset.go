@@ -67,14 +67,14 @@ func Open(path string, options ...Option) (*File, error) {
 	s := newSettings(options)
 	file, err := fromFiles(filepath.Base(path), func(use func(*intake.Load) error) error {
 		if !s.confined {
-			return use(&intake.Load{Limits: s.limits, Files: intake.Disk(filepath.Dir(path))})
+			return use(s.load(intake.Disk(filepath.Dir(path)), ""))
 		}
 		root, err := os.OpenRoot(filepath.Dir(path))
 		if err != nil {
 			return err
 		}
 		defer root.Close()
-		return use(&intake.Load{Limits: s.limits, Files: root.FS()})
+		return use(s.load(root.FS(), ""))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -100,7 +100,7 @@ func OpenFS(fsys fs.FS, name string, options ...Option) (*File, error) {
 	var file *File
 	if err == nil {
 		file, err = fromFiles(base, func(use func(*intake.Load) error) error {
-			return use(&intake.Load{Limits: s.limits, Files: fsys, Folder: path.Dir(base)})
+			return use(s.load(fsys, path.Dir(base)))
 		})
 	}
 	if err != nil {
@@ -137,7 +137,7 @@ func fromFiles(name string, visit visit) (file *File, err error) {
 }
 
 func fromBytes(data []byte, options []Option) (*File, error) {
-	load := &intake.Load{Limits: newSettings(options).limits}
+	load := newSettings(options).load(nil, "")
 	if err := load.AddBytes(int64(len(data))); err != nil {
 		return nil, err
 	}

@@ -63,18 +63,18 @@ func TestUnusableTexturesOnlyWarn(t *testing.T) {
 		"has no PNG, JPEG or Web": textured(whole).set("textures.0", `{"extensions": {"KHR_texture_basisu": {"source": 0}}}`),
 		"there is no texture 3":   textured(whole).set(baseTexture+"index", 3),
 	} {
-		equal(t, firstPrimitive(open(t, d.text(), warning)).Material, &skeleton.Material{Color: mgl32.Vec4{1, 1, 1, 1}, AlphaCutoff: 0.5})
+		equal(t, firstPrimitive(open(t, d.text(), warning)).Material, &skeleton.Material{Color: mgl32.Vec4{1, 1, 1, 1}, AlphaCutoff: 0.5, Metallic: 1})
 	}
 }
 
 func TestMaterial(t *testing.T) {
 	d := textured(pngImage(1)).set("textures.0.sampler", 0).set("samplers.0", `{"wrapS": 33648, "wrapT": 33071, "magFilter": 9728}`)
 	d.set("materials.0", `{"name": "leaf", "alphaMode": "MASK", "alphaCutoff": 0.25, "doubleSided": true,
-		"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0, 0.5], "diffuseTexture": {"index": 0}}}}`)
+		"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0, 0.5], "glossinessFactor": 0.75, "diffuseTexture": {"index": 0}}}}`)
 	got := firstPrimitive(open(t, d.text())).Material
 	got.Texture.Image = nil
 	equal(t, got, &skeleton.Material{
-		Name: "leaf", Color: mgl32.Vec4{0, 1, 0, 0.5}, Alpha: skeleton.AlphaMask, AlphaCutoff: 0.25, DoubleSided: true,
+		Name: "leaf", Color: mgl32.Vec4{0, 1, 0, 0.5}, Alpha: skeleton.AlphaMask, AlphaCutoff: 0.25, DoubleSided: true, Smoothness: 0.75,
 		Texture: &skeleton.Texture{WrapU: skeleton.WrapMirror, WrapV: skeleton.WrapClamp, Nearest: true},
 	})
 }

@@ -2,6 +2,7 @@ package asset
 
 import (
 	"cmp"
+	"io/fs"
 
 	"github.com/sinew/sinew/asset/internal/intake"
 	"github.com/sinew/sinew/skeleton"
@@ -37,9 +38,20 @@ func Confined() Option {
 	return func(s *settings) { s.confined = true }
 }
 
+// WithoutMaps reads no texture but the base colour's and the opacity's, which saves the time and memory of
+// decoding the rest. [File.Save] still keeps a glTF's maps, and loses an FBX's.
+func WithoutMaps() Option {
+	return func(s *settings) { s.withoutMaps = true }
+}
+
 type settings struct {
-	limits   intake.Limits
-	confined bool
+	limits                intake.Limits
+	confined, withoutMaps bool
+}
+
+// load returns the state for reading one model, which lies in a folder of some files. With none, it must be complete in itself.
+func (s settings) load(files fs.FS, folder string) *intake.Load {
+	return &intake.Load{Limits: s.limits, WithoutMaps: s.withoutMaps, Files: files, Folder: folder}
 }
 
 func newSettings(options []Option) settings {

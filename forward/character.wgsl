@@ -1,11 +1,25 @@
 // Characters, in the picture and in the shadow maps. The snippet of package wgsl comes before it.
 
+// Its twin in material.go documents the fields.
 struct Material {
     color: vec4f,
-    cutoff: f32, // Alpha below it is not drawn.
+    cutoff: f32,
     is_opaque: f32,
     is_double_sided: f32,
+    shading: u32,
+    emissive: vec3f,
+    metallic: f32,
+    shade: vec3f,
+    roughness: f32,
+    ramp: vec2f,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    transforms: array<mat2x4f, 4>,
 }
+
+const UNLIT = 1u;
+const TOON = 2u;
+const NOTHING = vec4f(0.0, 0.0, 0.0, -1.0); // The colour of what is to be discarded.
 
 @group(1) @binding(0) var<uniform> material: Material;
 @group(1) @binding(1) var base_texture: texture_2d<f32>;
@@ -21,10 +35,14 @@ struct Point {
     @location(5) @interpolate(flat) mirrored: u32,
 }
 
+fn point_of(v: SinewVertex) -> Point {
+    let color = material.color * select(v.color, vec4f(1.0), material.shading == TOON);
+    return Point(view.clip * vec4f(v.position, 1.0), v.position, v.normal, v.uv, color, v.value, u32(v.mirrored));
+}
+
 @vertex
 fn character_vertex(@builtin(vertex_index) vertex: u32, @location(0) instance: vec2u) -> Point {
-    let v = sinew_vertex(instance, vertex);
-    return Point(view.clip * vec4f(v.position, 1.0), v.position, v.normal, v.uv, v.color * material.color, v.value, u32(v.mirrored));
+    return point_of(sinew_vertex(instance, vertex));
 }
 
 @vertex
@@ -32,51 +50,86 @@ fn solid_shadow_vertex(@builtin(vertex_index) vertex: u32, @location(0) instance
     return view.clip * vec4f(sinew_vertex(instance, vertex).position, 1.0);
 }
 
+fn base_color(in: Point) -> vec4f {
+    return in.color * textureSample(base_texture, base_sampler, in.uv);
+}
+
+// Reports whether there is more of a surface here than there is not.
+fn is_solid(in: Point) -> bool {
+    return base_color(in).a >= select(0.5, material.cutoff, material.is_opaque != 0.0);
+}
+
 @fragment
 fn cut_shadow_fragment(in: Point) {
-    let alpha = in.color.a * textureSample(base_texture, base_sampler, in.uv).a;
-    if alpha < select(0.5, material.cutoff, material.is_opaque != 0.0) {
+    if !is_solid(in) {
         discard;
     }
 }
 
-// See Tint in scene.go.
-fn tinted(c: vec3f, value: u32) -> vec3f {
+// Its depth is how far a vertex has sunk, so that clipping cuts the character at the ground. A sole may graze that.
+@vertex
+fn sunken_vertex(@builtin(vertex_index) vertex: u32, @location(0) instance: vec2u) -> Point {
+    var p = point_of(sinew_vertex(instance, vertex));
+    p.pixel.z = 1e-3 * (view.ground - 0.003 * view.scale - p.position.y) / max(view.reach, 1.0);
+    return p;
+}
+
+@fragment
+fn sunken_fragment(in: Point) -> @location(0) vec4f {
+    if !is_solid(in) {
+        discard;
+    }
+    return paint(view.sunken);
+}
+
+// Returns what a colour is multiplied by. See Tint in scene.go.
+fn tint_factor(c: vec3f, value: u32) -> vec3f {
     let tint = unpack4x8unorm(value);
     let greyness = smoothstep(0.7, 0.9, min(c.r, min(c.g, c.b)) / max(max(c.r, c.g), max(c.b, 1e-6)));
     let shade = pow(vec3f(0.2, 0.13, 0.1), vec3f(tint.a));
-    return c * mix(shade, decode_srgb(1.0 - tint.rgb), greyness);
+    return mix(shade, decode_srgb(1.0 - tint.rgb), greyness);
 }
 
-// Rolls the brightest colours off, where clipping would flatten them.
-fn softened(c: vec3f) -> vec3f {
-    let over = max(c - 0.7, vec3f());
-    return c - over + 0.3 * over / (over + 0.3);
+// One draw has mirrored and plain instances, so the pipeline cannot cull.
+fn is_front(in: Point, anticlockwise: bool) -> bool {
+    return anticlockwise != (in.mirrored != 0u);
+}
+
+fn is_absent(alpha: f32, front: bool) -> bool {
+    return alpha < material.cutoff || (!front && material.is_double_sided == 0.0);
+}
+
+fn has_normal(in: Point) -> bool {
+    return dot(in.normal, in.normal) >= 1e-8;
+}
+
+// Returns the normal of a surface's front, which is its triangle's if the vertices have none.
+fn front_normal(in: Point, front: bool) -> vec3f {
+    let facet = cross(dpdy(in.position / view.scale), dpdx(in.position / view.scale));
+    return normalize(select(select(-facet, facet, front), in.normal, has_normal(in)));
+}
+
+fn finished(in: Point, c: vec3f, alpha: f32) -> vec4f {
+    return vec4f(for_target(hazed(c, in.position)), select(alpha, 1.0, material.is_opaque != 0.0));
+}
+
+// Returns the colour of a lit material with no maps, which is what crowds mostly have.
+fn plain_color(in: Point, anticlockwise: bool, wanted: bool) -> vec4f {
+    let base = base_color(in);
+    let front = is_front(in, anticlockwise);
+    let normal = front_normal(in, front) * select(-1.0, 1.0, front);
+    if !wanted || is_absent(base.a, front) {
+        return NOTHING;
+    }
+    let surface = Surface(base.rgb * tint_factor(base.rgb, in.tint), material.metallic, material.roughness, 1.0, normal, normal);
+    return finished(in, tone_mapped(reflected(surface, in.position, in.pixel.xy) + material.emissive), base.a);
 }
 
 @fragment
-fn character_fragment(in: Point, @builtin(front_facing) anticlockwise: bool) -> @location(0) vec4f {
-    let base = in.color * textureSample(base_texture, base_sampler, in.uv);
-    let facet = cross(dpdy(in.position / view.scale), dpdx(in.position / view.scale));
-    // One draw has mirrored and plain instances, so the pipeline cannot cull.
-    let front = anticlockwise != (in.mirrored != 0u);
-    if base.a < material.cutoff || (!front && material.is_double_sided == 0.0) {
+fn plain_fragment(in: Point, @builtin(front_facing) anticlockwise: bool) -> @location(0) vec4f {
+    let c = plain_color(in, anticlockwise, true);
+    if c.a < 0.0 {
         discard;
     }
-    let normal = normalize(select(select(-in.normal, in.normal, front), facet, dot(in.normal, in.normal) < 1e-8));
-    let at = vec2f(2.0, -2.0) * in.pixel.xy / view.size + vec2f(-1.0, 1.0);
-    let to_eye = -normalize(view.directions * vec3f(at, 1.0));
-
-    let facing = dot(normal, view.sun);
-    var sun = 0.0;
-    if facing > 0.0 {
-        sun = facing * sunlight(in.position, normal, in.pixel.xy);
-    }
-    let towards_eye = saturate(dot(normal, to_eye));
-    let sky = mix(vec3f(0.17, 0.16, 0.16), vec3f(0.36, 0.41, 0.5), 0.5 + 0.5 * normal.y) + vec3f(0.12, 0.11, 0.1) * towards_eye;
-    let near_ground = mix(0.65, 1.0, saturate(abs(in.position.y - view.ground) / (0.3 * view.scale)));
-    let gloss = 0.07 * sun * pow(saturate(dot(normal, normalize(view.sun + to_eye))), 28.0);
-    let rim = 0.3 * pow(1.0 - towards_eye, 4.0) * saturate(0.6 + normal.y);
-    let c = tinted(base.rgb, in.tint) * (sky * near_ground + vec3f(0.92, 0.83, 0.7) * sun) + gloss + rim * HAZE;
-    return vec4f(for_target(hazed(softened(c), in.position)), select(base.a, 1.0, material.is_opaque != 0.0));
+    return c;
 }

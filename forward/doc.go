@@ -1,4 +1,4 @@
-// Package forward is a small forward renderer for a service's characters: lit, textured and
+// Package forward is a small forward renderer for a service's characters: with glTF's materials,
 // anti-aliased, on a ground plane with soft shadows. It is pure Go, and runs on any driver that
 // draws. It suits tools, tests and prototypes, and shows how a game draws the batches of package gpu.
 //

@@ -1,6 +1,7 @@
 package forward
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sinew/sinew/gpu"
@@ -9,46 +10,83 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// draw submits the shadow maps and then the picture.
+// draw submits the shadow maps, the layers and then the picture.
 func (r *Renderer) draw(scene *Scene, target driver.Target) error {
 	if err := r.fit(target); err != nil {
 		return err
 	}
+	blends := false
 	for _, batch := range r.gpu.Batches() { // Every view has the same primitives.
-		if err := r.keepMaterial(materialOf(batch.Primitive)); err != nil {
+		material := materialOf(batch.Primitive)
+		if err := r.keepMaterial(material); err != nil {
 			return err
 		}
+		blends = blends || material.Alpha == skeleton.AlphaBlend
 	}
 	r.materials.sweep()
 
 	v := newView(scene, target)
 	r.passes, r.draws = r.passes[:0], r.draws[:0]
-	for i, sun := range r.suns {
-		if v.Radii[i] == 0 {
-			continue
-		}
-		fromSun := v
-		fromSun.Clip = v.Shadows[i]
-		p := r.begin(sun, fromSun, r.sunTargets[i], driver.Target{})
-		p.characters(solidShadowStyle, skeleton.AlphaOpaque)
-		p.characters(cutShadowStyle, skeleton.AlphaMask)
-		p.characters(cutShadowStyle, skeleton.AlphaBlend)
-		if err := p.end(); err != nil {
-			return err
-		}
+	err := cmp.Or(r.device.Write(r.camera.uniform, 0, frame.Cast[byte]([]view{v})), r.drawShadows(v))
+	if err == nil && blends {
+		err = r.peel(v, target)
+	}
+	if err != nil {
+		return err
 	}
 
 	p := r.begin(r.camera, v, r.depth.view, target)
-	p.characters(opaqueStyle, skeleton.AlphaOpaque)
-	p.characters(opaqueStyle, skeleton.AlphaMask)
-	p.add(backdropStyle, driver.Draw{Count: 3, Instances: 1})
-	p.characters(blendedStyle, skeleton.AlphaBlend)
+	p.characters(plainStyle, mappedStyle, isNotBlended)
+	if !scene.Transparent {
+		p.add(backdropStyle, driver.Draw{Count: 3, Instances: 1})
+	}
+	for i := layerCount - 1; i >= 0 && blends; i-- {
+		p.layer = r.layers.draws[i].group
+		p.characters(plainLayerStyle, mappedLayerStyle, isBlended)
+	}
+	if scene.Sunken.A > 0 {
+		p.characters(sunkenStyle, sunkenStyle, func(skeleton.AlphaMode) bool { return true })
+	}
 	p.overlay(&scene.Overlay, nearer, r.shapes[:2])
 	p.overlay(&scene.OnTop, always, r.shapes[2:])
 	if err := p.end(); err != nil {
 		return err
 	}
 	return r.device.Render(r.passes)
+}
+
+func isOpaque(mode skeleton.AlphaMode) bool     { return mode == skeleton.AlphaOpaque }
+func isNotOpaque(mode skeleton.AlphaMode) bool  { return mode != skeleton.AlphaOpaque }
+func isBlended(mode skeleton.AlphaMode) bool    { return mode == skeleton.AlphaBlend }
+func isNotBlended(mode skeleton.AlphaMode) bool { return mode != skeleton.AlphaBlend }
+
+func (r *Renderer) drawShadows(v view) error {
+	for i, sun := range r.suns {
+		if v.Radii[i] == 0 {
+			continue
+		}
+		v.Clip = v.Shadows[i]
+		p := r.begin(sun, v, r.sunTargets[i], driver.Target{})
+		p.err = r.device.Write(sun.uniform, 0, frame.Cast[byte]([]view{v}))
+		p.characters(solidShadowStyle, solidShadowStyle, isOpaque)
+		p.characters(cutShadowStyle, cutShadowStyle, isNotOpaque)
+		if err := p.end(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// peel finds the depths of the layers.
+func (r *Renderer) peel(v view, target driver.Target) error {
+	err := r.layers.fit(r.device, target.Width, target.Height)
+	for i := 0; i < layerCount && err == nil; i++ {
+		p := r.begin(r.camera, v, r.layers.targets[i], driver.Target{})
+		p.layer = r.layers.peels[i].group
+		p.characters(peelStyle, peelStyle, isBlended)
+		err = p.end()
+	}
+	return err
 }
 
 // fit makes the multisampled attachments suit a target.
@@ -74,12 +112,12 @@ func (r *Renderer) fit(target driver.Target) (err error) {
 // A pass gathers a render pass, and takes nothing more after its first error.
 type pass struct {
 	driver.RenderPass
-	r       *Renderer
-	view    driver.BindGroup
-	batches []gpu.Batch
-	format  driver.Format
-	first   int // Of the renderer's draws.
-	err     error
+	r           *Renderer
+	view, layer driver.BindGroup
+	batches     []gpu.Batch
+	format      driver.Format
+	first       int // Of the renderer's draws.
+	err         error
 }
 
 // begin starts a pass, which draws only depth if the target is empty.
@@ -89,7 +127,6 @@ func (r *Renderer) begin(b binding, v view, depth driver.View, target driver.Tar
 	if target.View != nil {
 		p.Color, p.Resolve = r.color.view, target.View
 	}
-	p.err = r.device.Write(b.uniform, 0, frame.Cast[byte]([]view{v}))
 	return p
 }
 
@@ -108,16 +145,26 @@ func (p *pass) add(s style, draw driver.Draw) {
 	}
 }
 
-// characters draws the batches that have one alpha mode.
-func (p *pass) characters(s style, mode skeleton.AlphaMode) {
+// characters draws the batches that have some alpha modes, in one style for plain materials and another for the rest.
+func (p *pass) characters(plain, mapped style, wanted func(skeleton.AlphaMode) bool) {
 	for _, b := range p.batches {
-		if material := materialOf(b.Primitive); material.Alpha == mode {
-			p.add(s, driver.Draw{
-				BindGroups: [4]driver.BindGroup{materialGroup: p.r.materials.bindings[material].value.group, batchGroup: b.BindGroup},
-				Vertices:   b.Draws, Offset: b.Instances, Size: b.InstancesSize,
-				Indices: b.Indices, Indirect: b.Draws, Arguments: b.Arguments,
-			})
+		material := materialOf(b.Primitive)
+		if !wanted(material.Alpha) {
+			continue
 		}
+		l := &p.r.materials.bindings[material].value
+		s, groups := plain, [4]driver.BindGroup{materialGroup: l.plain.group, batchGroup: b.BindGroup}
+		if mapped.mapped && l.mapped.group != nil {
+			s, groups[materialGroup] = mapped, l.mapped.group
+		}
+		if s.layered {
+			groups[layerGroup] = p.layer
+		}
+		p.add(s, driver.Draw{
+			BindGroups: groups,
+			Vertices:   b.Draws, Offset: b.Instances, Size: b.InstancesSize,
+			Indices: b.Indices, Indirect: b.Draws, Arguments: b.Arguments,
+		})
 	}
 }
 

@@ -13,8 +13,14 @@ import (
 var (
 	//go:embed view.wgsl
 	viewSource string
+	//go:embed light.wgsl
+	lightSource string
 	//go:embed character.wgsl
 	characterSource string
+	//go:embed maps.wgsl
+	mapsSource string
+	//go:embed layers.wgsl
+	layersSource string
 	//go:embed backdrop.wgsl
 	backdropSource string
 	//go:embed overlay.wgsl
@@ -26,12 +32,13 @@ const (
 	viewGroup = iota
 	materialGroup
 	batchGroup
+	layerGroup
 )
 
 const samples = 4
 
 func shaderSource() string {
-	return wgsl.Snippet(batchGroup) + viewSource + characterSource + backdropSource + overlaySource
+	return wgsl.Snippet(batchGroup) + viewSource + lightSource + characterSource + mapsSource + layersSource + backdropSource + overlaySource
 }
 
 // A style is one way of drawing.
@@ -41,6 +48,8 @@ type style struct {
 	depth            driver.Comparison // Depth falls with distance.
 	writesDepth      bool
 	blends           bool
+	mapped           bool // It reads all of a material's maps.
+	layered          bool // It reads the layers.
 }
 
 type input uint8
@@ -58,13 +67,17 @@ const (
 )
 
 var (
-	solidShadowStyle = style{"solid_shadow_vertex", "", batchInput, nearer, true, false}
-	cutShadowStyle   = style{"character_vertex", "cut_shadow_fragment", batchInput, nearer, true, false}
-	opaqueStyle      = style{"character_vertex", "character_fragment", batchInput, nearer, true, false}
-	blendedStyle     = style{"character_vertex", "character_fragment", batchInput, nearer, false, true}
-	backdropStyle    = style{"screen_vertex", "backdrop_fragment", noInput, nearer, false, false}
-	triangleStyle    = style{"triangle_vertex", "triangle_fragment", triangleInput, nearer, true, true}
-	lineStyle        = style{"line_vertex", "line_fragment", lineInput, nearer, false, true}
+	solidShadowStyle = style{vertex: "solid_shadow_vertex", input: batchInput, depth: nearer, writesDepth: true}
+	cutShadowStyle   = style{vertex: "character_vertex", fragment: "cut_shadow_fragment", input: batchInput, depth: nearer, writesDepth: true}
+	peelStyle        = style{vertex: "character_vertex", fragment: "peel_fragment", input: batchInput, depth: nearer, writesDepth: true, layered: true}
+	plainStyle       = style{vertex: "character_vertex", fragment: "plain_fragment", input: batchInput, depth: nearer, writesDepth: true}
+	mappedStyle      = style{vertex: "mapped_vertex", fragment: "mapped_fragment", input: batchInput, depth: nearer, writesDepth: true, mapped: true}
+	plainLayerStyle  = style{vertex: "character_vertex", fragment: "plain_layer_fragment", input: batchInput, depth: nearer, blends: true, layered: true}
+	mappedLayerStyle = style{vertex: "mapped_vertex", fragment: "mapped_layer_fragment", input: batchInput, depth: nearer, blends: true, mapped: true, layered: true}
+	sunkenStyle      = style{vertex: "sunken_vertex", fragment: "sunken_fragment", input: batchInput, depth: always, blends: true}
+	backdropStyle    = style{vertex: "screen_vertex", fragment: "backdrop_fragment", depth: nearer}
+	triangleStyle    = style{vertex: "triangle_vertex", fragment: "triangle_fragment", input: triangleInput, depth: nearer, writesDepth: true, blends: true}
+	lineStyle        = style{vertex: "line_vertex", fragment: "line_fragment", input: lineInput, depth: nearer, blends: true}
 )
 
 var inputLayouts = [...]driver.VertexLayout{
@@ -98,7 +111,13 @@ func (r *Renderer) pipeline(key pipelineKey) (driver.Pipeline, error) {
 		Format: key.format, Blend: key.blends, Samples: 1, DepthTest: key.depth, WriteDepth: key.writesDepth,
 	}
 	if key.input == batchInput {
-		s.Layouts = append(s.Layouts, r.materials.layout, r.gpu.DrawLayout())
+		s.Layouts = append(s.Layouts, r.materials.plainLayout, r.gpu.DrawLayout())
+	}
+	if key.mapped {
+		s.Layouts[materialGroup] = r.materials.mappedLayout
+	}
+	if key.layered {
+		s.Layouts = append(s.Layouts, r.layers.layout)
 	}
 	if key.format != "" {
 		s.Samples = samples
@@ -109,40 +128,4 @@ func (r *Renderer) pipeline(key pipelineKey) (driver.Pipeline, error) {
 	}
 	r.pipelines[key] = p
 	return p, nil
-}
-
-// newTextureLayout returns the layout of a uniform, a texture and its sampler.
-func newTextureLayout(device driver.Device, texture, sampler driver.BindingType) (driver.Layout, error) {
-	return device.NewLayout([]driver.LayoutEntry{
-		{Binding: 0, Stages: driver.VertexStage | driver.FragmentStage, Type: driver.UniformBuffer},
-		{Binding: 1, Stages: driver.FragmentStage, Type: texture},
-		{Binding: 2, Stages: driver.FragmentStage, Type: sampler},
-	})
-}
-
-// A binding is a bind group of such a layout, and its uniform.
-type binding struct {
-	uniform driver.Buffer
-	group   driver.BindGroup
-}
-
-func newBinding(device driver.Device, layout driver.Layout, contents []byte, texture driver.View, sampler driver.Sampler) (b binding, err error) {
-	if b.uniform, err = device.NewBuffer("uniforms", len(contents), driver.Uniform|driver.CopyDestination); err != nil {
-		return binding{}, err
-	}
-	if err = device.Write(b.uniform, 0, contents); err == nil {
-		b.group, err = device.NewBindGroup(layout, []driver.Binding{{Binding: 0, Buffer: b.uniform}, {Binding: 1, View: texture}, {Binding: 2, Sampler: sampler}})
-	}
-	if err != nil {
-		b.uniform.Release()
-		return binding{}, err
-	}
-	return b, nil
-}
-
-func (b binding) release() {
-	if b.group != nil {
-		b.group.Release()
-		b.uniform.Release()
-	}
 }

@@ -3,6 +3,7 @@ package forward
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sinew/sinew/gpu"
 	"github.com/sinew/sinew/gpu/driver"
@@ -28,6 +29,7 @@ type Renderer struct {
 
 	size         driver.Target // Of the next two, with no view.
 	color, depth texture
+	layers       layers          // Empty until something is blended.
 	shapes       [4]vertexBuffer // Each overlay's triangles and lines.
 
 	passes []driver.RenderPass // Scratch.
@@ -46,7 +48,7 @@ func New(g *gpu.GPU) (*Renderer, error) {
 		return nil, fmt.Errorf("forward: the driver only computes: %T is not a driver.Graphics", g.Device())
 	}
 	r := &Renderer{gpu: g, device: device, pipelines: map[pipelineKey]driver.Pipeline{}}
-	r.materials.bindings, r.materials.textures = map[*skeleton.Material]*kept[binding]{}, map[textureKey]*kept[texture]{}
+	r.materials.bindings, r.materials.textures = map[*skeleton.Material]*kept[look]{}, map[textureKey]*kept[texture]{}
 	g.Lock()
 	err := r.start()
 	g.Unlock()
@@ -63,14 +65,18 @@ func (r *Renderer) start() (err error) {
 		return err
 	}
 	r.owned = append(r.owned, r.shader.Release)
-	if r.materials.layout, err = newTextureLayout(r.device, driver.ColorTexture, driver.FilteringSampler); err != nil {
-		return err
+	sampled := []driver.BindingType{driver.ColorTexture, driver.FilteringSampler}
+	for layout, types := range map[*driver.Layout][]driver.BindingType{
+		&r.viewLayout:             {driver.DepthTextureArray, driver.ComparisonSampler},
+		&r.materials.plainLayout:  sampled,
+		&r.materials.mappedLayout: slices.Repeat(sampled, 1+mapCount),
+		&r.layers.layout:          {driver.DepthTextureArray, driver.DepthTextureArray},
+	} {
+		if *layout, err = newLayout(r.device, types...); err != nil {
+			return err
+		}
+		r.owned = append(r.owned, (*layout).Release)
 	}
-	r.owned = append(r.owned, r.materials.layout.Release)
-	if r.viewLayout, err = newTextureLayout(r.device, driver.DepthTextureArray, driver.ComparisonSampler); err != nil {
-		return err
-	}
-	r.owned = append(r.owned, r.viewLayout.Release)
 	return r.startShadows()
 }
 
@@ -91,12 +97,12 @@ func (r *Renderer) startShadows() error {
 		r.owned = append(r.owned, t.release)
 	}
 	empty := frame.Cast[byte]([]view{{}})
-	if r.camera, err = newBinding(r.device, r.viewLayout, empty, maps.view, sampler); err != nil {
+	if r.camera, err = newBinding(r.device, r.viewLayout, empty, driver.Binding{View: maps.view}, driver.Binding{Sampler: sampler}); err != nil {
 		return err
 	}
 	r.owned = append(r.owned, r.camera.release)
 	for i := range shadowMaps {
-		if r.suns[i], err = newBinding(r.device, r.viewLayout, empty, blank.view, sampler); err != nil {
+		if r.suns[i], err = newBinding(r.device, r.viewLayout, empty, driver.Binding{View: blank.view}, driver.Binding{Sampler: sampler}); err != nil {
 			return err
 		}
 		r.owned = append(r.owned, r.suns[i].release)
@@ -119,6 +125,7 @@ func (r *Renderer) Close() {
 	r.materials.sweep() // The first leaves what a failed picture kept.
 	r.color.release()
 	r.depth.release()
+	r.layers.release()
 	for i := range r.shapes {
 		r.shapes[i].release()
 	}

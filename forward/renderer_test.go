@@ -312,8 +312,10 @@ func TestPictures(t *testing.T) {
 			test(s)
 		})
 	}
-	for name, test := range sceneTests {
-		run(name, sinew.Config{Backend: s.gpu.OnCPU(1)}, test)
+	for _, tests := range []map[string]func(*studio){sceneTests, materialTests} {
+		for name, test := range tests {
+			run(name, sinew.Config{Backend: s.gpu.OnCPU(1)}, test)
+		}
 	}
 
 	var first *image.RGBA

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/sinew/sinew/gpu/driver"
+	"github.com/sinew/sinew/internal/texels"
 )
 
 // A texture is a texture and a view of all of it.
@@ -35,10 +36,23 @@ func (t *texture) release() {
 	*t = texture{}
 }
 
+// A content says what an image's texels are.
+type content uint8
+
+const (
+	colors       content = iota // sRGB, with alpha.
+	opaqueColors                // The colour of clear texels counts too.
+	numbers                     // Linear, such as a normal map's.
+)
+
 // uploadImage makes a texture with mipmaps, leaving out those that are over the device's limit.
-func uploadImage(device driver.Graphics, level *image.NRGBA, limit int) (texture, error) {
+func uploadImage(device driver.Graphics, source image.Image, c content, limit int) (texture, error) {
+	format, tables := driver.RGBA8SRGB, srgb()
+	if c == numbers {
+		format, tables = driver.RGBA8, linear()
+	}
 	var levels []*image.NRGBA
-	for ; ; level = halve(level) {
+	for level := texels.Of(source, c != colors); ; level = halve(level, tables) {
 		longest := max(level.Rect.Dx(), level.Rect.Dy())
 		if longest <= limit {
 			levels = append(levels, level)
@@ -48,7 +62,7 @@ func uploadImage(device driver.Graphics, level *image.NRGBA, limit int) (texture
 		}
 	}
 	t, err := newTexture(device, driver.TextureSpec{
-		Width: levels[0].Rect.Dx(), Height: levels[0].Rect.Dy(), Levels: len(levels), Format: driver.RGBA8SRGB, Usage: driver.Sampled | driver.Writable,
+		Width: levels[0].Rect.Dx(), Height: levels[0].Rect.Dy(), Levels: len(levels), Format: format, Usage: driver.Sampled | driver.Writable,
 	})
 	for i := 0; i < len(levels) && err == nil; i++ {
 		err = device.WriteTexture(t.Texture, i, levels[i].Rect.Dx(), levels[i].Rect.Dy(), levels[i].Pix)
@@ -59,21 +73,28 @@ func uploadImage(device driver.Graphics, level *image.NRGBA, limit int) (texture
 	return t, err
 }
 
-// srgbTables convert between sRGB bytes and 14-bit linear light.
-type srgbTables struct {
+// codeTables convert between bytes and the 14-bit linear values that they stand for.
+type codeTables struct {
 	decode [256]uint32
 	encode [1 << 14]uint8
 }
 
-var srgb = sync.OnceValue(func() *srgbTables {
-	t := new(srgbTables)
+var (
+	srgb   = sync.OnceValue(func() *codeTables { return newCodeTables(decodeSRGB) })
+	linear = sync.OnceValue(func() *codeTables { return newCodeTables(func(c float64) float64 { return c }) })
+)
+
+func decodeSRGB(c float64) float64 {
+	if c > 0.04045 {
+		return math.Pow((c+0.055)/1.055, 2.4)
+	}
+	return c / 12.92
+}
+
+func newCodeTables(decode func(float64) float64) *codeTables {
+	t := new(codeTables)
 	for i := range t.decode {
-		c := float64(i) / 255
-		light := c / 12.92
-		if c > 0.04045 {
-			light = math.Pow((c+0.055)/1.055, 2.4)
-		}
-		t.decode[i] = uint32(math.Round(light * float64(len(t.encode)-1)))
+		t.decode[i] = uint32(math.Round(decode(float64(i)/255) * float64(len(t.encode)-1)))
 	}
 	code := 0
 	for light := range t.encode {
@@ -83,11 +104,11 @@ var srgb = sync.OnceValue(func() *srgbTables {
 		t.encode[light] = uint8(code)
 	}
 	return t
-})
+}
 
 // halve averages light, not sRGB codes, and by alpha, so that the colour of clear texels does not bleed.
-func halve(from *image.NRGBA) *image.NRGBA {
-	t, width, height := srgb(), from.Rect.Dx(), from.Rect.Dy()
+func halve(from *image.NRGBA, t *codeTables) *image.NRGBA {
+	width, height := from.Rect.Dx(), from.Rect.Dy()
 	to := image.NewNRGBA(image.Rect(0, 0, max(width/2, 1), max(height/2, 1)))
 	for y := range to.Rect.Dy() {
 		for x := range to.Rect.Dx() {

@@ -29,6 +29,12 @@ type view struct {
 	Size   mgl32.Vec2 // In pixels.
 	Ground float32
 	Linear float32 // 1 if the target encodes sRGB itself.
+
+	Sunken mgl32.Vec4 // sRGB.
+	Fill   mgl32.Vec3 // Towards the lamp on the sun's other side.
+	Bare   float32    // 1 if there is no sky or ground.
+	Back   mgl32.Vec3 // Towards the lamp opposite the sun.
+	_      float32
 }
 
 func newView(s *Scene, target driver.Target) view {
@@ -42,6 +48,13 @@ func newView(s *Scene, target driver.Target) view {
 		v.Sun = s.Sun
 	}
 	v.Sun = v.Sun.Normalize()
+	heading := float32(math.Atan2(float64(v.Sun.X()), float64(v.Sun.Z())))
+	_, _, v.Fill = Camera{Yaw: heading + 1.7, Pitch: 0.25}.Axes()
+	_, _, v.Back = Camera{Yaw: heading - 2.3, Pitch: 0.5}.Axes()
+	v.Sunken = mgl32.Vec4{float32(s.Sunken.R), float32(s.Sunken.G), float32(s.Sunken.B), float32(s.Sunken.A)}.Mul(1.0 / math.MaxUint8)
+	if s.Transparent {
+		v.Bare = 1
+	}
 	if s.Scale > 0 {
 		v.Scale = s.Scale
 	}

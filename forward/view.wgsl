@@ -14,6 +14,10 @@ struct View {
     size: vec2f,
     ground: f32,
     is_linear: f32,
+    sunken: vec4f,
+    fill: vec3f,
+    is_bare: f32,
+    back: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -46,7 +50,7 @@ fn pixel_noise(pixel: vec2f) -> f32 {
 // Fades what is far beyond the camera's target into the horizon.
 fn hazed(c: vec3f, position: vec3f) -> vec3f {
     let far = length(position.xz - view.focus.xz) / max(3.5 * view.reach, 8.0 * view.scale);
-    return mix(HAZE, c, 1.0 / (1.0 + far * far));
+    return mix(HAZE, c, max(1.0 / (1.0 + far * far), view.is_bare));
 }
 
 // Turns a vector by the golden angle, which spreads samples evenly over a disc.

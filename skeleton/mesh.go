@@ -1,10 +1,6 @@
 package skeleton
 
-import (
-	"image"
-
-	"github.com/go-gl/mathgl/mgl32"
-)
+import "github.com/go-gl/mathgl/mgl32"
 
 // A Mesh is geometry that a skeleton moves, and that is shown or hidden as one.
 type Mesh struct {
@@ -59,43 +55,6 @@ type Target struct {
 	Normals   []mgl32.Vec3
 	Tangents  []mgl32.Vec3
 }
-
-// A Material is the part of a surface's look that a preview needs.
-type Material struct {
-	Name        string
-	Color       mgl32.Vec4 // Linear RGBA, which multiplies the texture.
-	Texture     *Texture   // Optional.
-	Alpha       AlphaMode
-	AlphaCutoff float32 // For AlphaMask.
-	DoubleSided bool
-}
-
-// An AlphaMode says what a material's alpha does.
-type AlphaMode uint8
-
-// The alpha modes of glTF.
-const (
-	AlphaOpaque AlphaMode = iota // Alpha is ignored.
-	AlphaMask                    // What is below the cutoff is not drawn.
-	AlphaBlend                   // The surface is see-through.
-)
-
-// A Texture is an sRGB image and the way to read it.
-type Texture struct {
-	Image        image.Image
-	WrapU, WrapV Wrap
-	Nearest      bool // Magnify without smoothing.
-}
-
-// A Wrap says what lies outside a texture.
-type Wrap uint8
-
-// The wrap modes of glTF.
-const (
-	WrapRepeat Wrap = iota
-	WrapClamp
-	WrapMirror
-)
 
 // An Influence is one joint's share of a vertex.
 type Influence struct {

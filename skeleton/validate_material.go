@@ -1,6 +1,7 @@
 package skeleton
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -17,14 +18,43 @@ func (m *Material) validate() error {
 		return errors.New("its colour or alpha cutoff is not finite")
 	case m.Alpha > AlphaBlend:
 		return fmt.Errorf("there is no alpha mode %d", m.Alpha)
-	case m.Texture == nil:
+	case m.Shading > ShadingToon:
+		return fmt.Errorf("there is no shading %d", m.Shading)
+	case !finite(m.Metallic, m.Smoothness) || !finite(m.Emissive[:]...):
+		return errors.New("its Metallic, Smoothness or Emissive is not finite")
+	case !finite(m.Toon.Shift, m.Toon.Sharpness) || !finite(m.Toon.Shade[:]...):
+		return errors.New("its Toon is not finite")
+	}
+	return cmp.Or(
+		m.Texture.validate(),
+		m.MetallicRoughnessMap.validate("MetallicRoughnessMap"),
+		m.NormalMap.validate("NormalMap"),
+		m.OcclusionMap.validate("OcclusionMap"),
+		m.EmissiveMap.validate("EmissiveMap"),
+		m.Toon.ShadeMap.validate("ShadeMap"),
+	)
+}
+
+func (m *Map) validate(name string) error {
+	if !finite(m.Transform[:]...) || !finite(m.Strength) {
+		return fmt.Errorf("%s: its transform or strength is not finite", name)
+	}
+	if err := m.Texture.validate(); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func (t *Texture) validate() error {
+	switch {
+	case t == nil:
 		return nil
-	case m.Texture.WrapU > WrapMirror || m.Texture.WrapV > WrapMirror:
-		return fmt.Errorf("its texture has the wrap modes %d and %d, and the last is %d", m.Texture.WrapU, m.Texture.WrapV, WrapMirror)
-	case m.Texture.Image == nil:
+	case t.WrapU > WrapMirror || t.WrapV > WrapMirror:
+		return fmt.Errorf("its texture has the wrap modes %d and %d, and the last is %d", t.WrapU, t.WrapV, WrapMirror)
+	case t.Image == nil:
 		return nil
 	}
-	return validateImage(m.Texture.Image)
+	return validateImage(t.Image)
 }
 
 // validateImage reads the last pixel, since any type may be an image, and only

@@ -33,6 +33,11 @@ func TestValidateLooksAtMaterials(t *testing.T) {
 		{&skeleton.Material{AlphaCutoff: nan}, "not finite"},
 		{&skeleton.Material{Name: "skin", Alpha: 3}, `primitive 0: material "skin": there is no alpha mode 3`},
 		{&skeleton.Material{Texture: &skeleton.Texture{WrapV: 3}}, "wrap modes 0 and 3"},
+		{&skeleton.Material{Shading: 3}, "there is no shading 3"},
+		{&skeleton.Material{Smoothness: nan}, "not finite"},
+		{&skeleton.Material{Toon: skeleton.Toon{Shift: nan}}, "not finite"},
+		{&skeleton.Material{NormalMap: skeleton.Map{Strength: nan}}, "NormalMap: its transform or strength"},
+		{&skeleton.Material{EmissiveMap: skeleton.Map{Texture: textured(image.White).Texture}}, "EmissiveMap: its texture's"},
 	} {
 		model := reacher()
 		model.Meshes[1].Primitives = []*skeleton.Primitive{{Material: c.material}}

@@ -58,6 +58,13 @@ func (s tester) sceneIsDrawn() {
 	s.check(err)
 	defer renderer.Close()
 	s.spawn(svc, s.add(svc, card()))
+	// These are drawn from the top down, and sorting them takes every bind group that a draw can have.
+	for i, c := range []mgl32.Vec4{{0, 1, 0, 0.5}, {1, 0, 0, 1}} {
+		glass := card()
+		glass.Meshes[0].Primitives[0].Material = &skeleton.Material{Color: c, Alpha: skeleton.AlphaBlend, Shading: skeleton.ShadingUnlit}
+		glass.Skeleton.Joints[0].Rest.Translation = mgl32.Vec3{-2, -0.25 * float32(i), -2.2}
+		s.spawn(svc, s.add(svc, glass))
+	}
 	s.check(svc.Update(0))
 
 	scene := &forward.Scene{
@@ -83,6 +90,7 @@ func (s tester) sceneIsDrawn() {
 		{1.25, -0.5, isGreen, "green, from a texture that is mirrored"},
 		{0.25, 1.5, func(c color.RGBA) bool { return c == color.RGBA(blue) }, "the blue of a line"},
 		{1.75, 0.5, func(c color.RGBA) bool { return c.R > 80 && c.B > 120 && c.A == 255 }, "blue blended over the red of the card"},
+		{-1, -1.6, func(c color.RGBA) bool { return min(c.R, c.G) > 120 && c.B < 60 }, "green glass over red"},
 		{-0.5, 0.5, func(c color.RGBA) bool { return int(c.R)+20 < int(at(-1.5, 0.5).R) }, "the card's shadow"},
 	} {
 		if c := at(spot.x, spot.z); !spot.right(c) {

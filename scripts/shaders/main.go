@@ -15,7 +15,7 @@ import (
 
 const (
 	kernelFolder = "wgsl" // Its files make several shaders.
-	freeGroup    = 3
+	freeGroup    = 2
 )
 
 // snippetUser calls both of the snippet's functions, since some checks are made only from an entry point.

@@ -20,6 +20,9 @@ type cutout struct {
 
 // finishSurfaces decodes the pictures, and gives the materials their textures.
 func (r *reader) finishSurfaces() error {
+	for _, s := range r.surfaces {
+		r.admitMaps(s)
+	}
 	picture.Decode(slices.Collect(maps.Values(r.pictures))...)
 	cutouts := map[[2]*picture.Picture]cutout{}
 	for _, s := range r.surfaces {
@@ -48,9 +51,11 @@ func (r *reader) finishSurfaces() error {
 			base, m.Alpha = cutouts[pair].picture, cutouts[pair].mode
 		}
 		if base != nil {
-			m.Texture = &skeleton.Texture{Image: base.Image, WrapU: s.wrapU, WrapV: s.wrapV}
-			r.details.Pictures[m.Texture] = base
+			m.Texture = r.textureOf(base, s.wrapU, s.wrapV)
 		}
+	}
+	for _, s := range r.surfaces {
+		r.finishMaps(s)
 	}
 	return nil
 }

@@ -44,7 +44,9 @@ type reader struct {
 	surfaceOf map[*object]*surface
 	pictures  map[string]*picture.Picture // By the file's name.
 	embedded  map[string]record.Record    // Likewise.
-	timelines map[string]*timeline        // By the array's stored bytes.
+	textures  map[textureKey]*skeleton.Texture
+	packed    map[[2]*picture.Picture]*picture.Picture // By the maps of metalness and roughness.
+	timelines map[string]*timeline                     // By the array's stored bytes.
 }
 
 // Is reports whether a file starts as FBX does, given its first bytes as they are and as text.
@@ -54,10 +56,12 @@ func Is(data, text []byte) bool { return record.IsBinary(data) || record.IsText(
 func Read(load *intake.Load, data []byte, name string) (*skeleton.Model, gltf.Details, error) {
 	r := &reader{
 		Load: load, name: name, model: &skeleton.Model{Skeleton: &skeleton.Skeleton{}},
-		details:   gltf.Details{Finishes: map[*skeleton.Material]*gltf.Finish{}, Pictures: map[*skeleton.Texture]*picture.Picture{}},
+		details:   gltf.Details{Pictures: map[*skeleton.Texture]*picture.Picture{}},
 		instances: map[instanceKey]*instance{},
 		surfaceOf: map[*object]*surface{},
 		pictures:  map[string]*picture.Picture{},
+		textures:  map[textureKey]*skeleton.Texture{},
+		packed:    map[[2]*picture.Picture]*picture.Picture{},
 		timelines: map[string]*timeline{},
 	}
 	if err := r.read(data); err != nil {

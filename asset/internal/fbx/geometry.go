@@ -172,13 +172,14 @@ func (r *reader) makeParts(g *geometry, source *object, materials []*object, end
 
 // prepare chooses a part's attributes, and makes room for them.
 func (r *reader) prepare(g *geometry, part *meshPart, look *surface, uvSets *uvSets) (err error) {
+	look.severalSets = look.severalSets || len(uvSets.layers) > 1
 	part.uvs, err = uvSets.find(r.Load, look.mapping)
 	if look.textured && part.uvs.values == nil { // glTF allows no texture without UVs.
 		part.uvs = attribute[mgl32.Vec2]{values: []mgl32.Vec2{{}}, mapping: allSame}
 	}
 	// glTF multiplies a texture by the vertices' colours. In FBX, beside a texture, they are nearly always a shader's masks.
-	part.colored = g.colors.values != nil && !look.textured
-	if g.colors.values != nil && look.textured {
+	part.colored = g.colors.values != nil && !look.painted
+	if g.colors.values != nil && look.painted {
 		r.warnOnWriting("vertex colours are left out where the material has a texture")
 	}
 	likely := min(part.corners, len(g.points)*3/2)

@@ -10,7 +10,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/sinew/sinew/asset/internal/gltf"
 	"github.com/sinew/sinew/asset/internal/picture"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -20,10 +19,15 @@ type surface struct {
 	object   *object
 	material *skeleton.Material
 	textured bool
+	painted  bool // It has a texture other than for metalness or roughness.
 	mapping  uvMapping
+
+	severalSets bool // Some mesh that has it has more than one set of UVs.
 
 	wrapU, wrapV  skeleton.Wrap
 	base, opacity *picture.Picture // Nil where the material names none.
+
+	normal, emissive, occlusion, metallic, roughness *texture // Likewise. They are read last.
 }
 
 // The names of a material's properties, best first: those of Maya's Stingray and
@@ -39,6 +43,11 @@ var (
 	normalMapNames   = mapNames(`(?i)normal_?(tex|map)`, "Maya|normalCamera", "3dsMax|main|norm_map", "NormalMap")
 	emissiveMapNames = mapNames(`(?i)emissive_?(tex|map)|emit_color_map`, "Maya|emissionColor", "EmissiveColor")
 	ambientMapNames  = mapNames(`(?i)[|_]ao_map`)
+
+	metallicMapNames         = mapNames(`(?i)metal(lic|ness)_?(tex|map)`, "Maya|metalness")
+	roughnessMapNames        = mapNames(`(?i)\|(tex_)?roughness_?(tex|map)`, "Maya|specularRoughness")
+	blenderMetallicMapNames  = mapNames(`^ReflectionFactor$`)
+	blenderRoughnessMapNames = mapNames(`^ShininessExponent$`)
 )
 
 // mapNames returns a function that picks a map's property from those that have a texture:
@@ -68,9 +77,9 @@ func (r *reader) surface(source *object) (*surface, error) {
 	if s.material.Color[3] < 1 {
 		s.material.Alpha = skeleton.AlphaBlend
 	}
-	finish := r.readFinish(source, p)
-	r.details.Finishes[s.material], r.surfaceOf[source], r.surfaces = finish, s, append(r.surfaces, s)
-	return s, r.check(source, r.readMaps(s, finish))
+	r.readFinish(s.material, source, p)
+	r.surfaceOf[source], r.surfaces = s, append(r.surfaces, s)
+	return s, r.check(source, r.readMaps(s))
 }
 
 // fraction clamps a number to the range from 0 to 1. NaN is 0.
@@ -109,27 +118,26 @@ func opacity(p *properties) float32 {
 	return fraction(1 - clear)
 }
 
-func (r *reader) readFinish(source *object, p *properties) *gltf.Finish {
-	finish := &gltf.Finish{Roughness: 1, Emissive: clampColor(p.vector("EmissiveColor", zeros).Mul(p.number("EmissiveFactor", 1)))}
+func (r *reader) readFinish(m *skeleton.Material, source *object, p *properties) {
+	m.Emissive = clampColor(p.vector("EmissiveColor", zeros).Mul(p.number("EmissiveFactor", 1)))
 	shininess := p.number("ShininessExponent", p.number("Shininess", 20))
 	isPhong := strings.EqualFold(string(source.Child("ShadingModel").Bytes()), "phong")
 	switch {
 	case r.fromBlender: // This undoes what its exporter does.
-		finish.Metallic, finish.Roughness = fraction(p.number("ReflectionFactor", 0)), fraction(1-math.Sqrt(shininess)/10)
+		m.Metallic, m.Smoothness = fraction(p.number("ReflectionFactor", 0)), 1-fraction(1-math.Sqrt(shininess)/10)
 	case isPhong && p.vector("SpecularColor", ones).Mul(p.number("SpecularFactor", 1)) != zeros:
-		finish.Roughness = fraction(math.Pow(2/(shininess+2), 0.25)) // The microfacet lobe that is as wide as Phong's.
+		m.Smoothness = 1 - fraction(math.Pow(2/(shininess+2), 0.25)) // The microfacet lobe that is as wide as Phong's.
 	}
 	if found := slices.IndexFunc(metallicNames, p.hasOwn); found >= 0 {
-		finish.Metallic = fraction(p.number(metallicNames[found], 0))
+		m.Metallic = fraction(p.number(metallicNames[found], 0))
 	}
 	if found := slices.IndexFunc(roughnessNames, p.hasOwn); found >= 0 {
-		finish.Roughness = fraction(p.number(roughnessNames[found], 1))
+		m.Smoothness = 1 - fraction(p.number(roughnessNames[found], 1))
 	}
-	return finish
 }
 
 // readMaps reads the textures that are connected to a material's properties.
-func (r *reader) readMaps(s *surface, finish *gltf.Finish) error {
+func (r *reader) readMaps(s *surface) error {
 	textures, err := r.texturesOf(s.object)
 	if err != nil {
 		return err
@@ -154,25 +162,15 @@ func (r *reader) readMaps(s *surface, finish *gltf.Finish) error {
 	if err != nil {
 		return err
 	}
-	for _, slot := range []struct {
-		key   string
-		names func([]string) string
-	}{{"normalTexture", normalMapNames}, {"emissiveTexture", emissiveMapNames}, {"occlusionTexture", ambientMapNames}} {
-		t := take(slot.names)
-		if t == nil {
-			continue
-		}
-		m := gltf.Map{Slot: slot.key, Name: t.name, URI: t.uri, WrapU: t.wrapU, WrapV: t.wrapV}
-		if t.content.Exists() {
-			m.Data, err = r.content(t.content)
-			if err != nil {
-				return err
-			}
-		}
-		finish.Maps = append(finish.Maps, m)
-		if slot.key == "emissiveTexture" { // A texture takes its colour's place.
-			finish.Emissive = clampColor(ones.Mul(r.properties(s.object).number("EmissiveFactor", 1)))
-		}
+	m, metallicMap, roughnessMap := s.material, metallicMapNames, roughnessMapNames
+	if r.fromBlender {
+		metallicMap, roughnessMap = blenderMetallicMapNames, blenderRoughnessMapNames
+	}
+	s.normal, s.emissive, s.occlusion = take(normalMapNames), take(emissiveMapNames), take(ambientMapNames)
+	s.painted = s.textured
+	s.metallic, s.roughness = take(metallicMap), take(roughnessMap)
+	if s.emissive != nil { // A texture takes its colour's place.
+		m.Emissive = clampColor(ones.Mul(r.properties(s.object).number("EmissiveFactor", 1)))
 	}
 	unused := slices.DeleteFunc(properties, func(property string) bool { return used[textures[property].name] })
 	if len(unused) > 0 {

@@ -21,6 +21,8 @@ type texture struct {
 	uri          string        // Otherwise, where it was found, or else its base name.
 	mapping      uvMapping
 	wrapU, wrapV skeleton.Wrap
+
+	picture *picture.Picture // Of a map, once it has been admitted.
 }
 
 // texturesOf returns a material's textures that name a file, by property. Of a stack of layers, it takes the bottom one.

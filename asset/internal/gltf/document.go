@@ -83,7 +83,7 @@ func describeMismatch(err error) error {
 	}
 	var path []string
 	for part := range strings.SplitSeq(mismatch.Field, ".") {
-		if part != "" && part != "location" && part != "span" { // Embedded types are no part of the file.
+		if part != "" && part != "location" && part != "span" && part != "textureInfo" { // Embedded types are no part of the file.
 			path = append(path, strings.ToLower(part[:1])+part[1:])
 		}
 	}

@@ -22,7 +22,7 @@ type Source struct {
 	Buffers [][]byte // One for each of the document's; nil for the fallback of compressed data.
 	Outside []string // The buffers' files that lie outside the model's folder.
 
-	textures map[int]skeleton.Texture // By material, as they were decoded.
+	materials map[int]skeleton.Material // By index, as they were read.
 }
 
 // A reader turns one document into one model.
@@ -41,6 +41,7 @@ type reader struct {
 	extensions map[string]json.RawMessage // The document's own.
 	springs    *springsReader
 	face       faceNodes
+	materials0 []material0 // VRM 0.x's, in the order of the document's.
 
 	// What the file shares is read once, and kept by its index in the file.
 	meshes      map[int]*geometry
@@ -56,13 +57,12 @@ type reader struct {
 // Read returns the model in a GLB, or in glTF's JSON. The source refers to data.
 func Read(load *intake.Load, data []byte) (*skeleton.Model, *Source, error) {
 	r := newReader(load, &Source{JSON: data, Binary: IsBinary(data)})
-	for _, step := range []func() error{r.readDocument, r.readScene, r.readRigging, r.readClips, r.readLevels} {
+	for _, step := range []func() error{r.readDocument, r.readMaterials0, r.readScene, r.readRigging, r.readClips, r.readLevels} {
 		if err := step(); err != nil {
 			return nil, nil, err
 		}
 	}
-	r.decodePictures()
-	r.keepTextures()
+	r.finishMaterials()
 	return r.model, r.source, nil
 }
 
@@ -99,7 +99,7 @@ func (r *reader) readDocument() (err error) {
 	}
 	for _, image := range r.doc.Images {
 		if image.URI != "" && !intake.IsData(image.URI) {
-			_, _ = r.Locate(image.URI) // Even one that no base colour needs is a dependency.
+			_, _ = r.Locate(image.URI) // Even one that no material needs is a dependency.
 		}
 	}
 	err = r.readBuffers(chunk)
@@ -111,6 +111,7 @@ var (
 	understood = []string{
 		"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_draco_mesh_compression",
 		"KHR_texture_transform", "EXT_texture_webp", "KHR_materials_pbrSpecularGlossiness", lodExtension,
+		unlitExtension, emissiveExtension, toonExtension,
 	}
 
 	// cosmetic are the beginnings of the names of extensions that move no vertex.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 )
 
@@ -150,6 +151,43 @@ type material struct {
 			DiffuseTexture *textureInfo
 		} `json:"KHR_materials_pbrSpecularGlossiness"`
 	}
+
+	text []byte // All of it, for its finish.
+}
+
+func (m *material) UnmarshalJSON(text []byte) error {
+	type fields material
+	m.text = slices.Clone(text)
+	return json.Unmarshal(text, (*fields)(m))
+}
+
+// A finish is the rest of a material. It is decoded apart, so that a fault in it costs only a warning.
+type finish struct {
+	PBRMetallicRoughness struct {
+		MetallicFactor, RoughnessFactor *float32
+		MetallicRoughnessTexture        *mapInfo
+	}
+	NormalTexture, OcclusionTexture, EmissiveTexture *mapInfo
+	EmissiveFactor                                   []float32
+	Extensions                                       struct {
+		Unlit    *struct{}                           `json:"KHR_materials_unlit"`
+		Emissive struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
+		Glossy   *struct {
+			GlossinessFactor          *float32
+			SpecularGlossinessTexture *struct{}
+		} `json:"KHR_materials_pbrSpecularGlossiness"`
+		Toon *struct {
+			ShadeColorFactor     []float32
+			ShadeMultiplyTexture *mapInfo
+			ShadingShiftFactor   float32
+			ShadingToonyFactor   *float32
+		} `json:"VRMC_materials_mtoon"`
+	}
+}
+
+type mapInfo struct {
+	textureInfo
+	Scale, Strength *float32
 }
 
 type textureInfo struct {

@@ -40,8 +40,12 @@ func (r *reader) readPicture(_ int, source *imageEntry) (*picture.Picture, error
 	return picture.Admit(r.Load, data, err, picture.Web)
 }
 
-// decodePictures gives each texture its image, and takes from the materials those that have none.
-func (r *reader) decodePictures() {
+// finishMaterials comes last, so that maps take only the memory that the rest of the model has left.
+func (r *reader) finishMaterials() {
+	order := slices.Sorted(maps.Keys(r.materials))
+	for _, index := range order {
+		r.readMaps(r.materials[index])
+	}
 	picture.Decode(slices.Collect(maps.Values(r.pictures))...)
 	for _, index := range slices.Sorted(maps.Keys(r.pictures)) {
 		if err := r.pictures[index].Err; err != nil {
@@ -51,29 +55,36 @@ func (r *reader) decodePictures() {
 	for t, p := range r.pictureOf {
 		t.Image = p.Image
 	}
-	for _, s := range r.materials {
+	r.source.materials = map[int]skeleton.Material{}
+	for _, index := range order {
+		s := r.materials[index]
 		if s.material.Texture != nil && s.material.Texture.Image == nil {
 			s.material.Texture = nil
 		}
+		for _, use := range s.maps {
+			if use.to.Texture == nil || use.to.Texture.Image == nil {
+				DropMap(s.material, use.to)
+			}
+		}
+		r.source.materials[index] = cloneMaterial(*s.material)
 	}
 }
 
-// keepTextures notes the materials' textures in the source, so that a writer can tell a change without decoding them again.
-func (r *reader) keepTextures() {
-	r.source.textures = map[int]skeleton.Texture{}
+// restoreMaterials stands in for finishMaterials where a source is read a second time, so that a writer can tell a change without decoding.
+func (r *reader) restoreMaterials() {
 	for index, s := range r.materials {
-		if s.material.Texture != nil {
-			r.source.textures[index] = *s.material.Texture
-		}
+		*s.material = r.source.materials[index]
 	}
 }
 
-// restoreTextures stands in for decodePictures, where a source is read a second time.
-func (r *reader) restoreTextures() {
-	for index, s := range r.materials {
-		s.material.Texture = nil
-		if kept, ok := r.source.textures[index]; ok {
-			s.material.Texture = &kept
+// cloneMaterial copies all but the images.
+func cloneMaterial(m skeleton.Material) skeleton.Material {
+	for _, t := range []**skeleton.Texture{
+		&m.Texture, &m.MetallicRoughnessMap.Texture, &m.NormalMap.Texture, &m.OcclusionMap.Texture, &m.EmissiveMap.Texture, &m.Toon.ShadeMap.Texture,
+	} {
+		if *t != nil {
+			*t = new(**t)
 		}
 	}
+	return m
 }

@@ -33,8 +33,7 @@ type writer struct {
 	materialOf map[*skeleton.Material]int
 	textureOf  map[*skeleton.Texture]int
 	imageOf    map[[sha256.Size]byte]int
-	imageOfMap map[string]int // By name; -1 for one that cannot be read.
-	expanded   bool           // Some primitive has lost its Draco compression.
+	expanded   bool // Some primitive has lost its Draco compression.
 }
 
 // Write returns a valid model as a GLB or as text. With a source, that is the
@@ -42,7 +41,7 @@ type writer struct {
 func Write(load *intake.Load, source *Source, details Details, model *skeleton.Model, binary bool, compression Compression) ([]byte, error) {
 	w := &writer{Load: load, model: model, details: details, compression: compression, accessors: map[[sha256.Size]byte]int{},
 		materialOf: map[*skeleton.Material]int{}, textureOf: map[*skeleton.Texture]int{},
-		imageOf: map[[sha256.Size]byte]int{}, imageOfMap: map[string]int{}}
+		imageOf: map[[sha256.Size]byte]int{}}
 	if err := w.open(source); err != nil {
 		return nil, err
 	}
@@ -77,12 +76,12 @@ func (w *writer) open(source *Source) error {
 		return nil
 	}
 	w.old = newReader(&intake.Load{Limits: w.Limits}, new(*source))
-	for _, step := range []func() error{w.old.parse, w.old.readScene, w.old.readRigging, w.old.readClips, w.old.readLevels} {
+	for _, step := range []func() error{w.old.parse, w.old.readMaterials0, w.old.readScene, w.old.readRigging, w.old.readClips, w.old.readLevels} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	w.old.restoreTextures()
+	w.old.restoreMaterials()
 	decoder := json.NewDecoder(bytes.NewReader(source.JSON))
 	decoder.UseNumber()
 	if err := decoder.Decode(&w.root); err != nil {

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"image/png"
+	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -79,60 +81,70 @@ func (w *writer) material(m *skeleton.Material) int {
 	case skeleton.AlphaBlend:
 		o["alphaMode"] = "BLEND"
 	}
-	if finish := w.details.Finishes[m]; finish != nil {
-		w.writeFinish(o, finish)
-	}
-	if m.Texture != nil && m.Texture.Image != nil {
-		if index, err := w.texture(m.Texture); err != nil {
-			w.Warnf("the material %q has no texture: %v", m.Name, err)
-		} else {
-			surface["baseColorTexture"] = object{"index": index}
-		}
-	}
+	w.writeMap(m, surface, "baseColorTexture", skeleton.Map{Texture: m.Texture})
+	w.writeFinish(o, m)
 	return w.materialOf[m]
 }
 
-func (w *writer) writeFinish(material object, finish *Finish) {
-	surface := child(material, "pbrMetallicRoughness")
-	surface["metallicFactor"], surface["roughnessFactor"] = finish.Metallic, finish.Roughness
-	emissive := finish.Emissive
-	for _, m := range finish.Maps {
-		image, done := w.imageOfMap[m.Name]
-		if !done {
-			var err error
-			image, err = w.mapImage(m)
-			if err != nil {
-				w.Warnf("the texture %.200q is left out: %v", m.Name, err)
-			}
-			w.imageOfMap[m.Name] = image
-		}
-		if image >= 0 {
-			material[m.Slot] = object{"index": w.addTexture(image, &skeleton.Texture{WrapU: m.WrapU, WrapV: m.WrapV})}
-		} else if m.Slot == "emissiveTexture" { // The whole surface would glow.
-			emissive = mgl32.Vec3{}
+func (w *writer) writeFinish(o object, m *skeleton.Material) {
+	surface := child(o, "pbrMetallicRoughness")
+	surface["metallicFactor"], surface["roughnessFactor"] = fraction(m.Metallic), 1-fraction(m.Smoothness)
+	w.writeMap(m, surface, "metallicRoughnessTexture", m.MetallicRoughnessMap)
+	w.writeMap(m, o, "emissiveTexture", m.EmissiveMap)
+	if info := w.writeMap(m, o, "normalTexture", m.NormalMap); info != nil && m.NormalMap.Strength != 0 {
+		info["scale"] = m.NormalMap.Strength
+	}
+	if info := w.writeMap(m, o, "occlusionTexture", m.OcclusionMap); info != nil && m.OcclusionMap.Strength != 0 {
+		info["strength"] = fraction(m.OcclusionMap.Strength)
+	}
+	if brightest := slices.Max(m.Emissive[:]); brightest > 0 {
+		strength := max(brightest, 1)
+		o["emissiveFactor"] = fractions(m.Emissive.Mul(1 / strength))
+		if strength > 1 {
+			w.setExtension(o, emissiveExtension, object{"emissiveStrength": strength})
 		}
 	}
-	if emissive != (mgl32.Vec3{}) {
-		material["emissiveFactor"] = emissive
+	if m.Shading != skeleton.ShadingLit { // It is also what a toon material falls back on.
+		w.setExtension(o, unlitExtension, object{})
+	}
+	if m.Shading == skeleton.ShadingToon {
+		toon := object{"shadeColorFactor": fractions(m.Toon.Shade), "shadingShiftFactor": m.Toon.Shift, "shadingToonyFactor": fraction(m.Toon.Sharpness)}
+		w.writeMap(m, toon, "shadeMultiplyTexture", m.Toon.ShadeMap)
+		w.extend(o, toonExtension, toon)
 	}
 }
 
-func (w *writer) mapImage(m Map) (int, error) {
-	data, err := m.Data, error(nil)
-	if data == nil {
-		data, err = w.ReadURI(m.URI)
+func fractions(c mgl32.Vec3) mgl32.Vec3 {
+	return mgl32.Vec3{fraction(c[0]), fraction(c[1]), fraction(c[2])}
+}
+
+// writeMap puts one of a material's textures under a key, and returns that entry. It returns nil if there is none.
+func (w *writer) writeMap(m *skeleton.Material, parent object, key string, source skeleton.Map) object {
+	if source.Texture == nil || source.Texture.Image == nil {
+		return nil
 	}
-	p, err := picture.Admit(w.Load, data, err, picture.All)
+	index, err := w.texture(source.Texture)
 	if err != nil {
-		return -1, err
+		w.Warnf("the material %q has no %s: %v", m.Name, key, err)
+		return nil
 	}
-	if !p.Portable() {
-		picture.Decode(p)
+	info := object{"index": index}
+	parent[key] = info
+	if t := source.Transform; t != (mgl32.Mat3{}) && t != mgl32.Ident3() {
+		offset, angle, scale := splitTransform(t)
+		w.setExtension(info, transformExtension, object{"offset": offset, "rotation": angle, "scale": scale})
+		if v := t.Col(1).Vec2(); uvTransform(offset, angle, scale).Col(1).Vec2().Sub(v).Len() > 1e-4*v.Len() {
+			w.Warnf("the material %q: glTF cannot shear a texture, so its %s is read in other places", m.Name, key)
+		}
 	}
-	if p.Err != nil {
-		return -1, p.Err
-	}
-	return w.image(p)
+	return info
+}
+
+// splitTransform undoes uvTransform, and drops any shear.
+func splitTransform(t mgl32.Mat3) (offset mgl32.Vec2, angle float32, scale mgl32.Vec2) {
+	angle = float32(math.Atan2(float64(-t[1]), float64(t[0])))
+	unturned := mgl32.HomogRotate2D(angle).Mul3(t)
+	return t.Col(2).Vec2(), angle, unturned.Diag().Vec2()
 }
 
 // image embeds a picture's own file if glTF allows that, and else a PNG of it. Like ones are stored once.

@@ -23,6 +23,11 @@ func (w *writer) writeRigging() error {
 // extend gives an object an extension, whose version is 1.0 as all of VRM's are.
 func (w *writer) extend(o object, name string, content object) {
 	content["specVersion"] = "1.0"
+	w.setExtension(o, name, content)
+}
+
+// setExtension gives an object an extension that readers may ignore.
+func (w *writer) setExtension(o object, name string, content object) {
 	child(o, "extensions")[name] = content
 	if !slices.Contains(list(w.root, "extensionsUsed"), any(name)) {
 		push(w.root, "extensionsUsed", name)

@@ -26,8 +26,9 @@ const maxWarnings = 100
 
 // A Load is the state of reading one model.
 type Load struct {
-	Limits   Limits
-	Warnings []string
+	Limits      Limits
+	WithoutMaps bool // Only the base colour's and the opacity's textures are read.
+	Warnings    []string
 
 	// Files holds the files that the model may name, and Folder is the model's
 	// own among them. With no Files, a model must be complete in itself.

@@ -23,6 +23,7 @@ var (
 	pastColor     = color.NRGBA{96, 170, 255, 255}
 	futureColor   = color.NRGBA{255, 128, 104, 255}
 	zoneColor     = color.NRGBA{96, 214, 168, 255}
+	sunkenColor   = color.NRGBA{255, 40, 110, 110}
 	inkColor      = color.NRGBA{16, 20, 28, 255}
 	paperColor    = color.NRGBA{240, 244, 250, 255}
 )
@@ -80,6 +81,10 @@ func (pic *Picture) Scene() *render.Scene {
 	}
 	drawn := &pic.picture
 	pic.stage.Set(drawn)
+	drawn.Sunken = color.NRGBA{}
+	if pic.stage.Crowds.Population() <= len(pic.takes.Active()) { // A crowd would be drawn twice.
+		drawn.Sunken = sunkenColor
+	}
 	drawn.Overlay.Clear()
 	drawn.OnTop.Clear()
 	pic.paintZones()
