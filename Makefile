@@ -1,4 +1,4 @@
-.PHONY: run test web test-web bench gpu-report soak windows dist check-installs
+.PHONY: run test web test-web test-engines bench gpu-report soak windows dist check-installs
 
 # A crowd of the built-in character: in a window where there is a display, and else in a picture.
 run:
@@ -9,7 +9,7 @@ else
 	go run ./cmd/viewer --crowd 300
 endif
 
-# Every test. With no GPU adapter, not even a software one, this fails where plain go test would skip.
+# Every test of this module. With no GPU adapter, not even a software one, this fails where plain go test would skip.
 test:
 	@scripts/install run test
 	SINEW_REQUIRE_GPU=1 go test ./...
@@ -27,6 +27,12 @@ test-web:
 	$(IN_BROWSER) . -run 'BlendRules|Timelines'
 
 IN_BROWSER = SINEW_REQUIRE_GPU=1 GOOS=js GOARCH=wasm go test -short -exec '$(CURDIR)/build/inbrowser'
+
+# The examples for Ebitengine and OpenGL, which are modules of their own, on a display of their own. For Linux.
+test-engines:
+	@scripts/install run test engines
+	cd examples/ebitengine && xvfb-run --auto-servernum go test .
+	cd examples/opengl && xvfb-run --auto-servernum go test .
 
 bench:
 	@scripts/install run

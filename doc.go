@@ -23,6 +23,7 @@
 //   - Get palettes and vertices: [Character.Read]
 //   - Draw: the batches of package wgpu with your own shader, or package render
 //   - Use another WebGPU binding, or a browser: packages gpu, forward and browser
+//   - Draw in Ebitengine or OpenGL: packages triangles and opengl
 //   - Share and stream clips: [Rig.AddClips], [Rig.AddStream], [Service.Want], [Service.ReleaseKeys]
 //   - Large crowds: [Rig.Reserve], [Service.Place], [Character.SetRate], [Service.SetViews], [Levels], [Output]
 //   - Write from many goroutines: [Service.Writer]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/frame"
 )
 
@@ -102,6 +103,23 @@ func (c *character) read() (output []mgl32.Vec4, vertices []float32, sight frame
 		output, vertices, err = s.evaluator.Read(int(c.output.Page), c.output.Palette, c.output.Vertices)
 	}
 	return output, vertices, sight, err
+}
+
+func init() {
+	bridge.Drawable = func(character any, views *frame.Views) *frame.Rig {
+		c := character.(*Character).lookUp()
+		t := c.tables()
+		if c.status&unseen != 0 || c.dirty&noOutput != 0 || t.ViewCount > 0 && views.Seeing(&t.Placements.Data[c.slot], t.Radii.Data[c.slot]) == 0 {
+			return nil
+		}
+		return c.rig.tables
+	}
+	bridge.Tables = func(rig any) *frame.Rig {
+		if r := rig.(*Rig); r.alive() {
+			return r.tables
+		}
+		return nil
+	}
 }
 
 // Joint returns a joint's matrix in model space. It reports false unless the rig was added with [EveryJoint].

@@ -25,7 +25,7 @@ type page struct {
 // A block is code in a fence or, where the reader need not see it, in a comment that opens as "<!-- go".
 type block struct {
 	language string
-	label    string // What follows the language: a JSON block's file, or how a shell block is run.
+	label    string // What follows the language: a JSON block's file, the file that Go is quoted from, or how a shell block is run.
 	line     int
 	code     string
 }

@@ -60,6 +60,20 @@ func runProgram(t *testing.T, source, folder string) {
 	}
 }
 
+// A Go block that needs another module names the file that it is from, which that module's tests run.
+func TestExcerptsAreFromTheirFiles(t *testing.T) {
+	eachPage(t, func(t *testing.T, p page) {
+		for _, b := range slices.DeleteFunc(p.in("go", "glsl"), func(b block) bool { return b.label == "" }) {
+			source := string(must(os.ReadFile(filepath.Join("..", b.label))))
+			for line := range strings.Lines(b.code) {
+				if !strings.Contains(source, strings.TrimSpace(line)) {
+					t.Errorf("line %d: %s does not have %q", b.line, b.label, line)
+				}
+			}
+		}
+	})
+}
+
 // A JSON block is a file that some code on its page opens, so the real reader sees it.
 func TestJSONSnippetsAreOpened(t *testing.T) {
 	eachPage(t, func(t *testing.T, p page) {
@@ -113,6 +127,9 @@ func main() {
 func (p page) programs(packages map[string]string) (sources []string) {
 	var declarations, statements string
 	for _, b := range p.in("go") {
+		if b.label != "" {
+			continue
+		}
 		code := fmt.Sprintf("//line %s:%d\n%s", must(filepath.Abs(p.path)), b.line, b.code)
 		switch firstWord(b.code) {
 		case "package":
