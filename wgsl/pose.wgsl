@@ -18,64 +18,67 @@ const LINK_WORDS = 4u;
 @group(0) @binding(8) var<storage, read_write> page_palettes: array<vec4f>;
 @group(0) @binding(10) var<storage, read> page_members: array<u32>;
 
-// In a large crowd a workgroup takes several characters, which then share the cost of zeroing its memory.
+// In a large crowd a workgroup takes several characters, which then share the cost of zeroing its memory. One
+// loop goes through their chunks of joints and then of morphs, since DX12's compiler goes over an inner loop several times.
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) count: vec3u, @builtin(local_invocation_index) lane: u32) {
     let members = page_members[0];
-    for (var member = flat_index(id, count); member < members; member += count.x * count.y) {
-        let slot = page_members[member + 1u] & SLOT_MASK;
-        var record = record_table[slot];
-        var posed: bool;
-        var level = 0u;
-        if has_option(CULLING) {
-            let sight = page_members[member + 1u] >> SLOT_BITS;
-            if sight == 0u {
-                continue;
-            }
-            posed = (sight & POSED) != 0u;
-            level = level_of(sight);
-            record.fresh = select(0u, uniforms.frame, (sight & FRESH) != 0u);
+    var member = flat_index(id, count);
+    var first = 0u;
+    while member < members {
+        if pose_chunk(page_members[member + 1u], first, lane) {
+            first += CHUNK;
+            storageBarrier(); // The next chunk reads the carried matrices.
         } else {
-            posed = is_due(record, slot, uniforms.frame);
-        }
-        let rig = load_rig(record.rig);
-        if posed {
-            pose_character(record, rig, level, lane);
-        }
-        if WITH_HISTORY && has_option(HISTORY) {
-            if !posed {
-                remember_pose(record, rig, lane);
-            }
-            if lane == 0u {
-                remember_placement(record, rig, slot);
-            }
+            first = 0u;
+            member += count.x * count.y;
         }
     }
 }
 
-fn pose_character(record: Record, rig: RigHeader, level: u32, lane: u32) {
-    var first = 0u;
-    loop {
-        // Threads to spare repeat the last joint, so that all of them reach every barrier.
-        let joint = min(first + lane, rig.joints - 1u);
-        if WITH_UPLOADS && record.uploaded != 0u {
-            share_matrix(lane, bone_matrix(record.uploaded + 3u * joint));
-            workgroupBarrier();
+// Works out one chunk of a page's member, and reports whether another follows.
+fn pose_chunk(member: u32, first: u32, lane: u32) -> bool {
+    let slot = member & SLOT_MASK;
+    var record = record_table[slot];
+    var sight = member >> SLOT_BITS;
+    if has_option(CULLING) {
+        record.fresh = select(0u, uniforms.frame, (sight & FRESH) != 0u);
+    } else {
+        sight = select(LIVE, LIVE | POSED, is_due(record, slot, uniforms.frame));
+    }
+    let rig = load_rig(record.rig);
+    let first_morph = (rig.joints + CHUNK - 1u) & ~(CHUNK - 1u);
+    let posed = (sight & POSED) != 0u;
+    if posed {
+        if first < first_morph {
+            pose_joints(record, rig, level_of(sight), first, lane);
         } else {
-            compose_chunk(record, rig, joint, lane, matrix_of(local_pose(record, rig, level, joint)));
+            let morph = min(first - first_morph + lane, rig.morphs - 1u);
+            write_weights(record, rig, first - first_morph, lane, morph_weight(record, rig, level_of(sight), morph));
         }
-        write_entries(record, rig, first / CHUNK, lane);
-        workgroupBarrier();
-        first += CHUNK;
-        if first >= rig.joints {
-            break;
-        }
-        storageBarrier(); // The next chunk reads the carried matrices.
-    }
-    for (first = 0u; first < rig.morphs; first += CHUNK) {
-        write_weights(record, rig, first, lane, morph_weight(record, rig, level, min(first + lane, rig.morphs - 1u)));
         workgroupBarrier();
     }
+    if WITH_HISTORY && has_option(HISTORY) && sight != 0u && first == 0u {
+        if !posed {
+            remember_pose(record, rig, lane);
+        }
+        if lane == 0u {
+            remember_placement(record, rig, slot);
+        }
+    }
+    return posed && first + CHUNK < first_morph + rig.morphs;
+}
+
+fn pose_joints(record: Record, rig: RigHeader, level: u32, first: u32, lane: u32) {
+    // Threads to spare repeat the last joint, so that all of them reach every barrier.
+    let joint = min(first + lane, rig.joints - 1u);
+    if WITH_UPLOADS && record.uploaded != 0u {
+        share_matrix(lane, bone_matrix(record.uploaded + 3u * joint));
+        workgroupBarrier();
+    } else {
+        compose_chunk(record, rig, joint, lane, matrix_of(local_pose(record, rig, level, joint)));
+    }
+    write_entries(record, rig, first / CHUNK, lane);
 }
 
 fn store_matrix(at: u32, m: Affine) {
