@@ -40,6 +40,11 @@ var kernelChecks = []kernelCheck{
 	{name: "Exact tracks, dual quaternions", dual: 0.75, set: func(c sinew.Character, _ int) {
 		c.Blend(must(c.Rig().Clip("jerk")), 0.5)
 	}},
+	{name: "A layer in model space", set: func(c sinew.Character, _ int) {
+		aim := must(c.Rig().Layer("aim"))
+		c.Play(must(c.Rig().Clip("wave")), sinew.On(aim))
+		c.SetMask(aim, c.Rig().Branch(must(c.Rig().Joint("spine"))))
+	}},
 	{name: "Scattered moves, a view, levels", output: sinew.Output{SkinInShader: true}, view: true, set: func(c sinew.Character, i int) {
 		if i%32 == 0 {
 			c.Place(mgl32.Translate3D(0, 0, -3-float32(i)/8))
@@ -55,6 +60,7 @@ func (k kernelCheck) run(t *testing.T, backend sinew.Backend) (svc *sinew.Servic
 	svc = must(sinew.New(sinew.Config{Backend: backend, Output: k.output}))
 	t.Cleanup(svc.Close)
 	rig, count := must(svc.Add(model, sinew.Levels())), 4
+	must(rig.AddLayer("aim", sinew.ModelSpace))
 	if k.view {
 		count = frame.ListRun + 50
 		svc.SetView(mgl32.Perspective(0.6, 1, 0.1, 1000))

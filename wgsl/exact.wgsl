@@ -1,4 +1,4 @@
-// Sampling of the tracks that kept their own keys, which only the fullest pose kernel has.
+// Sampling of the tracks that kept their own keys, which the leaner pose kernels leave out.
 
 const STEP = 1u;
 const CUBIC_SPLINE = 2u;

@@ -52,6 +52,7 @@ var Variants = []*Variant{
 	{"seek", "seek", 0},
 	{"pose-plain", "pose", frame.AllFeatures &^ frame.WithDualQuaternions},
 	{"pose-common", "pose", frame.WithExactTracks | frame.WithModelSpace},
+	{"pose-exact", "pose", frame.WithModelSpace},
 	{"pose-full", "pose", 0},
 	{"skin-plain", "skin", frame.WithHistory | frame.WithDualQuaternions},
 	{"skin-common", "skin", frame.WithDualQuaternions},
