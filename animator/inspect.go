@@ -122,7 +122,7 @@ func (m *machine) checks(s *step, t *transition) (checks []inspect.Check) {
 		value := fmt.Sprintf("%.4g", s.values[c.parameter])
 		switch isSet := holds == c.holds(1); p.kind {
 		case Bool:
-			value = fmt.Sprint(isSet)
+			value = map[bool]string{true: "on", false: "off"}[isSet]
 		case Trigger:
 			value = map[bool]string{true: "fired", false: "not fired"}[isSet]
 		}

@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -58,18 +59,72 @@ func (g graph) arrange(room mgl32.Vec2) placement {
 
 // arrangeConnected tries ranks from left to right and from the top down, as the graph flows and about its hub.
 // It takes the plainest that no other beats clearly.
-func (g graph) arrangeConnected(room mgl32.Vec2) (best placement) {
-	bestScore := float32(-1)
+func (g graph) arrangeConnected(room mgl32.Vec2) placement {
+	best := trial{score: -1}
 	for _, down := range []bool{false, true} {
 		for _, ranks := range [][]int{g.flowRanks(), g.hubRanks()} {
-			placed, crossings := g.layered(ranks, down)
-			if score := Fit(placed.size, room) / (1 + float32(crossings)/float32(len(g.edges)+1)); score > 1.1*bestScore {
-				best, bestScore = placed, score
+			if t := g.improve(g.try(ranks, down, room), room); t.score > 1.1*best.score {
+				best = t
 			}
+		}
+	}
+	return best.placement
+}
+
+// A trial is one way to lay a connected graph out.
+type trial struct {
+	placement
+	ranks   []int
+	down    bool
+	score   float32 // Its scale, less for crossings and for long edges.
+	perfect bool    // It fits, and no edges cross.
+}
+
+func (g graph) try(ranks []int, down bool, room mgl32.Vec2) trial {
+	placed, crossings := g.layered(ranks, down)
+	clutter := float32(crossings)
+	for _, e := range g.edges {
+		clutter += 0.5 * (mgl32.Abs(float32(ranks[e.from]-ranks[e.to])) - 1)
+	}
+	fit := Fit(placed.size, room)
+	return trial{placed, ranks, down, fit / (1 + clutter/float32(len(g.edges)+1)), fit == 1 && crossings == 0}
+}
+
+// improve moves a node or two to other ranks, at random but always alike, and keeps each move that does no harm.
+// A larger graph gets fewer moves, since each takes longer.
+func (g graph) improve(best trial, room mgl32.Vec2) trial {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range min(12*len(g.edges), effort/(len(g.edges)*len(g.edges)+1)) {
+		if best.perfect {
+			break
+		}
+		ranks := slices.Clone(best.ranks)
+		for range 1 + random.IntN(2) {
+			n := random.IntN(len(ranks))
+			ranks[n] += []int{-2, -1, 1, 2}[random.IntN(4)]
+			for i := 0; i < 8 && slices.ContainsFunc(g.edges, func(e edge) bool { return ranks[e.from] == ranks[e.to] }); i++ {
+				ranks[n] += 2*random.IntN(2) - 1
+			}
+		}
+		if slices.ContainsFunc(g.edges, func(e edge) bool { return ranks[e.from] == ranks[e.to] }) {
+			continue
+		}
+		used := slices.Compact(slices.Sorted(slices.Values(ranks)))
+		for n := range ranks {
+			ranks[n] = slices.Index(used, ranks[n])
+		}
+		if slices.Equal(ranks, best.ranks) {
+			continue
+		}
+		if t := g.try(ranks, best.down, room); t.score >= best.score {
+			best = t
 		}
 	}
 	return best
 }
+
+// effort is the moves that improve may try, times the square of the edges.
+const effort = 100_000
 
 // parts returns the sets of nodes that edges join, leaving one node out. The start's is the first.
 func (g graph) parts(without int) (parts [][]int) {

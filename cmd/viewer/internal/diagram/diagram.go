@@ -34,13 +34,14 @@ const (
 
 // A Node is a box with a name.
 type Node struct {
-	Kind   Kind
-	Layer  int // Its index in the definition.
-	Name   string
-	Detail string // What it plays, or how a layer blends. It is empty in a diagram that has no room for that.
-	Box    Box
-	NameAt mgl32.Vec2 // The top left of its name. The detail is a line below that, or in a layer after it.
-	Tags   []*Tag
+	Kind      Kind
+	Layer     int // Its index in the definition.
+	Name      string
+	Detail    string // What it plays, or how a layer blends. It is empty in a diagram that has no room for that.
+	Box       Box
+	NameAt    mgl32.Vec2 // The top left of its name. The detail is a line below that, or in a layer after it.
+	NameWidth float32
+	Tags      []*Tag
 
 	parent   *Node
 	children []*Node
@@ -94,10 +95,13 @@ const (
 
 // New lays out a definition that compiles.
 func New(d *animator.Definition, o Options) *Diagram {
-	if detailed := build(d, o, true); Fit(detailed.Size, o.Room) > 0.9 {
-		return detailed
+	plain := build(d, o, false)
+	if Fit(plain.Size, o.Room) == 1 {
+		if detailed := build(d, o, true); Fit(detailed.Size, o.Room) > 0.9 {
+			return detailed
+		}
 	}
-	return build(d, o, false)
+	return plain
 }
 
 // Fit returns the scale, up to 1, at which a size fits a room.
@@ -131,7 +135,8 @@ func (n *Node) measure(o Options, detailed bool) mgl32.Vec2 {
 	}
 	placeTags(true)
 	n.NameAt = mgl32.Vec2{x, (headHeight - LineHeight) / 2}
-	x += min(o.Width(n.Name, false), longest) + inset
+	n.NameWidth = min(o.Width(n.Name, false), longest)
+	x += n.NameWidth + inset
 	placeTags(false)
 	detail := min(o.Width(n.Detail, true), longest)
 	switch {

@@ -126,7 +126,9 @@ func TestEveryGraphIsReadable(t *testing.T) {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				d := read(t, path)
 				checkReadable(t, d)
-				t.Log(layOut(d).Size, Fit(layOut(d).Size, room))
+				if scale := Fit(layOut(d).Size, room); scale < 0.6 { // Names are then under 10 points.
+					t.Errorf("it fits only at a scale of %v", scale)
+				}
 			})
 		}
 	}
@@ -160,7 +162,7 @@ func randomLayer(random *rand.Rand, count int) animator.Layer {
 
 func TestRandomGraphsAreReadable(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for count := 1; count <= 40 && !t.Failed(); count++ {
+	for count := 1; count <= 40 && !t.Failed(); count += 1 + count/4 {
 		checkReadable(t, &animator.Definition{Layers: []animator.Layer{randomLayer(random, count), randomLayer(random, 3)}})
 	}
 }

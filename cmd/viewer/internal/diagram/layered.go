@@ -77,11 +77,11 @@ func (g graph) layered(ranks []int, down bool) (placement, int) {
 		placed.boxes = append(placed.boxes, Box{turn(edgeOf(n, 0), n.across-n.breadth/2), turn(edgeOf(n, 1), n.across+n.breadth/2)})
 	}
 	for i, chain := range chains {
-		var path []mgl32.Vec2
+		const pieces, arrow = 12, 7 // A step runs straight at each end, for an arrowhead.
+		path := make([]mgl32.Vec2, 0, len(chain)*(pieces+3))
 		for _, s := range chain {
 			from, to := ends[s.ends[0].rank], starts[s.ends[1].rank]
 			path = append(path, turn(edgeOf(s.ends[0], 1), s.ports[0]))
-			const pieces, arrow = 12, 7 // It runs straight at each end, for an arrowhead.
 			for n := range pieces + 1 {
 				t := float32(n) / pieces
 				path = append(path, turn(from+arrow+t*(to-from-2*arrow), s.ports[0]+t*t*(3-2*t)*(s.ports[1]-s.ports[0])))
@@ -99,7 +99,7 @@ func (g graph) layered(ranks []int, down bool) (placement, int) {
 // untangle sorts each rank by its neighbours, to and fro, and keeps the orders in which fewest edges cross.
 func untangle(rows [][]*slot) (fewest int) {
 	var best [][]*slot
-	for sweep := range 12 {
+	for sweep := 0; sweep < 6 && (best == nil || fewest > 0); sweep++ {
 		side := sweep % 2
 		for i := range rows {
 			row := rows[[]int{i, len(rows) - 1 - i}[side]]
@@ -194,14 +194,16 @@ func straighten(rows [][]*slot) (breadth float32) {
 			s.across = offsets[i][n] + slack[i]/2
 		}
 	}
-	for range 30 {
+	var wanted []float32
+	var steps []*step
+	for range 12 {
 		for i, row := range rows {
-			wanted := make([]float32, len(row))
-			for n, s := range row {
-				if steps := slices.Concat(s.sides[:]...); len(steps) > 0 {
+			wanted = wanted[:0]
+			for _, s := range row {
+				if steps = append(append(steps[:0], s.sides[0]...), s.sides[1]...); len(steps) > 0 {
 					s.across = mean(steps, func(st *step) float32 { return st.ends[0].across + st.ends[1].across - s.across })
 				}
-				wanted[n] = s.across
+				wanted = append(wanted, s.across)
 			}
 			for n, at := range spread(wanted, offsets[i], 0, slack[i]) {
 				row[n].across = at
@@ -234,9 +236,9 @@ func (s *slot) placePorts(side int) {
 
 // spread returns the places nearest to those wanted that are no closer together than some offsets.
 // Each is its offset and a shift between two limits, and the shifts are found by pooling adjacent violators.
-func spread(wanted, offsets []float32, low, high float32) (places []float32) {
+func spread(wanted, offsets []float32, low, high float32) []float32 {
 	type pool struct{ sum, count float32 }
-	var pools []pool
+	pools, places := make([]pool, 0, 16), make([]float32, 0, len(wanted))
 	for i := range wanted {
 		p := pool{wanted[i] - offsets[i], 1}
 		for len(pools) > 0 && pools[len(pools)-1].sum/pools[len(pools)-1].count > p.sum/p.count {

@@ -62,6 +62,9 @@ func (s *Stage) Subject() sinew.Box {
 	box := s.Crowds.box()
 	for _, t := range s.Takes.Active() {
 		now := s.Takes.BoxOf(t)
+		if s.Animator.Running() { // There is no telling what it will play, so leave room for a jump.
+			now.Max[1] += 0.25 * s.Library.Scale
+		}
 		box = library.Join(box, now)
 		clip := s.cast.keys([]string{s.Clip, s.Compare}[t.Index], s.InPlace)
 		if clip == nil || s.Pose != scene.Animated || s.Animator.Running() {

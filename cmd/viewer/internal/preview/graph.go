@@ -6,8 +6,10 @@ import (
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/cmd/viewer/internal/library"
+	"github.com/sinew/sinew/cmd/viewer/internal/recording"
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/cmd/viewer/internal/state"
+	"github.com/sinew/sinew/internal/inspect"
 )
 
 // An Animator runs the scene's graph, which drives the first take in place of the timeline.
@@ -27,8 +29,11 @@ type graph struct {
 	definition *animator.Definition
 	parameters []animator.ParameterID
 	layers     []sinew.Layer
-	events     []string // The last few.
-	drive      *Drive   // Nil unless it matches motion.
+	drive      *Drive // Nil unless it matches motion.
+
+	recording *recording.Recording
+	replaying bool    // This frame is one from the recording.
+	ahead     float64 // Seconds to add to the next frame's.
 }
 
 // RunGraph starts the animator graph in a file. An error leaves any other running.
@@ -64,7 +69,7 @@ func (a *Animator) RunGraph(path string) error {
 		t.Remove()
 		return err
 	}
-	g.drive = newDrive(compiled, g.Animator)
+	g.drive, g.recording = newDrive(compiled, g.Animator), recording.New(compiled, g.Animator)
 	a.takes.dropTake(0)
 	if a.Graph != path {
 		a.Paused, a.Pose, a.Follow = false, scene.Animated, true
@@ -91,6 +96,9 @@ func (a *Animator) StopGraph() {
 
 func (a *Animator) update(dt float64) error {
 	g := a.graph
+	if g.replaying {
+		return nil
+	}
 	for i, p := range g.definition.Parameters {
 		switch value := a.Parameters[p.Name]; p.Type {
 		case animator.Trigger:
@@ -107,33 +115,43 @@ func (a *Animator) update(dt float64) error {
 	}
 	err := g.Update(dt)
 	a.svc.WaitForClips() // A transition should show as it will in a game, with its clips there.
-	for _, event := range g.Events() {
-		if event.Kind != animator.End { // Its Begin is listed.
-			g.events = append(g.events[max(len(g.events)-3, 0):], event.Name)
-		}
-	}
 	return err
 }
 
-// Fire sets the trigger that is the graph's parameter of an index.
-func (a *Animator) Fire(parameter int) {
-	a.graph.Fire(a.graph.parameters[parameter])
+// input readies the graph for a call from the user.
+func (a *Animator) input() *graph {
+	a.graph.recording.Resume()
 	a.Stale = true
+	return a.graph
 }
+
+// Fire sets the trigger that is the graph's parameter of an index.
+func (a *Animator) Fire(parameter int) { a.input().Fire(a.graph.parameters[parameter]) }
 
 // PlayShot plays a shot of the graph's layer of an index.
-func (a *Animator) PlayShot(layer int, shot string) {
-	a.graph.PlayShot(a.graph.layers[layer], shot)
-	a.Stale = true
+func (a *Animator) PlayShot(layer int, shot string) { a.input().PlayShot(a.graph.layers[layer], shot) }
+
+// Enter cuts to a state of the graph's layer of an index, whatever its transitions say.
+func (a *Animator) Enter(layer int, state string) { a.input().Enter(a.graph.layers[layer], state, 0) }
+
+// Definition returns that of the running graph, or nil. The calls below need one.
+func (a *Animator) Definition() *animator.Definition {
+	if !a.Running() {
+		return nil
+	}
+	return a.graph.definition
 }
 
-// GraphStatus returns the running graph's definition, or nil, with where each of its layers is and its last events.
-func (a *Animator) GraphStatus() (definition *animator.Definition, layers []animator.Status, events []string) {
-	if !a.Running() {
-		return nil, nil, nil
-	}
-	for _, layer := range a.graph.layers {
-		layers = append(layers, a.graph.Status(layer))
-	}
-	return a.graph.definition, layers, a.graph.events
+// Value returns what the graph sees of its parameter of an index: a trigger until it is used, and a number as damped.
+func (a *Animator) Value(parameter int) float64 { return a.graph.Value(a.graph.parameters[parameter]) }
+
+// Status returns where the layer of an index is.
+func (a *Animator) Status(layer int) animator.Status { return a.graph.Status(a.graph.layers[layer]) }
+
+// Describe returns what each layer shows, and the transitions that it could take.
+func (a *Animator) Describe() []inspect.Layer { return inspect.Layers(a.graph.Animator) }
+
+// Spaces returns the blend spaces of a state of the layer of an index.
+func (a *Animator) Spaces(layer int, state string) []inspect.Space {
+	return inspect.Spaces(a.graph.Animator, layer, state)
 }

@@ -138,12 +138,13 @@ func (s *Stage) Outdated() bool {
 func (s *Stage) Evaluate(dt float64) error {
 	s.waiting, s.Stale = false, false
 	s.Time = min(max(s.Time, 0), s.timeline.Length())
+	dt = s.Animator.replay(dt)
 	err := errors.Join(s.Takes.update(dt), s.Crowds.populate())
 	dt = s.Crowds.move(dt)
 	var picture render.Scene
 	s.Set(&picture)
 	s.setViews(&picture)
-	err = errors.Join(err, s.svc.Update(dt))
+	err = errors.Join(err, s.svc.Update(dt), s.Animator.record(dt))
 	if err != nil {
 		s.waiting = false // What failed to load will not come.
 	}

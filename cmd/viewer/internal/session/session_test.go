@@ -244,7 +244,7 @@ func TestGraph(t *testing.T) {
 	b.Animator.Fire(0)
 	b.Update(0)
 	b.Update(1)
-	_, layers, _ := b.Animator.GraphStatus()
+	layers := b.Animator.Describe()
 	b.expect(len(layers) == 1 && layers[0].State == "up", "the state", layers)
 	b.expectTop("a quarter of the rise", mgl32.Vec3{0, 3.5, 0})
 	b.Animator.PlayShot(0, "again")

@@ -37,7 +37,7 @@ func (u *UI) clipsPanel() {
 			note = "» " // The name matters more.
 		}
 		detail = note + detail
-		if row(name, detail, name == s.Clip) {
+		if row(name, detail, name == s.Clip && !s.Animator.Running()) {
 			s.Timeline.Play(name)
 		}
 		if origin.Path != l.Path {

@@ -27,7 +27,7 @@ func (u *UI) commands() []command {
 	try := func(action func() error) func() { return func() { s.Report(action()) } }
 	view := func(name string) func() { return func() { s.View.SetView(name) } }
 	keys := func(chords ...string) []string { return chords }
-	drafting, timeless := s.Zones.Draft() != nil, s.Timeline.Length() == 0 || s.Graph != ""
+	drafting, timeless := s.Zones.Draft() != nil, s.Timeline.Length() == 0 || s.Animator.Running()
 	return []command{
 		{menu: "File", name: "Open…", keys: keys("Ctrl+O"), run: u.askToOpen},
 		{menu: "File", name: "Open the built-in character", run: func() { s.Open([]string{modelfile.Demo}, true, nil) }},
@@ -64,10 +64,10 @@ func (u *UI) commands() []command {
 
 		{menu: "Play", name: "Play or pause", keys: keys("Space"), run: s.Timeline.TogglePause},
 		{menu: "Play", name: "In place", keys: keys("P"), run: func() { s.InPlace = !s.InPlace }, checked: s.InPlace, disabled: s.Library.Root < 0},
-		{menu: "Play", name: "Next frame", keys: keys("Right"), run: func() { s.Timeline.Step(1) }, apart: true},
-		{menu: "Play", name: "Previous frame", keys: keys("Left"), run: func() { s.Timeline.Step(-1) }},
-		{menu: "Play", name: "Next key", keys: keys("Shift+Right"), run: func() { s.Timeline.StepKey(1) }},
-		{menu: "Play", name: "Previous key", keys: keys("Shift+Left"), run: func() { s.Timeline.StepKey(-1) }},
+		{menu: "Play", name: "Next frame", keys: keys("Right"), run: func() { u.stepFrames(1) }, apart: true},
+		{menu: "Play", name: "Previous frame", keys: keys("Left"), run: func() { u.stepFrames(-1) }},
+		{menu: "Play", name: "Next key or transition", keys: keys("Shift+Right"), run: func() { u.stepKey(1) }},
+		{menu: "Play", name: "Previous key or transition", keys: keys("Shift+Left"), run: func() { u.stepKey(-1) }},
 		{menu: "Play", name: "First frame", keys: keys("Home"), run: func() { u.seekEnd(0) }},
 		{menu: "Play", name: "Last frame", keys: keys("End"), run: func() { u.seekEnd(1) }},
 		{menu: "Play", name: "Next clip", keys: keys("Down"), run: func() { u.stepClip(1) }, apart: true},
@@ -78,7 +78,7 @@ func (u *UI) commands() []command {
 		{menu: "Timeline", name: "Clear the range", run: func() { s.Range = [2]float64{} }, disabled: s.Range == [2]float64{}},
 		{menu: "Timeline", name: "Zoom in", keys: keys("+", "="), run: func() { u.zoomTimeline(2) }, disabled: timeless, apart: true},
 		{menu: "Timeline", name: "Zoom out", keys: keys("-"), run: func() { u.zoomTimeline(-2) }, disabled: timeless},
-		{menu: "Timeline", name: "Fit the range, or all", keys: keys("A"), run: u.fitTimeline, disabled: timeless},
+		{menu: "Timeline", name: "Fit the range, or all", keys: keys("A"), run: u.fitTimeline},
 
 		{menu: "Help", name: "Keys", keys: keys("?", "F1"), run: func() { u.dialogs.help = true }},
 	}
@@ -148,11 +148,6 @@ func (u *UI) escape() {
 		u.s.Joint = ""
 	}
 	u.s.Notice, u.panels.offered = state.Notice{}, true
-}
-
-func (u *UI) seekEnd(end int) {
-	from, to := u.s.Timeline.Span()
-	u.s.Time, u.s.Paused = []float64{from, to}[end], true
 }
 
 // stepClip goes through the clips that the search has left.

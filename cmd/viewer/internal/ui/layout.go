@@ -50,7 +50,7 @@ func (s sizes) layout(size image.Point, graph bool) Layout {
 	}
 	top := menuHeight + toolbarHeight
 	bottom := max(size.Y-fit(height, usual, transportHeight+marksEnd+padding, size.Y*4/5-top), top+1)
-	return Layout{
+	l := Layout{
 		Left:     image.Rect(0, menuHeight, left, bottom),
 		Right:    image.Rect(right, menuHeight, size.X, bottom),
 		Toolbar:  image.Rect(left, menuHeight, right, top),
@@ -58,6 +58,10 @@ func (s sizes) layout(size image.Point, graph bool) Layout {
 		Timeline: image.Rect(0, bottom, size.X, size.Y),
 		Ruler:    image.Rect(2*padding, bottom+transportHeight, max(size.X-2*padding, 2*padding+1), max(size.Y-padding, bottom+transportHeight+1)),
 	}
+	if graph { // Its parameters and reasons need the height.
+		l.Right.Max.Y, l.Timeline.Max.X, l.Ruler.Max.X = size.Y, right, max(right-2*padding, 2*padding+1)
+	}
+	return l
 }
 
 // RememberSizes takes the panels' sizes from a file, if there is one, and keeps them there from now on.
@@ -88,7 +92,7 @@ func (u *UI) keepSizes() {
 // splitters are the panels' inner edges.
 func (u *UI) splitters() {
 	l, mouse, height := u.layout, imgui.MousePos(), &u.sizes.Timeline
-	if u.s.Graph != "" {
+	if u.s.Animator.Running() {
 		height = &u.sizes.Graph
 	}
 	u.splitter("left edge", image.Pt(l.Left.Max.X, menuHeight), l.Left.Max, &u.sizes.Left, mouse.X)

@@ -115,8 +115,9 @@ func (u *UI) zoomTimeline(notches float32) {
 	u.panels.timeline.zoom = r.zoomed(notches, about)
 }
 
-// fitTimeline shows the range with a margin. If it is shown so already, it shows all.
+// fitTimeline shows the range with a margin. If it is shown so already, it shows all. Under a graph, it fits the diagram.
 func (u *UI) fitTimeline() {
+	u.panels.graph.scale = 0
 	from, to := u.s.Timeline.Span()
 	span := max(1.2*(to-from), fewestFrames/u.s.Timeline.Rate())
 	fitted, z := zoom{(from + to - span) / 2, span}.within(u.s.Timeline.Length()), &u.panels.timeline.zoom

@@ -10,17 +10,18 @@ import (
 )
 
 var (
-	panelColor      = color.NRGBA{29, 32, 39, 255}
-	wellColor       = color.NRGBA{21, 23, 29, 255}
-	controlColor    = color.NRGBA{45, 50, 61, 255}
-	hoverColor      = color.NRGBA{58, 65, 80, 255}
-	textColor       = color.NRGBA{222, 227, 236, 255}
-	dimColor        = color.NRGBA{142, 151, 168, 255}
-	accentColor     = color.NRGBA{58, 110, 190, 255}
-	accentTextColor = color.NRGBA{128, 178, 255, 255}
-	warningColor    = color.NRGBA{250, 190, 76, 255}
-	errorColor      = color.NRGBA{248, 104, 98, 255}
-	goodColor       = color.NRGBA{96, 214, 168, 255}
+	panelColor       = color.NRGBA{29, 32, 39, 255}
+	wellColor        = color.NRGBA{21, 23, 29, 255}
+	controlColor     = color.NRGBA{45, 50, 61, 255}
+	hoverColor       = color.NRGBA{58, 65, 80, 255}
+	textColor        = color.NRGBA{222, 227, 236, 255}
+	dimColor         = color.NRGBA{142, 151, 168, 255}
+	accentColor      = color.NRGBA{58, 110, 190, 255}
+	accentHoverColor = color.NRGBA{74, 128, 210, 255}
+	accentTextColor  = color.NRGBA{128, 178, 255, 255}
+	warningColor     = color.NRGBA{250, 190, 76, 255}
+	errorColor       = color.NRGBA{248, 104, 98, 255}
+	goodColor        = color.NRGBA{96, 214, 168, 255}
 )
 
 // seriesColor returns one of a few colours that are told apart on a dark ground.
@@ -35,6 +36,12 @@ func seriesColor(index int) color.NRGBA {
 func faded(c color.NRGBA, opacity float32) color.NRGBA {
 	c.A = uint8(float32(c.A) * opacity)
 	return c
+}
+
+// mixed returns the colour that is a share of the way from one to another.
+func mixed(a, b color.NRGBA, share float32) color.NRGBA {
+	mix := func(a, b uint8) uint8 { return uint8(float32(a) + min(max(share, 0), 1)*(float32(b)-float32(a)) + 0.5) }
+	return color.NRGBA{mix(a.R, b.R), mix(a.G, b.G), mix(a.B, b.B), mix(a.A, b.A)}
 }
 
 func vector(c color.NRGBA) imgui.Vec4 {
@@ -84,6 +91,9 @@ func applyTheme() {
 	}
 }
 
+// The sizes of the fonts.
+const textPoints, smallPoints = 16, 13
+
 type fonts struct{ heading, small imgui.Font }
 
 // loadFonts draws the fonts at the screen's own density. The first is the default.
@@ -96,8 +106,8 @@ func loadFonts(io imgui.IO, scale float32) (fonts, *imgui.RGBA32Image) {
 	add := func(data []byte, points float64) imgui.Font {
 		return io.Fonts().AddFontFromMemoryTTFV(data, float32(math.Round(points*float64(scale))), imgui.DefaultFontConfig, ranges.GlyphRanges)
 	}
-	add(goregular.TTF, 16)
-	f := fonts{heading: add(gomedium.TTF, 16), small: add(goregular.TTF, 13)}
+	add(goregular.TTF, textPoints)
+	f := fonts{heading: add(gomedium.TTF, textPoints), small: add(goregular.TTF, smallPoints)}
 	io.SetFontGlobalScale(1 / scale)
 	io.Fonts().SetTextureID(fontTexture)
 	return f, io.Fonts().TextureDataRGBA32()

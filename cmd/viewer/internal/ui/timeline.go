@@ -22,16 +22,16 @@ func (u *UI) timeline() {
 	beginPanel("timeline", u.layout.Timeline, 0)
 	defer imgui.End()
 	u.transport()
+	if s.Animator.Running() {
+		u.graphView()
+		return
+	}
 	u.followPlayhead()
 	list, r := imgui.WindowDrawList(), u.ruler()
 	from, to := r.from.Minus(xy(padding, 0)), r.to.Plus(xy(padding, 0))
 	list.AddRectFilledV(from, to, packed(wellColor), 5, 0)
-	if r.length == 0 || s.Graph != "" {
-		text := "Nothing moves, so there is no timeline."
-		if s.Graph != "" {
-			text = "The graph keeps its own time."
-		}
-		list.AddText(r.from.Plus(xy(0, padding)), packed(dimColor), text)
+	if r.length == 0 {
+		list.AddText(r.from.Plus(xy(0, padding)), packed(dimColor), "Nothing moves, so there is no timeline.")
 		return
 	}
 

@@ -2,9 +2,11 @@ package ui
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/inkyblackness/imgui-go/v4"
 
+	"github.com/sinew/sinew/cmd/viewer/internal/recording"
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 )
 
@@ -29,6 +31,32 @@ func glyphButton(name string, lit bool, direction float32, triangles, bars []flo
 	return clicked
 }
 
+// seekEnd pauses at the start (0) or the end (1) of what plays, or of a graph's recording.
+func (u *UI) seekEnd(end int) {
+	if u.s.Animator.Running() {
+		u.s.Animator.Review(func(r *recording.Recording) { r.Seek(math.Inf(2*end - 1)) })
+		return
+	}
+	from, to := u.s.Timeline.Span()
+	u.s.Time, u.s.Paused = []float64{from, to}[end], true
+}
+
+func (u *UI) stepFrames(count int) {
+	if u.s.Animator.Running() {
+		u.s.Animator.Step(count)
+	} else {
+		u.s.Timeline.Step(count)
+	}
+}
+
+func (u *UI) stepKey(direction int) {
+	if u.s.Animator.Running() {
+		u.s.Animator.Review(func(r *recording.Recording) { r.StepFiring(direction) })
+	} else {
+		u.s.Timeline.StepKey(direction)
+	}
+}
+
 // transport is the row of controls above the ruler.
 func (u *UI) transport() {
 	s := u.s
@@ -37,7 +65,7 @@ func (u *UI) transport() {
 		u.seekEnd(0)
 	}
 	if glyphButton("Previous frame (Left)", false, -1, []float32{-2}, []float32{5.5}) {
-		s.Timeline.Step(-1)
+		u.stepFrames(-1)
 	}
 	triangles, bars := []float32(nil), []float32{-3.5, 3.5}
 	if s.Paused {
@@ -47,24 +75,27 @@ func (u *UI) transport() {
 		s.Timeline.TogglePause()
 	}
 	if glyphButton("Next frame (Right)", false, 1, []float32{2}, []float32{-5.5}) {
-		s.Timeline.Step(1)
+		u.stepFrames(1)
 	}
 	if glyphButton("Last frame (End)", false, 1, []float32{-2}, []float32{5.5}) {
 		u.seekEnd(1)
 	}
 
-	imgui.SameLineV(0, 14)
-	if toggle("Loop", !s.Once) {
-		s.Once = !s.Once
+	if imgui.SameLineV(0, 14); s.Animator.Running() {
+		u.liveButton()
+	} else {
+		if toggle("Loop", !s.Once) {
+			s.Once = !s.Once
+		}
+		tip("Shift-drag on the timeline to loop a part of it.")
 	}
-	tip("Shift-drag on the timeline to loop a part of it.")
 	imgui.SameLine()
 	imgui.SetNextItemWidth(104)
 	imgui.DragFloatV("##speed", &s.Speed, 0.01, -scene.MaxSpeed, scene.MaxSpeed, "Speed %.2f", imgui.SliderFlagsAlwaysClamp)
 	if tip("Drag, or double-click to type. Right-click for 1."); imgui.IsItemHovered() && imgui.IsMouseClicked(1) {
 		s.Speed = 1
 	}
-	if s.Graph != "" || s.Timeline.Length() == 0 {
+	if s.Animator.Running() || s.Timeline.Length() == 0 {
 		return
 	}
 	last := s.Timeline.FrameAt(s.Timeline.Length())

@@ -45,6 +45,7 @@ type panels struct {
 	show                                 string // A tab to bring forward.
 	drafting                             bool
 	timeline                             timelineState
+	graph                                graphState
 	curves                               curvesState
 	morphSearch, expressionSearch        string
 	closedJoints                         []string
@@ -115,7 +116,7 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 		}
 	}
 	points := imgui.Vec2{X: float32(size.X) / scale, Y: float32(size.Y) / scale}
-	u.layout = u.sizes.layout(image.Pt(int(points.X+0.99), int(points.Y+0.99)), u.s.Graph != "")
+	u.layout = u.sizes.layout(image.Pt(int(points.X+0.99), int(points.Y+0.99)), u.s.Animator.Running())
 	view := u.layout.Viewport.Size()
 	u.s.Size, u.s.PixelScale = mgl32.Vec2{float32(max(view.X, 1)), float32(max(view.Y, 1))}, scale
 
@@ -178,6 +179,7 @@ func (u *UI) sidebars() {
 		u.panels.show = "Crowd"
 	}
 	u.panels.drafting = drafting
+	u.followGraph()
 	u.sidebar("left", u.layout.Left, tab{"Clips", u.clipsPanel}, tab{"Meshes", u.meshesPanel}, tab{"Joints", u.jointsPanel}, tab{"Checks", u.checksPanel})
 	u.sidebar("right", u.layout.Right,
 		tab{"Pose", u.posePanel}, tab{"Blend", u.blendPanel}, tab{"Graph", u.graphPanel}, tab{"Crowd", u.crowdPanel}, tab{"Stats", u.statsPanel})

@@ -93,7 +93,7 @@ func primaryButton(label string) bool { return toggle(label, true) }
 func toggle(label string, on bool) bool {
 	if on {
 		imgui.PushStyleColor(imgui.StyleColorButton, vector(accentColor))
-		imgui.PushStyleColor(imgui.StyleColorButtonHovered, vector(color.NRGBA{74, 128, 210, 255}))
+		imgui.PushStyleColor(imgui.StyleColorButtonHovered, vector(accentHoverColor))
 		defer imgui.PopStyleColorV(2)
 	}
 	return imgui.Button(label)
@@ -186,13 +186,39 @@ func namedField(name string, margin float32, widget func(list imgui.DrawList, fr
 	return changed
 }
 
+// chip is a button with a name from a file, which is lit while it is on.
+func chip(name string, on bool) bool {
+	imgui.PushID(name)
+	defer imgui.PopID()
+	if on {
+		imgui.PushStyleColor(imgui.StyleColorButton, vector(accentColor))
+		imgui.PushStyleColor(imgui.StyleColorButtonHovered, vector(accentHoverColor))
+		defer imgui.PopStyleColorV(2)
+	}
+	at := imgui.CursorScreenPos().Plus(imgui.CurrentStyle().FramePadding())
+	clicked := imgui.ButtonV("", xy(buttonWidth(name), 0))
+	imgui.WindowDrawList().AddText(at, packed(textColor), name)
+	return clicked
+}
+
+// flow keeps the next item, of some width, on the line of the last if there is room.
+func flow(width float32) {
+	if imgui.ItemRectMax().X+width+7 < imgui.WindowPos().X+imgui.WindowContentRegionMax().X {
+		imgui.SameLine()
+	}
+}
+
 // checkbox takes a name from a file.
 func checkbox(name string, on *bool) bool {
 	imgui.PushID(name)
 	defer imgui.PopID()
 	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, xy(1, 1))
 	defer imgui.PopStyleVar()
+	imgui.PushStyleVarFloat(imgui.StyleVarFrameBorderSize, 1)
+	imgui.PushStyleColor(imgui.StyleColorBorder, vector(hoverColor))
 	changed := imgui.Checkbox("", on)
+	imgui.PopStyleColor()
+	imgui.PopStyleVar()
 	imgui.SameLine()
 	shown := name
 	if !imgui.IsPopupOpenV("", imgui.PopupFlagsAnyPopup) { // A popup grows to fit.
