@@ -1,5 +1,5 @@
 // Package kernel holds the CPU back end's inner loops, once in portable Go and
-// once in assembly for each vector width, which generate/ writes.
+// once in assembly for each of AVX2, AVX-512 and NEON, which generate/ writes.
 //
 // A vector has Width lanes. Sampling and blending put a group of Width joints
 // in them, so that keys load as they are stored. The hierarchy is serial within
@@ -22,7 +22,7 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 )
 
-//go:generate go run -C generate -tags purego . -out ../kernels_amd64.s
+//go:generate go run -C generate -tags purego . -out ../kernels_amd64.s -arm64 ../kernels_arm64.s
 
 // A Set is every kernel for one instruction set.
 type Set struct {
@@ -47,7 +47,7 @@ type Set struct {
 
 	// Solo turns one character's pose into its palette.
 	Solo func(*SoloJob)
-	// MostSolo is the largest block that Solo is faster for. If that is Width, the kernels for blocks are nil.
+	// MostSolo is the largest block that Solo is faster for.
 	MostSolo int
 
 	// Gather transposes Rows vectors from each character's pose into Locals.

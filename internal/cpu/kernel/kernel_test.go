@@ -16,7 +16,7 @@ func TestChoose(t *testing.T) {
 			t.Errorf("SINEW_SIMD=%s gives %v, %v", set.Name, got, err)
 		}
 	}
-	t.Setenv("SINEW_SIMD", "neon")
+	t.Setenv("SINEW_SIMD", "sse")
 	if _, err := Choose(); err == nil || !strings.HasSuffix(err.Error(), "go") {
 		t.Errorf("an unknown path gives %v, want the list of those there are", err)
 	}

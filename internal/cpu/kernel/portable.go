@@ -7,7 +7,7 @@ const width = 8
 
 type vector = [width]float32
 
-var portable = Set{
+var portable = blocks(width).addTo(Set{
 	Name: "go", Width: width,
 	Fetch: func(*BlendJob) {}, Base: base, Blend: blend, Add: add, Shape: shape, Settle: settle,
 	Solo: solo, MostSolo: width,
@@ -25,7 +25,7 @@ var portable = Set{
 		func(job *DualJob) { skinDual(job, WithTangents+WithNormalMatrices) },
 	},
 	Mix: mix,
-}
+})
 
 // at returns the value that lies some bytes after base.
 func at[T, Base any, Bytes int | int32](base *Base, offset Bytes) *T {
