@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/posemath"
 )
 
@@ -56,26 +55,23 @@ func skinDual(job *DualJob, variant int) {
 	}
 }
 
-// blendWhole is blendMatrices for all four numbers of each column.
+// blendWhole sets sum to a vertex's weighted sum of matrices, with all four numbers of each column.
 func (job *SkinJob) blendWhole(sum, matrices *Columns, vertex int) {
 	*sum = Columns{}
-	for set := range 1 + job.MoreSets {
-		joints := at[[4]uint32](job.Influences, 16*vertex+2*set*job.ArrayBytes)
-		weights := at[[4]float32](joints, job.ArrayBytes)
-		matrix := func(i int) *Columns { return nth[Columns](matrices, int(joints[i]/frame.JointStep)) }
-		a, b, c, d := matrix(0), matrix(1), matrix(2), matrix(3)
-		wa, wb, wc, wd := weights[0], weights[1], weights[2], weights[3]
-		for i := range sum {
-			s, a, b, c, d := &sum[i], &a[i], &b[i], &c[i], &d[i]
-			s[0] += (wa*a[0] + wb*b[0]) + (wc*c[0] + wd*d[0])
-			s[1] += (wa*a[1] + wb*b[1]) + (wc*c[1] + wd*d[1])
-			s[2] += (wa*a[2] + wb*b[2]) + (wc*c[2] + wd*d[2])
-			s[3] += (wa*a[3] + wb*b[3]) + (wc*c[3] + wd*d[3])
+	for pair := range job.pairs() {
+		joints := at[[2]uint32](job.Influences, 16*vertex+pairOffset(pair, job.ArrayBytes))
+		if weights := at[[2]float32](joints, job.ArrayBytes); !areZero(weights) {
+			a, b, wa, wb := matrixOf(matrices, joints[0]), matrixOf(matrices, joints[1]), weights[0], weights[1]
+			for i := range sum {
+				s, a, b := &sum[i], &a[i], &b[i]
+				addSum(s, a, b, wa, wb)
+				s[3] += wa*a[3] + wb*b[3]
+			}
 		}
 	}
 }
 
-// apply is turn for columns of four numbers.
+// apply returns the first three columns times a vector.
 func (m *Columns) apply(v *[4]float32) posemath.Quat {
 	a, b, c := v[0], v[1], v[2]
 	return posemath.Quat{

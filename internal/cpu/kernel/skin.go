@@ -1,61 +1,115 @@
 package kernel
 
 import (
+	"math"
+	"unsafe"
+
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/posemath"
 )
 
+// morph takes two terms at a time, which halves the loads and stores of the vertices.
 func morph(job *MorphJob) {
-	from := job.From
-	for _, term := range job.Terms {
-		deltas, weight := at[float32](job.Geometry, term.Deltas), term.Weight
-		for v := range job.Count {
-			a, delta, b := nth[[4]float32](from, v), nth[[4]float32](deltas, v), nth[[4]float32](job.To, v)
-			b[0], b[1], b[2], b[3] = a[0]+weight*delta[0], a[1]+weight*delta[1], a[2]+weight*delta[2], a[3]
+	from, to, count := job.From, job.To, job.Count
+	for i := 0; i < len(job.Terms); i += 2 {
+		first, second := job.Terms[i], MorphTerm{Deltas: job.Terms[i].Deltas}
+		if i+1 < len(job.Terms) {
+			second = job.Terms[i+1]
 		}
-		from = job.To
+		a, b, wa, wb := at[float32](job.Geometry, first.Deltas), at[float32](job.Geometry, second.Deltas), first.Weight, second.Weight
+		for v := range count {
+			before, after, a, b := nth[column](from, v), nth[column](to, v), nth[column](a, v), nth[column](b, v)
+			after[0] = before[0] + wa*a[0] + wb*b[0]
+			after[1] = before[1] + wa*a[1] + wb*b[1]
+			after[2] = before[2] + wa*a[2] + wb*b[2]
+			after[3] = before[3]
+		}
+		from = to
 	}
 }
 
 func skin(job *SkinJob, variant int) {
-	var m Columns
-	for v := range job.Count {
-		p, n, out := nth[[4]float32](job.Positions, v), nth[[4]float32](job.Normals, v), nth[[6]float32](job.Output, v)
-		job.blendMatrices(&m, job.Matrices, v)
-		x, y, z := m.turn(p)
-		out[0], out[1], out[2] = x+m[3][0], y+m[3][1], z+m[3][2]
-		if variant&WithTangents != 0 {
-			tangent, out := nth[[4]float32](job.Tangents, v), nth[[4]float32](job.OutputTangents, v)
-			out[0], out[1], out[2] = m.turn(tangent)
-			out[3] = posemath.WithSign(tangent[3], m[3][3])
-		}
-		if variant&WithNormalMatrices != 0 {
-			job.blendMatrices(&m, job.NormalMatrices, v)
-		}
-		out[3], out[4], out[5] = m.turn(n)
+	job.skinBy(job.Matrices, true, variant&WithTangents != 0)
+	if variant&WithNormalMatrices != 0 {
+		job.skinBy(job.NormalMatrices, false, false)
 	}
 }
 
-// blendMatrices sets sum to a vertex's weighted sum of matrices. Each number is finished in one go, which spares registers.
-func (job *SkinJob) blendMatrices(sum, matrices *Columns, vertex int) {
-	*sum = Columns{}
-	for set := range 1 + job.MoreSets {
-		joints := at[[4]uint32](job.Influences, 16*vertex+2*set*job.ArrayBytes)
-		weights := at[[4]float32](joints, job.ArrayBytes)
-		a, b := nth[Columns](matrices, int(joints[0]/frame.JointStep)), nth[Columns](matrices, int(joints[1]/frame.JointStep))
-		c, d := nth[Columns](matrices, int(joints[2]/frame.JointStep)), nth[Columns](matrices, int(joints[3]/frame.JointStep))
-		wa, wb, wc, wd := weights[0], weights[1], weights[2], weights[3]
-		for i := range sum {
-			s, a, b, c, d := &sum[i], &a[i], &b[i], &c[i], &d[i]
-			s[0] += (wa*a[0] + wb*b[0]) + (wc*c[0] + wd*d[0])
-			s[1] += (wa*a[1] + wb*b[1]) + (wc*c[1] + wd*d[1])
-			s[2] += (wa*a[2] + wb*b[2]) + (wc*c[2] + wd*d[2])
+// skinBy writes normals, and positions and tangents if asked. Scalar code pays for every joint, and most vertices
+// have one or two, so it skips pairs with no weight. All that it calls is inlined, since calls are slow in wasm.
+func (job *SkinJob) skinBy(matrices *Columns, withPositions, withTangents bool) {
+	var sum Columns
+	influences, arrayBytes, pairs, positions, normals, output := job.Influences, job.ArrayBytes, job.pairs(), job.Positions, job.Normals, job.Output
+	for in, out, end := 0, 0, 16*job.Count; in < end; in, out = in+16, out+24 {
+		joints := at[[2]uint32](influences, in)
+		m := matrixOf(matrices, joints[0])
+		if weights := at[[2]float32](joints, arrayBytes); math.Float32bits(weights[0]) != math.Float32bits(1) {
+			a, b, wa, wb := m, matrixOf(matrices, joints[1]), weights[0], weights[1]
+			m = &sum
+			setSum(&sum[0], &a[0], &b[0], wa, wb)
+			setSum(&sum[1], &a[1], &b[1], wa, wb)
+			setSum(&sum[2], &a[2], &b[2], wa, wb)
+			setSum(&sum[3], &a[3], &b[3], wa, wb)
+			sum[3][3] = wa*a[3][3] + wb*b[3][3]
+			for pair := 1; pair < pairs; pair++ {
+				joints := at[[2]uint32](joints, pairOffset(pair, arrayBytes))
+				if weights := at[[2]float32](joints, arrayBytes); !areZero(weights) {
+					a, b, wa, wb := matrixOf(matrices, joints[0]), matrixOf(matrices, joints[1]), weights[0], weights[1]
+					addSum(&sum[0], &a[0], &b[0], wa, wb)
+					addSum(&sum[1], &a[1], &b[1], wa, wb)
+					addSum(&sum[2], &a[2], &b[2], wa, wb)
+					addSum(&sum[3], &a[3], &b[3], wa, wb)
+					sum[3][3] += wa*a[3][3] + wb*b[3][3]
+				}
+			}
 		}
-		sum[3][3] += (wa*a[3][3] + wb*b[3][3]) + (wc*c[3][3] + wd*d[3][3])
+		vertex, normal := at[[6]float32](output, out), at[column](normals, in)
+		x, y, z := normal[0], normal[1], normal[2]
+		vertex[3], vertex[4], vertex[5] = m.turn(0, x, y, z), m.turn(1, x, y, z), m.turn(2, x, y, z)
+		if withPositions {
+			position := at[column](positions, in)
+			x, y, z := position[0], position[1], position[2]
+			vertex[0], vertex[1], vertex[2] = m.turn(0, x, y, z)+m[3][0], m.turn(1, x, y, z)+m[3][1], m.turn(2, x, y, z)+m[3][2]
+		}
+		if withTangents {
+			tangent, turned := at[column](job.Tangents, in), at[column](job.OutputTangents, in)
+			x, y, z := tangent[0], tangent[1], tangent[2]
+			turned[0], turned[1], turned[2] = m.turn(0, x, y, z), m.turn(1, x, y, z), m.turn(2, x, y, z)
+			turned[3] = posemath.WithSign(tangent[3], m[3][3])
+		}
 	}
 }
 
-func (m *Columns) turn(v *[4]float32) (x, y, z float32) {
-	a, b, c := v[0], v[1], v[2]
-	return m[0][0]*a + m[1][0]*b + m[2][0]*c, m[0][1]*a + m[1][1]*b + m[2][1]*c, m[0][2]*a + m[1][2]*b + m[2][2]*c
+// A column is one of a matrix, or a vertex's part of an array.
+type column = [4]float32
+
+// pairs returns how many pairs of influences each vertex has, and pairOffset where the joints of one lie from its first.
+func (job *SkinJob) pairs() int           { return 2 + 2*job.MoreSets }
+func pairOffset(pair, arrayBytes int) int { return pair&^1*arrayBytes + pair&1*8 }
+
+func areZero(weights *[2]float32) bool {
+	return math.Float32bits(weights[0])|math.Float32bits(weights[1]) == 0
+}
+
+// matrixOf multiplies in 32 bits. In 64, the compiler for amd64 works out the address of each number by itself.
+func matrixOf(matrices *Columns, joint uint32) *Columns {
+	return (*Columns)(unsafe.Add(unsafe.Pointer(matrices), joint*uint32(unsafe.Sizeof(*matrices)/frame.JointStep)))
+}
+
+// setSum sets the first three numbers of a column to a weighted sum, and addSum adds one to them.
+func setSum(sum, a, b *column, wa, wb float32) {
+	sum[0] = wa*a[0] + wb*b[0]
+	sum[1] = wa*a[1] + wb*b[1]
+	sum[2] = wa*a[2] + wb*b[2]
+}
+
+func addSum(sum, a, b *column, wa, wb float32) {
+	sum[0] = sum[0] + wa*a[0] + wb*b[0]
+	sum[1] = sum[1] + wa*a[1] + wb*b[1]
+	sum[2] = sum[2] + wa*a[2] + wb*b[2]
+}
+
+// turn returns one row of the first three columns times a vector.
+func (m *Columns) turn(row int, x, y, z float32) float32 {
+	return m[0][row]*x + m[1][row]*y + m[2][row]*z
 }
