@@ -13818,9 +13818,9 @@ done1:
 TEXT ·ikComposeNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
-	MOVD 96(R1), R2
-	MOVD 104(R1), R3
-	MOVD 112(R1), R4
+	MOVD 56(R1), R2
+	MOVD 64(R1), R3
+	MOVD 72(R1), R4
 	CBZ R4, done1
 
 again1:
@@ -13828,7 +13828,7 @@ again1:
 	ADD R2, R5
 	MOVWU 4(R3), R6
 	ADD R2, R6
-	MOVD 24(R1), R6
+	MOVD 16(R1), R6
 	FLDPQ 0(R5), (F0, F1)
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
@@ -13852,9 +13852,9 @@ again1:
 	CBNZ R4, again1
 
 done1:
-	MOVD 96(R1), R0
-	MOVD 104(R1), R2
-	MOVD 112(R1), R3
+	MOVD 56(R1), R0
+	MOVD 64(R1), R2
+	MOVD 72(R1), R3
 	CBZ R3, done2
 
 again2:
@@ -13862,7 +13862,7 @@ again2:
 	ADD R0, R4
 	MOVWU 4(R2), R5
 	ADD R0, R5
-	MOVD 24(R1), R6
+	MOVD 16(R1), R6
 	FLDPQ 544(R4), (F0, F1)
 	FLDPQ 0(R4), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
@@ -14001,7 +14001,7 @@ TEXT ·ikRaiseNEON(SB), NOSPLIT, $0-8
 	MOVD job+0(FP), R1
 	MOVD 0(R1), R2
 	MOVD 8(R1), R3
-	MOVD 24(R1), R1
+	MOVD 16(R1), R1
 	FLDPQ 0(R2), (F0, F1)
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
@@ -14116,9 +14116,9 @@ TEXT ·ikRaiseNEON(SB), NOSPLIT, $0-8
 TEXT ·ikTurnNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
-	MOVD 48(R1), R2
+	MOVD 40(R1), R2
 	MOVD 0(R1), R3
-	MOVD 24(R1), R1
+	MOVD 16(R1), R1
 	FLDPQ 416(R3), (F0, F1)
 	FMOVQ 128(R0), F2
 	VEOR V2.B16, V0.B16, V0.B16
@@ -14247,8 +14247,8 @@ TEXT ·ikTurnNEON(SB), NOSPLIT, $0-8
 TEXT ·ikTurnPartlyNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
-	MOVD 48(R1), R2
-	MOVD 24(R1), R3
+	MOVD 40(R1), R2
+	MOVD 16(R1), R3
 	MOVD 0(R1), R1
 	FLDPQ 0(R2), (F0, F1)
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
@@ -14564,7 +14564,7 @@ TEXT ·ikStartAimNEON(SB), NOSPLIT, $0-8
 	MOVD job+0(FP), R1
 	MOVD 0(R1), R2
 	MOVD 8(R1), R3
-	MOVD 24(R1), R4
+	MOVD 16(R1), R4
 	FLDPQ 352(R3), (F0, F1)
 	FLDPQ 288(R4), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
@@ -14777,9 +14777,9 @@ TEXT ·ikStartAimNEON(SB), NOSPLIT, $0-8
 	VORR V1.B16, V0.B16, V0.B16
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R0
-	MOVWU 56(R1), R2
+	MOVWU 48(R1), R2
 	ORR R2, R0
-	MOVW R0, 56(R1)
+	MOVW R0, 48(R1)
 	RET
 
 // func ikAimNEON(job *byte)
@@ -14787,8 +14787,8 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
 	MOVD 0(R1), R2
-	MOVD 24(R1), R3
-	MOVD 40(R1), R4
+	MOVD 16(R1), R3
+	MOVD 32(R1), R4
 	FLDPQ 320(R3), (F0, F1)
 	FLDPQ 448(R2), (F2, F3)
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
@@ -14854,252 +14854,288 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x6eafe5af // fcmgt v15.4s, v13.4s, v15.4s
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FLDPQ 416(R3), (F18, F19)
-	VFMLA V18.S4, V12.S4, V0.S4
-	VFMLA V19.S4, V13.S4, V1.S4
-	FLDPQ 448(R3), (F18, F19)
-	VFMLA V18.S4, V12.S4, V2.S4
-	VFMLA V19.S4, V13.S4, V3.S4
-	FLDPQ 480(R3), (F18, F19)
-	VFMLA V18.S4, V12.S4, V4.S4
-	VFMLA V19.S4, V13.S4, V5.S4
-	WORD $0x6ea1fa0c // fsqrt v12.4s, v16.4s
-	WORD $0x6ea1fa2d // fsqrt v13.4s, v17.4s
-	FLDPQ 512(R3), (F16, F17)
-	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
-	FLDPQ 544(R3), (F18, F19)
-	VFMLA V18.S4, V2.S4, V16.S4
-	VFMLA V19.S4, V3.S4, V17.S4
-	FLDPQ 576(R3), (F18, F19)
-	VFMLA V18.S4, V4.S4, V16.S4
-	VFMLA V19.S4, V5.S4, V17.S4
 	FLDPQ 512(R3), (F18, F19)
-	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
 	FLDPQ 544(R3), (F20, F21)
-	VFMLA V20.S4, V8.S4, V18.S4
-	VFMLA V21.S4, V9.S4, V19.S4
+	VFMLA V20.S4, V2.S4, V18.S4
+	VFMLA V21.S4, V3.S4, V19.S4
 	FLDPQ 576(R3), (F20, F21)
-	VFMLA V20.S4, V10.S4, V18.S4
-	VFMLA V21.S4, V11.S4, V19.S4
-	FLDPQ 512(R3), (F20, F21)
-	VFMLS V20.S4, V16.S4, V0.S4
-	VFMLS V21.S4, V17.S4, V1.S4
-	FLDPQ 544(R3), (F20, F21)
-	VFMLS V20.S4, V16.S4, V2.S4
-	VFMLS V21.S4, V17.S4, V3.S4
-	FLDPQ 576(R3), (F20, F21)
-	VFMLS V20.S4, V16.S4, V4.S4
-	VFMLS V21.S4, V17.S4, V5.S4
-	WORD $0x6e20dc14 // fmul v20.4s, v0.4s, v0.4s
-	WORD $0x6e21dc35 // fmul v21.4s, v1.4s, v1.4s
-	VFMLA V2.S4, V2.S4, V20.S4
-	VFMLA V3.S4, V3.S4, V21.S4
-	VFMLA V4.S4, V4.S4, V20.S4
-	VFMLA V5.S4, V5.S4, V21.S4
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	FMOVQ 16(R0), F22
-	WORD $0x6e34fed7 // fdiv v23.4s, v22.4s, v20.4s
-	WORD $0x6e35fed6 // fdiv v22.4s, v22.4s, v21.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
-	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
-	VMOV V6.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	FLDPQ 512(R3), (F24, F25)
-	VFMLS V24.S4, V18.S4, V22.S4
-	VFMLS V25.S4, V19.S4, V23.S4
-	VMOV V8.B16, V24.B16
-	VMOV V9.B16, V25.B16
+	VFMLA V20.S4, V4.S4, V18.S4
+	VFMLA V21.S4, V5.S4, V19.S4
+	FLDPQ 416(R3), (F20, F21)
+	FLDPQ 512(R3), (F22, F23)
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
+	FLDPQ 448(R3), (F24, F25)
 	FLDPQ 544(R3), (F26, F27)
-	VFMLS V26.S4, V18.S4, V24.S4
-	VFMLS V27.S4, V19.S4, V25.S4
-	VMOV V10.B16, V26.B16
-	VMOV V11.B16, V27.B16
+	VFMLA V26.S4, V24.S4, V22.S4
+	VFMLA V27.S4, V25.S4, V23.S4
+	FLDPQ 480(R3), (F26, F27)
+	FLDPQ 576(R3), (F28, F29)
+	VFMLA V28.S4, V26.S4, V22.S4
+	VFMLA V29.S4, V27.S4, V23.S4
+	VFMLA V12.S4, V22.S4, V18.S4
+	VFMLA V13.S4, V23.S4, V19.S4
+	FLDPQ 512(R3), (F22, F23)
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	FLDPQ 544(R3), (F28, F29)
+	VFMLA V28.S4, V8.S4, V22.S4
+	VFMLA V29.S4, V9.S4, V23.S4
+	FLDPQ 576(R3), (F28, F29)
+	VFMLA V28.S4, V10.S4, V22.S4
+	VFMLA V29.S4, V11.S4, V23.S4
+	FSTPQ (F18, F19), 704(R3)
+	FLDPQ 512(R3), (F18, F19)
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	FLDPQ 544(R3), (F28, F29)
+	VFMLA V28.S4, V2.S4, V18.S4
+	VFMLA V29.S4, V3.S4, V19.S4
+	FLDPQ 576(R3), (F28, F29)
+	VFMLA V28.S4, V4.S4, V18.S4
+	VFMLA V29.S4, V5.S4, V19.S4
+	FLDPQ 512(R3), (F28, F29)
+	VFMLS V28.S4, V18.S4, V0.S4
+	VFMLS V29.S4, V19.S4, V1.S4
+	FLDPQ 544(R3), (F28, F29)
+	VFMLS V28.S4, V18.S4, V2.S4
+	VFMLS V29.S4, V19.S4, V3.S4
+	FLDPQ 576(R3), (F28, F29)
+	VFMLS V28.S4, V18.S4, V4.S4
+	VFMLS V29.S4, V19.S4, V5.S4
+	FLDPQ 512(R3), (F18, F19)
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	FLDPQ 544(R3), (F28, F29)
+	VFMLA V28.S4, V24.S4, V18.S4
+	VFMLA V29.S4, V25.S4, V19.S4
+	FLDPQ 576(R3), (F28, F29)
+	VFMLA V28.S4, V26.S4, V18.S4
+	VFMLA V29.S4, V27.S4, V19.S4
+	FLDPQ 512(R3), (F28, F29)
+	VFMLS V28.S4, V18.S4, V20.S4
+	VFMLS V29.S4, V19.S4, V21.S4
+	FLDPQ 544(R3), (F28, F29)
+	VFMLS V28.S4, V18.S4, V24.S4
+	VFMLS V29.S4, V19.S4, V25.S4
 	FLDPQ 576(R3), (F28, F29)
 	VFMLS V28.S4, V18.S4, V26.S4
 	VFMLS V29.S4, V19.S4, V27.S4
-	FSTPQ (F6, F7), 704(R3)
-	WORD $0x6e36dec6 // fmul v6.4s, v22.4s, v22.4s
-	WORD $0x6e37dee7 // fmul v7.4s, v23.4s, v23.4s
-	VFMLA V24.S4, V24.S4, V6.S4
-	VFMLA V25.S4, V25.S4, V7.S4
-	VFMLA V26.S4, V26.S4, V6.S4
-	VFMLA V27.S4, V27.S4, V7.S4
-	FSTPQ (F8, F9), 736(R3)
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 16(R0), F8
-	FSTPQ (F10, F11), 768(R3)
-	WORD $0x6e26fd09 // fdiv v9.4s, v8.4s, v6.4s
-	WORD $0x6e27fd08 // fdiv v8.4s, v8.4s, v7.4s
-	WORD $0x6e36dd2a // fmul v10.4s, v9.4s, v22.4s
-	WORD $0x6e37dd0b // fmul v11.4s, v8.4s, v23.4s
-	WORD $0x6e38dd36 // fmul v22.4s, v9.4s, v24.4s
-	WORD $0x6e39dd17 // fmul v23.4s, v8.4s, v25.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	WORD $0x6eb4e4d8 // fcmgt v24.4s, v6.4s, v20.4s
-	VBSL V6.B16, V20.B16, V24.B16
-	WORD $0x6eb5e4f9 // fcmgt v25.4s, v7.4s, v21.4s
-	VBSL V7.B16, V21.B16, V25.B16
-	FMOVQ 912(R0), F26
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x6eace70c // fcmgt v12.4s, v24.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eade72d // fcmgt v13.4s, v25.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	VORR V12.B16, V14.B16, V12.B16
-	VORR V13.B16, V15.B16, V13.B16
-	WORD $0x6e2adc0e // fmul v14.4s, v0.4s, v10.4s
-	WORD $0x6e2bdc2f // fmul v15.4s, v1.4s, v11.4s
-	VFMLA V22.S4, V2.S4, V14.S4
-	VFMLA V23.S4, V3.S4, V15.S4
-	VFMLA V9.S4, V4.S4, V14.S4
-	VFMLA V8.S4, V5.S4, V15.S4
-	FMOVQ 928(R0), F24
-	WORD $0x6eb8e5d9 // fcmgt v25.4s, v14.4s, v24.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6eb8e5f8 // fcmgt v24.4s, v15.4s, v24.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VORR V25.B16, V12.B16, V12.B16
-	VORR V24.B16, V13.B16, V13.B16
-	WORD $0x6e29dc58 // fmul v24.4s, v2.4s, v9.4s
-	WORD $0x6e28dc79 // fmul v25.4s, v3.4s, v8.4s
-	VFMLS V22.S4, V4.S4, V24.S4
-	VFMLS V23.S4, V5.S4, V25.S4
-	WORD $0x6e2adc9a // fmul v26.4s, v4.4s, v10.4s
-	WORD $0x6e2bdcbb // fmul v27.4s, v5.4s, v11.4s
-	VFMLS V9.S4, V0.S4, V26.S4
-	VFMLS V8.S4, V1.S4, V27.S4
-	WORD $0x6e36dc08 // fmul v8.4s, v0.4s, v22.4s
-	WORD $0x6e37dc29 // fmul v9.4s, v1.4s, v23.4s
-	VFMLS V10.S4, V2.S4, V8.S4
-	VFMLS V11.S4, V3.S4, V9.S4
-	FLDPQ 512(R3), (F10, F11)
-	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
-	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
-	FLDPQ 544(R3), (F22, F23)
-	VFMLA V22.S4, V26.S4, V10.S4
-	VFMLA V23.S4, V27.S4, V11.S4
-	FLDPQ 576(R3), (F22, F23)
-	VFMLA V22.S4, V8.S4, V10.S4
-	VFMLA V23.S4, V9.S4, V11.S4
-	FMOVQ 512(R0), F8
-	VAND V8.B16, V10.B16, V9.B16
-	VAND V8.B16, V11.B16, V8.B16
-	FMOVQ 512(R0), F22
-	VAND V22.B16, V14.B16, V23.B16
-	VAND V22.B16, V15.B16, V22.B16
-	WORD $0x6ea9e6f8 // fcmgt v24.4s, v23.4s, v9.4s
-	VBSL V23.B16, V9.B16, V24.B16
-	WORD $0x6ea8e6d9 // fcmgt v25.4s, v22.4s, v8.4s
-	VBSL V22.B16, V8.B16, V25.B16
-	WORD $0x6eb7e53a // fcmgt v26.4s, v9.4s, v23.4s
-	VBSL V23.B16, V9.B16, V26.B16
-	WORD $0x6eb6e51b // fcmgt v27.4s, v8.4s, v22.4s
-	VBSL V22.B16, V8.B16, V27.B16
-	FSTPQ (F12, F13), 800(R3)
-	FMOVQ 240(R0), F12
-	WORD $0x6eace74d // fcmgt v13.4s, v26.4s, v12.4s
-	VBSL V12.B16, V26.B16, V13.B16
-	WORD $0x6eace77a // fcmgt v26.4s, v27.4s, v12.4s
-	VBSL V12.B16, V27.B16, V26.B16
-	WORD $0x6e2dff0c // fdiv v12.4s, v24.4s, v13.4s
-	WORD $0x6e3aff2d // fdiv v13.4s, v25.4s, v26.4s
-	WORD $0x6e2cdd98 // fmul v24.4s, v12.4s, v12.4s
-	WORD $0x6e2dddb9 // fmul v25.4s, v13.4s, v13.4s
+	VFMLA V20.S4, V12.S4, V0.S4
+	VFMLA V21.S4, V13.S4, V1.S4
+	VFMLA V24.S4, V12.S4, V2.S4
+	VFMLA V25.S4, V13.S4, V3.S4
+	VFMLA V26.S4, V12.S4, V4.S4
+	VFMLA V27.S4, V13.S4, V5.S4
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	FLDPQ 512(R3), (F18, F19)
+	VFMLS V18.S4, V22.S4, V12.S4
+	VFMLS V19.S4, V23.S4, V13.S4
+	VMOV V8.B16, V18.B16
+	VMOV V9.B16, V19.B16
+	FLDPQ 544(R3), (F20, F21)
+	VFMLS V20.S4, V22.S4, V18.S4
+	VFMLS V21.S4, V23.S4, V19.S4
+	VMOV V10.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	FLDPQ 576(R3), (F24, F25)
+	VFMLS V24.S4, V22.S4, V20.S4
+	VFMLS V25.S4, V23.S4, V21.S4
+	WORD $0x6e20dc18 // fmul v24.4s, v0.4s, v0.4s
+	WORD $0x6e21dc39 // fmul v25.4s, v1.4s, v1.4s
+	VFMLA V2.S4, V2.S4, V24.S4
+	VFMLA V3.S4, V3.S4, V25.S4
+	VFMLA V4.S4, V4.S4, V24.S4
+	VFMLA V5.S4, V5.S4, V25.S4
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
 	FMOVQ 16(R0), F26
-	FMOVQ 528(R0), F27
-	FMOVQ 16(R0), F28
-	VFMLA V27.S4, V24.S4, V26.S4
-	VFMLA V27.S4, V25.S4, V28.S4
-	FSTPQ (F0, F1), 832(R3)
-	FMOVQ 544(R0), F0
-	FMOVQ 560(R0), F1
-	FMOVQ 544(R0), F27
-	VFMLA V1.S4, V24.S4, V0.S4
-	VFMLA V1.S4, V25.S4, V27.S4
-	FSTPQ (F4, F5), 864(R3)
-	FMOVQ 576(R0), F1
-	FMOVQ 592(R0), F4
-	FMOVQ 576(R0), F5
-	VFMLA V4.S4, V24.S4, V1.S4
-	VFMLA V4.S4, V25.S4, V5.S4
-	FSTPQ (F2, F3), 896(R3)
-	FMOVQ 608(R0), F2
-	FMOVQ 624(R0), F3
-	FMOVQ 608(R0), F4
-	VFMLA V3.S4, V24.S4, V2.S4
-	VFMLA V3.S4, V25.S4, V4.S4
-	FSTPQ (F16, F17), 928(R3)
-	WORD $0x6e38df03 // fmul v3.4s, v24.4s, v24.4s
-	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
-	VFMLA V0.S4, V3.S4, V26.S4
-	VFMLA V27.S4, V16.S4, V28.S4
-	VFMLA V2.S4, V3.S4, V1.S4
-	VFMLA V4.S4, V16.S4, V5.S4
-	WORD $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
-	WORD $0x6e30de02 // fmul v2.4s, v16.4s, v16.4s
-	VFMLA V1.S4, V0.S4, V26.S4
-	VFMLA V5.S4, V2.S4, V28.S4
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	FMOVQ 640(R0), F2
-	VFMLA V2.S4, V0.S4, V26.S4
-	VFMLA V2.S4, V1.S4, V28.S4
-	WORD $0x6e3add80 // fmul v0.4s, v12.4s, v26.4s
-	WORD $0x6e3cdda1 // fmul v1.4s, v13.4s, v28.4s
-	WORD $0x4ea9d6e2 // fsub v2.4s, v23.4s, v9.4s
-	WORD $0x4ea8d6c3 // fsub v3.4s, v22.4s, v8.4s
-	FMOVQ 656(R0), F4
-	WORD $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x4ea0a842 // cmlt v2.4s, v2.4s, #0
-	VBSL V0.B16, V5.B16, V2.B16
-	WORD $0x4ea0a860 // cmlt v0.4s, v3.4s, #0
-	VBSL V1.B16, V4.B16, V0.B16
-	FMOVQ 672(R0), F1
-	WORD $0x4ea2d423 // fsub v3.4s, v1.4s, v2.4s
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea0a9c4 // cmlt v4.4s, v14.4s, #0
-	VBSL V2.B16, V3.B16, V4.B16
-	WORD $0x4ea0a9e2 // cmlt v2.4s, v15.4s, #0
-	VBSL V0.B16, V1.B16, V2.B16
-	FMOVQ 128(R0), F0
-	VAND V0.B16, V10.B16, V1.B16
-	VAND V0.B16, V11.B16, V0.B16
-	VEOR V1.B16, V4.B16, V1.B16
-	VEOR V0.B16, V2.B16, V0.B16
-	WORD $0x6e34de42 // fmul v2.4s, v18.4s, v20.4s
-	WORD $0x6e35de63 // fmul v3.4s, v19.4s, v21.4s
-	FLDPQ 928(R3), (F4, F5)
-	VFMLS V6.S4, V4.S4, V2.S4
-	VFMLS V7.S4, V5.S4, V3.S4
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	VFMLA V4.S4, V18.S4, V6.S4
-	VFMLA V5.S4, V19.S4, V7.S4
+	FSTPQ (F6, F7), 736(R3)
+	WORD $0x6e38ff46 // fdiv v6.4s, v26.4s, v24.4s
+	WORD $0x6e39ff47 // fdiv v7.4s, v26.4s, v25.4s
+	WORD $0x6e20dcda // fmul v26.4s, v6.4s, v0.4s
+	WORD $0x6e21dcfb // fmul v27.4s, v7.4s, v1.4s
+	FSTPQ (F8, F9), 768(R3)
+	WORD $0x6e22dcc8 // fmul v8.4s, v6.4s, v2.4s
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	FSTPQ (F10, F11), 800(R3)
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
+	WORD $0x6e2dddab // fmul v11.4s, v13.4s, v13.4s
+	VFMLA V18.S4, V18.S4, V10.S4
+	VFMLA V19.S4, V19.S4, V11.S4
+	VFMLA V20.S4, V20.S4, V10.S4
+	VFMLA V21.S4, V21.S4, V11.S4
+	FSTPQ (F26, F27), 832(R3)
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6eb8e55a // fcmgt v26.4s, v10.4s, v24.4s
+	VBSL V10.B16, V24.B16, V26.B16
+	WORD $0x6eb9e57b // fcmgt v27.4s, v11.4s, v25.4s
+	VBSL V11.B16, V25.B16, V27.B16
+	FSTPQ (F6, F7), 864(R3)
+	WORD $0x6ea1fa06 // fsqrt v6.4s, v16.4s
+	WORD $0x6ea1fa27 // fsqrt v7.4s, v17.4s
+	FMOVQ 912(R0), F16
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6ea6e746 // fcmgt v6.4s, v26.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea7e767 // fcmgt v7.4s, v27.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V6.B16, V14.B16, V6.B16
+	VORR V7.B16, V15.B16, V7.B16
+	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc2f // fmul v15.4s, v1.4s, v13.4s
+	VFMLA V18.S4, V2.S4, V14.S4
+	VFMLA V19.S4, V3.S4, V15.S4
+	VFMLA V20.S4, V4.S4, V14.S4
+	VFMLA V21.S4, V5.S4, V15.S4
+	WORD $0x6e2adf10 // fmul v16.4s, v24.4s, v10.4s
+	WORD $0x6e2bdf31 // fmul v17.4s, v25.4s, v11.4s
+	FMOVQ 928(R0), F26
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6eb0e5d0 // fcmgt v16.4s, v14.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6eb1e5f1 // fcmgt v17.4s, v15.4s, v17.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VORR V16.B16, V6.B16, V6.B16
+	VORR V17.B16, V7.B16, V7.B16
+	FLDPQ 576(R3), (F16, F17)
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	FLDPQ 544(R3), (F26, F27)
+	VFMLS V26.S4, V20.S4, V16.S4
+	VFMLS V27.S4, V21.S4, V17.S4
+	FLDPQ 512(R3), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	FLDPQ 576(R3), (F26, F27)
+	VFMLS V26.S4, V12.S4, V20.S4
+	VFMLS V27.S4, V13.S4, V21.S4
+	FLDPQ 544(R3), (F26, F27)
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	FLDPQ 512(R3), (F26, F27)
+	VFMLS V26.S4, V18.S4, V12.S4
+	VFMLS V27.S4, V19.S4, V13.S4
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	VFMLA V20.S4, V2.S4, V0.S4
+	VFMLA V21.S4, V3.S4, V1.S4
+	VFMLA V12.S4, V4.S4, V0.S4
+	VFMLA V13.S4, V5.S4, V1.S4
+	FMOVQ 512(R0), F2
+	VAND V2.B16, V0.B16, V3.B16
+	VAND V2.B16, V1.B16, V2.B16
 	FMOVQ 512(R0), F4
-	VAND V4.B16, V2.B16, V5.B16
-	VAND V4.B16, V3.B16, V4.B16
+	VAND V4.B16, V14.B16, V5.B16
+	VAND V4.B16, V15.B16, V4.B16
+	WORD $0x6ea3e4ac // fcmgt v12.4s, v5.4s, v3.4s
+	VBSL V5.B16, V3.B16, V12.B16
+	WORD $0x6ea2e48d // fcmgt v13.4s, v4.4s, v2.4s
+	VBSL V4.B16, V2.B16, V13.B16
+	WORD $0x6ea5e470 // fcmgt v16.4s, v3.4s, v5.4s
+	VBSL V5.B16, V3.B16, V16.B16
+	WORD $0x6ea4e451 // fcmgt v17.4s, v2.4s, v4.4s
+	VBSL V4.B16, V2.B16, V17.B16
+	FMOVQ 240(R0), F18
+	WORD $0x6eb2e613 // fcmgt v19.4s, v16.4s, v18.4s
+	VBSL V18.B16, V16.B16, V19.B16
+	WORD $0x6eb2e630 // fcmgt v16.4s, v17.4s, v18.4s
+	VBSL V18.B16, V17.B16, V16.B16
+	WORD $0x6e33fd8c // fdiv v12.4s, v12.4s, v19.4s
+	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	FMOVQ 16(R0), F18
+	FMOVQ 528(R0), F19
+	FMOVQ 16(R0), F20
+	VFMLA V19.S4, V16.S4, V18.S4
+	VFMLA V19.S4, V17.S4, V20.S4
+	FMOVQ 544(R0), F19
+	FMOVQ 560(R0), F21
+	FMOVQ 544(R0), F26
+	VFMLA V21.S4, V16.S4, V19.S4
+	VFMLA V21.S4, V17.S4, V26.S4
+	FMOVQ 576(R0), F21
+	FMOVQ 592(R0), F27
+	FMOVQ 576(R0), F28
+	VFMLA V27.S4, V16.S4, V21.S4
+	VFMLA V27.S4, V17.S4, V28.S4
+	FSTPQ (F6, F7), 896(R3)
+	FMOVQ 608(R0), F6
+	FMOVQ 624(R0), F7
+	FMOVQ 608(R0), F27
+	VFMLA V7.S4, V16.S4, V6.S4
+	VFMLA V7.S4, V17.S4, V27.S4
+	FSTPQ (F8, F9), 928(R3)
+	WORD $0x6e30de07 // fmul v7.4s, v16.4s, v16.4s
+	WORD $0x6e31de28 // fmul v8.4s, v17.4s, v17.4s
+	VFMLA V19.S4, V7.S4, V18.S4
+	VFMLA V26.S4, V8.S4, V20.S4
+	VFMLA V6.S4, V7.S4, V21.S4
+	VFMLA V27.S4, V8.S4, V28.S4
+	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
+	VFMLA V21.S4, V6.S4, V18.S4
+	VFMLA V28.S4, V7.S4, V20.S4
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	FMOVQ 640(R0), F8
+	VFMLA V8.S4, V6.S4, V18.S4
+	VFMLA V8.S4, V7.S4, V20.S4
+	WORD $0x6e32dd86 // fmul v6.4s, v12.4s, v18.4s
+	WORD $0x6e34dda7 // fmul v7.4s, v13.4s, v20.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	FMOVQ 656(R0), F4
+	WORD $0x4ea6d485 // fsub v5.4s, v4.4s, v6.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ea0a863 // cmlt v3.4s, v3.4s, #0
+	VBSL V6.B16, V5.B16, V3.B16
+	WORD $0x4ea0a842 // cmlt v2.4s, v2.4s, #0
+	VBSL V7.B16, V4.B16, V2.B16
+	FMOVQ 672(R0), F4
+	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea0a9c6 // cmlt v6.4s, v14.4s, #0
+	VBSL V3.B16, V5.B16, V6.B16
+	WORD $0x4ea0a9e3 // cmlt v3.4s, v15.4s, #0
+	VBSL V2.B16, V4.B16, V3.B16
+	FMOVQ 128(R0), F2
+	VAND V2.B16, V0.B16, V0.B16
+	VAND V2.B16, V1.B16, V1.B16
+	VEOR V0.B16, V6.B16, V0.B16
+	VEOR V1.B16, V3.B16, V1.B16
+	WORD $0x6e38dec2 // fmul v2.4s, v22.4s, v24.4s
+	WORD $0x6e39dee3 // fmul v3.4s, v23.4s, v25.4s
+	FLDPQ 704(R3), (F4, F5)
+	VFMLS V10.S4, V4.S4, V2.S4
+	VFMLS V11.S4, V5.S4, V3.S4
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
+	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
+	VFMLA V24.S4, V10.S4, V4.S4
+	VFMLA V25.S4, V11.S4, V5.S4
+	FMOVQ 512(R0), F6
+	VAND V6.B16, V2.B16, V7.B16
+	VAND V6.B16, V3.B16, V6.B16
 	FMOVQ 512(R0), F8
-	VAND V8.B16, V6.B16, V9.B16
-	VAND V8.B16, V7.B16, V8.B16
-	WORD $0x6ea5e52a // fcmgt v10.4s, v9.4s, v5.4s
-	VBSL V9.B16, V5.B16, V10.B16
-	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
-	VBSL V8.B16, V4.B16, V11.B16
-	WORD $0x6ea9e4ac // fcmgt v12.4s, v5.4s, v9.4s
-	VBSL V9.B16, V5.B16, V12.B16
-	WORD $0x6ea8e48d // fcmgt v13.4s, v4.4s, v8.4s
-	VBSL V8.B16, V4.B16, V13.B16
+	VAND V8.B16, V4.B16, V9.B16
+	VAND V8.B16, V5.B16, V8.B16
+	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
+	VBSL V9.B16, V7.B16, V10.B16
+	WORD $0x6ea6e50b // fcmgt v11.4s, v8.4s, v6.4s
+	VBSL V8.B16, V6.B16, V11.B16
+	WORD $0x6ea9e4ec // fcmgt v12.4s, v7.4s, v9.4s
+	VBSL V9.B16, V7.B16, V12.B16
+	WORD $0x6ea8e4cd // fcmgt v13.4s, v6.4s, v8.4s
+	VBSL V8.B16, V6.B16, V13.B16
 	FMOVQ 240(R0), F14
 	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
 	VBSL V14.B16, V12.B16, V15.B16
@@ -15146,48 +15182,51 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	VFMLA V15.S4, V13.S4, V16.S4
 	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
+	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
 	FMOVQ 656(R0), F8
 	WORD $0x4eaad509 // fsub v9.4s, v8.4s, v10.4s
 	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4ea0a8a5 // cmlt v5.4s, v5.4s, #0
-	VBSL V10.B16, V9.B16, V5.B16
-	WORD $0x4ea0a884 // cmlt v4.4s, v4.4s, #0
-	VBSL V11.B16, V8.B16, V4.B16
-	FMOVQ 672(R0), F8
-	WORD $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x4ea0a8e7 // cmlt v7.4s, v7.4s, #0
+	VBSL V10.B16, V9.B16, V7.B16
 	WORD $0x4ea0a8c6 // cmlt v6.4s, v6.4s, #0
-	VBSL V5.B16, V9.B16, V6.B16
-	WORD $0x4ea0a8e5 // cmlt v5.4s, v7.4s, #0
-	VBSL V4.B16, V8.B16, V5.B16
-	FMOVQ 128(R0), F4
-	VAND V4.B16, V2.B16, V2.B16
-	VAND V4.B16, V3.B16, V3.B16
-	VEOR V2.B16, V6.B16, V2.B16
+	VBSL V11.B16, V8.B16, V6.B16
+	FMOVQ 672(R0), F8
+	WORD $0x4ea7d509 // fsub v9.4s, v8.4s, v7.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea0a884 // cmlt v4.4s, v4.4s, #0
+	VBSL V7.B16, V9.B16, V4.B16
+	WORD $0x4ea0a8a5 // cmlt v5.4s, v5.4s, #0
+	VBSL V6.B16, V8.B16, V5.B16
+	FMOVQ 128(R0), F6
+	VAND V6.B16, V2.B16, V2.B16
+	VAND V6.B16, V3.B16, V3.B16
+	VEOR V2.B16, V4.B16, V2.B16
 	VEOR V3.B16, V5.B16, V3.B16
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
-	VFMLA V2.S4, V2.S4, V4.S4
-	VFMLA V3.S4, V3.S4, V5.S4
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FLDPQ 32(R4), (F6, F7)
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	WORD $0x6e25fce5 // fdiv v5.4s, v7.4s, v5.4s
+	FLDPQ 32(R4), (F4, F5)
+	FMOVQ 160(R0), F6
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	VFMLA V2.S4, V2.S4, V6.S4
+	VFMLA V3.S4, V3.S4, V7.S4
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
+	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
 	FLDPQ 0(R4), (F6, F7)
+	FMOVQ 160(R0), F8
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
 	VBSL V6.B16, V4.B16, V8.B16
 	WORD $0x6ea5e4e4 // fcmgt v4.4s, v7.4s, v5.4s
 	VBSL V7.B16, V5.B16, V4.B16
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FMOVQ 160(R0), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
+	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
 	FMOVQ 16(R0), F7
 	FMOVQ 688(R0), F9
 	FMOVQ 16(R0), F10
@@ -15211,8 +15250,8 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
 	VFMLA V11.S4, V9.S4, V7.S4
 	VFMLA V14.S4, V12.S4, V10.S4
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	FMOVQ 16(R0), F7
 	FMOVQ 768(R0), F9
 	FMOVQ 16(R0), F10
@@ -15239,261 +15278,238 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 	VFMLA V11.S4, V5.S4, V7.S4
 	VFMLA V14.S4, V6.S4, V10.S4
-	FLDPQ 512(R3), (F5, F6)
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	FLDPQ 544(R3), (F9, F11)
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
-	FLDPQ 576(R3), (F12, F13)
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	FLDPQ 896(R3), (F12, F13)
-	FLDPQ 576(R3), (F14, F15)
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
-	FLDPQ 864(R3), (F16, F17)
-	FLDPQ 544(R3), (F18, F19)
-	VFMLS V18.S4, V16.S4, V14.S4
-	VFMLS V19.S4, V17.S4, V15.S4
-	FLDPQ 512(R3), (F18, F19)
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	FLDPQ 832(R3), (F18, F19)
-	FLDPQ 576(R3), (F20, F21)
-	VFMLS V20.S4, V18.S4, V16.S4
-	VFMLS V21.S4, V19.S4, V17.S4
-	FLDPQ 544(R3), (F20, F21)
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	FLDPQ 512(R3), (F20, F21)
-	VFMLS V20.S4, V12.S4, V18.S4
-	VFMLS V21.S4, V13.S4, V19.S4
 	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	FMOVQ 160(R0), F4
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
-	FMOVQ 16(R0), F12
-	FMOVQ 688(R0), F13
-	FMOVQ 16(R0), F20
-	VFMLA V13.S4, V4.S4, V12.S4
-	VFMLA V13.S4, V8.S4, V20.S4
-	FMOVQ 704(R0), F13
-	FMOVQ 720(R0), F21
-	FMOVQ 704(R0), F22
-	VFMLA V21.S4, V4.S4, V13.S4
-	VFMLA V21.S4, V8.S4, V22.S4
-	FMOVQ 736(R0), F21
-	FMOVQ 752(R0), F23
-	FMOVQ 736(R0), F24
-	VFMLA V23.S4, V4.S4, V21.S4
-	VFMLA V23.S4, V8.S4, V24.S4
-	WORD $0x6e24dc97 // fmul v23.4s, v4.4s, v4.4s
-	WORD $0x6e28dd19 // fmul v25.4s, v8.4s, v8.4s
-	VFMLA V13.S4, V23.S4, V12.S4
-	VFMLA V22.S4, V25.S4, V20.S4
-	WORD $0x6e37deed // fmul v13.4s, v23.4s, v23.4s
-	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
-	VFMLA V21.S4, V13.S4, V12.S4
-	VFMLA V24.S4, V22.S4, V20.S4
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	FMOVQ 16(R0), F12
-	FMOVQ 768(R0), F13
-	FMOVQ 16(R0), F20
-	VFMLA V13.S4, V4.S4, V12.S4
-	VFMLA V13.S4, V8.S4, V20.S4
-	FMOVQ 784(R0), F13
-	FMOVQ 800(R0), F21
-	FMOVQ 784(R0), F22
-	VFMLA V21.S4, V4.S4, V13.S4
-	VFMLA V21.S4, V8.S4, V22.S4
-	FMOVQ 816(R0), F21
-	FMOVQ 832(R0), F23
-	FMOVQ 816(R0), F24
-	VFMLA V23.S4, V4.S4, V21.S4
-	VFMLA V23.S4, V8.S4, V24.S4
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	FMOVQ 16(R0), F6
+	FMOVQ 688(R0), F8
+	FMOVQ 16(R0), F9
+	VFMLA V8.S4, V4.S4, V6.S4
+	VFMLA V8.S4, V5.S4, V9.S4
+	FMOVQ 704(R0), F8
+	FMOVQ 720(R0), F11
+	FMOVQ 704(R0), F12
+	VFMLA V11.S4, V4.S4, V8.S4
+	VFMLA V11.S4, V5.S4, V12.S4
+	FMOVQ 736(R0), F11
+	FMOVQ 752(R0), F13
+	FMOVQ 736(R0), F14
+	VFMLA V13.S4, V4.S4, V11.S4
+	VFMLA V13.S4, V5.S4, V14.S4
+	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
+	WORD $0x6e25dcaf // fmul v15.4s, v5.4s, v5.4s
+	VFMLA V8.S4, V13.S4, V6.S4
+	VFMLA V12.S4, V15.S4, V9.S4
+	WORD $0x6e2ddda8 // fmul v8.4s, v13.4s, v13.4s
+	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
+	VFMLA V11.S4, V8.S4, V6.S4
+	VFMLA V14.S4, V12.S4, V9.S4
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	FMOVQ 16(R0), F6
+	FMOVQ 768(R0), F8
+	FMOVQ 16(R0), F9
+	VFMLA V8.S4, V4.S4, V6.S4
+	VFMLA V8.S4, V5.S4, V9.S4
+	FMOVQ 784(R0), F8
+	FMOVQ 800(R0), F11
+	FMOVQ 784(R0), F12
+	VFMLA V11.S4, V4.S4, V8.S4
+	VFMLA V11.S4, V5.S4, V12.S4
+	FMOVQ 816(R0), F11
+	FMOVQ 832(R0), F13
+	FMOVQ 816(R0), F14
+	VFMLA V13.S4, V4.S4, V11.S4
+	VFMLA V13.S4, V5.S4, V14.S4
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	VFMLA V13.S4, V4.S4, V12.S4
-	VFMLA V22.S4, V8.S4, V20.S4
-	FMOVQ 848(R0), F13
-	VFMLA V13.S4, V4.S4, V21.S4
-	VFMLA V13.S4, V8.S4, V24.S4
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	VFMLA V8.S4, V4.S4, V6.S4
+	VFMLA V12.S4, V5.S4, V9.S4
+	FMOVQ 848(R0), F8
+	VFMLA V8.S4, V4.S4, V11.S4
+	VFMLA V8.S4, V5.S4, V14.S4
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	VFMLA V21.S4, V4.S4, V12.S4
-	VFMLA V24.S4, V8.S4, V20.S4
-	WORD $0x6e2edc44 // fmul v4.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc68 // fmul v8.4s, v3.4s, v15.4s
-	WORD $0x6e30dc4d // fmul v13.4s, v2.4s, v16.4s
-	WORD $0x6e31dc6e // fmul v14.4s, v3.4s, v17.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e22dd2f // fmul v15.4s, v9.4s, v2.4s
-	WORD $0x6e23dd70 // fmul v16.4s, v11.4s, v3.4s
-	VFMLS V13.S4, V1.S4, V15.S4
-	VFMLS V14.S4, V0.S4, V16.S4
-	WORD $0x6e24dc31 // fmul v17.4s, v1.4s, v4.4s
-	WORD $0x6e28dc12 // fmul v18.4s, v0.4s, v8.4s
-	VFMLS V2.S4, V5.S4, V17.S4
-	VFMLS V3.S4, V6.S4, V18.S4
-	WORD $0x6e2ddcb3 // fmul v19.4s, v5.4s, v13.4s
-	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
-	VFMLS V4.S4, V9.S4, V19.S4
-	VFMLS V8.S4, V11.S4, V21.S4
-	VFMLA V5.S4, V12.S4, V15.S4
-	VFMLA V6.S4, V20.S4, V16.S4
-	VFMLA V9.S4, V12.S4, V17.S4
-	VFMLA V11.S4, V20.S4, V18.S4
-	VFMLA V1.S4, V12.S4, V19.S4
-	VFMLA V0.S4, V20.S4, V21.S4
-	VFMLA V4.S4, V7.S4, V15.S4
-	VFMLA V8.S4, V10.S4, V16.S4
-	VFMLA V13.S4, V7.S4, V17.S4
-	VFMLA V14.S4, V10.S4, V18.S4
-	VFMLA V2.S4, V7.S4, V19.S4
-	VFMLA V3.S4, V10.S4, V21.S4
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x6e28dcc5 // fmul v5.4s, v6.4s, v8.4s
-	VFMLA V13.S4, V9.S4, V4.S4
-	VFMLA V14.S4, V11.S4, V5.S4
-	VFMLA V2.S4, V1.S4, V4.S4
-	VFMLA V3.S4, V0.S4, V5.S4
-	WORD $0x4ea4d4e0 // fsub v0.4s, v7.4s, v4.4s
-	WORD $0x4ea5d541 // fsub v1.4s, v10.4s, v5.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	VFMLA V11.S4, V4.S4, V6.S4
+	VFMLA V14.S4, V5.S4, V9.S4
+	WORD $0x6e26dc04 // fmul v4.4s, v0.4s, v6.4s
+	WORD $0x6e29dc25 // fmul v5.4s, v1.4s, v9.4s
+	FLDPQ 512(R3), (F8, F11)
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	FLDPQ 544(R3), (F12, F13)
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FLDPQ 576(R3), (F14, F15)
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	FLDPQ 928(R3), (F14, F15)
+	FLDPQ 576(R3), (F16, F17)
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	FLDPQ 864(R3), (F18, F19)
+	FLDPQ 544(R3), (F20, F21)
+	VFMLS V20.S4, V18.S4, V16.S4
+	VFMLS V21.S4, V19.S4, V17.S4
+	FLDPQ 512(R3), (F20, F21)
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	FLDPQ 832(R3), (F22, F23)
+	FLDPQ 576(R3), (F24, F25)
+	VFMLS V24.S4, V22.S4, V20.S4
+	VFMLS V25.S4, V23.S4, V21.S4
+	FLDPQ 544(R3), (F24, F25)
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	FLDPQ 512(R3), (F26, F27)
+	VFMLS V26.S4, V14.S4, V24.S4
+	VFMLS V27.S4, V15.S4, V25.S4
+	WORD $0x6e22dcfa // fmul v26.4s, v7.4s, v2.4s
+	WORD $0x6e23dd5b // fmul v27.4s, v10.4s, v3.4s
+	VFMLA V16.S4, V26.S4, V8.S4
+	VFMLA V17.S4, V27.S4, V11.S4
+	VFMLA V20.S4, V26.S4, V12.S4
+	VFMLA V21.S4, V27.S4, V13.S4
+	VFMLA V24.S4, V26.S4, V4.S4
+	VFMLA V25.S4, V27.S4, V5.S4
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	VFMLA V22.S4, V0.S4, V8.S4
+	VFMLA V23.S4, V1.S4, V11.S4
+	VFMLA V14.S4, V0.S4, V12.S4
+	VFMLA V15.S4, V1.S4, V13.S4
+	VFMLA V18.S4, V0.S4, V4.S4
+	VFMLA V19.S4, V1.S4, V5.S4
+	WORD $0x6e26dce0 // fmul v0.4s, v7.4s, v6.4s
+	WORD $0x6e29dd41 // fmul v1.4s, v10.4s, v9.4s
 	FMOVQ 128(R0), F2
 	VEOR V2.B16, V0.B16, V3.B16
 	VEOR V2.B16, V1.B16, V2.B16
-	FLDPQ 768(R3), (F4, F5)
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
-	FLDPQ 736(R3), (F6, F7)
-	VFMLS V6.S4, V19.S4, V4.S4
-	VFMLS V7.S4, V21.S4, V5.S4
-	FLDPQ 704(R3), (F6, F7)
-	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
-	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	FLDPQ 768(R3), (F8, F9)
-	VFMLS V8.S4, V15.S4, V6.S4
-	VFMLS V9.S4, V16.S4, V7.S4
-	FLDPQ 736(R3), (F8, F9)
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	FLDPQ 704(R3), (F10, F11)
-	VFMLS V10.S4, V17.S4, V8.S4
-	VFMLS V11.S4, V18.S4, V9.S4
-	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	FLDPQ 800(R3), (F6, F7)
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	FLDPQ 768(R3), (F9, F10)
+	VFMLS V9.S4, V4.S4, V6.S4
+	VFMLS V10.S4, V5.S4, V7.S4
+	FLDPQ 736(R3), (F9, F10)
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	FLDPQ 800(R3), (F14, F15)
+	VFMLS V14.S4, V8.S4, V9.S4
+	VFMLS V15.S4, V11.S4, V10.S4
+	FLDPQ 768(R3), (F14, F15)
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	FLDPQ 736(R3), (F16, F17)
+	VFMLS V16.S4, V12.S4, V14.S4
+	VFMLS V17.S4, V13.S4, V15.S4
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
 	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	FLDPQ 704(R3), (F10, F11)
-	VFMLA V4.S4, V3.S4, V10.S4
-	VFMLA V5.S4, V2.S4, V11.S4
-	FLDPQ 736(R3), (F12, F13)
-	VFMLA V6.S4, V3.S4, V12.S4
-	VFMLA V7.S4, V2.S4, V13.S4
-	FLDPQ 768(R3), (F14, F20)
-	VFMLA V8.S4, V3.S4, V14.S4
-	VFMLA V9.S4, V2.S4, V20.S4
-	WORD $0x6e28de36 // fmul v22.4s, v17.4s, v8.4s
-	WORD $0x6e29de57 // fmul v23.4s, v18.4s, v9.4s
-	VFMLS V6.S4, V19.S4, V22.S4
-	VFMLS V7.S4, V21.S4, V23.S4
-	WORD $0x6e24de78 // fmul v24.4s, v19.4s, v4.4s
-	WORD $0x6e25deb9 // fmul v25.4s, v21.4s, v5.4s
-	VFMLS V8.S4, V15.S4, V24.S4
-	VFMLS V9.S4, V16.S4, V25.S4
-	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	VFMLS V4.S4, V17.S4, V6.S4
-	VFMLS V5.S4, V18.S4, V7.S4
-	WORD $0x4e36d544 // fadd v4.4s, v10.4s, v22.4s
-	WORD $0x4e37d565 // fadd v5.4s, v11.4s, v23.4s
-	WORD $0x4e38d588 // fadd v8.4s, v12.4s, v24.4s
-	WORD $0x4e39d5a9 // fadd v9.4s, v13.4s, v25.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
-	FLDPQ 448(R2), (F10, F11)
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	FLDPQ 480(R2), (F10, F11)
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	FLDPQ 512(R2), (F10, F11)
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	FLDPQ 576(R3), (F10, F11)
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
-	FLDPQ 544(R3), (F12, F13)
-	VFMLS V12.S4, V19.S4, V10.S4
-	VFMLS V13.S4, V21.S4, V11.S4
-	FLDPQ 512(R3), (F12, F13)
-	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
-	FLDPQ 576(R3), (F14, F20)
-	VFMLS V14.S4, V15.S4, V12.S4
-	VFMLS V20.S4, V16.S4, V13.S4
-	FLDPQ 544(R3), (F14, F20)
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	FLDPQ 512(R3), (F22, F23)
-	VFMLS V22.S4, V17.S4, V14.S4
-	VFMLS V23.S4, V18.S4, V20.S4
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
 	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	FLDPQ 736(R3), (F16, F17)
+	VFMLA V6.S4, V3.S4, V16.S4
+	VFMLA V7.S4, V2.S4, V17.S4
+	FLDPQ 768(R3), (F18, F19)
+	VFMLA V9.S4, V3.S4, V18.S4
+	VFMLA V10.S4, V2.S4, V19.S4
+	FLDPQ 800(R3), (F20, F21)
+	VFMLA V14.S4, V3.S4, V20.S4
+	VFMLA V15.S4, V2.S4, V21.S4
+	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
+	WORD $0x6e2fddb7 // fmul v23.4s, v13.4s, v15.4s
+	VFMLS V9.S4, V4.S4, V22.S4
+	VFMLS V10.S4, V5.S4, V23.S4
+	WORD $0x6e26dc98 // fmul v24.4s, v4.4s, v6.4s
+	WORD $0x6e27dcb9 // fmul v25.4s, v5.4s, v7.4s
+	VFMLS V14.S4, V8.S4, V24.S4
+	VFMLS V15.S4, V11.S4, V25.S4
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	VFMLS V6.S4, V12.S4, V9.S4
+	VFMLS V7.S4, V13.S4, V10.S4
+	WORD $0x4e36d606 // fadd v6.4s, v16.4s, v22.4s
+	WORD $0x4e37d627 // fadd v7.4s, v17.4s, v23.4s
+	WORD $0x4e38d64e // fadd v14.4s, v18.4s, v24.4s
+	WORD $0x4e39d66f // fadd v15.4s, v19.4s, v25.4s
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
+	FLDPQ 448(R2), (F16, F17)
+	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	FLDPQ 480(R2), (F16, F17)
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+	FLDPQ 512(R2), (F16, F17)
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x4e2ad62a // fadd v10.4s, v17.4s, v10.4s
+	FLDPQ 576(R3), (F16, F17)
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	FLDPQ 544(R3), (F18, F19)
+	VFMLS V18.S4, V4.S4, V16.S4
+	VFMLS V19.S4, V5.S4, V17.S4
+	FLDPQ 512(R3), (F18, F19)
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	FLDPQ 576(R3), (F20, F21)
+	VFMLS V20.S4, V8.S4, V18.S4
+	VFMLS V21.S4, V11.S4, V19.S4
+	FLDPQ 544(R3), (F20, F21)
+	WORD $0x6e34dd14 // fmul v20.4s, v8.4s, v20.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
 	FLDPQ 512(R3), (F22, F23)
-	VFMLA V10.S4, V3.S4, V22.S4
-	VFMLA V11.S4, V2.S4, V23.S4
+	VFMLS V22.S4, V12.S4, V20.S4
+	VFMLS V23.S4, V13.S4, V21.S4
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
+	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	FLDPQ 512(R3), (F22, F23)
+	VFMLA V16.S4, V3.S4, V22.S4
+	VFMLA V17.S4, V2.S4, V23.S4
 	FLDPQ 544(R3), (F24, F25)
-	VFMLA V12.S4, V3.S4, V24.S4
-	VFMLA V13.S4, V2.S4, V25.S4
+	VFMLA V18.S4, V3.S4, V24.S4
+	VFMLA V19.S4, V2.S4, V25.S4
 	FLDPQ 576(R3), (F26, F27)
-	VFMLA V14.S4, V3.S4, V26.S4
-	VFMLA V20.S4, V2.S4, V27.S4
-	WORD $0x6e2ede22 // fmul v2.4s, v17.4s, v14.4s
-	WORD $0x6e34de43 // fmul v3.4s, v18.4s, v20.4s
-	VFMLS V12.S4, V19.S4, V2.S4
-	VFMLS V13.S4, V21.S4, V3.S4
-	FSTPQ (F6, F7), 768(R3)
-	WORD $0x6e2ade66 // fmul v6.4s, v19.4s, v10.4s
-	WORD $0x6e2bdea7 // fmul v7.4s, v21.4s, v11.4s
-	VFMLS V14.S4, V15.S4, V6.S4
-	VFMLS V20.S4, V16.S4, V7.S4
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	VFMLS V10.S4, V17.S4, V12.S4
-	VFMLS V11.S4, V18.S4, V13.S4
+	VFMLA V20.S4, V3.S4, V26.S4
+	VFMLA V21.S4, V2.S4, V27.S4
+	WORD $0x6e34dd82 // fmul v2.4s, v12.4s, v20.4s
+	WORD $0x6e35dda3 // fmul v3.4s, v13.4s, v21.4s
+	VFMLS V18.S4, V4.S4, V2.S4
+	VFMLS V19.S4, V5.S4, V3.S4
+	FSTPQ (F9, F10), 800(R3)
+	WORD $0x6e30dc89 // fmul v9.4s, v4.4s, v16.4s
+	WORD $0x6e31dcaa // fmul v10.4s, v5.4s, v17.4s
+	VFMLS V20.S4, V8.S4, V9.S4
+	VFMLS V21.S4, V11.S4, V10.S4
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	VFMLS V16.S4, V12.S4, V18.S4
+	VFMLS V17.S4, V13.S4, V19.S4
 	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
 	WORD $0x4e23d6e3 // fadd v3.4s, v23.4s, v3.4s
-	WORD $0x4e26d706 // fadd v6.4s, v24.4s, v6.4s
-	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
-	WORD $0x4e2cd74a // fadd v10.4s, v26.4s, v12.4s
-	WORD $0x4e2dd76b // fadd v11.4s, v27.4s, v13.4s
-	FSTPQ (F15, F16), 192(R4)
-	FSTPQ (F17, F18), 224(R4)
-	FSTPQ (F19, F21), 256(R4)
+	WORD $0x4e29d709 // fadd v9.4s, v24.4s, v9.4s
+	WORD $0x4e2ad72a // fadd v10.4s, v25.4s, v10.4s
+	WORD $0x4e32d750 // fadd v16.4s, v26.4s, v18.4s
+	WORD $0x4e33d771 // fadd v17.4s, v27.4s, v19.4s
+	FSTPQ (F8, F11), 192(R4)
+	FSTPQ (F12, F13), 224(R4)
+	FSTPQ (F4, F5), 256(R4)
 	FSTPQ (F0, F1), 288(R4)
-	FSTPQ (F4, F5), 32(R3)
-	FSTPQ (F8, F9), 64(R3)
-	FLDPQ 768(R3), (F0, F1)
+	FSTPQ (F6, F7), 32(R3)
+	FSTPQ (F14, F15), 64(R3)
+	FLDPQ 800(R3), (F0, F1)
 	FSTPQ (F0, F1), 96(R3)
 	FSTPQ (F2, F3), 512(R3)
-	FSTPQ (F6, F7), 544(R3)
-	FSTPQ (F10, F11), 576(R3)
-	FLDPQ 800(R3), (F0, F1)
+	FSTPQ (F9, F10), 544(R3)
+	FSTPQ (F16, F17), 576(R3)
+	FLDPQ 896(R3), (F0, F1)
 	WORD $0x4ea0a800 // cmlt v0.4s, v0.4s, #0
 	WORD $0x4ea0a821 // cmlt v1.4s, v1.4s, #0
 	FMOVQ 400(R0), F2
@@ -15503,30 +15519,36 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	VORR V1.B16, V0.B16, V0.B16
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R0
-	MOVWU 56(R1), R2
+	MOVWU 48(R1), R2
 	ORR R2, R0
-	MOVW R0, 56(R1)
+	MOVW R0, 48(R1)
 	RET
 
 // func ikTwoBoneNEON(job *byte)
 TEXT ·ikTwoBoneNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
-	MOVD 0(R1), R2
-	MOVD 8(R1), R3
-	MOVD 16(R1), R4
-	MOVD 32(R1), R5
-	MOVD 24(R1), R6
-	FLDPQ 448(R3), (F0, F1)
-	FLDPQ 448(R2), (F2, F3)
+	MOVD 24(R1), R2
+	MOVWU 0(R2), R3
+	MOVD 56(R1), R4
+	ADD R4, R3
+	MOVWU 4(R2), R4
+	MOVD 56(R1), R5
+	ADD R5, R4
+	MOVWU 8(R2), R5
+	MOVD 56(R1), R6
+	ADD R6, R5
+	MOVD 16(R1), R6
+	FLDPQ 448(R4), (F0, F1)
+	FLDPQ 448(R3), (F2, F3)
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FLDPQ 480(R3), (F2, F3)
-	FLDPQ 480(R2), (F4, F5)
+	FLDPQ 480(R4), (F2, F3)
+	FLDPQ 480(R3), (F4, F5)
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	FLDPQ 512(R3), (F4, F5)
-	FLDPQ 512(R2), (F6, F7)
+	FLDPQ 512(R4), (F4, F5)
+	FLDPQ 512(R3), (F6, F7)
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
@@ -15546,16 +15568,16 @@ TEXT ·ikTwoBoneNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
 	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
 	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
-	FLDPQ 448(R4), (F8, F9)
-	FLDPQ 448(R3), (F10, F11)
+	FLDPQ 448(R5), (F8, F9)
+	FLDPQ 448(R4), (F10, F11)
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	FLDPQ 480(R4), (F10, F11)
-	FLDPQ 480(R3), (F12, F13)
+	FLDPQ 480(R5), (F10, F11)
+	FLDPQ 480(R4), (F12, F13)
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FLDPQ 512(R4), (F12, F13)
-	FLDPQ 512(R3), (F14, F15)
+	FLDPQ 512(R5), (F12, F13)
+	FLDPQ 512(R4), (F14, F15)
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
@@ -15575,16 +15597,16 @@ TEXT ·ikTwoBoneNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
 	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
 	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	FLDPQ 448(R4), (F16, F17)
-	FLDPQ 448(R2), (F18, F19)
+	FLDPQ 448(R5), (F16, F17)
+	FLDPQ 448(R3), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FLDPQ 480(R4), (F18, F19)
-	FLDPQ 480(R2), (F20, F21)
+	FLDPQ 480(R5), (F18, F19)
+	FLDPQ 480(R3), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FLDPQ 512(R4), (F20, F21)
-	FLDPQ 512(R2), (F22, F23)
+	FLDPQ 512(R5), (F20, F21)
+	FLDPQ 512(R3), (F22, F23)
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
 	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
@@ -15604,18 +15626,18 @@ TEXT ·ikTwoBoneNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
 	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
 	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
-	FLDPQ 0(R5), (F24, F25)
-	FLDPQ 448(R2), (F26, F27)
+	FLDPQ 32(R2), (F24, F25)
+	FLDPQ 448(R3), (F26, F27)
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
 	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	FLDPQ 32(R5), (F26, F27)
+	FLDPQ 64(R2), (F26, F27)
 	FSTPQ (F16, F17), 704(R6)
-	FLDPQ 480(R2), (F16, F17)
+	FLDPQ 480(R3), (F16, F17)
 	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
 	WORD $0x4eb1d771 // fsub v17.4s, v27.4s, v17.4s
-	FLDPQ 64(R5), (F26, F27)
+	FLDPQ 96(R2), (F26, F27)
 	FSTPQ (F20, F21), 736(R6)
-	FLDPQ 512(R2), (F20, F21)
+	FLDPQ 512(R3), (F20, F21)
 	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
 	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
 	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
@@ -15662,15 +15684,15 @@ TEXT ·ikTwoBoneNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x6eafe5ce // fcmgt v14.4s, v14.4s, v15.4s
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FLDPQ 192(R5), (F15, F23)
+	FLDPQ 224(R2), (F15, F23)
 	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
 	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	FSTPQ (F6, F7), 896(R6)
-	FLDPQ 224(R5), (F6, F7)
+	FLDPQ 256(R2), (F6, F7)
 	VFMLA V6.S4, V6.S4, V26.S4
 	VFMLA V7.S4, V7.S4, V27.S4
 	FSTPQ (F18, F19), 928(R6)
-	FLDPQ 256(R5), (F18, F19)
+	FLDPQ 288(R2), (F18, F19)
 	VFMLA V18.S4, V18.S4, V26.S4
 	VFMLA V19.S4, V19.S4, V27.S4
 	FSTPQ (F20, F21), 960(R6)
@@ -15686,183 +15708,187 @@ TEXT ·ikTwoBoneNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e2ddc79 // fmul v25.4s, v3.4s, v13.4s
 	VFMLS V10.S4, V4.S4, V24.S4
 	VFMLS V11.S4, V5.S4, V25.S4
-	ADD $1024, R6, R2
-	FSTPQ (F16, F17), 0(R2)
+	ADD $1024, R6, R3
+	FSTPQ (F16, F17), 0(R3)
 	WORD $0x6e28dc90 // fmul v16.4s, v4.4s, v8.4s
 	WORD $0x6e29dcb1 // fmul v17.4s, v5.4s, v9.4s
-	FSTPQ (F0, F1), 32(R2)
+	FSTPQ (F0, F1), 32(R3)
 	FLDPQ 800(R6), (F0, F1)
 	VFMLS V12.S4, V0.S4, V16.S4
 	VFMLS V13.S4, V1.S4, V17.S4
-	FSTPQ (F12, F13), 64(R2)
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	VFMLS V8.S4, V2.S4, V0.S4
-	VFMLS V9.S4, V3.S4, V1.S4
-	FSTPQ (F8, F9), 96(R2)
-	FLDPQ 352(R3), (F8, F9)
-	FSTPQ (F10, F11), 128(R2)
+	FSTPQ (F12, F13), 64(R3)
+	WORD $0x6e2adc0c // fmul v12.4s, v0.4s, v10.4s
+	WORD $0x6e2bdc2d // fmul v13.4s, v1.4s, v11.4s
+	VFMLS V8.S4, V2.S4, V12.S4
+	VFMLS V9.S4, V3.S4, V13.S4
+	FSTPQ (F8, F9), 96(R3)
+	FLDPQ 352(R4), (F8, F9)
+	FSTPQ (F10, F11), 128(R3)
 	WORD $0x6e32dd0a // fmul v10.4s, v8.4s, v18.4s
 	WORD $0x6e33dd2b // fmul v11.4s, v9.4s, v19.4s
-	FSTPQ (F22, F14), 160(R2)
-	FLDPQ 384(R3), (F12, F13)
-	VFMLS V6.S4, V12.S4, V10.S4
-	VFMLS V7.S4, V13.S4, V11.S4
-	FSTPQ (F4, F5), 192(R2)
-	WORD $0x6e2fdd84 // fmul v4.4s, v12.4s, v15.4s
-	WORD $0x6e37dda5 // fmul v5.4s, v13.4s, v23.4s
-	FSTPQ (F2, F3), 224(R2)
-	FLDPQ 320(R3), (F2, F3)
-	VFMLS V18.S4, V2.S4, V4.S4
-	VFMLS V19.S4, V3.S4, V5.S4
-	WORD $0x6e26dc4e // fmul v14.4s, v2.4s, v6.4s
-	WORD $0x6e27dc76 // fmul v22.4s, v3.4s, v7.4s
-	VFMLS V15.S4, V8.S4, V14.S4
-	VFMLS V23.S4, V9.S4, V22.S4
-	FSTPQ (F20, F21), 256(R2)
+	FSTPQ (F22, F14), 160(R3)
+	FLDPQ 384(R4), (F14, F22)
+	VFMLS V6.S4, V14.S4, V10.S4
+	VFMLS V7.S4, V22.S4, V11.S4
+	FSTPQ (F20, F21), 192(R3)
+	WORD $0x6e2fddd4 // fmul v20.4s, v14.4s, v15.4s
+	WORD $0x6e37ded5 // fmul v21.4s, v22.4s, v23.4s
+	FSTPQ (F12, F13), 224(R3)
+	FLDPQ 320(R4), (F12, F13)
+	VFMLS V18.S4, V12.S4, V20.S4
+	VFMLS V19.S4, V13.S4, V21.S4
+	FSTPQ (F16, F17), 256(R3)
+	WORD $0x6e26dd90 // fmul v16.4s, v12.4s, v6.4s
+	WORD $0x6e27ddb1 // fmul v17.4s, v13.4s, v7.4s
+	VFMLS V15.S4, V8.S4, V16.S4
+	VFMLS V23.S4, V9.S4, V17.S4
+	FSTPQ (F27, F26), 288(R3)
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
 	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	WORD $0x4e36d6d4 // fadd v20.4s, v22.4s, v22.4s
-	FLDPQ 416(R3), (F21, F22)
-	VFMLA V10.S4, V21.S4, V15.S4
-	VFMLA V11.S4, V22.S4, V23.S4
-	VFMLA V4.S4, V21.S4, V6.S4
-	VFMLA V5.S4, V22.S4, V7.S4
-	VFMLA V14.S4, V21.S4, V18.S4
-	VFMLA V20.S4, V22.S4, V19.S4
-	WORD $0x6e2edd15 // fmul v21.4s, v8.4s, v14.4s
-	WORD $0x6e34dd36 // fmul v22.4s, v9.4s, v20.4s
-	VFMLS V4.S4, V12.S4, V21.S4
-	VFMLS V5.S4, V13.S4, V22.S4
-	FSTPQ (F0, F1), 288(R2)
-	WORD $0x6e2add80 // fmul v0.4s, v12.4s, v10.4s
-	WORD $0x6e2bdda1 // fmul v1.4s, v13.4s, v11.4s
-	VFMLS V14.S4, V2.S4, V0.S4
-	VFMLS V20.S4, V3.S4, V1.S4
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	VFMLS V10.S4, V8.S4, V2.S4
-	VFMLS V11.S4, V9.S4, V3.S4
-	WORD $0x4e35d5e4 // fadd v4.4s, v15.4s, v21.4s
-	WORD $0x4e36d6e5 // fadd v5.4s, v23.4s, v22.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	WORD $0x4ea0ab66 // cmlt v6.4s, v27.4s, #0
-	VBSL V4.B16, V24.B16, V6.B16
-	WORD $0x4ea0ab44 // cmlt v4.4s, v26.4s, #0
-	VBSL V5.B16, V25.B16, V4.B16
-	WORD $0x4ea0ab65 // cmlt v5.4s, v27.4s, #0
-	VBSL V0.B16, V16.B16, V5.B16
-	WORD $0x4ea0ab40 // cmlt v0.4s, v26.4s, #0
-	VBSL V1.B16, V17.B16, V0.B16
-	FLDPQ 288(R2), (F1, F7)
-	WORD $0x4ea0ab68 // cmlt v8.4s, v27.4s, #0
-	VBSL V2.B16, V1.B16, V8.B16
-	WORD $0x4ea0ab41 // cmlt v1.4s, v26.4s, #0
-	VBSL V3.B16, V7.B16, V1.B16
-	FLDPQ 256(R2), (F2, F3)
-	FMOVQ 16(R0), F7
-	WORD $0x4ea0ab69 // cmlt v9.4s, v27.4s, #0
-	VBSL V2.B16, V7.B16, V9.B16
-	WORD $0x4ea0ab42 // cmlt v2.4s, v26.4s, #0
-	VBSL V3.B16, V7.B16, V2.B16
-	FLDPQ 800(R6), (F3, F7)
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	FLDPQ 224(R2), (F10, F11)
-	VFMLA V10.S4, V5.S4, V3.S4
-	VFMLA V11.S4, V0.S4, V7.S4
-	FLDPQ 192(R2), (F10, F11)
-	VFMLA V10.S4, V8.S4, V3.S4
-	VFMLA V11.S4, V1.S4, V7.S4
-	FLDPQ 800(R6), (F10, F11)
-	VFMLS V10.S4, V3.S4, V6.S4
-	VFMLS V11.S4, V7.S4, V4.S4
-	FLDPQ 224(R2), (F10, F11)
-	VFMLS V10.S4, V3.S4, V5.S4
-	VFMLS V11.S4, V7.S4, V0.S4
-	FLDPQ 192(R2), (F10, F11)
-	VFMLS V10.S4, V3.S4, V8.S4
-	VFMLS V11.S4, V7.S4, V1.S4
-	WORD $0x6e26dcc3 // fmul v3.4s, v6.4s, v6.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	VFMLA V5.S4, V5.S4, V3.S4
-	VFMLA V0.S4, V0.S4, V7.S4
-	VFMLA V8.S4, V8.S4, V3.S4
-	VFMLA V1.S4, V1.S4, V7.S4
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 16(R0), F10
-	WORD $0x6e23fd4b // fdiv v11.4s, v10.4s, v3.4s
-	WORD $0x6e27fd4a // fdiv v10.4s, v10.4s, v7.4s
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	FMOVQ 944(R0), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6ea9e463 // fcmgt v3.4s, v3.4s, v9.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea2e4e2 // fcmgt v2.4s, v7.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FLDPQ 160(R2), (F7, F9)
-	VORR V3.B16, V7.B16, V3.B16
-	VORR V2.B16, V9.B16, V2.B16
-	FLDPQ 96(R5), (F7, F9)
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	FLDPQ 128(R5), (F10, F11)
-	VFMLA V10.S4, V10.S4, V7.S4
-	VFMLA V11.S4, V11.S4, V9.S4
-	FLDPQ 160(R5), (F10, F11)
-	VFMLA V10.S4, V10.S4, V7.S4
-	VFMLA V11.S4, V11.S4, V9.S4
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	FLDPQ 416(R4), (F26, F27)
+	VFMLA V10.S4, V26.S4, V15.S4
+	VFMLA V11.S4, V27.S4, V23.S4
+	VFMLA V20.S4, V26.S4, V6.S4
+	VFMLA V21.S4, V27.S4, V7.S4
+	VFMLA V16.S4, V26.S4, V18.S4
+	VFMLA V17.S4, V27.S4, V19.S4
+	WORD $0x6e30dd1a // fmul v26.4s, v8.4s, v16.4s
+	WORD $0x6e31dd3b // fmul v27.4s, v9.4s, v17.4s
+	VFMLS V20.S4, V14.S4, V26.S4
+	VFMLS V21.S4, V22.S4, V27.S4
+	FSTPQ (F24, F25), 320(R3)
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	VFMLS V16.S4, V12.S4, V14.S4
+	VFMLS V17.S4, V13.S4, V22.S4
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	VFMLS V10.S4, V8.S4, V12.S4
+	VFMLS V11.S4, V9.S4, V13.S4
+	WORD $0x4e3ad5e8 // fadd v8.4s, v15.4s, v26.4s
+	WORD $0x4e3bd6e9 // fadd v9.4s, v23.4s, v27.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e2cd64a // fadd v10.4s, v18.4s, v12.4s
+	WORD $0x4e2dd66b // fadd v11.4s, v19.4s, v13.4s
+	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
+	WORD $0x6e21dd2d // fmul v13.4s, v9.4s, v1.4s
+	VFMLA V2.S4, V6.S4, V12.S4
+	VFMLA V3.S4, V7.S4, V13.S4
+	VFMLA V4.S4, V10.S4, V12.S4
+	VFMLA V5.S4, V11.S4, V13.S4
+	VFMLS V0.S4, V12.S4, V8.S4
+	VFMLS V1.S4, V13.S4, V9.S4
+	VFMLS V2.S4, V12.S4, V6.S4
+	VFMLS V3.S4, V13.S4, V7.S4
+	VFMLS V4.S4, V12.S4, V10.S4
+	VFMLS V5.S4, V13.S4, V11.S4
+	FLDPQ 288(R3), (F0, F1)
+	FLDPQ 320(R3), (F12, F13)
+	WORD $0x4ea0a80e // cmlt v14.4s, v0.4s, #0
+	VBSL V8.B16, V12.B16, V14.B16
+	WORD $0x4ea0a828 // cmlt v8.4s, v1.4s, #0
+	VBSL V9.B16, V13.B16, V8.B16
+	FLDPQ 256(R3), (F9, F12)
+	WORD $0x4ea0a80d // cmlt v13.4s, v0.4s, #0
+	VBSL V6.B16, V9.B16, V13.B16
+	WORD $0x4ea0a826 // cmlt v6.4s, v1.4s, #0
+	VBSL V7.B16, V12.B16, V6.B16
+	FLDPQ 224(R3), (F7, F9)
+	WORD $0x4ea0a80c // cmlt v12.4s, v0.4s, #0
+	VBSL V10.B16, V7.B16, V12.B16
+	WORD $0x4ea0a827 // cmlt v7.4s, v1.4s, #0
+	VBSL V11.B16, V9.B16, V7.B16
+	WORD $0x6e2eddc9 // fmul v9.4s, v14.4s, v14.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	VFMLA V13.S4, V13.S4, V9.S4
+	VFMLA V6.S4, V6.S4, V10.S4
+	VFMLA V12.S4, V12.S4, V9.S4
+	VFMLA V7.S4, V7.S4, V10.S4
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	FMOVQ 464(R0), F10
-	WORD $0x6eaae4eb // fcmgt v11.4s, v7.4s, v10.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	FLDPQ 768(R6), (F12, F13)
-	FLDPQ 32(R2), (F14, F15)
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
-	FLDPQ 736(R6), (F16, F17)
-	FLDPQ 0(R2), (F18, F19)
-	VFMLS V18.S4, V16.S4, V14.S4
-	VFMLS V19.S4, V17.S4, V15.S4
-	FLDPQ 992(R6), (F18, F19)
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	FLDPQ 704(R6), (F20, F21)
-	FLDPQ 32(R2), (F22, F23)
-	VFMLS V22.S4, V20.S4, V18.S4
-	VFMLS V23.S4, V21.S4, V19.S4
-	FSTPQ (F7, F9), 160(R2)
-	FLDPQ 0(R2), (F7, F9)
-	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
-	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	FMOVQ 16(R0), F11
+	WORD $0x6e29fd6f // fdiv v15.4s, v11.4s, v9.4s
+	WORD $0x6e2afd6b // fdiv v11.4s, v11.4s, v10.4s
+	WORD $0x6e2eddf0 // fmul v16.4s, v15.4s, v14.4s
+	WORD $0x6e28dd71 // fmul v17.4s, v11.4s, v8.4s
+	WORD $0x6e2dddf2 // fmul v18.4s, v15.4s, v13.4s
+	WORD $0x6e26dd73 // fmul v19.4s, v11.4s, v6.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	FLDPQ 192(R3), (F20, F21)
+	FMOVQ 16(R0), F22
+	WORD $0x4ea0a800 // cmlt v0.4s, v0.4s, #0
+	VBSL V20.B16, V22.B16, V0.B16
+	WORD $0x4ea0a821 // cmlt v1.4s, v1.4s, #0
+	VBSL V21.B16, V22.B16, V1.B16
+	FMOVQ 944(R0), F20
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x6ea0e520 // fcmgt v0.4s, v9.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea1e541 // fcmgt v1.4s, v10.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FLDPQ 160(R3), (F20, F21)
+	VORR V0.B16, V20.B16, V0.B16
+	VORR V1.B16, V21.B16, V1.B16
+	FLDPQ 128(R2), (F20, F21)
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	FLDPQ 160(R2), (F22, F23)
+	VFMLA V22.S4, V22.S4, V20.S4
+	VFMLA V23.S4, V23.S4, V21.S4
+	FSTPQ (F16, F17), 160(R3)
+	FLDPQ 192(R2), (F16, F17)
+	VFMLA V16.S4, V16.S4, V20.S4
+	VFMLA V17.S4, V17.S4, V21.S4
+	FSTPQ (F18, F19), 288(R3)
+	WORD $0x6ea1fa90 // fsqrt v16.4s, v20.4s
+	WORD $0x6ea1fab1 // fsqrt v17.4s, v21.4s
+	FMOVQ 464(R0), F18
+	WORD $0x6eb2e613 // fcmgt v19.4s, v16.4s, v18.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6eb2e632 // fcmgt v18.4s, v17.4s, v18.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	FSTPQ (F15, F11), 192(R3)
+	FLDPQ 768(R6), (F11, F15)
+	FLDPQ 32(R3), (F20, F21)
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	FSTPQ (F4, F5), 224(R3)
+	FLDPQ 736(R6), (F4, F5)
+	FLDPQ 0(R3), (F22, F23)
+	VFMLS V22.S4, V4.S4, V20.S4
+	VFMLS V23.S4, V5.S4, V21.S4
+	FSTPQ (F2, F3), 256(R3)
+	FLDPQ 992(R6), (F2, F3)
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FSTPQ (F9, F10), 320(R3)
+	FLDPQ 704(R6), (F9, F10)
+	FLDPQ 32(R3), (F22, F23)
+	VFMLS V22.S4, V9.S4, V2.S4
+	VFMLS V23.S4, V10.S4, V3.S4
+	FSTPQ (F16, F17), 352(R3)
+	FLDPQ 0(R3), (F16, F17)
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
 	FLDPQ 992(R6), (F22, F23)
-	VFMLS V22.S4, V12.S4, V7.S4
-	VFMLS V23.S4, V13.S4, V9.S4
+	VFMLS V22.S4, V11.S4, V16.S4
+	VFMLS V23.S4, V15.S4, V17.S4
 	FLDPQ 992(R6), (F22, F23)
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	FLDPQ 0(R2), (F24, F25)
-	VFMLA V24.S4, V12.S4, V22.S4
-	VFMLA V25.S4, V13.S4, V23.S4
-	FLDPQ 32(R2), (F24, F25)
-	VFMLA V24.S4, V16.S4, V22.S4
-	VFMLA V25.S4, V17.S4, V23.S4
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
+	FLDPQ 0(R3), (F24, F25)
+	VFMLA V24.S4, V11.S4, V22.S4
+	VFMLA V25.S4, V15.S4, V23.S4
+	FLDPQ 32(R3), (F24, F25)
+	VFMLA V24.S4, V4.S4, V22.S4
+	VFMLA V25.S4, V5.S4, V23.S4
 	FMOVQ 16(R0), F24
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
@@ -15871,188 +15897,185 @@ TEXT ·ikTwoBoneNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x6eb8e6f8 // fcmgt v24.4s, v23.4s, v24.4s
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VORR V25.B16, V3.B16, V3.B16
-	VORR V24.B16, V2.B16, V2.B16
-	WORD $0x6e28dd98 // fmul v24.4s, v12.4s, v8.4s
-	WORD $0x6e21ddb9 // fmul v25.4s, v13.4s, v1.4s
-	VFMLS V5.S4, V16.S4, V24.S4
-	VFMLS V0.S4, V17.S4, V25.S4
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	VFMLS V8.S4, V20.S4, V16.S4
-	VFMLS V1.S4, V21.S4, V17.S4
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	VFMLS V6.S4, V12.S4, V20.S4
-	VFMLS V4.S4, V13.S4, V21.S4
-	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
-	WORD $0x6e35de6d // fmul v13.4s, v19.4s, v21.4s
-	VFMLS V16.S4, V7.S4, V12.S4
-	VFMLS V17.S4, V9.S4, V13.S4
-	WORD $0x6e38dcfa // fmul v26.4s, v7.4s, v24.4s
-	WORD $0x6e39dd3b // fmul v27.4s, v9.4s, v25.4s
-	VFMLS V20.S4, V14.S4, V26.S4
-	VFMLS V21.S4, V15.S4, V27.S4
-	FSTPQ (F6, F4), 768(R6)
-	WORD $0x6e30ddc4 // fmul v4.4s, v14.4s, v16.4s
-	WORD $0x6e31dde6 // fmul v6.4s, v15.4s, v17.4s
-	VFMLS V24.S4, V18.S4, V4.S4
-	VFMLS V25.S4, V19.S4, V6.S4
-	FSTPQ (F5, F0), 704(R6)
-	WORD $0x4e2cd700 // fadd v0.4s, v24.4s, v12.4s
-	WORD $0x4e2dd725 // fadd v5.4s, v25.4s, v13.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x6e24de58 // fmul v24.4s, v18.4s, v4.4s
-	WORD $0x6e26de79 // fmul v25.4s, v19.4s, v6.4s
-	VFMLS V26.S4, V7.S4, V24.S4
-	VFMLS V27.S4, V9.S4, V25.S4
-	FSTPQ (F8, F1), 736(R6)
-	WORD $0x6e2cdce1 // fmul v1.4s, v7.4s, v12.4s
+	VORR V25.B16, V0.B16, V0.B16
+	VORR V24.B16, V1.B16, V1.B16
+	WORD $0x6e2cdd78 // fmul v24.4s, v11.4s, v12.4s
+	WORD $0x6e27ddf9 // fmul v25.4s, v15.4s, v7.4s
+	VFMLS V13.S4, V4.S4, V24.S4
+	VFMLS V6.S4, V5.S4, V25.S4
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	VFMLS V12.S4, V9.S4, V4.S4
+	VFMLS V7.S4, V10.S4, V5.S4
 	WORD $0x6e2ddd27 // fmul v7.4s, v9.4s, v13.4s
-	VFMLS V4.S4, V14.S4, V1.S4
-	VFMLS V6.S4, V15.S4, V7.S4
-	WORD $0x6e3addc4 // fmul v4.4s, v14.4s, v26.4s
-	WORD $0x6e3bdde6 // fmul v6.4s, v15.4s, v27.4s
-	VFMLS V12.S4, V18.S4, V4.S4
-	VFMLS V13.S4, V19.S4, V6.S4
-	FMOVQ 16(R0), F8
-	WORD $0x6e36fd09 // fdiv v9.4s, v8.4s, v22.4s
-	WORD $0x6e37fd08 // fdiv v8.4s, v8.4s, v23.4s
-	VFMLA V24.S4, V9.S4, V0.S4
-	VFMLA V25.S4, V8.S4, V5.S4
-	VFMLA V1.S4, V9.S4, V16.S4
-	VFMLA V7.S4, V8.S4, V17.S4
-	VFMLA V4.S4, V9.S4, V20.S4
-	VFMLA V6.S4, V8.S4, V21.S4
-	FLDPQ 96(R5), (F1, F4)
-	WORD $0x4ea0a966 // cmlt v6.4s, v11.4s, #0
-	VBSL V1.B16, V0.B16, V6.B16
-	WORD $0x4ea0a940 // cmlt v0.4s, v10.4s, #0
-	VBSL V4.B16, V5.B16, V0.B16
-	FLDPQ 128(R5), (F1, F4)
-	WORD $0x4ea0a965 // cmlt v5.4s, v11.4s, #0
-	VBSL V1.B16, V16.B16, V5.B16
-	WORD $0x4ea0a941 // cmlt v1.4s, v10.4s, #0
-	VBSL V4.B16, V17.B16, V1.B16
-	FLDPQ 160(R5), (F4, F7)
-	WORD $0x4ea0a968 // cmlt v8.4s, v11.4s, #0
-	VBSL V4.B16, V20.B16, V8.B16
-	WORD $0x4ea0a944 // cmlt v4.4s, v10.4s, #0
-	VBSL V7.B16, V21.B16, V4.B16
-	FLDPQ 160(R2), (F7, F9)
-	FMOVQ 16(R0), F12
-	WORD $0x4ea0a96b // cmlt v11.4s, v11.4s, #0
-	VBSL V7.B16, V12.B16, V11.B16
-	WORD $0x4ea0a947 // cmlt v7.4s, v10.4s, #0
-	VBSL V9.B16, V12.B16, V7.B16
-	FLDPQ 992(R6), (F9, F10)
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	FLDPQ 0(R2), (F12, F13)
-	VFMLA V12.S4, V5.S4, V9.S4
-	VFMLA V13.S4, V1.S4, V10.S4
-	FLDPQ 32(R2), (F12, F13)
-	VFMLA V12.S4, V8.S4, V9.S4
-	VFMLA V13.S4, V4.S4, V10.S4
-	FLDPQ 992(R6), (F12, F13)
-	VFMLS V12.S4, V9.S4, V6.S4
-	VFMLS V13.S4, V10.S4, V0.S4
-	FLDPQ 0(R2), (F12, F13)
-	VFMLS V12.S4, V9.S4, V5.S4
-	VFMLS V13.S4, V10.S4, V1.S4
-	FLDPQ 32(R2), (F12, F13)
-	VFMLS V12.S4, V9.S4, V8.S4
-	VFMLS V13.S4, V10.S4, V4.S4
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
-	WORD $0x6e20dc0a // fmul v10.4s, v0.4s, v0.4s
-	VFMLA V5.S4, V5.S4, V9.S4
-	VFMLA V1.S4, V1.S4, V10.S4
-	VFMLA V8.S4, V8.S4, V9.S4
-	VFMLA V4.S4, V4.S4, V10.S4
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	FMOVQ 16(R0), F12
-	WORD $0x6e29fd8d // fdiv v13.4s, v12.4s, v9.4s
-	WORD $0x6e2afd8c // fdiv v12.4s, v12.4s, v10.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	FMOVQ 912(R0), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6eabe529 // fcmgt v9.4s, v9.4s, v11.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea7e547 // fcmgt v7.4s, v10.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	VORR V9.B16, V3.B16, V3.B16
-	VORR V7.B16, V2.B16, V2.B16
-	FLDPQ 928(R6), (F7, F9)
-	FLDPQ 960(R6), (F10, F11)
-	WORD $0x6ea7e54c // fcmgt v12.4s, v10.4s, v7.4s
-	VBSL V10.B16, V7.B16, V12.B16
-	WORD $0x6ea9e567 // fcmgt v7.4s, v11.4s, v9.4s
-	VBSL V11.B16, V9.B16, V7.B16
-	FLDPQ 832(R6), (F9, F10)
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	VFMLS V14.S4, V11.S4, V7.S4
+	VFMLS V8.S4, V15.S4, V6.S4
+	WORD $0x6e27dc48 // fmul v8.4s, v2.4s, v7.4s
+	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
+	VFMLS V4.S4, V16.S4, V8.S4
+	VFMLS V5.S4, V17.S4, V9.S4
+	WORD $0x6e38de0a // fmul v10.4s, v16.4s, v24.4s
+	WORD $0x6e39de2b // fmul v11.4s, v17.4s, v25.4s
+	VFMLS V7.S4, V20.S4, V10.S4
+	VFMLS V6.S4, V21.S4, V11.S4
+	WORD $0x6e24de8c // fmul v12.4s, v20.4s, v4.4s
+	WORD $0x6e25dead // fmul v13.4s, v21.4s, v5.4s
+	VFMLS V24.S4, V2.S4, V12.S4
+	VFMLS V25.S4, V3.S4, V13.S4
+	WORD $0x4e28d70e // fadd v14.4s, v24.4s, v8.4s
+	WORD $0x4e29d72f // fadd v15.4s, v25.4s, v9.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x6e2cdc58 // fmul v24.4s, v2.4s, v12.4s
+	WORD $0x6e2ddc79 // fmul v25.4s, v3.4s, v13.4s
+	VFMLS V10.S4, V16.S4, V24.S4
+	VFMLS V11.S4, V17.S4, V25.S4
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	VFMLS V12.S4, V20.S4, V16.S4
+	VFMLS V13.S4, V21.S4, V17.S4
+	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	VFMLS V8.S4, V2.S4, V10.S4
+	VFMLS V9.S4, V3.S4, V11.S4
+	FMOVQ 16(R0), F2
+	WORD $0x6e36fc43 // fdiv v3.4s, v2.4s, v22.4s
+	WORD $0x6e37fc42 // fdiv v2.4s, v2.4s, v23.4s
+	VFMLA V24.S4, V3.S4, V14.S4
+	VFMLA V25.S4, V2.S4, V15.S4
+	VFMLA V16.S4, V3.S4, V4.S4
+	VFMLA V17.S4, V2.S4, V5.S4
+	VFMLA V10.S4, V3.S4, V7.S4
+	VFMLA V11.S4, V2.S4, V6.S4
+	FLDPQ 128(R2), (F2, F3)
+	WORD $0x4ea0aa68 // cmlt v8.4s, v19.4s, #0
+	VBSL V2.B16, V14.B16, V8.B16
+	WORD $0x4ea0aa42 // cmlt v2.4s, v18.4s, #0
+	VBSL V3.B16, V15.B16, V2.B16
+	FLDPQ 160(R2), (F3, F9)
+	WORD $0x4ea0aa6a // cmlt v10.4s, v19.4s, #0
+	VBSL V3.B16, V4.B16, V10.B16
+	WORD $0x4ea0aa43 // cmlt v3.4s, v18.4s, #0
+	VBSL V9.B16, V5.B16, V3.B16
+	FLDPQ 192(R2), (F4, F5)
+	WORD $0x4ea0aa69 // cmlt v9.4s, v19.4s, #0
+	VBSL V4.B16, V7.B16, V9.B16
+	WORD $0x4ea0aa44 // cmlt v4.4s, v18.4s, #0
+	VBSL V5.B16, V6.B16, V4.B16
+	FLDPQ 992(R6), (F5, F6)
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	FLDPQ 0(R3), (F7, F11)
+	VFMLA V7.S4, V10.S4, V5.S4
+	VFMLA V11.S4, V3.S4, V6.S4
+	FLDPQ 32(R3), (F7, F11)
+	VFMLA V7.S4, V9.S4, V5.S4
+	VFMLA V11.S4, V4.S4, V6.S4
+	FLDPQ 992(R6), (F7, F11)
+	VFMLS V7.S4, V5.S4, V8.S4
+	VFMLS V11.S4, V6.S4, V2.S4
+	FLDPQ 0(R3), (F7, F11)
+	VFMLS V7.S4, V5.S4, V10.S4
+	VFMLS V11.S4, V6.S4, V3.S4
+	FLDPQ 32(R3), (F7, F11)
+	VFMLS V7.S4, V5.S4, V9.S4
+	VFMLS V11.S4, V6.S4, V4.S4
+	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	VFMLA V10.S4, V10.S4, V5.S4
+	VFMLA V3.S4, V3.S4, V6.S4
+	VFMLA V9.S4, V9.S4, V5.S4
+	VFMLA V4.S4, V4.S4, V6.S4
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	FMOVQ 16(R0), F7
+	WORD $0x6e25fceb // fdiv v11.4s, v7.4s, v5.4s
+	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	FLDPQ 352(R3), (F7, F11)
+	FLDPQ 320(R3), (F12, F13)
+	WORD $0x4ea0aa6e // cmlt v14.4s, v19.4s, #0
+	VBSL V7.B16, V12.B16, V14.B16
+	WORD $0x4ea0aa47 // cmlt v7.4s, v18.4s, #0
+	VBSL V11.B16, V13.B16, V7.B16
+	FMOVQ 912(R0), F11
+	WORD $0x6e2bddcc // fmul v12.4s, v14.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6eace4a5 // fcmgt v5.4s, v5.4s, v12.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VORR V5.B16, V0.B16, V0.B16
+	VORR V6.B16, V1.B16, V1.B16
+	FLDPQ 928(R6), (F5, F6)
+	FLDPQ 960(R6), (F7, F11)
+	WORD $0x6ea5e4ec // fcmgt v12.4s, v7.4s, v5.4s
+	VBSL V7.B16, V5.B16, V12.B16
+	WORD $0x6ea6e565 // fcmgt v5.4s, v11.4s, v6.4s
+	VBSL V11.B16, V6.B16, V5.B16
+	FLDPQ 832(R6), (F6, F7)
 	FMOVQ 512(R0), F11
-	VAND V11.B16, V9.B16, V13.B16
-	VAND V11.B16, V10.B16, V11.B16
+	VAND V11.B16, V6.B16, V13.B16
+	VAND V11.B16, V7.B16, V11.B16
 	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
 	VBSL V13.B16, V12.B16, V14.B16
-	WORD $0x6eabe4ec // fcmgt v12.4s, v7.4s, v11.4s
-	VBSL V11.B16, V7.B16, V12.B16
-	FMOVQ 160(R0), F7
-	WORD $0x6e2efceb // fdiv v11.4s, v7.4s, v14.4s
-	WORD $0x6e2cfce7 // fdiv v7.4s, v7.4s, v12.4s
+	WORD $0x6eabe4ac // fcmgt v12.4s, v5.4s, v11.4s
+	VBSL V11.B16, V5.B16, V12.B16
+	FMOVQ 160(R0), F5
+	WORD $0x6e2efcab // fdiv v11.4s, v5.4s, v14.4s
+	WORD $0x6e2cfca5 // fdiv v5.4s, v5.4s, v12.4s
 	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
 	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
 	FLDPQ 960(R6), (F16, F17)
-	VFMLA V9.S4, V16.S4, V13.S4
-	VFMLA V10.S4, V17.S4, V15.S4
+	VFMLA V6.S4, V16.S4, V13.S4
+	VFMLA V7.S4, V17.S4, V15.S4
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
 	WORD $0x4eaed612 // fsub v18.4s, v16.4s, v14.4s
 	WORD $0x4eacd633 // fsub v19.4s, v17.4s, v12.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
 	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x4ea9d5d2 // fsub v18.4s, v14.4s, v9.4s
-	WORD $0x4eaad593 // fsub v19.4s, v12.4s, v10.4s
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
-	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x6e26dd2a // fmul v10.4s, v9.4s, v6.4s
-	WORD $0x6e20dceb // fmul v11.4s, v7.4s, v0.4s
-	WORD $0x6e25dd30 // fmul v16.4s, v9.4s, v5.4s
-	WORD $0x6e21dcf1 // fmul v17.4s, v7.4s, v1.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	VMOV V10.B16, V18.B16
+	WORD $0x4ea6d5d2 // fsub v18.4s, v14.4s, v6.4s
+	WORD $0x4ea7d593 // fsub v19.4s, v12.4s, v7.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e28dcc7 // fmul v7.4s, v6.4s, v8.4s
+	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
+	WORD $0x6e2adcd0 // fmul v16.4s, v6.4s, v10.4s
+	WORD $0x6e23dcb1 // fmul v17.4s, v5.4s, v3.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	VMOV V7.B16, V18.B16
 	VMOV V11.B16, V19.B16
 	FLDPQ 992(R6), (F20, F21)
 	VFMLA V20.S4, V13.S4, V18.S4
 	VFMLA V21.S4, V15.S4, V19.S4
 	VMOV V16.B16, V20.B16
 	VMOV V17.B16, V21.B16
-	FLDPQ 0(R2), (F22, F23)
+	FLDPQ 0(R3), (F22, F23)
 	VFMLA V22.S4, V13.S4, V20.S4
 	VFMLA V23.S4, V15.S4, V21.S4
-	VMOV V9.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	FLDPQ 32(R2), (F24, F25)
+	VMOV V6.B16, V22.B16
+	VMOV V5.B16, V23.B16
+	FLDPQ 32(R3), (F24, F25)
 	VFMLA V24.S4, V13.S4, V22.S4
 	VFMLA V25.S4, V15.S4, V23.S4
 	FMOVQ 16(R0), F24
@@ -16070,312 +16093,296 @@ TEXT ·ikTwoBoneNEON(SB), NOSPLIT, $0-8
 	FLDPQ 992(R6), (F14, F15)
 	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
 	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FLDPQ 0(R2), (F24, F25)
+	FLDPQ 0(R3), (F24, F25)
 	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
 	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	FLDPQ 32(R2), (F26, F27)
+	FLDPQ 32(R3), (F26, F27)
 	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
 	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
+	WORD $0x4ea7d5c7 // fsub v7.4s, v14.4s, v7.4s
 	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
 	WORD $0x4eb0d70e // fsub v14.4s, v24.4s, v16.4s
 	WORD $0x4eb1d72f // fsub v15.4s, v25.4s, v17.4s
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
+	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
 	FMOVQ 16(R0), F12
 	FLDPQ 864(R6), (F13, F16)
 	WORD $0x6e2dfd8d // fdiv v13.4s, v12.4s, v13.4s
 	WORD $0x6e30fd8c // fdiv v12.4s, v12.4s, v16.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
 	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FLDPQ 224(R2), (F12, F13)
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	FLDPQ 256(R3), (F12, F13)
 	WORD $0x6e36dd90 // fmul v16.4s, v12.4s, v22.4s
 	WORD $0x6e37ddb1 // fmul v17.4s, v13.4s, v23.4s
-	FLDPQ 192(R2), (F24, F25)
+	FLDPQ 224(R3), (F24, F25)
 	VFMLS V20.S4, V24.S4, V16.S4
 	VFMLS V21.S4, V25.S4, V17.S4
 	WORD $0x6e32df1a // fmul v26.4s, v24.4s, v18.4s
 	WORD $0x6e33df3b // fmul v27.4s, v25.4s, v19.4s
-	FSTPQ (F10, F11), 864(R6)
-	FLDPQ 800(R6), (F10, F11)
-	VFMLS V22.S4, V10.S4, V26.S4
+	FSTPQ (F7, F11), 864(R6)
+	FLDPQ 800(R6), (F7, F11)
+	VFMLS V22.S4, V7.S4, V26.S4
 	VFMLS V23.S4, V11.S4, V27.S4
 	FSTPQ (F14, F15), 896(R6)
-	WORD $0x6e34dd4e // fmul v14.4s, v10.4s, v20.4s
+	WORD $0x6e34dcee // fmul v14.4s, v7.4s, v20.4s
 	WORD $0x6e35dd6f // fmul v15.4s, v11.4s, v21.4s
 	VFMLS V18.S4, V12.S4, V14.S4
 	VFMLS V19.S4, V13.S4, V15.S4
-	FSTPQ (F9, F7), 832(R6)
-	WORD $0x6e32dd47 // fmul v7.4s, v10.4s, v18.4s
-	WORD $0x6e33dd69 // fmul v9.4s, v11.4s, v19.4s
-	VFMLA V20.S4, V12.S4, V7.S4
-	VFMLA V21.S4, V13.S4, V9.S4
-	VFMLA V22.S4, V24.S4, V7.S4
-	VFMLA V23.S4, V25.S4, V9.S4
-	FMOVQ 16(R0), F10
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 960(R0), F10
-	WORD $0x6eaae4eb // fcmgt v11.4s, v7.4s, v10.4s
+	FSTPQ (F6, F5), 832(R6)
+	WORD $0x6e32dce5 // fmul v5.4s, v7.4s, v18.4s
+	WORD $0x6e33dd66 // fmul v6.4s, v11.4s, v19.4s
+	VFMLA V20.S4, V12.S4, V5.S4
+	VFMLA V21.S4, V13.S4, V6.S4
+	VFMLA V22.S4, V24.S4, V5.S4
+	VFMLA V23.S4, V25.S4, V6.S4
+	FMOVQ 16(R0), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 960(R0), F7
+	WORD $0x6ea7e4ab // fcmgt v11.4s, v5.4s, v7.4s
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V11.B16, V3.B16, V3.B16
-	VORR V10.B16, V2.B16, V2.B16
-	FLDPQ 736(R6), (F10, F11)
-	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V11.B16, V0.B16, V0.B16
+	VORR V7.B16, V1.B16, V1.B16
+	FLDPQ 192(R3), (F7, F11)
+	WORD $0x6e27df47 // fmul v7.4s, v26.4s, v7.4s
 	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
-	FLDPQ 704(R6), (F12, F13)
-	VFMLS V12.S4, V14.S4, V10.S4
+	FLDPQ 288(R3), (F12, F13)
+	VFMLS V12.S4, V14.S4, V7.S4
 	VFMLS V13.S4, V15.S4, V11.S4
-	FLDPQ 768(R6), (F12, F13)
+	FLDPQ 160(R3), (F12, F13)
 	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	FLDPQ 736(R6), (F18, F19)
+	FLDPQ 192(R3), (F18, F19)
 	VFMLS V18.S4, V16.S4, V12.S4
 	VFMLS V19.S4, V17.S4, V13.S4
-	FLDPQ 704(R6), (F18, F19)
+	FLDPQ 288(R3), (F18, F19)
 	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
 	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	FLDPQ 768(R6), (F20, F21)
+	FLDPQ 160(R3), (F20, F21)
 	VFMLS V20.S4, V26.S4, V18.S4
 	VFMLS V21.S4, V27.S4, V19.S4
-	FLDPQ 768(R6), (F20, F21)
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	FLDPQ 160(R3), (F20, F21)
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
 	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	FLDPQ 704(R6), (F22, F23)
+	FLDPQ 288(R3), (F22, F23)
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
 	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
-	FLDPQ 736(R6), (F24, F25)
-	FSTPQ (F3, F2), 704(R6)
-	WORD $0x4e32d702 // fadd v2.4s, v24.4s, v18.4s
-	WORD $0x4e33d723 // fadd v3.4s, v25.4s, v19.4s
+	FLDPQ 192(R3), (F24, F25)
+	FSTPQ (F0, F1), 288(R3)
+	WORD $0x4e32d700 // fadd v0.4s, v24.4s, v18.4s
+	WORD $0x4e33d721 // fadd v1.4s, v25.4s, v19.4s
 	WORD $0x6e32df58 // fmul v24.4s, v26.4s, v18.4s
 	WORD $0x6e33df79 // fmul v25.4s, v27.4s, v19.4s
 	VFMLS V12.S4, V14.S4, V24.S4
 	VFMLS V13.S4, V15.S4, V25.S4
-	FSTPQ (F6, F0), 736(R6)
-	WORD $0x6e2addc0 // fmul v0.4s, v14.4s, v10.4s
-	WORD $0x6e2bdde6 // fmul v6.4s, v15.4s, v11.4s
-	VFMLS V18.S4, V16.S4, V0.S4
-	VFMLS V19.S4, V17.S4, V6.S4
+	FSTPQ (F8, F2), 192(R3)
+	WORD $0x6e27ddc2 // fmul v2.4s, v14.4s, v7.4s
+	WORD $0x6e2bdde8 // fmul v8.4s, v15.4s, v11.4s
+	VFMLS V18.S4, V16.S4, V2.S4
+	VFMLS V19.S4, V17.S4, V8.S4
 	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
 	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	VFMLS V10.S4, V26.S4, V12.S4
+	VFMLS V7.S4, V26.S4, V12.S4
 	VFMLS V11.S4, V27.S4, V13.S4
-	FMOVQ 16(R0), F10
-	WORD $0x6e27fd4b // fdiv v11.4s, v10.4s, v7.4s
-	WORD $0x6e29fd4a // fdiv v10.4s, v10.4s, v9.4s
+	FMOVQ 16(R0), F7
+	WORD $0x6e25fceb // fdiv v11.4s, v7.4s, v5.4s
+	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
 	VFMLA V24.S4, V11.S4, V20.S4
-	VFMLA V25.S4, V10.S4, V21.S4
-	VFMLA V0.S4, V11.S4, V22.S4
-	VFMLA V6.S4, V10.S4, V23.S4
-	VFMLA V12.S4, V11.S4, V2.S4
-	VFMLA V13.S4, V10.S4, V3.S4
-	FLDPQ 32(R2), (F0, F6)
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	FLDPQ 0(R2), (F10, F11)
-	VFMLS V10.S4, V8.S4, V0.S4
-	VFMLS V11.S4, V4.S4, V6.S4
-	FLDPQ 992(R6), (F10, F11)
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	VFMLA V25.S4, V7.S4, V21.S4
+	VFMLA V2.S4, V11.S4, V22.S4
+	VFMLA V8.S4, V7.S4, V23.S4
+	VFMLA V12.S4, V11.S4, V0.S4
+	VFMLA V13.S4, V7.S4, V1.S4
+	FLDPQ 32(R3), (F2, F7)
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	FLDPQ 0(R3), (F8, F11)
+	VFMLS V8.S4, V9.S4, V2.S4
+	VFMLS V11.S4, V4.S4, V7.S4
+	FLDPQ 992(R6), (F8, F11)
+	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	FLDPQ 736(R6), (F10, F11)
-	FLDPQ 32(R2), (F12, F13)
-	VFMLS V12.S4, V10.S4, V8.S4
+	FLDPQ 192(R3), (F9, F11)
+	FLDPQ 32(R3), (F12, F13)
+	VFMLS V12.S4, V9.S4, V8.S4
 	VFMLS V13.S4, V11.S4, V4.S4
-	FLDPQ 0(R2), (F12, F13)
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FLDPQ 0(R3), (F12, F13)
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	FLDPQ 992(R6), (F12, F13)
-	VFMLS V12.S4, V5.S4, V10.S4
-	VFMLS V13.S4, V1.S4, V11.S4
-	WORD $0x6e2adec1 // fmul v1.4s, v22.4s, v10.4s
-	WORD $0x6e2bdee5 // fmul v5.4s, v23.4s, v11.4s
-	VFMLS V8.S4, V2.S4, V1.S4
-	VFMLS V4.S4, V3.S4, V5.S4
-	WORD $0x6e20dc4c // fmul v12.4s, v2.4s, v0.4s
-	WORD $0x6e26dc6d // fmul v13.4s, v3.4s, v6.4s
-	VFMLS V10.S4, V20.S4, V12.S4
+	VFMLS V12.S4, V10.S4, V9.S4
+	VFMLS V13.S4, V3.S4, V11.S4
+	WORD $0x6e29dec3 // fmul v3.4s, v22.4s, v9.4s
+	WORD $0x6e2bdeea // fmul v10.4s, v23.4s, v11.4s
+	VFMLS V8.S4, V0.S4, V3.S4
+	VFMLS V4.S4, V1.S4, V10.S4
+	WORD $0x6e22dc0c // fmul v12.4s, v0.4s, v2.4s
+	WORD $0x6e27dc2d // fmul v13.4s, v1.4s, v7.4s
+	VFMLS V9.S4, V20.S4, V12.S4
 	VFMLS V11.S4, V21.S4, V13.S4
 	WORD $0x6e28de92 // fmul v18.4s, v20.4s, v8.4s
 	WORD $0x6e24deb3 // fmul v19.4s, v21.4s, v4.4s
-	VFMLS V0.S4, V22.S4, V18.S4
-	VFMLS V6.S4, V23.S4, V19.S4
-	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
-	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
-	VFMLA V8.S4, V22.S4, V0.S4
-	VFMLA V4.S4, V23.S4, V6.S4
-	VFMLA V10.S4, V2.S4, V0.S4
-	VFMLA V11.S4, V3.S4, V6.S4
-	FMOVQ 16(R0), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	FMOVQ 960(R0), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	VFMLS V2.S4, V22.S4, V18.S4
+	VFMLS V7.S4, V23.S4, V19.S4
+	WORD $0x6e22de82 // fmul v2.4s, v20.4s, v2.4s
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
+	VFMLA V8.S4, V22.S4, V2.S4
+	VFMLA V4.S4, V23.S4, V7.S4
+	VFMLA V9.S4, V0.S4, V2.S4
+	VFMLA V11.S4, V1.S4, V7.S4
+	FMOVQ 16(R0), F0
+	WORD $0x4e20d441 // fadd v1.4s, v2.4s, v0.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FMOVQ 960(R0), F2
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FLDPQ 704(R6), (F6, F8)
-	VORR V4.B16, V6.B16, V4.B16
-	VORR V3.B16, V8.B16, V3.B16
-	WORD $0x6e2edd86 // fmul v6.4s, v12.4s, v14.4s
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FLDPQ 288(R3), (F7, F8)
+	VORR V4.B16, V7.B16, V4.B16
+	VORR V2.B16, V8.B16, V2.B16
+	WORD $0x6e2edd87 // fmul v7.4s, v12.4s, v14.4s
 	WORD $0x6e2fdda8 // fmul v8.4s, v13.4s, v15.4s
-	VFMLS V26.S4, V18.S4, V6.S4
+	VFMLS V26.S4, V18.S4, V7.S4
 	VFMLS V27.S4, V19.S4, V8.S4
-	WORD $0x6e30de4a // fmul v10.4s, v18.4s, v16.4s
+	WORD $0x6e30de49 // fmul v9.4s, v18.4s, v16.4s
 	WORD $0x6e31de6b // fmul v11.4s, v19.4s, v17.4s
-	VFMLS V14.S4, V1.S4, V10.S4
-	VFMLS V15.S4, V5.S4, V11.S4
-	WORD $0x6e3adc34 // fmul v20.4s, v1.4s, v26.4s
-	WORD $0x6e3bdcb5 // fmul v21.4s, v5.4s, v27.4s
+	VFMLS V14.S4, V3.S4, V9.S4
+	VFMLS V15.S4, V10.S4, V11.S4
+	WORD $0x6e3adc74 // fmul v20.4s, v3.4s, v26.4s
+	WORD $0x6e3bdd55 // fmul v21.4s, v10.4s, v27.4s
 	VFMLS V16.S4, V12.S4, V20.S4
 	VFMLS V17.S4, V13.S4, V21.S4
-	VFMLA V1.S4, V7.S4, V6.S4
-	VFMLA V5.S4, V9.S4, V8.S4
-	VFMLA V12.S4, V7.S4, V10.S4
-	VFMLA V13.S4, V9.S4, V11.S4
-	VFMLA V18.S4, V7.S4, V20.S4
-	VFMLA V19.S4, V9.S4, V21.S4
-	VFMLA V16.S4, V0.S4, V6.S4
-	VFMLA V17.S4, V2.S4, V8.S4
-	VFMLA V26.S4, V0.S4, V10.S4
-	VFMLA V27.S4, V2.S4, V11.S4
-	VFMLA V14.S4, V0.S4, V20.S4
-	VFMLA V15.S4, V2.S4, V21.S4
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	VFMLA V26.S4, V12.S4, V1.S4
+	VFMLA V3.S4, V5.S4, V7.S4
+	VFMLA V10.S4, V6.S4, V8.S4
+	VFMLA V12.S4, V5.S4, V9.S4
+	VFMLA V13.S4, V6.S4, V11.S4
+	VFMLA V18.S4, V5.S4, V20.S4
+	VFMLA V19.S4, V6.S4, V21.S4
+	VFMLA V16.S4, V1.S4, V7.S4
+	VFMLA V17.S4, V0.S4, V8.S4
+	VFMLA V26.S4, V1.S4, V9.S4
+	VFMLA V27.S4, V0.S4, V11.S4
+	VFMLA V14.S4, V1.S4, V20.S4
+	VFMLA V15.S4, V0.S4, V21.S4
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e31dd45 // fmul v5.4s, v10.4s, v17.4s
+	VFMLA V26.S4, V12.S4, V3.S4
 	VFMLA V27.S4, V13.S4, V5.S4
-	VFMLA V14.S4, V18.S4, V1.S4
+	VFMLA V14.S4, V18.S4, V3.S4
 	VFMLA V15.S4, V19.S4, V5.S4
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4ea5d441 // fsub v1.4s, v2.4s, v5.4s
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
-	VFMLA V10.S4, V10.S4, V2.S4
-	VFMLA V11.S4, V11.S4, V5.S4
-	VFMLA V20.S4, V20.S4, V2.S4
-	VFMLA V21.S4, V21.S4, V5.S4
-	VFMLA V0.S4, V0.S4, V2.S4
-	VFMLA V1.S4, V1.S4, V5.S4
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVQ 16(R0), F7
-	WORD $0x6e22fce2 // fdiv v2.4s, v7.4s, v2.4s
-	WORD $0x6e25fce5 // fdiv v5.4s, v7.4s, v5.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6e28dca7 // fmul v7.4s, v5.4s, v8.4s
-	WORD $0x6e2adc48 // fmul v8.4s, v2.4s, v10.4s
-	WORD $0x6e2bdca9 // fmul v9.4s, v5.4s, v11.4s
-	WORD $0x6e34dc4a // fmul v10.4s, v2.4s, v20.4s
-	WORD $0x6e35dcab // fmul v11.4s, v5.4s, v21.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 128(R0), F2
-	VEOR V2.B16, V0.B16, V5.B16
-	VEOR V2.B16, V1.B16, V2.B16
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	FMOVQ 128(R0), F3
+	VEOR V3.B16, V1.B16, V5.B16
+	VEOR V3.B16, V0.B16, V3.B16
+	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	VFMLA V9.S4, V9.S4, V6.S4
+	VFMLA V11.S4, V11.S4, V10.S4
+	VFMLA V20.S4, V20.S4, V6.S4
+	VFMLA V21.S4, V21.S4, V10.S4
+	VFMLA V5.S4, V5.S4, V6.S4
+	VFMLA V3.S4, V3.S4, V10.S4
+	FMOVQ 176(R0), F12
+	WORD $0x6e26fd86 // fdiv v6.4s, v12.4s, v6.4s
+	WORD $0x6e2afd8a // fdiv v10.4s, v12.4s, v10.4s
 	FLDPQ 832(R6), (F12, F13)
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
 	FLDPQ 896(R6), (F14, F15)
-	VFMLS V14.S4, V10.S4, V12.S4
-	VFMLS V15.S4, V11.S4, V13.S4
+	VFMLS V14.S4, V20.S4, V12.S4
+	VFMLS V15.S4, V21.S4, V13.S4
 	FLDPQ 864(R6), (F14, F15)
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
 	FLDPQ 832(R6), (F16, F17)
-	VFMLS V16.S4, V6.S4, V14.S4
-	VFMLS V17.S4, V7.S4, V15.S4
+	VFMLS V16.S4, V7.S4, V14.S4
+	VFMLS V17.S4, V8.S4, V15.S4
 	FLDPQ 896(R6), (F16, F17)
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
 	FLDPQ 864(R6), (F18, F19)
-	VFMLS V18.S4, V8.S4, V16.S4
-	VFMLS V19.S4, V9.S4, V17.S4
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	FLDPQ 864(R6), (F18, F19)
+	VFMLS V18.S4, V9.S4, V16.S4
+	VFMLS V19.S4, V11.S4, V17.S4
+	WORD $0x6e30dd32 // fmul v18.4s, v9.4s, v16.4s
+	WORD $0x6e31dd73 // fmul v19.4s, v11.4s, v17.4s
+	VFMLS V14.S4, V20.S4, V18.S4
+	VFMLS V15.S4, V21.S4, V19.S4
+	WORD $0x6e2cde96 // fmul v22.4s, v20.4s, v12.4s
+	WORD $0x6e2ddeb7 // fmul v23.4s, v21.4s, v13.4s
+	VFMLS V16.S4, V7.S4, V22.S4
+	VFMLS V17.S4, V8.S4, V23.S4
+	WORD $0x6e2edcf8 // fmul v24.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd19 // fmul v25.4s, v8.4s, v15.4s
+	VFMLS V12.S4, V9.S4, V24.S4
+	VFMLS V13.S4, V11.S4, V25.S4
 	VFMLA V12.S4, V5.S4, V18.S4
-	VFMLA V13.S4, V2.S4, V19.S4
-	FLDPQ 896(R6), (F20, F21)
-	VFMLA V14.S4, V5.S4, V20.S4
-	VFMLA V15.S4, V2.S4, V21.S4
-	FLDPQ 832(R6), (F22, F23)
-	VFMLA V16.S4, V5.S4, V22.S4
-	VFMLA V17.S4, V2.S4, V23.S4
-	WORD $0x6e30dd02 // fmul v2.4s, v8.4s, v16.4s
-	WORD $0x6e31dd25 // fmul v5.4s, v9.4s, v17.4s
-	VFMLS V14.S4, V10.S4, V2.S4
-	VFMLS V15.S4, V11.S4, V5.S4
-	WORD $0x6e2cdd58 // fmul v24.4s, v10.4s, v12.4s
-	WORD $0x6e2ddd79 // fmul v25.4s, v11.4s, v13.4s
-	VFMLS V16.S4, V6.S4, V24.S4
-	VFMLS V17.S4, V7.S4, V25.S4
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	VFMLS V12.S4, V8.S4, V14.S4
-	VFMLS V13.S4, V9.S4, V15.S4
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
-	WORD $0x4e38d68c // fadd v12.4s, v20.4s, v24.4s
-	WORD $0x4e39d6ad // fadd v13.4s, v21.4s, v25.4s
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	FLDPQ 128(R2), (F16, F17)
-	WORD $0x6e2ede12 // fmul v18.4s, v16.4s, v14.4s
-	WORD $0x6e2fde33 // fmul v19.4s, v17.4s, v15.4s
-	FLDPQ 64(R2), (F20, F21)
-	VFMLS V12.S4, V20.S4, V18.S4
-	VFMLS V13.S4, V21.S4, V19.S4
-	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
-	WORD $0x6e25deb7 // fmul v23.4s, v21.4s, v5.4s
-	FLDPQ 96(R2), (F24, F25)
+	VFMLA V13.S4, V3.S4, V19.S4
+	VFMLA V14.S4, V5.S4, V22.S4
+	VFMLA V15.S4, V3.S4, V23.S4
+	VFMLA V16.S4, V5.S4, V24.S4
+	VFMLA V17.S4, V3.S4, V25.S4
+	FLDPQ 864(R6), (F3, F5)
+	VFMLA V18.S4, V6.S4, V3.S4
+	VFMLA V19.S4, V10.S4, V5.S4
+	FLDPQ 896(R6), (F12, F13)
+	VFMLA V22.S4, V6.S4, V12.S4
+	VFMLA V23.S4, V10.S4, V13.S4
+	FLDPQ 832(R6), (F14, F15)
+	VFMLA V24.S4, V6.S4, V14.S4
+	VFMLA V25.S4, V10.S4, V15.S4
+	FLDPQ 128(R3), (F6, F10)
+	WORD $0x6e2edcd0 // fmul v16.4s, v6.4s, v14.4s
+	WORD $0x6e2fdd51 // fmul v17.4s, v10.4s, v15.4s
+	FLDPQ 64(R3), (F18, F19)
+	VFMLS V12.S4, V18.S4, V16.S4
+	VFMLS V13.S4, V19.S4, V17.S4
+	WORD $0x6e23de56 // fmul v22.4s, v18.4s, v3.4s
+	WORD $0x6e25de77 // fmul v23.4s, v19.4s, v5.4s
+	FLDPQ 96(R3), (F24, F25)
 	VFMLS V14.S4, V24.S4, V22.S4
 	VFMLS V15.S4, V25.S4, V23.S4
 	WORD $0x6e2cdf1a // fmul v26.4s, v24.4s, v12.4s
 	WORD $0x6e2ddf3b // fmul v27.4s, v25.4s, v13.4s
-	VFMLS V2.S4, V16.S4, V26.S4
-	VFMLS V5.S4, V17.S4, V27.S4
+	VFMLS V3.S4, V6.S4, V26.S4
+	VFMLS V5.S4, V10.S4, V27.S4
 	FSTPQ (F26, F27), 832(R6)
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
 	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
-	VFMLA V12.S4, V16.S4, V2.S4
-	VFMLA V13.S4, V17.S4, V5.S4
-	VFMLA V14.S4, V20.S4, V2.S4
-	VFMLA V15.S4, V21.S4, V5.S4
-	FMOVQ 16(R0), F12
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 960(R0), F12
-	WORD $0x6eace44d // fcmgt v13.4s, v2.4s, v12.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6eace4ac // fcmgt v12.4s, v5.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	VORR V13.B16, V4.B16, V4.B16
-	VORR V12.B16, V3.B16, V3.B16
-	FSTPQ (F6, F7), 288(R5)
-	FSTPQ (F8, F9), 320(R5)
-	FSTPQ (F10, F11), 352(R5)
-	FSTPQ (F0, F1), 384(R5)
-	FSTPQ (F18, F19), 416(R5)
-	FSTPQ (F22, F23), 448(R5)
+	VFMLA V12.S4, V6.S4, V3.S4
+	VFMLA V13.S4, V10.S4, V5.S4
+	VFMLA V14.S4, V18.S4, V3.S4
+	VFMLA V15.S4, V19.S4, V5.S4
+	FMOVQ 16(R0), F6
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 960(R0), F6
+	WORD $0x6ea6e46a // fcmgt v10.4s, v3.4s, v6.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6ea6e4a6 // fcmgt v6.4s, v5.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VORR V10.B16, V4.B16, V4.B16
+	VORR V6.B16, V2.B16, V2.B16
+	FSTPQ (F7, F8), 320(R2)
+	FSTPQ (F9, F11), 352(R2)
+	FSTPQ (F20, F21), 384(R2)
+	FSTPQ (F1, F0), 416(R2)
+	FSTPQ (F16, F17), 448(R2)
+	FSTPQ (F22, F23), 480(R2)
 	FLDPQ 832(R6), (F0, F1)
-	FSTPQ (F0, F1), 480(R5)
-	FSTPQ (F2, F5), 512(R5)
+	FSTPQ (F0, F1), 512(R2)
+	FSTPQ (F3, F5), 544(R2)
 	WORD $0x4ea0a880 // cmlt v0.4s, v4.4s, #0
-	WORD $0x4ea0a861 // cmlt v1.4s, v3.4s, #0
+	WORD $0x4ea0a841 // cmlt v1.4s, v2.4s, #0
 	FMOVQ 400(R0), F2
 	VAND V2.B16, V0.B16, V0.B16
 	FMOVQ 416(R0), F2
@@ -16383,9 +16390,9 @@ TEXT ·ikTwoBoneNEON(SB), NOSPLIT, $0-8
 	VORR V1.B16, V0.B16, V0.B16
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R0
-	MOVWU 56(R1), R2
+	MOVWU 48(R1), R2
 	ORR R2, R0
-	MOVW R0, 56(R1)
+	MOVW R0, 48(R1)
 	RET
 
 // func ikTwoBonePairNEON(job *byte)
@@ -16393,26 +16400,39 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
 	MOVD 24(R1), R2
-	MOVD 32(R1), R3
-	MOVD 88(R1), R4
-	MOVD 0(R1), R5
-	MOVD 64(R1), R6
-	MOVD 8(R1), R7
-	MOVD 72(R1), R8
-	MOVD 16(R1), R9
-	MOVD 80(R1), R10
-	FMOVQ 448(R5), F0
-	FMOVQ 448(R6), F1
-	FMOVQ 480(R5), F2
-	FMOVQ 480(R6), F3
-	FMOVQ 512(R5), F4
-	FMOVQ 512(R6), F5
-	FMOVQ 448(R7), F6
-	FMOVQ 448(R8), F7
-	FMOVQ 480(R7), F8
-	FMOVQ 480(R8), F9
-	FMOVQ 512(R7), F10
-	FMOVQ 512(R8), F11
+	MOVWU 0(R2), R3
+	MOVD 56(R1), R4
+	ADD R4, R3
+	MOVWU 4(R2), R4
+	MOVD 56(R1), R5
+	ADD R5, R4
+	MOVWU 8(R2), R5
+	MOVD 56(R1), R6
+	ADD R6, R5
+	MOVD 24(R1), R6
+	ADD $1024, R6
+	MOVD 16(R1), R7
+	MOVWU 0(R6), R8
+	MOVD 56(R1), R9
+	ADD R9, R8
+	MOVWU 4(R6), R9
+	MOVD 56(R1), R10
+	ADD R10, R9
+	MOVWU 8(R6), R10
+	MOVD 56(R1), R11
+	ADD R11, R10
+	FMOVQ 448(R3), F0
+	FMOVQ 448(R8), F1
+	FMOVQ 480(R3), F2
+	FMOVQ 480(R8), F3
+	FMOVQ 512(R3), F4
+	FMOVQ 512(R8), F5
+	FMOVQ 448(R4), F6
+	FMOVQ 448(R9), F7
+	FMOVQ 480(R4), F8
+	FMOVQ 480(R9), F9
+	FMOVQ 512(R4), F10
+	FMOVQ 512(R9), F11
 	WORD $0x4ea0d4cc // fsub v12.4s, v6.4s, v0.4s
 	WORD $0x4ea1d4ed // fsub v13.4s, v7.4s, v1.4s
 	WORD $0x4ea2d50e // fsub v14.4s, v8.4s, v2.4s
@@ -16436,11 +16456,11 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
 	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
 	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
-	FMOVQ 448(R9), F20
+	FMOVQ 448(R5), F20
 	FMOVQ 448(R10), F21
-	FMOVQ 480(R9), F22
+	FMOVQ 480(R5), F22
 	FMOVQ 480(R10), F23
-	FMOVQ 512(R9), F24
+	FMOVQ 512(R5), F24
 	FMOVQ 512(R10), F25
 	WORD $0x4ea6d686 // fsub v6.4s, v20.4s, v6.4s
 	WORD $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
@@ -16454,11 +16474,11 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	VFMLA V9.S4, V9.S4, V27.S4
 	VFMLA V10.S4, V10.S4, V26.S4
 	VFMLA V11.S4, V11.S4, V27.S4
-	FSTPQ (F12, F13), 704(R2)
+	FSTPQ (F12, F13), 704(R7)
 	WORD $0x6ea1fb4c // fsqrt v12.4s, v26.4s
 	WORD $0x6ea1fb6d // fsqrt v13.4s, v27.4s
 	FMOVQ 16(R0), F26
-	FSTPQ (F16, F17), 736(R2)
+	FSTPQ (F16, F17), 736(R7)
 	WORD $0x6e2cff50 // fdiv v16.4s, v26.4s, v12.4s
 	WORD $0x6e2dff51 // fdiv v17.4s, v26.4s, v13.4s
 	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
@@ -16482,7 +16502,7 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
 	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
 	FMOVQ 16(R0), F26
-	FSTPQ (F6, F7), 768(R2)
+	FSTPQ (F6, F7), 768(R7)
 	WORD $0x6e38ff46 // fdiv v6.4s, v26.4s, v24.4s
 	WORD $0x6e39ff47 // fdiv v7.4s, v26.4s, v25.4s
 	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
@@ -16491,14 +16511,14 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
 	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
 	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	FMOVQ 0(R3), F22
-	FMOVQ 0(R4), F23
-	FMOVQ 32(R3), F26
-	FMOVQ 32(R4), F27
-	FSTPQ (F16, F17), 800(R2)
-	FMOVQ 64(R3), F16
-	FMOVQ 64(R4), F17
-	FSTPQ (F6, F7), 832(R2)
+	FMOVQ 32(R2), F22
+	FMOVQ 32(R6), F23
+	FMOVQ 64(R2), F26
+	FMOVQ 64(R6), F27
+	FSTPQ (F16, F17), 800(R7)
+	FMOVQ 96(R2), F16
+	FMOVQ 96(R6), F17
+	FSTPQ (F6, F7), 832(R7)
 	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
 	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
@@ -16530,7 +16550,7 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	VBSL V12.B16, V18.B16, V26.B16
 	WORD $0x6eb3e5bb // fcmgt v27.4s, v13.4s, v19.4s
 	VBSL V13.B16, V19.B16, V27.B16
-	FSTPQ (F12, F13), 864(R2)
+	FSTPQ (F12, F13), 864(R7)
 	WORD $0x6ebae70c // fcmgt v12.4s, v24.4s, v26.4s
 	VBSL V24.B16, V26.B16, V12.B16
 	WORD $0x6ebbe72d // fcmgt v13.4s, v25.4s, v27.4s
@@ -16546,21 +16566,21 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x6eade58c // fcmgt v12.4s, v12.4s, v13.4s
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 192(R3), F13
-	FMOVQ 192(R4), F25
-	FMOVQ 224(R3), F26
-	FMOVQ 224(R4), F27
-	FSTPQ (F18, F19), 896(R2)
-	FMOVQ 256(R3), F18
-	FMOVQ 256(R4), F19
-	FSTPQ (F22, F23), 928(R2)
+	FMOVQ 224(R2), F13
+	FMOVQ 224(R6), F25
+	FMOVQ 256(R2), F26
+	FMOVQ 256(R6), F27
+	FSTPQ (F18, F19), 896(R7)
+	FMOVQ 288(R2), F18
+	FMOVQ 288(R6), F19
+	FSTPQ (F22, F23), 928(R7)
 	WORD $0x6e2dddb6 // fmul v22.4s, v13.4s, v13.4s
 	WORD $0x6e39df37 // fmul v23.4s, v25.4s, v25.4s
 	VFMLA V26.S4, V26.S4, V22.S4
 	VFMLA V27.S4, V27.S4, V23.S4
 	VFMLA V18.S4, V18.S4, V22.S4
 	VFMLA V19.S4, V19.S4, V23.S4
-	FSTPQ (F6, F7), 960(R2)
+	FSTPQ (F6, F7), 960(R7)
 	WORD $0x6ea1fac6 // fsqrt v6.4s, v22.4s
 	WORD $0x6ea1fae7 // fsqrt v7.4s, v23.4s
 	FMOVQ 464(R0), F22
@@ -16568,395 +16588,396 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x6eb6e4f6 // fcmgt v22.4s, v7.4s, v22.4s
 	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FSTPQ (F16, F17), 992(R2)
+	FSTPQ (F16, F17), 992(R7)
 	WORD $0x6e2addd0 // fmul v16.4s, v14.4s, v10.4s
 	WORD $0x6e2bddf1 // fmul v17.4s, v15.4s, v11.4s
-	ADD $1024, R2, R5
-	FSTPQ (F0, F1), 0(R5)
-	FLDPQ 736(R2), (F0, F1)
+	ADD $1024, R7, R3
+	FSTPQ (F0, F1), 0(R3)
+	FLDPQ 736(R7), (F0, F1)
 	VFMLS V8.S4, V0.S4, V16.S4
 	VFMLS V9.S4, V1.S4, V17.S4
-	FSTPQ (F2, F3), 32(R5)
-	FLDPQ 768(R2), (F2, F3)
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FSTPQ (F20, F21), 64(R5)
-	FLDPQ 704(R2), (F2, F3)
-	VFMLS V10.S4, V2.S4, V0.S4
-	VFMLS V11.S4, V3.S4, V1.S4
-	FSTPQ (F10, F11), 96(R5)
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FLDPQ 768(R2), (F10, F11)
-	VFMLS V10.S4, V14.S4, V2.S4
-	VFMLS V11.S4, V15.S4, V3.S4
-	FSTPQ (F8, F9), 128(R5)
-	FMOVQ 320(R7), F8
-	FMOVQ 320(R8), F9
-	FSTPQ (F4, F5), 160(R5)
-	FMOVQ 352(R7), F4
-	FMOVQ 352(R8), F5
-	FSTPQ (F24, F12), 192(R5)
-	FMOVQ 384(R7), F10
-	FMOVQ 384(R8), F11
-	FMOVQ 416(R7), F12
-	FMOVQ 416(R8), F20
-	FSTPQ (F14, F15), 224(R5)
-	WORD $0x6e32dc8e // fmul v14.4s, v4.4s, v18.4s
-	WORD $0x6e33dcaf // fmul v15.4s, v5.4s, v19.4s
-	VFMLS V26.S4, V10.S4, V14.S4
-	VFMLS V27.S4, V11.S4, V15.S4
-	WORD $0x6e2ddd55 // fmul v21.4s, v10.4s, v13.4s
-	WORD $0x6e39dd78 // fmul v24.4s, v11.4s, v25.4s
-	VFMLS V18.S4, V8.S4, V21.S4
-	VFMLS V19.S4, V9.S4, V24.S4
-	FSTPQ (F6, F7), 256(R5)
-	WORD $0x6e3add06 // fmul v6.4s, v8.4s, v26.4s
-	WORD $0x6e3bdd27 // fmul v7.4s, v9.4s, v27.4s
-	VFMLS V13.S4, V4.S4, V6.S4
-	VFMLS V25.S4, V5.S4, V7.S4
-	FSTPQ (F2, F3), 288(R5)
-	WORD $0x4e2ed5c2 // fadd v2.4s, v14.4s, v14.4s
-	WORD $0x4e2fd5e3 // fadd v3.4s, v15.4s, v15.4s
-	WORD $0x4e35d6ae // fadd v14.4s, v21.4s, v21.4s
-	WORD $0x4e38d70f // fadd v15.4s, v24.4s, v24.4s
-	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
-	VFMLA V2.S4, V12.S4, V13.S4
-	VFMLA V3.S4, V20.S4, V25.S4
-	VFMLA V14.S4, V12.S4, V26.S4
-	VFMLA V15.S4, V20.S4, V27.S4
-	VFMLA V6.S4, V12.S4, V18.S4
-	VFMLA V7.S4, V20.S4, V19.S4
-	WORD $0x6e26dc8c // fmul v12.4s, v4.4s, v6.4s
-	WORD $0x6e27dcb4 // fmul v20.4s, v5.4s, v7.4s
-	VFMLS V14.S4, V10.S4, V12.S4
-	VFMLS V15.S4, V11.S4, V20.S4
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	VFMLS V6.S4, V8.S4, V10.S4
-	VFMLS V7.S4, V9.S4, V11.S4
-	WORD $0x6e2edd06 // fmul v6.4s, v8.4s, v14.4s
-	WORD $0x6e2fdd27 // fmul v7.4s, v9.4s, v15.4s
-	VFMLS V2.S4, V4.S4, V6.S4
-	VFMLS V3.S4, V5.S4, V7.S4
-	WORD $0x4e2cd5a2 // fadd v2.4s, v13.4s, v12.4s
-	WORD $0x4e34d723 // fadd v3.4s, v25.4s, v20.4s
-	WORD $0x4e2ad744 // fadd v4.4s, v26.4s, v10.4s
-	WORD $0x4e2bd765 // fadd v5.4s, v27.4s, v11.4s
-	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
-	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
-	WORD $0x4ea0aae8 // cmlt v8.4s, v23.4s, #0
-	VBSL V2.B16, V16.B16, V8.B16
-	WORD $0x4ea0aac2 // cmlt v2.4s, v22.4s, #0
-	VBSL V3.B16, V17.B16, V2.B16
-	WORD $0x4ea0aae3 // cmlt v3.4s, v23.4s, #0
-	VBSL V4.B16, V0.B16, V3.B16
-	WORD $0x4ea0aac0 // cmlt v0.4s, v22.4s, #0
-	VBSL V5.B16, V1.B16, V0.B16
-	FLDPQ 288(R5), (F1, F4)
-	WORD $0x4ea0aae5 // cmlt v5.4s, v23.4s, #0
-	VBSL V6.B16, V1.B16, V5.B16
-	WORD $0x4ea0aac1 // cmlt v1.4s, v22.4s, #0
-	VBSL V7.B16, V4.B16, V1.B16
-	FLDPQ 256(R5), (F4, F6)
-	FMOVQ 16(R0), F7
-	WORD $0x4ea0aae9 // cmlt v9.4s, v23.4s, #0
-	VBSL V4.B16, V7.B16, V9.B16
-	WORD $0x4ea0aac4 // cmlt v4.4s, v22.4s, #0
-	VBSL V6.B16, V7.B16, V4.B16
-	FLDPQ 704(R2), (F6, F7)
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	FLDPQ 224(R5), (F10, F11)
-	VFMLA V10.S4, V3.S4, V6.S4
-	VFMLA V11.S4, V0.S4, V7.S4
-	FLDPQ 736(R2), (F10, F11)
-	VFMLA V10.S4, V5.S4, V6.S4
-	VFMLA V11.S4, V1.S4, V7.S4
-	FLDPQ 704(R2), (F10, F11)
-	VFMLS V10.S4, V6.S4, V8.S4
-	VFMLS V11.S4, V7.S4, V2.S4
-	FLDPQ 224(R5), (F10, F11)
-	VFMLS V10.S4, V6.S4, V3.S4
-	VFMLS V11.S4, V7.S4, V0.S4
-	FLDPQ 736(R2), (F10, F11)
-	VFMLS V10.S4, V6.S4, V5.S4
-	VFMLS V11.S4, V7.S4, V1.S4
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
-	VFMLA V3.S4, V3.S4, V6.S4
-	VFMLA V0.S4, V0.S4, V7.S4
+	FSTPQ (F2, F3), 32(R3)
+	FLDPQ 768(R7), (F2, F3)
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FSTPQ (F20, F21), 64(R3)
+	FLDPQ 704(R7), (F20, F21)
+	VFMLS V10.S4, V20.S4, V2.S4
+	VFMLS V11.S4, V21.S4, V3.S4
+	FSTPQ (F10, F11), 96(R3)
+	WORD $0x6e28de8a // fmul v10.4s, v20.4s, v8.4s
+	WORD $0x6e29deab // fmul v11.4s, v21.4s, v9.4s
+	FLDPQ 768(R7), (F28, F29)
+	VFMLS V28.S4, V14.S4, V10.S4
+	VFMLS V29.S4, V15.S4, V11.S4
+	FSTPQ (F8, F9), 128(R3)
+	FMOVQ 320(R4), F8
+	FMOVQ 320(R9), F9
+	FSTPQ (F4, F5), 160(R3)
+	FMOVQ 352(R4), F4
+	FMOVQ 352(R9), F5
+	FSTPQ (F24, F12), 192(R3)
+	FMOVQ 384(R4), F12
+	FMOVQ 384(R9), F24
+	FSTPQ (F6, F7), 224(R3)
+	FMOVQ 416(R4), F6
+	FMOVQ 416(R9), F7
+	FSTPQ (F10, F11), 256(R3)
+	WORD $0x6e32dc8a // fmul v10.4s, v4.4s, v18.4s
+	WORD $0x6e33dcab // fmul v11.4s, v5.4s, v19.4s
+	VFMLS V26.S4, V12.S4, V10.S4
+	VFMLS V27.S4, V24.S4, V11.S4
+	FSTPQ (F2, F3), 288(R3)
+	WORD $0x6e2ddd82 // fmul v2.4s, v12.4s, v13.4s
+	WORD $0x6e39df03 // fmul v3.4s, v24.4s, v25.4s
+	VFMLS V18.S4, V8.S4, V2.S4
+	VFMLS V19.S4, V9.S4, V3.S4
+	FSTPQ (F23, F22), 320(R3)
+	WORD $0x6e3add16 // fmul v22.4s, v8.4s, v26.4s
+	WORD $0x6e3bdd37 // fmul v23.4s, v9.4s, v27.4s
+	VFMLS V13.S4, V4.S4, V22.S4
+	VFMLS V25.S4, V5.S4, V23.S4
+	FSTPQ (F16, F17), 352(R3)
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
+	WORD $0x4e36d6d0 // fadd v16.4s, v22.4s, v22.4s
+	WORD $0x4e37d6f1 // fadd v17.4s, v23.4s, v23.4s
+	VFMLA V10.S4, V6.S4, V13.S4
+	VFMLA V11.S4, V7.S4, V25.S4
+	VFMLA V2.S4, V6.S4, V26.S4
+	VFMLA V3.S4, V7.S4, V27.S4
+	VFMLA V16.S4, V6.S4, V18.S4
+	VFMLA V17.S4, V7.S4, V19.S4
+	WORD $0x6e30dc86 // fmul v6.4s, v4.4s, v16.4s
+	WORD $0x6e31dca7 // fmul v7.4s, v5.4s, v17.4s
+	VFMLS V2.S4, V12.S4, V6.S4
+	VFMLS V3.S4, V24.S4, V7.S4
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2bdf16 // fmul v22.4s, v24.4s, v11.4s
+	VFMLS V16.S4, V8.S4, V12.S4
+	VFMLS V17.S4, V9.S4, V22.S4
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	VFMLS V10.S4, V4.S4, V2.S4
+	VFMLS V11.S4, V5.S4, V3.S4
+	WORD $0x4e26d5a4 // fadd v4.4s, v13.4s, v6.4s
+	WORD $0x4e27d725 // fadd v5.4s, v25.4s, v7.4s
+	WORD $0x4e2cd746 // fadd v6.4s, v26.4s, v12.4s
+	WORD $0x4e36d767 // fadd v7.4s, v27.4s, v22.4s
+	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
+	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
+	WORD $0x6e34dc88 // fmul v8.4s, v4.4s, v20.4s
+	WORD $0x6e35dca9 // fmul v9.4s, v5.4s, v21.4s
+	VFMLA V14.S4, V6.S4, V8.S4
+	VFMLA V15.S4, V7.S4, V9.S4
+	VFMLA V0.S4, V2.S4, V8.S4
+	VFMLA V1.S4, V3.S4, V9.S4
+	VFMLS V20.S4, V8.S4, V4.S4
+	VFMLS V21.S4, V9.S4, V5.S4
+	VFMLS V14.S4, V8.S4, V6.S4
+	VFMLS V15.S4, V9.S4, V7.S4
+	VFMLS V0.S4, V8.S4, V2.S4
+	VFMLS V1.S4, V9.S4, V3.S4
+	FLDPQ 320(R3), (F0, F1)
+	FLDPQ 352(R3), (F8, F9)
+	WORD $0x4ea0a80a // cmlt v10.4s, v0.4s, #0
+	VBSL V4.B16, V8.B16, V10.B16
+	WORD $0x4ea0a824 // cmlt v4.4s, v1.4s, #0
+	VBSL V5.B16, V9.B16, V4.B16
+	FLDPQ 288(R3), (F5, F8)
+	WORD $0x4ea0a809 // cmlt v9.4s, v0.4s, #0
+	VBSL V6.B16, V5.B16, V9.B16
+	WORD $0x4ea0a825 // cmlt v5.4s, v1.4s, #0
+	VBSL V7.B16, V8.B16, V5.B16
+	FLDPQ 256(R3), (F6, F7)
+	WORD $0x4ea0a808 // cmlt v8.4s, v0.4s, #0
+	VBSL V2.B16, V6.B16, V8.B16
+	WORD $0x4ea0a822 // cmlt v2.4s, v1.4s, #0
+	VBSL V3.B16, V7.B16, V2.B16
+	WORD $0x6e2add43 // fmul v3.4s, v10.4s, v10.4s
+	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
+	VFMLA V9.S4, V9.S4, V3.S4
 	VFMLA V5.S4, V5.S4, V6.S4
-	VFMLA V1.S4, V1.S4, V7.S4
+	VFMLA V8.S4, V8.S4, V3.S4
+	VFMLA V2.S4, V2.S4, V6.S4
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 16(R0), F10
-	WORD $0x6e26fd4b // fdiv v11.4s, v10.4s, v6.4s
-	WORD $0x6e27fd4a // fdiv v10.4s, v10.4s, v7.4s
-	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	FMOVQ 944(R0), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6ea9e4c6 // fcmgt v6.4s, v6.4s, v9.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FLDPQ 192(R5), (F7, F9)
-	VORR V6.B16, V7.B16, V6.B16
-	VORR V4.B16, V9.B16, V4.B16
-	FMOVQ 96(R3), F7
-	FMOVQ 96(R4), F9
-	FMOVQ 128(R3), F10
-	FMOVQ 128(R4), F11
-	FMOVQ 160(R3), F12
-	FMOVQ 160(R4), F13
-	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
-	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
-	VFMLA V10.S4, V10.S4, V14.S4
-	VFMLA V11.S4, V11.S4, V15.S4
-	VFMLA V12.S4, V12.S4, V14.S4
-	VFMLA V13.S4, V13.S4, V15.S4
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	FMOVQ 16(R0), F7
+	WORD $0x6e23fceb // fdiv v11.4s, v7.4s, v3.4s
+	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
+	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
+	WORD $0x6e24dced // fmul v13.4s, v7.4s, v4.4s
+	WORD $0x6e29dd70 // fmul v16.4s, v11.4s, v9.4s
+	WORD $0x6e25dcf1 // fmul v17.4s, v7.4s, v5.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FLDPQ 224(R3), (F18, F19)
+	FMOVQ 16(R0), F20
+	WORD $0x4ea0a800 // cmlt v0.4s, v0.4s, #0
+	VBSL V18.B16, V20.B16, V0.B16
+	WORD $0x4ea0a821 // cmlt v1.4s, v1.4s, #0
+	VBSL V19.B16, V20.B16, V1.B16
+	FMOVQ 944(R0), F18
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FLDPQ 192(R3), (F18, F19)
+	VORR V0.B16, V18.B16, V0.B16
+	VORR V1.B16, V19.B16, V1.B16
+	FMOVQ 128(R2), F18
+	FMOVQ 128(R6), F19
+	FMOVQ 160(R2), F20
+	FMOVQ 160(R6), F21
+	FMOVQ 192(R2), F22
+	FMOVQ 192(R6), F23
+	FSTPQ (F12, F13), 192(R3)
+	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
+	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
+	VFMLA V20.S4, V20.S4, V12.S4
+	VFMLA V21.S4, V21.S4, V13.S4
+	VFMLA V22.S4, V22.S4, V12.S4
+	VFMLA V23.S4, V23.S4, V13.S4
+	FSTPQ (F16, F17), 320(R3)
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
 	FMOVQ 464(R0), F16
-	WORD $0x6eb0e5d1 // fcmgt v17.4s, v14.4s, v16.4s
+	WORD $0x6eb0e591 // fcmgt v17.4s, v12.4s, v16.4s
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6eb0e5f0 // fcmgt v16.4s, v15.4s, v16.4s
+	WORD $0x6eb0e5b0 // fcmgt v16.4s, v13.4s, v16.4s
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	FLDPQ 64(R5), (F18, F19)
-	FLDPQ 160(R5), (F20, F21)
-	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
-	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
-	FLDPQ 832(R2), (F22, F23)
-	FLDPQ 32(R5), (F24, F25)
-	VFMLS V24.S4, V22.S4, V20.S4
-	VFMLS V25.S4, V23.S4, V21.S4
-	FLDPQ 0(R5), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
-	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
-	FLDPQ 800(R2), (F26, F27)
-	FLDPQ 160(R5), (F28, F29)
+	FSTPQ (F11, F7), 224(R3)
+	FLDPQ 64(R3), (F7, F11)
+	FLDPQ 160(R3), (F24, F25)
+	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	FLDPQ 832(R7), (F26, F27)
+	FLDPQ 32(R3), (F28, F29)
 	VFMLS V28.S4, V26.S4, V24.S4
 	VFMLS V29.S4, V27.S4, V25.S4
-	FSTPQ (F14, F15), 192(R5)
-	FLDPQ 32(R5), (F14, F15)
+	FSTPQ (F14, F15), 256(R3)
+	FLDPQ 0(R3), (F14, F15)
 	WORD $0x6e2edf4e // fmul v14.4s, v26.4s, v14.4s
 	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
-	FLDPQ 0(R5), (F28, F29)
-	VFMLS V28.S4, V18.S4, V14.S4
-	VFMLS V29.S4, V19.S4, V15.S4
-	FSTPQ (F12, F13), 256(R5)
-	FLDPQ 0(R5), (F12, F13)
-	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
-	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
-	FLDPQ 32(R5), (F28, F29)
-	VFMLA V28.S4, V18.S4, V12.S4
-	VFMLA V29.S4, V19.S4, V13.S4
-	FLDPQ 160(R5), (F28, F29)
-	VFMLA V28.S4, V22.S4, V12.S4
-	VFMLA V29.S4, V23.S4, V13.S4
-	FSTPQ (F10, F11), 288(R5)
-	FMOVQ 16(R0), F10
-	WORD $0x4e2ad58b // fadd v11.4s, v12.4s, v10.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	FMOVQ 960(R0), F12
-	WORD $0x6eace56d // fcmgt v13.4s, v11.4s, v12.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6eace54c // fcmgt v12.4s, v10.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FSTPQ (F7, F9), 320(R5)
-	VORR V13.B16, V6.B16, V6.B16
-	VORR V12.B16, V4.B16, V4.B16
-	WORD $0x6e25de47 // fmul v7.4s, v18.4s, v5.4s
-	WORD $0x6e21de69 // fmul v9.4s, v19.4s, v1.4s
-	VFMLS V3.S4, V22.S4, V7.S4
-	VFMLS V0.S4, V23.S4, V9.S4
-	WORD $0x6e28decc // fmul v12.4s, v22.4s, v8.4s
-	WORD $0x6e22deed // fmul v13.4s, v23.4s, v2.4s
-	VFMLS V5.S4, V26.S4, V12.S4
-	VFMLS V1.S4, V27.S4, V13.S4
-	WORD $0x6e23df56 // fmul v22.4s, v26.4s, v3.4s
-	WORD $0x6e20df77 // fmul v23.4s, v27.4s, v0.4s
-	VFMLS V8.S4, V18.S4, V22.S4
-	VFMLS V2.S4, V19.S4, V23.S4
-	WORD $0x6e36df12 // fmul v18.4s, v24.4s, v22.4s
-	WORD $0x6e37df33 // fmul v19.4s, v25.4s, v23.4s
-	VFMLS V12.S4, V14.S4, V18.S4
-	VFMLS V13.S4, V15.S4, V19.S4
-	WORD $0x6e27ddda // fmul v26.4s, v14.4s, v7.4s
-	WORD $0x6e29ddfb // fmul v27.4s, v15.4s, v9.4s
-	VFMLS V22.S4, V20.S4, V26.S4
-	VFMLS V23.S4, V21.S4, V27.S4
-	FSTPQ (F8, F2), 64(R5)
-	WORD $0x6e2cde82 // fmul v2.4s, v20.4s, v12.4s
-	WORD $0x6e2ddea8 // fmul v8.4s, v21.4s, v13.4s
-	VFMLS V7.S4, V24.S4, V2.S4
-	VFMLS V9.S4, V25.S4, V8.S4
-	FSTPQ (F3, F0), 800(R2)
-	WORD $0x4e32d4e0 // fadd v0.4s, v7.4s, v18.4s
-	WORD $0x4e33d523 // fadd v3.4s, v9.4s, v19.4s
-	WORD $0x4e3ad587 // fadd v7.4s, v12.4s, v26.4s
-	WORD $0x4e3bd5a9 // fadd v9.4s, v13.4s, v27.4s
-	WORD $0x4e22d6cc // fadd v12.4s, v22.4s, v2.4s
-	WORD $0x4e28d6ed // fadd v13.4s, v23.4s, v8.4s
-	WORD $0x6e22df16 // fmul v22.4s, v24.4s, v2.4s
-	WORD $0x6e28df37 // fmul v23.4s, v25.4s, v8.4s
-	VFMLS V26.S4, V14.S4, V22.S4
-	VFMLS V27.S4, V15.S4, V23.S4
-	FSTPQ (F5, F1), 832(R2)
-	WORD $0x6e32ddc1 // fmul v1.4s, v14.4s, v18.4s
-	WORD $0x6e33dde5 // fmul v5.4s, v15.4s, v19.4s
-	VFMLS V2.S4, V20.S4, V1.S4
-	VFMLS V8.S4, V21.S4, V5.S4
-	WORD $0x6e3ade82 // fmul v2.4s, v20.4s, v26.4s
-	WORD $0x6e3bdea8 // fmul v8.4s, v21.4s, v27.4s
-	VFMLS V18.S4, V24.S4, V2.S4
-	VFMLS V19.S4, V25.S4, V8.S4
-	FMOVQ 16(R0), F14
-	WORD $0x6e2bfdcb // fdiv v11.4s, v14.4s, v11.4s
-	WORD $0x6e2afdca // fdiv v10.4s, v14.4s, v10.4s
-	VFMLA V22.S4, V11.S4, V0.S4
-	VFMLA V23.S4, V10.S4, V3.S4
-	VFMLA V1.S4, V11.S4, V7.S4
-	VFMLA V5.S4, V10.S4, V9.S4
-	VFMLA V2.S4, V11.S4, V12.S4
-	VFMLA V8.S4, V10.S4, V13.S4
-	FLDPQ 320(R5), (F1, F2)
-	WORD $0x4ea0aa25 // cmlt v5.4s, v17.4s, #0
-	VBSL V1.B16, V0.B16, V5.B16
-	WORD $0x4ea0aa00 // cmlt v0.4s, v16.4s, #0
-	VBSL V2.B16, V3.B16, V0.B16
-	FLDPQ 288(R5), (F1, F2)
-	WORD $0x4ea0aa23 // cmlt v3.4s, v17.4s, #0
-	VBSL V1.B16, V7.B16, V3.B16
-	WORD $0x4ea0aa01 // cmlt v1.4s, v16.4s, #0
-	VBSL V2.B16, V9.B16, V1.B16
-	FLDPQ 256(R5), (F2, F7)
+	FSTPQ (F3, F6), 288(R3)
+	FLDPQ 800(R7), (F3, F6)
+	FLDPQ 160(R3), (F28, F29)
+	VFMLS V28.S4, V3.S4, V14.S4
+	VFMLS V29.S4, V6.S4, V15.S4
+	FSTPQ (F12, F13), 352(R3)
+	FLDPQ 32(R3), (F12, F13)
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
+	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
+	FLDPQ 0(R3), (F28, F29)
+	VFMLS V28.S4, V7.S4, V12.S4
+	VFMLS V29.S4, V11.S4, V13.S4
+	FSTPQ (F22, F23), 384(R3)
+	FLDPQ 0(R3), (F22, F23)
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	FLDPQ 32(R3), (F28, F29)
+	VFMLA V28.S4, V7.S4, V22.S4
+	VFMLA V29.S4, V11.S4, V23.S4
+	FLDPQ 160(R3), (F28, F29)
+	VFMLA V28.S4, V26.S4, V22.S4
+	VFMLA V29.S4, V27.S4, V23.S4
+	FSTPQ (F20, F21), 416(R3)
+	FMOVQ 16(R0), F20
+	WORD $0x4e34d6d5 // fadd v21.4s, v22.4s, v20.4s
+	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
+	FMOVQ 960(R0), F22
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6eb6e696 // fcmgt v22.4s, v20.4s, v22.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	FSTPQ (F18, F19), 448(R3)
+	VORR V23.B16, V0.B16, V0.B16
+	VORR V22.B16, V1.B16, V1.B16
+	WORD $0x6e28dcf2 // fmul v18.4s, v7.4s, v8.4s
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	VFMLS V9.S4, V26.S4, V18.S4
+	VFMLS V5.S4, V27.S4, V19.S4
+	WORD $0x6e2adf56 // fmul v22.4s, v26.4s, v10.4s
+	WORD $0x6e24df77 // fmul v23.4s, v27.4s, v4.4s
+	VFMLS V8.S4, V3.S4, V22.S4
+	VFMLS V2.S4, V6.S4, V23.S4
+	WORD $0x6e29dc62 // fmul v2.4s, v3.4s, v9.4s
+	WORD $0x6e25dcc3 // fmul v3.4s, v6.4s, v5.4s
+	VFMLS V10.S4, V7.S4, V2.S4
+	VFMLS V4.S4, V11.S4, V3.S4
+	WORD $0x6e22ddc4 // fmul v4.4s, v14.4s, v2.4s
+	WORD $0x6e23dde5 // fmul v5.4s, v15.4s, v3.4s
+	VFMLS V22.S4, V12.S4, V4.S4
+	VFMLS V23.S4, V13.S4, V5.S4
+	WORD $0x6e32dd86 // fmul v6.4s, v12.4s, v18.4s
+	WORD $0x6e33dda7 // fmul v7.4s, v13.4s, v19.4s
+	VFMLS V2.S4, V24.S4, V6.S4
+	VFMLS V3.S4, V25.S4, V7.S4
+	WORD $0x6e36df08 // fmul v8.4s, v24.4s, v22.4s
+	WORD $0x6e37df29 // fmul v9.4s, v25.4s, v23.4s
+	VFMLS V18.S4, V14.S4, V8.S4
+	VFMLS V19.S4, V15.S4, V9.S4
+	WORD $0x4e24d64a // fadd v10.4s, v18.4s, v4.4s
+	WORD $0x4e25d66b // fadd v11.4s, v19.4s, v5.4s
+	WORD $0x4e26d6d2 // fadd v18.4s, v22.4s, v6.4s
+	WORD $0x4e27d6f3 // fadd v19.4s, v23.4s, v7.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6e28ddd6 // fmul v22.4s, v14.4s, v8.4s
+	WORD $0x6e29ddf7 // fmul v23.4s, v15.4s, v9.4s
+	VFMLS V6.S4, V12.S4, V22.S4
+	VFMLS V7.S4, V13.S4, V23.S4
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	VFMLS V8.S4, V24.S4, V12.S4
+	VFMLS V9.S4, V25.S4, V13.S4
+	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
+	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
+	VFMLS V4.S4, V14.S4, V6.S4
+	VFMLS V5.S4, V15.S4, V7.S4
+	FMOVQ 16(R0), F4
+	WORD $0x6e35fc85 // fdiv v5.4s, v4.4s, v21.4s
+	WORD $0x6e34fc84 // fdiv v4.4s, v4.4s, v20.4s
+	VFMLA V22.S4, V5.S4, V10.S4
+	VFMLA V23.S4, V4.S4, V11.S4
+	VFMLA V12.S4, V5.S4, V18.S4
+	VFMLA V13.S4, V4.S4, V19.S4
+	VFMLA V6.S4, V5.S4, V2.S4
+	VFMLA V7.S4, V4.S4, V3.S4
+	FLDPQ 448(R3), (F4, F5)
+	WORD $0x4ea0aa26 // cmlt v6.4s, v17.4s, #0
+	VBSL V4.B16, V10.B16, V6.B16
+	WORD $0x4ea0aa04 // cmlt v4.4s, v16.4s, #0
+	VBSL V5.B16, V11.B16, V4.B16
+	FLDPQ 416(R3), (F5, F7)
 	WORD $0x4ea0aa28 // cmlt v8.4s, v17.4s, #0
-	VBSL V2.B16, V12.B16, V8.B16
+	VBSL V5.B16, V18.B16, V8.B16
+	WORD $0x4ea0aa05 // cmlt v5.4s, v16.4s, #0
+	VBSL V7.B16, V19.B16, V5.B16
+	FLDPQ 384(R3), (F7, F9)
+	WORD $0x4ea0aa2a // cmlt v10.4s, v17.4s, #0
+	VBSL V7.B16, V2.B16, V10.B16
 	WORD $0x4ea0aa02 // cmlt v2.4s, v16.4s, #0
-	VBSL V7.B16, V13.B16, V2.B16
-	FLDPQ 192(R5), (F7, F9)
-	FMOVQ 16(R0), F10
-	WORD $0x4ea0aa2b // cmlt v11.4s, v17.4s, #0
-	VBSL V7.B16, V10.B16, V11.B16
-	WORD $0x4ea0aa07 // cmlt v7.4s, v16.4s, #0
-	VBSL V9.B16, V10.B16, V7.B16
-	FLDPQ 0(R5), (F9, F10)
-	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	FLDPQ 32(R5), (F12, F13)
-	VFMLA V12.S4, V3.S4, V9.S4
-	VFMLA V13.S4, V1.S4, V10.S4
-	FLDPQ 160(R5), (F12, F13)
-	VFMLA V12.S4, V8.S4, V9.S4
-	VFMLA V13.S4, V2.S4, V10.S4
-	FLDPQ 0(R5), (F12, F13)
-	VFMLS V12.S4, V9.S4, V5.S4
-	VFMLS V13.S4, V10.S4, V0.S4
-	FLDPQ 32(R5), (F12, F13)
-	VFMLS V12.S4, V9.S4, V3.S4
-	VFMLS V13.S4, V10.S4, V1.S4
-	FLDPQ 160(R5), (F12, F13)
-	VFMLS V12.S4, V9.S4, V8.S4
-	VFMLS V13.S4, V10.S4, V2.S4
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x6e20dc0a // fmul v10.4s, v0.4s, v0.4s
-	VFMLA V3.S4, V3.S4, V9.S4
-	VFMLA V1.S4, V1.S4, V10.S4
-	VFMLA V8.S4, V8.S4, V9.S4
-	VFMLA V2.S4, V2.S4, V10.S4
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	FMOVQ 16(R0), F12
-	WORD $0x6e29fd8d // fdiv v13.4s, v12.4s, v9.4s
-	WORD $0x6e2afd8c // fdiv v12.4s, v12.4s, v10.4s
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 912(R0), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6eabe529 // fcmgt v9.4s, v9.4s, v11.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea7e547 // fcmgt v7.4s, v10.4s, v7.4s
+	VBSL V9.B16, V3.B16, V2.B16
+	FLDPQ 0(R3), (F3, F7)
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	FLDPQ 32(R3), (F9, F11)
+	VFMLA V9.S4, V8.S4, V3.S4
+	VFMLA V11.S4, V5.S4, V7.S4
+	FLDPQ 160(R3), (F9, F11)
+	VFMLA V9.S4, V10.S4, V3.S4
+	VFMLA V11.S4, V2.S4, V7.S4
+	FLDPQ 0(R3), (F9, F11)
+	VFMLS V9.S4, V3.S4, V6.S4
+	VFMLS V11.S4, V7.S4, V4.S4
+	FLDPQ 32(R3), (F9, F11)
+	VFMLS V9.S4, V3.S4, V8.S4
+	VFMLS V11.S4, V7.S4, V5.S4
+	FLDPQ 160(R3), (F9, F11)
+	VFMLS V9.S4, V3.S4, V10.S4
+	VFMLS V11.S4, V7.S4, V2.S4
+	WORD $0x6e26dcc3 // fmul v3.4s, v6.4s, v6.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	VFMLA V8.S4, V8.S4, V3.S4
+	VFMLA V5.S4, V5.S4, V7.S4
+	VFMLA V10.S4, V10.S4, V3.S4
+	VFMLA V2.S4, V2.S4, V7.S4
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	FMOVQ 16(R0), F9
+	WORD $0x6e23fd2b // fdiv v11.4s, v9.4s, v3.4s
+	WORD $0x6e27fd29 // fdiv v9.4s, v9.4s, v7.4s
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	FLDPQ 352(R3), (F9, F11)
+	FLDPQ 288(R3), (F12, F13)
+	WORD $0x4ea0aa2e // cmlt v14.4s, v17.4s, #0
+	VBSL V9.B16, V12.B16, V14.B16
+	WORD $0x4ea0aa09 // cmlt v9.4s, v16.4s, #0
+	VBSL V11.B16, V13.B16, V9.B16
+	FMOVQ 912(R0), F11
+	WORD $0x6e2bddcc // fmul v12.4s, v14.4s, v11.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	VORR V9.B16, V6.B16, V6.B16
-	VORR V7.B16, V4.B16, V4.B16
-	FLDPQ 960(R2), (F7, F9)
-	FLDPQ 992(R2), (F10, F11)
-	WORD $0x6ea7e54c // fcmgt v12.4s, v10.4s, v7.4s
-	VBSL V10.B16, V7.B16, V12.B16
-	WORD $0x6ea9e567 // fcmgt v7.4s, v11.4s, v9.4s
-	VBSL V11.B16, V9.B16, V7.B16
-	FLDPQ 928(R2), (F9, F10)
+	VORR V3.B16, V0.B16, V0.B16
+	VORR V7.B16, V1.B16, V1.B16
+	FLDPQ 960(R7), (F3, F7)
+	FLDPQ 992(R7), (F9, F11)
+	WORD $0x6ea3e52c // fcmgt v12.4s, v9.4s, v3.4s
+	VBSL V9.B16, V3.B16, V12.B16
+	WORD $0x6ea7e563 // fcmgt v3.4s, v11.4s, v7.4s
+	VBSL V11.B16, V7.B16, V3.B16
+	FLDPQ 928(R7), (F7, F9)
 	FMOVQ 512(R0), F11
-	VAND V11.B16, V9.B16, V13.B16
-	VAND V11.B16, V10.B16, V11.B16
+	VAND V11.B16, V7.B16, V13.B16
+	VAND V11.B16, V9.B16, V11.B16
 	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
 	VBSL V13.B16, V12.B16, V14.B16
-	WORD $0x6eabe4ec // fcmgt v12.4s, v7.4s, v11.4s
-	VBSL V11.B16, V7.B16, V12.B16
-	FMOVQ 160(R0), F7
-	WORD $0x6e2efceb // fdiv v11.4s, v7.4s, v14.4s
-	WORD $0x6e2cfce7 // fdiv v7.4s, v7.4s, v12.4s
+	WORD $0x6eabe46c // fcmgt v12.4s, v3.4s, v11.4s
+	VBSL V11.B16, V3.B16, V12.B16
+	FMOVQ 160(R0), F3
+	WORD $0x6e2efc6b // fdiv v11.4s, v3.4s, v14.4s
+	WORD $0x6e2cfc63 // fdiv v3.4s, v3.4s, v12.4s
 	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
 	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
-	FLDPQ 992(R2), (F16, F17)
-	VFMLA V9.S4, V16.S4, V13.S4
-	VFMLA V10.S4, V17.S4, V15.S4
+	FLDPQ 992(R7), (F16, F17)
+	VFMLA V7.S4, V16.S4, V13.S4
+	VFMLA V9.S4, V17.S4, V15.S4
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
 	WORD $0x4eaed612 // fsub v18.4s, v16.4s, v14.4s
 	WORD $0x4eacd633 // fsub v19.4s, v17.4s, v12.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
 	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x4ea9d5d2 // fsub v18.4s, v14.4s, v9.4s
-	WORD $0x4eaad593 // fsub v19.4s, v12.4s, v10.4s
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
-	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x4ea7d5d2 // fsub v18.4s, v14.4s, v7.4s
+	WORD $0x4ea9d593 // fsub v19.4s, v12.4s, v9.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x6e25dd2a // fmul v10.4s, v9.4s, v5.4s
-	WORD $0x6e20dceb // fmul v11.4s, v7.4s, v0.4s
-	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
-	WORD $0x6e21dcf1 // fmul v17.4s, v7.4s, v1.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	VMOV V10.B16, V18.B16
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e26dce9 // fmul v9.4s, v7.4s, v6.4s
+	WORD $0x6e24dc6b // fmul v11.4s, v3.4s, v4.4s
+	WORD $0x6e28dcf0 // fmul v16.4s, v7.4s, v8.4s
+	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	VMOV V9.B16, V18.B16
 	VMOV V11.B16, V19.B16
-	FLDPQ 0(R5), (F20, F21)
+	FLDPQ 0(R3), (F20, F21)
 	VFMLA V20.S4, V13.S4, V18.S4
 	VFMLA V21.S4, V15.S4, V19.S4
 	VMOV V16.B16, V20.B16
 	VMOV V17.B16, V21.B16
-	FLDPQ 32(R5), (F22, F23)
+	FLDPQ 32(R3), (F22, F23)
 	VFMLA V22.S4, V13.S4, V20.S4
 	VFMLA V23.S4, V15.S4, V21.S4
-	VMOV V9.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	FLDPQ 160(R5), (F24, F25)
+	VMOV V7.B16, V22.B16
+	VMOV V3.B16, V23.B16
+	FLDPQ 160(R3), (F24, F25)
 	VFMLA V24.S4, V13.S4, V22.S4
 	VFMLA V25.S4, V15.S4, V23.S4
 	FMOVQ 16(R0), F24
-	FLDPQ 896(R2), (F25, F26)
+	FLDPQ 896(R7), (F25, F26)
 	WORD $0x6e39ff19 // fdiv v25.4s, v24.4s, v25.4s
 	WORD $0x6e3aff18 // fdiv v24.4s, v24.4s, v26.4s
 	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
@@ -16967,323 +16988,307 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
 	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FLDPQ 0(R5), (F14, F15)
+	FLDPQ 0(R3), (F14, F15)
 	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
 	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FLDPQ 32(R5), (F24, F25)
+	FLDPQ 32(R3), (F24, F25)
 	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
 	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	FLDPQ 160(R5), (F26, F27)
+	FLDPQ 160(R3), (F26, F27)
 	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
 	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
+	WORD $0x4ea9d5c9 // fsub v9.4s, v14.4s, v9.4s
 	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
 	WORD $0x4eb0d70e // fsub v14.4s, v24.4s, v16.4s
 	WORD $0x4eb1d72f // fsub v15.4s, v25.4s, v17.4s
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD $0x4ea3d583 // fsub v3.4s, v12.4s, v3.4s
 	FMOVQ 16(R0), F12
-	FLDPQ 864(R2), (F13, F16)
+	FLDPQ 864(R7), (F13, F16)
 	WORD $0x6e2dfd8d // fdiv v13.4s, v12.4s, v13.4s
 	WORD $0x6e30fd8c // fdiv v12.4s, v12.4s, v16.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
 	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FLDPQ 224(R5), (F12, F13)
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FLDPQ 256(R3), (F12, F13)
 	WORD $0x6e36dd90 // fmul v16.4s, v12.4s, v22.4s
 	WORD $0x6e37ddb1 // fmul v17.4s, v13.4s, v23.4s
-	FLDPQ 736(R2), (F24, F25)
+	FLDPQ 736(R7), (F24, F25)
 	VFMLS V20.S4, V24.S4, V16.S4
 	VFMLS V21.S4, V25.S4, V17.S4
 	WORD $0x6e32df1a // fmul v26.4s, v24.4s, v18.4s
 	WORD $0x6e33df3b // fmul v27.4s, v25.4s, v19.4s
-	FSTPQ (F10, F11), 864(R2)
-	FLDPQ 704(R2), (F10, F11)
-	VFMLS V22.S4, V10.S4, V26.S4
+	FSTPQ (F9, F11), 864(R7)
+	FLDPQ 704(R7), (F9, F11)
+	VFMLS V22.S4, V9.S4, V26.S4
 	VFMLS V23.S4, V11.S4, V27.S4
-	FSTPQ (F14, F15), 896(R2)
-	WORD $0x6e34dd4e // fmul v14.4s, v10.4s, v20.4s
+	FSTPQ (F14, F15), 896(R7)
+	WORD $0x6e34dd2e // fmul v14.4s, v9.4s, v20.4s
 	WORD $0x6e35dd6f // fmul v15.4s, v11.4s, v21.4s
 	VFMLS V18.S4, V12.S4, V14.S4
 	VFMLS V19.S4, V13.S4, V15.S4
-	FSTPQ (F9, F7), 928(R2)
-	WORD $0x6e32dd47 // fmul v7.4s, v10.4s, v18.4s
-	WORD $0x6e33dd69 // fmul v9.4s, v11.4s, v19.4s
-	VFMLA V20.S4, V12.S4, V7.S4
-	VFMLA V21.S4, V13.S4, V9.S4
-	VFMLA V22.S4, V24.S4, V7.S4
-	VFMLA V23.S4, V25.S4, V9.S4
-	FMOVQ 16(R0), F10
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 960(R0), F10
-	WORD $0x6eaae4eb // fcmgt v11.4s, v7.4s, v10.4s
+	FSTPQ (F7, F3), 928(R7)
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x6e33dd67 // fmul v7.4s, v11.4s, v19.4s
+	VFMLA V20.S4, V12.S4, V3.S4
+	VFMLA V21.S4, V13.S4, V7.S4
+	VFMLA V22.S4, V24.S4, V3.S4
+	VFMLA V23.S4, V25.S4, V7.S4
+	FMOVQ 16(R0), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 960(R0), F9
+	WORD $0x6ea9e46b // fcmgt v11.4s, v3.4s, v9.4s
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V11.B16, V6.B16, V6.B16
-	VORR V10.B16, V4.B16, V4.B16
-	FLDPQ 832(R2), (F10, F11)
-	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
+	WORD $0x6ea9e4e9 // fcmgt v9.4s, v7.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V11.B16, V0.B16, V0.B16
+	VORR V9.B16, V1.B16, V1.B16
+	FLDPQ 224(R3), (F9, F11)
+	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
 	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
-	FLDPQ 800(R2), (F12, F13)
-	VFMLS V12.S4, V14.S4, V10.S4
+	FLDPQ 320(R3), (F12, F13)
+	VFMLS V12.S4, V14.S4, V9.S4
 	VFMLS V13.S4, V15.S4, V11.S4
-	FLDPQ 64(R5), (F12, F13)
+	FLDPQ 192(R3), (F12, F13)
 	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	FLDPQ 832(R2), (F18, F19)
+	FLDPQ 224(R3), (F18, F19)
 	VFMLS V18.S4, V16.S4, V12.S4
 	VFMLS V19.S4, V17.S4, V13.S4
-	FLDPQ 800(R2), (F18, F19)
+	FLDPQ 320(R3), (F18, F19)
 	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
 	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	FLDPQ 64(R5), (F20, F21)
+	FLDPQ 192(R3), (F20, F21)
 	VFMLS V20.S4, V26.S4, V18.S4
 	VFMLS V21.S4, V27.S4, V19.S4
-	FLDPQ 64(R5), (F20, F21)
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	FLDPQ 192(R3), (F20, F21)
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
 	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	FLDPQ 800(R2), (F22, F23)
+	FLDPQ 320(R3), (F22, F23)
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
 	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
-	FLDPQ 832(R2), (F24, F25)
-	FSTPQ (F6, F4), 800(R2)
-	WORD $0x4e32d704 // fadd v4.4s, v24.4s, v18.4s
-	WORD $0x4e33d726 // fadd v6.4s, v25.4s, v19.4s
+	FLDPQ 224(R3), (F24, F25)
+	FSTPQ (F0, F1), 320(R3)
+	WORD $0x4e32d700 // fadd v0.4s, v24.4s, v18.4s
+	WORD $0x4e33d721 // fadd v1.4s, v25.4s, v19.4s
 	WORD $0x6e32df58 // fmul v24.4s, v26.4s, v18.4s
 	WORD $0x6e33df79 // fmul v25.4s, v27.4s, v19.4s
 	VFMLS V12.S4, V14.S4, V24.S4
 	VFMLS V13.S4, V15.S4, V25.S4
-	FSTPQ (F5, F0), 832(R2)
-	WORD $0x6e2addc0 // fmul v0.4s, v14.4s, v10.4s
-	WORD $0x6e2bdde5 // fmul v5.4s, v15.4s, v11.4s
-	VFMLS V18.S4, V16.S4, V0.S4
-	VFMLS V19.S4, V17.S4, V5.S4
+	FSTPQ (F6, F4), 224(R3)
+	WORD $0x6e29ddc4 // fmul v4.4s, v14.4s, v9.4s
+	WORD $0x6e2bdde6 // fmul v6.4s, v15.4s, v11.4s
+	VFMLS V18.S4, V16.S4, V4.S4
+	VFMLS V19.S4, V17.S4, V6.S4
 	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
 	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	VFMLS V10.S4, V26.S4, V12.S4
+	VFMLS V9.S4, V26.S4, V12.S4
 	VFMLS V11.S4, V27.S4, V13.S4
-	FMOVQ 16(R0), F10
-	WORD $0x6e27fd4b // fdiv v11.4s, v10.4s, v7.4s
-	WORD $0x6e29fd4a // fdiv v10.4s, v10.4s, v9.4s
+	FMOVQ 16(R0), F9
+	WORD $0x6e23fd2b // fdiv v11.4s, v9.4s, v3.4s
+	WORD $0x6e27fd29 // fdiv v9.4s, v9.4s, v7.4s
 	VFMLA V24.S4, V11.S4, V20.S4
-	VFMLA V25.S4, V10.S4, V21.S4
-	VFMLA V0.S4, V11.S4, V22.S4
-	VFMLA V5.S4, V10.S4, V23.S4
-	VFMLA V12.S4, V11.S4, V4.S4
-	VFMLA V13.S4, V10.S4, V6.S4
-	FLDPQ 160(R5), (F0, F5)
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FLDPQ 32(R5), (F10, F11)
-	VFMLS V10.S4, V8.S4, V0.S4
-	VFMLS V11.S4, V2.S4, V5.S4
-	FLDPQ 0(R5), (F10, F11)
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	VFMLA V25.S4, V9.S4, V21.S4
+	VFMLA V4.S4, V11.S4, V22.S4
+	VFMLA V6.S4, V9.S4, V23.S4
+	VFMLA V12.S4, V11.S4, V0.S4
+	VFMLA V13.S4, V9.S4, V1.S4
+	FLDPQ 160(R3), (F4, F6)
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	FLDPQ 32(R3), (F9, F11)
+	VFMLS V9.S4, V10.S4, V4.S4
+	VFMLS V11.S4, V2.S4, V6.S4
+	FLDPQ 0(R3), (F9, F11)
+	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FLDPQ 832(R2), (F10, F11)
-	FLDPQ 160(R5), (F12, F13)
-	VFMLS V12.S4, V10.S4, V8.S4
+	FLDPQ 224(R3), (F10, F11)
+	FLDPQ 160(R3), (F12, F13)
+	VFMLS V12.S4, V10.S4, V9.S4
 	VFMLS V13.S4, V11.S4, V2.S4
-	FLDPQ 32(R5), (F12, F13)
+	FLDPQ 32(R3), (F12, F13)
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FLDPQ 0(R5), (F12, F13)
-	VFMLS V12.S4, V3.S4, V10.S4
-	VFMLS V13.S4, V1.S4, V11.S4
-	WORD $0x6e2adec1 // fmul v1.4s, v22.4s, v10.4s
-	WORD $0x6e2bdee3 // fmul v3.4s, v23.4s, v11.4s
-	VFMLS V8.S4, V4.S4, V1.S4
-	VFMLS V2.S4, V6.S4, V3.S4
-	WORD $0x6e20dc8c // fmul v12.4s, v4.4s, v0.4s
-	WORD $0x6e25dccd // fmul v13.4s, v6.4s, v5.4s
+	FLDPQ 0(R3), (F12, F13)
+	VFMLS V12.S4, V8.S4, V10.S4
+	VFMLS V13.S4, V5.S4, V11.S4
+	WORD $0x6e2adec5 // fmul v5.4s, v22.4s, v10.4s
+	WORD $0x6e2bdee8 // fmul v8.4s, v23.4s, v11.4s
+	VFMLS V9.S4, V0.S4, V5.S4
+	VFMLS V2.S4, V1.S4, V8.S4
+	WORD $0x6e24dc0c // fmul v12.4s, v0.4s, v4.4s
+	WORD $0x6e26dc2d // fmul v13.4s, v1.4s, v6.4s
 	VFMLS V10.S4, V20.S4, V12.S4
 	VFMLS V11.S4, V21.S4, V13.S4
-	WORD $0x6e28de92 // fmul v18.4s, v20.4s, v8.4s
+	WORD $0x6e29de92 // fmul v18.4s, v20.4s, v9.4s
 	WORD $0x6e22deb3 // fmul v19.4s, v21.4s, v2.4s
-	VFMLS V0.S4, V22.S4, V18.S4
-	VFMLS V5.S4, V23.S4, V19.S4
-	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
-	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
-	VFMLA V8.S4, V22.S4, V0.S4
-	VFMLA V2.S4, V23.S4, V5.S4
-	VFMLA V10.S4, V4.S4, V0.S4
-	VFMLA V11.S4, V6.S4, V5.S4
-	FMOVQ 16(R0), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 960(R0), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6ea4e444 // fcmgt v4.4s, v2.4s, v4.4s
+	VFMLS V4.S4, V22.S4, V18.S4
+	VFMLS V6.S4, V23.S4, V19.S4
+	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	VFMLA V9.S4, V22.S4, V4.S4
+	VFMLA V2.S4, V23.S4, V6.S4
+	VFMLA V10.S4, V0.S4, V4.S4
+	VFMLA V11.S4, V1.S4, V6.S4
+	FMOVQ 16(R0), F0
+	WORD $0x4e20d481 // fadd v1.4s, v4.4s, v0.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	FMOVQ 960(R0), F2
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FLDPQ 800(R2), (F6, F8)
-	VORR V5.B16, V6.B16, V5.B16
-	VORR V4.B16, V8.B16, V4.B16
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FLDPQ 320(R3), (F6, F9)
+	VORR V4.B16, V6.B16, V4.B16
+	VORR V2.B16, V9.B16, V2.B16
 	WORD $0x6e2edd86 // fmul v6.4s, v12.4s, v14.4s
-	WORD $0x6e2fdda8 // fmul v8.4s, v13.4s, v15.4s
+	WORD $0x6e2fdda9 // fmul v9.4s, v13.4s, v15.4s
 	VFMLS V26.S4, V18.S4, V6.S4
-	VFMLS V27.S4, V19.S4, V8.S4
+	VFMLS V27.S4, V19.S4, V9.S4
 	WORD $0x6e30de4a // fmul v10.4s, v18.4s, v16.4s
 	WORD $0x6e31de6b // fmul v11.4s, v19.4s, v17.4s
-	VFMLS V14.S4, V1.S4, V10.S4
-	VFMLS V15.S4, V3.S4, V11.S4
-	WORD $0x6e3adc34 // fmul v20.4s, v1.4s, v26.4s
-	WORD $0x6e3bdc75 // fmul v21.4s, v3.4s, v27.4s
+	VFMLS V14.S4, V5.S4, V10.S4
+	VFMLS V15.S4, V8.S4, V11.S4
+	WORD $0x6e3adcb4 // fmul v20.4s, v5.4s, v26.4s
+	WORD $0x6e3bdd15 // fmul v21.4s, v8.4s, v27.4s
 	VFMLS V16.S4, V12.S4, V20.S4
 	VFMLS V17.S4, V13.S4, V21.S4
-	VFMLA V1.S4, V7.S4, V6.S4
-	VFMLA V3.S4, V9.S4, V8.S4
-	VFMLA V12.S4, V7.S4, V10.S4
-	VFMLA V13.S4, V9.S4, V11.S4
-	VFMLA V18.S4, V7.S4, V20.S4
-	VFMLA V19.S4, V9.S4, V21.S4
-	VFMLA V16.S4, V0.S4, V6.S4
-	VFMLA V17.S4, V2.S4, V8.S4
-	VFMLA V26.S4, V0.S4, V10.S4
-	VFMLA V27.S4, V2.S4, V11.S4
-	VFMLA V14.S4, V0.S4, V20.S4
-	VFMLA V15.S4, V2.S4, V21.S4
+	VFMLA V5.S4, V3.S4, V6.S4
+	VFMLA V8.S4, V7.S4, V9.S4
+	VFMLA V12.S4, V3.S4, V10.S4
+	VFMLA V13.S4, V7.S4, V11.S4
+	VFMLA V18.S4, V3.S4, V20.S4
+	VFMLA V19.S4, V7.S4, V21.S4
+	VFMLA V16.S4, V1.S4, V6.S4
+	VFMLA V17.S4, V0.S4, V9.S4
+	VFMLA V26.S4, V1.S4, V10.S4
+	VFMLA V27.S4, V0.S4, V11.S4
+	VFMLA V14.S4, V1.S4, V20.S4
+	VFMLA V15.S4, V0.S4, V21.S4
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	VFMLA V26.S4, V12.S4, V1.S4
-	VFMLA V27.S4, V13.S4, V3.S4
-	VFMLA V14.S4, V18.S4, V1.S4
-	VFMLA V15.S4, V19.S4, V3.S4
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4ea3d441 // fsub v1.4s, v2.4s, v3.4s
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
-	VFMLA V10.S4, V10.S4, V2.S4
-	VFMLA V11.S4, V11.S4, V3.S4
-	VFMLA V20.S4, V20.S4, V2.S4
-	VFMLA V21.S4, V21.S4, V3.S4
-	VFMLA V0.S4, V0.S4, V2.S4
-	VFMLA V1.S4, V1.S4, V3.S4
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 16(R0), F7
-	WORD $0x6e22fce2 // fdiv v2.4s, v7.4s, v2.4s
-	WORD $0x6e23fce3 // fdiv v3.4s, v7.4s, v3.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6e28dc67 // fmul v7.4s, v3.4s, v8.4s
-	WORD $0x6e2adc48 // fmul v8.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc69 // fmul v9.4s, v3.4s, v11.4s
-	WORD $0x6e34dc4a // fmul v10.4s, v2.4s, v20.4s
-	WORD $0x6e35dc6b // fmul v11.4s, v3.4s, v21.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ 128(R0), F2
-	VEOR V2.B16, V0.B16, V3.B16
-	VEOR V2.B16, V1.B16, V2.B16
-	FLDPQ 928(R2), (F12, F13)
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	FLDPQ 896(R2), (F14, F15)
-	VFMLS V14.S4, V10.S4, V12.S4
-	VFMLS V15.S4, V11.S4, V13.S4
-	FLDPQ 864(R2), (F14, F15)
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	FLDPQ 928(R2), (F16, F17)
+	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
+	WORD $0x6e31dd05 // fmul v5.4s, v8.4s, v17.4s
+	VFMLA V26.S4, V12.S4, V3.S4
+	VFMLA V27.S4, V13.S4, V5.S4
+	VFMLA V14.S4, V18.S4, V3.S4
+	VFMLA V15.S4, V19.S4, V5.S4
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	FMOVQ 128(R0), F3
+	VEOR V3.B16, V1.B16, V5.B16
+	VEOR V3.B16, V0.B16, V3.B16
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
+	VFMLA V10.S4, V10.S4, V7.S4
+	VFMLA V11.S4, V11.S4, V8.S4
+	VFMLA V20.S4, V20.S4, V7.S4
+	VFMLA V21.S4, V21.S4, V8.S4
+	VFMLA V5.S4, V5.S4, V7.S4
+	VFMLA V3.S4, V3.S4, V8.S4
+	FMOVQ 176(R0), F12
+	WORD $0x6e27fd87 // fdiv v7.4s, v12.4s, v7.4s
+	WORD $0x6e28fd88 // fdiv v8.4s, v12.4s, v8.4s
+	FLDPQ 928(R7), (F12, F13)
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	FLDPQ 896(R7), (F14, F15)
+	VFMLS V14.S4, V20.S4, V12.S4
+	VFMLS V15.S4, V21.S4, V13.S4
+	FLDPQ 864(R7), (F14, F15)
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	FLDPQ 928(R7), (F16, F17)
 	VFMLS V16.S4, V6.S4, V14.S4
-	VFMLS V17.S4, V7.S4, V15.S4
-	FLDPQ 896(R2), (F16, F17)
+	VFMLS V17.S4, V9.S4, V15.S4
+	FLDPQ 896(R7), (F16, F17)
 	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	FLDPQ 864(R2), (F18, F19)
-	VFMLS V18.S4, V8.S4, V16.S4
-	VFMLS V19.S4, V9.S4, V17.S4
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	FLDPQ 864(R2), (F18, F19)
-	VFMLA V12.S4, V3.S4, V18.S4
-	VFMLA V13.S4, V2.S4, V19.S4
-	FLDPQ 896(R2), (F20, F21)
-	VFMLA V14.S4, V3.S4, V20.S4
-	VFMLA V15.S4, V2.S4, V21.S4
-	FLDPQ 928(R2), (F22, F23)
-	VFMLA V16.S4, V3.S4, V22.S4
-	VFMLA V17.S4, V2.S4, V23.S4
-	WORD $0x6e30dd02 // fmul v2.4s, v8.4s, v16.4s
-	WORD $0x6e31dd23 // fmul v3.4s, v9.4s, v17.4s
-	VFMLS V14.S4, V10.S4, V2.S4
-	VFMLS V15.S4, V11.S4, V3.S4
-	WORD $0x6e2cdd58 // fmul v24.4s, v10.4s, v12.4s
-	WORD $0x6e2ddd79 // fmul v25.4s, v11.4s, v13.4s
-	VFMLS V16.S4, V6.S4, V24.S4
-	VFMLS V17.S4, V7.S4, V25.S4
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	VFMLS V12.S4, V8.S4, V14.S4
-	VFMLS V13.S4, V9.S4, V15.S4
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	WORD $0x4e38d68c // fadd v12.4s, v20.4s, v24.4s
-	WORD $0x4e39d6ad // fadd v13.4s, v21.4s, v25.4s
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	FLDPQ 128(R5), (F16, F17)
-	WORD $0x6e2ede12 // fmul v18.4s, v16.4s, v14.4s
-	WORD $0x6e2fde33 // fmul v19.4s, v17.4s, v15.4s
-	FLDPQ 96(R5), (F20, F21)
-	VFMLS V12.S4, V20.S4, V18.S4
-	VFMLS V13.S4, V21.S4, V19.S4
-	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
-	WORD $0x6e23deb7 // fmul v23.4s, v21.4s, v3.4s
-	FLDPQ 768(R2), (F24, F25)
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	FLDPQ 864(R7), (F18, F19)
+	VFMLS V18.S4, V10.S4, V16.S4
+	VFMLS V19.S4, V11.S4, V17.S4
+	WORD $0x6e30dd52 // fmul v18.4s, v10.4s, v16.4s
+	WORD $0x6e31dd73 // fmul v19.4s, v11.4s, v17.4s
+	VFMLS V14.S4, V20.S4, V18.S4
+	VFMLS V15.S4, V21.S4, V19.S4
+	WORD $0x6e2cde96 // fmul v22.4s, v20.4s, v12.4s
+	WORD $0x6e2ddeb7 // fmul v23.4s, v21.4s, v13.4s
+	VFMLS V16.S4, V6.S4, V22.S4
+	VFMLS V17.S4, V9.S4, V23.S4
+	WORD $0x6e2edcd8 // fmul v24.4s, v6.4s, v14.4s
+	WORD $0x6e2fdd39 // fmul v25.4s, v9.4s, v15.4s
+	VFMLS V12.S4, V10.S4, V24.S4
+	VFMLS V13.S4, V11.S4, V25.S4
+	VFMLA V12.S4, V5.S4, V18.S4
+	VFMLA V13.S4, V3.S4, V19.S4
+	VFMLA V14.S4, V5.S4, V22.S4
+	VFMLA V15.S4, V3.S4, V23.S4
+	VFMLA V16.S4, V5.S4, V24.S4
+	VFMLA V17.S4, V3.S4, V25.S4
+	FLDPQ 864(R7), (F3, F5)
+	VFMLA V18.S4, V7.S4, V3.S4
+	VFMLA V19.S4, V8.S4, V5.S4
+	FLDPQ 896(R7), (F12, F13)
+	VFMLA V22.S4, V7.S4, V12.S4
+	VFMLA V23.S4, V8.S4, V13.S4
+	FLDPQ 928(R7), (F14, F15)
+	VFMLA V24.S4, V7.S4, V14.S4
+	VFMLA V25.S4, V8.S4, V15.S4
+	FLDPQ 128(R3), (F7, F8)
+	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd11 // fmul v17.4s, v8.4s, v15.4s
+	FLDPQ 96(R3), (F18, F19)
+	VFMLS V12.S4, V18.S4, V16.S4
+	VFMLS V13.S4, V19.S4, V17.S4
+	WORD $0x6e23de56 // fmul v22.4s, v18.4s, v3.4s
+	WORD $0x6e25de77 // fmul v23.4s, v19.4s, v5.4s
+	FLDPQ 768(R7), (F24, F25)
 	VFMLS V14.S4, V24.S4, V22.S4
 	VFMLS V15.S4, V25.S4, V23.S4
 	WORD $0x6e2cdf1a // fmul v26.4s, v24.4s, v12.4s
 	WORD $0x6e2ddf3b // fmul v27.4s, v25.4s, v13.4s
-	VFMLS V2.S4, V16.S4, V26.S4
-	VFMLS V3.S4, V17.S4, V27.S4
-	FSTPQ (F26, F27), 928(R2)
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
-	VFMLA V12.S4, V16.S4, V2.S4
-	VFMLA V13.S4, V17.S4, V3.S4
-	VFMLA V14.S4, V20.S4, V2.S4
-	VFMLA V15.S4, V21.S4, V3.S4
-	FMOVQ 16(R0), F12
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	FMOVQ 960(R0), F12
-	WORD $0x6eace44d // fcmgt v13.4s, v2.4s, v12.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6eace46c // fcmgt v12.4s, v3.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	VORR V13.B16, V5.B16, V5.B16
-	VORR V12.B16, V4.B16, V4.B16
-	FMOVQ F6, 288(R3)
-	FMOVQ F7, 288(R4)
-	FMOVQ F8, 320(R3)
-	FMOVQ F9, 320(R4)
-	FMOVQ F10, 352(R3)
-	FMOVQ F11, 352(R4)
-	FMOVQ F0, 384(R3)
-	FMOVQ F1, 384(R4)
-	FMOVQ F18, 416(R3)
-	FMOVQ F19, 416(R4)
-	FMOVQ F22, 448(R3)
-	FMOVQ F23, 448(R4)
-	FLDPQ 928(R2), (F0, F1)
-	FMOVQ F0, 480(R3)
-	FMOVQ F1, 480(R4)
-	FMOVQ F2, 512(R3)
-	FMOVQ F3, 512(R4)
-	WORD $0x4ea0a8a0 // cmlt v0.4s, v5.4s, #0
-	WORD $0x4ea0a881 // cmlt v1.4s, v4.4s, #0
+	VFMLS V3.S4, V7.S4, V26.S4
+	VFMLS V5.S4, V8.S4, V27.S4
+	FSTPQ (F26, F27), 928(R7)
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
+	VFMLA V12.S4, V7.S4, V3.S4
+	VFMLA V13.S4, V8.S4, V5.S4
+	VFMLA V14.S4, V18.S4, V3.S4
+	VFMLA V15.S4, V19.S4, V5.S4
+	FMOVQ 16(R0), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 960(R0), F7
+	WORD $0x6ea7e468 // fcmgt v8.4s, v3.4s, v7.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea7e4a7 // fcmgt v7.4s, v5.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V8.B16, V4.B16, V4.B16
+	VORR V7.B16, V2.B16, V2.B16
+	FMOVQ F6, 320(R2)
+	FMOVQ F9, 320(R6)
+	FMOVQ F10, 352(R2)
+	FMOVQ F11, 352(R6)
+	FMOVQ F20, 384(R2)
+	FMOVQ F21, 384(R6)
+	FMOVQ F1, 416(R2)
+	FMOVQ F0, 416(R6)
+	FMOVQ F16, 448(R2)
+	FMOVQ F17, 448(R6)
+	FMOVQ F22, 480(R2)
+	FMOVQ F23, 480(R6)
+	FLDPQ 928(R7), (F0, F1)
+	FMOVQ F0, 512(R2)
+	FMOVQ F1, 512(R6)
+	FMOVQ F3, 544(R2)
+	FMOVQ F5, 544(R6)
+	WORD $0x4ea0a880 // cmlt v0.4s, v4.4s, #0
+	WORD $0x4ea0a841 // cmlt v1.4s, v2.4s, #0
 	FMOVQ 400(R0), F2
 	VAND V2.B16, V0.B16, V0.B16
 	FMOVQ 416(R0), F2
@@ -17291,9 +17296,9 @@ TEXT ·ikTwoBonePairNEON(SB), NOSPLIT, $0-8
 	VORR V1.B16, V0.B16, V0.B16
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R0
-	MOVWU 56(R1), R2
+	MOVWU 48(R1), R2
 	ORR R2, R0
-	MOVW R0, 56(R1)
+	MOVW R0, 48(R1)
 	RET
 
 // func ikFitFootNEON(job *byte)
@@ -17301,10 +17306,16 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
 	MOVD 24(R1), R2
-	MOVD 0(R1), R3
-	MOVD 8(R1), R4
-	MOVD 16(R1), R5
-	MOVD 32(R1), R1
+	MOVWU 0(R2), R3
+	MOVD 56(R1), R4
+	ADD R4, R3
+	MOVWU 4(R2), R4
+	MOVD 56(R1), R5
+	ADD R5, R4
+	MOVWU 8(R2), R5
+	MOVD 56(R1), R6
+	ADD R6, R5
+	MOVD 16(R1), R1
 	FLDPQ 448(R4), (F0, F1)
 	FLDPQ 448(R3), (F2, F3)
 	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
@@ -17368,16 +17379,16 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	VBSL V4.B16, V3.B16, V8.B16
 	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
 	VBSL V5.B16, V2.B16, V3.B16
-	FLDPQ 544(R1), (F2, F4)
+	FLDPQ 576(R2), (F2, F4)
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	FLDPQ 576(R1), (F5, F6)
+	FLDPQ 608(R2), (F5, F6)
 	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	FLDPQ 608(R1), (F7, F9)
+	FLDPQ 640(R2), (F7, F9)
 	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
 	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
-	FLDPQ 640(R2), (F10, F11)
+	FLDPQ 640(R1), (F10, F11)
 	FMOVQ 464(R0), F12
 	WORD $0x6eace54d // fcmgt v13.4s, v10.4s, v12.4s
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
@@ -17390,7 +17401,7 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	VBSL V10.B16, V15.B16, V13.B16
 	WORD $0x4ea0a98a // cmlt v10.4s, v12.4s, #0
 	VBSL V11.B16, V14.B16, V10.B16
-	FLDPQ 736(R1), (F11, F12)
+	FLDPQ 768(R2), (F11, F12)
 	WORD $0x6eabe5ae // fcmgt v14.4s, v13.4s, v11.4s
 	VBSL V13.B16, V11.B16, V14.B16
 	WORD $0x6eace54b // fcmgt v11.4s, v10.4s, v12.4s
@@ -17402,13 +17413,13 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	VBSL V13.B16, V14.B16, V12.B16
 	WORD $0x6eaae56d // fcmgt v13.4s, v11.4s, v10.4s
 	VBSL V10.B16, V11.B16, V13.B16
-	FLDPQ 0(R2), (F10, F11)
+	FLDPQ 0(R1), (F10, F11)
 	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
 	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	FLDPQ 640(R1), (F12, F13)
+	FLDPQ 672(R2), (F12, F13)
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	FLDPQ 704(R1), (F14, F15)
+	FLDPQ 736(R2), (F14, F15)
 	VFMLA V14.S4, V14.S4, V12.S4
 	VFMLA V15.S4, V15.S4, V13.S4
 	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
@@ -17429,21 +17440,21 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	FMOVQ 512(R0), F20
 	VAND V20.B16, V12.B16, V21.B16
 	VAND V20.B16, V13.B16, V20.B16
-	FLDPQ 672(R1), (F22, F23)
+	FLDPQ 704(R2), (F22, F23)
 	FMOVQ 512(R0), F24
 	VAND V24.B16, V22.B16, V25.B16
 	VAND V24.B16, V23.B16, V24.B16
-	FSTPQ (F0, F1), 704(R2)
+	FSTPQ (F0, F1), 704(R1)
 	WORD $0x6eb5e720 // fcmgt v0.4s, v25.4s, v21.4s
 	VBSL V25.B16, V21.B16, V0.B16
 	WORD $0x6eb4e701 // fcmgt v1.4s, v24.4s, v20.4s
 	VBSL V24.B16, V20.B16, V1.B16
-	FSTPQ (F8, F3), 736(R2)
+	FSTPQ (F8, F3), 736(R1)
 	WORD $0x6eb9e6a3 // fcmgt v3.4s, v21.4s, v25.4s
 	VBSL V25.B16, V21.B16, V3.B16
 	WORD $0x6eb8e688 // fcmgt v8.4s, v20.4s, v24.4s
 	VBSL V24.B16, V20.B16, V8.B16
-	FSTPQ (F7, F9), 768(R2)
+	FSTPQ (F7, F9), 768(R1)
 	FMOVQ 240(R0), F7
 	WORD $0x6ea7e469 // fcmgt v9.4s, v3.4s, v7.4s
 	VBSL V7.B16, V3.B16, V9.B16
@@ -17458,19 +17469,19 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	FMOVQ 16(R0), F26
 	VFMLA V9.S4, V3.S4, V8.S4
 	VFMLA V9.S4, V7.S4, V26.S4
-	FSTPQ (F10, F11), 800(R2)
+	FSTPQ (F10, F11), 800(R1)
 	FMOVQ 544(R0), F9
 	FMOVQ 560(R0), F10
 	FMOVQ 544(R0), F11
 	VFMLA V10.S4, V3.S4, V9.S4
 	VFMLA V10.S4, V7.S4, V11.S4
-	FSTPQ (F2, F4), 832(R2)
+	FSTPQ (F2, F4), 832(R1)
 	FMOVQ 576(R0), F2
 	FMOVQ 592(R0), F4
 	FMOVQ 576(R0), F10
 	VFMLA V4.S4, V3.S4, V2.S4
 	VFMLA V4.S4, V7.S4, V10.S4
-	FSTPQ (F5, F6), 864(R2)
+	FSTPQ (F5, F6), 864(R1)
 	FMOVQ 608(R0), F4
 	FMOVQ 624(R0), F5
 	FMOVQ 608(R0), F6
@@ -17514,7 +17525,7 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	VAND V0.B16, V13.B16, V0.B16
 	VEOR V1.B16, V4.B16, V1.B16
 	VEOR V0.B16, V2.B16, V0.B16
-	FLDPQ 672(R2), (F2, F3)
+	FLDPQ 672(R1), (F2, F3)
 	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
 	VBSL V2.B16, V1.B16, V4.B16
 	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
@@ -17526,13 +17537,13 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	VBSL V1.B16, V0.B16, V3.B16
 	WORD $0x6e31ddc0 // fmul v0.4s, v14.4s, v17.4s
 	WORD $0x6e30dde1 // fmul v1.4s, v15.4s, v16.4s
-	FLDPQ 640(R1), (F4, F5)
+	FLDPQ 672(R2), (F4, F5)
 	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
 	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
 	FMOVQ 128(R0), F6
 	VEOR V6.B16, V4.B16, V4.B16
 	VEOR V6.B16, V5.B16, V5.B16
-	FLDPQ 0(R2), (F6, F7)
+	FLDPQ 0(R1), (F6, F7)
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	FMOVQ 160(R0), F6
@@ -17601,7 +17612,7 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	FMOVQ 464(R0), F4
 	WORD $0x6e24dce5 // fmul v5.4s, v7.4s, v4.4s
 	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	FLDPQ 864(R2), (F9, F11)
+	FLDPQ 864(R1), (F9, F11)
 	VFMLS V9.S4, V2.S4, V5.S4
 	VFMLS V11.S4, V3.S4, V4.S4
 	FMOVQ 464(R0), F9
@@ -17610,7 +17621,7 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	FMOVQ 464(R0), F12
 	VFMLS V12.S4, V0.S4, V11.S4
 	VFMLS V12.S4, V1.S4, V9.S4
-	FLDPQ 864(R2), (F12, F13)
+	FLDPQ 864(R1), (F12, F13)
 	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
 	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
 	FMOVQ 464(R0), F14
@@ -17627,7 +17638,7 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	VMOV V15.B16, V16.B16
 	VFMLA V5.S4, V8.S4, V15.S4
 	VFMLA V4.S4, V10.S4, V16.S4
-	FLDPQ 864(R2), (F17, F18)
+	FLDPQ 864(R1), (F17, F18)
 	VFMLA V11.S4, V8.S4, V17.S4
 	VFMLA V9.S4, V10.S4, V18.S4
 	VMOV V14.B16, V19.B16
@@ -17652,13 +17663,13 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e38d64d // fadd v13.4s, v18.4s, v24.4s
 	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
 	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
-	FLDPQ 832(R2), (F15, F16)
+	FLDPQ 832(R1), (F15, F16)
 	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	FLDPQ 800(R2), (F15, F16)
+	FLDPQ 800(R1), (F15, F16)
 	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
 	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	FLDPQ 768(R2), (F15, F16)
+	FLDPQ 768(R1), (F15, F16)
 	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
 	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
 	FLDPQ 448(R3), (F15, F16)
@@ -17688,7 +17699,7 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	FLDPQ 320(R5), (F27, F28)
 	VFMLS V27.S4, V7.S4, V25.S4
 	VFMLS V28.S4, V6.S4, V26.S4
-	FSTPQ (F11, F9), 768(R2)
+	FSTPQ (F11, F9), 768(R1)
 	FLDPQ 416(R5), (F9, F11)
 	VFMLA V0.S4, V9.S4, V21.S4
 	VFMLA V1.S4, V11.S4, V22.S4
@@ -17705,7 +17716,7 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	FLDPQ 384(R5), (F27, F28)
 	VFMLA V27.S4, V8.S4, V25.S4
 	VFMLA V28.S4, V10.S4, V26.S4
-	FSTPQ (F25, F26), 832(R2)
+	FSTPQ (F25, F26), 832(R1)
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	WORD $0x6e2bdd49 // fmul v9.4s, v10.4s, v11.4s
 	FLDPQ 320(R5), (F10, F11)
@@ -17719,7 +17730,7 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	VFMLA V7.S4, V3.S4, V1.S4
 	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
 	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
-	FLDPQ 736(R2), (F2, F3)
+	FLDPQ 736(R1), (F2, F3)
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	VFMLS V15.S4, V15.S4, V2.S4
@@ -17734,20 +17745,20 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
 	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	FSTPQ (F4, F5), 0(R1)
-	FSTPQ (F12, F13), 32(R1)
-	FLDPQ 768(R2), (F4, F5)
-	FSTPQ (F4, F5), 64(R1)
-	FSTPQ (F21, F22), 768(R1)
-	FSTPQ (F23, F24), 800(R1)
-	FLDPQ 832(R2), (F4, F5)
-	FSTPQ (F4, F5), 832(R1)
-	FSTPQ (F0, F1), 864(R1)
-	FLDPQ 704(R2), (F0, F1)
-	FSTPQ (F0, F1), 896(R1)
-	FLDPQ 800(R2), (F0, F1)
-	FSTPQ (F0, F1), 928(R1)
-	FSTPQ (F3, F2), 960(R1)
+	FSTPQ (F4, F5), 32(R2)
+	FSTPQ (F12, F13), 64(R2)
+	FLDPQ 768(R1), (F4, F5)
+	FSTPQ (F4, F5), 96(R2)
+	FSTPQ (F21, F22), 800(R2)
+	FSTPQ (F23, F24), 832(R2)
+	FLDPQ 832(R1), (F4, F5)
+	FSTPQ (F4, F5), 864(R2)
+	FSTPQ (F0, F1), 896(R2)
+	FLDPQ 704(R1), (F0, F1)
+	FSTPQ (F0, F1), 928(R2)
+	FLDPQ 800(R1), (F0, F1)
+	FSTPQ (F0, F1), 960(R2)
+	FSTPQ (F3, F2), 992(R2)
 	RET
 
 // func ikFitFootPairNEON(job *byte)
@@ -17755,34 +17766,47 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
 	MOVD 24(R1), R2
-	MOVD 32(R1), R3
-	MOVD 88(R1), R4
-	MOVD 0(R1), R5
-	MOVD 64(R1), R6
-	MOVD 8(R1), R7
-	MOVD 72(R1), R8
-	MOVD 16(R1), R9
-	MOVD 80(R1), R1
-	FMOVQ 0(R2), F0
-	FMOVQ 0(R2), F1
-	FMOVQ 448(R5), F2
-	FMOVQ 448(R6), F3
-	FMOVQ 480(R5), F4
-	FMOVQ 480(R6), F5
-	FMOVQ 512(R5), F6
-	FMOVQ 512(R6), F7
-	FMOVQ 448(R7), F8
-	FMOVQ 448(R8), F9
-	FMOVQ 480(R7), F10
-	FMOVQ 480(R8), F11
-	FMOVQ 512(R7), F12
-	FMOVQ 512(R8), F13
-	FMOVQ 448(R9), F14
-	FMOVQ 448(R1), F15
-	FMOVQ 480(R9), F16
-	FMOVQ 480(R1), F17
-	FMOVQ 512(R9), F18
-	FMOVQ 512(R1), F19
+	MOVWU 0(R2), R3
+	MOVD 56(R1), R4
+	ADD R4, R3
+	MOVWU 4(R2), R4
+	MOVD 56(R1), R5
+	ADD R5, R4
+	MOVWU 8(R2), R5
+	MOVD 56(R1), R6
+	ADD R6, R5
+	MOVD 24(R1), R6
+	ADD $1024, R6
+	MOVD 16(R1), R7
+	MOVWU 0(R6), R8
+	MOVD 56(R1), R9
+	ADD R9, R8
+	MOVWU 4(R6), R9
+	MOVD 56(R1), R10
+	ADD R10, R9
+	MOVWU 8(R6), R10
+	MOVD 56(R1), R1
+	ADD R1, R10
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R7), F1
+	FMOVQ 448(R3), F2
+	FMOVQ 448(R8), F3
+	FMOVQ 480(R3), F4
+	FMOVQ 480(R8), F5
+	FMOVQ 512(R3), F6
+	FMOVQ 512(R8), F7
+	FMOVQ 448(R4), F8
+	FMOVQ 448(R9), F9
+	FMOVQ 480(R4), F10
+	FMOVQ 480(R9), F11
+	FMOVQ 512(R4), F12
+	FMOVQ 512(R9), F13
+	FMOVQ 448(R5), F14
+	FMOVQ 448(R10), F15
+	FMOVQ 480(R5), F16
+	FMOVQ 480(R10), F17
+	FMOVQ 512(R5), F18
+	FMOVQ 512(R10), F19
 	WORD $0x4ea2d514 // fsub v20.4s, v8.4s, v2.4s
 	WORD $0x4ea3d535 // fsub v21.4s, v9.4s, v3.4s
 	WORD $0x4ea4d556 // fsub v22.4s, v10.4s, v4.4s
@@ -17834,20 +17858,20 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VBSL V12.B16, V11.B16, V20.B16
 	WORD $0x6eade54b // fcmgt v11.4s, v10.4s, v13.4s
 	VBSL V13.B16, V10.B16, V11.B16
-	FMOVQ 544(R3), F10
-	FMOVQ 544(R4), F12
-	FMOVQ 576(R3), F13
-	FMOVQ 576(R4), F21
-	FMOVQ 608(R3), F22
-	FMOVQ 608(R4), F23
+	FMOVQ 576(R2), F10
+	FMOVQ 576(R6), F12
+	FMOVQ 608(R2), F13
+	FMOVQ 608(R6), F21
+	FMOVQ 640(R2), F22
+	FMOVQ 640(R6), F23
 	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
 	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
 	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
 	WORD $0x4e35d62e // fadd v14.4s, v17.4s, v21.4s
 	WORD $0x4e36d64f // fadd v15.4s, v18.4s, v22.4s
 	WORD $0x4e37d670 // fadd v16.4s, v19.4s, v23.4s
-	FMOVQ 640(R2), F17
-	FMOVQ 640(R2), F18
+	FMOVQ 640(R7), F17
+	FMOVQ 640(R7), F18
 	FMOVQ 464(R0), F19
 	WORD $0x6eb3e635 // fcmgt v21.4s, v17.4s, v19.4s
 	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
@@ -17860,8 +17884,8 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VBSL V17.B16, V23.B16, V21.B16
 	WORD $0x4ea0aa71 // cmlt v17.4s, v19.4s, #0
 	VBSL V18.B16, V22.B16, V17.B16
-	FMOVQ 736(R3), F18
-	FMOVQ 736(R4), F19
+	FMOVQ 768(R2), F18
+	FMOVQ 768(R6), F19
 	WORD $0x6eb2e6b6 // fcmgt v22.4s, v21.4s, v18.4s
 	VBSL V21.B16, V18.B16, V22.B16
 	WORD $0x6eb3e632 // fcmgt v18.4s, v17.4s, v19.4s
@@ -17875,17 +17899,17 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VBSL V17.B16, V18.B16, V21.B16
 	WORD $0x6e20de71 // fmul v17.4s, v19.4s, v0.4s
 	WORD $0x6e21deb2 // fmul v18.4s, v21.4s, v1.4s
-	FMOVQ 640(R3), F19
-	FMOVQ 640(R4), F21
-	FMOVQ 672(R3), F22
-	FMOVQ 672(R4), F23
-	FMOVQ 704(R3), F24
-	FMOVQ 704(R4), F25
+	FMOVQ 672(R2), F19
+	FMOVQ 672(R6), F21
+	FMOVQ 704(R2), F22
+	FMOVQ 704(R6), F23
+	FMOVQ 736(R2), F24
+	FMOVQ 736(R6), F25
 	WORD $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
 	WORD $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
 	VFMLA V24.S4, V24.S4, V26.S4
 	VFMLA V25.S4, V25.S4, V27.S4
-	FSTPQ (F8, F9), 704(R2)
+	FSTPQ (F8, F9), 704(R7)
 	WORD $0x6ea1fb48 // fsqrt v8.4s, v26.4s
 	WORD $0x6ea1fb69 // fsqrt v9.4s, v27.4s
 	FMOVQ 240(R0), F26
@@ -17893,9 +17917,9 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VBSL V26.B16, V8.B16, V27.B16
 	WORD $0x6ebae53c // fcmgt v28.4s, v9.4s, v26.4s
 	VBSL V26.B16, V9.B16, V28.B16
-	FSTPQ (F20, F11), 736(R2)
+	FSTPQ (F20, F11), 736(R7)
 	FMOVQ 16(R0), F11
-	FSTPQ (F6, F7), 768(R2)
+	FSTPQ (F6, F7), 768(R7)
 	WORD $0x6e3bfd66 // fdiv v6.4s, v11.4s, v27.4s
 	WORD $0x6e3cfd67 // fdiv v7.4s, v11.4s, v28.4s
 	FMOVQ 464(R0), F11
@@ -17906,21 +17930,21 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	FMOVQ 512(R0), F26
 	VAND V26.B16, V8.B16, V27.B16
 	VAND V26.B16, V9.B16, V26.B16
-	FSTPQ (F4, F5), 800(R2)
+	FSTPQ (F4, F5), 800(R7)
 	FMOVQ 512(R0), F4
 	VAND V4.B16, V22.B16, V5.B16
 	VAND V4.B16, V23.B16, V4.B16
-	FSTPQ (F2, F3), 832(R2)
+	FSTPQ (F2, F3), 832(R7)
 	WORD $0x6ebbe4a2 // fcmgt v2.4s, v5.4s, v27.4s
 	VBSL V5.B16, V27.B16, V2.B16
 	WORD $0x6ebae483 // fcmgt v3.4s, v4.4s, v26.4s
 	VBSL V4.B16, V26.B16, V3.B16
-	FSTPQ (F15, F16), 864(R2)
+	FSTPQ (F15, F16), 864(R7)
 	WORD $0x6ea5e76f // fcmgt v15.4s, v27.4s, v5.4s
 	VBSL V5.B16, V27.B16, V15.B16
 	WORD $0x6ea4e750 // fcmgt v16.4s, v26.4s, v4.4s
 	VBSL V4.B16, V26.B16, V16.B16
-	FSTPQ (F17, F18), 896(R2)
+	FSTPQ (F17, F18), 896(R7)
 	FMOVQ 240(R0), F17
 	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
 	VBSL V17.B16, V15.B16, V18.B16
@@ -17935,26 +17959,26 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	FMOVQ 16(R0), F28
 	VFMLA V18.S4, V15.S4, V17.S4
 	VFMLA V18.S4, V16.S4, V28.S4
-	FSTPQ (F10, F12), 928(R2)
+	FSTPQ (F10, F12), 928(R7)
 	FMOVQ 544(R0), F10
 	FMOVQ 560(R0), F12
 	FMOVQ 544(R0), F18
 	VFMLA V12.S4, V15.S4, V10.S4
 	VFMLA V12.S4, V16.S4, V18.S4
-	FSTPQ (F13, F14), 960(R2)
+	FSTPQ (F13, F14), 960(R7)
 	FMOVQ 576(R0), F12
 	FMOVQ 592(R0), F13
 	FMOVQ 576(R0), F14
 	VFMLA V13.S4, V15.S4, V12.S4
 	VFMLA V13.S4, V16.S4, V14.S4
-	FSTPQ (F0, F1), 992(R2)
+	FSTPQ (F0, F1), 992(R7)
 	FMOVQ 608(R0), F0
 	FMOVQ 624(R0), F1
 	FMOVQ 608(R0), F13
 	VFMLA V1.S4, V15.S4, V0.S4
 	VFMLA V1.S4, V16.S4, V13.S4
-	ADD $1024, R2, R5
-	FSTPQ (F19, F21), 0(R5)
+	ADD $1024, R7, R1
+	FSTPQ (F19, F21), 0(R1)
 	WORD $0x6e2fdde1 // fmul v1.4s, v15.4s, v15.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
 	VFMLA V10.S4, V1.S4, V17.S4
@@ -17993,8 +18017,8 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VAND V0.B16, V9.B16, V0.B16
 	VEOR V1.B16, V4.B16, V1.B16
 	VEOR V0.B16, V2.B16, V0.B16
-	FMOVQ 672(R2), F2
-	FMOVQ 672(R2), F3
+	FMOVQ 672(R7), F2
+	FMOVQ 672(R7), F3
 	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
 	VBSL V2.B16, V1.B16, V4.B16
 	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
@@ -18006,13 +18030,13 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VBSL V1.B16, V0.B16, V3.B16
 	WORD $0x6e26df00 // fmul v0.4s, v24.4s, v6.4s
 	WORD $0x6e27df21 // fmul v1.4s, v25.4s, v7.4s
-	FLDPQ 0(R5), (F4, F5)
+	FLDPQ 0(R1), (F4, F5)
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	FMOVQ 128(R0), F6
 	VEOR V6.B16, V4.B16, V4.B16
 	VEOR V6.B16, V5.B16, V5.B16
-	FLDPQ 992(R2), (F6, F7)
+	FLDPQ 992(R7), (F6, F7)
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	FMOVQ 160(R0), F6
@@ -18081,7 +18105,7 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	FMOVQ 464(R0), F4
 	WORD $0x6e24dce5 // fmul v5.4s, v7.4s, v4.4s
 	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	FLDPQ 960(R2), (F9, F11)
+	FLDPQ 960(R7), (F9, F11)
 	VFMLS V9.S4, V2.S4, V5.S4
 	VFMLS V11.S4, V3.S4, V4.S4
 	FMOVQ 464(R0), F9
@@ -18090,7 +18114,7 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	FMOVQ 464(R0), F12
 	VFMLS V12.S4, V0.S4, V11.S4
 	VFMLS V12.S4, V1.S4, V9.S4
-	FLDPQ 960(R2), (F12, F13)
+	FLDPQ 960(R7), (F12, F13)
 	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
 	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
 	FMOVQ 464(R0), F14
@@ -18107,7 +18131,7 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VMOV V15.B16, V16.B16
 	VFMLA V5.S4, V8.S4, V15.S4
 	VFMLA V4.S4, V10.S4, V16.S4
-	FLDPQ 960(R2), (F17, F18)
+	FLDPQ 960(R7), (F17, F18)
 	VFMLA V11.S4, V8.S4, V17.S4
 	VFMLA V9.S4, V10.S4, V18.S4
 	VMOV V14.B16, V19.B16
@@ -18132,44 +18156,44 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e38d64d // fadd v13.4s, v18.4s, v24.4s
 	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
 	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
-	FLDPQ 928(R2), (F15, F16)
+	FLDPQ 928(R7), (F15, F16)
 	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	FLDPQ 896(R2), (F15, F16)
+	FLDPQ 896(R7), (F15, F16)
 	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
 	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	FLDPQ 864(R2), (F15, F16)
+	FLDPQ 864(R7), (F15, F16)
 	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
 	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
-	FLDPQ 832(R2), (F15, F16)
+	FLDPQ 832(R7), (F15, F16)
 	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
 	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
-	FLDPQ 800(R2), (F17, F18)
+	FLDPQ 800(R7), (F17, F18)
 	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
 	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
-	FLDPQ 768(R2), (F19, F20)
+	FLDPQ 768(R7), (F19, F20)
 	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
 	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
-	FMOVQ 320(R9), F21
-	FMOVQ 320(R1), F22
-	FMOVQ 352(R9), F23
-	FMOVQ 352(R1), F24
-	FMOVQ 384(R9), F25
-	FMOVQ 384(R1), F26
-	FSTPQ (F11, F9), 768(R2)
-	FMOVQ 416(R9), F9
-	FMOVQ 416(R1), F11
-	FSTPQ (F12, F13), 800(R2)
+	FMOVQ 320(R5), F21
+	FMOVQ 320(R10), F22
+	FMOVQ 352(R5), F23
+	FMOVQ 352(R10), F24
+	FMOVQ 384(R5), F25
+	FMOVQ 384(R10), F26
+	FSTPQ (F11, F9), 768(R7)
+	FMOVQ 416(R5), F9
+	FMOVQ 416(R10), F11
+	FSTPQ (F12, F13), 800(R7)
 	WORD $0x6e39dcec // fmul v12.4s, v7.4s, v25.4s
 	WORD $0x6e3adccd // fmul v13.4s, v6.4s, v26.4s
 	VFMLS V23.S4, V2.S4, V12.S4
 	VFMLS V24.S4, V3.S4, V13.S4
-	FSTPQ (F4, F5), 832(R2)
+	FSTPQ (F4, F5), 832(R7)
 	WORD $0x6e35dc44 // fmul v4.4s, v2.4s, v21.4s
 	WORD $0x6e36dc65 // fmul v5.4s, v3.4s, v22.4s
 	VFMLS V25.S4, V0.S4, V4.S4
 	VFMLS V26.S4, V1.S4, V5.S4
-	FSTPQ (F17, F18), 864(R2)
+	FSTPQ (F17, F18), 864(R7)
 	WORD $0x6e37dc11 // fmul v17.4s, v0.4s, v23.4s
 	WORD $0x6e38dc32 // fmul v18.4s, v1.4s, v24.4s
 	VFMLS V21.S4, V7.S4, V17.S4
@@ -18186,7 +18210,7 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VFMLA V24.S4, V10.S4, V5.S4
 	VFMLA V25.S4, V8.S4, V17.S4
 	VFMLA V26.S4, V10.S4, V18.S4
-	FSTPQ (F17, F18), 928(R2)
+	FSTPQ (F17, F18), 928(R7)
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	WORD $0x6e2bdd49 // fmul v9.4s, v10.4s, v11.4s
 	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
@@ -18197,7 +18221,7 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VFMLA V26.S4, V3.S4, V1.S4
 	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
 	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
-	FLDPQ 736(R2), (F2, F3)
+	FLDPQ 736(R7), (F2, F3)
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	VFMLS V15.S4, V15.S4, V2.S4
@@ -18210,140 +18234,146 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VBSL V14.B16, V3.B16, V2.B16
 	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FLDPQ 864(R2), (F6, F7)
+	FLDPQ 864(R7), (F6, F7)
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
 	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FLDPQ 832(R2), (F6, F7)
-	FMOVQ F6, 0(R3)
-	FMOVQ F7, 0(R4)
-	FLDPQ 800(R2), (F6, F7)
-	FMOVQ F6, 32(R3)
-	FMOVQ F7, 32(R4)
-	FLDPQ 768(R2), (F6, F7)
-	FMOVQ F6, 64(R3)
-	FMOVQ F7, 64(R4)
-	FMOVQ F12, 768(R3)
-	FMOVQ F13, 768(R4)
-	FMOVQ F4, 800(R3)
-	FMOVQ F5, 800(R4)
-	FLDPQ 928(R2), (F4, F5)
-	FMOVQ F4, 832(R3)
-	FMOVQ F5, 832(R4)
-	FMOVQ F0, 864(R3)
-	FMOVQ F1, 864(R4)
-	FLDPQ 704(R2), (F0, F1)
-	FMOVQ F0, 896(R3)
-	FMOVQ F1, 896(R4)
-	FLDPQ 896(R2), (F0, F1)
-	FMOVQ F0, 928(R3)
-	FMOVQ F1, 928(R4)
-	FMOVQ F3, 960(R3)
-	FMOVQ F2, 960(R4)
+	FLDPQ 832(R7), (F6, F7)
+	FMOVQ F6, 32(R2)
+	FMOVQ F7, 32(R6)
+	FLDPQ 800(R7), (F6, F7)
+	FMOVQ F6, 64(R2)
+	FMOVQ F7, 64(R6)
+	FLDPQ 768(R7), (F6, F7)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 96(R6)
+	FMOVQ F12, 800(R2)
+	FMOVQ F13, 800(R6)
+	FMOVQ F4, 832(R2)
+	FMOVQ F5, 832(R6)
+	FLDPQ 928(R7), (F4, F5)
+	FMOVQ F4, 864(R2)
+	FMOVQ F5, 864(R6)
+	FMOVQ F0, 896(R2)
+	FMOVQ F1, 896(R6)
+	FLDPQ 704(R7), (F0, F1)
+	FMOVQ F0, 928(R2)
+	FMOVQ F1, 928(R6)
+	FLDPQ 896(R7), (F0, F1)
+	FMOVQ F0, 960(R2)
+	FMOVQ F1, 960(R6)
+	FMOVQ F3, 992(R2)
+	FMOVQ F2, 992(R6)
 	RET
 
 // func ikPlaceFootNEON(job *byte)
 TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
-	MOVD 32(R1), R2
-	MOVD 16(R1), R3
-	MOVD 0(R1), R4
-	MOVD 8(R1), R5
-	MOVD 24(R1), R1
-	FLDPQ 320(R2), (F0, F1)
-	FLDPQ 480(R2), (F2, F3)
+	MOVD 24(R1), R2
+	MOVWU 0(R2), R3
+	MOVD 56(R1), R4
+	ADD R4, R3
+	MOVWU 4(R2), R4
+	MOVD 56(R1), R5
+	ADD R5, R4
+	MOVWU 8(R2), R5
+	MOVD 56(R1), R6
+	ADD R6, R5
+	MOVD 16(R1), R1
+	FLDPQ 352(R2), (F0, F1)
+	FLDPQ 512(R2), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FLDPQ 352(R2), (F4, F5)
-	FLDPQ 448(R2), (F6, F7)
+	FLDPQ 384(R2), (F4, F5)
+	FLDPQ 480(R2), (F6, F7)
 	VFMLS V6.S4, V4.S4, V2.S4
 	VFMLS V7.S4, V5.S4, V3.S4
-	FLDPQ 416(R2), (F6, F7)
+	FLDPQ 448(R2), (F6, F7)
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	FLDPQ 288(R2), (F8, F9)
-	FLDPQ 480(R2), (F10, F11)
+	FLDPQ 320(R2), (F8, F9)
+	FLDPQ 512(R2), (F10, F11)
 	VFMLS V10.S4, V8.S4, V6.S4
 	VFMLS V11.S4, V9.S4, V7.S4
-	FLDPQ 448(R2), (F10, F11)
+	FLDPQ 480(R2), (F10, F11)
 	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
 	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	FLDPQ 416(R2), (F12, F13)
+	FLDPQ 448(R2), (F12, F13)
 	VFMLS V12.S4, V0.S4, V10.S4
 	VFMLS V13.S4, V1.S4, V11.S4
-	FLDPQ 512(R2), (F12, F13)
+	FLDPQ 544(R2), (F12, F13)
 	VFMLA V8.S4, V12.S4, V2.S4
 	VFMLA V9.S4, V13.S4, V3.S4
 	VFMLA V0.S4, V12.S4, V6.S4
 	VFMLA V1.S4, V13.S4, V7.S4
 	VFMLA V4.S4, V12.S4, V10.S4
 	VFMLA V5.S4, V13.S4, V11.S4
-	FLDPQ 384(R2), (F14, F15)
-	FLDPQ 416(R2), (F16, F17)
+	FLDPQ 416(R2), (F14, F15)
+	FLDPQ 448(R2), (F16, F17)
 	VFMLA V16.S4, V14.S4, V2.S4
 	VFMLA V17.S4, V15.S4, V3.S4
-	FLDPQ 448(R2), (F16, F17)
+	FLDPQ 480(R2), (F16, F17)
 	VFMLA V16.S4, V14.S4, V6.S4
 	VFMLA V17.S4, V15.S4, V7.S4
-	FLDPQ 480(R2), (F16, F17)
+	FLDPQ 512(R2), (F16, F17)
 	VFMLA V16.S4, V14.S4, V10.S4
 	VFMLA V17.S4, V15.S4, V11.S4
 	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	FLDPQ 416(R2), (F14, F15)
+	FLDPQ 448(R2), (F14, F15)
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	FLDPQ 448(R2), (F14, F15)
+	FLDPQ 480(R2), (F14, F15)
 	VFMLA V14.S4, V0.S4, V8.S4
 	VFMLA V15.S4, V1.S4, V9.S4
-	FLDPQ 480(R2), (F14, F15)
+	FLDPQ 512(R2), (F14, F15)
 	VFMLA V14.S4, V4.S4, V8.S4
 	VFMLA V15.S4, V5.S4, V9.S4
 	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
 	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	FLDPQ 384(R3), (F12, F13)
+	FLDPQ 384(R5), (F12, F13)
 	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
 	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	FLDPQ 352(R3), (F14, F15)
+	FLDPQ 352(R5), (F14, F15)
 	VFMLS V14.S4, V10.S4, V12.S4
 	VFMLS V15.S4, V11.S4, V13.S4
-	FLDPQ 320(R3), (F14, F15)
+	FLDPQ 320(R5), (F14, F15)
 	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
 	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	FLDPQ 384(R3), (F16, F17)
+	FLDPQ 384(R5), (F16, F17)
 	VFMLS V16.S4, V2.S4, V14.S4
 	VFMLS V17.S4, V3.S4, V15.S4
-	FLDPQ 352(R3), (F16, F17)
+	FLDPQ 352(R5), (F16, F17)
 	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
 	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
-	FLDPQ 320(R3), (F18, F19)
+	FLDPQ 320(R5), (F18, F19)
 	VFMLS V18.S4, V6.S4, V16.S4
 	VFMLS V19.S4, V7.S4, V17.S4
-	FLDPQ 416(R3), (F18, F19)
+	FLDPQ 416(R5), (F18, F19)
 	VFMLA V2.S4, V18.S4, V12.S4
 	VFMLA V3.S4, V19.S4, V13.S4
 	VFMLA V6.S4, V18.S4, V14.S4
 	VFMLA V7.S4, V19.S4, V15.S4
 	VFMLA V10.S4, V18.S4, V16.S4
 	VFMLA V11.S4, V19.S4, V17.S4
-	FLDPQ 320(R3), (F20, F21)
+	FLDPQ 320(R5), (F20, F21)
 	VFMLA V20.S4, V8.S4, V12.S4
 	VFMLA V21.S4, V9.S4, V13.S4
-	FLDPQ 352(R3), (F20, F21)
+	FLDPQ 352(R5), (F20, F21)
 	VFMLA V20.S4, V8.S4, V14.S4
 	VFMLA V21.S4, V9.S4, V15.S4
-	FLDPQ 384(R3), (F20, F21)
+	FLDPQ 384(R5), (F20, F21)
 	VFMLA V20.S4, V8.S4, V16.S4
 	VFMLA V21.S4, V9.S4, V17.S4
 	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
 	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	FLDPQ 320(R3), (F18, F19)
+	FLDPQ 320(R5), (F18, F19)
 	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
 	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	FLDPQ 352(R3), (F18, F19)
+	FLDPQ 352(R5), (F18, F19)
 	VFMLA V18.S4, V6.S4, V2.S4
 	VFMLA V19.S4, V7.S4, V3.S4
-	FLDPQ 384(R3), (F6, F7)
+	FLDPQ 384(R5), (F6, F7)
 	VFMLA V6.S4, V10.S4, V2.S4
 	VFMLA V7.S4, V11.S4, V3.S4
 	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
@@ -18351,62 +18381,62 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	FMOVQ 128(R0), F6
 	VEOR V6.B16, V2.B16, V2.B16
 	VEOR V6.B16, V3.B16, V3.B16
-	FLDPQ 832(R2), (F6, F7)
+	FLDPQ 864(R2), (F6, F7)
 	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
 	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
-	FLDPQ 800(R2), (F8, F9)
+	FLDPQ 832(R2), (F8, F9)
 	VFMLS V8.S4, V16.S4, V6.S4
 	VFMLS V9.S4, V17.S4, V7.S4
-	FLDPQ 768(R2), (F8, F9)
+	FLDPQ 800(R2), (F8, F9)
 	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
 	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	FLDPQ 832(R2), (F10, F11)
+	FLDPQ 864(R2), (F10, F11)
 	VFMLS V10.S4, V12.S4, V8.S4
 	VFMLS V11.S4, V13.S4, V9.S4
-	FLDPQ 800(R2), (F10, F11)
+	FLDPQ 832(R2), (F10, F11)
 	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
 	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	FLDPQ 768(R2), (F18, F19)
+	FLDPQ 800(R2), (F18, F19)
 	VFMLS V18.S4, V14.S4, V10.S4
 	VFMLS V19.S4, V15.S4, V11.S4
-	FLDPQ 864(R2), (F18, F19)
+	FLDPQ 896(R2), (F18, F19)
 	VFMLA V12.S4, V18.S4, V6.S4
 	VFMLA V13.S4, V19.S4, V7.S4
 	VFMLA V14.S4, V18.S4, V8.S4
 	VFMLA V15.S4, V19.S4, V9.S4
 	VFMLA V16.S4, V18.S4, V10.S4
 	VFMLA V17.S4, V19.S4, V11.S4
-	FLDPQ 768(R2), (F20, F21)
+	FLDPQ 800(R2), (F20, F21)
 	VFMLA V20.S4, V2.S4, V6.S4
 	VFMLA V21.S4, V3.S4, V7.S4
-	FLDPQ 800(R2), (F20, F21)
+	FLDPQ 832(R2), (F20, F21)
 	VFMLA V20.S4, V2.S4, V8.S4
 	VFMLA V21.S4, V3.S4, V9.S4
-	FLDPQ 832(R2), (F20, F21)
+	FLDPQ 864(R2), (F20, F21)
 	VFMLA V20.S4, V2.S4, V10.S4
 	VFMLA V21.S4, V3.S4, V11.S4
 	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
 	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	FLDPQ 768(R2), (F18, F19)
+	FLDPQ 800(R2), (F18, F19)
 	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
 	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	FLDPQ 800(R2), (F18, F19)
+	FLDPQ 832(R2), (F18, F19)
 	VFMLA V18.S4, V14.S4, V12.S4
 	VFMLA V19.S4, V15.S4, V13.S4
-	FLDPQ 832(R2), (F14, F15)
+	FLDPQ 864(R2), (F14, F15)
 	VFMLA V14.S4, V16.S4, V12.S4
 	VFMLA V15.S4, V17.S4, V13.S4
 	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
 	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	FLDPQ 32(R3), (F12, F13)
+	FLDPQ 32(R5), (F12, F13)
 	WORD $0x6e2add8e // fmul v14.4s, v12.4s, v10.4s
 	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
-	FLDPQ 64(R3), (F16, F17)
+	FLDPQ 64(R5), (F16, F17)
 	VFMLS V8.S4, V16.S4, V14.S4
 	VFMLS V9.S4, V17.S4, V15.S4
 	WORD $0x6e26de12 // fmul v18.4s, v16.4s, v6.4s
 	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
-	FLDPQ 0(R3), (F20, F21)
+	FLDPQ 0(R5), (F20, F21)
 	VFMLS V10.S4, V20.S4, V18.S4
 	VFMLS V11.S4, V21.S4, V19.S4
 	WORD $0x6e28de96 // fmul v22.4s, v20.4s, v8.4s
@@ -18419,7 +18449,7 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	VFMLA V13.S4, V3.S4, V19.S4
 	VFMLA V16.S4, V2.S4, V22.S4
 	VFMLA V17.S4, V3.S4, V23.S4
-	FLDPQ 96(R3), (F24, F25)
+	FLDPQ 96(R5), (F24, F25)
 	VFMLA V6.S4, V24.S4, V14.S4
 	VFMLA V7.S4, V25.S4, V15.S4
 	VFMLA V8.S4, V24.S4, V18.S4
@@ -18457,25 +18487,25 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e37dced // fmul v13.4s, v7.4s, v23.4s
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	FLDPQ 416(R4), (F6, F7)
+	FLDPQ 416(R3), (F6, F7)
 	FMOVQ 128(R0), F14
 	VEOR V14.B16, V6.B16, V6.B16
 	VEOR V14.B16, V7.B16, V7.B16
-	FLDPQ 352(R4), (F14, F15)
+	FLDPQ 352(R3), (F14, F15)
 	WORD $0x6e24ddd0 // fmul v16.4s, v14.4s, v4.4s
 	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
-	FLDPQ 384(R4), (F18, F19)
+	FLDPQ 384(R3), (F18, F19)
 	VFMLS V0.S4, V18.S4, V16.S4
 	VFMLS V1.S4, V19.S4, V17.S4
-	FLDPQ 288(R2), (F20, F21)
+	FLDPQ 320(R2), (F20, F21)
 	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
 	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
-	FLDPQ 320(R4), (F22, F23)
+	FLDPQ 320(R3), (F22, F23)
 	VFMLS V4.S4, V22.S4, V20.S4
 	VFMLS V5.S4, V23.S4, V21.S4
 	WORD $0x6e20ded8 // fmul v24.4s, v22.4s, v0.4s
 	WORD $0x6e21def9 // fmul v25.4s, v23.4s, v1.4s
-	FLDPQ 288(R2), (F26, F27)
+	FLDPQ 320(R2), (F26, F27)
 	VFMLS V26.S4, V14.S4, V24.S4
 	VFMLS V27.S4, V15.S4, V25.S4
 	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
@@ -18484,7 +18514,7 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
 	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
 	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
-	FLDPQ 288(R2), (F26, F27)
+	FLDPQ 320(R2), (F26, F27)
 	VFMLA V16.S4, V6.S4, V26.S4
 	VFMLA V17.S4, V7.S4, V27.S4
 	VFMLA V20.S4, V6.S4, V0.S4
@@ -18510,29 +18540,29 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e32d482 // fadd v2.4s, v4.4s, v18.4s
 	WORD $0x4e33d4a3 // fadd v3.4s, v5.4s, v19.4s
-	FLDPQ 32(R4), (F4, F5)
+	FLDPQ 32(R3), (F4, F5)
 	WORD $0x6e22dc8e // fmul v14.4s, v4.4s, v2.4s
 	WORD $0x6e23dcaf // fmul v15.4s, v5.4s, v3.4s
-	FLDPQ 64(R4), (F16, F17)
+	FLDPQ 64(R3), (F16, F17)
 	VFMLS V0.S4, V16.S4, V14.S4
 	VFMLS V1.S4, V17.S4, V15.S4
 	WORD $0x6e26de12 // fmul v18.4s, v16.4s, v6.4s
 	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
-	FLDPQ 0(R4), (F20, F21)
+	FLDPQ 0(R3), (F20, F21)
 	VFMLS V2.S4, V20.S4, V18.S4
 	VFMLS V3.S4, V21.S4, V19.S4
 	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
 	WORD $0x6e21deb7 // fmul v23.4s, v21.4s, v1.4s
 	VFMLS V6.S4, V4.S4, V22.S4
 	VFMLS V7.S4, V5.S4, V23.S4
-	FLDPQ 384(R2), (F24, F25)
+	FLDPQ 416(R2), (F24, F25)
 	VFMLA V20.S4, V24.S4, V14.S4
 	VFMLA V21.S4, V25.S4, V15.S4
 	VFMLA V4.S4, V24.S4, V18.S4
 	VFMLA V5.S4, V25.S4, V19.S4
 	VFMLA V16.S4, V24.S4, V22.S4
 	VFMLA V17.S4, V25.S4, V23.S4
-	FLDPQ 96(R4), (F26, F27)
+	FLDPQ 96(R3), (F26, F27)
 	VFMLA V6.S4, V26.S4, V14.S4
 	VFMLA V7.S4, V27.S4, V15.S4
 	VFMLA V0.S4, V26.S4, V18.S4
@@ -18571,29 +18601,29 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e37dc6d // fmul v13.4s, v3.4s, v23.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FLDPQ 416(R5), (F2, F3)
+	FLDPQ 416(R4), (F2, F3)
 	FMOVQ 128(R0), F14
 	VEOR V14.B16, V2.B16, V2.B16
 	VEOR V14.B16, V3.B16, V3.B16
-	FLDPQ 352(R5), (F14, F15)
-	FLDPQ 480(R2), (F16, F17)
+	FLDPQ 352(R4), (F14, F15)
+	FLDPQ 512(R2), (F16, F17)
 	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
 	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	FLDPQ 384(R5), (F18, F19)
-	FLDPQ 448(R2), (F20, F21)
+	FLDPQ 384(R4), (F18, F19)
+	FLDPQ 480(R2), (F20, F21)
 	VFMLS V20.S4, V18.S4, V16.S4
 	VFMLS V21.S4, V19.S4, V17.S4
-	FLDPQ 416(R2), (F20, F21)
+	FLDPQ 448(R2), (F20, F21)
 	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
 	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
-	FLDPQ 320(R5), (F22, F23)
-	FLDPQ 480(R2), (F24, F25)
+	FLDPQ 320(R4), (F22, F23)
+	FLDPQ 512(R2), (F24, F25)
 	VFMLS V24.S4, V22.S4, V20.S4
 	VFMLS V25.S4, V23.S4, V21.S4
-	FLDPQ 448(R2), (F24, F25)
+	FLDPQ 480(R2), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
-	FLDPQ 416(R2), (F26, F27)
+	FLDPQ 448(R2), (F26, F27)
 	VFMLS V26.S4, V14.S4, V24.S4
 	VFMLS V27.S4, V15.S4, V25.S4
 	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
@@ -18602,15 +18632,15 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
 	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
 	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
-	FLDPQ 416(R2), (F26, F27)
+	FLDPQ 448(R2), (F26, F27)
 	VFMLA V16.S4, V2.S4, V26.S4
 	VFMLA V17.S4, V3.S4, V27.S4
 	FSTPQ (F0, F1), 768(R1)
-	FLDPQ 448(R2), (F0, F1)
+	FLDPQ 480(R2), (F0, F1)
 	VFMLA V20.S4, V2.S4, V0.S4
 	VFMLA V21.S4, V3.S4, V1.S4
 	FSTPQ (F12, F13), 800(R1)
-	FLDPQ 480(R2), (F12, F13)
+	FLDPQ 512(R2), (F12, F13)
 	VFMLA V24.S4, V2.S4, V12.S4
 	VFMLA V25.S4, V3.S4, V13.S4
 	WORD $0x6e38ddc2 // fmul v2.4s, v14.4s, v24.4s
@@ -18632,29 +18662,29 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e32d586 // fadd v6.4s, v12.4s, v18.4s
 	WORD $0x4e33d5a7 // fadd v7.4s, v13.4s, v19.4s
-	FLDPQ 32(R5), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x6e26dd8e // fmul v14.4s, v12.4s, v6.4s
 	WORD $0x6e27ddaf // fmul v15.4s, v13.4s, v7.4s
-	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R4), (F16, F17)
 	VFMLS V0.S4, V16.S4, V14.S4
 	VFMLS V1.S4, V17.S4, V15.S4
 	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
 	WORD $0x6e23de33 // fmul v19.4s, v17.4s, v3.4s
-	FLDPQ 0(R5), (F20, F21)
+	FLDPQ 0(R4), (F20, F21)
 	VFMLS V6.S4, V20.S4, V18.S4
 	VFMLS V7.S4, V21.S4, V19.S4
 	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
 	WORD $0x6e21deb7 // fmul v23.4s, v21.4s, v1.4s
 	VFMLS V2.S4, V12.S4, V22.S4
 	VFMLS V3.S4, V13.S4, V23.S4
-	FLDPQ 512(R2), (F24, F25)
+	FLDPQ 544(R2), (F24, F25)
 	VFMLA V20.S4, V24.S4, V14.S4
 	VFMLA V21.S4, V25.S4, V15.S4
 	VFMLA V12.S4, V24.S4, V18.S4
 	VFMLA V13.S4, V25.S4, V19.S4
 	VFMLA V16.S4, V24.S4, V22.S4
 	VFMLA V17.S4, V25.S4, V23.S4
-	FLDPQ 96(R5), (F26, F27)
+	FLDPQ 96(R4), (F26, F27)
 	VFMLA V2.S4, V26.S4, V14.S4
 	VFMLA V3.S4, V27.S4, V15.S4
 	VFMLA V0.S4, V26.S4, V18.S4
@@ -18693,24 +18723,24 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e37dc6d // fmul v13.4s, v3.4s, v23.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FSTPQ (F8, F9), 0(R3)
-	FSTPQ (F10, F11), 32(R3)
+	FSTPQ (F8, F9), 0(R5)
+	FSTPQ (F10, F11), 32(R5)
 	FLDPQ 736(R1), (F2, F3)
-	FSTPQ (F2, F3), 64(R3)
+	FSTPQ (F2, F3), 64(R5)
 	FLDPQ 704(R1), (F2, F3)
-	FSTPQ (F2, F3), 96(R3)
+	FSTPQ (F2, F3), 96(R5)
 	FLDPQ 864(R1), (F2, F3)
-	FSTPQ (F2, F3), 0(R4)
+	FSTPQ (F2, F3), 0(R3)
 	FLDPQ 832(R1), (F2, F3)
-	FSTPQ (F2, F3), 32(R4)
+	FSTPQ (F2, F3), 32(R3)
 	FLDPQ 800(R1), (F2, F3)
-	FSTPQ (F2, F3), 64(R4)
+	FSTPQ (F2, F3), 64(R3)
 	FLDPQ 768(R1), (F2, F3)
-	FSTPQ (F2, F3), 96(R4)
-	FSTPQ (F4, F5), 0(R5)
-	FSTPQ (F6, F7), 32(R5)
-	FSTPQ (F12, F13), 64(R5)
-	FSTPQ (F0, F1), 96(R5)
+	FSTPQ (F2, F3), 96(R3)
+	FSTPQ (F4, F5), 0(R4)
+	FSTPQ (F6, F7), 32(R4)
+	FSTPQ (F12, F13), 64(R4)
+	FSTPQ (F0, F1), 96(R4)
 	RET
 
 // func ikPlaceFootPairNEON(job *byte)
@@ -18718,30 +18748,43 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	MOVD $patterns<>(SB), R0
 	MOVD job+0(FP), R1
 	MOVD 24(R1), R2
-	MOVD 32(R1), R3
-	MOVD 88(R1), R4
-	MOVD 0(R1), R5
-	MOVD 64(R1), R6
-	MOVD 8(R1), R7
-	MOVD 72(R1), R8
-	MOVD 16(R1), R9
-	MOVD 80(R1), R1
-	FMOVQ 288(R3), F0
-	FMOVQ 288(R4), F1
-	FMOVQ 320(R3), F2
-	FMOVQ 320(R4), F3
-	FMOVQ 352(R3), F4
-	FMOVQ 352(R4), F5
-	FMOVQ 384(R3), F6
-	FMOVQ 384(R4), F7
-	FMOVQ 416(R3), F8
-	FMOVQ 416(R4), F9
-	FMOVQ 448(R3), F10
-	FMOVQ 448(R4), F11
-	FMOVQ 480(R3), F12
-	FMOVQ 480(R4), F13
-	FMOVQ 512(R3), F14
-	FMOVQ 512(R4), F15
+	MOVWU 0(R2), R3
+	MOVD 56(R1), R4
+	ADD R4, R3
+	MOVWU 4(R2), R4
+	MOVD 56(R1), R5
+	ADD R5, R4
+	MOVWU 8(R2), R5
+	MOVD 56(R1), R6
+	ADD R6, R5
+	MOVD 24(R1), R6
+	ADD $1024, R6
+	MOVD 16(R1), R7
+	MOVWU 0(R6), R8
+	MOVD 56(R1), R9
+	ADD R9, R8
+	MOVWU 4(R6), R9
+	MOVD 56(R1), R10
+	ADD R10, R9
+	MOVWU 8(R6), R10
+	MOVD 56(R1), R1
+	ADD R1, R10
+	FMOVQ 320(R2), F0
+	FMOVQ 320(R6), F1
+	FMOVQ 352(R2), F2
+	FMOVQ 352(R6), F3
+	FMOVQ 384(R2), F4
+	FMOVQ 384(R6), F5
+	FMOVQ 416(R2), F6
+	FMOVQ 416(R6), F7
+	FMOVQ 448(R2), F8
+	FMOVQ 448(R6), F9
+	FMOVQ 480(R2), F10
+	FMOVQ 480(R6), F11
+	FMOVQ 512(R2), F12
+	FMOVQ 512(R6), F13
+	FMOVQ 544(R2), F14
+	FMOVQ 544(R6), F15
 	WORD $0x6e2cdc50 // fmul v16.4s, v2.4s, v12.4s
 	WORD $0x6e2ddc71 // fmul v17.4s, v3.4s, v13.4s
 	VFMLS V10.S4, V4.S4, V16.S4
@@ -18776,27 +18819,27 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	VFMLA V13.S4, V5.S4, V25.S4
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	FMOVQ 320(R9), F24
-	FMOVQ 320(R1), F25
-	FMOVQ 352(R9), F26
-	FMOVQ 352(R1), F27
-	FSTPQ (F14, F15), 704(R2)
-	FMOVQ 384(R9), F14
-	FMOVQ 384(R1), F15
-	FSTPQ (F8, F9), 736(R2)
-	FMOVQ 416(R9), F8
-	FMOVQ 416(R1), F9
-	FSTPQ (F10, F11), 768(R2)
+	FMOVQ 320(R5), F24
+	FMOVQ 320(R10), F25
+	FMOVQ 352(R5), F26
+	FMOVQ 352(R10), F27
+	FSTPQ (F14, F15), 704(R7)
+	FMOVQ 384(R5), F14
+	FMOVQ 384(R10), F15
+	FSTPQ (F8, F9), 736(R7)
+	FMOVQ 416(R5), F8
+	FMOVQ 416(R10), F9
+	FSTPQ (F10, F11), 768(R7)
 	WORD $0x6e2ede4a // fmul v10.4s, v18.4s, v14.4s
 	WORD $0x6e2fde6b // fmul v11.4s, v19.4s, v15.4s
 	VFMLS V26.S4, V20.S4, V10.S4
 	VFMLS V27.S4, V21.S4, V11.S4
-	FSTPQ (F12, F13), 800(R2)
+	FSTPQ (F12, F13), 800(R7)
 	WORD $0x6e38de8c // fmul v12.4s, v20.4s, v24.4s
 	WORD $0x6e39dead // fmul v13.4s, v21.4s, v25.4s
 	VFMLS V14.S4, V16.S4, V12.S4
 	VFMLS V15.S4, V17.S4, V13.S4
-	FSTPQ (F6, F7), 832(R2)
+	FSTPQ (F6, F7), 832(R7)
 	WORD $0x6e3ade06 // fmul v6.4s, v16.4s, v26.4s
 	WORD $0x6e3bde27 // fmul v7.4s, v17.4s, v27.4s
 	VFMLS V24.S4, V18.S4, V6.S4
@@ -18813,7 +18856,7 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	VFMLA V27.S4, V23.S4, V13.S4
 	VFMLA V14.S4, V22.S4, V6.S4
 	VFMLA V15.S4, V23.S4, V7.S4
-	FSTPQ (F0, F1), 864(R2)
+	FSTPQ (F0, F1), 864(R7)
 	WORD $0x6e28dec0 // fmul v0.4s, v22.4s, v8.4s
 	WORD $0x6e29dee1 // fmul v1.4s, v23.4s, v9.4s
 	WORD $0x6e38de08 // fmul v8.4s, v16.4s, v24.4s
@@ -18827,14 +18870,14 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	FMOVQ 128(R0), F8
 	VEOR V8.B16, V0.B16, V0.B16
 	VEOR V8.B16, V1.B16, V1.B16
-	FMOVQ 768(R3), F8
-	FMOVQ 768(R4), F9
-	FMOVQ 800(R3), F14
-	FMOVQ 800(R4), F15
-	FMOVQ 832(R3), F16
-	FMOVQ 832(R4), F17
-	FMOVQ 864(R3), F18
-	FMOVQ 864(R4), F19
+	FMOVQ 800(R2), F8
+	FMOVQ 800(R6), F9
+	FMOVQ 832(R2), F14
+	FMOVQ 832(R6), F15
+	FMOVQ 864(R2), F16
+	FMOVQ 864(R6), F17
+	FMOVQ 896(R2), F18
+	FMOVQ 896(R6), F19
 	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
 	WORD $0x6e31ddb5 // fmul v21.4s, v13.4s, v17.4s
 	VFMLS V14.S4, V6.S4, V20.S4
@@ -18869,14 +18912,14 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	VFMLA V17.S4, V7.S4, V9.S4
 	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
 	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	FMOVQ 0(R9), F6
-	FMOVQ 0(R1), F7
-	FMOVQ 32(R9), F8
-	FMOVQ 32(R1), F9
-	FMOVQ 64(R9), F10
-	FMOVQ 64(R1), F11
-	FMOVQ 96(R9), F12
-	FMOVQ 96(R1), F13
+	FMOVQ 0(R5), F6
+	FMOVQ 0(R10), F7
+	FMOVQ 32(R5), F8
+	FMOVQ 32(R10), F9
+	FMOVQ 64(R5), F10
+	FMOVQ 64(R10), F11
+	FMOVQ 96(R5), F12
+	FMOVQ 96(R10), F13
 	WORD $0x6e38dd0e // fmul v14.4s, v8.4s, v24.4s
 	WORD $0x6e39dd2f // fmul v15.4s, v9.4s, v25.4s
 	VFMLS V22.S4, V10.S4, V14.S4
@@ -18932,14 +18975,14 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e33dced // fmul v13.4s, v7.4s, v19.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
 	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	FMOVQ 320(R5), F6
-	FMOVQ 320(R6), F7
-	FMOVQ 352(R5), F14
-	FMOVQ 352(R6), F15
-	FMOVQ 384(R5), F16
-	FMOVQ 384(R6), F17
-	FMOVQ 416(R5), F18
-	FMOVQ 416(R6), F19
+	FMOVQ 320(R3), F6
+	FMOVQ 320(R8), F7
+	FMOVQ 352(R3), F14
+	FMOVQ 352(R8), F15
+	FMOVQ 384(R3), F16
+	FMOVQ 384(R8), F17
+	FMOVQ 416(R3), F18
+	FMOVQ 416(R8), F19
 	FMOVQ 128(R0), F20
 	VEOR V20.B16, V18.B16, V18.B16
 	VEOR V20.B16, V19.B16, V19.B16
@@ -18947,14 +18990,14 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e25ddf5 // fmul v21.4s, v15.4s, v5.4s
 	VFMLS V2.S4, V16.S4, V20.S4
 	VFMLS V3.S4, V17.S4, V21.S4
-	FLDPQ 864(R2), (F22, F23)
+	FLDPQ 864(R7), (F22, F23)
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
 	VFMLS V4.S4, V6.S4, V22.S4
 	VFMLS V5.S4, V7.S4, V23.S4
 	WORD $0x6e22dcd8 // fmul v24.4s, v6.4s, v2.4s
 	WORD $0x6e23dcf9 // fmul v25.4s, v7.4s, v3.4s
-	FLDPQ 864(R2), (F26, F27)
+	FLDPQ 864(R7), (F26, F27)
 	VFMLS V26.S4, V14.S4, V24.S4
 	VFMLS V27.S4, V15.S4, V25.S4
 	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
@@ -18963,7 +19006,7 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
 	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
 	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
-	FLDPQ 864(R2), (F26, F27)
+	FLDPQ 864(R7), (F26, F27)
 	VFMLA V20.S4, V18.S4, V26.S4
 	VFMLA V21.S4, V19.S4, V27.S4
 	VFMLA V22.S4, V18.S4, V2.S4
@@ -18974,7 +19017,7 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e39ddf3 // fmul v19.4s, v15.4s, v25.4s
 	VFMLS V22.S4, V16.S4, V18.S4
 	VFMLS V23.S4, V17.S4, V19.S4
-	FSTPQ (F0, F1), 864(R2)
+	FSTPQ (F0, F1), 864(R7)
 	WORD $0x6e34de00 // fmul v0.4s, v16.4s, v20.4s
 	WORD $0x6e35de21 // fmul v1.4s, v17.4s, v21.4s
 	VFMLS V24.S4, V6.S4, V0.S4
@@ -18989,14 +19032,14 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4e26d482 // fadd v2.4s, v4.4s, v6.4s
 	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
-	FMOVQ 0(R5), F4
-	FMOVQ 0(R6), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 32(R6), F7
-	FMOVQ 64(R5), F16
-	FMOVQ 64(R6), F17
-	FMOVQ 96(R5), F18
-	FMOVQ 96(R6), F19
+	FMOVQ 0(R3), F4
+	FMOVQ 0(R8), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 32(R8), F7
+	FMOVQ 64(R3), F16
+	FMOVQ 64(R8), F17
+	FMOVQ 96(R3), F18
+	FMOVQ 96(R8), F19
 	WORD $0x6e22dcd4 // fmul v20.4s, v6.4s, v2.4s
 	WORD $0x6e23dcf5 // fmul v21.4s, v7.4s, v3.4s
 	VFMLS V0.S4, V16.S4, V20.S4
@@ -19009,7 +19052,7 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e21dcb9 // fmul v25.4s, v5.4s, v1.4s
 	VFMLS V14.S4, V6.S4, V24.S4
 	VFMLS V15.S4, V7.S4, V25.S4
-	FLDPQ 832(R2), (F26, F27)
+	FLDPQ 832(R7), (F26, F27)
 	VFMLA V4.S4, V26.S4, V20.S4
 	VFMLA V5.S4, V27.S4, V21.S4
 	VFMLA V6.S4, V26.S4, V22.S4
@@ -19022,7 +19065,7 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	VFMLA V1.S4, V19.S4, V23.S4
 	VFMLA V2.S4, V18.S4, V24.S4
 	VFMLA V3.S4, V19.S4, V25.S4
-	FSTPQ (F12, F13), 896(R2)
+	FSTPQ (F12, F13), 896(R7)
 	WORD $0x6e3ade4c // fmul v12.4s, v18.4s, v26.4s
 	WORD $0x6e3bde6d // fmul v13.4s, v19.4s, v27.4s
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
@@ -19054,33 +19097,33 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e39dc6d // fmul v13.4s, v3.4s, v25.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ 320(R7), F2
-	FMOVQ 320(R8), F3
-	FMOVQ 352(R7), F14
-	FMOVQ 352(R8), F15
-	FMOVQ 384(R7), F16
-	FMOVQ 384(R8), F17
-	FMOVQ 416(R7), F18
-	FMOVQ 416(R8), F19
+	FMOVQ 320(R4), F2
+	FMOVQ 320(R9), F3
+	FMOVQ 352(R4), F14
+	FMOVQ 352(R9), F15
+	FMOVQ 384(R4), F16
+	FMOVQ 384(R9), F17
+	FMOVQ 416(R4), F18
+	FMOVQ 416(R9), F19
 	FMOVQ 128(R0), F20
 	VEOR V20.B16, V18.B16, V18.B16
 	VEOR V20.B16, V19.B16, V19.B16
-	FLDPQ 800(R2), (F20, F21)
+	FLDPQ 800(R7), (F20, F21)
 	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
 	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
-	FLDPQ 768(R2), (F22, F23)
+	FLDPQ 768(R7), (F22, F23)
 	VFMLS V22.S4, V16.S4, V20.S4
 	VFMLS V23.S4, V17.S4, V21.S4
-	FLDPQ 736(R2), (F22, F23)
+	FLDPQ 736(R7), (F22, F23)
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	FLDPQ 800(R2), (F24, F25)
+	FLDPQ 800(R7), (F24, F25)
 	VFMLS V24.S4, V2.S4, V22.S4
 	VFMLS V25.S4, V3.S4, V23.S4
-	FLDPQ 768(R2), (F24, F25)
+	FLDPQ 768(R7), (F24, F25)
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
 	WORD $0x6e39dc79 // fmul v25.4s, v3.4s, v25.4s
-	FLDPQ 736(R2), (F26, F27)
+	FLDPQ 736(R7), (F26, F27)
 	VFMLS V26.S4, V14.S4, V24.S4
 	VFMLS V27.S4, V15.S4, V25.S4
 	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
@@ -19089,22 +19132,22 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
 	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
 	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
-	FLDPQ 736(R2), (F26, F27)
+	FLDPQ 736(R7), (F26, F27)
 	VFMLA V20.S4, V18.S4, V26.S4
 	VFMLA V21.S4, V19.S4, V27.S4
-	FSTPQ (F0, F1), 736(R2)
-	FLDPQ 768(R2), (F0, F1)
+	FSTPQ (F0, F1), 736(R7)
+	FLDPQ 768(R7), (F0, F1)
 	VFMLA V22.S4, V18.S4, V0.S4
 	VFMLA V23.S4, V19.S4, V1.S4
-	FSTPQ (F12, F13), 768(R2)
-	FLDPQ 800(R2), (F12, F13)
+	FSTPQ (F12, F13), 768(R7)
+	FLDPQ 800(R7), (F12, F13)
 	VFMLA V24.S4, V18.S4, V12.S4
 	VFMLA V25.S4, V19.S4, V13.S4
 	WORD $0x6e38ddd2 // fmul v18.4s, v14.4s, v24.4s
 	WORD $0x6e39ddf3 // fmul v19.4s, v15.4s, v25.4s
 	VFMLS V22.S4, V16.S4, V18.S4
 	VFMLS V23.S4, V17.S4, V19.S4
-	FSTPQ (F6, F7), 800(R2)
+	FSTPQ (F6, F7), 800(R7)
 	WORD $0x6e34de06 // fmul v6.4s, v16.4s, v20.4s
 	WORD $0x6e35de27 // fmul v7.4s, v17.4s, v21.4s
 	VFMLS V24.S4, V2.S4, V6.S4
@@ -19119,14 +19162,14 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
 	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	FMOVQ 0(R7), F6
-	FMOVQ 0(R8), F7
-	FMOVQ 32(R7), F12
-	FMOVQ 32(R8), F13
-	FMOVQ 64(R7), F16
-	FMOVQ 64(R8), F17
-	FMOVQ 96(R7), F18
-	FMOVQ 96(R8), F19
+	FMOVQ 0(R4), F6
+	FMOVQ 0(R9), F7
+	FMOVQ 32(R4), F12
+	FMOVQ 32(R9), F13
+	FMOVQ 64(R4), F16
+	FMOVQ 64(R9), F17
+	FMOVQ 96(R4), F18
+	FMOVQ 96(R9), F19
 	WORD $0x6e22dd94 // fmul v20.4s, v12.4s, v2.4s
 	WORD $0x6e23ddb5 // fmul v21.4s, v13.4s, v3.4s
 	VFMLS V0.S4, V16.S4, V20.S4
@@ -19139,7 +19182,7 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e21dcf9 // fmul v25.4s, v7.4s, v1.4s
 	VFMLS V14.S4, V12.S4, V24.S4
 	VFMLS V15.S4, V13.S4, V25.S4
-	FLDPQ 704(R2), (F26, F27)
+	FLDPQ 704(R7), (F26, F27)
 	VFMLA V6.S4, V26.S4, V20.S4
 	VFMLA V7.S4, V27.S4, V21.S4
 	VFMLA V12.S4, V26.S4, V22.S4
@@ -19152,7 +19195,7 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	VFMLA V1.S4, V19.S4, V23.S4
 	VFMLA V2.S4, V18.S4, V24.S4
 	VFMLA V3.S4, V19.S4, V25.S4
-	FSTPQ (F4, F5), 832(R2)
+	FSTPQ (F4, F5), 832(R7)
 	WORD $0x6e3ade44 // fmul v4.4s, v18.4s, v26.4s
 	WORD $0x6e3bde65 // fmul v5.4s, v19.4s, v27.4s
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
@@ -19184,34 +19227,34 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e39dc6d // fmul v13.4s, v3.4s, v25.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ F8, 0(R9)
-	FMOVQ F9, 0(R1)
-	FMOVQ F10, 32(R9)
-	FMOVQ F11, 32(R1)
-	FLDPQ 896(R2), (F2, F3)
-	FMOVQ F2, 64(R9)
-	FMOVQ F3, 64(R1)
-	FLDPQ 864(R2), (F2, F3)
-	FMOVQ F2, 96(R9)
-	FMOVQ F3, 96(R1)
-	FLDPQ 832(R2), (F2, F3)
-	FMOVQ F2, 0(R5)
-	FMOVQ F3, 0(R6)
-	FLDPQ 800(R2), (F2, F3)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 32(R6)
-	FLDPQ 768(R2), (F2, F3)
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 0(R10)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 32(R10)
+	FLDPQ 896(R7), (F2, F3)
 	FMOVQ F2, 64(R5)
-	FMOVQ F3, 64(R6)
-	FLDPQ 736(R2), (F2, F3)
+	FMOVQ F3, 64(R10)
+	FLDPQ 864(R7), (F2, F3)
 	FMOVQ F2, 96(R5)
-	FMOVQ F3, 96(R6)
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 0(R8)
-	FMOVQ F6, 32(R7)
-	FMOVQ F7, 32(R8)
-	FMOVQ F12, 64(R7)
-	FMOVQ F13, 64(R8)
-	FMOVQ F0, 96(R7)
-	FMOVQ F1, 96(R8)
+	FMOVQ F3, 96(R10)
+	FLDPQ 832(R7), (F2, F3)
+	FMOVQ F2, 0(R3)
+	FMOVQ F3, 0(R8)
+	FLDPQ 800(R7), (F2, F3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 32(R8)
+	FLDPQ 768(R7), (F2, F3)
+	FMOVQ F2, 64(R3)
+	FMOVQ F3, 64(R8)
+	FLDPQ 736(R7), (F2, F3)
+	FMOVQ F2, 96(R3)
+	FMOVQ F3, 96(R8)
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 0(R9)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 32(R9)
+	FMOVQ F12, 64(R4)
+	FMOVQ F13, 64(R9)
+	FMOVQ F0, 96(R4)
+	FMOVQ F1, 96(R9)
 	RET

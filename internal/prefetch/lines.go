@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package prefetch
 
 // lines asks for every cache line of a range, and for one at least.
