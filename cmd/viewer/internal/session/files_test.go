@@ -52,6 +52,15 @@ func TestReloadingOutlivesItsFolder(t *testing.T) {
 	b.expectTop("the new keys", mgl32.Vec3{2, 3, 0})
 }
 
+func TestABadGraphStartsOnceItIsMended(t *testing.T) {
+	b := postBench(t)
+	b.Loader.Watch()
+	b.Open([]string{b.write("post.json", `{"layers": [{"states": [{"name": "up", "clip": "rose"}]}]}`)}, false, nil)
+	b.expectError(b.Settle(), "rose")
+	b.write("post.json", `{"layers": [{"states": [{"name": "up", "clip": "rise"}]}]}`)
+	b.await("the graph", b.Animator.Running)
+}
+
 func TestASceneWarnsOfWhatTheModelLacks(t *testing.T) {
 	b := newBench(t)
 	b.open(b.write("a.scene.json", `{"files": ["demo"], "clip": "wlak", "hidden": ["hat"], "layers": [{"clip": "wave", "weight": 1, "mask": "spin"}]}`))

@@ -35,6 +35,9 @@ func (s *Session) Open(paths []string, alone bool, then func() error) {
 		if graph != "" {
 			err = s.Animator.RunGraph(graph)
 		}
+		if err != nil && !s.Animator.Running() {
+			s.Graph = graph // So that it starts once it, or the model, is mended.
+		}
 		if err == nil && textfile.NeedsGuess(graph) {
 			s.Library.Warn(graph, textfile.Guessed)
 			s.Tell(filepath.Base(graph) + ": " + textfile.Guessed)

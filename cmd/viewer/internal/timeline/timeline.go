@@ -135,7 +135,7 @@ func (t *Timeline) currentMarks() *marks {
 	return &t.marks
 }
 
-// Curves returns a clip's tracks of the selected joint, and of the morphs that it carries.
+// Curves returns a clip's tracks of the selected joint, and of the morphs that it carries. With no selection, it returns those of all morphs.
 func (t *Timeline) Curves(clip *skeleton.Clip) (tracks []skeleton.Track) {
 	joint := t.Selected()
 	if clip == nil {
@@ -146,7 +146,7 @@ func (t *Timeline) Curves(clip *skeleton.Clip) (tracks []skeleton.Track) {
 		if track.Channel == skeleton.MorphWeight {
 			target = clip.Skeleton.Morphs[target].Joint
 		}
-		if target == joint {
+		if target == joint || joint < 0 && track.Channel == skeleton.MorphWeight {
 			tracks = append(tracks, track)
 		}
 	}

@@ -15,7 +15,7 @@ func (u *UI) blendPanel() {
 	case len(clips) == 0:
 		dim("There are no clips to blend.")
 		return
-	case s.Graph != "":
+	case s.Animator.Running():
 		dim("The graph decides what plays. Stop it, or choose a clip, to blend by hand.")
 		return
 	}

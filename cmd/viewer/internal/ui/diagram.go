@@ -142,7 +142,7 @@ func (k *sketch) showTip() {
 		ways = slices.Concat(k.link.Along, k.link.Back)
 	case k.tag != nil:
 		ways = k.tag.Ways
-	case n != nil && n.Kind <= diagram.Shot:
+	case n != nil && n.Kind <= diagram.Shot && tipIsDue():
 		state, advice := diagram.Find(&k.panels.graph.definition.Layers[n.Layer], n.Name), "Click to pick out its transitions. Double-click to go to it."
 		if n.Kind == diagram.Shot {
 			advice = "Click to play this shot."

@@ -85,6 +85,9 @@ func TestCurvesOfTwoTakes(t *testing.T) {
 	}
 	u.click(u.layout.Ruler.Min.Add(image.Pt(12, marksEnd+8)))
 	u.expect(slices.Equal(u.panels.curves.hidden, []string{"X"}), "a click in the legend hides a curve", u.panels.curves.hidden)
+	s.Clip, s.Compare, s.Joint, u.panels.morphSearch = "smile", "", "", "SMI"
+	curves := u.takeCurves()[0]
+	u.expect(len(curves) == 1 && curves[0].name == "smile", "with no joint, the morphs that the search finds", len(curves))
 }
 
 func TestPanelsRememberTheirSizes(t *testing.T) {

@@ -89,7 +89,7 @@ func (u *UI) setScale(scale float32) error {
 }
 
 // Busy reports whether another frame is needed with no further input.
-func (u *UI) Busy() bool { return u.s.Busy() || u.input.busy() }
+func (u *UI) Busy() bool { return u.s.Busy() || u.input.busy() || tips.waiting }
 
 // Typing reports whether a text field has the keyboard, whose caret needs a frame now and then.
 func (u *UI) Typing() bool { return u.context != nil && imgui.CurrentIO().WantTextInput() }
@@ -130,6 +130,7 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 	chords := u.input.feed(io)
 	imgui.NewFrame()
 	defer imgui.Render()
+	ageTips(u.step)
 	u.press(u.steer(chords))
 	u.menuBar()
 	u.toolbar()

@@ -16,6 +16,7 @@ import (
 	"github.com/sinew/sinew/cmd/viewer/internal/session"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/testpath"
+	"github.com/sinew/sinew/skeleton"
 )
 
 // A user works the panels with no window.
@@ -219,10 +220,43 @@ func TestEulerDegrees(t *testing.T) {
 	}
 }
 
+func TestTheJointTreeIndentsOnlyAtForks(t *testing.T) {
+	var tree skeleton.Skeleton
+	for _, parent := range []int{-1, 0, 1, 2, 1, 3} {
+		tree.Joints = append(tree.Joints, skeleton.Joint{Parent: parent})
+	}
+	want := []jointRow{{0, 0, false, true}, {1, 0, true, true}, {2, 1, false, true}, {3, 1, true, true}, {5, 1, true, false}, {4, 1, false, false}}
+	if got := jointRows(&tree, func(int) bool { return false }); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+	if got := jointRows(&tree, func(joint int) bool { return joint == 2 }); !slices.Equal(got, slices.Delete(want, 3, 5)) {
+		t.Errorf("with a chain closed, got %v", got)
+	}
+	if got := namespace([]string{"Armature", "mixamorig:Hips", "mixamorig:Spine"}); got != "mixamorig:" {
+		t.Errorf("the namespace is %q", got)
+	}
+}
+
+func TestMorphsAreFoundSetAndReset(t *testing.T) {
+	u := newUser(t)
+	u.panels.morphSearch = "JAW"
+	u.frame()
+	bar := image.Pt(u.layout.Right.Max.X-20, 274)
+	u.click(bar)
+	u.expect(len(u.s.Morphs) == 1 && u.s.Morphs["jaw"] > 0.9, "the only bar that the search leaves", u.s.Morphs)
+	u.send(Button{Index: 1, Down: true}, Button{Index: 1})
+	u.expect(len(u.s.Morphs) == 0, "a right click resets it", u.s.Morphs)
+	u.s.Morphs["blink"] = 1
+	u.click(bar.Sub(image.Pt(0, 59)))
+	u.expect(len(u.s.Morphs) == 0, "Reset, beside the heading", u.s.Morphs)
+}
+
 func TestLongNamesKeepBothEnds(t *testing.T) {
 	u := newUser(t)
 	const name = "2H_Melee_Attack_Slice_Diagonal_Left"
 	short := shortened(name, 150)
 	u.expect(strings.HasPrefix(short, "2H") && strings.HasSuffix(short, "_Left") && textWidth(short) <= 150, "a long name", short)
+	short = shortened("mixamorig:LeftHandIndex1", 130)
+	u.expect(short == "…LeftHandIndex1", "a namespace goes first", short)
 	u.expect(shortened(name, 900) == name && shortened("é", 0) == "…", "with all the room, and none", shortened("é", 0))
 }

@@ -73,20 +73,6 @@ func buttonWidth(label string) float32 {
 	return textWidth(label) + 2*imgui.CurrentStyle().FramePadding().X
 }
 
-func tip(text string) {
-	if imgui.IsItemHovered() {
-		showTip(text)
-	}
-}
-
-func showTip(text string) {
-	imgui.BeginTooltip()
-	imgui.PushTextWrapPosV(380)
-	imgui.Text(text)
-	imgui.PopTextWrapPos()
-	imgui.EndTooltip()
-}
-
 func primaryButton(label string) bool { return toggle(label, true) }
 
 // toggle is a button that is lit while it is on.
@@ -282,8 +268,16 @@ func search(names []string, query string) (found []int) {
 }
 
 func searchBox(hint string, query *string) {
-	imgui.SetNextItemWidth(-1)
-	imgui.InputTextWithHint("##search", hint, query)
+	clearable := *query != ""
+	if imgui.SetNextItemWidth(-1); clearable {
+		imgui.SetNextItemWidth(-buttonWidth("×") - 3)
+	}
+	if imgui.InputTextWithHint("##search", hint, query); !clearable {
+		return
+	}
+	if imgui.SameLineV(0, 2); imgui.Button("×##search") {
+		*query = ""
+	}
 }
 
 // choose is a labelled list of names to pick from. Unless it is empty, none is offered too, as the name "".
