@@ -20,15 +20,15 @@ func (h *constrained) Forecast(stack bridge.Stack, in *bridge.Input, dt float64)
 	if err != nil {
 		return err
 	}
-	h.service.prefetchState(c.slot + 1) // Games mostly go through a crowd in the order that they spawned it.
-	if c.extras != nil {
-		c.extras.overrides.PrefetchOwners()
+	h.service.prefetchState(c.slot + 2) // Games mostly go through a crowd in the order that they spawned it.
+	if next := h.service.extrasIn(c.slot + 1); next != nil {
+		next.overrides.PrefetchOwners()
 	}
 	now := c.tables().Frame
 	if c.rate == Frozen && c.publishesIn(now) {
 		clock = c.poseClock()
 	}
-	in.Plays, in.Drawn = c.blendAt(&in.Locals, in.Plays, clock), c.publishesIn(now)
+	in.Clock, in.Drawn = clock, c.publishesIn(now)
 	in.Version, in.TimeScale = c.version(), c.timeScale()
 	c.tables().Placements.Data[c.slot].CopyColumns(&in.Placement)
 	in.Kernels, in.Overrides, in.Restored = h.service.host.IK(), nil, nil
@@ -46,6 +46,10 @@ func (h *constrained) Forecast(stack bridge.Stack, in *bridge.Input, dt float64)
 		}
 	}
 	return nil
+}
+
+func (h *constrained) Blend(in *bridge.Input) {
+	in.Plays = Character(*h).lookUp().blendAt(&in.Locals, in.Plays, in.Clock)
 }
 
 func (c *character) version() bridge.Version {

@@ -11,7 +11,7 @@ import (
 // The city's account takes no notice, so all its other checks hold the loaded characters to it.
 func (c *city) rollBack() {
 	for _, z := range c.citizens() {
-		if c.IntN(4) > 0 || z.awaitsClips() {
+		if c.IntN(4) > 0 {
 			continue
 		}
 		var saved sinew.Checkpoint
@@ -57,14 +57,4 @@ func (c *city) rollBack() {
 			c.Fatal(err)
 		}
 	}
-}
-
-// awaitsClips reports whether a clip may yet arrive for the citizen, which a load does not undo.
-func (z *citizen) awaitsClips() bool {
-	for play := range z.Playing() {
-		if !play.Shown.Resident() {
-			return true
-		}
-	}
-	return false
 }

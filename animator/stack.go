@@ -137,7 +137,22 @@ func (s *Stack) begin(dt float64, group []*Stack) {
 	}
 	if !s.character.Alive() || p.input.Skeleton == nil || !s.fade.advance(dt) || !p.begin(dt, group) {
 		p.end()
+	} else if len(group) > 1 || slices.ContainsFunc(s.Constraints, p.isReadBy) {
+		bridge.Open(&s.character).Blend(&p.input)
 	}
+}
+
+// isReadBy reports whether a constraint may ask for a joint. An avatar that only shows expressions is spared its blend.
+func (p *Pose) isReadBy(constraint Constraint) bool {
+	switch c := constraint.(type) {
+	case *Face:
+		return c != nil && c.LookWeight > 0
+	case *JointConstraints:
+		return !c.idle(p)
+	case *Springs:
+		return c != nil && c.Weight > 0 && (c.Setup != nil || p.input.Model.Springs != nil)
+	}
+	return true
 }
 
 // solveAll solves the stacks of poses that do not depend on each other: as far as the IK kernels

@@ -20,6 +20,8 @@ var Open func(character any) Character
 type Character interface {
 	// Forecast fills in the input of a stack, for the frame that is dt seconds on. It only asks.
 	Forecast(stack Stack, in *Input, dt float64) error
+	// Blend adds the Locals to an input that Forecast has just filled in. It only asks.
+	Blend(in *Input)
 	// Hold replaces a stack's results, which are sorted by joint. It drops results that
 	// were worked out before the character was last restored, or its rig replaced.
 	Hold(stack Stack, solved Version, results []frame.Override)
@@ -62,6 +64,7 @@ type Input struct {
 	Locals    cpu.Locals       // From the clips and the shape.
 	Overrides []frame.Override // The game's own, under what other stacks have published for this frame.
 	Placement posemath.Affine
+	Clock     uint64 // Of the pose.
 	TimeScale float64
 	Drawn     bool // Whether the frame will draw this pose, and not an older or an uploaded one.
 	Jumped    bool // Whether the character has been teleported for this frame. A restore does not count.
