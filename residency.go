@@ -55,9 +55,16 @@ func (s *Service) ReleaseKeys() error {
 
 // resumeWaiting lets characters go on to the clips that have arrived.
 func (s *Service) resumeWaiting() {
+	arrivals := s.library.TakeArrivals()
 	s.waiting = slices.DeleteFunc(s.waiting, func(h Character) bool {
 		c := h.lookUp()
-		return c == nil || c.resume()
+		if c == nil || c.resume() {
+			return true
+		}
+		if arrivals { // One that was restored has no stand-ins, and shows each clip as it comes.
+			c.mark(poseChanged)
+		}
+		return false
 	})
 }
 

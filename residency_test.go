@@ -3,7 +3,9 @@ package sinew_test
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/sinew/sinew"
@@ -135,4 +137,87 @@ func TestUnderABudget(t *testing.T) {
 			})
 		})
 	}
+}
+
+// lateClip returns a stream that holds the hand at an x, and what lets it load.
+func (s *stage) lateClip(name string, x float32) (clip *sinew.Clip, arrive func()) {
+	gate := make(chan struct{})
+	clip = must(s.rig.AddStream(&sinew.Stream{Name: name, Duration: 1, Load: func() (*skeleton.Clip, error) {
+		<-gate
+		return addClip(newArm(), name, slide(x, x)), nil
+	}}))
+	return clip, sync.OnceFunc(func() { close(gate) })
+}
+
+// reloads checks that a save and a load change no bit of the pose.
+func (s *stage) reloads() {
+	s.Helper()
+	var saved sinew.Checkpoint
+	before := s.hero.Joint(hand)
+	must(0, errors.Join(s.hero.Save(&saved), s.hero.Load(&saved)))
+	if after := s.hero.Joint(hand); after != before {
+		s.Fatalf("a load moves the hand from %v to %v", before[12], after[12])
+	}
+}
+
+// The fade to a clip begins after the frame in which it arrives. Rounding gives it a share at once, which that frame did not draw.
+func TestLoadGivesThePoseFromBeforeAClipArrived(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		for i := range 12 {
+			late, arrive := s.lateClip(fmt.Sprint("late", i), 10)
+			s.hero.Play(s.clip("x0"))
+			s.hero.Play(late, sinew.Fade(0.2+0.013*float64(i)))
+			s.step(0.1, 0)
+			arrive()
+			s.svc.WaitForClips()
+			s.reloads()
+		}
+	})
+}
+
+func TestLoadedCharacterThatFrozeWhileWaitingStillGetsItsClip(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		for i, freeze := range []func(){func() { s.step(0.1, 2); s.reloads() }, func() { must(0, s.hero.Step(0.1)); s.step(0.1, 2) }} {
+			late, arrive := s.lateClip(fmt.Sprint("late", i), 10)
+			defer arrive()
+			s.hero.SetRate(1)
+			s.hero.Play(s.clip("x2"))
+			s.step(0.1, 2)
+			s.hero.Play(late)
+			s.hero.SetRate(sinew.Frozen)
+			freeze()
+			arrive()
+			s.svc.WaitForClips()
+			s.step(0.1, 10)
+		}
+	})
+}
+
+func TestRestoredCharacterShowsEachClipAsItArrives(t *testing.T) {
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		_, arrive := s.lateClip("first", 10)
+		arrive()
+		_, arrive = s.lateClip("second", 20)
+		arrive()
+		s.hero.Blend(s.clip("first"), 0.5)
+		s.hero.Blend(s.clip("second"), 0.5)
+		s.svc.WaitForClips()
+		s.step(0.1, 15)
+		snapshot := must(s.hero.Snapshot())
+
+		must(0, s.svc.Reset())
+		s = newStage(s.T, s.svc)
+		first, arrive := s.lateClip("first", 10)
+		defer arrive()
+		_, finish := s.lateClip("second", 20)
+		defer finish()
+		must(0, s.hero.Restore(snapshot))
+		update(s, s.svc, 0.1)
+		without := s.hero.Joint(hand)[12]
+		for arrive(); !first.Resident(); runtime.Gosched() {
+			update(s, s.svc, 0)
+		}
+		s.reloads()
+		s.step(0.1, 5+without/2)
+	})
 }

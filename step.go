@@ -37,7 +37,7 @@ func (c *character) step(ticks uint64) {
 	rewrite := due || c.rate > 1 && c.status&holding == 0 // A record that is not held follows the service's clock.
 	switch {
 	case due && c.rate == Frozen:
-		shown.clock = c.extras.frozenAt - ticks
+		shown.clock, shown.provisional = c.extras.frozenAt-ticks, true
 	case rewrite && !due:
 		shown.save(c)
 		shown.clock -= ticks
@@ -85,6 +85,8 @@ func (c *character) shiftTime(ticks uint64, frames uint32) {
 type shownPose struct {
 	clock uint64
 	turn  uint8 // At a rate above 1, that for the coming frame.
+	// provisional says that a frozen pose is to be taken again, if the character awaits clips, once those arrive.
+	provisional bool
 	// matrices, as for an uploaded pose, are empty unless the character has changed since, and so cannot give that pose again.
 	matrices []mgl32.Vec4
 	// With matrices, these tell what gave them, which an inertialization may start from.
@@ -99,6 +101,7 @@ func (p *shownPose) reset(clock uint64) {
 func (p *shownPose) save(c *character) {
 	t := c.tables()
 	p.reset(c.poseClock())
+	p.provisional = c.status&frozenWhileWaiting != 0
 	if c.rate > 1 {
 		p.clock, p.turn = c.lastDueAt(t.Frame-1), c.turn(t.Frame)
 	}
@@ -121,6 +124,9 @@ func (c *character) show(pose *shownPose) {
 	err := c.publish()
 	s.host.Outdate(c.slot)
 	c.status &^= frozenWhileWaiting | changedWhileFrozen
+	if pose.provisional && c.status&awaitingClips != 0 {
+		c.status |= frozenWhileWaiting
+	}
 	c.dirty &^= poseChanged | forcePublish | justRestored
 	c.mark(forceEvaluate)
 	if rate > 1 {

@@ -25,6 +25,7 @@ type Library struct {
 	byBinding []*Clip // By the ID of a frame.Binding.
 	added     int
 
+	arrivals      bool // A clip has become resident since TakeArrivals.
 	resident      []*Clip
 	residentBytes int
 	demanded      []*Clip // Not resident, and lately played or wanted.
@@ -82,6 +83,12 @@ func (l *Library) UseEncoded(plays []frame.Play, change int) {
 
 // Counts returns how many clips are resident, and how many are loading.
 func (l *Library) Counts() (resident, loading int) { return len(l.resident), l.loading }
+
+// TakeArrivals reports whether any clip has become resident since the last call.
+func (l *Library) TakeArrivals() (some bool) {
+	some, l.arrivals = l.arrivals, false
+	return some
+}
 
 // A loaded clip has been packed, but is not in the heap yet.
 type loaded struct {
@@ -184,6 +191,7 @@ func (l *Library) admit(from loaded) (err error) {
 	if err != nil {
 		return fmt.Errorf("clip %q: %w", c.Name, err)
 	}
+	l.arrivals = true
 	c.packedFor, c.position, c.lastNeeded = from.packedFor, len(l.resident), l.Tables.Frame
 	l.resident, l.residentBytes = append(l.resident, c), l.residentBytes+c.residentBytes()
 	for _, b := range c.bindings {
