@@ -12,7 +12,7 @@ func init() {
 	bridge.Open = func(character any) bridge.Character { return (*constrained)(character.(*Character)) }
 }
 
-// A constrained is a character as the stacks of package animator see it.
+// A constrained is a character as packages animator and ecs see it.
 type constrained Character
 
 func (h *constrained) Forecast(stack bridge.Stack, in *bridge.Input, dt float64) error {

@@ -79,6 +79,12 @@ func (s *Service) consecutive(characters []Character) (first uint32, count int) 
 	return first, len(characters)
 }
 
+func (h *constrained) Move(to *mgl32.Mat4) {
+	if slot := Character(*h).slot(); slot != 0 && !h.service.tables.Placements.Data[slot].Is(to) {
+		Character(*h).Place(*to)
+	}
+}
+
 func (h *constrained) Carry(by *skeleton.Travel) {
 	if !h.service.tables.Placements.EditOne(Character(*h).slot()).Carry(by) {
 		h.service.report("Place", errNotFinite)

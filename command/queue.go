@@ -67,6 +67,9 @@ func (q *Queue[T]) Drain() []T {
 	defer q.reading.Unlock()
 	q.take()
 	old := q.drained
+	if len(q.taken)+len(old) == 0 { // Most barriers of most frames. The last call left nothing to clear.
+		return old
+	}
 	q.drained = old[:0]
 	q.byKey = append(q.byKey[:0], q.taken...)
 	slices.SortStableFunc(q.byKey, func(a, b *buffer[T]) int { return cmp.Compare(a.key, b.key) })

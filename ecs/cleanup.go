@@ -67,6 +67,10 @@ func (s *sweep) run() {
 	const rowsZeroedPerMove = 48
 	query := s.marked.Query()
 	count := query.Count()
+	if count == 0 {
+		query.Close()
+		return
+	}
 	if s.most = max(s.most, count); count*rowsZeroedPerMove > s.most {
 		query.Close()
 		s.all(s.marked.Batch(), nil)

@@ -143,7 +143,10 @@ func (s *AnimationSystem) solve(list *[]scheduledStack, frame Frame) {
 		return true
 	})
 	slices.SortFunc(stacks, func(a, b scheduledStack) int {
-		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Order, b.Order), cmp.Compare(a.entity.ID(), b.entity.ID()))
+		if a.Solving == b.Solving {
+			return cmp.Compare(a.entity.ID(), b.entity.ID())
+		}
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Order, b.Order))
 	})
 	c.stacks, c.starts, c.delta = c.stacks[:0], c.starts[:0], frame.Delta
 	for i, next := range stacks {

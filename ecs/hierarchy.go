@@ -28,9 +28,8 @@ type hierarchy struct {
 	forecast sinew.Forecast
 	visited  []ark.Entity
 	// Scratch for placeNow, whose locals would be allocated.
-	placing  []Character
-	matrices []*mgl32.Mat4
-	world    mgl32.Mat4
+	placing Character
+	world   mgl32.Mat4
 }
 
 func newHierarchy(world *ark.World) hierarchy {
@@ -65,35 +64,36 @@ func (h *hierarchy) throughJoint(matrix *mgl32.Mat4, child, parent ark.Entity, d
 
 // placeNow places a character by worldNow.
 func (h *hierarchy) placeNow(entity ark.Entity, character Character, dt float64) {
-	var placed bool
-	if h.world, placed = h.worldNow(entity, dt); placed {
-		h.placing, h.matrices = append(h.placing[:0], character), append(h.matrices[:0], &h.world)
-		bridge.PlaceMoved(&h.placing, h.matrices)
+	if h.worldNow(&h.world, entity, dt) {
+		h.placing = character
+		bridge.Open(&h.placing).Move(&h.world)
 	}
 }
 
-// worldNow returns the matrix that the transform system would give an entity now. That system reports the faults.
-func (h *hierarchy) worldNow(entity ark.Entity, dt float64) (matrix mgl32.Mat4, placed bool) {
-	matrix, h.visited = mgl32.Ident4(), h.visited[:0]
+// worldNow sets the matrix that the transform system would give an entity now. That system reports the faults.
+func (h *hierarchy) worldNow(matrix *mgl32.Mat4, entity ark.Entity, dt float64) (placed bool) {
+	*matrix, h.visited = mgl32.Ident4(), h.visited[:0]
 	for !slices.Contains(h.visited, entity) {
 		h.visited = append(h.visited, entity)
 		local, parent := h.transforms.Get(entity), h.parents.Get(entity)
 		if local == nil {
 			if world := h.worlds.Get(entity); world != nil {
-				return world.Mul4(matrix), true
+				*matrix = world.Mul4(*matrix)
+				return true
 			}
 			break
 		}
 		if placed {
-			matrix = local.Matrix().Mul4(matrix)
+			*matrix = local.Matrix().Mul4(*matrix)
 		} else {
-			matrix, placed = local.Matrix(), true
+			setMatrix(matrix, local)
+			placed = true
 		}
 		if parent == nil || !h.transforms.Has(parent.Entity) && !h.worlds.Has(parent.Entity) {
 			break
 		}
-		_ = h.throughJoint(&matrix, entity, parent.Entity, dt)
+		_ = h.throughJoint(matrix, entity, parent.Entity, dt)
 		entity = parent.Entity
 	}
-	return matrix, placed
+	return placed
 }

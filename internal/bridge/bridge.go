@@ -5,6 +5,8 @@ package bridge
 import (
 	"encoding/json"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/cpu/kernel"
 	"github.com/sinew/sinew/internal/frame"
@@ -16,7 +18,7 @@ import (
 // Open returns the [Character] behind a *sinew.Character. The root package sets it.
 var Open func(character any) Character
 
-// A Character is one as its stacks see it.
+// A Character is one as its animator, its stacks and its entity see it.
 type Character interface {
 	// Forecast fills in the input of a stack, for the frame that is dt seconds on. It only asks.
 	Forecast(stack Stack, in *Input, dt float64) error
@@ -27,6 +29,8 @@ type Character interface {
 	Hold(stack Stack, solved Version, results []frame.Override)
 	// SetNew says whether a stack is yet to be published, so that checkpoints know it before Hold does. It may be called on any goroutine.
 	SetNew(stack Stack, isNew bool)
+	// Move is [PlaceMoved] for one character.
+	Move(*mgl32.Mat4)
 	// Carry moves a living character by some travel.
 	Carry(*skeleton.Travel)
 	// NewPace returns the state for a new animator of a living character, or nil if no level of its rig has a rate.

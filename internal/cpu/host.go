@@ -245,16 +245,16 @@ func (h *Host) Drawn(slot uint32, quads Quads) []frame.Affine {
 	return c.matrices
 }
 
-// prefetchAfter asks for the matrices of the next slots, since games mostly go through a crowd in the order that they spawned it.
+// prefetchAfter asks for the matrices of a later slot, since games mostly go through a crowd in the order that they spawned it.
 func (h *Host) prefetchAfter(slot uint32) {
-	const mostQuads = 4 // From there on, the processor sees the pattern by itself.
-	if int(slot)+2 >= len(h.caches) {
+	const ahead, mostQuads = 3, 4 // Beyond so many quads, the processor sees the pattern by itself.
+	if int(slot)+2*ahead >= len(h.caches) {
 		return
 	}
-	if c := h.caches[slot+2].Load(); c != nil {
+	if c := h.caches[slot+2*ahead].Load(); c != nil {
 		prefetch.Value(&c.asked)
 	}
-	if c := h.caches[slot+1].Load(); c != nil && c.batched == h.pass {
+	if c := h.caches[slot+ahead].Load(); c != nil && c.batched == h.pass {
 		quads := c.readable.Load()
 		for range min(mostQuads, bits.OnesCount64(quads)) {
 			first := min(frame.EntryQuad*bits.TrailingZeros64(quads), len(c.matrices))
