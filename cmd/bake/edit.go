@@ -18,6 +18,7 @@ import (
 type editReport struct {
 	outcome
 	editSummary
+	Springs *riggingInfo `json:"springs,omitempty"` // Those that --springs gave.
 }
 
 // An editSummary is what one edit did.
@@ -67,6 +68,9 @@ error. With several files or a folder, -o is a folder.`,
 		}
 		reports, err := rewriteEach(command.Context(), &output, args, []string{edit.springs}, func(file *asset.File, report *editReport) (*skeleton.Model, error) {
 			model, err := modelfile.WithSprings(file.Model, edit.springs)
+			if err == nil && edit.springs != "" {
+				report.Springs = new(describeRigging(&skeleton.Rigging{Springs: model.Springs}))
+			}
 			if err != nil || edit.none {
 				return model, err
 			}
@@ -118,6 +122,13 @@ func summariseEdit(before *skeleton.Model, edited *bake.Edited) editSummary {
 		})
 	}
 	return s
+}
+
+func (r *editReport) print(w *console) {
+	if r.Springs != nil {
+		w.printf("  springs: %s\n", r.Springs.springs())
+	}
+	r.editSummary.print(w)
 }
 
 func (s *editSummary) print(w *console) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -41,9 +42,13 @@ func describeRigging(r *skeleton.Rigging) riggingInfo {
 	return info
 }
 
+func (r *riggingInfo) springs() string {
+	return fmt.Sprintf("%s in %s, and %s", count(r.SpringJoints, "joint"), count(r.SpringChains, "chain"), count(r.Colliders, "collider"))
+}
+
 func (r *riggingInfo) print(w *console) {
 	if r.SpringChains+r.Colliders > 0 {
-		w.printf("\nSprings: %s in %s, and %s\n", count(r.SpringJoints, "joint"), count(r.SpringChains, "chain"), count(r.Colliders, "collider"))
+		w.printf("\nSprings: %s\n", r.springs())
 	}
 	if r.Constraints > 0 {
 		w.printf("\nJoint constraints: %d\n", r.Constraints)

@@ -11,10 +11,10 @@ func TestSpringsGoIntoAFileAndAreSampledAndBaked(t *testing.T) {
 	inScratch(t, nil)
 	put(t, "limp.json", `{"chains": [{"joints": [{"joint": "upper_arm.l"}, {"joint": "forearm.l"}], "stiffness": 0, "gravity": [0, 9, 0]}]}`)
 	put(t, "none.json", `{}`)
-	expect(t, "edit demo --springs limp.json -o limp.glb", 0)
+	expect(t, "edit demo --springs limp.json -o limp.glb", 0, "  springs: 1 joint in 1 chain, and 0 colliders")
 	expect(t, "info limp.glb", 0, "Springs: 1 joint in 1 chain, and 0 colliders")
 	expect(t, "edit limp.glb --clip run --bake-springs -o baked.glb", 0, "swing twice")
-	expect(t, "edit limp.glb --springs none.json -o bare.glb", 0)
+	expect(t, "edit limp.glb --springs none.json -o bare.glb --json", 0, `"springs": {}`)
 
 	// The elbow is node 10, and the shoulder node 8. Gravity pulls the upper arm straight up.
 	for line, raised := range map[string]bool{

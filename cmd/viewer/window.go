@@ -20,7 +20,7 @@ func showWindow(command *cobra.Command, files []string, o *options) error {
 		return fmt.Errorf("%w; --screenshot OUT.png writes a picture without one", err)
 	}
 	defer w.Close()
-	cli.ExtendGrace(10 * time.Second) // The zones are rescued between frames, which a software adapter makes long.
+	cli.ExtendGrace(10 * time.Second) // Work is rescued between frames, which a software adapter makes long.
 	return withSession(o, w.Wake, func(s *session.Session) error {
 		s.Checks.On, s.Overlays = true, []string{scene.Findings}
 		s.Loader.Watch()
@@ -44,11 +44,11 @@ func showWindow(command *cobra.Command, files []string, o *options) error {
 	})
 }
 
-// rescue keeps the unsaved zones of a session that ends unasked, and says where.
+// rescue keeps the unsaved work of a session that ends unasked, and says where.
 func rescue(command *cobra.Command, s *session.Session) {
 	if path, err := s.Rescue(); err != nil {
 		command.PrintErrf("viewer: %v\n", err)
 	} else if path != "" {
-		command.PrintErrf("viewer: the unsaved zones are kept in %s\n", path)
+		command.PrintErrf("viewer: the unsaved work is kept in %s\n", path)
 	}
 }

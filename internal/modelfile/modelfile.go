@@ -72,3 +72,17 @@ func SaveOptions(compress *bool) asset.SaveOptions {
 	}
 	return asset.SaveOptions{Compression: asset.Decompress}
 }
+
+// Relative returns an absolute path as a file in a folder stores it: from there, with forward slashes.
+func Relative(folder, path string) string {
+	if IsBuiltIn(path) {
+		return path
+	}
+	if relative, err := filepath.Rel(folder, path); err == nil { // It fails between drives.
+		path = relative
+	}
+	if IsBuiltIn(path) {
+		return "./" + path
+	}
+	return filepath.ToSlash(path)
+}

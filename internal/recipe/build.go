@@ -19,7 +19,8 @@ type Built struct {
 	Model    *skeleton.Model
 	Output   string // Where Save writes it.
 	Warnings []string
-	Read     Stamps // Every file and folder that was read or looked for.
+	Read     Stamps       // Every file and folder that was read or looked for.
+	Edited   *bake.Edited // What the last edit did, if there was one.
 
 	recipe    *Recipe
 	character *asset.File
@@ -49,6 +50,15 @@ func (r *Recipe) Build(ctx context.Context) (*Built, error) {
 	return b, nil
 }
 
+// Apply runs one step on a model, as Build would. The result cannot be saved. With an error, it still says what was read.
+func (r *Recipe) Apply(ctx context.Context, model *skeleton.Model, step Step) (*Built, error) {
+	b := &Built{recipe: r, Model: model, Read: Stamps{}}
+	if err := step.Validate(); err != nil {
+		return b, err
+	}
+	return b, b.apply(ctx, step)
+}
+
 func (b *Built) apply(ctx context.Context, step Step) error {
 	switch {
 	case step.Retarget != nil:
@@ -64,7 +74,7 @@ func (b *Built) apply(ctx context.Context, step Step) error {
 	case step.Edit != nil:
 		edited, err := step.Edit.Apply(b.Model)
 		if err == nil {
-			b.Model = edited.Model
+			b.Model, b.Edited = edited.Model, edited
 			b.warn("", edited.Warnings)
 		}
 		return at(err, "edit")

@@ -12,7 +12,6 @@ package recipe
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/sinew/sinew/bake"
@@ -76,18 +75,6 @@ func (r *Recipe) Save() error {
 	return jsonfile.Write(r.Path, version, r)
 }
 
-// resolve returns one of the recipe's paths as the program can open it. Backslashes are taken too, since Windows users paste them.
-func (r *Recipe) resolve(path string) string {
-	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
-	if modelfile.IsBuiltIn(path) || filepath.IsAbs(path) {
-		return path
-	}
-	if path = filepath.Join(filepath.Dir(r.Path), path); modelfile.IsBuiltIn(path) {
-		return "." + string(filepath.Separator) + path
-	}
-	return path
-}
-
 // A keyError is an error about one key of a step.
 type keyError struct {
 	path []any
@@ -128,14 +115,15 @@ func (r *Recipe) validate() error {
 		return r.fault(fmt.Errorf("it must name a file that ends in one of .%s", strings.Join(modelfile.WritableExtensions(), ", .")), "output")
 	}
 	for i, step := range r.Steps {
-		if err := r.fault(step.validate(), "steps", i); err != nil {
+		if err := r.fault(step.Validate(), "steps", i); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s Step) validate() error {
+// Validate returns the first fault that can be seen without a model.
+func (s Step) Validate() error {
 	var faults []error
 	if s.Retarget != nil {
 		faults = append(faults, s.Retarget.validate())

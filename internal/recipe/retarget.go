@@ -80,13 +80,18 @@ func (b *Built) retarget(ctx context.Context, r *Retarget) error {
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return at(fmt.Errorf("%s: %w", s.path, err), "retarget", "sources", s.entry)
 		}
-		b.Model = bake.AddClips(b.Model, moved.Clips, strings.TrimSuffix(filepath.Base(s.path), filepath.Ext(s.path)))
+		b.Model = AddClips(b.Model, moved.Clips, s.path)
 		b.warn(s.path, moved.Warnings)
 	}
 	if len(b.Model.Clips) == len(target.Clips) {
 		return at(errors.New("no clip moves anything that the character has"), "retarget", "sources")
 	}
 	return nil
+}
+
+// AddClips adds the clips that were retargeted from the file at a path, under the names that a step gives them.
+func AddClips(model *skeleton.Model, clips []*skeleton.Clip, path string) *skeleton.Model {
+	return bake.AddClips(model, clips, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 }
 
 func (b *Built) retargetOptions(r *Retarget) (options bake.RetargetOptions, err error) {

@@ -28,6 +28,7 @@ type Checks struct {
 	Findings []bake.Finding // They arrive a little after the library.
 	Checking bool
 
+	running  bool
 	jobs     *jobs.Queue
 	timeline *timeline.Timeline
 }
@@ -41,16 +42,19 @@ func New(j *jobs.Queue, t *timeline.Timeline) *Checks {
 func (c *Checks) Start() {
 	l := c.Library
 	c.Findings, c.Checking = nil, len(l.Paths) > 0 && c.On
-	if !c.Checking {
+	if !c.Checking || c.running { // One at a time, since edits may come faster than checks.
 		return
 	}
+	c.running = true
 	c.jobs.Start(func() func() {
 		findings, err := bake.Check(l.Model, bake.CheckOptions{})
 		return func() {
-			if c.Library == l {
-				c.Findings, c.Checking = findings, false
-				c.Report(err)
+			if c.running = false; c.Library != l {
+				c.Start()
+				return
 			}
+			c.Findings, c.Checking = findings, false
+			c.Report(err)
 		}
 	})
 }

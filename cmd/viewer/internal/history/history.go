@@ -1,10 +1,13 @@
 // Package history is the viewer's one list of changes to undo and redo.
 package history
 
+import "slices"
+
 // A Change has been made, and can be taken back and made again.
 type Change struct {
-	Name       string // For the menu, as in "Undo the zone".
+	Name       string // For the menu, as in "Delete the zone".
 	Undo, Redo func() error
+	Lasting    bool // It is no change to the open character, so it outlives that.
 }
 
 // A History is the changes that can be undone and redone. The zero value has none.
@@ -12,6 +15,12 @@ type History struct{ done, undone []Change }
 
 // Push notes a change that has just been made. What was undone can no longer be redone.
 func (h *History) Push(c Change) { h.done, h.undone = append(h.done, c), nil }
+
+// KeepLasting forgets all the other changes.
+func (h *History) KeepLasting() {
+	passing := func(c Change) bool { return !c.Lasting }
+	h.done, h.undone = slices.DeleteFunc(h.done, passing), slices.DeleteFunc(h.undone, passing)
+}
 
 // Next names the changes that Undo and Redo would make, or gives "" for none.
 func (h *History) Next() (undo, redo string) {
@@ -39,6 +48,7 @@ func invert(from, to *[]Change) error {
 	if err := c.Undo(); err != nil {
 		return err
 	}
-	*from, *to = (*from)[:len(*from)-1], append(*to, Change{c.Name, c.Redo, c.Undo})
+	c.Undo, c.Redo = c.Redo, c.Undo
+	*from, *to = (*from)[:len(*from)-1], append(*to, c)
 	return nil
 }

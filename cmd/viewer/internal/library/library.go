@@ -17,7 +17,7 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// A Library is a character with the clips of every file. Only its warnings ever change.
+// A Library is a character with the clips of every file, and the steps that have edited it. Only its warnings ever change.
 type Library struct {
 	Paths   []string // Files and folders, as given.
 	Model   *skeleton.Model
@@ -33,6 +33,9 @@ type Library struct {
 	Warnings []string
 	Problems []error // Of files that were left out, or whose last good version stands in.
 
+	Steps    []Step   // Oldest first.
+	unedited *Library // Nil if there are none.
+
 	Vertices int
 	Box      sinew.Box // About the character at rest.
 	Ground   float32   // The height that it stands on.
@@ -46,6 +49,7 @@ type Library struct {
 type Origin struct {
 	Path       string
 	Retargeted bool
+	Edited     bool // A step has made or changed it.
 }
 
 // Empty returns a library with nothing to show.
@@ -57,10 +61,13 @@ func Empty() *Library {
 	return l
 }
 
-// Dependencies returns the buffers and textures of all its files, found or not.
+// Dependencies returns the buffers and textures of all its files, and what its steps have read, found or not.
 func (l *Library) Dependencies() (paths []string) {
 	for _, file := range l.Sources {
 		paths = append(paths, file.Dependencies...)
+	}
+	for _, step := range l.Steps {
+		paths = append(paths, step.Read...)
 	}
 	return paths
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/cmd/viewer/internal/watch"
 	"github.com/sinew/sinew/internal/modelfile"
+	"github.com/sinew/sinew/internal/recipe"
+	"github.com/sinew/sinew/skeleton"
 )
 
 // A Reader remembers the last good version of each file. The zero value is ready, for any number of goroutines.
@@ -129,21 +131,22 @@ func (l *Library) Warn(path string, warnings ...string) {
 	}
 }
 
-// adopt puts a file's clips on the character.
+// adopt puts a file's clips on the character, exactly as a recipe's step for that one file does.
 func (l *Library) adopt(v version) {
 	if len(v.file.Model.Clips) == 0 {
 		l.Warn(v.path, "it has no clips to add to "+filepath.Base(l.Path))
 		return
 	}
-	moved, err := bake.Retarget(l.File.Model, modelfile.NameTakes(v.file), bake.RetargetOptions{})
+	source := modelfile.NameTakes(v.file)
+	moved, err := bake.Retarget(l.Model, source, bake.RetargetOptions{Takes: []*skeleton.Model{source}})
 	if err != nil {
 		l.Problems = append(l.Problems, fmt.Errorf("%s does not fit %s: %w", v.path, filepath.Base(l.Path), err))
 		return
 	}
 	l.Warn(v.path, moved.Warnings...)
-	l.Model = bake.AddClips(l.Model, moved.Clips, v.path)
+	l.Model = recipe.AddClips(l.Model, moved.Clips, v.path)
 	for range moved.Clips {
-		l.Origins = append(l.Origins, Origin{v.path, moved.Method != bake.Merged})
+		l.Origins = append(l.Origins, Origin{Path: v.path, Retargeted: moved.Method != bake.Merged})
 	}
 }
 

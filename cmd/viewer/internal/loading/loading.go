@@ -25,7 +25,8 @@ type Loader struct {
 	tried   []string // The paths of a request that failed, which is made again when they change.
 	retry   func()
 	watcher *watch.Watcher
-	graph   string // The one that is being watched.
+	graph   string           // The one that is being watched,
+	library *library.Library // and whose files are.
 }
 
 // A User takes what a loader has read unasked.
@@ -40,7 +41,7 @@ func New(s *state.State, j *jobs.Queue, user User) *Loader {
 	return &Loader{State: s, jobs: j, user: user}
 }
 
-// Update follows the scene's graph, and reads those of the zones' models that are new.
+// Update follows the scene's graph and library, and reads those of the zones' models that are new.
 func (ld *Loader) Update(guests []string) {
 	for _, path := range guests {
 		if _, asked := ld.Guests[path]; !asked {
@@ -49,8 +50,8 @@ func (ld *Loader) Update(guests []string) {
 			ld.watch()
 		}
 	}
-	if ld.graph != ld.Graph {
-		ld.graph = ld.Graph
+	if ld.graph != ld.Graph || ld.library != ld.Library {
+		ld.graph, ld.library = ld.Graph, ld.Library
 		ld.watch()
 	}
 }
@@ -92,6 +93,9 @@ func (ld *Loader) Load(paths []string, read func() (*library.Library, error), us
 	})
 }
 
+// Abandon stops waiting for a change to the files of a request that failed, since what it was to do is out of date.
+func (ld *Loader) Abandon() { ld.tried, ld.retry = nil, nil }
+
 // watched lists the paths that the scene is made of.
 func (ld *Loader) watched() []string {
 	paths := slices.Concat(ld.Files, ld.Library.Dependencies(), ld.tried, []string{ld.Graph})
@@ -118,12 +122,13 @@ func (ld *Loader) reload(changed []string) {
 	switch parts := slices.Concat(files, ld.Library.Dependencies()); {
 	case affected(ld.tried...):
 		ld.retry()
-	case affected(parts...) && ld.Loading != "":
+	case affected(parts...) && (ld.Loading != "" || ld.Editing != ""):
 		ld.watcher.Repeat(changed)
 	case affected(parts...):
-		ld.Load(files, func() (*library.Library, error) { return ld.Reader.Read(files) }, func(l *library.Library) error {
+		plan := ld.Library.Plan(ld.Output)
+		ld.Load(files, func() (*library.Library, error) { return ld.Reader.ReadEdited(files, plan) }, func(l *library.Library) error {
 			ld.Tell("Reloaded " + filepath.Base(changed[0]) + ".")
-			return ld.user.SetLibrary(l)
+			return errors.Join(ld.user.SetLibrary(l), l.StepFault())
 		})
 	case affected(ld.Graph):
 		ld.Tell("Reloaded " + filepath.Base(ld.Graph) + ".")

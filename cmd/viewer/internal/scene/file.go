@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,14 +13,16 @@ import (
 	"github.com/sinew/sinew/internal/jsonfile"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/names"
+	"github.com/sinew/sinew/internal/recipe"
 	"github.com/sinew/sinew/internal/textfile"
 )
 
 // A File is a scene as it is stored.
 type File struct {
 	Scene
-	Zones   []Zone `json:"zones,omitempty"`
-	Preview *Draft `json:"preview,omitempty"` // Only in a recovery file.
+	Steps   []*recipe.Step `json:"steps,omitempty"` // What has been done to the files.
+	Zones   []Zone         `json:"zones,omitempty"`
+	Preview *Draft         `json:"preview,omitempty"` // Only in a recovery file.
 }
 
 const version = 2
@@ -27,23 +30,38 @@ const version = 2
 // IsJSON reports whether a path is that of a scene or a graph.
 func IsJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
 
-// IsScene tells a scene from a graph, which names no files.
+// IsScene reports whether a path is that of a scene, or of a recipe, which opens as one. Other JSON is a graph.
 func IsScene(path string) bool {
-	if info, err := os.Stat(path); !IsJSON(path) || err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	var keys map[string]json.RawMessage
-	data, err := os.ReadFile(path)
-	if err == nil && json.Unmarshal(textfile.UTF8(data), &keys) == nil {
+	keys, text, ok := peek(path)
+	if keys != nil {
 		return keys["files"] != nil || keys["layers"] == nil
 	}
-	return !strings.Contains(string(data), `"states"`) // It is broken, and the reader that it was meant for will say how.
+	return ok && !strings.Contains(text, `"states"`) // It is broken, and the reader that it was meant for will say how.
+}
+
+// IsRecipe reports whether a path is that of a recipe for `bake build`.
+func IsRecipe(path string) bool {
+	keys, text, _ := peek(path)
+	return keys["character"] != nil || keys == nil && strings.Contains(text, `"character"`)
+}
+
+// peek returns a JSON file's text and, unless that is broken, its keys.
+func peek(path string) (keys map[string]json.RawMessage, text string, ok bool) {
+	if info, err := os.Stat(path); !IsJSON(path) || err != nil || !info.Mode().IsRegular() {
+		return nil, "", false
+	}
+	data, _ := os.ReadFile(path) // The reader gives the error.
+	data = textfile.UTF8(data)
+	if json.Unmarshal(data, &keys) != nil {
+		keys = nil
+	}
+	return keys, string(data), true
 }
 
 // withPaths returns a copy in which each path of a file is changed.
 func (s File) withPaths(change func(string) string) File {
 	s.Files, s.Zones = slices.Clone(s.Files), slices.Clone(s.Zones)
-	paths := []*string{&s.Graph}
+	paths := []*string{&s.Graph, &s.Output}
 	for i := range s.Files {
 		paths = append(paths, &s.Files[i])
 	}
@@ -54,29 +72,46 @@ func (s File) withPaths(change func(string) string) File {
 		s.Preview = new(*s.Preview)
 		paths = append(paths, &s.Preview.Model)
 	}
-	for _, path := range paths {
-		if *path != "" && !modelfile.IsBuiltIn(*path) {
-			*path = change(*path)
+	changed := func(path string) string {
+		if path == "" || modelfile.IsBuiltIn(path) {
+			return path
 		}
+		return change(path)
+	}
+	for _, path := range paths {
+		*path = changed(*path)
+	}
+	s.Steps = slices.Clone(s.Steps)
+	for i, step := range s.Steps {
+		s.Steps[i] = new(step.WithPaths(changed))
 	}
 	return s
 }
 
 // Write writes the file whole or not at all. Its path is absolute.
 func (s File) Write(path string) error {
-	return jsonfile.Write(path, version, s.withPaths(func(file string) string {
-		if relative, err := filepath.Rel(filepath.Dir(path), file); err == nil { // It fails between drives.
-			file = relative
-		}
-		if modelfile.IsBuiltIn(file) {
-			return "./" + file
-		}
-		return filepath.ToSlash(file)
-	}))
+	return jsonfile.Write(path, version, s.withPaths(func(file string) string { return modelfile.Relative(filepath.Dir(path), file) }))
 }
 
-// Read reads a scene file, whose path is absolute.
+func readRecipe(path string) (File, error) {
+	r, err := recipe.Load(path)
+	if err != nil {
+		return File{}, err
+	}
+	s := File{Scene: New()}
+	r = r.Resolved()
+	s.Files, s.Output, s.Compress = []string{r.Character}, r.Output, r.Compress
+	for i := range r.Steps {
+		s.Steps = append(s.Steps, &r.Steps[i])
+	}
+	return s, nil
+}
+
+// Read reads a scene file or a recipe, whose path is absolute.
 func Read(path string) (File, error) {
+	if IsRecipe(path) {
+		return readRecipe(path)
+	}
 	s := File{Scene: New()}
 	file, err := jsonfile.Read(path, version, &s)
 	if err != nil {
@@ -122,6 +157,11 @@ func (s *File) check() (place []any, err error) {
 	for i, overlay := range s.Overlays {
 		if !slices.Contains(Overlays, overlay) {
 			fault(names.Missing("overlay", overlay, Overlays), "overlays", i)
+		}
+	}
+	for i, step := range s.Steps {
+		if err := cmp.Or(step, &recipe.Step{}).Validate(); err != nil {
+			fault(err, "steps", i)
 		}
 	}
 	const day, far = 86400, 1e15

@@ -26,22 +26,15 @@ type Scene struct {
 	Follow   bool     `json:"follow,omitempty"`
 	Pose     string   `json:"pose"`
 	InPlace  bool     `json:"inPlace,omitempty"`
-	Hidden   []string `json:"hidden,omitempty"`
 	Joint    string   `json:"joint,omitempty"`
 	Overlays []string `json:"overlays,omitempty"`
 
-	Fade        Fade                  `json:"fade,omitzero"`
-	Layers      []Layer               `json:"layers,omitempty"`
-	Morphs      map[string]float32    `json:"morphs,omitempty"`
-	Expressions map[string]float32    `json:"expressions,omitempty"`
-	Still       bool                  `json:"still,omitempty"` // The model's springs do not swing.
-	Proportions map[string]Proportion `json:"proportions,omitempty"`
-	Targets     []Target              `json:"targets,omitempty"`
-	Graph       string                `json:"graph,omitempty"`
-	Parameters  map[string]float32    `json:"parameters,omitempty"`
+	Setup
+	Graph      string             `json:"graph,omitempty"`
+	Parameters map[string]float32 `json:"parameters,omitempty"`
 
-	Crowd     int    `json:"crowd,omitempty"` // How many characters there are, with the one at the origin.
-	CrowdClip string `json:"crowdClip,omitempty"`
+	Output   string `json:"output,omitempty"`   // Where the model was last saved.
+	Compress *bool  `json:"compress,omitempty"` // With nil, it is saved compressed if the character is.
 }
 
 // A Camera is a [render.Camera] in a file.
@@ -99,7 +92,7 @@ const (
 
 // New returns a scene with nothing chosen.
 func New() Scene {
-	return Scene{Speed: 1, Pose: Animated, Morphs: map[string]float32{}, Expressions: map[string]float32{}, Proportions: map[string]Proportion{}, Parameters: map[string]float32{}}
+	return Scene{Speed: 1, Pose: Animated, Setup: Setup{Morphs: map[string]float32{}, Expressions: map[string]float32{}, Proportions: map[string]Proportion{}}, Parameters: map[string]float32{}}
 }
 
 // Switch puts a name in a list, or takes it out.
@@ -132,10 +125,10 @@ var Overlays = []string{Skeleton, Axes, Weights, Wireframe, Normals, Bounds, Tra
 // Clone returns a copy that shares no memory.
 func (s *Scene) Clone() Scene {
 	c := *s
-	c.Files, c.Hidden, c.Overlays = slices.Clone(s.Files), slices.Clone(s.Hidden), slices.Clone(s.Overlays)
-	c.Layers, c.Targets = slices.Clone(s.Layers), slices.Clone(s.Targets)
-	c.Morphs, c.Expressions, c.Parameters = maps.Clone(s.Morphs), maps.Clone(s.Expressions), maps.Clone(s.Parameters)
-	c.Proportions = maps.Clone(s.Proportions)
+	c.Setup, c.Files, c.Overlays, c.Parameters = s.Setup.Clone(), slices.Clone(s.Files), slices.Clone(s.Overlays), maps.Clone(s.Parameters)
+	if s.Compress != nil {
+		c.Compress = new(*s.Compress)
+	}
 	return c
 }
 

@@ -54,22 +54,42 @@ func (s *Session) Open(paths []string, alone bool, then func() error) {
 	if len(models) == 0 {
 		models = []string{modelfile.Demo}
 	}
-	open := s.Library
+	s.openModels(models, alone, finish)
+}
+
+// openModels keeps the steps if the models only add to what is open.
+func (s *Session) openModels(models []string, alone bool, then func() error) {
+	open, onto, plan := s.Library, s.Library, s.Library.Plan(s.Output)
 	if alone {
-		open = library.Empty()
+		onto = library.Empty()
 	}
-	s.Loader.Load(models, func() (*library.Library, error) { return s.Loader.Reader.ReadOnto(open, models) }, func(l *library.Library) error {
-		if err := s.show(l, models); err != nil {
-			return err
+	read := func() (*library.Library, error) {
+		l, err := s.Loader.Reader.ReadOnto(onto, models)
+		if err == nil && l.Extends(open) {
+			l = l.Follow(plan)
 		}
-		return finish()
+		return l, err
+	}
+	s.Loader.Load(models, read, func(l *library.Library) error {
+		use := func() error {
+			if err := s.show(l, models); err != nil {
+				return err
+			}
+			defer s.Edits.Forget()
+			return errors.Join(then(), l.StepFault())
+		}
+		if l.Extends(open) || !s.Edits.Unsaved() || s.Confirm == nil {
+			return use()
+		}
+		s.Confirm(func() { s.Report(use()) })
+		return nil
 	})
 }
 
 // show starts on a newly opened library, at the first clip of the paths that were added.
 func (s *Session) show(l *library.Library, added []string) error {
 	before := s.Scene
-	another := l.Path != s.Library.Path
+	another, extends := l.Path != s.Library.Path, l.Extends(s.Library)
 	if another {
 		s.Scene = scene.New()
 		s.Speed, s.Overlays, s.InPlace = before.Speed, before.Overlays, before.InPlace
@@ -77,6 +97,10 @@ func (s *Session) show(l *library.Library, added []string) error {
 	if err := s.setLibrary(l); err != nil {
 		s.Scene = before
 		return err
+	}
+	if !extends {
+		s.History.KeepLasting()
+		s.Output = ""
 	}
 	if another {
 		s.View.SetView(viewport.ThreeQuarter)
@@ -120,7 +144,8 @@ func (s *Session) openScene(path string, then func() error) {
 		s.Report(err)
 		return
 	}
-	s.Loader.Load(file.Files, func() (*library.Library, error) { return s.Loader.Reader.Read(file.Files) }, func(l *library.Library) error {
+	plan := library.Plan{Steps: file.Steps, Output: file.Output}
+	s.Loader.Load(file.Files, func() (*library.Library, error) { return s.Loader.Reader.ReadEdited(file.Files, plan) }, func(l *library.Library) error {
 		useZones, err := s.Zones.Prepare(file)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
@@ -139,18 +164,23 @@ func (s *Session) openScene(path string, then func() error) {
 		useZones()
 		*s.History = history.History{}
 		s.Path, s.View.Framing = path, viewport.Framing{Wanted: file.Camera.Distance == 0, Crowds: true}
+		s.Edits.MarkSaved(file.Steps)
+		defer s.Edits.Forget()
+		if scene.IsRecipe(path) { // Saving the scene must not replace it.
+			s.Path, s.Overlays = "", before.Overlays
+		}
 		s.adoptRecovery()
 		if file.Camera == (scene.Camera{}) {
 			s.Camera = s.View.ViewAngles(viewport.ThreeQuarter)
 		}
 		if then != nil {
-			return then()
+			err = then()
 		}
-		return nil
+		return errors.Join(err, l.StepFault())
 	})
 }
 
-// Save writes the scene, whole or not at all. A zone that is still a preview is not part of it.
+// Save writes the scene with its steps, whole or not at all. A zone that is still a preview is not part of it.
 func (s *Session) Save(path string) error {
 	if len(s.Files) == 0 {
 		return errors.New("there is nothing to save: no file is open")
@@ -165,13 +195,16 @@ func (s *Session) Save(path string) error {
 	}
 	s.Path = path
 	s.Zones.MarkSaved(file.Zones)
-	s.Tell("Saved " + filepath.Base(path) + ".")
+	s.Edits.MarkSaved(file.Steps)
+	if s.Tell("Saved " + filepath.Base(path) + "."); len(file.Steps) > 0 {
+		s.Notice.Text += " It has the edits as steps; File > Save the model writes their result."
+	}
 	return nil
 }
 
 // stored returns all that a file can hold of the session.
 func (s *Session) stored() scene.File {
-	file := scene.File{Scene: s.Scene}
+	file := scene.File{Scene: s.Scene, Steps: s.Edits.Steps()}
 	file.Zones, file.Preview = s.Zones.Stored()
 	return file
 }

@@ -18,17 +18,16 @@ import (
 // recoveryDelay keeps a drag from writing a file in every frame.
 const recoveryDelay = time.Second
 
-// A recovery is a scene file that exists for as long as zones are unsaved. It is written
+// A recovery is a scene file that exists for as long as zones or edits are unsaved. It is written
 // ahead of need, since a driver that aborts or a signal that kills gives no warning.
 type recovery struct {
 	folder, path string
-	left         []string     // By other sessions, oldest first.
-	zones        []scene.Zone // What the file has,
-	draft        *scene.Draft
-	exists, due  bool // and whether it is there, and is about to be written.
+	left         []string   // By other sessions, oldest first.
+	kept         scene.File // What the file has,
+	exists, due  bool       // and whether it is there, and is about to be written.
 }
 
-// KeepRecovery keeps unsaved zones in a file in a folder from now on, and finds those that other sessions left there.
+// KeepRecovery keeps unsaved work in a file in a folder from now on, and finds those that other sessions left there.
 func (s *Session) KeepRecovery(folder string) {
 	r := &recovery{folder: library.Absolute(folder)}
 	r.path = filepath.Join(r.folder, time.Now().Format("2006-01-02-150405-")+strings.ToLower(rand.Text()[:4])+".scene.json")
@@ -49,7 +48,7 @@ func (s *Session) Recoverable() string {
 	return ""
 }
 
-// Rescue writes the unsaved zones at once, for a session that ends unasked. It returns where, or "" if there are none.
+// Rescue writes the unsaved work at once, for a session that ends unasked. It returns where, or "" if there is none.
 func (s *Session) Rescue() (path string, err error) {
 	r := s.recovery
 	if r == nil || !s.Unsaved() {
@@ -57,33 +56,33 @@ func (s *Session) Rescue() (path string, err error) {
 		return "", nil
 	}
 	file := s.stored()
+	r.kept, r.exists = file, true // A failure is told once for each change.
 	if len(file.Files) == 0 {
 		file.Files = []string{modelfile.Demo}
 	}
-	r.zones, r.draft, r.exists = file.Zones, file.Preview, true // A failure is told once for each change.
 	if err = os.MkdirAll(r.folder, 0o700); err == nil {
 		err = file.Write(r.path)
 	}
 	if err != nil {
-		return "", fmt.Errorf("no copy of the unsaved zones can be kept: %w", err)
+		return "", fmt.Errorf("no copy of the unsaved work can be kept: %w", err)
 	}
 	return r.path, nil
 }
 
-// DropRecovery removes the copy of the zones, once they are saved or given up.
+// DropRecovery removes the copy of the work, once that is saved or given up.
 func (s *Session) DropRecovery() {
 	if r := s.recovery; r != nil && r.exists {
 		_ = os.Remove(r.path) // At worst, the next session offers it.
-		r.zones, r.draft, r.exists = nil, nil, false
+		r.exists = false
 	}
 }
 
 func (s *Session) updateRecovery() {
-	switch r, now := s.recovery, s.stored(); {
+	switch r := s.recovery; {
 	case r == nil || r.due:
 	case !s.Unsaved():
 		s.DropRecovery()
-	case !r.exists || !reflect.DeepEqual(r.zones, now.Zones) || !reflect.DeepEqual(r.draft, now.Preview):
+	case !r.exists || !sameWork(r.kept, s.stored()):
 		r.due = true
 		s.jobs.Start(func() func() {
 			time.Sleep(recoveryDelay)
@@ -94,6 +93,11 @@ func (s *Session) updateRecovery() {
 			}
 		})
 	}
+}
+
+// sameWork leaves out what changes as the user only looks about.
+func sameWork(a, b scene.File) bool {
+	return slices.Equal(a.Steps, b.Steps) && slices.Equal(a.Files, b.Files) && reflect.DeepEqual(a.Zones, b.Zones) && reflect.DeepEqual(a.Preview, b.Preview)
 }
 
 // adoptRecovery takes over the scene that was just opened, if it is one that was left unsaved. It is then unsaved still.
@@ -108,4 +112,5 @@ func (s *Session) adoptRecovery() {
 	r.left = slices.DeleteFunc(r.left, func(path string) bool { return path == s.Path })
 	r.path, r.exists, s.Path = s.Path, true, ""
 	s.Zones.MarkSaved(nil)
+	s.Edits.MarkSaved(nil)
 }

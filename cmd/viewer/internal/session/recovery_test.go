@@ -52,6 +52,6 @@ func TestACopyThatCannotBeKeptIsTold(t *testing.T) {
 	b.KeepRecovery(b.write("a file", ""))
 	b.must(b.Zones.DrawZone())
 	b.Zones.Draft().Nodes = square
-	b.expectError(b.Settle(), "no copy of the unsaved zones")
+	b.expectError(b.Settle(), "no copy of the unsaved work")
 	b.settle()
 }

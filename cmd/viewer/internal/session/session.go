@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/cmd/viewer/internal/checks"
+	"github.com/sinew/sinew/cmd/viewer/internal/editing"
 	"github.com/sinew/sinew/cmd/viewer/internal/export"
 	"github.com/sinew/sinew/cmd/viewer/internal/history"
 	"github.com/sinew/sinew/cmd/viewer/internal/jobs"
@@ -40,6 +41,10 @@ type Session struct {
 	Picture  *overlay.Picture
 	Export   *export.Exporter
 	Checks   *checks.Checks
+	Edits    *editing.Editor
+
+	// Confirm is given what would lose unsaved edits, to call if the user agrees. With nil, nothing is asked.
+	Confirm func(proceed func())
 
 	jobs     *jobs.Queue
 	recovery *recovery
@@ -65,6 +70,7 @@ func New(gpu *wgpu.GPU, backend sinew.Backend, wake func()) (s *Session, err err
 	s.Export = export.New(s.jobs, s.Timeline, s.View, s.Stage, s.Picture)
 	s.Checks = checks.New(s.jobs, s.Timeline)
 	s.Loader = loading.New(shared, s.jobs, loading.User{SetLibrary: s.setLibrary, SetGuest: s.Stage.SetGuest, RunGraph: s.Animator.RunGraph})
+	s.Edits = editing.New(s.jobs, s.History, s.Loader, s.Timeline, s.View, s.setLibrary)
 	return s, nil
 }
 
@@ -92,7 +98,7 @@ func (s *Session) Title() string {
 }
 
 // Unsaved reports whether ending now would lose work.
-func (s *Session) Unsaved() bool { return s.Zones.Unsaved() }
+func (s *Session) Unsaved() bool { return s.Zones.Unsaved() || s.Edits.Unsaved() }
 
 // Busy reports whether the picture goes on changing with no input.
 func (s *Session) Busy() bool {

@@ -20,6 +20,9 @@ type State struct {
 	Guests  map[string]*library.Library // The other models that zones use, by path. One that is loading, or bad, is nil.
 	Notice  Notice
 
+	// Editing names the edit or the save that is under way, if one is. The library must not be replaced meanwhile.
+	Editing string
+
 	Size       mgl32.Vec2 // Of the viewport, in points.
 	PixelScale float32    // Pixels to a point.
 
@@ -95,6 +98,11 @@ func (s *State) SpareExcept(path, model string) error {
 				inputs.Add(source)
 			}
 			inputs.AddDependencies(source, file)
+		}
+		for _, step := range l.Steps {
+			for _, read := range step.Read {
+				inputs.Add(read)
+			}
 		}
 	}
 	if role := inputs.Role(path); role != "" {

@@ -7,6 +7,8 @@ import (
 	"github.com/inkyblackness/imgui-go/v4"
 
 	"github.com/sinew/sinew/bake"
+	"github.com/sinew/sinew/cmd/viewer/internal/editing"
+	"github.com/sinew/sinew/internal/recipe"
 )
 
 func severityColor(f bake.Finding) color.NRGBA {
@@ -64,7 +66,11 @@ func (u *UI) checksPanel() {
 	imgui.Dummy(xy(0, 0))
 	rows(len(s.Checks.Findings), func(i int) {
 		f, at, width, line := s.Checks.Findings[i], imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.TextLineHeight()
-		imgui.SelectableV("", s.Checks.Concerns(f) && f.Joint == s.Selected() && (f.Clip < 0 || f.Time == s.Time), 0, xy(0, 2*line))
+		remedy, mendable := s.Edits.Remedy(f)
+		if mendable {
+			width -= buttonWidth("Mend") + 8
+		}
+		imgui.SelectableV("", s.Checks.Concerns(f) && f.Joint == s.Selected() && (f.Clip < 0 || f.Time == s.Time), 0, xy(max(width, 1), 2*line))
 		list := imgui.WindowDrawList()
 		list.AddCircleFilled(at.Plus(xy(10, line/2)), 4, packed(severityColor(f)))
 		list.AddText(at.Plus(xy(22, 0)), packed(textColor), fmt.Sprintf("%s  %.3g %s", f.ID, f.Size, f.Unit))
@@ -74,5 +80,13 @@ func (u *UI) checksPanel() {
 		if imgui.IsItemHovered() {
 			u.findingActions(f)
 		}
+		if !mendable {
+			return
+		}
+		if imgui.SameLine(); imgui.Button("Mend") {
+			s.Checks.GoTo(f)
+			s.Edits.Apply(remedy)
+		}
+		tip(editing.Describe(recipe.Step{Edit: &remedy}))
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/inkyblackness/imgui-go/v4"
+
+	"github.com/sinew/sinew/bake"
 )
 
 func (u *UI) clipsPanel() {
@@ -30,11 +32,17 @@ func (u *UI) clipsPanel() {
 		if origin.Retargeted {
 			note, about = "retargeted, ", "Retargeted from "
 		}
+		if origin.Edited {
+			note = "edited, "
+		}
 		if name == s.Compare {
 			note = "second take, "
 		}
 		if note != "" && textWidth(name+note+detail)+18 > imgui.ContentRegionAvail().X {
 			note = "» " // The name matters more.
+			if origin.Edited {
+				note = "• "
+			}
 		}
 		detail = note + detail
 		if row(name, detail, name == s.Clip && !s.Animator.Running()) {
@@ -51,6 +59,19 @@ func (u *UI) clipsPanel() {
 }
 
 func (u *UI) clipMenu(name string) {
+	for _, item := range []struct {
+		name string
+		ask  func()
+	}{{"Rename…", u.askToRename}, {"Duplicate…", u.askToDuplicate}} {
+		if imgui.MenuItem(item.name) {
+			u.s.Timeline.Play(name)
+			item.ask()
+		}
+	}
+	if imgui.MenuItem("Delete") {
+		u.s.Edits.Apply(u.s.Edits.On(bake.Edit{Delete: true}, name))
+	}
+	imgui.Separator()
 	if imgui.MenuItem("Show beside this take") {
 		u.s.Compare, u.panels.show = name, "Blend"
 		u.s.View.Frame()

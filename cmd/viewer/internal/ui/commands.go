@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/inkyblackness/imgui-go/v4"
 
@@ -14,11 +15,20 @@ import (
 // A command is in a menu, and in the list of keys if it has one.
 type command struct {
 	menu, name string
+	detail     string   // Follows the name in the menu.
 	keys       []string // The first is the one shown.
 	run        func()
 	disabled   bool
 	checked    bool
 	apart      bool // It has a line above it.
+}
+
+// caption keeps ImGui from reading a name from a file as markup.
+func (c command) caption() string {
+	if c.detail == "" {
+		return c.name
+	}
+	return c.name + ": " + strings.ReplaceAll(wrapped(c.detail, 320, 1), "##", "# #")
 }
 
 func (u *UI) commands() []command {
@@ -28,13 +38,21 @@ func (u *UI) commands() []command {
 	view := func(name string) func() { return func() { s.View.SetView(name) } }
 	keys := func(chords ...string) []string { return chords }
 	drafting, timeless := s.Zones.Draft() != nil, s.Timeline.Length() == 0 || s.Animator.Running()
-	return []command{
+	compress := s.Compress != nil && *s.Compress
+	undone, redone := s.History.Next()
+	if drafting {
+		undone, redone = "", ""
+	}
+	return slices.Concat([]command{
 		{menu: "File", name: "Open…", keys: keys("Ctrl+O"), run: u.askToOpen},
 		{menu: "File", name: "Open the built-in character", run: func() { s.Open([]string{modelfile.Demo}, true, nil) }},
 		{menu: "File", name: "Open the built-in avatar, with a cape", run: func() { s.Open([]string{modelfile.DemoAvatar}, true, nil) }},
-		{menu: "File", name: "Recover unsaved zones", run: func() { u.open([]string{s.Recoverable()}, true) }, disabled: s.Recoverable() == ""},
+		{menu: "File", name: "Recover unsaved work", run: func() { u.open([]string{s.Recoverable()}, true) }, disabled: s.Recoverable() == ""},
 		{menu: "File", name: "Save scene", keys: keys("Ctrl+S"), run: func() { u.save(nil) }, apart: true},
 		{menu: "File", name: "Save scene as…", keys: keys("Ctrl+Shift+S"), run: func() { u.saveAs(nil) }},
+		{menu: "File", name: "Save the model…", keys: keys("Ctrl+E"), run: func() { u.saveModel(nil) }, apart: true},
+		{menu: "File", name: "Save the steps as a recipe…", keys: keys("Ctrl+R"), run: u.saveRecipe},
+		{menu: "File", name: "Compress the saved model", run: func() { s.Compress = new(!compress) }, checked: compress},
 		{menu: "File", name: "Export a screenshot…", keys: keys("F12"), run: func() { u.askForPicture(".png", u.viewportPixels(), s.Export.ExportScreenshot) }, apart: true},
 		{menu: "File", name: "Export an animated GIF…", run: func() { u.askForPicture(".gif", u.gifSize(), s.Export.ExportGIF) }},
 		{menu: "File", name: "Export a contact sheet…", run: func() { u.askForPicture(".sheet.png", sheetSize, s.Export.ExportSheet) }},
@@ -42,13 +60,13 @@ func (u *UI) commands() []command {
 		{menu: "File", name: "Export with this pose as the rest pose…", run: func() { u.askToExport(".rest.glb", s.Export.ExportRest) }},
 		{menu: "File", name: "Quit", keys: keys("Ctrl+Q"), run: u.quit, apart: true},
 
-		{menu: "Edit", name: "Undo", keys: keys("Ctrl+Z"), run: try(s.Undo), disabled: !canUndo},
-		{menu: "Edit", name: "Redo", keys: keys("Ctrl+Shift+Z", "Ctrl+Y"), run: try(s.Redo), disabled: !canRedo},
+		{menu: "Edit", name: "Undo", detail: undone, keys: keys("Ctrl+Z"), run: try(s.Undo), disabled: !canUndo},
+		{menu: "Edit", name: "Redo", detail: redone, keys: keys("Ctrl+Shift+Z", "Ctrl+Y"), run: try(s.Redo), disabled: !canRedo},
 		{menu: "Edit", name: "Draw a zone", keys: keys("Z"), run: try(s.Zones.DrawZone), apart: true},
 		{menu: "Edit", name: "Apply the zone", keys: keys("Enter"), run: try(s.Zones.ApplyZone), disabled: !drafting},
 		{menu: "Edit", name: "Delete the zone", keys: keys("Delete", "Backspace"), run: try(s.Zones.DeleteZone), disabled: !drafting},
 		{menu: "Edit", name: "Cancel, or select nothing", keys: keys("Escape"), run: u.escape},
-
+	}, u.editCommands(), []command{
 		{menu: "View", name: "Frame the joint, or all", keys: keys("F"), run: s.Stage.FrameSelected},
 		{menu: "View", name: "Frame all", keys: keys("Shift+F"), run: s.View.Frame},
 		{menu: "View", name: "Follow the root", keys: keys("L"), run: s.Stage.ToggleFollow, checked: s.Follow},
@@ -81,7 +99,7 @@ func (u *UI) commands() []command {
 		{menu: "Timeline", name: "Fit the range, or all", keys: keys("A"), run: u.fitTimeline},
 
 		{menu: "Help", name: "Keys", keys: keys("?", "F1"), run: func() { u.dialogs.help = true }},
-	}
+	})
 }
 
 func (u *UI) overlayCommand(overlay, key string, apart bool) command {
@@ -129,7 +147,7 @@ func (u *UI) menuBar() {
 			if c.apart {
 				imgui.Separator()
 			}
-			if imgui.MenuItemV(c.name, keyCaption(append(c.keys, "")[0]), c.checked, !c.disabled) {
+			if imgui.MenuItemV(c.caption(), keyCaption(append(c.keys, "")[0]), c.checked, !c.disabled) {
 				c.run()
 			}
 		}

@@ -8,9 +8,11 @@ import (
 
 // dialogs says which are open.
 type dialogs struct {
-	help    bool
-	unsaved func()   // What to do once the zones are saved or given up.
-	pressed []string // This frame's keys.
+	help       bool
+	unsaved    func() // What to do once the work is saved or given up,
+	losesZones bool   // and whether that has zones.
+	form       *form
+	pressed    []string // This frame's keys.
 }
 
 func (d *dialogs) escaped() bool { return slices.Contains(d.pressed, "Escape") }
@@ -27,16 +29,18 @@ func (d *dialogs) endPopup(end func()) {
 func (u *UI) showDialogs() {
 	switch {
 	case u.picker.done != nil:
-		modal("picker", 600, u.pickerDialog)
+		u.modal("picker", 600, u.pickerDialog)
 	case u.dialogs.unsaved != nil:
-		modal("unsaved", 420, u.unsavedDialog)
+		u.modal("unsaved", 470, u.unsavedDialog)
+	case u.dialogs.form != nil:
+		u.modal("form", 420, u.formDialog)
 	case u.dialogs.help:
-		modal("help", 720, u.helpDialog)
+		u.modal("help", 3*helpColumn+36, u.helpDialog)
 	}
 }
 
 // modal shows a dialog until its contents report that it is finished.
-func modal(name string, width float32, contents func() bool) {
+func (u *UI) modal(name string, width float32, contents func() bool) {
 	if !imgui.IsPopupOpen(name) {
 		imgui.OpenPopup(name)
 	}
@@ -50,32 +54,50 @@ func modal(name string, width float32, contents func() bool) {
 	if open {
 		if contents() {
 			imgui.CloseCurrentPopup()
+			u.input.awaitFocus() // Until its field has let go, a key would be taken for text.
 		}
 		imgui.EndPopup()
 	}
 }
 
+// unsavedDialog offers the scene, which holds both zones and steps, and for edits alone the model.
 func (u *UI) unsavedDialog() bool {
-	action := u.dialogs.unsaved
-	u.title("Save the zones first?")
-	dim("The scene has zones, or changes to them, that are in no file.")
-	imgui.Spacing()
-	save := primaryButton("Save") || slices.Contains(u.dialogs.pressed, "Enter")
-	imgui.SameLine()
-	discard := imgui.Button("Don't save")
-	imgui.SameLine()
-	if cancel := imgui.Button("Cancel"); !save && !discard && !cancel && !u.dialogs.escaped() {
-		return false
-	}
-	if u.dialogs.unsaved = nil; discard {
-		action()
-	} else if save {
-		err := u.s.Zones.ApplyZone()
+	action, zones := u.dialogs.unsaved, u.dialogs.losesZones
+	saveScene := func() {
+		var err error
+		if zones {
+			err = u.s.Zones.ApplyZone()
+		}
 		if u.s.Report(err); err == nil {
 			u.save(action)
 		}
 	}
-	return true
+	type choice struct {
+		name string
+		act  func()
+	}
+	title, text, choices := "Save the zones first?", "The scene has zones, or changes to them, that are in no file.", []choice{{"Save the scene", saveScene}}
+	if edits := counted(len(u.s.Library.Steps), "edit"); !zones {
+		title, text = "Save the edits first?", "The model has "+edits+", whose result is in no file. A scene keeps them as steps, to go on with."
+		choices = slices.Insert(choices, 0, choice{"Save the model", func() { u.saveModel(action) }})
+	} else if u.s.Edits.Unsaved() {
+		title, text = "Save the zones and the edits first?", "A scene keeps the zones, and the model's "+edits+" as steps."
+	}
+	u.title(title)
+	dim(text)
+	imgui.Spacing()
+	choices = append(choices, choice{"Don't save", action}, choice{"Cancel", func() {}})
+	for i, c := range choices {
+		if i > 0 {
+			imgui.SameLine()
+		}
+		if toggle(c.name, i == 0) || i == 0 && slices.Contains(u.dialogs.pressed, "Enter") || i == len(choices)-1 && u.dialogs.escaped() {
+			u.dialogs.unsaved = nil
+			c.act()
+			return true
+		}
+	}
+	return false
 }
 
 var gestures = [][2]string{
@@ -83,6 +105,8 @@ var gestures = [][2]string{
 	{"Click", "Pick a joint, a zone or an icon"}, {"Shift+drag", "On the timeline: set the range"},
 	{"Wheel", "On the timeline: zoom"}, {"Right drag", "On the timeline: pan"},
 }
+
+const helpColumn = 345
 
 func (u *UI) helpDialog() bool {
 	u.title("Keys and gestures")
@@ -93,10 +117,11 @@ func (u *UI) helpDialog() bool {
 		}
 	}
 	entries = append(entries, gestures...)
-	half := (len(entries) + 1) / 2
-	for i := range half {
-		for column := 0; column < 2 && i+column*half < len(entries); column++ {
-			entry, left := entries[i+column*half], 18+float32(column)*330
+	columns := max(int(imgui.WindowWidth()-18)/helpColumn, 1)
+	lines := (len(entries) + columns - 1) / columns
+	for i := range lines {
+		for column := 0; i+column*lines < len(entries); column++ {
+			entry, left := entries[i+column*lines], 18+float32(column)*helpColumn
 			if column > 0 {
 				imgui.SameLineV(left, 0)
 			}

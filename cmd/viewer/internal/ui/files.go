@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/internal/modelfile"
 )
 
 var sheetSize = image.Pt(1920, 1080)
@@ -19,7 +20,7 @@ func (u *UI) gifSize() image.Point {
 }
 
 func (u *UI) askToOpen() {
-	u.pick(request{title: "Open a model, a folder of clips, a scene or a graph", offerAlone: true, done: func(path string) { u.open([]string{path}, u.picker.alone) }})
+	u.pick(request{title: "Open a model, a folder of clips, a scene, a recipe or a graph", offerAlone: true, done: func(path string) { u.open([]string{path}, u.picker.alone) }})
 }
 
 func (u *UI) open(paths []string, alone bool) {
@@ -33,13 +34,40 @@ func (u *UI) open(paths []string, alone bool) {
 
 func (u *UI) quit() { u.afterSaving(func() { u.Quit = true }) }
 
-// afterSaving does something that would lose the zones, once the user has saved them or let them go.
+// afterSaving does something that would lose the zones and the edits, once the user has saved them or let them go.
 func (u *UI) afterSaving(action func()) {
 	if u.s.Unsaved() {
-		u.dialogs.unsaved = action
+		u.dialogs.unsaved, u.dialogs.losesZones = action, u.s.Zones.Unsaved()
 	} else {
 		action()
 	}
+}
+
+// beforeLosingEdits asks about something that loses the edits, and keeps the zones.
+func (u *UI) beforeLosingEdits(action func()) {
+	u.dialogs.unsaved, u.dialogs.losesZones = action, false
+}
+
+// saveModel asks where to save it and then, if that worked, calls a function that may be nil.
+func (u *UI) saveModel(then func()) {
+	s := u.s
+	r := request{title: "Save the model with its clips", name: u.suggestName("edited"), ending: ".glb", done: func(path string) { s.Edits.SaveModel(path, then) }}
+	if s.Output != "" {
+		r.start, r.ending = filepath.Dir(s.Output), filepath.Ext(s.Output)
+		r.name = strings.TrimSuffix(filepath.Base(s.Output), r.ending)
+	}
+	r.suits = modelfile.Writable
+	r.warning = func(path string) string {
+		if s.Edits.IsCharacter(path) {
+			return "is the character's own file. If you replace it, the edits can no longer be undone."
+		}
+		return "exists."
+	}
+	u.pick(r)
+}
+
+func (u *UI) saveRecipe() {
+	u.pick(request{title: "Save the steps as a recipe", name: u.suggestName(""), ending: ".recipe.json", done: func(path string) { u.s.Report(u.s.Edits.SaveRecipe(path)) }})
 }
 
 // save saves the scene and then, if that worked, calls a function that may be nil.

@@ -139,16 +139,27 @@ func keyCaption(chord string) string {
 // commands reports whether the keys that are held make a letter a command, and not text.
 func (m Modifiers) commands() bool { return m.Ctrl && !m.Alt || m.Super }
 
-func (in *input) busy() bool { return len(in.queue) > 0 || in.frames > 0 }
+func (in *input) busy(editing bool) bool { return len(in.queue) > 0 && !editing || in.frames > 0 }
 
 func (in *input) linger() { in.frames = max(in.frames, 1) }
 
-// awaitFocus keeps what is typed next for a field that is about to take the keyboard, which takes ImGui some frames.
+// dropText forgets the letter of a key that has run a command, which would otherwise be typed into the field that this opens.
+func (in *input) dropText() {
+	if len(in.queue) == 0 {
+		return
+	}
+	if _, isText := in.queue[0].(Text); isText {
+		in.queue = in.queue[1:]
+	}
+}
+
+// awaitFocus keeps what is typed next until a field has taken the keyboard, or let it go, which takes ImGui some frames.
 func (in *input) awaitFocus() { in.paused, in.frames = 3, 4 }
 
 // feed gives ImGui events up to the first that needs a frame to itself, and returns the keys that were pressed.
 // A key is down for one frame only: the system repeats it, at a pace that a slow frame does not change.
-func (in *input) feed(io imgui.IO) (chords []string) {
+// While an edit is under way, all but moves of the pointer wait, so that each acts on the result of the last.
+func (in *input) feed(io imgui.IO, editing bool) (chords []string) {
 	for code := range imguiKeys {
 		if imgui.IsKeyDown(code) {
 			io.KeyRelease(code)
@@ -169,6 +180,9 @@ func (in *input) feed(io imgui.IO) (chords []string) {
 			break // The key would act before what came first.
 		}
 		event := in.queue[0]
+		if _, isMove := event.(Move); editing && !isMove {
+			break
+		}
 		if _, isButton := event.(Button); isButton && moved {
 			break // Some widgets take a click only if the pointer was on them in the frame before, and a drag ends where it last was.
 		}

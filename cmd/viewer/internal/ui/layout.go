@@ -43,7 +43,7 @@ func (s sizes) layout(size image.Point, graph bool) Layout {
 		return min(max(cmp.Or(chosen, usual), min(least, usual)), most)
 	}
 	left := fit(s.Left, min(256, size.X*26/100), 120, size.X*2/5)
-	right := size.X - fit(s.Right, min(300, size.X*31/100), 120, size.X*2/5)
+	right := size.X - fit(s.Right, min(328, size.X*31/100), 120, size.X*2/5)
 	height, usual := s.Timeline, min(200, size.Y*27/100)
 	if graph {
 		height, usual = s.Graph, size.Y*45/100

@@ -17,9 +17,17 @@ import (
 // A request asks the user for a path.
 type request struct {
 	title        string
-	name, ending string // Of a file to write. With no ending, one is to be read.
+	name, ending string                   // Of a file to write. With no ending, one is to be read.
+	start        string                   // The folder to start in, unless that is empty.
+	suits        func(name string) bool   // Unless it is nil, it says which other endings will do.
+	warning      func(path string) string // Unless it is nil, it says why a file that exists should be spared.
 	offerAlone   bool
 	done         func(path string)
+}
+
+// fits reports whether a name ends as that of the file to write may.
+func (r *request) fits(name string) bool {
+	return strings.EqualFold(filepath.Ext(name), filepath.Ext(r.ending)) || r.suits != nil && r.suits(name)
 }
 
 // A picker is the dialog that answers a request.
@@ -41,7 +49,10 @@ func (u *UI) pick(r request) {
 	if filepath.IsAbs(u.s.Library.Path) {
 		here = filepath.Dir(u.s.Library.Path)
 	}
-	p.enter(cmp.Or(p.folder, here))
+	if !modelfile.IsFolder(r.start) {
+		r.start = ""
+	}
+	p.enter(cmp.Or(r.start, p.folder, here))
 }
 
 func (p *picker) enter(folder string) {
@@ -56,7 +67,7 @@ func (p *picker) enter(folder string) {
 		case modelfile.Hidden(name):
 		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && modelfile.IsFolder(filepath.Join(folder, name)):
 			p.folders = append(p.folders, name)
-		case p.ending == "" && (modelfile.Readable(name) || scene.IsJSON(name)), p.ending != "" && filepath.Ext(name) == filepath.Ext(p.ending):
+		case p.ending == "" && (modelfile.Readable(name) || scene.IsJSON(name)), p.ending != "" && p.fits(name):
 			p.files = append(p.files, name)
 		}
 	}
@@ -81,14 +92,18 @@ func (p *picker) accept() string {
 		p.enter(filepath.Clean(path))
 		return ""
 	}
-	if p.ending != "" && !strings.EqualFold(filepath.Ext(path), filepath.Ext(p.ending)) {
+	if p.ending != "" && !p.fits(path) {
 		path += p.ending
 	}
 	switch _, err := os.Stat(path); {
 	case p.ending == "" && err != nil:
 		p.problem = err.Error()
 	case p.ending != "" && err == nil && p.replacing != path:
-		p.problem, p.replacing = fmt.Sprintf("%s exists. Save again to replace it.", filepath.Base(path)), path
+		warning := "exists."
+		if p.warning != nil {
+			warning = p.warning(path)
+		}
+		p.problem, p.replacing = fmt.Sprintf("%s %s Save again to replace it.", filepath.Base(path), warning), path
 	default:
 		p.folder = filepath.Dir(path)
 		return path

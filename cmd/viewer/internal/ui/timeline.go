@@ -189,15 +189,7 @@ func drawKeys(list imgui.DrawList, r ruler, times []float32, y float32) {
 func (u *UI) drawMarks(list imgui.DrawList, r ruler) {
 	s, y := u.s, r.from.Y+(numbersEnd+marksEnd)/2+1
 	drawKeys(list, r, s.Timeline.KeyTimes(), y)
-	if clip := s.Timeline.Keys(); clip != nil {
-		for _, event := range clip.Events {
-			x := r.x(event.Time)
-			list.AddTriangleFilled(xy(x-6, y-6), xy(x+6, y-6), xy(x, y+6), packed(goodColor))
-			if imgui.IsWindowHovered() && distance(xy(x, y), imgui.MousePos()) < 8 {
-				showTip(fmt.Sprintf("Event %s at %.3f s", event.Name, event.Time))
-			}
-		}
-	}
+	u.events(list, r)
 	pointed := false
 	for i, f := range s.Checks.Findings {
 		if f.Clip < 0 || !s.Checks.Concerns(f) || !r.shows(f.Time) {

@@ -48,10 +48,14 @@ type panels struct {
 	graph                                graphState
 	curves                               curvesState
 	morphSearch, expressionSearch        string
+	eventDrag                            eventDrag
+	lastEvent                            string // The name that is offered for the next.
+	editAll                              bool   // Edits go to all the clips in the list.
+	shownSteps                           int
 	closedJoints                         []string
 	crowd                                int32 // What the slider is at while it is held, or 0.
 	holding                              bool  // The left button went down in the viewport, and not on an icon.
-	offered                              bool  // The offer to recover zones has been seen: a click or Escape followed it.
+	offered                              bool  // The offer to recover work has been seen: a click or Escape followed it.
 }
 
 // New returns a UI, which the caller must close before the session.
@@ -60,7 +64,9 @@ func New(s *session.Session, clipboard imgui.Clipboard) (*UI, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &UI{s: s, clipboard: clipboard, painter: p, panels: panels{curves: curvesState{channel: skeleton.Rotation}}}, nil
+	u := &UI{s: s, clipboard: clipboard, painter: p, panels: panels{curves: curvesState{channel: skeleton.Rotation}}}
+	s.Confirm = u.beforeLosingEdits
+	return u, nil
 }
 
 // Close releases everything.
@@ -89,7 +95,7 @@ func (u *UI) setScale(scale float32) error {
 }
 
 // Busy reports whether another frame is needed with no further input.
-func (u *UI) Busy() bool { return u.s.Busy() || u.input.busy() || tips.waiting }
+func (u *UI) Busy() bool { return u.s.Busy() || u.input.busy(u.s.Editing != "") || tips.waiting }
 
 // Typing reports whether a text field has the keyboard, whose caret needs a frame now and then.
 func (u *UI) Typing() bool { return u.context != nil && imgui.CurrentIO().WantTextInput() }
@@ -127,7 +133,7 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 	if !u.s.Busy() {
 		dt = 0 // What starts to move in this frame has not been moving through the wait before it.
 	}
-	chords := u.input.feed(io)
+	chords := u.input.feed(io, u.s.Editing != "")
 	imgui.NewFrame()
 	defer imgui.Render()
 	ageTips(u.step)
@@ -139,6 +145,9 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 	u.viewportInput()
 	u.splitters()
 	u.showDialogs()
+	if !imgui.IsAnyMouseDown() && !imgui.IsAnyItemActive() { // So that a whole drag is one change.
+		u.s.Edits.Record()
+	}
 
 	start := time.Now()
 	changed := u.s.Update(dt)
@@ -183,7 +192,7 @@ func (u *UI) sidebars() {
 	u.followGraph()
 	u.sidebar("left", u.layout.Left, tab{"Clips", u.clipsPanel}, tab{"Meshes", u.meshesPanel}, tab{"Joints", u.jointsPanel}, tab{"Checks", u.checksPanel})
 	u.sidebar("right", u.layout.Right,
-		tab{"Pose", u.posePanel}, tab{"Blend", u.blendPanel}, tab{"Graph", u.graphPanel}, tab{"Crowd", u.crowdPanel}, tab{"Stats", u.statsPanel})
+		tab{"Pose", u.posePanel}, tab{"Edit", u.editPanel}, tab{"Blend", u.blendPanel}, tab{"Graph", u.graphPanel}, tab{"Crowd", u.crowdPanel}, tab{"Stats", u.statsPanel})
 }
 
 func (u *UI) sidebar(name string, area image.Rectangle, tabs ...tab) {

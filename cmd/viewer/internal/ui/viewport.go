@@ -95,6 +95,8 @@ func (u *UI) hint() string {
 	switch d := s.Zones.Draft(); {
 	case exporting:
 		return fmt.Sprintf("Exporting, %.0f%%. Escape cancels.", 100*done)
+	case s.Editing != "":
+		return s.Editing + "…"
 	case s.Loader.Loading != "":
 		return "Loading " + s.Loader.Loading + "…"
 	case d != nil && d.Drawing:
@@ -104,7 +106,7 @@ func (u *UI) hint() string {
 	case s.Library.Clip(s.Compare) >= 0 && s.Graph == "":
 		return s.Clip + "   |   " + s.Compare
 	case s.Recoverable() != "" && !u.panels.offered:
-		return "A viewer ended with unsaved zones. File > Recover unsaved zones opens them."
+		return "A viewer ended with unsaved work. File > Recover unsaved work opens it."
 	case len(s.Files) == 0:
 		return "Drop a glTF, FBX or BVH file here, or press Ctrl+O."
 	}

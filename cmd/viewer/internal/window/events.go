@@ -12,7 +12,7 @@ import (
 var keyNames = map[glfw.Key]string{
 	glfw.KeySpace: "Space", glfw.KeyTab: "Tab", glfw.KeyEnter: "Enter", glfw.KeyKPEnter: "Enter", glfw.KeyEscape: "Escape",
 	glfw.KeyLeft: "Left", glfw.KeyRight: "Right", glfw.KeyUp: "Up", glfw.KeyDown: "Down", glfw.KeyHome: "Home", glfw.KeyEnd: "End",
-	glfw.KeyDelete: "Delete", glfw.KeyBackspace: "Backspace", glfw.KeyF1: "F1", glfw.KeyF12: "F12",
+	glfw.KeyDelete: "Delete", glfw.KeyBackspace: "Backspace", glfw.KeyF1: "F1", glfw.KeyF2: "F2", glfw.KeyF12: "F12",
 }
 
 var modifierKeys = map[glfw.Key]glfw.ModifierKey{

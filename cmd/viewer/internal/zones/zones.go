@@ -197,7 +197,7 @@ func (z *Zones) ApplyZone() error {
 		return fmt.Errorf("the zone cannot be applied: %w", err)
 	}
 	b.draft = nil
-	z.record("the zone", d.ID, before, after)
+	z.record("Apply the zone", d.ID, before, after)
 	z.Tell("")
 	return nil
 }
@@ -211,7 +211,7 @@ func (z *Zones) DeleteZone() error {
 	if err := b.cancel(); err != nil || d == nil || b.zones[d.ID] == nil {
 		return err
 	}
-	z.record("deleting the zone", d.ID, b.zones[d.ID], nil)
+	z.record("Delete the zone", d.ID, b.zones[d.ID], nil)
 	return b.perform(d.ID, nil)
 }
 
@@ -219,9 +219,10 @@ func (z *Zones) DeleteZone() error {
 func (z *Zones) record(name string, id int, before, after *scene.Zone) {
 	z.Stale = true
 	z.history.Push(history.Change{
-		Name: name,
-		Undo: func() error { return z.board.perform(id, before) },
-		Redo: func() error { return z.board.perform(id, after) },
+		Name:    name,
+		Lasting: true,
+		Undo:    func() error { return z.board.perform(id, before) },
+		Redo:    func() error { return z.board.perform(id, after) },
 	})
 }
 

@@ -1,0 +1,66 @@
+package editing
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/sinew/sinew/bake"
+	"github.com/sinew/sinew/cmd/viewer/internal/library"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/skeleton"
+)
+
+// lookAt turns the scene to what a step has made of the clip that was on show.
+func (e *Editor) lookAt(before *library.Library, step library.Step, shown scene.Scene) {
+	l, clips := e.Library, before.Named().Clips
+	e.Clip = shown.Clip
+	// The first step may name a take after its file, so the sources are known by their references.
+	shownAs := map[string]string{}
+	for _, name := range before.ClipNames {
+		reference := before.Reference(name)
+		if shownAs[reference] = name; l.Clip(name) < 0 && l.Clip(reference) >= 0 {
+			e.RenameClip(name, reference)
+		}
+	}
+	var made []bake.EditedClip
+	if step.Edited != nil {
+		made = step.Edited.Clips
+	}
+	var next *bake.EditedClip
+	for i, c := range made {
+		source := cmp.Or(shownAs[fmt.Sprint("#", c.Source)], shownAs[clips[c.Source].Name])
+		if step.Edit.Rename != "" {
+			e.RenameClip(source, l.ClipNames[c.Index])
+		}
+		// Of several parts, it is the one that the range or the playhead is in.
+		if at := cmp.Or(shown.Range[0], shown.Time); source == shown.Clip && (next == nil || c.From <= at+frameRounding) {
+			next = &made[i]
+		}
+	}
+	if next != nil {
+		e.Clip, e.Graph = l.ClipNames[next.Index], ""
+		if source := clips[next.Source]; l.Keys(e.Clip).Duration != source.Duration {
+			e.Time, e.Range = max(shown.Time-next.From, 0), [2]float64{}
+		}
+	} else if l.Clip(e.Clip) < 0 && len(l.ClipNames) > 0 {
+		e.Clip, e.Time, e.Range = l.ClipNames[min(max(before.Clip(shown.Clip), 0), len(l.ClipNames)-1)], 0, [2]float64{}
+	}
+	e.keepInView(before, shown)
+}
+
+// keepInView frames the character if an edit has resized it, or taken it from where it was.
+func (e *Editor) keepInView(before *library.Library, shown scene.Scene) {
+	place := func(l *library.Library, clip string, time float64) mgl32.Vec3 {
+		pose := skeleton.NewPose(l.Model, 0)
+		pose.Sample(l.Keys(clip), time)
+		box := l.BoneBox(pose)
+		return box.Min.Add(box.Max).Mul(0.5)
+	}
+	l := e.Library
+	moved := place(l, e.Clip, e.Time).Sub(place(before, shown.Clip, shown.Time)).Len()
+	if resized := l.Box.Max.Sub(before.Box.Max).Len() > 0.05*l.Scale; resized || moved > 0.5*l.Scale && !e.Follow && !e.InPlace {
+		e.view.Frame()
+	}
+}

@@ -1,0 +1,293 @@
+package session
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/sinew/sinew/bake"
+	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/internal/modelfile"
+	"github.com/sinew/sinew/internal/recipe"
+	"github.com/sinew/sinew/skeleton"
+)
+
+func (b *bench) edit(edit bake.Edit, clips ...string) {
+	b.t.Helper()
+	b.Edits.Apply(b.Edits.On(edit, clips...))
+	b.settle()
+}
+
+func (b *bench) expectClips(what string, want ...string) {
+	b.t.Helper()
+	b.expect(slices.Equal(b.Library.ClipNames, want), what, b.Library.ClipNames)
+}
+
+func (b *bench) read(path string) []byte {
+	b.t.Helper()
+	data, err := os.ReadFile(path)
+	b.must(err)
+	return data
+}
+
+// expectSameBytes saves the model and its recipe, and builds that.
+func (b *bench) expectSameBytes() {
+	b.t.Helper()
+	model, path := filepath.Join(b.folder, "out", "hero.glb"), filepath.Join(b.folder, "hero.recipe.json")
+	b.Edits.SaveModel(model, nil)
+	b.settle()
+	b.must(b.Edits.SaveRecipe(path))
+	saved := b.read(model)
+	b.must(os.Remove(model))
+	r, err := recipe.Load(path)
+	b.must(err)
+	built, err := r.Build(b.t.Context())
+	b.must(err)
+	_, err = built.Save()
+	b.must(err)
+	b.expect(bytes.Equal(b.read(model), saved) && !b.Unsaved(), "the recipe builds what was saved", string(b.read(path)))
+	b.expect(!bytes.Contains(b.read(path), []byte(filepath.ToSlash(b.folder))), "its paths are relative", string(b.read(path)))
+}
+
+func TestEditsShowAtOnce(t *testing.T) {
+	b := postBench(t)
+	take := b.Takes.Active()[0].Character
+	b.Timeline.Seek(0.5)
+	b.Range, b.Layers = [2]float64{0.2, 0.6}, []scene.Layer{{Clip: "rise", Weight: 0}}
+	b.Edits.Cut("")
+	b.settle()
+	b.expect(near(b.Timeline.Keys().Duration, 0.4) && near(b.Time, 0.3) && b.Range == [2]float64{}, "the playhead keeps its moment", b.Time, b.Range)
+	b.expectTop("and so its pose", mgl32.Vec3{1, 3, 0})
+	b.expect(b.Takes.Active()[0].Character == take && b.Unsaved(), "the same character lives on")
+
+	b.edit(bake.Edit{Reverse: true}, "slide")
+	b.expectTop("backwards", mgl32.Vec3{0.6, 3, 0})
+	b.edit(bake.Edit{Rename: "lift"}, "rise")
+	b.expect(b.Clip == "slide" && b.Layers[0].Clip == "lift", "a layer follows a new name", b.Clip, b.Layers)
+	b.Layers = nil
+	b.edit(bake.Edit{Scale: 2})
+	b.expectTop("twice the size", mgl32.Vec3{1.2, 6, 0})
+
+	b.Timeline.Play("lift")
+	b.Paused, b.Range = true, [2]float64{0.2, 0.5}
+	b.Edits.Split()
+	b.settle()
+	b.expectClips("before, in and after the range", "slide", "lift 1", "lift 2", "lift 3")
+	b.expect(b.Clip == "lift 2", "the range's part is on show", b.Clip)
+	b.expectTop("from its start", mgl32.Vec3{0, 6.8, 0})
+	b.edit(bake.Edit{Delete: true}, b.Clip)
+	b.expect(b.Clip == "lift 3", "the next takes a deleted clip's place", b.Clip)
+
+	steps := len(b.Library.Steps)
+	b.Edits.Apply(b.Edits.On(bake.Edit{Rename: "slide"}, b.Clip))
+	b.expectError(b.Settle(), `already a clip named "slide"`)
+	b.edit(bake.Edit{RemoveEvents: []string{"none"}}, b.Clip)
+	b.expect(len(b.Library.Steps) == steps && strings.Contains(b.Notice.Text, "do nothing"), "what fails or does nothing is no step", b.Notice)
+	b.expectSameBytes()
+}
+
+func TestOneHistoryHasEverything(t *testing.T) {
+	b := zoneBench(t)
+	type summary struct {
+		zones, targets int
+		reach          float32
+		clips, clip    string
+	}
+	now := func() (s summary) {
+		b.settle()
+		s = summary{len(b.Zones.Areas()), len(b.Targets), 0, strings.Join(b.Library.ClipNames, ","), b.Clip}
+		for _, target := range b.Targets {
+			s.reach = target.Position.X()
+		}
+		return s
+	}
+	history := []summary{now()}
+	for _, change := range []func(){
+		func() { b.edit(bake.Edit{Copy: "again"}, "slide") },
+		func() { b.Joint = "top"; b.must(b.Takes.AddTarget(false)) },
+		func() { b.draw(square...); b.must(b.Zones.ApplyZone()) },
+		func() { b.Targets[0].Position[0] = 1 },
+		func() { b.edit(bake.Edit{Delete: true}, "again") },
+	} {
+		change()
+		b.Edits.Record()
+		b.expect(now() != history[len(history)-1], "it is a change", now())
+		history = append(history, now())
+	}
+	for i := len(history) - 2; i >= 0; i-- {
+		b.do(b.Undo)
+		b.expect(now() == history[i], "undoing", now(), history[i])
+	}
+	undo, _ := b.CanUndo()
+	b.expect(!undo && !b.Unsaved(), "all is undone")
+	for _, want := range history[1:] {
+		b.do(b.Redo)
+		b.expect(now() == want, "redoing", now(), want)
+	}
+
+	b.open(modelfile.Demo).do(b.Undo)
+	undo, _ = b.CanUndo()
+	b.expect(len(b.Zones.Areas()) == 0 && !undo, "only the zone's change outlives the character")
+}
+
+func TestEditsSurviveAReload(t *testing.T) {
+	b := postBench(t)
+	b.Loader.Watch()
+	b.Timeline.Seek(0.2)
+	b.edit(bake.Edit{Reverse: true}, "slide")
+	b.edit(bake.Edit{Copy: "lift"}, "rise")
+	reload := func(model *skeleton.Model) error {
+		before := b.Library
+		b.save("post.glb", model)
+		b.await("the reload", func() bool { return b.Library.File != before.File })
+		return b.Settle()
+	}
+	lacking := post(4)
+	lacking.Clips = lacking.Clips[:1]
+	b.expectError(reload(lacking), `1 of the 2 steps`)
+	b.expectTop("the new keys, backwards", mgl32.Vec3{3.2, 3, 0})
+	b.expectError(b.Edits.SaveRecipe(filepath.Join(b.folder, "a.json")), "a step that fails")
+
+	b.must(reload(post(6)))
+	b.expectClips("the step works again", "slide", "rise", "lift")
+	b.do(b.Undo)
+	b.expectTop("undoing keeps the new file", mgl32.Vec3{4.8, 3, 0})
+	b.do(b.Undo)
+	b.expectTop("to the start", mgl32.Vec3{1.2, 3, 0})
+	b.do(b.Redo)
+	b.do(b.Redo)
+	b.Edits.Remove(0)
+	b.expectTop("without the first step", mgl32.Vec3{1.2, 3, 0})
+	b.expectClips("and with the second", "slide", "rise", "lift")
+}
+
+func TestACrowdPlaysOnThroughAReload(t *testing.T) {
+	b := postBench(t)
+	b.Crowds.Gather(3)
+	b.settle()
+	before := slices.Clone(b.Crowds.Members(0))
+	b.open(b.save("post.glb", post(5)))
+	b.expect(len(before) == 2 && slices.Equal(b.Crowds.Members(0), before) && before[0].Alive(), "the same characters", b.Crowds.Members(0))
+}
+
+func TestEventsMoveOneAtATime(t *testing.T) {
+	b := postBench(t)
+	set := func(index int, event *skeleton.Event) {
+		b.Edits.SetEvent(index, event)
+		b.settle()
+	}
+	want := []skeleton.Event{{Name: "s*", Time: 0.1}, {Name: "step", Time: 0.25, Text: "left", Number: 2, SkipFadingOut: true}, {Name: "step", Time: 0.5, Length: 0.25}}
+	for _, event := range want {
+		set(-1, &event)
+	}
+	want[2].Time, want[0].Time = 0.6, 0
+	set(2, &want[2])
+	set(0, &want[0])
+	b.expect(cmp.Equal(b.Timeline.Keys().Events, want, about), "the others stay", b.Timeline.Keys().Events)
+	set(1, nil)
+	b.expect(cmp.Equal(b.Timeline.Keys().Events, slices.Delete(want, 1, 2), about), "one goes", b.Timeline.Keys().Events)
+	b.expectSameBytes()
+}
+
+func TestAFindingIsMended(t *testing.T) {
+	b, model := newBench(t), post(0.1)
+	model.Clips[0].Name = "idle"
+	b.Checks.On = true
+	b.open(b.save("post.glb", model))
+	seam := func() int {
+		return slices.IndexFunc(b.Checks.Findings, func(f bake.Finding) bool { return f.ID == "loop-seam" })
+	}
+	edit, exists := b.Edits.Remedy(b.Checks.Findings[seam()])
+	b.edit(edit)
+	b.expect(exists && seam() < 0 && !b.Checks.Checking, "the seam has gone", b.Checks.Findings)
+}
+
+func TestSourcesAreSpared(t *testing.T) {
+	b := postBench(t)
+	clips := post(6)
+	clips.Meshes, clips.Clips = nil, clips.Clips[:1]
+	b.edit(bake.Edit{Reverse: true}, "slide")
+	source := b.save("exports/far.glb", clips)
+	b.open(filepath.Dir(source))
+	b.expectClips("clips join the edits", "slide", "rise", "far")
+	b.expect(len(b.Library.Steps) == 1, "which stay", b.Library.Steps)
+	for path, text := range map[string]string{source: "is an input", filepath.Join(filepath.Dir(source), "new.glb"): "another folder"} {
+		b.Edits.SaveModel(path, nil)
+		b.expectError(b.Settle(), text)
+	}
+
+	var proceed func()
+	b.Confirm = func(then func()) { proceed = then }
+	b.open(modelfile.Demo)
+	b.expect(proceed != nil && b.Unsaved() && !b.Library.BuiltIn, "another character is asked about")
+	b.expectSameBytes()
+
+	b.Edits.SaveModel(b.Library.Path, nil)
+	b.settle()
+	b.Timeline.Play("slide")
+	b.Timeline.Seek(0.2)
+	b.expectTop("its own file has the edit, once", mgl32.Vec3{1.6, 3, 0})
+	b.expectClips("and each clip, once", "slide", "rise", "far")
+	undo, _ := b.CanUndo()
+	b.expect(len(b.Files) == 1 && len(b.Library.Steps) == 0 && !undo, "it stands for all", b.Files)
+	proceed()
+	b.expect(b.Library.BuiltIn, "the other opens when that is agreed")
+}
+
+func TestATakeIsEditedUnderItsFilesName(t *testing.T) {
+	b := newBench(t)
+	b.open(b.write("kick.fbx", b.limb()))
+	b.expectClips("as the file has it", "mixamo.com")
+	b.edit(bake.Edit{Copy: "back", Reverse: true}, b.Clip)
+	b.expect(b.Clip == "back", "the copy is on show", b.Clip)
+	b.open(b.write("other.fbx", b.limb()), b.Files[0])
+	b.expectClips("another character", "other", "kick")
+
+	b.Open(b.Files[1:], true, nil)
+	b.settle()
+	b.edit(bake.Edit{Reverse: true}, b.Clip)
+	b.expect(b.Clip == "kick", "as a recipe has it", b.Clip)
+	b.expectSameBytes()
+	b.do(b.Undo)
+	b.expect(b.Clip == "mixamo.com", "and back", b.Clip)
+}
+
+func TestUnsavedEditsOutliveTheirSession(t *testing.T) {
+	b := postBench(t)
+	folder := filepath.Join(b.folder, "recovery")
+	b.KeepRecovery(folder)
+	b.Timeline.Seek(0.2)
+	b.edit(bake.Edit{Reverse: true}, "slide")
+	b.expectCopies("a copy is written unasked", 1)
+
+	c := newBench(t)
+	c.KeepRecovery(folder)
+	c.open(c.Recoverable())
+	c.expectTop("the edit is back", mgl32.Vec3{1.6, 3, 0})
+	c.expect(c.Unsaved(), "and unsaved still")
+	c.Edits.SaveModel(filepath.Join(c.folder, "kept.glb"), nil)
+	c.expectCopies("the copy goes once the model is saved", 0)
+}
+
+func TestARecipeOpens(t *testing.T) {
+	b := postBench(t)
+	clips := post(6)
+	clips.Meshes, clips.Clips = nil, clips.Clips[:1]
+	b.save("out/takes/far.glb", clips)
+	path := b.write("a.json", `{"character": "post.glb", "output": "out/hero.glb", "compress": true, "steps": [
+		{"edit": {"clips": ["rise"], "delete": true}}, {"retarget": {"sources": ["out"], "to": 0.5}}]}`)
+	b.open(path)
+	b.expectClips("its steps are done", "slide", "far")
+	b.expect(b.Path == "" && !b.Unsaved() && b.Library.Keys("far").Duration == 0.5, "it is no scene, and is saved", b.Path)
+	b.expectSameBytes()
+	b.open(path).expectClips("its output is no source", "slide", "far")
+
+	b.Open([]string{b.write("bad.json", `{"files": ["demo"], "steps": [null]}`)}, true, nil)
+	b.expectError(b.Settle(), "steps[0]")
+}
