@@ -48,8 +48,10 @@ func TestWhatIsShown(t *testing.T) {
 	want("shown again", 2)
 }
 
-func TestLevelsAndCulling(t *testing.T) {
-	svc, b := newService(t), newBuilder()
+func TestLevelsAndCulling(t *testing.T) { testpath.Each(t, testLevelsAndCulling) }
+
+func testLevelsAndCulling(t *testing.T, start func(sinew.Config) *sinew.Service) {
+	svc, b := start(sinew.Config{}), newBuilder()
 	coarse := card(0, nil)
 	coarse.Indices = coarse.Indices[:3]
 	model := rigid(card(0, nil))

@@ -33,6 +33,20 @@ func TestAVertexIsProjectedAndLit(t *testing.T) {
 	}
 }
 
+func TestShadings(t *testing.T) {
+	scene := ahead
+	scene.Ambient = mgl32.Vec3{0.5, 0.5, 0.5}
+	for shading, want := range map[skeleton.Shading]float32{skeleton.ShadingLit: 0.7354, skeleton.ShadingUnlit: 0.7354, skeleton.ShadingToon: 0.8808} {
+		// Lit is 0.5 × 0.5 + 0.25, unlit is 0.5, and a toon has no vertex colour: 0.5 + 0.25.
+		p := card(-2, &skeleton.Material{Color: mgl32.Vec4{1, 1, 1, 1}, Shading: shading, Emissive: mgl32.Vec3{0.25, 0, 0}})
+		p.Colors = slices.Repeat([]mgl32.Vec4{{0.5, 1, 1, 1}}, 4)
+		got := build(t, scene, rigid(p), mgl32.Ident4())[0].Vertices[0]
+		if !near(got.ColorR, want, 1e-3) || (got.ColorG == 1) != (shading == skeleton.ShadingUnlit) {
+			t.Errorf("shading %d gives %v and %v, want a red of %v", shading, got.ColorR, got.ColorG, want)
+		}
+	}
+}
+
 func TestNormalsFollowAnUnevenPlacement(t *testing.T) {
 	p := card(-2, nil)
 	p.Normals = slices.Repeat([]mgl32.Vec3{{1, 1, 0}}, 4)

@@ -167,7 +167,7 @@ func (p *projector) setCorner(c *corner, s *surface, vertex uint32, normal posem
 		normal = normal.Times(-1)
 	}
 	r, g, b, a := s.colorOf(vertex)
-	c.clip, c.color, c.alpha = p.projected[vertex].clip, p.light.shade(posemath.Vec3{X: r, Y: g, Z: b}, p.toNormal.Direction(normal)), a
+	c.clip, c.color, c.alpha = p.projected[vertex].clip, p.light.shade(s, posemath.Vec3{X: r, Y: g, Z: b}, p.toNormal.Direction(normal)), a
 	c.u, c.v = s.texelOf(vertex)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew/internal/posemath"
+	"github.com/sinew/sinew/skeleton"
 )
 
 // A Scene is a camera and its light.
@@ -22,7 +23,7 @@ type Scene struct {
 
 	// Sun points towards the light, in the world. Zero means from above, and from the left of a camera at +Z.
 	Sun mgl32.Vec3
-	// Sunlight and Ambient are in linear RGB, and their sum stops at white. If both are zero, it is daylight.
+	// Sunlight and Ambient are in linear RGB. A texture is never made brighter than it is. If both are zero, it is daylight.
 	// An Ambient of 1, 1, 1 alone draws the characters unlit.
 	Sunlight, Ambient mgl32.Vec3
 }
@@ -73,12 +74,14 @@ func (s *Scene) light() light {
 }
 
 // shade returns in sRGB a linear colour on a surface, whose normal in the world may have any length.
-func (l *light) shade(color, normal posemath.Vec3) posemath.Vec3 {
-	amount := l.ambient
-	if facing, size := normal.Dot(l.sun), normal.Len(); facing > 0 && size > 0 {
-		amount = amount.Add(l.sunlight.Times(facing / size))
+func (l *light) shade(s *surface, color, normal posemath.Vec3) posemath.Vec3 {
+	if s.material.Shading != skeleton.ShadingUnlit {
+		amount := l.ambient
+		if facing, size := normal.Dot(l.sun), normal.Len(); facing > 0 && size > 0 {
+			amount = amount.Add(l.sunlight.Times(facing / size))
+		}
+		color = color.Scaled(amount).Add(s.glow)
 	}
-	color = color.Scaled(amount)
 	return posemath.Vec3{X: l.srgb.encode(color.X), Y: l.srgb.encode(color.Y), Z: l.srgb.encode(color.Z)}
 }
 

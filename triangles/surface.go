@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/internal/posemath"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -17,6 +18,7 @@ type surface struct {
 	material *skeleton.Material
 	texture  *skeleton.Texture
 	opaque   bool
+	glow     posemath.Vec3
 	sampling float32
 	image    uint32
 	size     mgl32.Vec2 // Of the image.
@@ -35,6 +37,9 @@ func newSurface(source *skeleton.Primitive, vertices []sinew.Vertex, entries []i
 	}
 	if s.texture == nil || s.texture.Image == nil || s.texture.Image.Bounds().Empty() {
 		s.texture = white
+		if m.EmissiveMap.Texture == nil { // A vertex can only multiply a texture, so only a plain surface glows.
+			s.glow = posemath.FromVec3(m.Emissive)
+		}
 	}
 	return s
 }
@@ -69,7 +74,7 @@ func (s *surface) texelOf(vertex uint32) (x, y float32) {
 func (s *surface) colorOf(vertex uint32) (r, g, b, a float32) {
 	m := &s.material.Color
 	r, g, b, a = m[0], m[1], m[2], m[3]
-	if len(s.source.Colors) > 0 {
+	if len(s.source.Colors) > 0 && s.material.Shading != skeleton.ShadingToon {
 		c := &s.source.Colors[vertex]
 		r, g, b, a = r*c[0], g*c[1], b*c[2], a*c[3]
 	}

@@ -1,7 +1,7 @@
 // Opengl plays a clip of the built-in character, or of a file, with go-gl. The vertex
 // shader skins, so a frame uploads only the palette.
 //
-//	go run . [FILE CLIP]
+//	go run . [FILE [CLIP]]
 package main
 
 import (
@@ -22,14 +22,16 @@ func init() { runtime.LockOSThread() } // GLFW needs the main thread.
 
 func main() {
 	model, clip := demo.Textured(), "wave"
-	if len(os.Args) == 3 {
-		model, clip = must(asset.Load(os.Args[1])), os.Args[2]
+	if len(os.Args) > 1 {
+		model, clip = must(asset.Load(os.Args[1])), append(os.Args, "#0")[2]
 	}
 	svc := must(sinew.New(sinew.Config{Output: sinew.Output{SkinInShader: true}}))
 	defer svc.Close()
 	rig := must(svc.Add(model))
 	hero := must(svc.Spawn(rig))
-	hero.Play(must(rig.Clip(clip)))
+	if len(model.Clips) > 0 {
+		hero.Play(must(rig.Clip(clip)))
+	}
 	bounds := hero.Bounds()
 
 	check(glfw.Init())
