@@ -26,22 +26,23 @@ A FILE is a glTF, FBX or BVH file, a folder of them, a saved scene, an animator 
 or "demo" for the built-in character, which is the default. The first model with meshes
 is the character, and the clips of the others play on it.
 
-With --screenshot, --gif or --sheet, no window opens and no display is needed.`,
+With --screenshot, --gif, --sheet, --frames or --sprites, no window opens and no display is needed.`,
 		Example: `  viewer Knight.glb
   viewer Knight.glb exports/ --hide '*Shield*'
   viewer --crowd 1000 --screenshot crowd.png
-  viewer demo --clip run --in-place --overlay trails --gif run.gif`,
+  viewer demo --clip run --in-place --overlay trails --gif run.gif
+  viewer demo --clip walk --sprites walk.png --directions 8`,
 		ValidArgsFunction: cli.CompleteModels,
 	}
 	o := addOptions(command)
 	command.RunE = func(command *cobra.Command, files []string) error {
-		if err := o.check(files); err != nil {
+		if err := o.check(command, files); err != nil {
 			return err
 		}
 		if len(files) == 0 {
 			files = []string{modelfile.Demo}
 		}
-		if o.wantsPictures() {
+		if len(o.outputs()) > 0 {
 			return withSession(o, nil, func(s *session.Session) error { return writePictures(command, s, files, o) })
 		}
 		return showWindow(command, files, o)
@@ -60,5 +61,6 @@ func withSession(o *options, wake func(), use func(*session.Session) error) erro
 		return err
 	}
 	defer s.Close()
+	s.Export.Counter = o.counter
 	return use(s)
 }

@@ -47,6 +47,10 @@ func TestBadCommandLines(t *testing.T) {
 		"main.go --screenshot main.go":       {cli.ExitUsage, "written over"},
 		"--screenshot Knight.glb":            {cli.ExitUsage, "must end in .png"},
 		"--screenshot a.png --sheet ./a.png": {cli.ExitUsage, "are both"},
+		"--frames a.gif":                     {cli.ExitUsage, "must end in .png"},
+		"--directions 4 --gif a.gif":         {cli.ExitUsage, "--directions needs --sprites"},
+		"--directions 0 --sprites a.png":     {cli.ExitUsage, "from 1 to 64"},
+		"--fps NaN --frames a.png":           {cli.ExitUsage, "from 1 to 240"},
 		"missing.glb":                        {cli.ExitInput, "missing.glb"},
 		"--adapter nosuch --gif a.gif":       {cli.ExitInput, "no GPU adapter"},
 	} {
@@ -80,6 +84,21 @@ func TestScreenshotNeedsNoDisplay(t *testing.T) {
 		}
 		if size, warm := picture.Bounds().Size(), warmPixels(picture, picture.Bounds()); size.X != 160 || size.Y != 90 || warm < 50 {
 			t.Errorf("%s: the picture is %v, with %d pixels of skin and clothes", backend, size, warm)
+		}
+	}
+}
+
+func TestSpritesAndFramesByFlag(t *testing.T) {
+	testpath.GPU(t)
+	t.Chdir(t.TempDir())
+	code, output := run(t, strings.Fields("--clip walk --view back --fps 1 --size 32x32 --directions 1 --sprites a.png --frames take/b.png --counter")...)
+	if want := "Wrote take/b-0000.png to b-0001.png, at 1 frames a second.\nWrote a.png and a.json\n"; code != 0 || output != want {
+		t.Fatalf("got %d and %q", code, output)
+	}
+	atlas, _ := os.ReadFile("a.json")
+	for _, part := range []string{`"name": "walk-180"`, `"pitch": 0`, `"w": 32`} {
+		if !bytes.Contains(atlas, []byte(part)) {
+			t.Errorf("the atlas lacks %s", part)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,11 +21,11 @@ import (
 )
 
 type options struct {
-	screenshot, gif, sheet string
-	size                   size
-	scale                  float32
-	start                  session.Start
-	backend                *cli.BackendFlags
+	pictures
+	size    size
+	scale   float32
+	start   session.Start
+	backend *cli.BackendFlags
 }
 
 var (
@@ -36,10 +35,8 @@ var (
 
 func addOptions(command *cobra.Command) *options {
 	o, flags := &options{backend: cli.AddBackendFlags(command)}, command.Flags()
-	flags.StringVar(&o.screenshot, "screenshot", "", "write a PNG `file`, and print the time that animation takes")
-	flags.StringVar(&o.gif, "gif", "", "write the clip as an animated GIF `file`")
-	flags.StringVar(&o.sheet, "sheet", "", "write twelve moments of the clip as one PNG `file`")
-	flags.Var(&o.size, "size", "the size of the pictures, or of the window")
+	o.addFlags(command)
+	flags.Var(&o.size, "size", "the size of the pictures, of each sprite, or of the window")
 	flags.Float32Var(&o.scale, "ui-scale", 0, "draw the window with this many `pixels` to a point (default the screen's)")
 
 	s := &o.start
@@ -58,6 +55,7 @@ func addOptions(command *cobra.Command) *options {
 	flags.StringVar(&s.View, "view", "", "look from this `side`: "+strings.Join(views, ", "))
 	flags.StringVar(&s.Pose, "pose", "", "show this `pose`: "+strings.Join(poses, ", "))
 	flags.BoolVar(&s.InPlace, "in-place", false, "take the root's travel out")
+	flags.BoolVar(&s.Untinted, "untinted", false, "leave what is under the ground its own colour")
 	flags.IntVar(&s.Crowd, "crowd", 0, "show this `number` of characters")
 	for flag, choices := range map[string][]string{"overlay": scene.Overlays, "view": views, "pose": poses} {
 		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // The flags exist.
@@ -65,10 +63,8 @@ func addOptions(command *cobra.Command) *options {
 	return o
 }
 
-func (o *options) wantsPictures() bool { return o.screenshot+o.gif+o.sheet != "" }
-
 // check finds what is wrong before a window opens or a file is read.
-func (o *options) check(files []string) error {
+func (o *options) check(command *cobra.Command, files []string) error {
 	for _, choice := range []struct {
 		flag           string
 		given, choices []string
@@ -94,16 +90,7 @@ func (o *options) check(files []string) error {
 	if err := o.checkFiles(files); err != nil {
 		return err
 	}
-	// A model whose name follows --screenshot by mistake must not be taken for the picture.
-	for _, p := range [][3]string{{"screenshot", o.screenshot, ".png"}, {"gif", o.gif, ".gif"}, {"sheet", o.sheet, ".png"}} {
-		if flag, path, ending := p[0], p[1], p[2]; path != "" && !strings.EqualFold(filepath.Ext(path), ending) {
-			return cli.Usagef("--%s must end in %s, and is %q", flag, ending, path)
-		}
-	}
-	if o.sheet != "" && filepath.Clean(o.sheet) == filepath.Clean(o.screenshot) {
-		return cli.Usagef("--screenshot and --sheet are both %q", o.sheet)
-	}
-	return nil
+	return o.checkFlags(command)
 }
 
 func (o *options) checkFiles(files []string) error {
@@ -115,9 +102,9 @@ func (o *options) checkFiles(files []string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", file, errors.Unwrap(err))
 		}
-		for _, path := range []string{o.screenshot, o.gif, o.sheet} {
-			if output, err := os.Stat(path); err == nil && os.SameFile(input, output) {
-				return cli.Usagef("%s is to be opened, so a picture cannot be written over it", path)
+		for _, p := range o.outputs() {
+			if output, err := os.Stat(p.path); err == nil && os.SameFile(input, output) {
+				return cli.Usagef("%s is to be opened, so a picture cannot be written over it", p.path)
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"io"
 	"strings"
 
@@ -11,46 +10,73 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/cmd/viewer/internal/sprite"
 	"github.com/sinew/sinew/internal/cli"
 )
 
 func writePictures(command *cobra.Command, s *session.Session, files []string, o *options) error {
-	opened := false
-	for _, p := range []struct {
-		path   string
-		size   image.Point
-		export func(string, image.Point) error
-	}{
-		{o.screenshot, o.size.or(1280, 720), s.Export.ExportScreenshot},
-		{o.gif, o.size.or(640, 480), s.Export.ExportGIF},
-		{o.sheet, o.size.or(1920, 1080), s.Export.ExportSheet},
-	} {
-		if p.path == "" {
-			continue
-		}
-		if !opened {
-			s.Size, opened = mgl32.Vec2{float32(p.size.X), float32(p.size.Y)}, true
-			s.Open(files, true, func() error { return s.Begin(o.start) })
-			if err := s.Settle(); err != nil {
-				return err
-			}
-			warn(command.ErrOrStderr(), s)
-			if err := cmp.Or(s.Spare(o.screenshot), s.Spare(o.gif), s.Spare(o.sheet)); err != nil {
-				return cli.Usagef("%w", err)
-			}
-		}
-		if err := p.export(p.path, p.size); err != nil {
+	outputs := o.outputs()
+	first := o.size.or(outputs[0].size.X, outputs[0].size.Y)
+	s.Size = mgl32.Vec2{float32(first.X), float32(first.Y)}
+	s.Open(files, true, func() error { return s.Begin(o.start) })
+	if err := s.Settle(); err != nil {
+		return err
+	}
+	warn(command.ErrOrStderr(), s)
+	if err := spare(s, o); err != nil {
+		return cli.Usagef("%w", err)
+	}
+	for _, p := range outputs {
+		if err := writePicture(command, s, p, o); err != nil {
 			return err
 		}
-		if err := s.Settle(); err != nil {
-			return err
-		}
-		fmt.Fprintf(command.OutOrStdout(), "Wrote %s\n", cli.Printable(p.path))
 	}
 	if o.screenshot == "" {
 		return nil
 	}
 	return printTimes(command.OutOrStdout(), s)
+}
+
+// spare finds a file that must not be replaced, before any is written.
+func spare(s *session.Session, o *options) error {
+	err := s.Spare(o.screenshot, o.gif, o.sheet, o.sprites)
+	if err == nil && o.frames != "" {
+		err = s.Spare(s.Export.FramePaths(o.frames, cmp.Or(o.rate, s.Timeline.Rate()))...)
+	}
+	if err == nil && o.sprites != "" {
+		err = s.Export.SpareAtlas(o.sprites)
+	}
+	return err
+}
+
+func writePicture(command *cobra.Command, s *session.Session, p output, o *options) (err error) {
+	size, report := o.size.or(p.size.X, p.size.Y), "Wrote "+p.path
+	switch p.flag {
+	case "screenshot":
+		err = s.Export.ExportScreenshot(p.path, size)
+	case "gif":
+		err = s.Export.ExportGIF(p.path, size)
+	case "sheet":
+		err = s.Export.ExportSheet(p.path, size)
+	case "frames":
+		err = s.Export.ExportFrames(p.path, size, cmp.Or(o.rate, s.Timeline.Rate()))
+	case "sprites":
+		err = s.Export.ExportSprites(p.path, o.spriteOptions(command), cmp.Or(o.rate, sprite.DefaultRate))
+		report += " and " + sprite.AtlasPath(p.path)
+	}
+	if err == nil {
+		err = s.Settle()
+	}
+	if err != nil {
+		return err
+	}
+	if p.flag == "frames" { // Only the export knows their numbers.
+		report = s.Notice.Text
+	}
+	for line := range strings.SplitSeq(report, "\n") {
+		fmt.Fprintln(command.OutOrStdout(), cli.Printable(line))
+	}
+	return nil
 }
 
 func warn(w io.Writer, s *session.Session) {

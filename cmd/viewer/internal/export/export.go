@@ -1,4 +1,4 @@
-// Package export writes what the viewer shows to files: pictures, poses, and a model in a new rest pose.
+// Package export writes what the viewer shows to files: pictures, sprites, poses, and a model in a new rest pose.
 package export
 
 import (
@@ -24,6 +24,8 @@ import (
 // An Exporter writes one thing at a time.
 type Exporter struct {
 	*state.State
+	Counter bool // Screenshots, GIFs and frames show their frame's number and time.
+
 	jobs     *jobs.Queue
 	timeline *timeline.Timeline
 	view     *viewport.View
@@ -37,20 +39,66 @@ func New(j *jobs.Queue, t *timeline.Timeline, view *viewport.View, stage *previe
 	return &Exporter{State: stage.State, jobs: j, timeline: t, view: view, stage: stage, picture: pic}
 }
 
-// An export draws one picture in each Update, so that the window stays alive.
+// An export takes one step in each Update, so that the window stays alive.
 type export struct {
+	path        string
+	steps, done int
+	time        func(step int) float64 // Where the timeline is for a step.
+	stride      float64                // How far what runs freely moves between steps, in seconds.
+	take        func(step int) error   // Uses the frame on show.
+	finish      func()
+	resume      float64 // The time to go back to.
+}
+
+// A series is pictures that make one file.
+type series struct {
 	path          string
 	size          image.Point
 	count         int
 	start, stride float64 // In seconds.
-	resume        float64 // The time to go back to.
+	labelled      bool    // The file shows the frames' labels, and so needs no counter.
 	encode        func([]picture.Frame) ([]byte, error)
-	frames        []picture.Frame
+}
+
+func label(frame int, seconds float64) string { return fmt.Sprintf("%d  %.2f s", frame, seconds) }
+
+func (x *Exporter) beginSeries(s series) error {
+	var frames []picture.Frame
+	timeOf := func(step int) float64 { return s.start + float64(step)*s.stride }
+	return x.begin(&export{
+		path: s.path, steps: s.count, stride: s.stride, time: timeOf,
+		take: func(step int) error {
+			drawn, err := x.drawAt(s.size)
+			if err != nil {
+				return err
+			}
+			frames = append(frames, picture.Frame{Image: drawn, Label: label(x.timeline.FrameAt(timeOf(step)), timeOf(step))})
+			if x.Counter && !s.labelled {
+				picture.Stamp(drawn, frames[step].Label)
+			}
+			return nil
+		},
+		finish: func() {
+			x.write(s.path, func() ([]string, error) { return nil, save(s.path, func() ([]byte, error) { return s.encode(frames) }) })
+		},
+	})
+}
+
+// save writes a file whole or not at all.
+func save(path string, encode func() ([]byte, error)) error {
+	data, err := encode()
+	if err == nil {
+		err = atomicfile.Write(path, data)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
 }
 
 // ExportScreenshot starts to write the viewport as a PNG of some size.
 func (x *Exporter) ExportScreenshot(path string, size image.Point) error {
-	return x.startExport(&export{path: path, size: size, count: 1, start: x.Time, encode: func(f []picture.Frame) ([]byte, error) { return picture.PNG(f[0].Image) }})
+	return x.beginSeries(series{path: path, size: size, count: 1, start: x.Time, encode: func(f []picture.Frame) ([]byte, error) { return picture.PNG(f[0].Image) }})
 }
 
 // ExportGIF starts to write what plays as an animated GIF, at 25 frames a second unless that would make over 250.
@@ -63,7 +111,7 @@ func (x *Exporter) ExportGIF(path string, size image.Point) error {
 	if size.X*size.Y > mostPixels/count {
 		return fmt.Errorf("%d frames of %d by %d pixels would take too much memory: choose a smaller size or a shorter range", count, size.X, size.Y)
 	}
-	return x.startExport(&export{path: path, size: size, count: count, start: from, stride: (to - from) / float64(count),
+	return x.beginSeries(series{path: path, size: size, count: count, start: from, stride: (to - from) / float64(count),
 		encode: func(f []picture.Frame) ([]byte, error) { return picture.GIF(f, delay) }})
 }
 
@@ -71,7 +119,7 @@ func (x *Exporter) ExportGIF(path string, size image.Point) error {
 func (x *Exporter) ExportSheet(path string, size image.Point) error {
 	const columns, rows = 6, 2
 	from, to := x.exportSpan()
-	return x.startExport(&export{path: path, size: picture.Cell(size, columns, rows), count: columns * rows, start: from, stride: (to - from) / (columns*rows - 1),
+	return x.beginSeries(series{path: path, size: picture.Cell(size, columns, rows), count: columns * rows, start: from, stride: (to - from) / (columns*rows - 1), labelled: true,
 		encode: func(f []picture.Frame) ([]byte, error) { return picture.PNG(picture.Sheet(f, size, columns)) }})
 }
 
@@ -83,7 +131,7 @@ func (x *Exporter) exportSpan() (from, to float64) {
 	return x.timeline.Span()
 }
 
-func (x *Exporter) startExport(e *export) error {
+func (x *Exporter) begin(e *export) error {
 	if x.export != nil {
 		return errors.New("another export is under way")
 	}
@@ -99,10 +147,10 @@ func (x *Exporter) Exporting() (float32, bool) {
 	if x.export == nil {
 		return 0, false
 	}
-	return float32(len(x.export.frames)) / float32(x.export.count), true
+	return float32(x.export.done) / float32(x.export.steps), true
 }
 
-// CancelExport stops an export, which then writes nothing.
+// CancelExport stops an export, which then writes nothing more.
 func (x *Exporter) CancelExport() {
 	if x.export != nil {
 		x.Time, x.export, x.Stale = x.export.resume, nil, true
@@ -110,35 +158,24 @@ func (x *Exporter) CancelExport() {
 	}
 }
 
-// Step draws the next picture of the export that is under way.
+// Step takes the next step of the export that is under way.
 func (x *Exporter) Step() error {
 	e := x.export
-	x.Time = e.start + float64(len(e.frames))*e.stride
-	err := x.stage.Evaluate(e.stride * float64(min(len(e.frames), 1)))
+	x.Time = e.time(e.done)
+	err := x.stage.Evaluate(e.stride * float64(min(e.done, 1)))
 	if x.Stale = true; err == nil && x.stage.Waiting() {
 		return nil
 	}
-	var drawn *image.RGBA
 	if err == nil {
-		drawn, err = x.drawAt(e.size)
+		err = e.take(e.done)
 	}
 	if err != nil {
 		x.CancelExport()
 		return err
 	}
-	label := fmt.Sprintf("%d  %.2f s", x.timeline.FrameAt(x.Time), x.Time)
-	if e.frames = append(e.frames, picture.Frame{Image: drawn, Label: label}); len(e.frames) == e.count {
+	if e.done++; e.done == e.steps {
 		x.CancelExport()
-		x.write(e.path, func() ([]string, error) {
-			data, err := e.encode(e.frames)
-			if err == nil {
-				err = atomicfile.Write(e.path, data)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("cannot write %s: %w", e.path, err)
-			}
-			return nil, nil
-		})
+		e.finish()
 	}
 	return nil
 }

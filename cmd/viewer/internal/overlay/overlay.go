@@ -82,7 +82,7 @@ func (pic *Picture) Scene() *render.Scene {
 	drawn := &pic.picture
 	pic.stage.Set(drawn)
 	drawn.Sunken = color.NRGBA{}
-	if pic.stage.Crowds.Population() <= len(pic.takes.Active()) { // A crowd would be drawn twice.
+	if !pic.Untinted && pic.stage.Crowds.Population() <= len(pic.takes.Active()) { // A crowd would be drawn twice.
 		drawn.Sunken = sunkenColor
 	}
 	drawn.Overlay.Clear()

@@ -5,9 +5,9 @@ import (
 	"bytes"
 	"image"
 	"image/color"
-	"image/draw"
 	"image/png"
 
+	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
@@ -26,6 +26,22 @@ func PNG(picture image.Image) ([]byte, error) {
 	return data.Bytes(), err
 }
 
+var (
+	paper = image.NewUniform(color.RGBA{26, 29, 36, 255})
+	ink   = image.NewUniform(color.RGBA{204, 210, 222, 255})
+)
+
+// Stamp writes a label in a picture's bottom left corner, large enough to read in a video of it.
+func Stamp(picture *image.RGBA, label string) {
+	pen := font.Drawer{Src: ink, Face: basicfont.Face7x13, Dot: fixed.P(gap, caption-gap-2)}
+	plate := image.NewRGBA(image.Rect(0, 0, pen.MeasureString(label).Ceil()+2*gap, caption))
+	draw.Draw(plate, plate.Rect, paper, image.Point{}, draw.Src)
+	pen.Dst = plate
+	pen.DrawString(label)
+	size := plate.Rect.Max.Mul(max(picture.Rect.Dy()/360, 1))
+	draw.NearestNeighbor.Scale(picture, image.Rect(0, picture.Rect.Dy()-size.Y, size.X, picture.Rect.Dy()), plate, plate.Rect, draw.Src, nil)
+}
+
 // The margins of a sheet, in pixels.
 const (
 	gap     = 4
@@ -40,8 +56,8 @@ func Cell(sheet image.Point, columns, rows int) image.Point {
 // Sheet lays frames out in rows, each over its label.
 func Sheet(frames []Frame, size image.Point, columns int) *image.RGBA {
 	sheet := image.NewRGBA(image.Rectangle{Max: size})
-	draw.Draw(sheet, sheet.Rect, image.NewUniform(color.RGBA{26, 29, 36, 255}), image.Point{}, draw.Src)
-	pen := font.Drawer{Dst: sheet, Src: image.NewUniform(color.RGBA{204, 210, 222, 255}), Face: basicfont.Face7x13}
+	draw.Draw(sheet, sheet.Rect, paper, image.Point{}, draw.Src)
+	pen := font.Drawer{Dst: sheet, Src: ink, Face: basicfont.Face7x13}
 	for i, frame := range frames {
 		cell := frame.Image.Rect
 		cell = cell.Add(image.Pt(gap+i%columns*(cell.Dx()+gap), gap+i/columns*(cell.Dy()+gap+caption)))

@@ -25,14 +25,17 @@ func (s *Stage) Set(scene *render.Scene) {
 	scene.Camera, scene.Bounds, scene.Ground, scene.Scale = s.view.Lens(), s.Crowds.box(), s.Library.Ground, s.Library.Scale
 	scene.Sun = mgl32.Vec3{}
 	if s.Camera.Orthographic { // A fixed view is lit from its own side.
-		scene.Sun = mgl32.Rotate3DY(s.Camera.Yaw).Mul3x1(mgl32.Vec3{-0.4, 0.7, 0.7})
+		scene.Sun = SunFor(s.Camera.Yaw)
 	} else if yaw := s.view.FrontYaw(); yaw != 0 {
-		scene.Sun = mgl32.Rotate3DY(yaw).Mul3x1(mgl32.Vec3{-0.4, 0.7, 0.7})
+		scene.Sun = SunFor(yaw)
 	}
 	for _, t := range s.Takes.Active() {
 		scene.Bounds = library.Join(scene.Bounds, s.Takes.BoxOf(t))
 	}
 }
+
+// SunFor returns a sun that is above, and to the left of, a camera with some yaw.
+func SunFor(yaw float32) mgl32.Vec3 { return mgl32.Rotate3DY(yaw).Mul3x1(mgl32.Vec3{-0.4, 0.7, 0.7}) }
 
 // setViews gives the service a scene's views while there is a crowd, and reports whether they have changed.
 func (s *Stage) setViews(scene *render.Scene) (changed bool) {

@@ -28,6 +28,7 @@ type Scene struct {
 	InPlace  bool     `json:"inPlace,omitempty"`
 	Joint    string   `json:"joint,omitempty"`
 	Overlays []string `json:"overlays,omitempty"`
+	Untinted bool     `json:"untinted,omitempty"` // What is under the ground keeps its colour.
 
 	Setup
 	Graph      string             `json:"graph,omitempty"`

@@ -34,7 +34,7 @@ func TestScrubbedSpringsAreThoseThatPlay(t *testing.T) {
 func TestVersion2ScenesShowExpressionsAndSprings(t *testing.T) {
 	b := newBench(t).open("../../../../testdata/scene-v2.json")
 	pose, _ := b.Takes.ShownPose()
-	b.expect(b.Still && slices.Equal(pose.Weights, []float32{0, 0.75, 0}), "a still cape and a smile", b.Still, pose.Weights)
+	b.expect(b.Still && b.Untinted && slices.Equal(pose.Weights, []float32{0, 0.75, 0}), "a still cape and a smile", b.Still, pose.Weights)
 	reaches := func(from mgl32.Vec3, distance float32) bool {
 		return slices.ContainsFunc(b.Picture.Scene().OnTop.Lines, func(l render.Line) bool { return mgl32.Abs(l.From.Sub(from).Len()-distance) < 1e-4 })
 	}

@@ -16,7 +16,7 @@ type Start struct {
 	Hide                 []string // Names, or patterns such as "*Sword*".
 	Overlays             []string
 	View, Pose           string
-	InPlace              bool
+	InPlace, Untinted    bool
 	Crowd                int
 }
 
@@ -51,6 +51,7 @@ func (s *Session) Begin(start Start) (err error) {
 	if s.InPlace = s.InPlace || start.InPlace; start.Pose != "" {
 		s.Pose = start.Pose
 	}
+	s.Untinted = s.Untinted || start.Untinted
 	if start.Time != nil {
 		s.Time, s.Paused = *start.Time, true
 		s.Crowds.SkipAhead(max(s.Time, 0))

@@ -83,11 +83,13 @@ func (s *State) ZoneLibrary(zone *scene.Zone) *library.Library {
 	return s.Guests[zone.Model]
 }
 
-// Spare returns an error if writing to a path would replace an open model, or a buffer or a texture of one.
-func (s *State) Spare(path string) error { return s.SpareExcept(path, "") }
+// Spare returns an error if writing to some paths would replace an open model, or a buffer or a texture of one.
+func (s *State) Spare(paths ...string) error { return s.spare(paths, "") }
 
 // SpareExcept lets one model's own file be replaced.
-func (s *State) SpareExcept(path, model string) error {
+func (s *State) SpareExcept(path, model string) error { return s.spare([]string{path}, model) }
+
+func (s *State) spare(paths []string, model string) error {
 	var inputs modelfile.Inputs
 	for _, l := range append(slices.Collect(maps.Values(s.Guests)), s.Library) {
 		if l == nil {
@@ -105,8 +107,10 @@ func (s *State) SpareExcept(path, model string) error {
 			}
 		}
 	}
-	if role := inputs.Role(path); role != "" {
-		return fmt.Errorf("%s is %s; write somewhere else", path, role)
+	for _, path := range paths {
+		if role := inputs.Role(path); role != "" {
+			return fmt.Errorf("%s is %s; write somewhere else", path, role)
+		}
 	}
 	return nil
 }

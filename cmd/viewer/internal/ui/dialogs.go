@@ -12,6 +12,7 @@ type dialogs struct {
 	unsaved    func() // What to do once the work is saved or given up,
 	losesZones bool   // and whether that has zones.
 	form       *form
+	sprites    []*field // The last sprite sheet's, so that the next matches it.
 	pressed    []string // This frame's keys.
 }
 

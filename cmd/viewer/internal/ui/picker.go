@@ -22,6 +22,7 @@ type request struct {
 	suits        func(name string) bool   // Unless it is nil, it says which other endings will do.
 	warning      func(path string) string // Unless it is nil, it says why a file that exists should be spared.
 	offerAlone   bool
+	writes       func(path string) []string // The files that a path stands for, if not itself.
 	done         func(path string)
 }
 
@@ -95,7 +96,8 @@ func (p *picker) accept() string {
 	if p.ending != "" && !p.fits(path) {
 		path += p.ending
 	}
-	switch _, err := os.Stat(path); {
+	file := p.fileAtRisk(path)
+	switch _, err := os.Stat(file); {
 	case p.ending == "" && err != nil:
 		p.problem = err.Error()
 	case p.ending != "" && err == nil && p.replacing != path:
@@ -103,12 +105,21 @@ func (p *picker) accept() string {
 		if p.warning != nil {
 			warning = p.warning(path)
 		}
-		p.problem, p.replacing = fmt.Sprintf("%s %s Save again to replace it.", filepath.Base(path), warning), path
+		p.problem, p.replacing = fmt.Sprintf("%s %s Save again to replace it.", filepath.Base(file), warning), path
 	default:
 		p.folder = filepath.Dir(path)
 		return path
 	}
 	return ""
+}
+
+// fileAtRisk returns the first file that is there of those that a path stands for, or else any of them.
+func (p *picker) fileAtRisk(path string) string {
+	if p.writes == nil {
+		return path
+	}
+	files := p.writes(path)
+	return files[max(slices.IndexFunc(files, func(file string) bool { _, err := os.Stat(file); return err == nil }), 0)]
 }
 
 // pickerDialog reports whether it is finished.

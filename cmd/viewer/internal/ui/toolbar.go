@@ -35,6 +35,9 @@ func (u *UI) toolbar() {
 				scene.Switch(&s.Overlays, overlay, on)
 			}
 		}
+		if on := !s.Untinted; checkbox("Tint under the ground", &on) {
+			s.Untinted = !on
+		}
 		u.dialogs.endPopup(imgui.EndPopup)
 	}
 	for _, pose := range []struct {
@@ -55,7 +58,7 @@ func (u *UI) toolbar() {
 	if button("Frame", false, near) {
 		s.View.Frame()
 	}
-	for _, view := range [][2]string{{"Front", viewport.Front}, {"Side", viewport.Side}, {"Top", viewport.Top}} {
+	for _, view := range [][2]string{{"Front", viewport.Front}, {"Back", viewport.Back}, {"Side", viewport.Side}, {"Top", viewport.Top}} {
 		angles := s.View.ViewAngles(view[1])
 		if on := s.Camera.Orthographic && s.Camera.Yaw == angles.Yaw && s.Camera.Pitch == angles.Pitch; !button(view[0], on, near) {
 			continue

@@ -15,6 +15,7 @@ import (
 const (
 	ThreeQuarter = "three-quarter"
 	Front        = "front"
+	Back         = "back"
 	Side         = "side"
 	Top          = "top"
 )
@@ -23,6 +24,7 @@ const (
 var Views = map[string]scene.Camera{
 	ThreeQuarter: {Yaw: 0.45, Pitch: 0.2},
 	Front:        {Orthographic: true},
+	Back:         {Yaw: math.Pi, Orthographic: true},
 	Side:         {Yaw: math.Pi / 2, Orthographic: true},
 	Top:          {Pitch: math.Pi / 2, Orthographic: true},
 }
