@@ -40,7 +40,8 @@ func TestExportDialogs(t *testing.T) {
 	u.write("0")
 	u.key("Enter")
 	u.expect(u.dialogs.form != nil && strings.Contains(u.dialogs.form.problem, "from 1 to 64"), "no directions", u.dialogs.form)
-	u.dialogs.sprites[0].text = "1"
+	u.key("Backspace")
+	u.write("1")
 	u.key("Enter")
 	u.send()
 	u.key("Enter")
