@@ -9,6 +9,7 @@ import (
 	"github.com/sinew/sinew/internal/cpu"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/posemath"
+	"github.com/sinew/sinew/internal/prefetch"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -73,6 +74,7 @@ func (c *character) blendAt(dst *cpu.Locals, scratch []frame.Play, clock uint64)
 		in.Shape = c.extras.shape.address()
 		if c.extras.inertia != nil {
 			in.Offsets = c.offsets(clock)
+			prefetch.All(in.Offsets) // In a crowd's frame, the character before asks for them.
 		}
 	}
 	c.rig.service.host.Blend(dst, c.slot, in)

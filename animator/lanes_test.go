@@ -21,7 +21,7 @@ func (s *scene) randomCrowd(seed uint64, count int) (stacks []*animator.Stack) {
 	index := func(name string) int { return must(s.rig.Joint(name)) }
 	point := func() vec { return vec{r.Float32() - 0.5, r.Float32() - 0.5, r.Float32() - 0.5} }
 	weight := func() float32 { return min(1, 2*r.Float32()) * float32(min(r.IntN(12), 1)) }
-	for range count {
+	for i := range count {
 		h := must(s.svc.Spawn(s.rig))
 		h.Play(s.rig.Clips()[r.IntN(len(s.rig.Clips()))], sinew.Speed(0.5+r.Float64()))
 		size := 0.5 + r.Float32()
@@ -29,6 +29,9 @@ func (s *scene) randomCrowd(seed uint64, count int) (stacks []*animator.Stack) {
 		h.Place(placement)
 		inWorld := func(at vec) animator.Target { return animator.Target{Point: mgl32.TransformCoordinate(at, placement)} }
 
+		if i%5 == 0 { // Its neighbours leave at rest what this moves.
+			h.SetShape(&skeleton.Shape{Proportions: map[string]skeleton.Proportion{"shin.r": {Length: 1.1}, "neck": {Scale: vec{1.1, 1.1, 1.1}}}})
+		}
 		if joint := index([]string{"spine", "hips", "shin.l", "neck"}[r.IntN(4)]); r.IntN(3) == 0 {
 			local := s.rig.Model().Skeleton.Joints[joint].Rest
 			local.Rotation = mgl32.QuatRotate(0.3, point().Normalize())
