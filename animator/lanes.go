@@ -128,7 +128,8 @@ func sized[T any](scratch []T, count int) []T { return slices.Grow(scratch[:0], 
 
 // load asks for some joints, of which each must hang from the one before. The stack will hold so many of the first.
 func (b *block) load(held int, chain ...int) {
-	wanted := append(b.wanted, len(chain), held)
+	wanted := b.wanted
+	wanted = append(wanted, len(chain), held)
 	for _, joint := range chain { //nolint:staticcheck // A call to copy so few would take longer.
 		wanted = append(wanted, joint)
 	}

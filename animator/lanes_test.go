@@ -30,7 +30,7 @@ func (s *scene) randomCrowd(seed uint64, count int) (stacks []*animator.Stack) {
 		inWorld := func(at vec) animator.Target { return animator.Target{Point: mgl32.TransformCoordinate(at, placement)} }
 
 		if i%5 == 0 { // Its neighbours leave at rest what this moves.
-			h.SetShape(&skeleton.Shape{Proportions: map[string]skeleton.Proportion{"shin.r": {Length: 1.1}, "neck": {Scale: vec{1.1, 1.1, 1.1}}}})
+			h.SetShape(&skeleton.Shape{Proportions: map[string]skeleton.Proportion{"shin.r": {Length: 1.1}, "toes.r": {Scale: vec{1.1, 1.1, 1.1}}, "foot.l": {Scale: vec{1.1, 1.1, 1.1}}}})
 		}
 		if joint := index([]string{"spine", "hips", "shin.l", "neck"}[r.IntN(4)]); r.IntN(3) == 0 {
 			local := s.rig.Model().Skeleton.Joints[joint].Rest
