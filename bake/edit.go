@@ -37,8 +37,11 @@ type Edit struct {
 	Speed   float64 `json:"speed,omitempty"` // See [Retime].
 	Reverse bool    `json:"reverse,omitempty"`
 	Mirror  bool    `json:"mirror,omitempty"`
-	Loop    bool    `json:"loop,omitempty"`   // See [CloseLoop].
-	Origin  bool    `json:"origin,omitempty"` // See [ToOrigin].
+
+	Offsets []JointOffset `json:"offsets,omitempty"` // See [OffsetJoints].
+
+	Loop   bool `json:"loop,omitempty"`   // See [CloseLoop].
+	Origin bool `json:"origin,omitempty"` // See [ToOrigin].
 
 	// RootMotion is "add", which comes before PlantFeet, or "extract" or "strip", which come after it.
 	// A root joint is added if one is needed.
@@ -156,6 +159,11 @@ func (e *Edit) validateValues() error {
 		return editFault("splits", "each needs a name")
 	case slices.ContainsFunc(e.Events, func(event EditEvent) bool { return event.Name == "" }):
 		return editFault("events", "each needs a name")
+	}
+	for _, offset := range e.Offsets {
+		if err := offset.validate(); err != nil {
+			return &EditError{"offsets", err}
+		}
 	}
 	return nil
 }

@@ -281,6 +281,7 @@ func (job *editing) move() error {
 		clipEdit{job.Speed != 0, "speed", "the clip has no length", func(clip *skeleton.Clip) (*skeleton.Clip, error) { return checkedClip(retimed(clip, job.Speed), nil) }},
 		clipEdit{job.Reverse, "reverse", "the clip has no length", func(clip *skeleton.Clip) (*skeleton.Clip, error) { return reversed(clip), nil }},
 		clipEdit{job.Mirror, "mirror", "", job.mirrored},
+		clipEdit{len(job.Offsets) > 0, "offsets", "they turn and move nothing", func(clip *skeleton.Clip) (*skeleton.Clip, error) { return offsetJoints(clip, job.Offsets) }},
 		clipEdit{job.Loop, "loop", "the clip ends as it starts already", job.looped},
 		clipEdit{job.Origin, "origin", "the clip is there already", job.atOrigin},
 		clipEdit{job.RootMotion == "add", "rootMotion", "the feet do not walk in place", job.travelling},

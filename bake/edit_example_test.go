@@ -107,6 +107,18 @@ func ExampleReduce() {
 	// Output: under a tenth of the keys: true
 }
 
+// The wave is made with the head turned to one side.
+func ExampleOffsetJoints() {
+	hero := demo.Character()
+	wave, _ := hero.Clip("wave")
+	turned, err := bake.OffsetJoints(wave, bake.JointOffset{Joint: "head", Rotate: [3]float32{0, 30, 0}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(bake.AddClips(hero, []*skeleton.Clip{turned}, "wave aside").Clips) - len(hero.Clips))
+	// Output: 1
+}
+
 // An Edit does what one `bake edit` does.
 func ExampleEdit() {
 	edit := bake.Edit{Clips: []string{"wa*"}, Copy: "* fast", Speed: 2}

@@ -194,11 +194,7 @@ func (m *JointMap) offsets(target *character) (offsets []offset, err error) {
 		if err != nil {
 			return nil, m.fault(err, "offsets", key)
 		}
-		turn := mgl32.QuatIdent()
-		for a, axis := range []mgl32.Vec3{space.Left, space.Up, space.Front} {
-			turn = mgl32.QuatRotate(mgl32.DegToRad(degrees[a]), axis).Mul(turn)
-		}
-		offsets = append(offsets, offset{role, turn})
+		offsets = append(offsets, offset{role, space.FromEuler(degrees)})
 	}
 	slices.SortFunc(offsets, func(a, b offset) int { return cmp.Compare(a.role, b.role) })
 	return offsets, nil

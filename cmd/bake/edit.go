@@ -95,7 +95,7 @@ func withFlag(err error) error {
 	if !ok {
 		return err
 	}
-	plurals := map[string]string{"clips": "clip", "splits": "split", "events": "event", "removeEvents": "removeEvent"}
+	plurals := map[string]string{"clips": "clip", "splits": "split", "offsets": "offset", "events": "event", "removeEvents": "removeEvent"}
 	var flag strings.Builder
 	for _, r := range cmp.Or(plurals[fault.Key], fault.Key) {
 		if r < 'a' {

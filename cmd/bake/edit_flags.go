@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/cobra"
 
 	"github.com/sinew/sinew/bake"
@@ -17,6 +19,7 @@ type editFlags struct {
 	command        *cobra.Command
 	from, to       string
 	splits, events []string
+	offsets        []string
 	additive       string
 	springs        string // The path of a springs file.
 	none           bool   // Only the springs change, or the way that the file is stored.
@@ -40,6 +43,7 @@ func addEditFlags(command *cobra.Command) *editFlags {
 	flags.Float64Var(&f.Speed, "speed", 0, "play this `factor` times as fast")
 	flags.BoolVar(&f.Reverse, "reverse", false, "play backwards")
 	flags.BoolVar(&f.Mirror, "mirror", false, "swap left and right")
+	flags.StringArrayVar(&f.offsets, "offset", nil, "turn a joint by degrees about its own axes, and move it in its parent's, as `JOINT=X,Y,Z[:X,Y,Z]`; may be repeated")
 	flags.BoolVar(&f.Loop, "loop", false, "close the seam in pose and velocity, and keep root motion")
 	flags.BoolVar(&f.Origin, "origin", false, "start at the origin, facing +Z, on the floor")
 	flags.BoolVar(&f.PlantFeet, "plant-feet", false, "keep the feet from sliding")
@@ -92,6 +96,15 @@ func (f *editFlags) parse() error {
 		}
 		f.Events = append(f.Events, event)
 	}
+	for _, text := range f.offsets {
+		joint, values, _ := cutLast(text, "=")
+		rotate, move, _ := strings.Cut(values, ":")
+		offset := bake.JointOffset{Joint: joint}
+		if rotate+move == "" || !setVector(&offset.Rotate, rotate) || !setVector(&offset.Move, move) {
+			return fmt.Errorf("--offset takes JOINT=X,Y,Z in degrees, with :X,Y,Z for a move after that or in its place, and is %q", text)
+		}
+		f.Offsets = append(f.Offsets, offset)
+	}
 	if f.additive != "" {
 		f.Additive = &bake.ClipTime{Clip: f.additive}
 		// Unity's clips have names such as "hero@walk".
@@ -128,6 +141,19 @@ func setTime(flag string, time *bake.Time, text string) error {
 		return fmt.Errorf("--%s: %w", flag, err)
 	}
 	return nil
+}
+
+// setVector reports whether a text is three numbers with commas between, or is empty.
+func setVector(v *mgl32.Vec3, text string) bool {
+	parts := strings.Split(cmp.Or(text, "0,0,0"), ",")
+	for i, part := range parts {
+		number, err := strconv.ParseFloat(strings.TrimSpace(part), 32)
+		if err != nil || len(parts) != len(v) {
+			return false
+		}
+		v[i] = float32(number)
+	}
+	return true
 }
 
 func cutLast(text, separator string) (before, after string, found bool) {

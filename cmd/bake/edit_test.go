@@ -19,6 +19,9 @@ func TestEditRefusesWhatWouldDoNothing(t *testing.T) {
 		"--from 12x":             "as in 12f",
 		"--split a=2:1":          "must come after",
 		"--event step":           "NAME@TIME",
+		"--offset head":          "JOINT=X,Y,Z",
+		"--offset head=1,2":      "JOINT=X,Y,Z",
+		"--offset head=:1,2,inf": "--offset: the numbers",
 		"--tolerance 0.1":        "--tolerance: it would do nothing",
 		"--clip walk --scale 2":  "the whole model",
 		"--root-motion keep":     "--root-motion: it must be",
@@ -38,6 +41,16 @@ func TestEditReportsItsClips(t *testing.T) {
 	expect(t, "edit demo --clip wave --split up=0:12f --split down=2: --fps 24 --delete --event top@6f:0.3 -o a.glb", cli.ExitOK,
 		"- wave", "up: 0.50 s", "1 event; from 2.000 to 2.400 s of wave")
 	expect(t, "edit a.glb --clip up --copy *.l --mirror --json -o b.glb", cli.ExitOK, `"name": "up.l"`, `"source": "up"`)
+}
+
+func TestOffsetsOfFlagsAndOfARecipeAgree(t *testing.T) {
+	inScratch(t, nil)
+	put(t, "r.json", `{"character": "demo", "output": "b.glb", "steps": [{"edit": {"clips": ["walk"],
+		"offsets": [{"joint": "head", "rotate": [0, 30, -5]}, {"joint": "hips", "move": [0, -0.1, 0]}]}}]}`)
+	expect(t, "edit demo --clip walk --offset head=0,30,-5 --offset hips=:0,-0.1,0 -o a.glb", cli.ExitOK)
+	if expect(t, "build r.json", cli.ExitOK); !bytes.Equal(content(t, "a.glb"), content(t, "b.glb")) {
+		t.Error("the files differ")
+	}
 }
 
 func TestEveryCommandKeepsAFileCompressed(t *testing.T) {

@@ -82,3 +82,23 @@ func Ramp(x, zero, one float32) float32 {
 	t := mgl32.Clamp((x-zero)/(one-zero), 0, 1)
 	return t * t * (3 - 2*t)
 }
+
+// Euler returns the degrees about X, then Y, then Z that make a rotation.
+func Euler(q mgl32.Quat) mgl32.Vec3 {
+	m := q.Normalize().Mat4()
+	angle := func(y, x float32) float32 { return mgl32.RadToDeg(Atan2(y, x)) }
+	level := mgl32.Vec2{m.At(0, 0), m.At(1, 0)}.Len()
+	if level < 1e-4 { // X and Z turn about the same line.
+		return mgl32.Vec3{angle(-m.At(1, 2), m.At(1, 1)), angle(-m.At(2, 0), level), 0}
+	}
+	return mgl32.Vec3{angle(m.At(2, 1), m.At(2, 2)), angle(-m.At(2, 0), level), angle(m.At(1, 0), m.At(0, 0))}
+}
+
+// FromEuler is the inverse of [Euler].
+func FromEuler(degrees mgl32.Vec3) mgl32.Quat {
+	turn := mgl32.QuatIdent()
+	for a, axis := range []mgl32.Vec3{Left, Up, Front} {
+		turn = mgl32.QuatRotate(mgl32.DegToRad(degrees[a]), axis).Mul(turn)
+	}
+	return turn
+}
