@@ -65,6 +65,35 @@ func TestBadCommandLines(t *testing.T) {
 	}
 }
 
+func TestTheSourceIsInPictures(t *testing.T) {
+	testpath.GPU(t)
+	path := filepath.Join(t.TempDir(), "pair.png")
+	flags := []string{"--show-source", "--view", "front", "--size", "160x90", "--screenshot", path, "demo"}
+	if code, output := run(t, flags...); code != cli.ExitInput || !strings.Contains(output, "has no source") {
+		t.Errorf("with no source: got %d and %q", code, output)
+	}
+	if code, output := run(t, append(flags, "../../docs/testdata/take.bvh")...); code != 0 {
+		t.Fatalf("got %d and %q", code, output)
+	}
+	data, _ := os.ReadFile(path)
+	picture, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var bones, contacts [2]int // In each half.
+	for i := range 160 * 90 {
+		switch r, g, b, _ := picture.At(i%160, i/160).RGBA(); {
+		case g > r*3/2 && g > b*3/2:
+			contacts[i%160/80]++
+		case g > r*3/2 && g > b*9/10:
+			bones[i%160/80]++
+		}
+	}
+	if bones[0] < 30 || contacts[0] < 10 || contacts[1] < 10 {
+		t.Errorf("the halves have %v pixels of bones and %v of contacts", bones, contacts)
+	}
+}
+
 func TestScreenshotNeedsNoDisplay(t *testing.T) {
 	testpath.GPU(t)
 	t.Setenv("DISPLAY", "")

@@ -42,6 +42,7 @@ func addOptions(command *cobra.Command) *options {
 	s := &o.start
 	flags.StringVar(&s.Clip, "clip", "", "play the clip with this `name`, or '#2' for an index (default the first)")
 	flags.StringVar(&s.Compare, "compare", "", "play the clip with this `name` on a second character")
+	flags.BoolVar(&s.ShowSource, "show-source", false, "play what the clip was retargeted from beside it, and mark the contacts of both")
 	flags.Func("time", "pause at this many `seconds`", func(text string) error {
 		seconds, err := strconv.ParseFloat(text, 64)
 		if s.Time = &seconds; err != nil || math.IsNaN(seconds) || math.Abs(seconds) > 1e6 {

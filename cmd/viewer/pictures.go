@@ -84,7 +84,7 @@ func warn(w io.Writer, s *session.Session) {
 		fmt.Fprintf(w, "warning: %s\n", cli.Printable(warning))
 	}
 	for i, origin := range s.Library.Origins {
-		if origin.Retargeted && (i == 0 || origin != s.Library.Origins[i-1]) {
+		if origin.Retargeted && (i == 0 || origin.Path != s.Library.Origins[i-1].Path) {
 			fmt.Fprintf(w, "note: the clips of %s were retargeted\n", cli.Printable(origin.Path))
 		}
 	}

@@ -209,3 +209,6 @@ func (b *Body) Direction(pose *skeleton.Pose, bone int) (sum mgl32.Vec3) {
 
 // Reads returns the last joint that a bone takes its turn from. All above that count towards it.
 func (b *Body) Reads(bone int) int { return b.Bones[bone].read }
+
+// Frame returns the matrix from body space to model space.
+func (b *Body) Frame() mgl32.Mat4 { return b.frame.Mat4().Mul4(mgl32.Translate3D(0, b.floor, 0)) }

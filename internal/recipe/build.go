@@ -21,6 +21,7 @@ type Built struct {
 	Warnings []string
 	Read     Stamps       // Every file and folder that was read or looked for.
 	Edited   *bake.Edited // What the last edit did, if there was one.
+	Sources  []*Source    // Those of the last retargeting.
 
 	recipe    *Recipe
 	character *asset.File

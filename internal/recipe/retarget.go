@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/names"
@@ -18,14 +19,15 @@ import (
 
 // Retarget adds other files' clips, as `bake retarget` does. Every source must fit, since a build must not lose a clip unnoticed.
 type Retarget struct {
-	Sources    []string   `json:"sources"`         // Files and folders.
-	Clips      []string   `json:"clips,omitempty"` // With none, all are taken.
-	From       float64    `json:"from,omitempty"`
-	To         float64    `json:"to,omitempty"`
-	Map        string     `json:"map,omitempty"` // A joint map's file.
-	Reference  *Reference `json:"reference,omitempty"`
-	Method     string     `json:"method,omitempty"` // One of Methods.
-	NoContacts bool       `json:"noContacts,omitempty"`
+	Sources    []string       `json:"sources"`         // Files and folders.
+	Clips      []string       `json:"clips,omitempty"` // With none, all are taken.
+	From       float64        `json:"from,omitempty"`
+	To         float64        `json:"to,omitempty"`
+	Map        string         `json:"map,omitempty"`    // A joint map's file,
+	Joints     *bake.JointMap `json:"joints,omitempty"` // or the map itself.
+	Reference  *Reference     `json:"reference,omitempty"`
+	Method     string         `json:"method,omitempty"` // One of Methods.
+	NoContacts bool           `json:"noContacts,omitempty"`
 }
 
 // A Reference is a pose in which the sources stand straight.
@@ -44,18 +46,36 @@ func (r *Retarget) validate() error {
 		return at(errors.New("it must name one or more files or folders"), "retarget", "sources")
 	case r.From < 0 || r.To != 0 && r.To <= r.From:
 		return at(errors.New(`"from" must be 0 or more, and "to" more than that`), "retarget", "to")
+	case r.Map != "" && r.Joints != nil:
+		return at(errors.New(`a step has "map" or "joints", and not both`), "retarget", "joints")
 	case r.Method != "" && Methods[r.Method] == "":
 		return at(names.Missing("method", r.Method, slices.Sorted(maps.Keys(Methods))), "retarget", "method")
 	}
 	return nil
 }
 
-// A source is one file of a retargeting step.
-type source struct {
-	path  string
+// A Source is one file of a retargeting step: what [bake.Retarget] was given, and what it made.
+type Source struct {
+	Path          string
+	File          *asset.File
+	Model, Target *skeleton.Model
+	Options       bake.RetargetOptions
+	Result        *bake.Retargeted // Nil if the step failed here, or before.
+
 	entry int // Its index in Sources, or its folder's.
-	model *skeleton.Model
-	clips []*skeleton.Clip // Nil for all.
+}
+
+// Originals returns the clip that each of the result's was made from.
+func (s *Source) Originals() (originals []*skeleton.Clip) {
+	left := s.Options.Clips
+	if left == nil {
+		left = s.Model.Clips
+	}
+	for _, clip := range s.Result.Clips { // They keep their names and their order, but some may be left out.
+		left = left[slices.IndexFunc(left, func(c *skeleton.Clip) bool { return c.Name == clip.Name }):]
+		originals, left = append(originals, left[0]), left[1:]
+	}
+	return originals
 }
 
 func (b *Built) retarget(ctx context.Context, r *Retarget) error {
@@ -68,20 +88,22 @@ func (b *Built) retarget(ctx context.Context, r *Retarget) error {
 		return err
 	}
 	for _, s := range sources {
-		options.Takes = append(options.Takes, s.model)
-	}
-	if sources, err = chooseClips(sources, r.Clips); err != nil {
-		return err
+		options.Takes = append(options.Takes, s.Model)
 	}
 	target := b.Model
 	for _, s := range sources {
-		options.Clips = s.clips
-		moved, err := bake.Retarget(target, s.model, options)
+		s.Target, s.Options = target, options
+	}
+	if b.Sources, err = chooseClips(sources, r.Clips); err != nil {
+		return err
+	}
+	for _, s := range b.Sources {
+		s.Result, err = bake.Retarget(target, s.Model, s.Options)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
-			return at(fmt.Errorf("%s: %w", s.path, err), "retarget", "sources", s.entry)
+			return at(fmt.Errorf("%s: %w", s.Path, err), "retarget", "sources", s.entry)
 		}
-		b.Model = AddClips(b.Model, moved.Clips, s.path)
-		b.warn(s.path, moved.Warnings)
+		b.Model = AddClips(b.Model, s.Result.Clips, s.Path)
+		b.warn(s.Path, s.Result.Warnings)
 	}
 	if len(b.Model.Clips) == len(target.Clips) {
 		return at(errors.New("no clip moves anything that the character has"), "retarget", "sources")
@@ -95,7 +117,7 @@ func AddClips(model *skeleton.Model, clips []*skeleton.Clip, path string) *skele
 }
 
 func (b *Built) retargetOptions(r *Retarget) (options bake.RetargetOptions, err error) {
-	options = bake.RetargetOptions{From: r.From, To: r.To, Method: Methods[r.Method], NoContacts: r.NoContacts}
+	options = bake.RetargetOptions{From: r.From, To: r.To, Joints: r.Joints, Method: Methods[r.Method], NoContacts: r.NoContacts}
 	if r.Map != "" {
 		b.note(b.recipe.resolve(r.Map))
 		if options.Joints, err = bake.LoadJointMap(b.recipe.resolve(r.Map)); err != nil {
@@ -112,7 +134,7 @@ func (b *Built) retargetOptions(r *Retarget) (options bake.RetargetOptions, err 
 	return options, at(err, "retarget", "reference")
 }
 
-func (b *Built) readSources(r *Retarget) (sources []source, err error) {
+func (b *Built) readSources(r *Retarget) (sources []*Source, err error) {
 	search := modelfile.Search{Deep: true}
 	for _, path := range []string{b.Output, b.recipe.resolve(b.recipe.Output), b.recipe.resolve(b.recipe.Character)} {
 		search.Skip(path)
@@ -132,25 +154,24 @@ func (b *Built) readSources(r *Retarget) (sources []source, err error) {
 				b.warn(found.Path, []string{"it has no clips, and is passed over"})
 				continue
 			}
-			sources = append(sources, source{path: found.Path, entry: entry, model: modelfile.NameTakes(file)})
+			sources = append(sources, &Source{Path: found.Path, File: file, entry: entry, Model: modelfile.NameTakes(file)})
 		}
 	}
 	return sources, nil
 }
 
 // chooseClips returns the sources that have some of the named clips. Every name must be in one.
-func chooseClips(sources []source, clips []string) ([]source, error) {
+func chooseClips(sources []*Source, clips []string) ([]*Source, error) {
 	for i, name := range clips {
 		var all []string
 		found := false
-		for k := range sources {
-			s := &sources[k]
-			clip, err := s.model.Clip(name)
-			if err == nil && !slices.Contains(s.clips, clip) {
-				s.clips = append(s.clips, clip)
+		for _, s := range sources {
+			clip, err := s.Model.Clip(name)
+			if err == nil && !slices.Contains(s.Options.Clips, clip) {
+				s.Options.Clips = append(s.Options.Clips, clip)
 			}
 			found = found || err == nil
-			for _, clip := range s.model.Clips {
+			for _, clip := range s.Model.Clips {
 				all = append(all, clip.Name)
 			}
 		}
@@ -159,5 +180,5 @@ func chooseClips(sources []source, clips []string) ([]source, error) {
 			return nil, at(cmp.Or(err, names.Missing("clip", name, all)), "retarget", "clips", i)
 		}
 	}
-	return slices.DeleteFunc(sources, func(s source) bool { return len(clips) > 0 && s.clips == nil }), nil
+	return slices.DeleteFunc(sources, func(s *Source) bool { return len(clips) > 0 && s.Options.Clips == nil }), nil
 }

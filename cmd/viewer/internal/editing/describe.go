@@ -63,6 +63,11 @@ func describeEdit(e *bake.Edit) string {
 	say(e.Reverse, "reverse")
 	say(e.Mirror && e.Copy == "", "mirror")
 	say(e.Mirror && e.Copy != "", "mirror a copy")
+	var joints []string
+	for _, offset := range e.Offsets {
+		joints = append(joints, offset.Joint)
+	}
+	say(len(joints) > 0, "offset %s", few(joints, "joints"))
 	say(e.Loop, "close the loop")
 	say(e.Origin, "move to the origin")
 	say(e.PlantFeet, "plant the feet")

@@ -32,6 +32,7 @@ type Editor struct {
 
 	saved    []*recipe.Step // Those that some file has.
 	recorded scene.Setup    // As the history has it.
+	lastClip string         // The one to go back to, when a joint map works again.
 }
 
 // New returns an editor that calls show with each library that it makes.
@@ -131,7 +132,7 @@ func (e *Editor) restore(m moment) error {
 			return err
 		}
 		e.Setup, e.Compare = m.scene.Setup.Clone(), m.scene.Compare
-		if l.Clip(m.scene.Clip) >= 0 {
+		if l.Clip(m.scene.Clip) >= 0 || m.scene.Clip == "" {
 			e.Clip, e.Time, e.Range = m.scene.Clip, m.scene.Time, m.scene.Range
 		}
 		e.Forget()

@@ -3,6 +3,7 @@ package editing
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -27,6 +28,7 @@ func (e *Editor) lookAt(before *library.Library, step library.Step, shown scene.
 	var made []bake.EditedClip
 	if step.Edited != nil {
 		made = step.Edited.Clips
+		e.Offsets = slices.DeleteFunc(slices.Clone(e.Offsets), func(o bake.JointOffset) bool { return slices.Contains(step.Edit.Offsets, o) }) // The clips have them now.
 	}
 	var next *bake.EditedClip
 	for i, c := range made {

@@ -22,6 +22,8 @@ func (e *Editor) MarkSaved(steps []*recipe.Step) { e.saved = steps }
 
 var errNothingOpen = errors.New("there is nothing to save: no file is open")
 
+const offsetsLeftOut = "It lacks the joints' offsets that have not been applied to a clip."
+
 // IsCharacter reports whether a path is that of the character's own file.
 func (e *Editor) IsCharacter(path string) bool {
 	var own modelfile.Inputs
@@ -51,6 +53,9 @@ func (e *Editor) SaveModel(path string, then func()) {
 				return
 			}
 			e.saved = l.Plan("").Steps
+			if len(e.Offsets) > 0 {
+				warnings = append(warnings, offsetsLeftOut)
+			}
 			finish := func() {
 				e.Tell(strings.Join(append([]string{"Saved " + filepath.Base(path) + "."}, warnings...), "\n"))
 				if then != nil {
@@ -122,5 +127,8 @@ func (e *Editor) SaveRecipe(path string) error {
 	}
 	e.saved = e.Steps()
 	e.Tell(fmt.Sprintf("Saved %s, from which bake build makes %s.", filepath.Base(path), r.Output))
+	if len(e.Offsets) > 0 {
+		e.Notice.Text += "\n" + offsetsLeftOut
+	}
 	return nil
 }

@@ -35,6 +35,10 @@ type Library struct {
 
 	Steps    []Step   // Oldest first.
 	unedited *Library // Nil if there are none.
+	start    *Library // What the first was done to.
+	own      *Library // As it was before the clips of other files were added, and not surveyed.
+
+	Retargets []*Retarget // In the order of their clips.
 
 	Vertices int
 	Box      sinew.Box // About the character at rest.
@@ -50,6 +54,11 @@ type Origin struct {
 	Path       string
 	Retargeted bool
 	Edited     bool // A step has made or changed it.
+
+	// These are set for a clip of another file than the character's.
+	Retarget    *Retarget
+	Take        *skeleton.Clip // As that file has it.
+	Start, Rate float64        // The clip at a time t was made from the take at Start + Rate*t.
 }
 
 // Empty returns a library with nothing to show.

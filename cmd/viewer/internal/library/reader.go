@@ -10,11 +10,8 @@ import (
 	"sync"
 
 	"github.com/sinew/sinew/asset"
-	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/cmd/viewer/internal/watch"
 	"github.com/sinew/sinew/internal/modelfile"
-	"github.com/sinew/sinew/internal/recipe"
-	"github.com/sinew/sinew/skeleton"
 )
 
 // A Reader remembers the last good version of each file. The zero value is ready, for any number of goroutines.
@@ -102,8 +99,15 @@ func (r *Reader) Read(paths []string) (*Library, error) {
 		l.Model = modelfile.NameTakes(l.File)
 	}
 	l.Origins = slices.Repeat([]Origin{{Path: l.Path}}, len(l.Model.Clips))
-	for _, v := range slices.Delete(versions, first, first+1) {
-		l.adopt(v)
+	others := slices.DeleteFunc(slices.Delete(versions, first, first+1), func(v version) bool {
+		if len(v.file.Model.Clips) == 0 {
+			l.Warn(v.path, "it has no clips to add to "+filepath.Base(l.Path))
+		}
+		return len(v.file.Model.Clips) == 0
+	})
+	l.own = new(*l)
+	for _, v := range others {
+		l.adopt(l.retarget(v.path, v.file))
 	}
 	l.survey()
 	return l, nil
@@ -128,25 +132,6 @@ func (l *Library) expand() (files []string) {
 func (l *Library) Warn(path string, warnings ...string) {
 	for _, warning := range warnings {
 		l.Warnings = append(l.Warnings, filepath.Base(path)+": "+warning)
-	}
-}
-
-// adopt puts a file's clips on the character, exactly as a recipe's step for that one file does.
-func (l *Library) adopt(v version) {
-	if len(v.file.Model.Clips) == 0 {
-		l.Warn(v.path, "it has no clips to add to "+filepath.Base(l.Path))
-		return
-	}
-	source := modelfile.NameTakes(v.file)
-	moved, err := bake.Retarget(l.Model, source, bake.RetargetOptions{Takes: []*skeleton.Model{source}})
-	if err != nil {
-		l.Problems = append(l.Problems, fmt.Errorf("%s does not fit %s: %w", v.path, filepath.Base(l.Path), err))
-		return
-	}
-	l.Warn(v.path, moved.Warnings...)
-	l.Model = recipe.AddClips(l.Model, moved.Clips, v.path)
-	for range moved.Clips {
-		l.Origins = append(l.Origins, Origin{Path: v.path, Retargeted: moved.Method != bake.Merged})
 	}
 }
 

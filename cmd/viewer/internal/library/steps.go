@@ -42,12 +42,15 @@ func (l *Library) Plan(output string) Plan {
 // Unedited returns the library as its files have it.
 func (l *Library) Unedited() *Library { return cmp.Or(l.unedited, l) }
 
+// opened returns the library that its first step was done to.
+func (l *Library) opened() *Library { return cmp.Or(l.start, l) }
+
 // Follow returns the library that a plan makes of this one's files. It runs only the steps that follow
 // those that the two have in common. One that fails changes nothing, and stays for when the files suit it again.
 func (l *Library) Follow(plan Plan) *Library {
-	result := l.Unedited()
+	result := l.first(plan.Steps)
 	for i, step := range plan.Steps {
-		if i < len(l.Steps) && l.Steps[i].Step == step && (i == 0 || result == l.Steps[i-1].result) {
+		if i < len(l.Steps) && l.Steps[i].Step == step && (i == 0 && result == l.start || i > 0 && result == l.Steps[i-1].result) {
 			result = l.Steps[i].result
 		} else {
 			result = result.then(step, plan.Output)
@@ -86,7 +89,7 @@ func (l *Library) then(step *recipe.Step, output string) *Library {
 	built, err := (&recipe.Recipe{Character: l.Path, Output: output}).Apply(context.Background(), before, *step)
 	next := &Library{
 		Paths: l.Paths, Model: built.Model, File: l.File, Path: l.Path, Sources: l.Sources,
-		Warnings: slices.Clip(l.Warnings), Problems: l.Problems, unedited: l.Unedited(),
+		Warnings: slices.Clip(l.Warnings), Problems: l.Problems, unedited: l.Unedited(), start: l.opened(), Retargets: slices.Clip(l.Retargets),
 	}
 	if err != nil {
 		next.Model = before
@@ -94,11 +97,15 @@ func (l *Library) then(step *recipe.Step, output string) *Library {
 	done := Step{Step: step, Err: err, Edited: built.Edited, Warnings: built.Warnings, Read: slices.Sorted(maps.Keys(built.Read)), result: next}
 	next.Steps = append(slices.Clip(l.Steps), done)
 	next.Origins = l.originsAfter(before, done)
+	for _, source := range built.Sources {
+		r := &Retarget{Source: source, Step: step, Err: err}
+		next.Retargets, next.Origins = append(next.Retargets, r), append(next.Origins, r.origins()...)
+	}
 	next.survey()
 	return next
 }
 
-// originsAfter returns those of the clips that a step has made of a model's.
+// originsAfter returns those of the clips that a step has made of a model's. It leaves out those that the step has retargeted.
 func (l *Library) originsAfter(before *skeleton.Model, step Step) (origins []Origin) {
 	originOf := func(name string) Origin {
 		if i := slices.IndexFunc(l.Model.Clips, func(c *skeleton.Clip) bool { return c.Name == name }); i >= 0 {
@@ -107,14 +114,13 @@ func (l *Library) originsAfter(before *skeleton.Model, step Step) (origins []Ori
 		return Origin{Path: l.Path}
 	}
 	for i, clip := range step.result.Model.Clips {
-		if origins = append(origins, originOf(clip.Name)); step.Retarget != nil && i >= len(before.Clips) {
-			origins[i] = Origin{Path: step.Retarget.Sources[0], Retargeted: true}
+		if step.Retarget == nil || i < len(before.Clips) {
+			origins = append(origins, originOf(clip.Name))
 		}
 	}
 	if step.Edited != nil {
 		for _, c := range step.Edited.Clips {
-			origins[c.Index] = originOf(before.Clips[c.Source].Name)
-			origins[c.Index].Edited = true
+			origins[c.Index] = originOf(before.Clips[c.Source].Name).edited(step.Edit, c)
 		}
 	}
 	return origins
@@ -123,7 +129,7 @@ func (l *Library) originsAfter(before *skeleton.Model, step Step) (origins []Ori
 // Recipe returns the one that builds the library's model, with absolute paths. It leaves out the files that gave no clip.
 func (l *Library) Recipe() *recipe.Recipe {
 	r, last := &recipe.Recipe{Character: l.Path}, l.Path
-	for _, origin := range l.Unedited().Origins {
+	for _, origin := range l.opened().Origins {
 		if origin.Path != last {
 			r.Steps, last = append(r.Steps, recipe.Step{Retarget: &recipe.Retarget{Sources: []string{origin.Path}}}), origin.Path
 		}

@@ -52,6 +52,7 @@ func lit(c color.NRGBA, facing float32) color.NRGBA {
 // A painter draws one take's overlays.
 type painter struct {
 	*Picture
+	Library  *library.Library // The take's, or the source's.
 	take     *preview.Take
 	pose     *skeleton.Pose
 	place    mgl32.Mat4
@@ -90,7 +91,7 @@ func (pic *Picture) Scene() *render.Scene {
 	pic.paintZones()
 	_, _, back := drawn.Camera.Axes()
 	for _, t := range pic.takes.Active() {
-		p := painter{pic, t, pic.takes.PoseOf(t), t.Placement(), pic.Selected(), back, drawn.Camera.Eye()}
+		p := painter{pic, pic.Library, t, pic.takes.PoseOf(t), t.Placement(), pic.Selected(), back, drawn.Camera.Eye()}
 		if p.shows(scene.Bounds) {
 			drawn.Overlay.AddBox(pic.takes.BoxOf(t), faded(selectedColor, 0.8), 1)
 		}
@@ -102,6 +103,7 @@ func (pic *Picture) Scene() *render.Scene {
 			p.paintTime()
 		}
 	}
+	pic.paintSource(back, drawn.Camera.Eye())
 	pic.paintTargets()
 	for _, lines := range [][]render.Line{drawn.Overlay.Lines, drawn.OnTop.Lines} {
 		for i := range lines {
@@ -160,7 +162,7 @@ func (p *painter) axes(joint int, length, width float32) {
 	m := p.place.Mul4(p.pose.Matrices[joint])
 	for i := range 3 {
 		if origin, axis := m.Col(3).Vec3(), m.Col(i).Vec3(); axis.Len() > 0 {
-			p.picture.OnTop.AddLine(origin, origin.Add(axis.Mul(length*p.Library.Scale/axis.Len())), AxisColors[i], width)
+			p.picture.OnTop.AddLine(origin, origin.Add(axis.Mul(length*p.Picture.Library.Scale/axis.Len())), AxisColors[i], width)
 		}
 	}
 }
@@ -171,7 +173,7 @@ func (p *painter) solidBone(from, to mgl32.Vec3, c color.NRGBA) {
 	if along.Len() == 0 {
 		return
 	}
-	turn, girth := mgl32.QuatBetweenVectors(mgl32.Vec3{0, 1, 0}, along), min(0.12*along.Len(), 0.02*p.Library.Scale)
+	turn, girth := mgl32.QuatBetweenVectors(mgl32.Vec3{0, 1, 0}, along), min(0.12*along.Len(), 0.02*p.Picture.Library.Scale)
 	waist := func(corner int) mgl32.Vec3 {
 		sin, cos := math.Sincos(float64(corner) * math.Pi / 2)
 		return from.Add(along.Mul(0.18)).Add(turn.Rotate(mgl32.Vec3{float32(cos), 0, float32(sin)}).Mul(girth))
@@ -182,7 +184,7 @@ func (p *painter) solidBone(from, to mgl32.Vec3, c color.NRGBA) {
 			p.picture.Overlay.AddTriangle(a, b, tip, lit(c, a.Sub(tip).Cross(b.Sub(tip)).Normalize().Dot(p.back)))
 		}
 	}
-	from[1], to[1] = p.Library.Ground, p.Library.Ground
+	from[1], to[1] = p.Picture.Library.Ground, p.Picture.Library.Ground
 	p.picture.Overlay.AddLine(from, to, faded(inkColor, 0.3), 3)
 }
 

@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/animator"
+	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -68,7 +70,28 @@ func (ts *Takes) Shape() *skeleton.Shape {
 func (ts *Takes) Sample(pose *skeleton.Pose, take int, time float64, inPlace bool) {
 	if ts.Pose == scene.Bind {
 		pose.Bind()
-		return
+	} else {
+		pose.Blend(ts.blend(take, time, inPlace))
 	}
-	pose.Blend(ts.blend(take, time, inPlace))
+	if take == 0 && len(ts.Offsets) > 0 {
+		ts.eachOffset(func(joint int, offset bake.JointOffset) { pose.Locals[joint] = offset.Apply(pose.Locals[joint]) })
+		pose.Compose()
+	}
+}
+
+// eachOffset passes over those whose joints the model lacks.
+func (ts *Takes) eachOffset(visit func(joint int, offset bake.JointOffset)) {
+	for _, offset := range ts.Offsets {
+		if joint := ts.Library.Joint(offset.Joint); joint >= 0 {
+			visit(joint, offset)
+		}
+	}
+}
+
+// offsetter does in the service what Sample does with the offsets.
+func (ts *Takes) offsetter() animator.Constraint {
+	return &animator.Custom{Solve: func(pose *animator.Pose) error {
+		ts.eachOffset(func(joint int, offset bake.JointOffset) { pose.SetLocal(joint, offset.Apply(pose.Local(joint))) })
+		return nil
+	}}
 }

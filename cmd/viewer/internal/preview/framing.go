@@ -59,7 +59,7 @@ func (s *Stage) FrameSelected() {
 
 // Subject returns what to frame: the crowds, and each take all through its clip. One that goes far is followed instead.
 func (s *Stage) Subject() sinew.Box {
-	box := s.Crowds.box()
+	box := library.Join(s.Crowds.box(), s.Source.box())
 	for _, t := range s.Takes.Active() {
 		now := s.Takes.BoxOf(t)
 		if s.Animator.Running() { // There is no telling what it will play, so leave room for a jump.
@@ -80,6 +80,9 @@ func (s *Stage) Subject() sinew.Box {
 			reach.Min[0], reach.Min[2], reach.Max[0], reach.Max[2] = now.Min.X(), now.Min.Z(), now.Max.X(), now.Max.Z()
 		}
 		box = library.Join(box, reach)
+		if t.Index == 0 && s.Source.Pairing != nil {
+			box = library.Join(box, moved(reach, s.Source.beside(), 0))
+		}
 	}
 	return box
 }

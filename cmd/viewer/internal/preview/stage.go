@@ -27,6 +27,7 @@ type Stage struct {
 	Takes    *Takes
 	Animator *Animator
 	Crowds   *Crowds
+	Source   *Source
 
 	timeline  *timeline.Timeline
 	view      *viewport.View
@@ -57,7 +58,8 @@ func New(st *state.State, t *timeline.Timeline, view *viewport.View, z *zones.Zo
 	takes := &Takes{State: st, service: shared, timeline: t}
 	takes.animator = &Animator{State: st, service: shared, takes: takes}
 	crowds := &Crowds{State: st, service: shared, takes: takes, zones: z, view: view, groups: map[int]*group{}}
-	return &Stage{State: st, service: shared, GPU: gpu, Takes: takes, Animator: takes.animator, Crowds: crowds, timeline: t, view: view}, nil
+	source := &Source{State: st, service: shared, takes: takes}
+	return &Stage{Source: source, State: st, service: shared, GPU: gpu, Takes: takes, Animator: takes.animator, Crowds: crowds, timeline: t, view: view}, nil
 }
 
 // Close releases the service.
@@ -139,7 +141,7 @@ func (s *Stage) Evaluate(dt float64) error {
 	s.waiting, s.Stale = false, false
 	s.Time = min(max(s.Time, 0), s.timeline.Length())
 	dt = s.Animator.replay(dt)
-	err := errors.Join(s.Takes.update(dt), s.Crowds.populate())
+	err := errors.Join(s.Takes.update(dt), s.Source.update(), s.Crowds.populate())
 	dt = s.Crowds.move(dt)
 	var picture render.Scene
 	s.Set(&picture)

@@ -94,6 +94,9 @@ func (ts *Takes) drive(t *Take, dt float64) error {
 		t.stack.Constraints = append(t.stack.Constraints, ts.rigging(t)...)
 	}
 	t.drawn = ts.animator.Running() || len(t.stack.Constraints) > 0
+	if t.Index == 0 && len(ts.Offsets) > 0 {
+		t.stack.Constraints = slices.Insert(t.stack.Constraints, 0, ts.offsetter())
+	}
 	err := t.pose.SetShape(shape)
 	if ts.animator.Running() {
 		ts.animator.steer(t)

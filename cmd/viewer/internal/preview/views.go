@@ -22,7 +22,7 @@ type views struct {
 
 // Set brings all of a picture but its overlays up to date.
 func (s *Stage) Set(scene *render.Scene) {
-	scene.Camera, scene.Bounds, scene.Ground, scene.Scale = s.view.Lens(), s.Crowds.box(), s.Library.Ground, s.Library.Scale
+	scene.Camera, scene.Bounds, scene.Ground, scene.Scale = s.view.Lens(), library.Join(s.Crowds.box(), s.Source.box()), s.Library.Ground, s.Library.Scale
 	scene.Sun = mgl32.Vec3{}
 	if s.Camera.Orthographic { // A fixed view is lit from its own side.
 		scene.Sun = SunFor(s.Camera.Yaw)

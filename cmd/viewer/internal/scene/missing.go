@@ -18,6 +18,9 @@ func (s *File) MissingFrom(l *library.Library) (warnings []string) {
 	for _, target := range s.Targets {
 		joints = append(joints, target.Joint)
 	}
+	for _, offset := range s.Offsets {
+		joints = append(joints, offset.Joint)
+	}
 	for _, zone := range s.Zones {
 		if zone.Model == "" {
 			clips = append(clips, zone.Clips...)

@@ -16,6 +16,9 @@ type Scene struct {
 	Clip    string   `json:"clip,omitempty"`
 	Compare string   `json:"compare,omitempty"` // The clip of a second take.
 
+	ShowSource bool   `json:"showSource,omitempty"` // What the clip was retargeted from plays beside it.
+	Unmatched  string `json:"-"`                    // With no clip, the path of the source to show.
+
 	Time   float64    `json:"time"`
 	Speed  float32    `json:"speed"`
 	Paused bool       `json:"paused,omitempty"`

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/sinew/sinew/bake"
 )
 
 // A Setup is the part of a scene whose changes can be undone. The rest only says what is being looked at.
@@ -16,6 +18,7 @@ type Setup struct {
 	Expressions map[string]float32    `json:"expressions,omitempty"`
 	Still       bool                  `json:"still,omitempty"` // The model's springs do not swing.
 	Proportions map[string]Proportion `json:"proportions,omitempty"`
+	Offsets     []bake.JointOffset    `json:"offsets,omitempty"` // They lie over whatever the first take plays.
 	Targets     []Target              `json:"targets,omitempty"`
 	Hidden      []string              `json:"hidden,omitempty"`
 	Crowd       int                   `json:"crowd,omitempty"` // How many characters there are, with the one at the origin.
@@ -26,6 +29,7 @@ type Setup struct {
 func (s *Setup) Clone() Setup {
 	c := *s
 	c.Layers, c.Targets, c.Hidden = slices.Clone(s.Layers), slices.Clone(s.Targets), slices.Clone(s.Hidden)
+	c.Offsets = slices.Clone(s.Offsets)
 	c.Morphs, c.Expressions, c.Proportions = maps.Clone(s.Morphs), maps.Clone(s.Expressions), maps.Clone(s.Proportions)
 	return c
 }
@@ -44,7 +48,7 @@ func (s *Setup) Difference(other *Setup) string {
 	return ""
 }
 
-var partNames = map[string]string{"Still": "springs", "Hidden": "meshes", "CrowdClip": "crowd's clip"}
+var partNames = map[string]string{"Still": "springs", "Offsets": "pose", "Hidden": "meshes", "CrowdClip": "crowd's clip"}
 
 // RenameClip makes all that names a clip name another.
 func (s *Scene) RenameClip(from, to string) {

@@ -78,7 +78,7 @@ func (s *Session) openModels(models []string, alone bool, then func() error) {
 			defer s.Edits.Forget()
 			return errors.Join(then(), l.StepFault())
 		}
-		if l.Extends(open) || !s.Edits.Unsaved() || s.Confirm == nil {
+		if l.Extends(open) || !s.Edits.Unsaved() && !s.Poser.Unsaved() || s.Confirm == nil {
 			return use()
 		}
 		s.Confirm(func() { s.Report(use()) })
@@ -92,7 +92,7 @@ func (s *Session) show(l *library.Library, added []string) error {
 	another, extends := l.Path != s.Library.Path, l.Extends(s.Library)
 	if another {
 		s.Scene = scene.New()
-		s.Speed, s.Overlays, s.InPlace = before.Speed, before.Overlays, before.InPlace
+		s.Speed, s.Overlays, s.InPlace, s.ShowSource = before.Speed, before.Overlays, before.InPlace, before.ShowSource
 	}
 	if err := s.setLibrary(l); err != nil {
 		s.Scene = before
@@ -114,7 +114,7 @@ func (s *Session) show(l *library.Library, added []string) error {
 	s.View.Frame()
 	notes := firstWarnings(l)
 	if i := slices.IndexFunc(l.Origins, func(o library.Origin) bool { return o.Retargeted }); i >= 0 {
-		notes = append(notes, fmt.Sprintf("Retargeted %s onto %s.", filepath.Base(l.Origins[max(i, first)].Path), filepath.Base(l.Path)))
+		notes = append(notes, fmt.Sprintf("Retargeted %s onto %s. V shows or hides the source.", filepath.Base(l.Origins[max(i, first)].Path), filepath.Base(l.Path)))
 	}
 	s.Tell(strings.Join(notes, "\n"))
 	return nil
@@ -165,6 +165,7 @@ func (s *Session) openScene(path string, then func() error) {
 		*s.History = history.History{}
 		s.Path, s.View.Framing = path, viewport.Framing{Wanted: file.Camera.Distance == 0, Crowds: true}
 		s.Edits.MarkSaved(file.Steps)
+		s.Poser.MarkSaved(file.Offsets)
 		defer s.Edits.Forget()
 		if scene.IsRecipe(path) { // Saving the scene must not replace it.
 			s.Path, s.Overlays = "", before.Overlays
@@ -196,6 +197,7 @@ func (s *Session) Save(path string) error {
 	s.Path = path
 	s.Zones.MarkSaved(file.Zones)
 	s.Edits.MarkSaved(file.Steps)
+	s.Poser.MarkSaved(file.Offsets)
 	if s.Tell("Saved " + filepath.Base(path) + "."); len(file.Steps) > 0 {
 		s.Notice.Text += " It has the edits as steps; File > Save the model writes their result."
 	}

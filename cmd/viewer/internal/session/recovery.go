@@ -97,7 +97,8 @@ func (s *Session) updateRecovery() {
 
 // sameWork leaves out what changes as the user only looks about.
 func sameWork(a, b scene.File) bool {
-	return slices.Equal(a.Steps, b.Steps) && slices.Equal(a.Files, b.Files) && reflect.DeepEqual(a.Zones, b.Zones) && reflect.DeepEqual(a.Preview, b.Preview)
+	return slices.Equal(a.Steps, b.Steps) && slices.Equal(a.Offsets, b.Offsets) && slices.Equal(a.Files, b.Files) &&
+		reflect.DeepEqual(a.Zones, b.Zones) && reflect.DeepEqual(a.Preview, b.Preview)
 }
 
 // adoptRecovery takes over the scene that was just opened, if it is one that was left unsaved. It is then unsaved still.
@@ -113,4 +114,5 @@ func (s *Session) adoptRecovery() {
 	r.path, r.exists, s.Path = s.Path, true, ""
 	s.Zones.MarkSaved(nil)
 	s.Edits.MarkSaved(nil)
+	s.Poser.MarkSaved(nil)
 }

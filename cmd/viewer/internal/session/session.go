@@ -11,10 +11,13 @@ import (
 	"github.com/sinew/sinew/cmd/viewer/internal/checks"
 	"github.com/sinew/sinew/cmd/viewer/internal/editing"
 	"github.com/sinew/sinew/cmd/viewer/internal/export"
+	"github.com/sinew/sinew/cmd/viewer/internal/gizmo"
 	"github.com/sinew/sinew/cmd/viewer/internal/history"
 	"github.com/sinew/sinew/cmd/viewer/internal/jobs"
 	"github.com/sinew/sinew/cmd/viewer/internal/loading"
+	"github.com/sinew/sinew/cmd/viewer/internal/mapping"
 	"github.com/sinew/sinew/cmd/viewer/internal/overlay"
+	"github.com/sinew/sinew/cmd/viewer/internal/posing"
 	"github.com/sinew/sinew/cmd/viewer/internal/preview"
 	"github.com/sinew/sinew/cmd/viewer/internal/state"
 	"github.com/sinew/sinew/cmd/viewer/internal/timeline"
@@ -42,6 +45,8 @@ type Session struct {
 	Export   *export.Exporter
 	Checks   *checks.Checks
 	Edits    *editing.Editor
+	Mapper   *mapping.Mapper
+	Poser    *posing.Poser
 
 	// Confirm is given what would lose unsaved edits, to call if the user agrees. With nil, nothing is asked.
 	Confirm func(proceed func())
@@ -68,9 +73,11 @@ func New(gpu *wgpu.GPU, backend sinew.Backend, wake func()) (s *Session, err err
 	}
 	s.Takes, s.Animator, s.Crowds = s.Stage.Takes, s.Stage.Animator, s.Stage.Crowds
 	s.Export = export.New(s.jobs, s.Timeline, s.View, s.Stage, s.Picture)
+	s.Poser = posing.New(s.Takes)
 	s.Checks = checks.New(s.jobs, s.Timeline)
 	s.Loader = loading.New(shared, s.jobs, loading.User{SetLibrary: s.setLibrary, SetGuest: s.Stage.SetGuest, RunGraph: s.Animator.RunGraph})
 	s.Edits = editing.New(s.jobs, s.History, s.Loader, s.Timeline, s.View, s.setLibrary)
+	s.Mapper = mapping.New(s.Stage, s.View, s.Edits)
 	return s, nil
 }
 
@@ -98,7 +105,7 @@ func (s *Session) Title() string {
 }
 
 // Unsaved reports whether ending now would lose work.
-func (s *Session) Unsaved() bool { return s.Zones.Unsaved() || s.Edits.Unsaved() }
+func (s *Session) Unsaved() bool { return s.Zones.Unsaved() || s.Edits.Unsaved() || s.Poser.Unsaved() }
 
 // Busy reports whether the picture goes on changing with no input.
 func (s *Session) Busy() bool {
@@ -130,8 +137,11 @@ func (s *Session) Update(dt float64) (changed bool) {
 	return changed
 }
 
-// Icons returns what the viewport shows, without those that linger for findings that have gone.
+// Icons returns what the viewport shows, without those that linger for findings that have gone. None hides a joint that is to be mapped or posed.
 func (s *Session) Icons() []icon.Cluster {
+	if (s.Mapper.Active || s.Poser.Tool != gizmo.None) && s.Zones.Draft() == nil {
+		return nil
+	}
 	return slices.DeleteFunc(s.Zones.Icons(), func(c icon.Cluster) bool {
 		return c.Icon.Kind == zones.FindingIcon && int(c.Icon.Value) >= len(s.Checks.Findings)
 	})

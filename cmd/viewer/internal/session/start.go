@@ -2,6 +2,7 @@ package session
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 
@@ -17,6 +18,7 @@ type Start struct {
 	Overlays             []string
 	View, Pose           string
 	InPlace, Untinted    bool
+	ShowSource           bool
 	Crowd                int
 }
 
@@ -32,6 +34,12 @@ func (s *Session) Begin(start Start) (err error) {
 	l := s.Library
 	if start.Clip != "" {
 		s.Timeline.Play(find("clip", start.Clip, l.ClipNames))
+	}
+	if chosen := s.Clip; start.ShowSource {
+		s.Mapper.Show(true)
+		if s.Stage.Source.Retarget() == nil || start.Clip != "" && s.Clip != chosen {
+			err = errors.Join(err, fmt.Errorf("the clip %q was not retargeted, so it has no source; give the character, and then the file with the clip", chosen))
+		}
 	}
 	if start.Compare != "" {
 		s.Compare = find("clip", start.Compare, l.ClipNames)

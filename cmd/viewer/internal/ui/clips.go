@@ -76,6 +76,11 @@ func (u *UI) clipMenu(name string) {
 		u.s.Compare, u.panels.show = name, "Blend"
 		u.s.View.Frame()
 	}
+	if l := u.s.Library; l.Origins[l.Clip(name)].Retarget != nil && imgui.MenuItem("Show its source") {
+		u.s.Timeline.Play(name)
+		u.s.Mapper.Show(true)
+		u.panels.show = "Source"
+	}
 	if imgui.MenuItem("Cross-fade to it") {
 		u.s.Timeline.FadeTo(name)
 		u.panels.show = "Blend"

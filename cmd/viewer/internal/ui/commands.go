@@ -69,10 +69,11 @@ func (u *UI) commands() []command {
 		{menu: "Edit", name: "Apply the zone", keys: keys("Enter"), run: try(s.Zones.ApplyZone), disabled: !drafting},
 		{menu: "Edit", name: "Delete the zone", keys: keys("Delete", "Backspace"), run: try(s.Zones.DeleteZone), disabled: !drafting},
 		{menu: "Edit", name: "Cancel, or select nothing", keys: keys("Escape"), run: u.escape},
-	}, u.editCommands(), []command{
+	}, u.poseCommands(), u.mapCommands(), u.editCommands(), []command{
 		{menu: "View", name: "Frame the joint, or all", keys: keys("F"), run: s.Stage.FrameSelected},
 		{menu: "View", name: "Frame all", keys: keys("Shift+F"), run: s.View.Frame},
 		{menu: "View", name: "Follow the root", keys: keys("L"), run: s.Stage.ToggleFollow, checked: s.Follow},
+		{menu: "View", name: "Show the source", keys: keys("V"), run: func() { s.Mapper.Show(!s.ShowSource) }, checked: s.ShowSource, disabled: len(s.Files) == 0},
 		{menu: "View", name: "Front", keys: keys("1"), run: view(viewport.Front), apart: true},
 		{menu: "View", name: "Side", keys: keys("2"), run: view(viewport.Side)},
 		{menu: "View", name: "Top", keys: keys("3"), run: view(viewport.Top)},
@@ -164,10 +165,13 @@ func (u *UI) escape() {
 	switch {
 	case exporting:
 		u.s.Export.CancelExport()
+	case u.s.Poser.Held != nil:
+		u.s.Poser.Cancel()
 	case u.s.Zones.Draft() != nil:
 		u.s.Report(u.s.Zones.CancelZone())
 	default:
 		u.s.Joint = ""
+		u.s.Mapper.Deselect()
 	}
 	u.s.Notice, u.panels.offered = state.Notice{}, true
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sinew/sinew/cmd/viewer/internal/overlay"
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/skeleton"
 )
 
@@ -121,7 +122,7 @@ func sampleCurves(clip *skeleton.Clip, track *skeleton.Track) []curve {
 	for i, time := range times {
 		value := track.Sample(float64(time))
 		if track.Channel == skeleton.Rotation {
-			value = eulerDegrees(mgl32.Quat{W: value.W(), V: value.Vec3()}).Vec4(0)
+			value = space.Euler(mgl32.Quat{W: value.W(), V: value.Vec3()}).Vec4(0)
 		}
 		for axis := range curves {
 			c := &curves[axis]
@@ -176,6 +177,9 @@ func (u *UI) drawCurves(list imgui.DrawList, r ruler) {
 	takes := u.takeCurves()
 	top, bottom := r.from.Y+marksEnd+legendHeight+4, r.to.Y-8
 	if bottom < top+8 {
+		return
+	}
+	if (u.s.Selected() < 0 || u.s.Mapper.Active) && u.drawContacts(list, r) {
 		return
 	}
 	if len(takes[0])+len(takes[1]) == 0 {

@@ -78,7 +78,9 @@ func (u *UI) unsavedDialog() bool {
 		act  func()
 	}
 	title, text, choices := "Save the zones first?", "The scene has zones, or changes to them, that are in no file.", []choice{{"Save the scene", saveScene}}
-	if edits := counted(len(u.s.Library.Steps), "edit"); !zones {
+	if edits := counted(len(u.s.Library.Steps), "edit"); !zones && u.s.Poser.Unsaved() {
+		title, text = "Save the pose first?", "Some joints have offsets that are in no clip. A scene keeps them, with any edits."
+	} else if !zones {
 		title, text = "Save the edits first?", "The model has "+edits+", whose result is in no file. A scene keeps them as steps, to go on with."
 		choices = slices.Insert(choices, 0, choice{"Save the model", func() { u.saveModel(action) }})
 	} else if u.s.Edits.Unsaved() {

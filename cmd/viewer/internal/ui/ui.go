@@ -51,7 +51,12 @@ type panels struct {
 	eventDrag                            eventDrag
 	lastEvent                            string // The name that is offered for the next.
 	editAll                              bool   // Edits go to all the clips in the list.
+	handle                               int    // The axis of the gizmo's handle that is under the pointer, or -1.
 	shownSteps                           int
+	showedSource                         bool
+	pointed                              mgl32.Vec2 // Where the pointer hovers in the viewport, or far outside it.
+	roles                                rolesState
+	angles                               heldAngles
 	closedJoints                         []string
 	crowd                                int32 // What the slider is at while it is held, or 0.
 	holding                              bool  // The left button went down in the viewport, and not on an icon.
@@ -190,9 +195,17 @@ func (u *UI) sidebars() {
 	}
 	u.panels.drafting = drafting
 	u.followGraph()
+	fourth := tab{"Graph", u.graphPanel}
+	if u.s.ShowSource && u.s.Graph == "" { // The two never show together.
+		fourth = tab{"Source", u.sourcePanel}
+	}
+	if u.s.ShowSource && !u.panels.showedSource {
+		u.panels.show = fourth.name
+	}
+	u.panels.showedSource, u.s.Mapper.Active = u.s.ShowSource, false
 	u.sidebar("left", u.layout.Left, tab{"Clips", u.clipsPanel}, tab{"Meshes", u.meshesPanel}, tab{"Joints", u.jointsPanel}, tab{"Checks", u.checksPanel})
 	u.sidebar("right", u.layout.Right,
-		tab{"Pose", u.posePanel}, tab{"Edit", u.editPanel}, tab{"Blend", u.blendPanel}, tab{"Graph", u.graphPanel}, tab{"Crowd", u.crowdPanel}, tab{"Stats", u.statsPanel})
+		tab{"Pose", u.posePanel}, tab{"Edit", u.editPanel}, tab{"Blend", u.blendPanel}, fourth, tab{"Crowd", u.crowdPanel}, tab{"Stats", u.statsPanel})
 }
 
 func (u *UI) sidebar(name string, area image.Rectangle, tabs ...tab) {

@@ -14,6 +14,7 @@ import (
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/cmd/viewer/internal/session"
+	"github.com/sinew/sinew/internal/anatomy/space"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/testpath"
 	"github.com/sinew/sinew/skeleton"
@@ -214,7 +215,7 @@ func TestEulerDegrees(t *testing.T) {
 			about[axis] = 1
 			q = mgl32.QuatRotate(mgl32.DegToRad(degrees), about).Mul(q)
 		}
-		if got := eulerDegrees(q); got.Sub(want).Len() > 0.05 {
+		if got := space.Euler(q); got.Sub(want).Len() > 0.05 {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}

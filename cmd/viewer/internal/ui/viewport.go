@@ -28,6 +28,11 @@ func (u *UI) viewportInput() {
 	imgui.InvisibleButtonV("scene", xy(s.Size.Elem()), anyButton)
 	mouse := imgui.MousePos().Minus(point(area.Min))
 	at, moved := mgl32.Vec2{mouse.X, mouse.Y}, io.MouseDelta()
+	s.Poser.Snap, u.panels.handle, u.panels.pointed = io.KeyCtrlPressed(), -1, mgl32.Vec2{-1e6, -1e6}
+	if imgui.IsItemHovered() && !imgui.IsAnyMouseDown() || imgui.IsItemActivated() {
+		u.panels.handle = s.Poser.Gizmo().At(at)
+		u.nameJointAt(at)
+	}
 
 	switch {
 	case u.panels.holding && imgui.IsMouseDown(0):
@@ -77,6 +82,8 @@ func (u *UI) viewportOutput() {
 	for i := len(icons) - 1; i >= 0; i-- {
 		u.drawIcon(list, icons[i])
 	}
+	u.drawRoles(list)
+	u.drawGizmo(list)
 	if hint := u.hint(); hint != "" {
 		banner(list, from.Plus(xy(padding, padding)), s.Size.X(), hint, textColor, 0)
 	}
@@ -103,6 +110,10 @@ func (u *UI) hint() string {
 		return "Click the ground to add corners. Enter applies, Escape cancels."
 	case d != nil:
 		return "Drag a corner, the middle of an edge, or the whole zone. Enter applies, Escape cancels."
+	case u.mapHint() != "":
+		return u.mapHint()
+	case u.poseHint() != "":
+		return u.poseHint()
 	case s.Library.Clip(s.Compare) >= 0 && s.Graph == "":
 		return s.Clip + "   |   " + s.Compare
 	case s.Recoverable() != "" && !u.panels.offered:
