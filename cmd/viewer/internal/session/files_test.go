@@ -61,6 +61,15 @@ func TestABadGraphStartsOnceItIsMended(t *testing.T) {
 	b.await("the graph", b.Animator.Running)
 }
 
+func TestASinglePoseIsNotWhatPlaysFirst(t *testing.T) {
+	b, model := newBench(t), post(1)
+	pose := model.Clips[0]
+	pose.Duration, pose.Events, pose.Tracks = 0, nil, pose.Tracks[:1]
+	pose.Tracks[0].Times, pose.Tracks[0].Values = []float32{0}, pose.Tracks[0].Values[:3]
+	b.open(b.save("posed.glb", model))
+	b.expect(b.Clip == "rise", "the clip", b.Clip)
+}
+
 func TestASceneWarnsOfWhatTheModelLacks(t *testing.T) {
 	b := newBench(t)
 	b.open(b.write("a.scene.json", `{"files": ["demo"], "clip": "wlak", "hidden": ["hat"], "layers": [{"clip": "wave", "weight": 1, "mask": "spin"}]}`))

@@ -36,7 +36,7 @@ func (s *Session) Open(paths []string, alone bool, then func() error) {
 			err = s.Animator.RunGraph(graph)
 		}
 		if err != nil && !s.Animator.Running() {
-			s.Graph = graph // So that it starts once it, or the model, is mended.
+			s.Graph, s.Follow = graph, true // So that it starts once it, or the model, is mended.
 		}
 		if err == nil && textfile.NeedsGuess(graph) {
 			s.Library.Warn(graph, textfile.Guessed)
@@ -105,9 +105,7 @@ func (s *Session) show(l *library.Library, added []string) error {
 	if another {
 		s.View.SetView(viewport.ThreeQuarter)
 	}
-	first := slices.IndexFunc(l.Origins, func(o library.Origin) bool {
-		return slices.Contains(added, o.Path) || slices.Contains(added, filepath.Dir(o.Path))
-	})
+	first := firstClip(l, added)
 	if first >= 0 {
 		s.Timeline.Play(l.ClipNames[first])
 	}
@@ -118,6 +116,22 @@ func (s *Session) show(l *library.Library, added []string) error {
 	}
 	s.Tell(strings.Join(notes, "\n"))
 	return nil
+}
+
+// firstClip returns the first that came from some paths, or -1. It passes over the single pose that an FBX character often has for a take.
+func firstClip(l *library.Library, paths []string) int {
+	const longestPose = 0.05 // Seconds.
+	first := -1
+	for i, o := range l.Origins {
+		switch {
+		case !slices.Contains(paths, o.Path) && !slices.Contains(paths, filepath.Dir(o.Path)):
+		case l.Model.Clips[i].Duration > longestPose:
+			return i
+		case first < 0:
+			first = i
+		}
+	}
+	return first
 }
 
 // firstWarnings returns as many as a notice has room for.

@@ -102,10 +102,13 @@ func (u *UI) blendSpace(space inspect.Space) {
 	}
 
 	list.AddRectFilledV(from, to, packed(wellColor), 4, 0)
-	across := space.Parameters[0] + " ›"
+	axisName := func(axis int) string {
+		return fmt.Sprintf("%s %.2f", space.Parameters[axis], rounded(float32(space.At[axis]), 2))
+	}
+	across := axisName(0)
 	list.AddText(to.Minus(xy(textWidth(across)+5, 16)), packed(dimColor), across)
 	if planar {
-		list.AddText(from.Plus(xy(5, 3)), packed(dimColor), space.Parameters[1])
+		list.AddText(from.Plus(xy(5, 3)), packed(dimColor), axisName(1))
 	} else {
 		list.AddLine(plot.place(space.Points[0].At), plot.place(space.Points[len(space.Points)-1].At), packed(hoverColor))
 	}

@@ -194,10 +194,10 @@ func (k *sketch) text(at mgl32.Vec2, text string, width float32, small bool, ink
 	if !small && zoom < 0.9 { // It is sharper for being shrunk less.
 		font, zoom = k.fonts.small, zoom*textPoints/smallPoints
 	}
-	imgui.CurrentIO().SetFontGlobalScale(zoom / k.UI.scale)
+	imgui.CurrentIO().SetFontGlobalScale(zoom / k.scale)
 	imgui.PushFont(font)
 	k.list.AddText(k.place(at), packed(ink), text)
-	imgui.CurrentIO().SetFontGlobalScale(1 / k.UI.scale)
+	imgui.CurrentIO().SetFontGlobalScale(1 / k.scale)
 	imgui.PopFont()
 	imgui.PopFont()
 }

@@ -36,7 +36,7 @@ func (u *UI) showDialogs() {
 	case u.dialogs.form != nil:
 		u.modal("form", 420, u.formDialog)
 	case u.dialogs.help:
-		u.modal("help", 3*helpColumn+36, u.helpDialog)
+		u.modal("help", 3*helpColumn+40, u.helpDialog)
 	}
 }
 
@@ -101,39 +101,4 @@ func (u *UI) unsavedDialog() bool {
 		}
 	}
 	return false
-}
-
-var gestures = [][2]string{
-	{"Drag", "Orbit"}, {"Right drag", "Pan"}, {"Shift+drag", "Pan"}, {"Wheel", "Zoom"},
-	{"Click", "Pick a joint, a zone or an icon"}, {"Shift+drag", "On the timeline: set the range"},
-	{"Wheel", "On the timeline: zoom"}, {"Right drag", "On the timeline: pan"},
-}
-
-const helpColumn = 345
-
-func (u *UI) helpDialog() bool {
-	u.title("Keys and gestures")
-	var entries [][2]string
-	for _, c := range u.commands() {
-		if len(c.keys) > 0 {
-			entries = append(entries, [2]string{keyCaption(c.keys[0]), c.name})
-		}
-	}
-	entries = append(entries, gestures...)
-	columns := max(int(imgui.WindowWidth()-18)/helpColumn, 1)
-	lines := (len(entries) + columns - 1) / columns
-	for i := range lines {
-		for column := 0; i+column*lines < len(entries); column++ {
-			entry, left := entries[i+column*lines], 18+float32(column)*helpColumn
-			if column > 0 {
-				imgui.SameLineV(left, 0)
-			}
-			colored(accentTextColor, entry[0])
-			imgui.SameLineV(left+105, 0)
-			imgui.Text(entry[1])
-		}
-	}
-	imgui.Spacing()
-	u.dialogs.help = !primaryButton("Close") && len(u.dialogs.pressed) == 0
-	return !u.dialogs.help
 }

@@ -123,11 +123,11 @@ func shortened(text string, width float32) string {
 	return keeping(sort.Search(len(letters)-1, func(count int) bool { return textWidth(keeping(count+1)) > width }))
 }
 
-func slider(name string, value *float32, low, high float32, format string) bool {
+func slider(name string, value *float32, low, high float32, format string) {
 	label(name)
 	imgui.PushID(name)
 	defer imgui.PopID()
-	return imgui.SliderFloatV("", value, low, high, format, imgui.SliderFlagsAlwaysClamp)
+	imgui.SliderFloatV("", value, low, high, format, imgui.SliderFlagsAlwaysClamp)
 }
 
 // namedSlider is a bar with a name from a file on it, which so has the whole line but for a margin. A right click gives the usual value.
