@@ -267,8 +267,8 @@ func (k *sketch) drawNode(n *diagram.Node) {
 	k.text(n.NameAt, n.Name, n.NameWidth, false, ink)
 	for _, t := range n.Tags {
 		heat := k.heat(t.Ways)
-		k.list.AddRectFilledV(k.place(t.Box.Min), k.place(t.Box.Max), packed(mixed(faded(wellColor, 0.7), warningColor, heat)), 8*k.zoom, 0)
-		k.text(t.Box.Min.Add(mgl32.Vec2{5, 1}), t.Text, t.Box.Size()[0]-10, true, mixed(goodColor, wellColor, heat))
+		k.list.AddRectFilledV(k.place(t.Box.Min), k.place(t.Box.Max), packed(mixed(faded(wellColor, 0.7), warningColor, 0.2*heat)), 8*k.zoom, 0)
+		k.text(t.Box.Min.Add(mgl32.Vec2{5, 1}), t.Text, t.Box.Size()[0]-10, true, mixed(goodColor, warningColor, heat))
 	}
 }
 

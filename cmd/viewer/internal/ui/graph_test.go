@@ -60,7 +60,10 @@ func TestLookingBackAtAGraph(t *testing.T) {
 	clips := s.Animator.Describe()[0].Clips
 	u.expect(math.Abs(float64(s.Parameters["speed"])-2) < 0.05 && len(clips) == 2 && mgl32.Abs(clips[0].Weight-0.5) < 0.02, "the middle of the plot", s.Parameters, clips)
 	u.play(20)
-	s.Parameters["speed"] = 3.5
+	_ = u.Update(window, scale, 1) // So that the last click is not part of a double one.
+	u.send(Move{X: plot.X, Y: 102}, Button{Down: true}, Button{}, Button{Down: true}, Button{})
+	u.write("3.5")
+	u.key("Enter")
 	u.play(20)
 
 	strip := func(seconds float32) image.Point {
@@ -82,7 +85,7 @@ func TestLookingBackAtAGraph(t *testing.T) {
 	u.key("Home")
 	u.send(u.onNode("hello"), Button{Down: true}, Button{})
 	u.expect(state() == "hello" && r.Live() && len(r.Frames()) == 1, "a click on a shot goes on from the past", state(), len(r.Frames()))
-	_ = u.Update(window, scale, 1) // So that the last click is not part of a double one.
+	_ = u.Update(window, scale, 1)
 	u.send(u.onNode("leap"), Button{Down: true}, Button{}, Button{Down: true}, Button{})
 	u.expect(state() == "leap" && u.panels.graph.selected.name == "leap", "a double click goes to a state", state(), u.panels.graph.selected)
 

@@ -34,31 +34,30 @@ func (u *UI) helpGroups() (groups []helpGroup) {
 
 const helpColumn = 345
 
-// helpDialog fills as many columns as fit, about evenly.
+// helpDialog has as many columns as fit, and puts each group in the shortest.
 func (u *UI) helpDialog() bool {
-	groups, columns, lines := u.helpGroups(), max(int(imgui.ContentRegionAvail().X/helpColumn), 1), 0
-	for _, g := range groups {
-		lines += len(g.entries) + 1
+	columns := make([][]helpGroup, max(int(imgui.ContentRegionAvail().X/helpColumn), 1))
+	lines := make([]int, len(columns))
+	for _, g := range u.helpGroups() {
+		i := slices.Index(lines, slices.Min(lines))
+		columns[i], lines[i] = append(columns[i], g), lines[i]+len(g.entries)+1
 	}
-	column, line := 0, 0
-	imgui.BeginGroup()
-	for _, g := range groups {
-		if middle := line + len(g.entries)/2; middle*columns > lines*(column+1) {
-			column++
-			imgui.EndGroup()
-			imgui.SameLineV(18+float32(column)*helpColumn, 0)
-			imgui.BeginGroup()
+	for i, groups := range columns {
+		if i > 0 {
+			imgui.SameLineV(18+float32(i)*helpColumn, 0)
 		}
-		u.title(g.name)
-		for _, entry := range g.entries {
-			colored(accentTextColor, entry[0])
-			imgui.SameLineV(100, 0)
-			imgui.Text(shortened(entry[1], helpColumn-108))
+		imgui.BeginGroup()
+		for _, g := range groups {
+			u.title(g.name)
+			for _, entry := range g.entries {
+				colored(accentTextColor, entry[0])
+				imgui.SameLineV(100, 0)
+				imgui.Text(shortened(entry[1], helpColumn-108))
+			}
+			imgui.Spacing()
 		}
-		imgui.Spacing()
-		line += len(g.entries) + 1
+		imgui.EndGroup()
 	}
-	imgui.EndGroup()
 	u.dialogs.help = !primaryButton("Close") && len(u.dialogs.pressed) == 0
 	return !u.dialogs.help
 }

@@ -66,6 +66,7 @@ func (u *UI) Send(e Event) {
 
 // input is a queue, since ImGui sees only each frame's state and would miss a quick click.
 type input struct {
+	backlog   bool // The last frame left some of the queue.
 	queue     []Event
 	frames    int       // That ImGui still needs, to settle.
 	paused    int       // Frames for which events wait.
@@ -141,6 +142,15 @@ func (m Modifiers) commands() bool { return m.Ctrl && !m.Alt || m.Super }
 
 func (in *input) busy(editing bool) bool { return len(in.queue) > 0 && !editing || in.frames > 0 }
 
+// elapsed returns the seconds that a frame takes for ImGui. Events that came together stay close in
+// time, however slow the frames that they are spread over, or a double click would be taken for two.
+func (in *input) elapsed(dt float64) float64 {
+	if in.backlog {
+		return min(dt, 0.02)
+	}
+	return dt
+}
+
 func (in *input) linger() { in.frames = max(in.frames, 1) }
 
 // dropText forgets the letter of a key that has run a command, which would otherwise be typed into the field that this opens.
@@ -160,6 +170,7 @@ func (in *input) awaitFocus() { in.paused, in.frames = 3, 4 }
 // A key is down for one frame only: the system repeats it, at a pace that a slow frame does not change.
 // While an edit is under way, all but moves of the pointer wait, so that each acts on the result of the last.
 func (in *input) feed(io imgui.IO, editing bool) (chords []string) {
+	defer func() { in.backlog = len(in.queue) > 0 }()
 	for code := range imguiKeys {
 		if imgui.IsKeyDown(code) {
 			io.KeyRelease(code)

@@ -30,6 +30,21 @@ func TestCommandIsCtrlOnlyOnAMac(t *testing.T) {
 	}
 }
 
+func TestADoubleClickSurvivesSlowFrames(t *testing.T) {
+	u := newUser(t)
+	u.sizes.Left = 300
+	u.send(Move{X: 300, Y: 300})
+	for _, event := range []Event{Button{Down: true}, Button{}, Button{Down: true}, Button{}} {
+		u.Send(event)
+	}
+	for range 4 {
+		if err := u.Update(window, scale, 0.5); err != nil {
+			t.Fatal(err)
+		}
+	}
+	u.expect(u.sizes.Left == 0, "the panel's size is reset", u.sizes)
+}
+
 func TestPaste(t *testing.T) {
 	u := newUser(t)
 	u.copied = "walk"

@@ -112,7 +112,7 @@ func (u *UI) recordingStrip(from, to imgui.Vec2) {
 	}
 	list.PushClipRect(r.from.Minus(xy(4, 0)), to)
 	defer list.PopClipRect()
-	for second := math.Floor(r.start); second <= r.end; second++ {
+	for second := math.Ceil(r.start); second <= r.end; second++ {
 		list.AddLine(xy(r.x(second), from.Y+4), xy(r.x(second), to.Y-3), packed(controlColor))
 		if text := fmt.Sprint(second, " s"); r.x(second)+textWidth(text) < r.to.X {
 			list.AddText(xy(r.x(second)+4, from.Y+1), packed(dimColor), text)

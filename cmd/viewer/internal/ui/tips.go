@@ -20,7 +20,7 @@ func ageTips(dt float64) {
 
 // tipIsDue reports whether the pointer has rested on the last item.
 func tipIsDue() bool {
-	if !imgui.IsItemHovered() || imgui.IsAnyMouseDown() {
+	if !imgui.IsItemHovered() || imgui.IsAnyItemActive() {
 		return false
 	}
 	tips.waiting = tips.rested < tipDelay

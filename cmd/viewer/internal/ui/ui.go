@@ -133,7 +133,7 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 
 	io := imgui.CurrentIO()
 	io.SetDisplaySize(points)
-	io.SetDeltaTime(float32(max(dt, 1e-4)))
+	io.SetDeltaTime(float32(max(u.input.elapsed(dt), 1e-4)))
 	u.step = min(dt, 0.1)
 	if !u.s.Busy() {
 		dt = 0 // What starts to move in this frame has not been moving through the wait before it.
