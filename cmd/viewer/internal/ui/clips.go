@@ -18,6 +18,9 @@ func (u *UI) clipsPanel() {
 	}
 	searchBox("Search "+counted(len(l.ClipNames), "clip"), &u.panels.clipSearch)
 	found := search(l.ClipNames, u.panels.clipSearch)
+	if len(found) == 0 {
+		dim("No clip matches.")
+	}
 	imgui.BeginChild("list")
 	defer imgui.EndChild()
 	imgui.Dummy(xy(0, 0))

@@ -46,6 +46,16 @@ func (u *UI) followGraph() {
 	g.path, g.definition, g.diagram, g.selected, g.plotted = u.s.Graph, d, nil, stateName{}, stateName{}
 }
 
+// stateCount returns how many states and shots the running graph has, or 0.
+func (u *UI) stateCount() (count int) {
+	if d := u.s.Animator.Definition(); d != nil {
+		for i := range d.Layers {
+			count += len(diagram.States(&d.Layers[i]))
+		}
+	}
+	return count
+}
+
 func (u *UI) graphPanel() {
 	s := u.s
 	if u.followGraph(); !s.Animator.Running() {
@@ -179,7 +189,10 @@ func (u *UI) showTransitions(transitions []inspect.Transition) {
 // showChecks lists what a transition needs, with a tick or a cross and the value.
 func showChecks(checks []inspect.Check, indent float32) {
 	list := imgui.WindowDrawList()
-	for _, c := range checks {
+	for i, c := range checks {
+		if slices.Contains(checks[:i], c) { // A machine's entry may ask what its transition does.
+			continue
+		}
 		at, width, line := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X-2, imgui.TextLineHeight()
 		imgui.Dummy(xy(width, line))
 		middle, ink := at.Plus(xy(indent+6, line/2)), errorColor

@@ -35,18 +35,18 @@ type sizes struct {
 const sizesVersion = 1
 
 // NewLayout divides a window whose panels have not been resized.
-func NewLayout(size image.Point) Layout { return sizes{}.layout(size, false) }
+func NewLayout(size image.Point) Layout { return sizes{}.layout(size, 0) }
 
-// layout divides a window. Whatever the sizes, the viewport keeps a fifth of it each way.
-func (s sizes) layout(size image.Point, graph bool) Layout {
+// layout divides a window, in which a graph of some states may be running. Whatever the sizes, the viewport keeps a fifth of it each way.
+func (s sizes) layout(size image.Point, states int) Layout {
 	fit := func(chosen, usual, least, most int) int {
 		return min(max(cmp.Or(chosen, usual), min(least, usual)), most)
 	}
 	left := fit(s.Left, min(256, size.X*26/100), 120, size.X*2/5)
 	right := size.X - fit(s.Right, min(328, size.X*31/100), 120, size.X*2/5)
 	height, usual := s.Timeline, min(200, size.Y*27/100)
-	if graph {
-		height, usual = s.Graph, size.Y*45/100
+	if states > 0 {
+		height, usual = s.Graph, min(170+40*states, size.Y*45/100)
 	}
 	top := menuHeight + toolbarHeight
 	bottom := max(size.Y-fit(height, usual, transportHeight+marksEnd+padding, size.Y*4/5-top), top+1)
@@ -58,7 +58,7 @@ func (s sizes) layout(size image.Point, graph bool) Layout {
 		Timeline: image.Rect(0, bottom, size.X, size.Y),
 		Ruler:    image.Rect(2*padding, bottom+transportHeight, max(size.X-2*padding, 2*padding+1), max(size.Y-padding, bottom+transportHeight+1)),
 	}
-	if graph { // Its parameters and reasons need the height.
+	if states > 0 { // Its parameters and reasons need the height.
 		l.Right.Max.Y, l.Timeline.Max.X, l.Ruler.Max.X = size.Y, right, max(right-2*padding, 2*padding+1)
 	}
 	return l

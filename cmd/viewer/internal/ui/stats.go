@@ -48,7 +48,7 @@ func (u *UI) statsPanel() {
 	}
 
 	u.heading("Frame")
-	if frames := u.pace.frames; len(frames) > 0 {
+	if frames := u.pace.frames; len(frames) > 1 {
 		imgui.PlotLinesV("##frames", frames, 0, fmt.Sprintf("%.1f ms", frames[len(frames)-1]), 0, 1.5*slices.Max(frames), xy(-1, 44))
 	}
 	fact("Characters", fmt.Sprint(stats.Frame.Evaluated))

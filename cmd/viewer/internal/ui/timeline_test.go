@@ -107,7 +107,7 @@ func TestPanelsRememberTheirSizes(t *testing.T) {
 	u.RememberSizes(path)
 	u.frame()
 	u.expect(u.layout.Viewport == image.Rect(400, menuHeight+toolbarHeight, 1160, 500), "the viewport, after reading the sizes back", u.layout.Viewport)
-	small := u.sizes.layout(image.Pt(500, 400), false).Viewport
+	small := u.sizes.layout(image.Pt(500, 400), 0).Viewport
 	u.expect(small.Dx() >= 100 && small.Dy() >= 80, "a small window keeps a viewport", small)
 	u.send(Move{X: 400, Y: 300}, Button{Down: true}, Button{}, Button{Down: true}, Button{})
 	u.expect(u.sizes.Left == 0, "a double click resets", u.sizes)

@@ -19,7 +19,13 @@ func (u *UI) toolbar() {
 	s := u.s
 	beginPanel("toolbar", u.layout.Toolbar, 0)
 	defer imgui.End()
-	const near, apart = 2, 14
+	const near, roomy = 2, 680
+	apart, inset := float32(14), imgui.CurrentStyle().FramePadding()
+	if u.layout.Toolbar.Dx() < roomy {
+		apart, inset.X = 7, 4
+	}
+	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, inset)
+	defer imgui.PopStyleVar()
 	button := func(name string, on bool, gap float32) bool {
 		defer imgui.SameLineV(0, gap)
 		return toggle(name, on)

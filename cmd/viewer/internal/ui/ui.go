@@ -127,7 +127,7 @@ func (u *UI) Update(size image.Point, scale float32, dt float64) error {
 		}
 	}
 	points := imgui.Vec2{X: float32(size.X) / scale, Y: float32(size.Y) / scale}
-	u.layout = u.sizes.layout(image.Pt(int(points.X+0.99), int(points.Y+0.99)), u.s.Animator.Running())
+	u.layout = u.sizes.layout(image.Pt(int(points.X+0.99), int(points.Y+0.99)), u.stateCount())
 	view := u.layout.Viewport.Size()
 	u.s.Size, u.s.PixelScale = mgl32.Vec2{float32(max(view.X, 1)), float32(max(view.Y, 1))}, scale
 
