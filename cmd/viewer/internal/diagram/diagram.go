@@ -43,6 +43,7 @@ type Node struct {
 	NameWidth float32
 	Tags      []*Tag
 
+	blends   bool
 	parent   *Node
 	children []*Node
 	start    *Node
@@ -86,11 +87,12 @@ type Options struct {
 
 // The sizes of a node's parts.
 const (
-	LineHeight = 16
-	tagHeight  = 16
-	inset      = 9
-	headHeight = 28
-	longest    = 190 // The most room that a name or a detail is given.
+	LineHeight   = 16
+	tagHeight    = 16
+	inset        = 9
+	headHeight   = 28
+	longest      = 190 // The most room that a name or a detail is given.
+	weightsWidth = 150 // The room that a blend's live weights get, in its detail's place.
 )
 
 // New lays out a definition that compiles.
@@ -139,6 +141,9 @@ func (n *Node) measure(o Options, detailed bool) mgl32.Vec2 {
 	x += n.NameWidth + inset
 	placeTags(false)
 	detail := min(o.Width(n.Detail, true), longest)
+	if n.blends && n.Detail != "" {
+		detail = max(detail, weightsWidth)
+	}
 	switch {
 	case len(n.children) > 0:
 		inside := n.arrangeChildren(o, detailed)

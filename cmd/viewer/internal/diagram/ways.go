@@ -89,7 +89,7 @@ func (b *builder) addStates(machine *Node, d *animator.State) {
 	b.states[machine], b.order = d, append(b.order, machine)
 	for i := range d.States {
 		s := &d.States[i]
-		n := &Node{Layer: b.layer, Name: s.Name, Detail: Plays(s), parent: machine}
+		n := &Node{Layer: b.layer, Name: s.Name, Detail: Plays(s), blends: len(s.Points) > 0, parent: machine}
 		b.nodes[s.Name], machine.children = n, append(machine.children, n)
 		if len(s.States) > 0 {
 			n.Kind = Machine

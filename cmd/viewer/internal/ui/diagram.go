@@ -190,6 +190,9 @@ func (k *sketch) text(at mgl32.Vec2, text string, width float32, small bool, ink
 		font = k.fonts.small
 	}
 	imgui.PushFont(font)
+	for at := strings.LastIndex(text, ", "); at > 0 && textWidth(text) > width+1; at = strings.LastIndex(text, ", ") {
+		text = text[:at] + " …" // A list loses its last items whole.
+	}
 	text = shortened(text, width+1)
 	if !small && zoom < 0.9 { // It is sharper for being shrunk less.
 		font, zoom = k.fonts.small, zoom*textPoints/smallPoints
