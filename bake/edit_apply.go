@@ -293,10 +293,7 @@ func (job *editing) move() error {
 }
 
 func (job *editing) plant(clip *skeleton.Clip) (*skeleton.Clip, error) {
-	planted, err := job.planted(clip)
-	if err == nil && planted != clip && job.Loop { // The shifts of a loop that turns do not quite meet.
-		planted, err = job.looped(planted)
-	}
+	planted, err := job.plantedLoop(clip, job.Loop)
 	if err == nil && planted != clip && job.stillSlides(planted) {
 		job.result.Warnings = append(job.result.Warnings, fmt.Sprintf("a foot still slides in %q, since its leg cannot reach far enough", clip.Name))
 	}

@@ -17,7 +17,19 @@ import (
 // that they can reach to mend. The legs bend to that, and the hips give way where they must.
 // A walk in place keeps its treadmill, and a loop stays closed.
 func PlantFeet(model *skeleton.Model, clip *skeleton.Clip) (*skeleton.Clip, error) {
-	return editClip(model, clip, (*editor).planted)
+	return editClip(model, clip, func(e *editor, clip *skeleton.Clip) (*skeleton.Clip, error) { return e.plantedLoop(clip, false) })
+}
+
+// plantedLoop closes the loop again if it was closed, or is known to be one, since the shifts at its ends do not quite meet.
+func (e *editor) plantedLoop(clip *skeleton.Clip, known bool) (*skeleton.Clip, error) {
+	planted, err := e.planted(clip)
+	if err != nil || planted == clip {
+		return planted, err
+	}
+	if closed, _ := e.looped(clip); known || closed == clip {
+		return e.looped(planted)
+	}
+	return planted, nil
 }
 
 func (e *editor) planted(clip *skeleton.Clip) (*skeleton.Clip, error) {

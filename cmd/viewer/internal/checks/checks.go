@@ -14,11 +14,13 @@ import (
 
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/cmd/viewer/internal/jobs"
+	"github.com/sinew/sinew/cmd/viewer/internal/library"
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/cmd/viewer/internal/state"
 	"github.com/sinew/sinew/cmd/viewer/internal/timeline"
 	"github.com/sinew/sinew/cmd/viewer/internal/zones"
 	"github.com/sinew/sinew/icon"
+	"github.com/sinew/sinew/skeleton"
 )
 
 // Checks are the findings about the open library.
@@ -28,9 +30,11 @@ type Checks struct {
 	Findings []bake.Finding // They arrive a little after the library.
 	Checking bool
 
-	running  bool
-	jobs     *jobs.Queue
-	timeline *timeline.Timeline
+	found       *library.Library // The one whose clips and joints the findings index.
+	offTheFloor map[*skeleton.Clip]bool
+	running     bool
+	jobs        *jobs.Queue
+	timeline    *timeline.Timeline
 }
 
 // New returns checks that are off.
@@ -41,22 +45,39 @@ func New(j *jobs.Queue, t *timeline.Timeline) *Checks {
 // Start looks for the library's faults, in the background.
 func (c *Checks) Start() {
 	l := c.Library
-	c.Findings, c.Checking = nil, len(l.Paths) > 0 && c.On
+	c.Findings, c.found, c.Checking = c.stillTrueOf(l), l, len(l.Paths) > 0 && c.On
 	if !c.Checking || c.running { // One at a time, since edits may come faster than checks.
 		return
 	}
 	c.running = true
 	c.jobs.Start(func() func() {
 		findings, err := bake.Check(l.Model, bake.CheckOptions{})
+		off := offTheFloor(l.Model, findings)
 		return func() {
 			if c.running = false; c.Library != l {
 				c.Start()
 				return
 			}
-			c.Findings, c.Checking = findings, false
+			c.Findings, c.offTheFloor, c.Checking = findings, off, false
 			c.Report(err)
 		}
 	})
+}
+
+// stillTrueOf returns the findings about what an edit has left as it was, so that their list stays in place until the next check is done.
+func (c *Checks) stillTrueOf(l *library.Library) (kept []bake.Finding) {
+	if c.found == nil || c.found.Model.Skeleton != l.Model.Skeleton {
+		return nil
+	}
+	for _, f := range c.Findings {
+		if f.Clip >= 0 {
+			if f.Clip = slices.Index(l.Model.Clips, c.found.Model.Clips[f.Clip]); f.Clip < 0 {
+				continue
+			}
+		}
+		kept = append(kept, f)
+	}
+	return kept
 }
 
 // Concerns reports whether a finding is about what is on show: the rig, or the chosen clip.

@@ -139,20 +139,3 @@ func (e *Editor) SetEvent(index int, event *skeleton.Event) {
 	}
 	e.Apply(e.On(edit, e.Clip))
 }
-
-// Remedy returns the edit that mends a finding, if there is one.
-func (e *Editor) Remedy(f bake.Finding) (edit bake.Edit, exists bool) {
-	switch f.ID {
-	case "loop-seam":
-		edit.Loop = true
-	case "foot-slide":
-		edit.PlantFeet = true
-	case "through-floor", "floating":
-		edit.Origin = true
-	case "constant-track":
-		return bake.Edit{Reduce: true}, true
-	default:
-		return edit, false
-	}
-	return e.On(edit, e.Library.ClipNames[f.Clip]), true
-}

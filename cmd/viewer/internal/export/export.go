@@ -215,9 +215,13 @@ func (x *Exporter) ExportPose(path string) {
 	x.write(path, func() ([]string, error) { return nil, asset.SavePose(path, pose) })
 }
 
-// ExportRest writes the model with the pose on show as its rest pose. It may replace the character's own file.
+// ExportRest writes the model with the pose on show as its rest pose. It may replace the character's own file, unless steps would then be done to that again.
 func (x *Exporter) ExportRest(path string) {
-	if err := x.SpareExcept(path, x.Library.Path); err != nil {
+	own := x.Library.Path
+	if len(x.Library.Steps) > 0 {
+		own = ""
+	}
+	if err := x.SpareExcept(path, own); err != nil {
 		x.Report(err)
 		return
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bytes"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/internal/recipe"
 	"github.com/sinew/sinew/skeleton"
@@ -203,9 +205,59 @@ func TestAFindingIsMended(t *testing.T) {
 	seam := func() int {
 		return slices.IndexFunc(b.Checks.Findings, func(f bake.Finding) bool { return f.ID == "loop-seam" })
 	}
-	edit, exists := b.Edits.Remedy(b.Checks.Findings[seam()])
+	edit, exists := b.Checks.Remedy(b.Checks.Findings[seam()])
 	b.edit(edit)
 	b.expect(exists && seam() < 0 && !b.Checks.Checking, "the seam has gone", b.Checks.Findings)
+}
+
+func TestOnlyAClipThatIsOffTheFloorAsAWholeIsMoved(t *testing.T) {
+	b, model := newBench(t), demo.Character()
+	root := func(name string, heights ...float32) *skeleton.Clip {
+		track := skeleton.Track{Times: []float32{0, 1, 1.2, 1.4, 3}}
+		for _, height := range heights {
+			track.Values = append(track.Values, 0, height, 0)
+		}
+		return &skeleton.Clip{Name: name, Skeleton: model.Skeleton, Duration: 3, Tracks: []skeleton.Track{track}}
+	}
+	model.Clips = []*skeleton.Clip{root("high", 0.1, 0.1, 0.1, 0.1, 0.1), root("dip", 0, 0, -0.2, 0, 0)}
+	b.Checks.On = true
+	b.open(b.save("hero.glb", model))
+	offered := map[string]bool{}
+	for _, f := range b.Checks.Findings {
+		if f.ID == "floating" || f.ID == "through-floor" {
+			_, offered[b.Library.ClipNames[f.Clip]] = b.Checks.Remedy(f)
+		}
+	}
+	b.expect(maps.Equal(offered, map[string]bool{"high": true, "dip": false}), "a remedy", offered)
+
+	b.Checks.On = false
+	b.edit(bake.Edit{Delete: true}, "high")
+	left := slices.DeleteFunc(b.Checks.Findings, func(f bake.Finding) bool { return f.ID != "floating" && f.ID != "through-floor" })
+	b.expect(len(left) == 1 && left[0].ID == "through-floor" && left[0].Clip == 0, "another clip's finding needs no new check", left)
+}
+
+// Root motion gives a capture a new joint, under all that plays it.
+func TestASkeletonChangesUnderItsCharacters(t *testing.T) {
+	b := newBench(t).open("../../../../docs/testdata/walk.bvh")
+	b.edit(bake.Edit{Copy: "other"}, b.Clip)
+	b.Timeline.Seek(0.5)
+	b.Joint, b.Compare, b.Overlays = b.Library.JointNames[len(b.Library.JointNames)-1], b.Library.ClipNames[0], scene.Overlays
+	b.Layers = []scene.Layer{{Clip: b.Clip, Weight: 0.5, Mask: b.Joint}}
+	b.Crowds.Gather(3)
+	b.InPlace = true
+	b.settle()
+	b.InPlace = false
+	b.settle()
+	joints, want := len(b.Library.JointNames), b.Takes.JointPosition(b.Selected())
+	expect := func(what string, joints int) {
+		b.Picture.Scene()
+		served := b.Takes.Active()[0].Joint(b.Selected()).Col(3).Vec3()
+		b.expect(len(b.Library.JointNames) == joints && served.Sub(want).Len() < 0.002*b.Library.Scale && b.Crowds.Population() == 4, what, served, want)
+	}
+	b.edit(bake.Edit{RootMotion: "extract"}, b.Clip)
+	expect("no joint moves in the world", joints+1)
+	b.do(b.Undo)
+	expect("nor when the root goes", joints)
 }
 
 func TestSourcesAreSpared(t *testing.T) {
@@ -221,6 +273,9 @@ func TestSourcesAreSpared(t *testing.T) {
 		b.Edits.SaveModel(path, nil)
 		b.expectError(b.Settle(), text)
 	}
+
+	b.Export.ExportRest(b.Library.Path)
+	b.expectError(b.Settle(), "is an input")
 
 	var proceed func()
 	b.Confirm = func(then func()) { proceed = then }

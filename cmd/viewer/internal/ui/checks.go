@@ -31,7 +31,11 @@ func (u *UI) place(f bake.Finding) string {
 }
 
 func (u *UI) describe(f bake.Finding) string {
-	return fmt.Sprintf("%s: %s\n%s\nClick to go there. Right-click to copy a command that does.", f.ID, f.Message, u.place(f))
+	text := fmt.Sprintf("%s: %s\n%s\nClick to go there. Right-click to copy a command that does.", f.ID, f.Message, u.place(f))
+	if _, mendable := u.s.Checks.Remedy(f); mendable {
+		text += "\nMend, in the Checks panel, makes the edit for it."
+	}
+	return text
 }
 
 // findingActions acts on the clicks of whatever shows a finding and is under the pointer.
@@ -60,13 +64,15 @@ func (u *UI) checksPanel() {
 	switch {
 	case s.Checks.Checking:
 		dim("Checking…")
+	case len(s.Checks.Findings) > 0:
+		dim(counted(len(s.Checks.Findings), "finding"))
 	case len(s.Checks.Findings) == 0:
 		colored(goodColor, "Nothing found in the rig or its clips.")
 	}
 	imgui.Dummy(xy(0, 0))
 	rows(len(s.Checks.Findings), func(i int) {
 		f, at, width, line := s.Checks.Findings[i], imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.TextLineHeight()
-		remedy, mendable := s.Edits.Remedy(f)
+		remedy, mendable := s.Checks.Remedy(f)
 		if mendable {
 			width -= buttonWidth("Mend") + 8
 		}

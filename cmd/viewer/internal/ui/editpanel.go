@@ -66,7 +66,7 @@ func (u *UI) editButtons() {
 			e.run()
 		}
 		imgui.PopID()
-		if imgui.IsItemHovered() {
+		if tipIsDue() {
 			// Beside the panel, where it hides none of the other buttons.
 			imgui.SetNextWindowPosV(xy(float32(u.layout.Right.Min.X-4), imgui.ItemRectMin().Y), imgui.ConditionAlways, xy(1, 0))
 			showTip(strings.TrimSpace(strings.TrimSuffix(e.name, "…")+"    "+keyCaption(strings.Join(e.keys, ""))) + "\n" + e.about)

@@ -124,7 +124,7 @@ func TestEditPanelAndQuestions(t *testing.T) {
 
 	s.Checks.Findings, u.panels.show = []bake.Finding{{ID: "loop-seam", Clip: s.Library.Clip("jump"), Joint: -1}}, "Checks"
 	u.send()
-	u.click(image.Pt(u.layout.Left.Max.X-35, 85))
+	u.click(image.Pt(u.layout.Left.Max.X-35, 107))
 	_ = s.Settle()
 	u.expect(s.Clip == "jump" && strings.HasPrefix(s.Notice.Text, "Close the loop"), "a finding's button", s.Notice)
 

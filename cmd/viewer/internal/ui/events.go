@@ -144,7 +144,7 @@ func (u *UI) eventActions(i int, event skeleton.Event) {
 	case !imgui.IsItemHovered():
 	case imgui.IsMouseDoubleClicked(0) || imgui.IsMouseClicked(1):
 		u.eventForm(i, was)
-	default:
+	case !imgui.IsAnyMouseDown():
 		when := fmt.Sprintf("frame %s, %.3f s", u.frameText(event.Time), event.Time)
 		if event.Length > 0 {
 			when = fmt.Sprintf("frames %s to %s", u.frameText(event.Time), u.frameText(event.Time+event.Length))
