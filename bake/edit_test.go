@@ -85,6 +85,16 @@ func TestPlantFeetTakesOutTheSlidingThatCheckFinds(t *testing.T) {
 	}
 }
 
+func TestPlantingKeepsAClosedLoopClosed(t *testing.T) {
+	model := demo.Character()
+	model.Clips = must(bake.Retarget(model, must(asset.Load("../docs/testdata/take.bvh")), bake.RetargetOptions{})).Clips
+	model = edited(model, bake.Edit{From: bake.Time{Value: 1.3}, To: bake.Time{Value: 2.2}, Loop: true})
+	model = edited(model, bake.Edit{PlantFeet: true})
+	if _, err := (&bake.Edit{Loop: true}).Apply(model); !errors.Is(err, bake.ErrNoEffect) {
+		t.Errorf("the loop has opened in pose or in velocity: closing it gives the error %v", err)
+	}
+}
+
 // The take starts far from the origin and at an angle, stands, walks and stops.
 func TestATakeBecomesALoopingWalk(t *testing.T) {
 	model := demo.Character()

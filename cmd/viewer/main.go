@@ -19,10 +19,10 @@ func main() { cli.Main(newCommand()) }
 func newCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "viewer [FILE...]",
-		Short: "Look at animated models",
+		Short: "Look at animated models, and edit their clips",
 		Long: `Look at animated models, in a window or as pictures.
 
-A FILE is a glTF, FBX or BVH file, a folder of them, a saved scene, an animator graph,
+A FILE is a glTF, FBX or BVH file, a folder of them, a scene, a recipe, an animator graph,
 or "demo" for the built-in character, which is the default. The first model with meshes
 is the character, and the clips of the others play on it.
 

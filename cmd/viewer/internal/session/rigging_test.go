@@ -1,6 +1,7 @@
 package session
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -35,6 +36,7 @@ func TestVersion2ScenesShowExpressionsAndSprings(t *testing.T) {
 	b := newBench(t).open("../../../../testdata/scene-v2.json")
 	pose, _ := b.Takes.ShownPose()
 	b.expect(b.Still && b.Untinted && slices.Equal(pose.Weights, []float32{0, 0.75, 0}), "a still cape and a smile", b.Still, pose.Weights)
+	b.expect(b.Library.Clip("sprint") >= 0 && filepath.IsAbs(b.Output) && *b.Compress && !b.Unsaved(), "its step, and how it is saved", b.Library.ClipNames, b.Output)
 	reaches := func(from mgl32.Vec3, distance float32) bool {
 		return slices.ContainsFunc(b.Picture.Scene().OnTop.Lines, func(l render.Line) bool { return mgl32.Abs(l.From.Sub(from).Len()-distance) < 1e-4 })
 	}
