@@ -52,17 +52,21 @@ func (e *Editor) lookAt(before *library.Library, step library.Step, shown scene.
 	e.keepInView(before, shown)
 }
 
-// keepInView frames the character if an edit has resized it, or taken it from where it was.
+// keepInView frames the character if an edit has resized it, or taken it from where it was in the picture.
 func (e *Editor) keepInView(before *library.Library, shown scene.Scene) {
 	place := func(l *library.Library, clip string, time float64) mgl32.Vec3 {
 		pose := skeleton.NewPose(l.Model, 0)
 		pose.Sample(l.Keys(clip), time)
 		box := l.BoneBox(pose)
-		return box.Min.Add(box.Max).Mul(0.5)
+		middle := box.Min.Add(box.Max).Mul(0.5)
+		if pivot := pose.Matrices[l.Pivot].Col(3); e.Follow || e.InPlace { // The picture shows none of that joint's travel.
+			return middle.Sub(mgl32.Vec3{pivot.X(), 0, pivot.Z()})
+		}
+		return middle
 	}
 	l := e.Library
 	moved := place(l, e.Clip, e.Time).Sub(place(before, shown.Clip, shown.Time)).Len()
-	if resized := l.Box.Max.Sub(before.Box.Max).Len() > 0.05*l.Scale; resized || moved > 0.5*l.Scale && !e.Follow && !e.InPlace {
+	if resized := l.Box.Max.Sub(before.Box.Max).Len() > 0.05*l.Scale; resized || moved > 0.2*l.Scale {
 		e.view.Frame()
 	}
 }

@@ -16,6 +16,9 @@ type following struct {
 
 func (s *Stage) aimCamera() {
 	f := &s.view.Framing
+	if f.Placed {
+		f.Placed, s.following.started = false, false
+	}
 	if f.Wanted {
 		f.Wanted, s.following.started = s.waiting && f.Crowds, false
 		s.Camera = scene.Camera(s.view.Lens().Framing(s.Subject(), s.view.Aspect()))

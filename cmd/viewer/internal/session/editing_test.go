@@ -260,6 +260,33 @@ func TestASkeletonChangesUnderItsCharacters(t *testing.T) {
 	expect("nor when the root goes", joints)
 }
 
+// The take starts far from the origin.
+func TestEditsKeepTheCharacterInView(t *testing.T) {
+	b := newBench(t).open(modelfile.Demo, "../../../../docs/testdata/take.bvh")
+	b.Timeline.Play("take")
+	b.Timeline.Seek(0)
+	b.View.Frame()
+	b.Follow = true
+	expect := func(what string) {
+		b.settle()
+		at := b.place(b.Takes.JointPosition(b.Library.Joint("hips")))
+		b.expect(mgl32.Abs(at.X()-b.Size.X()/2) < 100, what, at)
+	}
+	expect("at first")
+	for _, edit := range []bake.Edit{{FindCycle: true}, {Origin: true}, {RootMotion: "extract"}} {
+		b.edit(edit, "take")
+		expect(b.Notice.Text)
+	}
+	path := filepath.Join(b.folder, "a.json")
+	b.must(b.Save(path))
+	for range 3 {
+		b.do(b.Undo)
+		expect(b.Notice.Text)
+	}
+	b.open(path)
+	expect("a scene has its own camera")
+}
+
 func TestSourcesAreSpared(t *testing.T) {
 	b := postBench(t)
 	clips := post(6)

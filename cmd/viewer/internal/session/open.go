@@ -177,7 +177,7 @@ func (s *Session) openScene(path string, then func() error) {
 		}
 		useZones()
 		*s.History = history.History{}
-		s.Path, s.View.Framing = path, viewport.Framing{Wanted: file.Camera.Distance == 0, Crowds: true}
+		s.Path, s.View.Framing = path, viewport.Framing{Wanted: file.Camera.Distance == 0, Crowds: true, Placed: true}
 		s.Edits.MarkSaved(file.Steps)
 		s.Poser.MarkSaved(file.Offsets)
 		defer s.Edits.Forget()

@@ -79,7 +79,7 @@ func (u *UI) checksPanel() {
 		imgui.SelectableV("", s.Checks.Concerns(f) && f.Joint == s.Selected() && (f.Clip < 0 || f.Time == s.Time), 0, xy(max(width, 1), 2*line))
 		list := imgui.WindowDrawList()
 		list.AddCircleFilled(at.Plus(xy(10, line/2)), 4, packed(severityColor(f)))
-		list.AddText(at.Plus(xy(22, 0)), packed(textColor), fmt.Sprintf("%s  %.3g %s", f.ID, f.Size, f.Unit))
+		list.AddText(at.Plus(xy(22, 0)), packed(textColor), wrapped(fmt.Sprintf("%s  %.3g %s", f.ID, f.Size, f.Unit), width-26, 1))
 		imgui.PushFont(u.fonts.small)
 		list.AddText(at.Plus(xy(22, line+2)), packed(dimColor), shortened(u.place(f), width-26))
 		imgui.PopFont()

@@ -39,6 +39,7 @@ type View struct {
 type Framing struct {
 	Wanted    bool
 	Crowds    bool // Go on framing until they have all come.
+	Placed    bool // The camera is a new one, so it has not been following anything.
 	Gathering bool // Take the crowd's own view, once it is there.
 }
 
