@@ -53,6 +53,7 @@ func (m *Mapper) Show(on bool) {
 	} else if on {
 		m.Graph = ""
 	}
+	m.Follow = m.Follow || on && m.Library.Root >= 0 // Each capture starts somewhere else, and the rest pose at the origin.
 	m.Deselect()
 	m.view.Frame()
 }
