@@ -5,10 +5,11 @@ package kernel
 // Every arm64 processor that Go runs on has NEON.
 func accelerated() []*Set { return []*Set{&neon} }
 
+// MostSolo and CheapPlays come from the estimates of scripts/cycles.
 var neon = Set{
 	Name: "neon", Width: 8,
 	Fetch: fetchNEON, Base: baseNEON, Blend: blendNEON, Add: addNEON, Shape: shapeNEON, Settle: settleNEON,
-	Solo: soloNEON, MostSolo: 3, CheapPlays: 3, IK: &ikNEON, Springs: &springsNEON,
+	Solo: soloNEON, MostSolo: 5, CheapPlays: 2, IK: &ikNEON, Springs: &springsNEON,
 	Gather: gatherNEON, Emit: emitNEON, EmitWorlds: emitWorldsNEON,
 	NearPoints: nearPointsNEON, NearBoxes: nearBoxesNEON,
 	Compose: [...]func(*BlockJob){composeRNEON, composeTRNEON, composeTRSNEON},

@@ -5224,20 +5224,18 @@ again2:
 	FMOVQ 32(R5), F2
 	FMOVQ 0(R6), F3
 	FMOVQ 192(R0), F4
-	VAND V4.B16, V3.B16, V4.B16
-	WORD $0x4f831004 // fmla v4.4s, v0.4s, v3.s[0]
-	WORD $0x4fa31024 // fmla v4.4s, v1.4s, v3.s[1]
-	WORD $0x4f831844 // fmla v4.4s, v2.4s, v3.s[2]
-	FMOVQ F4, 0(R5)
+	VAND V4.B16, V3.B16, V5.B16
+	WORD $0x4f831005 // fmla v5.4s, v0.4s, v3.s[0]
+	WORD $0x4fa31025 // fmla v5.4s, v1.4s, v3.s[1]
+	WORD $0x4f831845 // fmla v5.4s, v2.4s, v3.s[2]
+	FMOVQ F5, 0(R5)
 	FMOVQ 16(R6), F3
-	FMOVQ 192(R0), F4
-	VAND V4.B16, V3.B16, V4.B16
-	WORD $0x4f831004 // fmla v4.4s, v0.4s, v3.s[0]
-	WORD $0x4fa31024 // fmla v4.4s, v1.4s, v3.s[1]
-	WORD $0x4f831844 // fmla v4.4s, v2.4s, v3.s[2]
-	FMOVQ F4, 16(R5)
+	VAND V4.B16, V3.B16, V5.B16
+	WORD $0x4f831005 // fmla v5.4s, v0.4s, v3.s[0]
+	WORD $0x4fa31025 // fmla v5.4s, v1.4s, v3.s[1]
+	WORD $0x4f831845 // fmla v5.4s, v2.4s, v3.s[2]
+	FMOVQ F5, 16(R5)
 	FMOVQ 32(R6), F3
-	FMOVQ 192(R0), F4
 	VAND V4.B16, V3.B16, V4.B16
 	WORD $0x4f831004 // fmla v4.4s, v0.4s, v3.s[0]
 	WORD $0x4fa31024 // fmla v4.4s, v1.4s, v3.s[1]
@@ -5261,20 +5259,18 @@ again3:
 	FMOVQ 36(R4), F2
 	FMOVQ 0(R5), F3
 	FMOVQ 192(R0), F4
-	VAND V4.B16, V3.B16, V4.B16
-	WORD $0x4f831004 // fmla v4.4s, v0.4s, v3.s[0]
-	WORD $0x4fa31024 // fmla v4.4s, v1.4s, v3.s[1]
-	WORD $0x4f831844 // fmla v4.4s, v2.4s, v3.s[2]
-	FMOVQ F4, 0(R3)
+	VAND V4.B16, V3.B16, V5.B16
+	WORD $0x4f831005 // fmla v5.4s, v0.4s, v3.s[0]
+	WORD $0x4fa31025 // fmla v5.4s, v1.4s, v3.s[1]
+	WORD $0x4f831845 // fmla v5.4s, v2.4s, v3.s[2]
+	FMOVQ F5, 0(R3)
 	FMOVQ 16(R5), F3
-	FMOVQ 192(R0), F4
-	VAND V4.B16, V3.B16, V4.B16
-	WORD $0x4f831004 // fmla v4.4s, v0.4s, v3.s[0]
-	WORD $0x4fa31024 // fmla v4.4s, v1.4s, v3.s[1]
-	WORD $0x4f831844 // fmla v4.4s, v2.4s, v3.s[2]
-	FMOVQ F4, 16(R3)
+	VAND V4.B16, V3.B16, V5.B16
+	WORD $0x4f831005 // fmla v5.4s, v0.4s, v3.s[0]
+	WORD $0x4fa31025 // fmla v5.4s, v1.4s, v3.s[1]
+	WORD $0x4f831845 // fmla v5.4s, v2.4s, v3.s[2]
+	FMOVQ F5, 16(R3)
 	FMOVQ 32(R5), F3
-	FMOVQ 192(R0), F4
 	VAND V4.B16, V3.B16, V4.B16
 	WORD $0x4f831004 // fmla v4.4s, v0.4s, v3.s[0]
 	WORD $0x4fa31024 // fmla v4.4s, v1.4s, v3.s[1]
@@ -7318,64 +7314,68 @@ again1:
 	ADD R1<<0, R3, R9
 	FMOVQ 0(R9), F0
 	FMOVQ 16(R9), F1
-	ADD R1<<0, R2, R9
-	MOVWU 0(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F2, F3)
+	ADD R1<<0, R2, R10
+	MOVWU 0(R10), R11
+	ADD R11<<3, R7, R11
+	FLDPQ 0(R11), (F2, F3)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
 	WORD $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
 	WORD $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
-	MOVWU 16(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F6, F7)
+	MOVWU 16(R10), R11
+	ADD R11<<3, R7, R11
+	FLDPQ 0(R11), (F6, F7)
 	WORD $0x4f8190c6 // fmul v6.4s, v6.4s, v1.s[0]
 	WORD $0x4f8190e7 // fmul v7.4s, v7.4s, v1.s[0]
-	FLDPQ 32(R10), (F8, F9)
+	FLDPQ 32(R11), (F8, F9)
 	WORD $0x4f819108 // fmul v8.4s, v8.4s, v1.s[0]
 	WORD $0x4f819129 // fmul v9.4s, v9.4s, v1.s[0]
-	MOVWU 4(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVWU 4(R10), R11
+	ADD R11<<3, R7, R11
+	FLDPQ 0(R11), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R11), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVWU 20(R10), R11
+	ADD R11<<3, R7, R11
+	FLDPQ 0(R11), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R11), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
-	MOVWU 8(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVD 8(R9), R11
+	MOVD 24(R9), R9
+	ORR R9, R11
+	CBZ R11, done2
+	MOVWU 8(R10), R9
+	ADD R9<<3, R7, R9
+	FLDPQ 0(R9), (F10, F11)
 	WORD $0x4f801942 // fmla v2.4s, v10.4s, v0.s[2]
 	WORD $0x4f801963 // fmla v3.4s, v11.4s, v0.s[2]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R9), (F10, F11)
 	WORD $0x4f801944 // fmla v4.4s, v10.4s, v0.s[2]
 	WORD $0x4f801965 // fmla v5.4s, v11.4s, v0.s[2]
-	MOVWU 24(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVWU 24(R10), R9
+	ADD R9<<3, R7, R9
+	FLDPQ 0(R9), (F10, F11)
 	WORD $0x4f811946 // fmla v6.4s, v10.4s, v1.s[2]
 	WORD $0x4f811967 // fmla v7.4s, v11.4s, v1.s[2]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R9), (F10, F11)
 	WORD $0x4f811948 // fmla v8.4s, v10.4s, v1.s[2]
 	WORD $0x4f811969 // fmla v9.4s, v11.4s, v1.s[2]
-	MOVWU 12(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVWU 12(R10), R9
+	ADD R9<<3, R7, R9
+	FLDPQ 0(R9), (F10, F11)
 	WORD $0x4fa01942 // fmla v2.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01963 // fmla v3.4s, v11.4s, v0.s[3]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R9), (F10, F11)
 	WORD $0x4fa01944 // fmla v4.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01965 // fmla v5.4s, v11.4s, v0.s[3]
-	MOVWU 28(R9), R9
+	MOVWU 28(R10), R9
 	ADD R9<<3, R7, R9
 	FLDPQ 0(R9), (F0, F10)
 	WORD $0x4fa11806 // fmla v6.4s, v0.4s, v1.s[3]
@@ -7383,11 +7383,13 @@ again1:
 	FLDPQ 32(R9), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
+
+done2:
 	MOVD 48(R0), R9
 	MOVD R3, R10
-	CBZ R9, done2
+	CBZ R9, done3
 
-again2:
+again3:
 	MOVD 40(R0), R11
 	ADD R10, R11
 	MOVD R11, R10
@@ -7397,38 +7399,42 @@ again2:
 	FMOVQ 0(R12), F0
 	FMOVQ 16(R12), F1
 	ADD R1<<0, R11, R11
-	MOVWU 0(R11), R12
-	ADD R12<<3, R7, R12
-	FLDPQ 0(R12), (F10, F11)
+	MOVWU 0(R11), R13
+	ADD R13<<3, R7, R13
+	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4f801142 // fmla v2.4s, v10.4s, v0.s[0]
 	WORD $0x4f801163 // fmla v3.4s, v11.4s, v0.s[0]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4f801144 // fmla v4.4s, v10.4s, v0.s[0]
 	WORD $0x4f801165 // fmla v5.4s, v11.4s, v0.s[0]
-	MOVWU 16(R11), R12
-	ADD R12<<3, R7, R12
-	FLDPQ 0(R12), (F10, F11)
+	MOVWU 16(R11), R13
+	ADD R13<<3, R7, R13
+	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4f811146 // fmla v6.4s, v10.4s, v1.s[0]
 	WORD $0x4f811167 // fmla v7.4s, v11.4s, v1.s[0]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4f811148 // fmla v8.4s, v10.4s, v1.s[0]
 	WORD $0x4f811169 // fmla v9.4s, v11.4s, v1.s[0]
-	MOVWU 4(R11), R12
-	ADD R12<<3, R7, R12
-	FLDPQ 0(R12), (F10, F11)
+	MOVWU 4(R11), R13
+	ADD R13<<3, R7, R13
+	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R11), R12
-	ADD R12<<3, R7, R12
-	FLDPQ 0(R12), (F10, F11)
+	MOVWU 20(R11), R13
+	ADD R13<<3, R7, R13
+	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
+	MOVD 8(R12), R13
+	MOVD 24(R12), R12
+	ORR R12, R13
+	CBZ R13, done4
 	MOVWU 8(R11), R12
 	ADD R12<<3, R7, R12
 	FLDPQ 0(R12), (F10, F11)
@@ -7461,10 +7467,12 @@ again2:
 	FLDPQ 32(R11), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
-	SUB $1, R9
-	CBNZ R9, again2
 
-done2:
+done4:
+	SUB $1, R9
+	CBNZ R9, again3
+
+done3:
 	ADD R1<<0, R5, R9
 	FLDPQ 0(R9), (F0, F1)
 	WORD $0x4f80904a // fmul v10.4s, v2.4s, v0.s[0]
@@ -7514,52 +7522,58 @@ again1:
 	ADD R2<<0, R4, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
-	ADD R2<<0, R3, R10
-	MOVWU 0(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F2, F3)
+	ADD R2<<0, R3, R11
+	MOVWU 0(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F2, F3)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
 	WORD $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	MOVWU 16(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F4, F5)
+	MOVWU 16(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F4, F5)
 	WORD $0x4f819084 // fmul v4.4s, v4.4s, v1.s[0]
 	WORD $0x4f8190a5 // fmul v5.4s, v5.4s, v1.s[0]
-	MOVWU 4(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVWU 4(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4fa010c2 // fmla v2.4s, v6.4s, v0.s[1]
 	WORD $0x4fa010e3 // fmla v3.4s, v7.4s, v0.s[1]
-	MOVWU 20(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVWU 20(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4fa110c4 // fmla v4.4s, v6.4s, v1.s[1]
 	WORD $0x4fa110e5 // fmla v5.4s, v7.4s, v1.s[1]
-	MOVWU 8(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVD 8(R10), R12
+	MOVD 24(R10), R10
+	ORR R10, R12
+	CBZ R12, done2
+	MOVWU 8(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F6, F7)
 	WORD $0x4f8018c2 // fmla v2.4s, v6.4s, v0.s[2]
 	WORD $0x4f8018e3 // fmla v3.4s, v7.4s, v0.s[2]
-	MOVWU 24(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVWU 24(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F6, F7)
 	WORD $0x4f8118c4 // fmla v4.4s, v6.4s, v1.s[2]
 	WORD $0x4f8118e5 // fmla v5.4s, v7.4s, v1.s[2]
-	MOVWU 12(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVWU 12(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F6, F7)
 	WORD $0x4fa018c2 // fmla v2.4s, v6.4s, v0.s[3]
 	WORD $0x4fa018e3 // fmla v3.4s, v7.4s, v0.s[3]
-	MOVWU 28(R10), R10
+	MOVWU 28(R11), R10
 	ADD R10<<3, R8, R10
 	FLDPQ 32(R10), (F0, F6)
 	WORD $0x4fa11804 // fmla v4.4s, v0.4s, v1.s[3]
 	WORD $0x4fa118c5 // fmla v5.4s, v6.4s, v1.s[3]
+
+done2:
 	MOVD 48(R1), R10
 	MOVD R4, R11
-	CBZ R10, done2
+	CBZ R10, done3
 
-again2:
+again3:
 	MOVD 40(R1), R12
 	ADD R11, R12
 	MOVD R12, R11
@@ -7569,26 +7583,30 @@ again2:
 	FMOVQ 0(R13), F0
 	FMOVQ 16(R13), F1
 	ADD R2<<0, R12, R12
-	MOVWU 0(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F6, F7)
+	MOVWU 0(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F6, F7)
 	WORD $0x4f8010c2 // fmla v2.4s, v6.4s, v0.s[0]
 	WORD $0x4f8010e3 // fmla v3.4s, v7.4s, v0.s[0]
-	MOVWU 16(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F6, F7)
+	MOVWU 16(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F6, F7)
 	WORD $0x4f8110c4 // fmla v4.4s, v6.4s, v1.s[0]
 	WORD $0x4f8110e5 // fmla v5.4s, v7.4s, v1.s[0]
-	MOVWU 4(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F6, F7)
+	MOVWU 4(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F6, F7)
 	WORD $0x4fa010c2 // fmla v2.4s, v6.4s, v0.s[1]
 	WORD $0x4fa010e3 // fmla v3.4s, v7.4s, v0.s[1]
-	MOVWU 20(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F6, F7)
+	MOVWU 20(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F6, F7)
 	WORD $0x4fa110c4 // fmla v4.4s, v6.4s, v1.s[1]
 	WORD $0x4fa110e5 // fmla v5.4s, v7.4s, v1.s[1]
+	MOVD 8(R13), R14
+	MOVD 24(R13), R13
+	ORR R13, R14
+	CBZ R14, done4
 	MOVWU 8(R12), R13
 	ADD R13<<3, R8, R13
 	FLDPQ 32(R13), (F6, F7)
@@ -7609,10 +7627,12 @@ again2:
 	FLDPQ 32(R12), (F0, F6)
 	WORD $0x4fa11804 // fmla v4.4s, v0.4s, v1.s[3]
 	WORD $0x4fa118c5 // fmla v5.4s, v6.4s, v1.s[3]
-	SUB $1, R10
-	CBNZ R10, again2
 
-done2:
+done4:
+	SUB $1, R10
+	CBNZ R10, again3
+
+done3:
 	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
 	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
 	FMOVQ 208(R0), F6
@@ -7636,52 +7656,58 @@ done2:
 	ADD R2<<0, R4, R10
 	FMOVQ 32(R10), F6
 	FMOVQ 48(R10), F7
-	ADD R2<<0, R3, R10
-	MOVWU 32(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F8, F9)
+	ADD R2<<0, R3, R11
+	MOVWU 32(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F8, F9)
 	WORD $0x4f869108 // fmul v8.4s, v8.4s, v6.s[0]
 	WORD $0x4f869129 // fmul v9.4s, v9.4s, v6.s[0]
-	MOVWU 48(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F10, F11)
+	MOVWU 48(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4f87914a // fmul v10.4s, v10.4s, v7.s[0]
 	WORD $0x4f87916b // fmul v11.4s, v11.4s, v7.s[0]
-	MOVWU 36(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVWU 36(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F12, F13)
 	WORD $0x4fa61188 // fmla v8.4s, v12.4s, v6.s[1]
 	WORD $0x4fa611a9 // fmla v9.4s, v13.4s, v6.s[1]
-	MOVWU 52(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVWU 52(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F12, F13)
 	WORD $0x4fa7118a // fmla v10.4s, v12.4s, v7.s[1]
 	WORD $0x4fa711ab // fmla v11.4s, v13.4s, v7.s[1]
-	MOVWU 40(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVD 40(R10), R12
+	MOVD 56(R10), R10
+	ORR R10, R12
+	CBZ R12, done5
+	MOVWU 40(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4f861988 // fmla v8.4s, v12.4s, v6.s[2]
 	WORD $0x4f8619a9 // fmla v9.4s, v13.4s, v6.s[2]
-	MOVWU 56(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVWU 56(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4f87198a // fmla v10.4s, v12.4s, v7.s[2]
 	WORD $0x4f8719ab // fmla v11.4s, v13.4s, v7.s[2]
-	MOVWU 44(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVWU 44(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4fa61988 // fmla v8.4s, v12.4s, v6.s[3]
 	WORD $0x4fa619a9 // fmla v9.4s, v13.4s, v6.s[3]
-	MOVWU 60(R10), R10
+	MOVWU 60(R11), R10
 	ADD R10<<3, R8, R10
 	FLDPQ 32(R10), (F6, F12)
 	WORD $0x4fa718ca // fmla v10.4s, v6.4s, v7.s[3]
 	WORD $0x4fa7198b // fmla v11.4s, v12.4s, v7.s[3]
+
+done5:
 	MOVD 48(R1), R10
 	MOVD R4, R11
-	CBZ R10, done3
+	CBZ R10, done6
 
-again3:
+again6:
 	MOVD 40(R1), R12
 	ADD R11, R12
 	MOVD R12, R11
@@ -7691,26 +7717,30 @@ again3:
 	FMOVQ 32(R13), F6
 	FMOVQ 48(R13), F7
 	ADD R2<<0, R12, R12
-	MOVWU 32(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F12, F13)
+	MOVWU 32(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4f861188 // fmla v8.4s, v12.4s, v6.s[0]
 	WORD $0x4f8611a9 // fmla v9.4s, v13.4s, v6.s[0]
-	MOVWU 48(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F12, F13)
+	MOVWU 48(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4f87118a // fmla v10.4s, v12.4s, v7.s[0]
 	WORD $0x4f8711ab // fmla v11.4s, v13.4s, v7.s[0]
-	MOVWU 36(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F12, F13)
+	MOVWU 36(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4fa61188 // fmla v8.4s, v12.4s, v6.s[1]
 	WORD $0x4fa611a9 // fmla v9.4s, v13.4s, v6.s[1]
-	MOVWU 52(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F12, F13)
+	MOVWU 52(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4fa7118a // fmla v10.4s, v12.4s, v7.s[1]
 	WORD $0x4fa711ab // fmla v11.4s, v13.4s, v7.s[1]
+	MOVD 40(R13), R14
+	MOVD 56(R13), R13
+	ORR R13, R14
+	CBZ R14, done7
 	MOVWU 40(R12), R13
 	ADD R13<<3, R8, R13
 	FLDPQ 32(R13), (F12, F13)
@@ -7731,10 +7761,12 @@ again3:
 	FLDPQ 32(R12), (F6, F12)
 	WORD $0x4fa718ca // fmla v10.4s, v6.4s, v7.s[3]
 	WORD $0x4fa7198b // fmla v11.4s, v12.4s, v7.s[3]
-	SUB $1, R10
-	CBNZ R10, again3
 
-done3:
+done7:
+	SUB $1, R10
+	CBNZ R10, again6
+
+done6:
 	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
 	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
 	FMOVQ 208(R0), F12
@@ -7744,18 +7776,17 @@ done3:
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	FMOVQ 224(R0), F12
 	VTBL V12.B16, [V6.B16], V13.B16
-	VTBL V12.B16, [V7.B16], V12.B16
+	VTBL V12.B16, [V7.B16], V14.B16
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 16(R0), F12
-	FMOVQ 240(R0), F13
-	FMOVS 88(R1), F14
-	FMOVQ 240(R0), F15
-	WORD $0x4f8e10cd // fmla v13.4s, v6.4s, v14.s[0]
-	WORD $0x4f8e10ef // fmla v15.4s, v7.4s, v14.s[0]
-	WORD $0x6e2dfd86 // fdiv v6.4s, v12.4s, v13.4s
-	WORD $0x6e2ffd87 // fdiv v7.4s, v12.4s, v15.4s
-	FMOVQ 224(R0), F12
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 16(R0), F13
+	FMOVQ 240(R0), F14
+	FMOVS 88(R1), F15
+	FMOVQ 240(R0), F16
+	WORD $0x4f8f10ce // fmla v14.4s, v6.4s, v15.s[0]
+	WORD $0x4f8f10f0 // fmla v16.4s, v7.4s, v15.s[0]
+	WORD $0x6e2efda6 // fdiv v6.4s, v13.4s, v14.4s
+	WORD $0x6e30fda7 // fdiv v7.4s, v13.4s, v16.4s
 	VTBL V12.B16, [V2.B16], V13.B16
 	VTBL V12.B16, [V4.B16], V12.B16
 	FMOVQ 256(R0), F14
@@ -7901,64 +7932,68 @@ again1:
 	ADD R2<<0, R4, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
-	ADD R2<<0, R3, R10
-	MOVWU 0(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F2, F3)
+	ADD R2<<0, R3, R11
+	MOVWU 0(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F2, F3)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
 	WORD $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F4, F5)
 	WORD $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
 	WORD $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
-	MOVWU 16(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F6, F7)
+	MOVWU 16(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F6, F7)
 	WORD $0x4f8190c6 // fmul v6.4s, v6.4s, v1.s[0]
 	WORD $0x4f8190e7 // fmul v7.4s, v7.4s, v1.s[0]
-	FLDPQ 32(R11), (F8, F9)
+	FLDPQ 32(R12), (F8, F9)
 	WORD $0x4f819108 // fmul v8.4s, v8.4s, v1.s[0]
 	WORD $0x4f819129 // fmul v9.4s, v9.4s, v1.s[0]
-	MOVWU 4(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 4(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 20(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
-	MOVWU 8(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVD 8(R10), R12
+	MOVD 24(R10), R10
+	ORR R10, R12
+	CBZ R12, done2
+	MOVWU 8(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4f801942 // fmla v2.4s, v10.4s, v0.s[2]
 	WORD $0x4f801963 // fmla v3.4s, v11.4s, v0.s[2]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4f801944 // fmla v4.4s, v10.4s, v0.s[2]
 	WORD $0x4f801965 // fmla v5.4s, v11.4s, v0.s[2]
-	MOVWU 24(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 24(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4f811946 // fmla v6.4s, v10.4s, v1.s[2]
 	WORD $0x4f811967 // fmla v7.4s, v11.4s, v1.s[2]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4f811948 // fmla v8.4s, v10.4s, v1.s[2]
 	WORD $0x4f811969 // fmla v9.4s, v11.4s, v1.s[2]
-	MOVWU 12(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 12(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4fa01942 // fmla v2.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01963 // fmla v3.4s, v11.4s, v0.s[3]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4fa01944 // fmla v4.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01965 // fmla v5.4s, v11.4s, v0.s[3]
-	MOVWU 28(R10), R10
+	MOVWU 28(R11), R10
 	ADD R10<<3, R8, R10
 	FLDPQ 0(R10), (F0, F10)
 	WORD $0x4fa11806 // fmla v6.4s, v0.4s, v1.s[3]
@@ -7966,11 +8001,13 @@ again1:
 	FLDPQ 32(R10), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
+
+done2:
 	MOVD 48(R1), R10
 	MOVD R4, R11
-	CBZ R10, done2
+	CBZ R10, done3
 
-again2:
+again3:
 	MOVD 40(R1), R12
 	ADD R11, R12
 	MOVD R12, R11
@@ -7980,38 +8017,42 @@ again2:
 	FMOVQ 0(R13), F0
 	FMOVQ 16(R13), F1
 	ADD R2<<0, R12, R12
-	MOVWU 0(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 0(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4f801142 // fmla v2.4s, v10.4s, v0.s[0]
 	WORD $0x4f801163 // fmla v3.4s, v11.4s, v0.s[0]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4f801144 // fmla v4.4s, v10.4s, v0.s[0]
 	WORD $0x4f801165 // fmla v5.4s, v11.4s, v0.s[0]
-	MOVWU 16(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 16(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4f811146 // fmla v6.4s, v10.4s, v1.s[0]
 	WORD $0x4f811167 // fmla v7.4s, v11.4s, v1.s[0]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4f811148 // fmla v8.4s, v10.4s, v1.s[0]
 	WORD $0x4f811169 // fmla v9.4s, v11.4s, v1.s[0]
-	MOVWU 4(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 4(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 20(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
+	MOVD 8(R13), R14
+	MOVD 24(R13), R13
+	ORR R13, R14
+	CBZ R14, done4
 	MOVWU 8(R12), R13
 	ADD R13<<3, R8, R13
 	FLDPQ 0(R13), (F10, F11)
@@ -8044,10 +8085,12 @@ again2:
 	FLDPQ 32(R12), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
-	SUB $1, R10
-	CBNZ R10, again2
 
-done2:
+done4:
+	SUB $1, R10
+	CBNZ R10, again3
+
+done3:
 	ADD R2<<0, R6, R10
 	FLDPQ 0(R10), (F0, F1)
 	WORD $0x4f80904a // fmul v10.4s, v2.4s, v0.s[0]
@@ -8122,52 +8165,58 @@ again1:
 	ADD R2<<0, R4, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
-	ADD R2<<0, R3, R10
-	MOVWU 0(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F2, F3)
+	ADD R2<<0, R3, R11
+	MOVWU 0(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F2, F3)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
 	WORD $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	MOVWU 16(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F4, F5)
+	MOVWU 16(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F4, F5)
 	WORD $0x4f819084 // fmul v4.4s, v4.4s, v1.s[0]
 	WORD $0x4f8190a5 // fmul v5.4s, v5.4s, v1.s[0]
-	MOVWU 4(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVWU 4(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4fa010c2 // fmla v2.4s, v6.4s, v0.s[1]
 	WORD $0x4fa010e3 // fmla v3.4s, v7.4s, v0.s[1]
-	MOVWU 20(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVWU 20(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4fa110c4 // fmla v4.4s, v6.4s, v1.s[1]
 	WORD $0x4fa110e5 // fmla v5.4s, v7.4s, v1.s[1]
-	MOVWU 8(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVD 8(R10), R12
+	MOVD 24(R10), R10
+	ORR R10, R12
+	CBZ R12, done2
+	MOVWU 8(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F6, F7)
 	WORD $0x4f8018c2 // fmla v2.4s, v6.4s, v0.s[2]
 	WORD $0x4f8018e3 // fmla v3.4s, v7.4s, v0.s[2]
-	MOVWU 24(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVWU 24(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F6, F7)
 	WORD $0x4f8118c4 // fmla v4.4s, v6.4s, v1.s[2]
 	WORD $0x4f8118e5 // fmla v5.4s, v7.4s, v1.s[2]
-	MOVWU 12(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F6, F7)
+	MOVWU 12(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F6, F7)
 	WORD $0x4fa018c2 // fmla v2.4s, v6.4s, v0.s[3]
 	WORD $0x4fa018e3 // fmla v3.4s, v7.4s, v0.s[3]
-	MOVWU 28(R10), R10
+	MOVWU 28(R11), R10
 	ADD R10<<3, R8, R10
 	FLDPQ 32(R10), (F0, F6)
 	WORD $0x4fa11804 // fmla v4.4s, v0.4s, v1.s[3]
 	WORD $0x4fa118c5 // fmla v5.4s, v6.4s, v1.s[3]
+
+done2:
 	MOVD 48(R1), R10
 	MOVD R4, R11
-	CBZ R10, done2
+	CBZ R10, done3
 
-again2:
+again3:
 	MOVD 40(R1), R12
 	ADD R11, R12
 	MOVD R12, R11
@@ -8177,26 +8226,30 @@ again2:
 	FMOVQ 0(R13), F0
 	FMOVQ 16(R13), F1
 	ADD R2<<0, R12, R12
-	MOVWU 0(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F6, F7)
+	MOVWU 0(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F6, F7)
 	WORD $0x4f8010c2 // fmla v2.4s, v6.4s, v0.s[0]
 	WORD $0x4f8010e3 // fmla v3.4s, v7.4s, v0.s[0]
-	MOVWU 16(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F6, F7)
+	MOVWU 16(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F6, F7)
 	WORD $0x4f8110c4 // fmla v4.4s, v6.4s, v1.s[0]
 	WORD $0x4f8110e5 // fmla v5.4s, v7.4s, v1.s[0]
-	MOVWU 4(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F6, F7)
+	MOVWU 4(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F6, F7)
 	WORD $0x4fa010c2 // fmla v2.4s, v6.4s, v0.s[1]
 	WORD $0x4fa010e3 // fmla v3.4s, v7.4s, v0.s[1]
-	MOVWU 20(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F6, F7)
+	MOVWU 20(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F6, F7)
 	WORD $0x4fa110c4 // fmla v4.4s, v6.4s, v1.s[1]
 	WORD $0x4fa110e5 // fmla v5.4s, v7.4s, v1.s[1]
+	MOVD 8(R13), R14
+	MOVD 24(R13), R13
+	ORR R13, R14
+	CBZ R14, done4
 	MOVWU 8(R12), R13
 	ADD R13<<3, R8, R13
 	FLDPQ 32(R13), (F6, F7)
@@ -8217,10 +8270,12 @@ again2:
 	FLDPQ 32(R12), (F0, F6)
 	WORD $0x4fa11804 // fmla v4.4s, v0.4s, v1.s[3]
 	WORD $0x4fa118c5 // fmla v5.4s, v6.4s, v1.s[3]
-	SUB $1, R10
-	CBNZ R10, again2
 
-done2:
+done4:
+	SUB $1, R10
+	CBNZ R10, again3
+
+done3:
 	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
 	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
 	FMOVQ 208(R0), F6
@@ -8244,52 +8299,58 @@ done2:
 	ADD R2<<0, R4, R10
 	FMOVQ 32(R10), F6
 	FMOVQ 48(R10), F7
-	ADD R2<<0, R3, R10
-	MOVWU 32(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F8, F9)
+	ADD R2<<0, R3, R11
+	MOVWU 32(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F8, F9)
 	WORD $0x4f869108 // fmul v8.4s, v8.4s, v6.s[0]
 	WORD $0x4f869129 // fmul v9.4s, v9.4s, v6.s[0]
-	MOVWU 48(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F10, F11)
+	MOVWU 48(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4f87914a // fmul v10.4s, v10.4s, v7.s[0]
 	WORD $0x4f87916b // fmul v11.4s, v11.4s, v7.s[0]
-	MOVWU 36(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVWU 36(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F12, F13)
 	WORD $0x4fa61188 // fmla v8.4s, v12.4s, v6.s[1]
 	WORD $0x4fa611a9 // fmla v9.4s, v13.4s, v6.s[1]
-	MOVWU 52(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVWU 52(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 32(R12), (F12, F13)
 	WORD $0x4fa7118a // fmla v10.4s, v12.4s, v7.s[1]
 	WORD $0x4fa711ab // fmla v11.4s, v13.4s, v7.s[1]
-	MOVWU 40(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVD 40(R10), R12
+	MOVD 56(R10), R10
+	ORR R10, R12
+	CBZ R12, done5
+	MOVWU 40(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4f861988 // fmla v8.4s, v12.4s, v6.s[2]
 	WORD $0x4f8619a9 // fmla v9.4s, v13.4s, v6.s[2]
-	MOVWU 56(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVWU 56(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4f87198a // fmla v10.4s, v12.4s, v7.s[2]
 	WORD $0x4f8719ab // fmla v11.4s, v13.4s, v7.s[2]
-	MOVWU 44(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 32(R11), (F12, F13)
+	MOVWU 44(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4fa61988 // fmla v8.4s, v12.4s, v6.s[3]
 	WORD $0x4fa619a9 // fmla v9.4s, v13.4s, v6.s[3]
-	MOVWU 60(R10), R10
+	MOVWU 60(R11), R10
 	ADD R10<<3, R8, R10
 	FLDPQ 32(R10), (F6, F12)
 	WORD $0x4fa718ca // fmla v10.4s, v6.4s, v7.s[3]
 	WORD $0x4fa7198b // fmla v11.4s, v12.4s, v7.s[3]
+
+done5:
 	MOVD 48(R1), R10
 	MOVD R4, R11
-	CBZ R10, done3
+	CBZ R10, done6
 
-again3:
+again6:
 	MOVD 40(R1), R12
 	ADD R11, R12
 	MOVD R12, R11
@@ -8299,26 +8360,30 @@ again3:
 	FMOVQ 32(R13), F6
 	FMOVQ 48(R13), F7
 	ADD R2<<0, R12, R12
-	MOVWU 32(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F12, F13)
+	MOVWU 32(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4f861188 // fmla v8.4s, v12.4s, v6.s[0]
 	WORD $0x4f8611a9 // fmla v9.4s, v13.4s, v6.s[0]
-	MOVWU 48(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F12, F13)
+	MOVWU 48(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4f87118a // fmla v10.4s, v12.4s, v7.s[0]
 	WORD $0x4f8711ab // fmla v11.4s, v13.4s, v7.s[0]
-	MOVWU 36(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F12, F13)
+	MOVWU 36(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4fa61188 // fmla v8.4s, v12.4s, v6.s[1]
 	WORD $0x4fa611a9 // fmla v9.4s, v13.4s, v6.s[1]
-	MOVWU 52(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 32(R13), (F12, F13)
+	MOVWU 52(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4fa7118a // fmla v10.4s, v12.4s, v7.s[1]
 	WORD $0x4fa711ab // fmla v11.4s, v13.4s, v7.s[1]
+	MOVD 40(R13), R14
+	MOVD 56(R13), R13
+	ORR R13, R14
+	CBZ R14, done7
 	MOVWU 40(R12), R13
 	ADD R13<<3, R8, R13
 	FLDPQ 32(R13), (F12, F13)
@@ -8339,10 +8404,12 @@ again3:
 	FLDPQ 32(R12), (F6, F12)
 	WORD $0x4fa718ca // fmla v10.4s, v6.4s, v7.s[3]
 	WORD $0x4fa7198b // fmla v11.4s, v12.4s, v7.s[3]
-	SUB $1, R10
-	CBNZ R10, again3
 
-done3:
+done7:
+	SUB $1, R10
+	CBNZ R10, again6
+
+done6:
 	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
 	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
 	FMOVQ 208(R0), F12
@@ -8352,18 +8419,17 @@ done3:
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	FMOVQ 224(R0), F12
 	VTBL V12.B16, [V6.B16], V13.B16
-	VTBL V12.B16, [V7.B16], V12.B16
+	VTBL V12.B16, [V7.B16], V14.B16
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 16(R0), F12
-	FMOVQ 240(R0), F13
-	FMOVS 88(R1), F14
-	FMOVQ 240(R0), F15
-	WORD $0x4f8e10cd // fmla v13.4s, v6.4s, v14.s[0]
-	WORD $0x4f8e10ef // fmla v15.4s, v7.4s, v14.s[0]
-	WORD $0x6e2dfd86 // fdiv v6.4s, v12.4s, v13.4s
-	WORD $0x6e2ffd87 // fdiv v7.4s, v12.4s, v15.4s
-	FMOVQ 224(R0), F12
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 16(R0), F13
+	FMOVQ 240(R0), F14
+	FMOVS 88(R1), F15
+	FMOVQ 240(R0), F16
+	WORD $0x4f8f10ce // fmla v14.4s, v6.4s, v15.s[0]
+	WORD $0x4f8f10f0 // fmla v16.4s, v7.4s, v15.s[0]
+	WORD $0x6e2efda6 // fdiv v6.4s, v13.4s, v14.4s
+	WORD $0x6e30fda7 // fdiv v7.4s, v13.4s, v16.4s
 	VTBL V12.B16, [V2.B16], V13.B16
 	VTBL V12.B16, [V4.B16], V12.B16
 	FMOVQ 256(R0), F14
@@ -8575,64 +8641,68 @@ again1:
 	ADD R1<<0, R3, R9
 	FMOVQ 0(R9), F0
 	FMOVQ 16(R9), F1
-	ADD R1<<0, R2, R9
-	MOVWU 0(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F2, F3)
+	ADD R1<<0, R2, R10
+	MOVWU 0(R10), R11
+	ADD R11<<3, R7, R11
+	FLDPQ 0(R11), (F2, F3)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
 	WORD $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
 	WORD $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
-	MOVWU 16(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F6, F7)
+	MOVWU 16(R10), R11
+	ADD R11<<3, R7, R11
+	FLDPQ 0(R11), (F6, F7)
 	WORD $0x4f8190c6 // fmul v6.4s, v6.4s, v1.s[0]
 	WORD $0x4f8190e7 // fmul v7.4s, v7.4s, v1.s[0]
-	FLDPQ 32(R10), (F8, F9)
+	FLDPQ 32(R11), (F8, F9)
 	WORD $0x4f819108 // fmul v8.4s, v8.4s, v1.s[0]
 	WORD $0x4f819129 // fmul v9.4s, v9.4s, v1.s[0]
-	MOVWU 4(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVWU 4(R10), R11
+	ADD R11<<3, R7, R11
+	FLDPQ 0(R11), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R11), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVWU 20(R10), R11
+	ADD R11<<3, R7, R11
+	FLDPQ 0(R11), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R11), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
-	MOVWU 8(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVD 8(R9), R11
+	MOVD 24(R9), R9
+	ORR R9, R11
+	CBZ R11, done2
+	MOVWU 8(R10), R9
+	ADD R9<<3, R7, R9
+	FLDPQ 0(R9), (F10, F11)
 	WORD $0x4f801942 // fmla v2.4s, v10.4s, v0.s[2]
 	WORD $0x4f801963 // fmla v3.4s, v11.4s, v0.s[2]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R9), (F10, F11)
 	WORD $0x4f801944 // fmla v4.4s, v10.4s, v0.s[2]
 	WORD $0x4f801965 // fmla v5.4s, v11.4s, v0.s[2]
-	MOVWU 24(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVWU 24(R10), R9
+	ADD R9<<3, R7, R9
+	FLDPQ 0(R9), (F10, F11)
 	WORD $0x4f811946 // fmla v6.4s, v10.4s, v1.s[2]
 	WORD $0x4f811967 // fmla v7.4s, v11.4s, v1.s[2]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R9), (F10, F11)
 	WORD $0x4f811948 // fmla v8.4s, v10.4s, v1.s[2]
 	WORD $0x4f811969 // fmla v9.4s, v11.4s, v1.s[2]
-	MOVWU 12(R9), R10
-	ADD R10<<3, R7, R10
-	FLDPQ 0(R10), (F10, F11)
+	MOVWU 12(R10), R9
+	ADD R9<<3, R7, R9
+	FLDPQ 0(R9), (F10, F11)
 	WORD $0x4fa01942 // fmla v2.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01963 // fmla v3.4s, v11.4s, v0.s[3]
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R9), (F10, F11)
 	WORD $0x4fa01944 // fmla v4.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01965 // fmla v5.4s, v11.4s, v0.s[3]
-	MOVWU 28(R9), R9
+	MOVWU 28(R10), R9
 	ADD R9<<3, R7, R9
 	FLDPQ 0(R9), (F0, F10)
 	WORD $0x4fa11806 // fmla v6.4s, v0.4s, v1.s[3]
@@ -8640,11 +8710,13 @@ again1:
 	FLDPQ 32(R9), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
+
+done2:
 	MOVD 48(R0), R9
 	MOVD R3, R10
-	CBZ R9, done2
+	CBZ R9, done3
 
-again2:
+again3:
 	MOVD 40(R0), R11
 	ADD R10, R11
 	MOVD R11, R10
@@ -8654,38 +8726,42 @@ again2:
 	FMOVQ 0(R12), F0
 	FMOVQ 16(R12), F1
 	ADD R1<<0, R11, R11
-	MOVWU 0(R11), R12
-	ADD R12<<3, R7, R12
-	FLDPQ 0(R12), (F10, F11)
+	MOVWU 0(R11), R13
+	ADD R13<<3, R7, R13
+	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4f801142 // fmla v2.4s, v10.4s, v0.s[0]
 	WORD $0x4f801163 // fmla v3.4s, v11.4s, v0.s[0]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4f801144 // fmla v4.4s, v10.4s, v0.s[0]
 	WORD $0x4f801165 // fmla v5.4s, v11.4s, v0.s[0]
-	MOVWU 16(R11), R12
-	ADD R12<<3, R7, R12
-	FLDPQ 0(R12), (F10, F11)
+	MOVWU 16(R11), R13
+	ADD R13<<3, R7, R13
+	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4f811146 // fmla v6.4s, v10.4s, v1.s[0]
 	WORD $0x4f811167 // fmla v7.4s, v11.4s, v1.s[0]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4f811148 // fmla v8.4s, v10.4s, v1.s[0]
 	WORD $0x4f811169 // fmla v9.4s, v11.4s, v1.s[0]
-	MOVWU 4(R11), R12
-	ADD R12<<3, R7, R12
-	FLDPQ 0(R12), (F10, F11)
+	MOVWU 4(R11), R13
+	ADD R13<<3, R7, R13
+	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R11), R12
-	ADD R12<<3, R7, R12
-	FLDPQ 0(R12), (F10, F11)
+	MOVWU 20(R11), R13
+	ADD R13<<3, R7, R13
+	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
+	MOVD 8(R12), R13
+	MOVD 24(R12), R12
+	ORR R12, R13
+	CBZ R13, done4
 	MOVWU 8(R11), R12
 	ADD R12<<3, R7, R12
 	FLDPQ 0(R12), (F10, F11)
@@ -8718,10 +8794,12 @@ again2:
 	FLDPQ 32(R11), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
-	SUB $1, R9
-	CBNZ R9, again2
 
-done2:
+done4:
+	SUB $1, R9
+	CBNZ R9, again3
+
+done3:
 	ADD R1<<0, R5, R9
 	FLDPQ 0(R9), (F0, F1)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
@@ -8736,64 +8814,68 @@ done2:
 	ADD R1<<0, R3, R10
 	FMOVQ 0(R10), F2
 	FMOVQ 16(R10), F3
-	ADD R1<<0, R2, R10
-	MOVWU 0(R10), R11
-	ADD R11<<3, R9, R11
-	FLDPQ 0(R11), (F4, F5)
+	ADD R1<<0, R2, R11
+	MOVWU 0(R11), R12
+	ADD R12<<3, R9, R12
+	FLDPQ 0(R12), (F4, F5)
 	WORD $0x4f829084 // fmul v4.4s, v4.4s, v2.s[0]
 	WORD $0x4f8290a5 // fmul v5.4s, v5.4s, v2.s[0]
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4f8290c6 // fmul v6.4s, v6.4s, v2.s[0]
 	WORD $0x4f8290e7 // fmul v7.4s, v7.4s, v2.s[0]
-	MOVWU 16(R10), R11
-	ADD R11<<3, R9, R11
-	FLDPQ 0(R11), (F8, F9)
+	MOVWU 16(R11), R12
+	ADD R12<<3, R9, R12
+	FLDPQ 0(R12), (F8, F9)
 	WORD $0x4f839108 // fmul v8.4s, v8.4s, v3.s[0]
 	WORD $0x4f839129 // fmul v9.4s, v9.4s, v3.s[0]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4f83914a // fmul v10.4s, v10.4s, v3.s[0]
 	WORD $0x4f83916b // fmul v11.4s, v11.4s, v3.s[0]
-	MOVWU 4(R10), R11
-	ADD R11<<3, R9, R11
-	FLDPQ 0(R11), (F12, F13)
+	MOVWU 4(R11), R12
+	ADD R12<<3, R9, R12
+	FLDPQ 0(R12), (F12, F13)
 	WORD $0x4fa21184 // fmla v4.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a5 // fmla v5.4s, v13.4s, v2.s[1]
-	FLDPQ 32(R11), (F12, F13)
+	FLDPQ 32(R12), (F12, F13)
 	WORD $0x4fa21186 // fmla v6.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a7 // fmla v7.4s, v13.4s, v2.s[1]
-	MOVWU 20(R10), R11
-	ADD R11<<3, R9, R11
-	FLDPQ 0(R11), (F12, F13)
+	MOVWU 20(R11), R12
+	ADD R12<<3, R9, R12
+	FLDPQ 0(R12), (F12, F13)
 	WORD $0x4fa31188 // fmla v8.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311a9 // fmla v9.4s, v13.4s, v3.s[1]
-	FLDPQ 32(R11), (F12, F13)
+	FLDPQ 32(R12), (F12, F13)
 	WORD $0x4fa3118a // fmla v10.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311ab // fmla v11.4s, v13.4s, v3.s[1]
-	MOVWU 8(R10), R11
-	ADD R11<<3, R9, R11
-	FLDPQ 0(R11), (F12, F13)
+	MOVD 8(R10), R12
+	MOVD 24(R10), R10
+	ORR R10, R12
+	CBZ R12, done5
+	MOVWU 8(R11), R10
+	ADD R10<<3, R9, R10
+	FLDPQ 0(R10), (F12, F13)
 	WORD $0x4f821984 // fmla v4.4s, v12.4s, v2.s[2]
 	WORD $0x4f8219a5 // fmla v5.4s, v13.4s, v2.s[2]
-	FLDPQ 32(R11), (F12, F13)
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4f821986 // fmla v6.4s, v12.4s, v2.s[2]
 	WORD $0x4f8219a7 // fmla v7.4s, v13.4s, v2.s[2]
-	MOVWU 24(R10), R11
-	ADD R11<<3, R9, R11
-	FLDPQ 0(R11), (F12, F13)
+	MOVWU 24(R11), R10
+	ADD R10<<3, R9, R10
+	FLDPQ 0(R10), (F12, F13)
 	WORD $0x4f831988 // fmla v8.4s, v12.4s, v3.s[2]
 	WORD $0x4f8319a9 // fmla v9.4s, v13.4s, v3.s[2]
-	FLDPQ 32(R11), (F12, F13)
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4f83198a // fmla v10.4s, v12.4s, v3.s[2]
 	WORD $0x4f8319ab // fmla v11.4s, v13.4s, v3.s[2]
-	MOVWU 12(R10), R11
-	ADD R11<<3, R9, R11
-	FLDPQ 0(R11), (F12, F13)
+	MOVWU 12(R11), R10
+	ADD R10<<3, R9, R10
+	FLDPQ 0(R10), (F12, F13)
 	WORD $0x4fa21984 // fmla v4.4s, v12.4s, v2.s[3]
 	WORD $0x4fa219a5 // fmla v5.4s, v13.4s, v2.s[3]
-	FLDPQ 32(R11), (F12, F13)
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4fa21986 // fmla v6.4s, v12.4s, v2.s[3]
 	WORD $0x4fa219a7 // fmla v7.4s, v13.4s, v2.s[3]
-	MOVWU 28(R10), R10
+	MOVWU 28(R11), R10
 	ADD R10<<3, R9, R10
 	FLDPQ 0(R10), (F2, F12)
 	WORD $0x4fa31848 // fmla v8.4s, v2.4s, v3.s[3]
@@ -8801,11 +8883,13 @@ done2:
 	FLDPQ 32(R10), (F2, F12)
 	WORD $0x4fa3184a // fmla v10.4s, v2.4s, v3.s[3]
 	WORD $0x4fa3198b // fmla v11.4s, v12.4s, v3.s[3]
+
+done5:
 	MOVD 48(R0), R10
 	MOVD R3, R11
-	CBZ R10, done3
+	CBZ R10, done6
 
-again3:
+again6:
 	MOVD 40(R0), R12
 	ADD R11, R12
 	MOVD R12, R11
@@ -8815,38 +8899,42 @@ again3:
 	FMOVQ 0(R13), F2
 	FMOVQ 16(R13), F3
 	ADD R1<<0, R12, R12
-	MOVWU 0(R12), R13
-	ADD R13<<3, R9, R13
-	FLDPQ 0(R13), (F12, F13)
+	MOVWU 0(R12), R14
+	ADD R14<<3, R9, R14
+	FLDPQ 0(R14), (F12, F13)
 	WORD $0x4f821184 // fmla v4.4s, v12.4s, v2.s[0]
 	WORD $0x4f8211a5 // fmla v5.4s, v13.4s, v2.s[0]
-	FLDPQ 32(R13), (F12, F13)
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4f821186 // fmla v6.4s, v12.4s, v2.s[0]
 	WORD $0x4f8211a7 // fmla v7.4s, v13.4s, v2.s[0]
-	MOVWU 16(R12), R13
-	ADD R13<<3, R9, R13
-	FLDPQ 0(R13), (F12, F13)
+	MOVWU 16(R12), R14
+	ADD R14<<3, R9, R14
+	FLDPQ 0(R14), (F12, F13)
 	WORD $0x4f831188 // fmla v8.4s, v12.4s, v3.s[0]
 	WORD $0x4f8311a9 // fmla v9.4s, v13.4s, v3.s[0]
-	FLDPQ 32(R13), (F12, F13)
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4f83118a // fmla v10.4s, v12.4s, v3.s[0]
 	WORD $0x4f8311ab // fmla v11.4s, v13.4s, v3.s[0]
-	MOVWU 4(R12), R13
-	ADD R13<<3, R9, R13
-	FLDPQ 0(R13), (F12, F13)
+	MOVWU 4(R12), R14
+	ADD R14<<3, R9, R14
+	FLDPQ 0(R14), (F12, F13)
 	WORD $0x4fa21184 // fmla v4.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a5 // fmla v5.4s, v13.4s, v2.s[1]
-	FLDPQ 32(R13), (F12, F13)
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4fa21186 // fmla v6.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a7 // fmla v7.4s, v13.4s, v2.s[1]
-	MOVWU 20(R12), R13
-	ADD R13<<3, R9, R13
-	FLDPQ 0(R13), (F12, F13)
+	MOVWU 20(R12), R14
+	ADD R14<<3, R9, R14
+	FLDPQ 0(R14), (F12, F13)
 	WORD $0x4fa31188 // fmla v8.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311a9 // fmla v9.4s, v13.4s, v3.s[1]
-	FLDPQ 32(R13), (F12, F13)
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4fa3118a // fmla v10.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311ab // fmla v11.4s, v13.4s, v3.s[1]
+	MOVD 8(R13), R14
+	MOVD 24(R13), R13
+	ORR R13, R14
+	CBZ R14, done7
 	MOVWU 8(R12), R13
 	ADD R13<<3, R9, R13
 	FLDPQ 0(R13), (F12, F13)
@@ -8879,10 +8967,12 @@ again3:
 	FLDPQ 32(R12), (F2, F12)
 	WORD $0x4fa3184a // fmla v10.4s, v2.4s, v3.s[3]
 	WORD $0x4fa3198b // fmla v11.4s, v12.4s, v3.s[3]
-	SUB $1, R10
-	CBNZ R10, again3
 
-done3:
+done7:
+	SUB $1, R10
+	CBNZ R10, again6
+
+done6:
 	ADD R1<<0, R6, R9
 	FLDPQ 0(R9), (F2, F3)
 	WORD $0x4f829084 // fmul v4.4s, v4.4s, v2.s[0]
@@ -8922,64 +9012,68 @@ again1:
 	ADD R2<<0, R4, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
-	ADD R2<<0, R3, R10
-	MOVWU 0(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F2, F3)
+	ADD R2<<0, R3, R11
+	MOVWU 0(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F2, F3)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
 	WORD $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F4, F5)
 	WORD $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
 	WORD $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
-	MOVWU 16(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F6, F7)
+	MOVWU 16(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F6, F7)
 	WORD $0x4f8190c6 // fmul v6.4s, v6.4s, v1.s[0]
 	WORD $0x4f8190e7 // fmul v7.4s, v7.4s, v1.s[0]
-	FLDPQ 32(R11), (F8, F9)
+	FLDPQ 32(R12), (F8, F9)
 	WORD $0x4f819108 // fmul v8.4s, v8.4s, v1.s[0]
 	WORD $0x4f819129 // fmul v9.4s, v9.4s, v1.s[0]
-	MOVWU 4(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 4(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 20(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
-	MOVWU 8(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVD 8(R10), R12
+	MOVD 24(R10), R10
+	ORR R10, R12
+	CBZ R12, done2
+	MOVWU 8(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4f801942 // fmla v2.4s, v10.4s, v0.s[2]
 	WORD $0x4f801963 // fmla v3.4s, v11.4s, v0.s[2]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4f801944 // fmla v4.4s, v10.4s, v0.s[2]
 	WORD $0x4f801965 // fmla v5.4s, v11.4s, v0.s[2]
-	MOVWU 24(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 24(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4f811946 // fmla v6.4s, v10.4s, v1.s[2]
 	WORD $0x4f811967 // fmla v7.4s, v11.4s, v1.s[2]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4f811948 // fmla v8.4s, v10.4s, v1.s[2]
 	WORD $0x4f811969 // fmla v9.4s, v11.4s, v1.s[2]
-	MOVWU 12(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 12(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4fa01942 // fmla v2.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01963 // fmla v3.4s, v11.4s, v0.s[3]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4fa01944 // fmla v4.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01965 // fmla v5.4s, v11.4s, v0.s[3]
-	MOVWU 28(R10), R10
+	MOVWU 28(R11), R10
 	ADD R10<<3, R8, R10
 	FLDPQ 0(R10), (F0, F10)
 	WORD $0x4fa11806 // fmla v6.4s, v0.4s, v1.s[3]
@@ -8987,11 +9081,13 @@ again1:
 	FLDPQ 32(R10), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
+
+done2:
 	MOVD 48(R1), R10
 	MOVD R4, R11
-	CBZ R10, done2
+	CBZ R10, done3
 
-again2:
+again3:
 	MOVD 40(R1), R12
 	ADD R11, R12
 	MOVD R12, R11
@@ -9001,38 +9097,42 @@ again2:
 	FMOVQ 0(R13), F0
 	FMOVQ 16(R13), F1
 	ADD R2<<0, R12, R12
-	MOVWU 0(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 0(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4f801142 // fmla v2.4s, v10.4s, v0.s[0]
 	WORD $0x4f801163 // fmla v3.4s, v11.4s, v0.s[0]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4f801144 // fmla v4.4s, v10.4s, v0.s[0]
 	WORD $0x4f801165 // fmla v5.4s, v11.4s, v0.s[0]
-	MOVWU 16(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 16(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4f811146 // fmla v6.4s, v10.4s, v1.s[0]
 	WORD $0x4f811167 // fmla v7.4s, v11.4s, v1.s[0]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4f811148 // fmla v8.4s, v10.4s, v1.s[0]
 	WORD $0x4f811169 // fmla v9.4s, v11.4s, v1.s[0]
-	MOVWU 4(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 4(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 20(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
+	MOVD 8(R13), R14
+	MOVD 24(R13), R13
+	ORR R13, R14
+	CBZ R14, done4
 	MOVWU 8(R12), R13
 	ADD R13<<3, R8, R13
 	FLDPQ 0(R13), (F10, F11)
@@ -9065,10 +9165,12 @@ again2:
 	FLDPQ 32(R12), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
-	SUB $1, R10
-	CBNZ R10, again2
 
-done2:
+done4:
+	SUB $1, R10
+	CBNZ R10, again3
+
+done3:
 	ADD R2<<0, R6, R10
 	FLDPQ 0(R10), (F0, F1)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
@@ -9083,64 +9185,68 @@ done2:
 	ADD R2<<0, R4, R11
 	FMOVQ 0(R11), F2
 	FMOVQ 16(R11), F3
-	ADD R2<<0, R3, R11
-	MOVWU 0(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F4, F5)
+	ADD R2<<0, R3, R12
+	MOVWU 0(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F4, F5)
 	WORD $0x4f829084 // fmul v4.4s, v4.4s, v2.s[0]
 	WORD $0x4f8290a5 // fmul v5.4s, v5.4s, v2.s[0]
-	FLDPQ 32(R12), (F6, F7)
+	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4f8290c6 // fmul v6.4s, v6.4s, v2.s[0]
 	WORD $0x4f8290e7 // fmul v7.4s, v7.4s, v2.s[0]
-	MOVWU 16(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F8, F9)
+	MOVWU 16(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F8, F9)
 	WORD $0x4f839108 // fmul v8.4s, v8.4s, v3.s[0]
 	WORD $0x4f839129 // fmul v9.4s, v9.4s, v3.s[0]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4f83914a // fmul v10.4s, v10.4s, v3.s[0]
 	WORD $0x4f83916b // fmul v11.4s, v11.4s, v3.s[0]
-	MOVWU 4(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVWU 4(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F12, F13)
 	WORD $0x4fa21184 // fmla v4.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a5 // fmla v5.4s, v13.4s, v2.s[1]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R13), (F12, F13)
 	WORD $0x4fa21186 // fmla v6.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a7 // fmla v7.4s, v13.4s, v2.s[1]
-	MOVWU 20(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVWU 20(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F12, F13)
 	WORD $0x4fa31188 // fmla v8.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311a9 // fmla v9.4s, v13.4s, v3.s[1]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R13), (F12, F13)
 	WORD $0x4fa3118a // fmla v10.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311ab // fmla v11.4s, v13.4s, v3.s[1]
-	MOVWU 8(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVD 8(R11), R13
+	MOVD 24(R11), R11
+	ORR R11, R13
+	CBZ R13, done5
+	MOVWU 8(R12), R11
+	ADD R11<<3, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4f821984 // fmla v4.4s, v12.4s, v2.s[2]
 	WORD $0x4f8219a5 // fmla v5.4s, v13.4s, v2.s[2]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R11), (F12, F13)
 	WORD $0x4f821986 // fmla v6.4s, v12.4s, v2.s[2]
 	WORD $0x4f8219a7 // fmla v7.4s, v13.4s, v2.s[2]
-	MOVWU 24(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVWU 24(R12), R11
+	ADD R11<<3, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4f831988 // fmla v8.4s, v12.4s, v3.s[2]
 	WORD $0x4f8319a9 // fmla v9.4s, v13.4s, v3.s[2]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R11), (F12, F13)
 	WORD $0x4f83198a // fmla v10.4s, v12.4s, v3.s[2]
 	WORD $0x4f8319ab // fmla v11.4s, v13.4s, v3.s[2]
-	MOVWU 12(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVWU 12(R12), R11
+	ADD R11<<3, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4fa21984 // fmla v4.4s, v12.4s, v2.s[3]
 	WORD $0x4fa219a5 // fmla v5.4s, v13.4s, v2.s[3]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R11), (F12, F13)
 	WORD $0x4fa21986 // fmla v6.4s, v12.4s, v2.s[3]
 	WORD $0x4fa219a7 // fmla v7.4s, v13.4s, v2.s[3]
-	MOVWU 28(R11), R11
+	MOVWU 28(R12), R11
 	ADD R11<<3, R10, R11
 	FLDPQ 0(R11), (F2, F12)
 	WORD $0x4fa31848 // fmla v8.4s, v2.4s, v3.s[3]
@@ -9148,11 +9254,13 @@ done2:
 	FLDPQ 32(R11), (F2, F12)
 	WORD $0x4fa3184a // fmla v10.4s, v2.4s, v3.s[3]
 	WORD $0x4fa3198b // fmla v11.4s, v12.4s, v3.s[3]
+
+done5:
 	MOVD 48(R1), R11
 	MOVD R4, R12
-	CBZ R11, done3
+	CBZ R11, done6
 
-again3:
+again6:
 	MOVD 40(R1), R13
 	ADD R12, R13
 	MOVD R13, R12
@@ -9162,38 +9270,42 @@ again3:
 	FMOVQ 0(R14), F2
 	FMOVQ 16(R14), F3
 	ADD R2<<0, R13, R13
-	MOVWU 0(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F12, F13)
+	MOVWU 0(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F12, F13)
 	WORD $0x4f821184 // fmla v4.4s, v12.4s, v2.s[0]
 	WORD $0x4f8211a5 // fmla v5.4s, v13.4s, v2.s[0]
-	FLDPQ 32(R14), (F12, F13)
+	FLDPQ 32(R15), (F12, F13)
 	WORD $0x4f821186 // fmla v6.4s, v12.4s, v2.s[0]
 	WORD $0x4f8211a7 // fmla v7.4s, v13.4s, v2.s[0]
-	MOVWU 16(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F12, F13)
+	MOVWU 16(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F12, F13)
 	WORD $0x4f831188 // fmla v8.4s, v12.4s, v3.s[0]
 	WORD $0x4f8311a9 // fmla v9.4s, v13.4s, v3.s[0]
-	FLDPQ 32(R14), (F12, F13)
+	FLDPQ 32(R15), (F12, F13)
 	WORD $0x4f83118a // fmla v10.4s, v12.4s, v3.s[0]
 	WORD $0x4f8311ab // fmla v11.4s, v13.4s, v3.s[0]
-	MOVWU 4(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F12, F13)
+	MOVWU 4(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F12, F13)
 	WORD $0x4fa21184 // fmla v4.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a5 // fmla v5.4s, v13.4s, v2.s[1]
-	FLDPQ 32(R14), (F12, F13)
+	FLDPQ 32(R15), (F12, F13)
 	WORD $0x4fa21186 // fmla v6.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a7 // fmla v7.4s, v13.4s, v2.s[1]
-	MOVWU 20(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F12, F13)
+	MOVWU 20(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F12, F13)
 	WORD $0x4fa31188 // fmla v8.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311a9 // fmla v9.4s, v13.4s, v3.s[1]
-	FLDPQ 32(R14), (F12, F13)
+	FLDPQ 32(R15), (F12, F13)
 	WORD $0x4fa3118a // fmla v10.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311ab // fmla v11.4s, v13.4s, v3.s[1]
+	MOVD 8(R14), R15
+	MOVD 24(R14), R14
+	ORR R14, R15
+	CBZ R15, done7
 	MOVWU 8(R13), R14
 	ADD R14<<3, R10, R14
 	FLDPQ 0(R14), (F12, F13)
@@ -9226,10 +9338,12 @@ again3:
 	FLDPQ 32(R13), (F2, F12)
 	WORD $0x4fa3184a // fmla v10.4s, v2.4s, v3.s[3]
 	WORD $0x4fa3198b // fmla v11.4s, v12.4s, v3.s[3]
-	SUB $1, R11
-	CBNZ R11, again3
 
-done3:
+done7:
+	SUB $1, R11
+	CBNZ R11, again6
+
+done6:
 	ADD R2<<0, R7, R10
 	FLDPQ 0(R10), (F2, F3)
 	WORD $0x4f829084 // fmul v4.4s, v4.4s, v2.s[0]
@@ -9327,64 +9441,68 @@ again1:
 	ADD R2<<0, R4, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
-	ADD R2<<0, R3, R10
-	MOVWU 0(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F2, F3)
+	ADD R2<<0, R3, R11
+	MOVWU 0(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F2, F3)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
 	WORD $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F4, F5)
 	WORD $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
 	WORD $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
-	MOVWU 16(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F6, F7)
+	MOVWU 16(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F6, F7)
 	WORD $0x4f8190c6 // fmul v6.4s, v6.4s, v1.s[0]
 	WORD $0x4f8190e7 // fmul v7.4s, v7.4s, v1.s[0]
-	FLDPQ 32(R11), (F8, F9)
+	FLDPQ 32(R12), (F8, F9)
 	WORD $0x4f819108 // fmul v8.4s, v8.4s, v1.s[0]
 	WORD $0x4f819129 // fmul v9.4s, v9.4s, v1.s[0]
-	MOVWU 4(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 4(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 20(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
-	MOVWU 8(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVD 8(R10), R12
+	MOVD 24(R10), R10
+	ORR R10, R12
+	CBZ R12, done2
+	MOVWU 8(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4f801942 // fmla v2.4s, v10.4s, v0.s[2]
 	WORD $0x4f801963 // fmla v3.4s, v11.4s, v0.s[2]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4f801944 // fmla v4.4s, v10.4s, v0.s[2]
 	WORD $0x4f801965 // fmla v5.4s, v11.4s, v0.s[2]
-	MOVWU 24(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 24(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4f811946 // fmla v6.4s, v10.4s, v1.s[2]
 	WORD $0x4f811967 // fmla v7.4s, v11.4s, v1.s[2]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4f811948 // fmla v8.4s, v10.4s, v1.s[2]
 	WORD $0x4f811969 // fmla v9.4s, v11.4s, v1.s[2]
-	MOVWU 12(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 12(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4fa01942 // fmla v2.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01963 // fmla v3.4s, v11.4s, v0.s[3]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4fa01944 // fmla v4.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01965 // fmla v5.4s, v11.4s, v0.s[3]
-	MOVWU 28(R10), R10
+	MOVWU 28(R11), R10
 	ADD R10<<3, R8, R10
 	FLDPQ 0(R10), (F0, F10)
 	WORD $0x4fa11806 // fmla v6.4s, v0.4s, v1.s[3]
@@ -9392,11 +9510,13 @@ again1:
 	FLDPQ 32(R10), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
+
+done2:
 	MOVD 48(R1), R10
 	MOVD R4, R11
-	CBZ R10, done2
+	CBZ R10, done3
 
-again2:
+again3:
 	MOVD 40(R1), R12
 	ADD R11, R12
 	MOVD R12, R11
@@ -9406,38 +9526,42 @@ again2:
 	FMOVQ 0(R13), F0
 	FMOVQ 16(R13), F1
 	ADD R2<<0, R12, R12
-	MOVWU 0(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 0(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4f801142 // fmla v2.4s, v10.4s, v0.s[0]
 	WORD $0x4f801163 // fmla v3.4s, v11.4s, v0.s[0]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4f801144 // fmla v4.4s, v10.4s, v0.s[0]
 	WORD $0x4f801165 // fmla v5.4s, v11.4s, v0.s[0]
-	MOVWU 16(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 16(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4f811146 // fmla v6.4s, v10.4s, v1.s[0]
 	WORD $0x4f811167 // fmla v7.4s, v11.4s, v1.s[0]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4f811148 // fmla v8.4s, v10.4s, v1.s[0]
 	WORD $0x4f811169 // fmla v9.4s, v11.4s, v1.s[0]
-	MOVWU 4(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 4(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 20(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
+	MOVD 8(R13), R14
+	MOVD 24(R13), R13
+	ORR R13, R14
+	CBZ R14, done4
 	MOVWU 8(R12), R13
 	ADD R13<<3, R8, R13
 	FLDPQ 0(R13), (F10, F11)
@@ -9470,10 +9594,12 @@ again2:
 	FLDPQ 32(R12), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
-	SUB $1, R10
-	CBNZ R10, again2
 
-done2:
+done4:
+	SUB $1, R10
+	CBNZ R10, again3
+
+done3:
 	ADD R2<<0, R6, R10
 	FLDPQ 0(R10), (F0, F1)
 	WORD $0x4f80904a // fmul v10.4s, v2.4s, v0.s[0]
@@ -9513,64 +9639,68 @@ done2:
 	ADD R2<<0, R4, R11
 	FMOVQ 0(R11), F2
 	FMOVQ 16(R11), F3
-	ADD R2<<0, R3, R11
-	MOVWU 0(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F4, F5)
+	ADD R2<<0, R3, R12
+	MOVWU 0(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F4, F5)
 	WORD $0x4f829084 // fmul v4.4s, v4.4s, v2.s[0]
 	WORD $0x4f8290a5 // fmul v5.4s, v5.4s, v2.s[0]
-	FLDPQ 32(R12), (F6, F7)
+	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4f8290c6 // fmul v6.4s, v6.4s, v2.s[0]
 	WORD $0x4f8290e7 // fmul v7.4s, v7.4s, v2.s[0]
-	MOVWU 16(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F8, F9)
+	MOVWU 16(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F8, F9)
 	WORD $0x4f839108 // fmul v8.4s, v8.4s, v3.s[0]
 	WORD $0x4f839129 // fmul v9.4s, v9.4s, v3.s[0]
-	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4f83914a // fmul v10.4s, v10.4s, v3.s[0]
 	WORD $0x4f83916b // fmul v11.4s, v11.4s, v3.s[0]
-	MOVWU 4(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVWU 4(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F12, F13)
 	WORD $0x4fa21184 // fmla v4.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a5 // fmla v5.4s, v13.4s, v2.s[1]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R13), (F12, F13)
 	WORD $0x4fa21186 // fmla v6.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a7 // fmla v7.4s, v13.4s, v2.s[1]
-	MOVWU 20(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVWU 20(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F12, F13)
 	WORD $0x4fa31188 // fmla v8.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311a9 // fmla v9.4s, v13.4s, v3.s[1]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R13), (F12, F13)
 	WORD $0x4fa3118a // fmla v10.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311ab // fmla v11.4s, v13.4s, v3.s[1]
-	MOVWU 8(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVD 8(R11), R13
+	MOVD 24(R11), R11
+	ORR R11, R13
+	CBZ R13, done5
+	MOVWU 8(R12), R11
+	ADD R11<<3, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4f821984 // fmla v4.4s, v12.4s, v2.s[2]
 	WORD $0x4f8219a5 // fmla v5.4s, v13.4s, v2.s[2]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R11), (F12, F13)
 	WORD $0x4f821986 // fmla v6.4s, v12.4s, v2.s[2]
 	WORD $0x4f8219a7 // fmla v7.4s, v13.4s, v2.s[2]
-	MOVWU 24(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVWU 24(R12), R11
+	ADD R11<<3, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4f831988 // fmla v8.4s, v12.4s, v3.s[2]
 	WORD $0x4f8319a9 // fmla v9.4s, v13.4s, v3.s[2]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R11), (F12, F13)
 	WORD $0x4f83198a // fmla v10.4s, v12.4s, v3.s[2]
 	WORD $0x4f8319ab // fmla v11.4s, v13.4s, v3.s[2]
-	MOVWU 12(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F12, F13)
+	MOVWU 12(R12), R11
+	ADD R11<<3, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4fa21984 // fmla v4.4s, v12.4s, v2.s[3]
 	WORD $0x4fa219a5 // fmla v5.4s, v13.4s, v2.s[3]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R11), (F12, F13)
 	WORD $0x4fa21986 // fmla v6.4s, v12.4s, v2.s[3]
 	WORD $0x4fa219a7 // fmla v7.4s, v13.4s, v2.s[3]
-	MOVWU 28(R11), R11
+	MOVWU 28(R12), R11
 	ADD R11<<3, R10, R11
 	FLDPQ 0(R11), (F2, F12)
 	WORD $0x4fa31848 // fmla v8.4s, v2.4s, v3.s[3]
@@ -9578,11 +9708,13 @@ done2:
 	FLDPQ 32(R11), (F2, F12)
 	WORD $0x4fa3184a // fmla v10.4s, v2.4s, v3.s[3]
 	WORD $0x4fa3198b // fmla v11.4s, v12.4s, v3.s[3]
+
+done5:
 	MOVD 48(R1), R11
 	MOVD R4, R12
-	CBZ R11, done3
+	CBZ R11, done6
 
-again3:
+again6:
 	MOVD 40(R1), R13
 	ADD R12, R13
 	MOVD R13, R12
@@ -9592,38 +9724,42 @@ again3:
 	FMOVQ 0(R14), F2
 	FMOVQ 16(R14), F3
 	ADD R2<<0, R13, R13
-	MOVWU 0(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F12, F13)
+	MOVWU 0(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F12, F13)
 	WORD $0x4f821184 // fmla v4.4s, v12.4s, v2.s[0]
 	WORD $0x4f8211a5 // fmla v5.4s, v13.4s, v2.s[0]
-	FLDPQ 32(R14), (F12, F13)
+	FLDPQ 32(R15), (F12, F13)
 	WORD $0x4f821186 // fmla v6.4s, v12.4s, v2.s[0]
 	WORD $0x4f8211a7 // fmla v7.4s, v13.4s, v2.s[0]
-	MOVWU 16(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F12, F13)
+	MOVWU 16(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F12, F13)
 	WORD $0x4f831188 // fmla v8.4s, v12.4s, v3.s[0]
 	WORD $0x4f8311a9 // fmla v9.4s, v13.4s, v3.s[0]
-	FLDPQ 32(R14), (F12, F13)
+	FLDPQ 32(R15), (F12, F13)
 	WORD $0x4f83118a // fmla v10.4s, v12.4s, v3.s[0]
 	WORD $0x4f8311ab // fmla v11.4s, v13.4s, v3.s[0]
-	MOVWU 4(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F12, F13)
+	MOVWU 4(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F12, F13)
 	WORD $0x4fa21184 // fmla v4.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a5 // fmla v5.4s, v13.4s, v2.s[1]
-	FLDPQ 32(R14), (F12, F13)
+	FLDPQ 32(R15), (F12, F13)
 	WORD $0x4fa21186 // fmla v6.4s, v12.4s, v2.s[1]
 	WORD $0x4fa211a7 // fmla v7.4s, v13.4s, v2.s[1]
-	MOVWU 20(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F12, F13)
+	MOVWU 20(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F12, F13)
 	WORD $0x4fa31188 // fmla v8.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311a9 // fmla v9.4s, v13.4s, v3.s[1]
-	FLDPQ 32(R14), (F12, F13)
+	FLDPQ 32(R15), (F12, F13)
 	WORD $0x4fa3118a // fmla v10.4s, v12.4s, v3.s[1]
 	WORD $0x4fa311ab // fmla v11.4s, v13.4s, v3.s[1]
+	MOVD 8(R14), R15
+	MOVD 24(R14), R14
+	ORR R14, R15
+	CBZ R15, done7
 	MOVWU 8(R13), R14
 	ADD R14<<3, R10, R14
 	FLDPQ 0(R14), (F12, F13)
@@ -9656,10 +9792,12 @@ again3:
 	FLDPQ 32(R13), (F2, F12)
 	WORD $0x4fa3184a // fmla v10.4s, v2.4s, v3.s[3]
 	WORD $0x4fa3198b // fmla v11.4s, v12.4s, v3.s[3]
-	SUB $1, R11
-	CBNZ R11, again3
 
-done3:
+done7:
+	SUB $1, R11
+	CBNZ R11, again6
+
+done6:
 	ADD R2<<0, R7, R10
 	FLDPQ 0(R10), (F2, F3)
 	WORD $0x4f829084 // fmul v4.4s, v4.4s, v2.s[0]
@@ -9699,64 +9837,68 @@ again1:
 	ADD R2<<0, R4, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
-	ADD R2<<0, R3, R10
-	MOVWU 0(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F2, F3)
+	ADD R2<<0, R3, R11
+	MOVWU 0(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F2, F3)
 	WORD $0x4f809042 // fmul v2.4s, v2.4s, v0.s[0]
 	WORD $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F4, F5)
 	WORD $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
 	WORD $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
-	MOVWU 16(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F6, F7)
+	MOVWU 16(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F6, F7)
 	WORD $0x4f8190c6 // fmul v6.4s, v6.4s, v1.s[0]
 	WORD $0x4f8190e7 // fmul v7.4s, v7.4s, v1.s[0]
-	FLDPQ 32(R11), (F8, F9)
+	FLDPQ 32(R12), (F8, F9)
 	WORD $0x4f819108 // fmul v8.4s, v8.4s, v1.s[0]
 	WORD $0x4f819129 // fmul v9.4s, v9.4s, v1.s[0]
-	MOVWU 4(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 4(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 20(R11), R12
+	ADD R12<<3, R8, R12
+	FLDPQ 0(R12), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
-	MOVWU 8(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVD 8(R10), R12
+	MOVD 24(R10), R10
+	ORR R10, R12
+	CBZ R12, done2
+	MOVWU 8(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4f801942 // fmla v2.4s, v10.4s, v0.s[2]
 	WORD $0x4f801963 // fmla v3.4s, v11.4s, v0.s[2]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4f801944 // fmla v4.4s, v10.4s, v0.s[2]
 	WORD $0x4f801965 // fmla v5.4s, v11.4s, v0.s[2]
-	MOVWU 24(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 24(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4f811946 // fmla v6.4s, v10.4s, v1.s[2]
 	WORD $0x4f811967 // fmla v7.4s, v11.4s, v1.s[2]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4f811948 // fmla v8.4s, v10.4s, v1.s[2]
 	WORD $0x4f811969 // fmla v9.4s, v11.4s, v1.s[2]
-	MOVWU 12(R10), R11
-	ADD R11<<3, R8, R11
-	FLDPQ 0(R11), (F10, F11)
+	MOVWU 12(R11), R10
+	ADD R10<<3, R8, R10
+	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4fa01942 // fmla v2.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01963 // fmla v3.4s, v11.4s, v0.s[3]
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4fa01944 // fmla v4.4s, v10.4s, v0.s[3]
 	WORD $0x4fa01965 // fmla v5.4s, v11.4s, v0.s[3]
-	MOVWU 28(R10), R10
+	MOVWU 28(R11), R10
 	ADD R10<<3, R8, R10
 	FLDPQ 0(R10), (F0, F10)
 	WORD $0x4fa11806 // fmla v6.4s, v0.4s, v1.s[3]
@@ -9764,11 +9906,13 @@ again1:
 	FLDPQ 32(R10), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
+
+done2:
 	MOVD 48(R1), R10
 	MOVD R4, R11
-	CBZ R10, done2
+	CBZ R10, done3
 
-again2:
+again3:
 	MOVD 40(R1), R12
 	ADD R11, R12
 	MOVD R12, R11
@@ -9778,38 +9922,42 @@ again2:
 	FMOVQ 0(R13), F0
 	FMOVQ 16(R13), F1
 	ADD R2<<0, R12, R12
-	MOVWU 0(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 0(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4f801142 // fmla v2.4s, v10.4s, v0.s[0]
 	WORD $0x4f801163 // fmla v3.4s, v11.4s, v0.s[0]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4f801144 // fmla v4.4s, v10.4s, v0.s[0]
 	WORD $0x4f801165 // fmla v5.4s, v11.4s, v0.s[0]
-	MOVWU 16(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 16(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4f811146 // fmla v6.4s, v10.4s, v1.s[0]
 	WORD $0x4f811167 // fmla v7.4s, v11.4s, v1.s[0]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4f811148 // fmla v8.4s, v10.4s, v1.s[0]
 	WORD $0x4f811169 // fmla v9.4s, v11.4s, v1.s[0]
-	MOVWU 4(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 4(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4fa01142 // fmla v2.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01163 // fmla v3.4s, v11.4s, v0.s[1]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4fa01144 // fmla v4.4s, v10.4s, v0.s[1]
 	WORD $0x4fa01165 // fmla v5.4s, v11.4s, v0.s[1]
-	MOVWU 20(R12), R13
-	ADD R13<<3, R8, R13
-	FLDPQ 0(R13), (F10, F11)
+	MOVWU 20(R12), R14
+	ADD R14<<3, R8, R14
+	FLDPQ 0(R14), (F10, F11)
 	WORD $0x4fa11146 // fmla v6.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11167 // fmla v7.4s, v11.4s, v1.s[1]
-	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F10, F11)
 	WORD $0x4fa11148 // fmla v8.4s, v10.4s, v1.s[1]
 	WORD $0x4fa11169 // fmla v9.4s, v11.4s, v1.s[1]
+	MOVD 8(R13), R14
+	MOVD 24(R13), R13
+	ORR R13, R14
+	CBZ R14, done4
 	MOVWU 8(R12), R13
 	ADD R13<<3, R8, R13
 	FLDPQ 0(R13), (F10, F11)
@@ -9842,10 +9990,12 @@ again2:
 	FLDPQ 32(R12), (F0, F10)
 	WORD $0x4fa11808 // fmla v8.4s, v0.4s, v1.s[3]
 	WORD $0x4fa11949 // fmla v9.4s, v10.4s, v1.s[3]
-	SUB $1, R10
-	CBNZ R10, again2
 
-done2:
+done4:
+	SUB $1, R10
+	CBNZ R10, again3
+
+done3:
 	ADD R2<<0, R6, R10
 	FLDPQ 0(R10), (F0, F1)
 	WORD $0x4f80904a // fmul v10.4s, v2.4s, v0.s[0]
@@ -9869,64 +10019,68 @@ done2:
 	ADD R2<<0, R4, R11
 	FMOVQ 0(R11), F3
 	FMOVQ 16(R11), F4
-	ADD R2<<0, R3, R11
-	MOVWU 0(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F5, F7)
+	ADD R2<<0, R3, R12
+	MOVWU 0(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F5, F7)
 	WORD $0x4f8390a5 // fmul v5.4s, v5.4s, v3.s[0]
 	WORD $0x4f8390e7 // fmul v7.4s, v7.4s, v3.s[0]
-	FLDPQ 32(R12), (F8, F9)
+	FLDPQ 32(R13), (F8, F9)
 	WORD $0x4f839108 // fmul v8.4s, v8.4s, v3.s[0]
 	WORD $0x4f839129 // fmul v9.4s, v9.4s, v3.s[0]
-	MOVWU 16(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F10, F11)
+	MOVWU 16(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4f84914a // fmul v10.4s, v10.4s, v4.s[0]
 	WORD $0x4f84916b // fmul v11.4s, v11.4s, v4.s[0]
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R13), (F12, F13)
 	WORD $0x4f84918c // fmul v12.4s, v12.4s, v4.s[0]
 	WORD $0x4f8491ad // fmul v13.4s, v13.4s, v4.s[0]
-	MOVWU 4(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F14, F15)
+	MOVWU 4(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F14, F15)
 	WORD $0x4fa311c5 // fmla v5.4s, v14.4s, v3.s[1]
 	WORD $0x4fa311e7 // fmla v7.4s, v15.4s, v3.s[1]
-	FLDPQ 32(R12), (F14, F15)
+	FLDPQ 32(R13), (F14, F15)
 	WORD $0x4fa311c8 // fmla v8.4s, v14.4s, v3.s[1]
 	WORD $0x4fa311e9 // fmla v9.4s, v15.4s, v3.s[1]
-	MOVWU 20(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F14, F15)
+	MOVWU 20(R12), R13
+	ADD R13<<3, R10, R13
+	FLDPQ 0(R13), (F14, F15)
 	WORD $0x4fa411ca // fmla v10.4s, v14.4s, v4.s[1]
 	WORD $0x4fa411eb // fmla v11.4s, v15.4s, v4.s[1]
-	FLDPQ 32(R12), (F14, F15)
+	FLDPQ 32(R13), (F14, F15)
 	WORD $0x4fa411cc // fmla v12.4s, v14.4s, v4.s[1]
 	WORD $0x4fa411ed // fmla v13.4s, v15.4s, v4.s[1]
-	MOVWU 8(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F14, F15)
+	MOVD 8(R11), R13
+	MOVD 24(R11), R11
+	ORR R11, R13
+	CBZ R13, done5
+	MOVWU 8(R12), R11
+	ADD R11<<3, R10, R11
+	FLDPQ 0(R11), (F14, F15)
 	WORD $0x4f8319c5 // fmla v5.4s, v14.4s, v3.s[2]
 	WORD $0x4f8319e7 // fmla v7.4s, v15.4s, v3.s[2]
-	FLDPQ 32(R12), (F14, F15)
+	FLDPQ 32(R11), (F14, F15)
 	WORD $0x4f8319c8 // fmla v8.4s, v14.4s, v3.s[2]
 	WORD $0x4f8319e9 // fmla v9.4s, v15.4s, v3.s[2]
-	MOVWU 24(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F14, F15)
+	MOVWU 24(R12), R11
+	ADD R11<<3, R10, R11
+	FLDPQ 0(R11), (F14, F15)
 	WORD $0x4f8419ca // fmla v10.4s, v14.4s, v4.s[2]
 	WORD $0x4f8419eb // fmla v11.4s, v15.4s, v4.s[2]
-	FLDPQ 32(R12), (F14, F15)
+	FLDPQ 32(R11), (F14, F15)
 	WORD $0x4f8419cc // fmla v12.4s, v14.4s, v4.s[2]
 	WORD $0x4f8419ed // fmla v13.4s, v15.4s, v4.s[2]
-	MOVWU 12(R11), R12
-	ADD R12<<3, R10, R12
-	FLDPQ 0(R12), (F14, F15)
+	MOVWU 12(R12), R11
+	ADD R11<<3, R10, R11
+	FLDPQ 0(R11), (F14, F15)
 	WORD $0x4fa319c5 // fmla v5.4s, v14.4s, v3.s[3]
 	WORD $0x4fa319e7 // fmla v7.4s, v15.4s, v3.s[3]
-	FLDPQ 32(R12), (F14, F15)
+	FLDPQ 32(R11), (F14, F15)
 	WORD $0x4fa319c8 // fmla v8.4s, v14.4s, v3.s[3]
 	WORD $0x4fa319e9 // fmla v9.4s, v15.4s, v3.s[3]
-	MOVWU 28(R11), R11
+	MOVWU 28(R12), R11
 	ADD R11<<3, R10, R11
 	FLDPQ 0(R11), (F3, F14)
 	WORD $0x4fa4186a // fmla v10.4s, v3.4s, v4.s[3]
@@ -9934,11 +10088,13 @@ done2:
 	FLDPQ 32(R11), (F3, F14)
 	WORD $0x4fa4186c // fmla v12.4s, v3.4s, v4.s[3]
 	WORD $0x4fa419cd // fmla v13.4s, v14.4s, v4.s[3]
+
+done5:
 	MOVD 48(R1), R11
 	MOVD R4, R12
-	CBZ R11, done3
+	CBZ R11, done6
 
-again3:
+again6:
 	MOVD 40(R1), R13
 	ADD R12, R13
 	MOVD R13, R12
@@ -9948,38 +10104,42 @@ again3:
 	FMOVQ 0(R14), F3
 	FMOVQ 16(R14), F4
 	ADD R2<<0, R13, R13
-	MOVWU 0(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F14, F15)
+	MOVWU 0(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F14, F15)
 	WORD $0x4f8311c5 // fmla v5.4s, v14.4s, v3.s[0]
 	WORD $0x4f8311e7 // fmla v7.4s, v15.4s, v3.s[0]
-	FLDPQ 32(R14), (F14, F15)
+	FLDPQ 32(R15), (F14, F15)
 	WORD $0x4f8311c8 // fmla v8.4s, v14.4s, v3.s[0]
 	WORD $0x4f8311e9 // fmla v9.4s, v15.4s, v3.s[0]
-	MOVWU 16(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F14, F15)
+	MOVWU 16(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F14, F15)
 	WORD $0x4f8411ca // fmla v10.4s, v14.4s, v4.s[0]
 	WORD $0x4f8411eb // fmla v11.4s, v15.4s, v4.s[0]
-	FLDPQ 32(R14), (F14, F15)
+	FLDPQ 32(R15), (F14, F15)
 	WORD $0x4f8411cc // fmla v12.4s, v14.4s, v4.s[0]
 	WORD $0x4f8411ed // fmla v13.4s, v15.4s, v4.s[0]
-	MOVWU 4(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F14, F15)
+	MOVWU 4(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F14, F15)
 	WORD $0x4fa311c5 // fmla v5.4s, v14.4s, v3.s[1]
 	WORD $0x4fa311e7 // fmla v7.4s, v15.4s, v3.s[1]
-	FLDPQ 32(R14), (F14, F15)
+	FLDPQ 32(R15), (F14, F15)
 	WORD $0x4fa311c8 // fmla v8.4s, v14.4s, v3.s[1]
 	WORD $0x4fa311e9 // fmla v9.4s, v15.4s, v3.s[1]
-	MOVWU 20(R13), R14
-	ADD R14<<3, R10, R14
-	FLDPQ 0(R14), (F14, F15)
+	MOVWU 20(R13), R15
+	ADD R15<<3, R10, R15
+	FLDPQ 0(R15), (F14, F15)
 	WORD $0x4fa411ca // fmla v10.4s, v14.4s, v4.s[1]
 	WORD $0x4fa411eb // fmla v11.4s, v15.4s, v4.s[1]
-	FLDPQ 32(R14), (F14, F15)
+	FLDPQ 32(R15), (F14, F15)
 	WORD $0x4fa411cc // fmla v12.4s, v14.4s, v4.s[1]
 	WORD $0x4fa411ed // fmla v13.4s, v15.4s, v4.s[1]
+	MOVD 8(R14), R15
+	MOVD 24(R14), R14
+	ORR R14, R15
+	CBZ R15, done7
 	MOVWU 8(R13), R14
 	ADD R14<<3, R10, R14
 	FLDPQ 0(R14), (F14, F15)
@@ -10012,10 +10172,12 @@ again3:
 	FLDPQ 32(R13), (F3, F14)
 	WORD $0x4fa4186c // fmla v12.4s, v3.4s, v4.s[3]
 	WORD $0x4fa419cd // fmla v13.4s, v14.4s, v4.s[3]
-	SUB $1, R11
-	CBNZ R11, again3
 
-done3:
+done7:
+	SUB $1, R11
+	CBNZ R11, again6
+
+done6:
 	ADD R2<<0, R7, R10
 	FLDPQ 0(R10), (F3, F4)
 	WORD $0x4f8390a5 // fmul v5.4s, v5.4s, v3.s[0]
@@ -11417,41 +11579,39 @@ again1:
 	FMOVQ 128(R0), F18
 	VEOR V18.B16, V16.B16, V16.B16
 	VEOR V18.B16, V17.B16, V17.B16
-	WORD $0x6e34dd12 // fmul v18.4s, v8.4s, v20.4s
-	WORD $0x6e35dd33 // fmul v19.4s, v9.4s, v21.4s
-	FLDPQ 864(R7), (F20, F21)
-	WORD $0x6e34dd14 // fmul v20.4s, v8.4s, v20.4s
-	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
-	FLDPQ 800(R7), (F22, F23)
-	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x6e20de58 // fmul v24.4s, v18.4s, v0.4s
-	WORD $0x6e21de79 // fmul v25.4s, v19.4s, v1.4s
-	VFMLA V4.S4, V20.S4, V24.S4
-	VFMLA V5.S4, V21.S4, V25.S4
-	VFMLA V10.S4, V22.S4, V24.S4
-	VFMLA V11.S4, V23.S4, V25.S4
+	WORD $0x6e34dd13 // fmul v19.4s, v8.4s, v20.4s
+	WORD $0x6e35dd34 // fmul v20.4s, v9.4s, v21.4s
+	FLDPQ 864(R7), (F21, F22)
+	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	FLDPQ 800(R7), (F23, F24)
+	WORD $0x6e37dd17 // fmul v23.4s, v8.4s, v23.4s
+	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
+	WORD $0x6e20de79 // fmul v25.4s, v19.4s, v0.4s
+	WORD $0x6e21de9c // fmul v28.4s, v20.4s, v1.4s
+	VFMLA V4.S4, V21.S4, V25.S4
+	VFMLA V5.S4, V22.S4, V28.S4
+	VFMLA V10.S4, V23.S4, V25.S4
+	VFMLA V11.S4, V24.S4, V28.S4
 	FSTPQ (F16, F17), 800(R7)
-	FMOVQ 128(R0), F16
-	VEOR V16.B16, V24.B16, V17.B16
-	VEOR V16.B16, V25.B16, V16.B16
-	FLDPQ 832(R7), (F24, F25)
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
-	FSTPQ (F17, F16), 832(R7)
+	VEOR V18.B16, V25.B16, V16.B16
+	VEOR V18.B16, V28.B16, V17.B16
+	FLDPQ 832(R7), (F25, F28)
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
+	FSTPQ (F16, F17), 832(R7)
 	WORD $0x6e3add10 // fmul v16.4s, v8.4s, v26.4s
 	WORD $0x6e3bdd31 // fmul v17.4s, v9.4s, v27.4s
 	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
 	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
 	VFMLA V4.S4, V16.S4, V0.S4
 	VFMLA V5.S4, V17.S4, V1.S4
 	VFMLA V10.S4, V6.S4, V0.S4
 	VFMLA V11.S4, V7.S4, V1.S4
-	FMOVQ 128(R0), F4
-	VEOR V4.B16, V0.B16, V0.B16
-	VEOR V4.B16, V1.B16, V1.B16
+	VEOR V18.B16, V0.B16, V0.B16
+	VEOR V18.B16, V1.B16, V1.B16
 	FLDPQ 0(R2), (F4, F5)
 	FLDPQ 0(R5), (F8, F9)
 	WORD $0x4ea0a88a // cmlt v10.4s, v4.4s, #0
@@ -11460,63 +11620,63 @@ again1:
 	VBSL V9.B16, V3.B16, V2.B16
 	FLDPQ 32(R5), (F3, F8)
 	WORD $0x4ea0a889 // cmlt v9.4s, v4.4s, #0
-	VBSL V3.B16, V18.B16, V9.B16
+	VBSL V3.B16, V19.B16, V9.B16
 	WORD $0x4ea0a8a3 // cmlt v3.4s, v5.4s, #0
-	VBSL V8.B16, V19.B16, V3.B16
+	VBSL V8.B16, V20.B16, V3.B16
 	FLDPQ 64(R5), (F8, F11)
 	WORD $0x4ea0a884 // cmlt v4.4s, v4.4s, #0
-	VBSL V8.B16, V24.B16, V4.B16
+	VBSL V8.B16, V25.B16, V4.B16
 	WORD $0x4ea0a8a5 // cmlt v5.4s, v5.4s, #0
-	VBSL V11.B16, V25.B16, V5.B16
+	VBSL V11.B16, V28.B16, V5.B16
 	FLDPQ 0(R2), (F8, F11)
 	FLDPQ 96(R5), (F18, F19)
-	WORD $0x4ea0a918 // cmlt v24.4s, v8.4s, #0
-	VBSL V18.B16, V12.B16, V24.B16
+	WORD $0x4ea0a914 // cmlt v20.4s, v8.4s, #0
+	VBSL V18.B16, V12.B16, V20.B16
 	WORD $0x4ea0a96c // cmlt v12.4s, v11.4s, #0
 	VBSL V19.B16, V13.B16, V12.B16
 	FLDPQ 128(R5), (F13, F18)
 	WORD $0x4ea0a913 // cmlt v19.4s, v8.4s, #0
-	VBSL V13.B16, V20.B16, V19.B16
+	VBSL V13.B16, V21.B16, V19.B16
 	WORD $0x4ea0a96d // cmlt v13.4s, v11.4s, #0
-	VBSL V18.B16, V21.B16, V13.B16
-	FLDPQ 160(R5), (F18, F20)
+	VBSL V18.B16, V22.B16, V13.B16
+	FLDPQ 160(R5), (F18, F21)
 	WORD $0x4ea0a908 // cmlt v8.4s, v8.4s, #0
 	VBSL V18.B16, V16.B16, V8.B16
 	WORD $0x4ea0a96b // cmlt v11.4s, v11.4s, #0
-	VBSL V20.B16, V17.B16, V11.B16
+	VBSL V21.B16, V17.B16, V11.B16
 	FLDPQ 0(R2), (F16, F17)
-	FLDPQ 192(R5), (F18, F20)
-	WORD $0x4ea0aa15 // cmlt v21.4s, v16.4s, #0
-	VBSL V18.B16, V14.B16, V21.B16
+	FLDPQ 192(R5), (F18, F21)
+	WORD $0x4ea0aa16 // cmlt v22.4s, v16.4s, #0
+	VBSL V18.B16, V14.B16, V22.B16
 	WORD $0x4ea0aa2e // cmlt v14.4s, v17.4s, #0
-	VBSL V20.B16, V15.B16, V14.B16
+	VBSL V21.B16, V15.B16, V14.B16
 	FLDPQ 224(R5), (F15, F18)
-	WORD $0x4ea0aa14 // cmlt v20.4s, v16.4s, #0
-	VBSL V15.B16, V22.B16, V20.B16
+	WORD $0x4ea0aa15 // cmlt v21.4s, v16.4s, #0
+	VBSL V15.B16, V23.B16, V21.B16
 	WORD $0x4ea0aa2f // cmlt v15.4s, v17.4s, #0
-	VBSL V18.B16, V23.B16, V15.B16
-	FLDPQ 256(R5), (F18, F22)
+	VBSL V18.B16, V24.B16, V15.B16
+	FLDPQ 256(R5), (F18, F23)
 	WORD $0x4ea0aa10 // cmlt v16.4s, v16.4s, #0
 	VBSL V18.B16, V6.B16, V16.B16
 	WORD $0x4ea0aa26 // cmlt v6.4s, v17.4s, #0
-	VBSL V22.B16, V7.B16, V6.B16
+	VBSL V23.B16, V7.B16, V6.B16
 	FLDPQ 0(R2), (F7, F17)
-	FLDPQ 288(R5), (F18, F22)
-	FLDPQ 800(R7), (F23, F25)
+	FLDPQ 288(R5), (F18, F23)
+	FLDPQ 800(R7), (F24, F25)
 	WORD $0x4ea0a8fa // cmlt v26.4s, v7.4s, #0
-	VBSL V18.B16, V23.B16, V26.B16
+	VBSL V18.B16, V24.B16, V26.B16
 	WORD $0x4ea0aa32 // cmlt v18.4s, v17.4s, #0
-	VBSL V22.B16, V25.B16, V18.B16
-	FLDPQ 320(R5), (F22, F23)
+	VBSL V23.B16, V25.B16, V18.B16
+	FLDPQ 320(R5), (F23, F24)
 	FLDPQ 832(R7), (F25, F27)
 	WORD $0x4ea0a8fc // cmlt v28.4s, v7.4s, #0
-	VBSL V22.B16, V25.B16, V28.B16
-	WORD $0x4ea0aa36 // cmlt v22.4s, v17.4s, #0
-	VBSL V23.B16, V27.B16, V22.B16
-	FLDPQ 352(R5), (F23, F25)
-	FSTPQ (F28, F22), 832(R7)
+	VBSL V23.B16, V25.B16, V28.B16
+	WORD $0x4ea0aa37 // cmlt v23.4s, v17.4s, #0
+	VBSL V24.B16, V27.B16, V23.B16
+	FLDPQ 352(R5), (F24, F25)
+	FSTPQ (F28, F23), 832(R7)
 	WORD $0x4ea0a8e7 // cmlt v7.4s, v7.4s, #0
-	VBSL V23.B16, V0.B16, V7.B16
+	VBSL V24.B16, V0.B16, V7.B16
 	WORD $0x4ea0aa20 // cmlt v0.4s, v17.4s, #0
 	VBSL V25.B16, V1.B16, V0.B16
 	FLDPQ 672(R7), (F1, F17)
@@ -11546,11 +11706,11 @@ again1:
 	FSTPQ (F10, F2), 0(R5)
 	FSTPQ (F9, F3), 32(R5)
 	FSTPQ (F4, F5), 64(R5)
-	FSTPQ (F24, F12), 96(R5)
+	FSTPQ (F20, F12), 96(R5)
 	FSTPQ (F19, F13), 128(R5)
 	FSTPQ (F8, F11), 160(R5)
-	FSTPQ (F21, F14), 192(R5)
-	FSTPQ (F20, F15), 224(R5)
+	FSTPQ (F22, F14), 192(R5)
+	FSTPQ (F21, F15), 224(R5)
 	FSTPQ (F16, F6), 256(R5)
 	FSTPQ (F26, F18), 288(R5)
 	FLDPQ 832(R7), (F1, F2)
@@ -11955,112 +12115,112 @@ again1:
 	VBSL V14.B16, V9.B16, V8.B16
 	WORD $0x6ea1f9e9 // fsqrt v9.4s, v15.4s
 	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	FMOVQ 16(R0), F14
-	WORD $0x6e29fdc9 // fdiv v9.4s, v14.4s, v9.4s
-	WORD $0x6e28fdc8 // fdiv v8.4s, v14.4s, v8.4s
-	FLDPQ 288(R5), (F14, F15)
-	FLDPQ 0(R6), (F16, F17)
-	FLDPQ 0(R5), (F18, F19)
-	VFMLA V18.S4, V16.S4, V14.S4
+	FMOVQ 16(R0), F15
+	WORD $0x6e29fde9 // fdiv v9.4s, v15.4s, v9.4s
+	WORD $0x6e28fde8 // fdiv v8.4s, v15.4s, v8.4s
+	FLDPQ 288(R5), (F15, F16)
+	FLDPQ 0(R6), (F17, F18)
+	FLDPQ 0(R5), (F19, F20)
 	VFMLA V19.S4, V17.S4, V15.S4
-	FLDPQ 320(R5), (F18, F19)
-	FLDPQ 32(R5), (F20, F21)
-	VFMLA V20.S4, V16.S4, V18.S4
+	VFMLA V20.S4, V18.S4, V16.S4
+	FLDPQ 320(R5), (F19, F20)
+	FLDPQ 32(R5), (F21, F22)
 	VFMLA V21.S4, V17.S4, V19.S4
-	FLDPQ 352(R5), (F20, F21)
-	FLDPQ 64(R5), (F22, F23)
-	VFMLA V22.S4, V16.S4, V20.S4
+	VFMLA V22.S4, V18.S4, V20.S4
+	FLDPQ 352(R5), (F21, F22)
+	FLDPQ 64(R5), (F23, F24)
 	VFMLA V23.S4, V17.S4, V21.S4
-	FLDPQ 32(R6), (F22, F23)
-	FLDPQ 96(R5), (F24, F25)
-	VFMLA V24.S4, V22.S4, V14.S4
+	VFMLA V24.S4, V18.S4, V22.S4
+	FLDPQ 32(R6), (F23, F24)
+	FLDPQ 96(R5), (F25, F26)
 	VFMLA V25.S4, V23.S4, V15.S4
-	FLDPQ 128(R5), (F24, F25)
-	VFMLA V24.S4, V22.S4, V18.S4
+	VFMLA V26.S4, V24.S4, V16.S4
+	FLDPQ 128(R5), (F25, F26)
 	VFMLA V25.S4, V23.S4, V19.S4
-	FLDPQ 160(R5), (F24, F25)
-	VFMLA V24.S4, V22.S4, V20.S4
-	VFMLA V25.S4, V23.S4, V21.S4
-	FLDPQ 64(R6), (F24, F25)
-	FLDPQ 192(R5), (F26, F27)
-	VFMLA V26.S4, V24.S4, V14.S4
-	VFMLA V27.S4, V25.S4, V15.S4
-	FLDPQ 224(R5), (F26, F27)
-	VFMLA V26.S4, V24.S4, V18.S4
-	VFMLA V27.S4, V25.S4, V19.S4
-	FLDPQ 256(R5), (F26, F27)
 	VFMLA V26.S4, V24.S4, V20.S4
+	FLDPQ 160(R5), (F25, F26)
+	VFMLA V25.S4, V23.S4, V21.S4
+	VFMLA V26.S4, V24.S4, V22.S4
+	FLDPQ 64(R6), (F25, F26)
+	FLDPQ 192(R5), (F27, F28)
+	VFMLA V27.S4, V25.S4, V15.S4
+	VFMLA V28.S4, V26.S4, V16.S4
+	FLDPQ 224(R5), (F27, F28)
+	VFMLA V27.S4, V25.S4, V19.S4
+	VFMLA V28.S4, V26.S4, V20.S4
+	FLDPQ 256(R5), (F27, F28)
 	VFMLA V27.S4, V25.S4, V21.S4
-	WORD $0x4ea6d5da // fsub v26.4s, v14.4s, v6.4s
-	WORD $0x4ea7d5fb // fsub v27.4s, v15.4s, v7.4s
+	VFMLA V28.S4, V26.S4, V22.S4
+	WORD $0x4ea6d5fb // fsub v27.4s, v15.4s, v6.4s
+	WORD $0x4ea7d61c // fsub v28.4s, v16.4s, v7.4s
 	ADD $1024, R2, R4
-	FSTPQ (F14, F15), 416(R4)
-	WORD $0x4eaad64e // fsub v14.4s, v18.4s, v10.4s
-	WORD $0x4eabd66f // fsub v15.4s, v19.4s, v11.4s
-	FSTPQ (F18, F19), 448(R4)
-	WORD $0x4eacd692 // fsub v18.4s, v20.4s, v12.4s
-	WORD $0x4eadd6b3 // fsub v19.4s, v21.4s, v13.4s
-	FSTPQ (F20, F21), 480(R4)
-	FLDPQ 96(R6), (F20, F21)
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	FSTPQ (F15, F16), 416(R4)
+	WORD $0x4eaad66f // fsub v15.4s, v19.4s, v10.4s
+	WORD $0x4eabd690 // fsub v16.4s, v20.4s, v11.4s
+	FSTPQ (F19, F20), 448(R4)
+	WORD $0x4eacd6b3 // fsub v19.4s, v21.4s, v12.4s
+	WORD $0x4eadd6d4 // fsub v20.4s, v22.4s, v13.4s
+	FSTPQ (F21, F22), 480(R4)
+	FLDPQ 96(R6), (F21, F22)
 	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	FLDPQ 128(R6), (F20, F21)
-	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	FLDPQ 128(R6), (F21, F22)
 	WORD $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
-	FLDPQ 160(R6), (F22, F23)
 	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
+	FLDPQ 160(R6), (F23, F24)
 	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
-	FLDPQ 0(R5), (F24, F25)
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
+	FLDPQ 0(R5), (F25, F26)
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
 	FSTPQ (F12, F13), 512(R4)
 	FLDPQ 32(R5), (F12, F13)
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
 	FSTPQ (F10, F11), 544(R4)
 	FLDPQ 64(R5), (F10, F11)
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	FLDPQ 96(R5), (F16, F17)
-	VFMLA V16.S4, V20.S4, V24.S4
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
+	FLDPQ 96(R5), (F17, F18)
 	VFMLA V17.S4, V21.S4, V25.S4
-	FLDPQ 128(R5), (F16, F17)
-	VFMLA V16.S4, V20.S4, V12.S4
-	VFMLA V17.S4, V21.S4, V13.S4
-	FLDPQ 160(R5), (F16, F17)
-	VFMLA V16.S4, V20.S4, V10.S4
-	VFMLA V17.S4, V21.S4, V11.S4
-	FLDPQ 192(R5), (F16, F17)
-	VFMLA V16.S4, V22.S4, V24.S4
+	VFMLA V18.S4, V22.S4, V26.S4
+	FLDPQ 128(R5), (F17, F18)
+	VFMLA V17.S4, V21.S4, V12.S4
+	VFMLA V18.S4, V22.S4, V13.S4
+	FLDPQ 160(R5), (F17, F18)
+	VFMLA V17.S4, V21.S4, V10.S4
+	VFMLA V18.S4, V22.S4, V11.S4
+	FLDPQ 192(R5), (F17, F18)
 	VFMLA V17.S4, V23.S4, V25.S4
-	FLDPQ 224(R5), (F16, F17)
-	VFMLA V16.S4, V22.S4, V12.S4
-	VFMLA V17.S4, V23.S4, V13.S4
-	FLDPQ 256(R5), (F16, F17)
-	VFMLA V16.S4, V22.S4, V10.S4
-	VFMLA V17.S4, V23.S4, V11.S4
-	FMOVS 64(R3), F16
-	WORD $0x4f90131a // fmla v26.4s, v24.4s, v16.s[0]
-	WORD $0x4f90133b // fmla v27.4s, v25.4s, v16.s[0]
-	WORD $0x4f90118e // fmla v14.4s, v12.4s, v16.s[0]
-	WORD $0x4f9011af // fmla v15.4s, v13.4s, v16.s[0]
-	WORD $0x4f901152 // fmla v18.4s, v10.4s, v16.s[0]
-	WORD $0x4f901173 // fmla v19.4s, v11.4s, v16.s[0]
+	VFMLA V18.S4, V24.S4, V26.S4
+	FLDPQ 224(R5), (F17, F18)
+	VFMLA V17.S4, V23.S4, V12.S4
+	VFMLA V18.S4, V24.S4, V13.S4
+	FLDPQ 256(R5), (F17, F18)
+	VFMLA V17.S4, V23.S4, V10.S4
+	VFMLA V18.S4, V24.S4, V11.S4
+	FMOVS 64(R3), F17
+	WORD $0x4f91133b // fmla v27.4s, v25.4s, v17.s[0]
+	WORD $0x4f91135c // fmla v28.4s, v26.4s, v17.s[0]
+	WORD $0x4f91118f // fmla v15.4s, v12.4s, v17.s[0]
+	WORD $0x4f9111b0 // fmla v16.4s, v13.4s, v17.s[0]
+	WORD $0x4f911153 // fmla v19.4s, v10.4s, v17.s[0]
+	WORD $0x4f911174 // fmla v20.4s, v11.4s, v17.s[0]
 	FLDPQ 192(R2), (F10, F11)
-	WORD $0x4e2ad74a // fadd v10.4s, v26.4s, v10.4s
-	WORD $0x4e2bd76b // fadd v11.4s, v27.4s, v11.4s
+	WORD $0x4e2ad76a // fadd v10.4s, v27.4s, v10.4s
+	WORD $0x4e2bd78b // fadd v11.4s, v28.4s, v11.4s
 	FLDPQ 224(R2), (F12, F13)
-	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	FLDPQ 256(R2), (F14, F15)
-	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	FLDPQ 256(R2), (F15, F16)
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	WORD $0x6e22dd30 // fmul v16.4s, v9.4s, v2.4s
-	WORD $0x6e23dd11 // fmul v17.4s, v8.4s, v3.4s
-	WORD $0x6e24dd32 // fmul v18.4s, v9.4s, v4.4s
-	WORD $0x6e25dd13 // fmul v19.4s, v8.4s, v5.4s
-	WORD $0x6e20dd34 // fmul v20.4s, v9.4s, v0.4s
-	WORD $0x6e21dd15 // fmul v21.4s, v8.4s, v1.4s
+	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
+	WORD $0x6e22dd31 // fmul v17.4s, v9.4s, v2.4s
+	WORD $0x6e23dd12 // fmul v18.4s, v8.4s, v3.4s
+	WORD $0x6e24dd33 // fmul v19.4s, v9.4s, v4.4s
+	WORD $0x6e25dd14 // fmul v20.4s, v8.4s, v5.4s
+	WORD $0x6e20dd35 // fmul v21.4s, v9.4s, v0.4s
+	WORD $0x6e21dd16 // fmul v22.4s, v8.4s, v1.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	VFMLA V4.S4, V4.S4, V2.S4
@@ -12079,8 +12239,8 @@ again1:
 	WORD $0x4f8210ac // fmla v12.4s, v5.4s, v2.s[0]
 	WORD $0x4f82110d // fmla v13.4s, v8.4s, v2.s[0]
 	FLDPQ 352(R2), (F5, F8)
-	WORD $0x4f8210ae // fmla v14.4s, v5.4s, v2.s[0]
-	WORD $0x4f82110f // fmla v15.4s, v8.4s, v2.s[0]
+	WORD $0x4f8210af // fmla v15.4s, v5.4s, v2.s[0]
+	WORD $0x4f821110 // fmla v16.4s, v8.4s, v2.s[0]
 	FLDPQ 384(R2), (F2, F5)
 	WORD $0x4f83104a // fmla v10.4s, v2.4s, v3.s[0]
 	WORD $0x4f8310ab // fmla v11.4s, v5.4s, v3.s[0]
@@ -12088,8 +12248,8 @@ again1:
 	WORD $0x4f83104c // fmla v12.4s, v2.4s, v3.s[0]
 	WORD $0x4f8310ad // fmla v13.4s, v5.4s, v3.s[0]
 	FLDPQ 448(R2), (F2, F5)
-	WORD $0x4f83104e // fmla v14.4s, v2.4s, v3.s[0]
-	WORD $0x4f8310af // fmla v15.4s, v5.4s, v3.s[0]
+	WORD $0x4f83104f // fmla v15.4s, v2.4s, v3.s[0]
+	WORD $0x4f8310b0 // fmla v16.4s, v5.4s, v3.s[0]
 	FLDPQ 480(R2), (F2, F3)
 	WORD $0x4f84104a // fmla v10.4s, v2.4s, v4.s[0]
 	WORD $0x4f84106b // fmla v11.4s, v3.4s, v4.s[0]
@@ -12097,27 +12257,26 @@ again1:
 	WORD $0x4f84104c // fmla v12.4s, v2.4s, v4.s[0]
 	WORD $0x4f84106d // fmla v13.4s, v3.4s, v4.s[0]
 	FLDPQ 544(R2), (F2, F3)
-	WORD $0x4f84104e // fmla v14.4s, v2.4s, v4.s[0]
-	WORD $0x4f84106f // fmla v15.4s, v3.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
 	FMOVS 60(R3), F2
-	WORD $0x4f82120a // fmla v10.4s, v16.4s, v2.s[0]
-	WORD $0x4f82122b // fmla v11.4s, v17.4s, v2.s[0]
-	WORD $0x4f82124c // fmla v12.4s, v18.4s, v2.s[0]
-	WORD $0x4f82126d // fmla v13.4s, v19.4s, v2.s[0]
-	WORD $0x4f82128e // fmla v14.4s, v20.4s, v2.s[0]
+	WORD $0x4f82122a // fmla v10.4s, v17.4s, v2.s[0]
+	WORD $0x4f82124b // fmla v11.4s, v18.4s, v2.s[0]
+	WORD $0x4f82126c // fmla v12.4s, v19.4s, v2.s[0]
+	WORD $0x4f82128d // fmla v13.4s, v20.4s, v2.s[0]
 	WORD $0x4f8212af // fmla v15.4s, v21.4s, v2.s[0]
+	WORD $0x4f8212d0 // fmla v16.4s, v22.4s, v2.s[0]
 	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
 	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
 	VFMLA V12.S4, V12.S4, V2.S4
 	VFMLA V13.S4, V13.S4, V3.S4
-	VFMLA V14.S4, V14.S4, V2.S4
-	VFMLA V15.S4, V15.S4, V3.S4
-	FMOVQ 240(R0), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	VBSL V4.B16, V2.B16, V5.B16
-	WORD $0x6ea4e462 // fcmgt v2.4s, v3.4s, v4.4s
-	VBSL V4.B16, V3.B16, V2.B16
-	WORD $0x6ea1f8a3 // fsqrt v3.4s, v5.4s
+	VFMLA V15.S4, V15.S4, V2.S4
+	VFMLA V16.S4, V16.S4, V3.S4
+	WORD $0x6eaee444 // fcmgt v4.4s, v2.4s, v14.4s
+	VBSL V14.B16, V2.B16, V4.B16
+	WORD $0x6eaee462 // fcmgt v2.4s, v3.4s, v14.4s
+	VBSL V14.B16, V3.B16, V2.B16
+	WORD $0x6ea1f883 // fsqrt v3.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	FMOVQ 16(R0), F4
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
@@ -12126,17 +12285,17 @@ again1:
 	WORD $0x6e2bdc45 // fmul v5.4s, v2.4s, v11.4s
 	WORD $0x6e2cdc68 // fmul v8.4s, v3.4s, v12.4s
 	WORD $0x6e2ddc49 // fmul v9.4s, v2.4s, v13.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	FSTPQ (F6, F7), 192(R7)
 	FLDPQ 544(R4), (F6, F7)
 	FSTPQ (F6, F7), 224(R7)
 	FLDPQ 512(R4), (F6, F7)
 	FSTPQ (F6, F7), 256(R7)
 	FSTPQ (F0, F1), 576(R7)
-	FSTPQ (F16, F17), 384(R7)
-	FSTPQ (F18, F19), 416(R7)
-	FSTPQ (F20, F21), 448(R7)
+	FSTPQ (F17, F18), 384(R7)
+	FSTPQ (F19, F20), 416(R7)
+	FSTPQ (F21, F22), 448(R7)
 	FLDPQ 416(R4), (F0, F1)
 	FSTPQ (F0, F1), 288(R7)
 	FLDPQ 448(R4), (F0, F1)
@@ -12205,54 +12364,53 @@ again1:
 	VBSL V9.B16, V8.B16, V7.B16
 	WORD $0x6ea1f948 // fsqrt v8.4s, v10.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 16(R0), F9
-	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
-	WORD $0x6e27fd27 // fdiv v7.4s, v9.4s, v7.4s
-	FMOVQ 16(R0), F9
 	FMOVQ 16(R0), F10
-	WORD $0x4f865109 // fmls v9.4s, v8.4s, v6.s[0]
-	WORD $0x4f8650ea // fmls v10.4s, v7.4s, v6.s[0]
+	WORD $0x6e28fd48 // fdiv v8.4s, v10.4s, v8.4s
+	WORD $0x6e27fd47 // fdiv v7.4s, v10.4s, v7.4s
+	FMOVQ 16(R0), F10
+	FMOVQ 16(R0), F11
+	WORD $0x4f86510a // fmls v10.4s, v8.4s, v6.s[0]
+	WORD $0x4f8650eb // fmls v11.4s, v7.4s, v6.s[0]
 	FMOVS 72(R3), F6
-	WORD $0x4f869127 // fmul v7.4s, v9.4s, v6.s[0]
-	WORD $0x4f869146 // fmul v6.4s, v10.4s, v6.s[0]
-	FLDPQ 576(R4), (F8, F11)
-	FLDPQ 480(R4), (F12, F13)
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	FLDPQ 512(R4), (F14, F15)
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	FLDPQ 544(R4), (F16, F17)
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	VFMLS V0.S4, V9.S4, V12.S4
-	VFMLS V1.S4, V10.S4, V13.S4
-	VFMLS V2.S4, V9.S4, V14.S4
-	VFMLS V3.S4, V10.S4, V15.S4
-	VFMLS V4.S4, V9.S4, V8.S4
-	VFMLS V5.S4, V10.S4, V11.S4
-	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
-	WORD $0x6e2ddda1 // fmul v1.4s, v13.4s, v13.4s
-	VFMLA V14.S4, V14.S4, V0.S4
-	VFMLA V15.S4, V15.S4, V1.S4
+	WORD $0x4f869147 // fmul v7.4s, v10.4s, v6.s[0]
+	WORD $0x4f869166 // fmul v6.4s, v11.4s, v6.s[0]
+	FLDPQ 576(R4), (F8, F12)
+	FLDPQ 480(R4), (F13, F14)
+	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FLDPQ 512(R4), (F15, F16)
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FLDPQ 544(R4), (F17, F18)
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	VFMLS V0.S4, V10.S4, V13.S4
+	VFMLS V1.S4, V11.S4, V14.S4
+	VFMLS V2.S4, V10.S4, V15.S4
+	VFMLS V3.S4, V11.S4, V16.S4
+	VFMLS V4.S4, V10.S4, V8.S4
+	VFMLS V5.S4, V11.S4, V12.S4
+	WORD $0x6e2ddda0 // fmul v0.4s, v13.4s, v13.4s
+	WORD $0x6e2eddc1 // fmul v1.4s, v14.4s, v14.4s
+	VFMLA V15.S4, V15.S4, V0.S4
+	VFMLA V16.S4, V16.S4, V1.S4
 	VFMLA V8.S4, V8.S4, V0.S4
-	VFMLA V11.S4, V11.S4, V1.S4
-	FMOVQ 240(R0), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	VBSL V2.B16, V0.B16, V3.B16
-	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
-	VBSL V2.B16, V1.B16, V0.B16
-	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
+	VFMLA V12.S4, V12.S4, V1.S4
+	WORD $0x6ea9e402 // fcmgt v2.4s, v0.4s, v9.4s
+	VBSL V9.B16, V0.B16, V2.B16
+	WORD $0x6ea9e420 // fcmgt v0.4s, v1.4s, v9.4s
+	VBSL V9.B16, V1.B16, V0.B16
+	WORD $0x6ea1f841 // fsqrt v1.4s, v2.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	FMOVQ 16(R0), F2
 	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
 	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	WORD $0x6e2cdc22 // fmul v2.4s, v1.4s, v12.4s
-	WORD $0x6e2ddc03 // fmul v3.4s, v0.4s, v13.4s
-	WORD $0x6e2edc24 // fmul v4.4s, v1.4s, v14.4s
-	WORD $0x6e2fdc05 // fmul v5.4s, v0.4s, v15.4s
+	WORD $0x6e2ddc22 // fmul v2.4s, v1.4s, v13.4s
+	WORD $0x6e2edc03 // fmul v3.4s, v0.4s, v14.4s
+	WORD $0x6e2fdc24 // fmul v4.4s, v1.4s, v15.4s
+	WORD $0x6e30dc05 // fmul v5.4s, v0.4s, v16.4s
 	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
 	FLDPQ 480(R4), (F8, F9)
 	WORD $0x4ea0a8ea // cmlt v10.4s, v7.4s, #0
 	VBSL V8.B16, V2.B16, V10.B16
@@ -12361,54 +12519,53 @@ again1:
 	VBSL V9.B16, V8.B16, V7.B16
 	WORD $0x6ea1f948 // fsqrt v8.4s, v10.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 16(R0), F9
-	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
-	WORD $0x6e27fd27 // fdiv v7.4s, v9.4s, v7.4s
-	FMOVQ 16(R0), F9
 	FMOVQ 16(R0), F10
-	WORD $0x4f865109 // fmls v9.4s, v8.4s, v6.s[0]
-	WORD $0x4f8650ea // fmls v10.4s, v7.4s, v6.s[0]
+	WORD $0x6e28fd48 // fdiv v8.4s, v10.4s, v8.4s
+	WORD $0x6e27fd47 // fdiv v7.4s, v10.4s, v7.4s
+	FMOVQ 16(R0), F10
+	FMOVQ 16(R0), F11
+	WORD $0x4f86510a // fmls v10.4s, v8.4s, v6.s[0]
+	WORD $0x4f8650eb // fmls v11.4s, v7.4s, v6.s[0]
 	FMOVS 72(R3), F6
-	WORD $0x4f869127 // fmul v7.4s, v9.4s, v6.s[0]
-	WORD $0x4f869146 // fmul v6.4s, v10.4s, v6.s[0]
-	FLDPQ 576(R4), (F8, F11)
-	FLDPQ 480(R4), (F12, F13)
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	FLDPQ 512(R4), (F14, F15)
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	FLDPQ 544(R4), (F16, F17)
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	VFMLS V0.S4, V9.S4, V12.S4
-	VFMLS V1.S4, V10.S4, V13.S4
-	VFMLS V2.S4, V9.S4, V14.S4
-	VFMLS V3.S4, V10.S4, V15.S4
-	VFMLS V4.S4, V9.S4, V8.S4
-	VFMLS V5.S4, V10.S4, V11.S4
-	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
-	WORD $0x6e2ddda1 // fmul v1.4s, v13.4s, v13.4s
-	VFMLA V14.S4, V14.S4, V0.S4
-	VFMLA V15.S4, V15.S4, V1.S4
+	WORD $0x4f869147 // fmul v7.4s, v10.4s, v6.s[0]
+	WORD $0x4f869166 // fmul v6.4s, v11.4s, v6.s[0]
+	FLDPQ 576(R4), (F8, F12)
+	FLDPQ 480(R4), (F13, F14)
+	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FLDPQ 512(R4), (F15, F16)
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FLDPQ 544(R4), (F17, F18)
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	VFMLS V0.S4, V10.S4, V13.S4
+	VFMLS V1.S4, V11.S4, V14.S4
+	VFMLS V2.S4, V10.S4, V15.S4
+	VFMLS V3.S4, V11.S4, V16.S4
+	VFMLS V4.S4, V10.S4, V8.S4
+	VFMLS V5.S4, V11.S4, V12.S4
+	WORD $0x6e2ddda0 // fmul v0.4s, v13.4s, v13.4s
+	WORD $0x6e2eddc1 // fmul v1.4s, v14.4s, v14.4s
+	VFMLA V15.S4, V15.S4, V0.S4
+	VFMLA V16.S4, V16.S4, V1.S4
 	VFMLA V8.S4, V8.S4, V0.S4
-	VFMLA V11.S4, V11.S4, V1.S4
-	FMOVQ 240(R0), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	VBSL V2.B16, V0.B16, V3.B16
-	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
-	VBSL V2.B16, V1.B16, V0.B16
-	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
+	VFMLA V12.S4, V12.S4, V1.S4
+	WORD $0x6ea9e402 // fcmgt v2.4s, v0.4s, v9.4s
+	VBSL V9.B16, V0.B16, V2.B16
+	WORD $0x6ea9e420 // fcmgt v0.4s, v1.4s, v9.4s
+	VBSL V9.B16, V1.B16, V0.B16
+	WORD $0x6ea1f841 // fsqrt v1.4s, v2.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	FMOVQ 16(R0), F2
 	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
 	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	WORD $0x6e2cdc22 // fmul v2.4s, v1.4s, v12.4s
-	WORD $0x6e2ddc03 // fmul v3.4s, v0.4s, v13.4s
-	WORD $0x6e2edc24 // fmul v4.4s, v1.4s, v14.4s
-	WORD $0x6e2fdc05 // fmul v5.4s, v0.4s, v15.4s
+	WORD $0x6e2ddc22 // fmul v2.4s, v1.4s, v13.4s
+	WORD $0x6e2edc03 // fmul v3.4s, v0.4s, v14.4s
+	WORD $0x6e2fdc24 // fmul v4.4s, v1.4s, v15.4s
+	WORD $0x6e30dc05 // fmul v5.4s, v0.4s, v16.4s
 	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
 	FLDPQ 480(R4), (F8, F9)
 	WORD $0x4ea0a8ea // cmlt v10.4s, v7.4s, #0
 	VBSL V8.B16, V2.B16, V10.B16
@@ -12771,21 +12928,16 @@ again1:
 	FMOVQ 480(R0), F6
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 480(R0), F6
 	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
 	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 480(R0), F6
 	WORD $0x4e26d507 // fadd v7.4s, v8.4s, v6.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	FMOVQ 480(R0), F8
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	FMOVQ 480(R0), F8
-	WORD $0x4e28d589 // fadd v9.4s, v12.4s, v8.4s
-	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
-	FMOVQ 480(R0), F12
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x4e26d528 // fadd v8.4s, v9.4s, v6.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4e26d589 // fadd v9.4s, v12.4s, v6.4s
+	WORD $0x4e26d5ac // fadd v12.4s, v13.4s, v6.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
 	FLDPQ 0(R2), (F12, F13)
 	FLDPQ 0(R6), (F16, F17)
 	WORD $0x4ea0a992 // cmlt v18.4s, v12.4s, #0
@@ -12796,29 +12948,29 @@ again1:
 	WORD $0x4ea0a991 // cmlt v17.4s, v12.4s, #0
 	VBSL V1.B16, V7.B16, V17.B16
 	WORD $0x4ea0a9a1 // cmlt v1.4s, v13.4s, #0
-	VBSL V16.B16, V6.B16, V1.B16
-	FLDPQ 64(R6), (F6, F7)
+	VBSL V16.B16, V8.B16, V1.B16
+	FLDPQ 64(R6), (F7, F8)
 	WORD $0x4ea0a98c // cmlt v12.4s, v12.4s, #0
-	VBSL V6.B16, V9.B16, V12.B16
-	WORD $0x4ea0a9a6 // cmlt v6.4s, v13.4s, #0
-	VBSL V7.B16, V8.B16, V6.B16
-	FLDPQ 0(R2), (F7, F8)
+	VBSL V7.B16, V9.B16, V12.B16
+	WORD $0x4ea0a9a7 // cmlt v7.4s, v13.4s, #0
+	VBSL V8.B16, V6.B16, V7.B16
+	FLDPQ 0(R2), (F6, F8)
 	FLDPQ 96(R6), (F9, F13)
 	FLDPQ 288(R4), (F16, F19)
-	WORD $0x4ea0a8f4 // cmlt v20.4s, v7.4s, #0
+	WORD $0x4ea0a8d4 // cmlt v20.4s, v6.4s, #0
 	VBSL V9.B16, V16.B16, V20.B16
 	WORD $0x4ea0a909 // cmlt v9.4s, v8.4s, #0
 	VBSL V13.B16, V19.B16, V9.B16
 	FLDPQ 128(R6), (F13, F16)
 	FLDPQ 320(R4), (F19, F21)
-	WORD $0x4ea0a8f6 // cmlt v22.4s, v7.4s, #0
+	WORD $0x4ea0a8d6 // cmlt v22.4s, v6.4s, #0
 	VBSL V13.B16, V19.B16, V22.B16
 	WORD $0x4ea0a90d // cmlt v13.4s, v8.4s, #0
 	VBSL V16.B16, V21.B16, V13.B16
 	FLDPQ 160(R6), (F16, F19)
 	FLDPQ 352(R4), (F21, F23)
-	WORD $0x4ea0a8e7 // cmlt v7.4s, v7.4s, #0
-	VBSL V16.B16, V21.B16, V7.B16
+	WORD $0x4ea0a8c6 // cmlt v6.4s, v6.4s, #0
+	VBSL V16.B16, V21.B16, V6.B16
 	WORD $0x4ea0a908 // cmlt v8.4s, v8.4s, #0
 	VBSL V19.B16, V23.B16, V8.B16
 	FLDPQ 0(R2), (F16, F19)
@@ -12888,10 +13040,10 @@ again1:
 	VBSL V11.B16, V5.B16, V4.B16
 	FSTPQ (F18, F0), 0(R6)
 	FSTPQ (F17, F1), 32(R6)
-	FSTPQ (F12, F6), 64(R6)
+	FSTPQ (F12, F7), 64(R6)
 	FSTPQ (F20, F9), 96(R6)
 	FSTPQ (F22, F13), 128(R6)
-	FSTPQ (F7, F8), 160(R6)
+	FSTPQ (F6, F8), 160(R6)
 	FSTPQ (F26, F21), 288(R6)
 	FLDPQ 416(R4), (F0, F1)
 	FSTPQ (F0, F1), 320(R6)
@@ -14041,23 +14193,22 @@ TEXT ·ikRaiseNEON(SB), NOSPLIT, $0-8
 	VFMLS V16.S4, V15.S4, V12.S4
 	FMOVQ 464(R0), F16
 	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	FLDPQ 320(R3), (F18, F19)
-	FMOVQ 464(R0), F20
-	VFMLS V20.S4, V18.S4, V17.S4
-	VFMLS V20.S4, V19.S4, V16.S4
-	FMOVQ 16(R0), F20
-	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x6e30ddf2 // fmul v18.4s, v15.4s, v16.4s
+	FLDPQ 320(R3), (F19, F20)
+	VFMLS V16.S4, V19.S4, V17.S4
+	VFMLS V16.S4, V20.S4, V18.S4
+	FMOVQ 16(R0), F16
+	WORD $0x6e30de75 // fmul v21.4s, v19.4s, v16.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
 	FMOVQ 464(R0), F22
 	VFMLS V22.S4, V10.S4, V21.S4
-	VFMLS V22.S4, V11.S4, V20.S4
+	VFMLS V22.S4, V11.S4, V16.S4
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
 	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
 	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
 	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
 	FMOVQ 464(R0), F22
 	FMOVQ 464(R0), F23
 	VFMLA V13.S4, V8.S4, V22.S4
@@ -14065,22 +14216,22 @@ TEXT ·ikRaiseNEON(SB), NOSPLIT, $0-8
 	FMOVQ 16(R0), F24
 	FMOVQ 16(R0), F25
 	VFMLA V17.S4, V8.S4, V24.S4
-	VFMLA V16.S4, V9.S4, V25.S4
+	VFMLA V18.S4, V9.S4, V25.S4
 	FMOVQ 464(R0), F26
 	FMOVQ 464(R0), F27
 	VFMLA V21.S4, V8.S4, V26.S4
-	VFMLA V20.S4, V9.S4, V27.S4
+	VFMLA V16.S4, V9.S4, V27.S4
 	WORD $0x6e35dd48 // fmul v8.4s, v10.4s, v21.4s
-	WORD $0x6e34dd69 // fmul v9.4s, v11.4s, v20.4s
+	WORD $0x6e30dd69 // fmul v9.4s, v11.4s, v16.4s
 	VFMLS V17.S4, V14.S4, V8.S4
-	VFMLS V16.S4, V15.S4, V9.S4
+	VFMLS V18.S4, V15.S4, V9.S4
 	FSTPQ (F2, F3), 704(R1)
 	WORD $0x6e2dddc2 // fmul v2.4s, v14.4s, v13.4s
 	WORD $0x6e2cdde3 // fmul v3.4s, v15.4s, v12.4s
-	VFMLS V21.S4, V18.S4, V2.S4
-	VFMLS V20.S4, V19.S4, V3.S4
-	WORD $0x6e31de4e // fmul v14.4s, v18.4s, v17.4s
-	WORD $0x6e30de6f // fmul v15.4s, v19.4s, v16.4s
+	VFMLS V21.S4, V19.S4, V2.S4
+	VFMLS V16.S4, V20.S4, V3.S4
+	WORD $0x6e31de6e // fmul v14.4s, v19.4s, v17.4s
+	WORD $0x6e32de8f // fmul v15.4s, v20.4s, v18.4s
 	VFMLS V13.S4, V10.S4, V14.S4
 	VFMLS V12.S4, V11.S4, V15.S4
 	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
@@ -14264,21 +14415,19 @@ TEXT ·ikTurnPartlyNEON(SB), NOSPLIT, $0-8
 	FLDPQ 96(R2), (F6, F7)
 	FMOVQ 512(R0), F8
 	VAND V8.B16, V6.B16, V9.B16
-	VAND V8.B16, V7.B16, V8.B16
-	FMOVQ 512(R0), F10
-	VAND V10.B16, V2.B16, V11.B16
-	VAND V10.B16, V3.B16, V10.B16
-	FMOVQ 512(R0), F12
-	VAND V12.B16, V9.B16, V13.B16
-	VAND V12.B16, V8.B16, V12.B16
+	VAND V8.B16, V7.B16, V10.B16
+	VAND V8.B16, V2.B16, V11.B16
+	VAND V8.B16, V3.B16, V12.B16
+	VAND V8.B16, V9.B16, V13.B16
+	VAND V8.B16, V10.B16, V8.B16
 	WORD $0x6eabe5ae // fcmgt v14.4s, v13.4s, v11.4s
 	VBSL V13.B16, V11.B16, V14.B16
-	WORD $0x6eaae58f // fcmgt v15.4s, v12.4s, v10.4s
-	VBSL V12.B16, V10.B16, V15.B16
+	WORD $0x6eace50f // fcmgt v15.4s, v8.4s, v12.4s
+	VBSL V8.B16, V12.B16, V15.B16
 	WORD $0x6eade570 // fcmgt v16.4s, v11.4s, v13.4s
 	VBSL V13.B16, V11.B16, V16.B16
-	WORD $0x6eace551 // fcmgt v17.4s, v10.4s, v12.4s
-	VBSL V12.B16, V10.B16, V17.B16
+	WORD $0x6ea8e591 // fcmgt v17.4s, v12.4s, v8.4s
+	VBSL V8.B16, V12.B16, V17.B16
 	FMOVQ 240(R0), F18
 	WORD $0x6eb2e613 // fcmgt v19.4s, v16.4s, v18.4s
 	VBSL V18.B16, V16.B16, V19.B16
@@ -14326,26 +14475,26 @@ TEXT ·ikTurnPartlyNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
 	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
 	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
 	FMOVQ 656(R0), F12
 	WORD $0x4eaed58d // fsub v13.4s, v12.4s, v14.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
 	WORD $0x4ea0a96b // cmlt v11.4s, v11.4s, #0
 	VBSL V14.B16, V13.B16, V11.B16
-	WORD $0x4ea0a94a // cmlt v10.4s, v10.4s, #0
-	VBSL V15.B16, V12.B16, V10.B16
+	WORD $0x4ea0a908 // cmlt v8.4s, v8.4s, #0
+	VBSL V15.B16, V12.B16, V8.B16
 	FMOVQ 672(R0), F12
 	WORD $0x4eabd58d // fsub v13.4s, v12.4s, v11.4s
-	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
 	WORD $0x4ea0a929 // cmlt v9.4s, v9.4s, #0
 	VBSL V11.B16, V13.B16, V9.B16
-	WORD $0x4ea0a908 // cmlt v8.4s, v8.4s, #0
-	VBSL V10.B16, V12.B16, V8.B16
-	FMOVQ 128(R0), F10
-	VAND V10.B16, V2.B16, V11.B16
-	VAND V10.B16, V3.B16, V10.B16
+	WORD $0x4ea0a94a // cmlt v10.4s, v10.4s, #0
+	VBSL V8.B16, V12.B16, V10.B16
+	FMOVQ 128(R0), F8
+	VAND V8.B16, V2.B16, V11.B16
+	VAND V8.B16, V3.B16, V8.B16
 	VEOR V11.B16, V9.B16, V9.B16
-	VEOR V10.B16, V8.B16, V8.B16
+	VEOR V8.B16, V10.B16, V8.B16
 	FLDPQ 0(R3), (F10, F11)
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
@@ -14417,82 +14566,81 @@ TEXT ·ikTurnPartlyNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e22fd02 // fdiv v2.4s, v8.4s, v2.4s
 	FMOVQ 128(R0), F8
 	VAND V8.B16, V6.B16, V9.B16
-	VAND V8.B16, V7.B16, V8.B16
+	VAND V8.B16, V7.B16, V13.B16
 	VEOR V9.B16, V3.B16, V3.B16
-	VEOR V8.B16, V2.B16, V2.B16
-	WORD $0x6e20dc68 // fmul v8.4s, v3.4s, v0.4s
-	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
-	WORD $0x6e24dc6d // fmul v13.4s, v3.4s, v4.4s
-	WORD $0x6e25dc4f // fmul v15.4s, v2.4s, v5.4s
-	FLDPQ 64(R2), (F16, F17)
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x4ea0a970 // cmlt v16.4s, v11.4s, #0
-	VBSL V8.B16, V0.B16, V16.B16
+	VEOR V13.B16, V2.B16, V2.B16
+	WORD $0x6e20dc69 // fmul v9.4s, v3.4s, v0.4s
+	WORD $0x6e21dc4d // fmul v13.4s, v2.4s, v1.4s
+	WORD $0x6e24dc6f // fmul v15.4s, v3.4s, v4.4s
+	WORD $0x6e25dc50 // fmul v16.4s, v2.4s, v5.4s
+	FLDPQ 64(R2), (F17, F18)
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x4ea0a971 // cmlt v17.4s, v11.4s, #0
+	VBSL V9.B16, V0.B16, V17.B16
 	WORD $0x4ea0a940 // cmlt v0.4s, v10.4s, #0
-	VBSL V9.B16, V1.B16, V0.B16
+	VBSL V13.B16, V1.B16, V0.B16
 	WORD $0x4ea0a961 // cmlt v1.4s, v11.4s, #0
-	VBSL V13.B16, V4.B16, V1.B16
+	VBSL V15.B16, V4.B16, V1.B16
 	WORD $0x4ea0a944 // cmlt v4.4s, v10.4s, #0
-	VBSL V15.B16, V5.B16, V4.B16
-	FLDPQ 64(R2), (F5, F8)
-	WORD $0x4ea0a969 // cmlt v9.4s, v11.4s, #0
-	VBSL V3.B16, V5.B16, V9.B16
+	VBSL V16.B16, V5.B16, V4.B16
+	FLDPQ 64(R2), (F5, F9)
+	WORD $0x4ea0a96d // cmlt v13.4s, v11.4s, #0
+	VBSL V3.B16, V5.B16, V13.B16
 	WORD $0x4ea0a943 // cmlt v3.4s, v10.4s, #0
-	VBSL V2.B16, V8.B16, V3.B16
+	VBSL V2.B16, V9.B16, V3.B16
 	WORD $0x4ea0a962 // cmlt v2.4s, v11.4s, #0
 	VBSL V12.B16, V6.B16, V2.B16
 	WORD $0x4ea0a945 // cmlt v5.4s, v10.4s, #0
 	VBSL V14.B16, V7.B16, V5.B16
 	FLDPQ 416(R1), (F6, F7)
-	FMOVQ 128(R0), F8
 	VEOR V8.B16, V6.B16, V6.B16
 	VEOR V8.B16, V7.B16, V7.B16
-	FLDPQ 352(R1), (F8, F10)
-	WORD $0x6e29dd0b // fmul v11.4s, v8.4s, v9.4s
-	WORD $0x6e23dd4c // fmul v12.4s, v10.4s, v3.4s
-	FLDPQ 384(R1), (F13, F14)
-	VFMLS V1.S4, V13.S4, V11.S4
-	VFMLS V4.S4, V14.S4, V12.S4
-	WORD $0x6e30ddaf // fmul v15.4s, v13.4s, v16.4s
-	WORD $0x6e20ddd1 // fmul v17.4s, v14.4s, v0.4s
+	FLDPQ 352(R1), (F8, F9)
+	WORD $0x6e2ddd0a // fmul v10.4s, v8.4s, v13.4s
+	WORD $0x6e23dd2b // fmul v11.4s, v9.4s, v3.4s
+	FLDPQ 384(R1), (F12, F14)
+	VFMLS V1.S4, V12.S4, V10.S4
+	VFMLS V4.S4, V14.S4, V11.S4
+	WORD $0x6e31dd8f // fmul v15.4s, v12.4s, v17.4s
+	WORD $0x6e20ddd0 // fmul v16.4s, v14.4s, v0.4s
 	FLDPQ 320(R1), (F18, F19)
-	VFMLS V9.S4, V18.S4, V15.S4
-	VFMLS V3.S4, V19.S4, V17.S4
+	VFMLS V13.S4, V18.S4, V15.S4
+	VFMLS V3.S4, V19.S4, V16.S4
 	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
 	WORD $0x6e24de75 // fmul v21.4s, v19.4s, v4.4s
-	VFMLS V16.S4, V8.S4, V20.S4
-	VFMLS V0.S4, V10.S4, V21.S4
+	VFMLS V17.S4, V8.S4, V20.S4
+	VFMLS V0.S4, V9.S4, V21.S4
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
 	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
 	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
 	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
 	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
-	VFMLA V11.S4, V6.S4, V16.S4
-	VFMLA V12.S4, V7.S4, V0.S4
+	VFMLA V10.S4, V6.S4, V17.S4
+	VFMLA V11.S4, V7.S4, V0.S4
 	VFMLA V15.S4, V6.S4, V1.S4
-	VFMLA V17.S4, V7.S4, V4.S4
-	VFMLA V20.S4, V6.S4, V9.S4
+	VFMLA V16.S4, V7.S4, V4.S4
+	VFMLA V20.S4, V6.S4, V13.S4
 	VFMLA V21.S4, V7.S4, V3.S4
 	WORD $0x6e34dd06 // fmul v6.4s, v8.4s, v20.4s
-	WORD $0x6e35dd47 // fmul v7.4s, v10.4s, v21.4s
-	VFMLS V15.S4, V13.S4, V6.S4
-	VFMLS V17.S4, V14.S4, V7.S4
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	VFMLS V20.S4, V18.S4, V13.S4
+	WORD $0x6e35dd27 // fmul v7.4s, v9.4s, v21.4s
+	VFMLS V15.S4, V12.S4, V6.S4
+	VFMLS V16.S4, V14.S4, V7.S4
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	VFMLS V20.S4, V18.S4, V12.S4
 	VFMLS V21.S4, V19.S4, V14.S4
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	VFMLS V11.S4, V8.S4, V15.S4
-	VFMLS V12.S4, V10.S4, V17.S4
-	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
+	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
+	VFMLS V10.S4, V8.S4, V15.S4
+	VFMLS V11.S4, V9.S4, V16.S4
+	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e2fd527 // fadd v7.4s, v9.4s, v15.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e2fd5a7 // fadd v7.4s, v13.4s, v15.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
 	FLDPQ 32(R1), (F8, F9)
 	WORD $0x6e27dd0a // fmul v10.4s, v8.4s, v7.4s
 	WORD $0x6e23dd2b // fmul v11.4s, v9.4s, v3.4s
@@ -15032,18 +15180,17 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	VFMLA V13.S4, V5.S4, V1.S4
 	FMOVQ 512(R0), F2
 	VAND V2.B16, V0.B16, V3.B16
-	VAND V2.B16, V1.B16, V2.B16
-	FMOVQ 512(R0), F4
-	VAND V4.B16, V14.B16, V5.B16
-	VAND V4.B16, V15.B16, V4.B16
+	VAND V2.B16, V1.B16, V4.B16
+	VAND V2.B16, V14.B16, V5.B16
+	VAND V2.B16, V15.B16, V2.B16
 	WORD $0x6ea3e4ac // fcmgt v12.4s, v5.4s, v3.4s
 	VBSL V5.B16, V3.B16, V12.B16
-	WORD $0x6ea2e48d // fcmgt v13.4s, v4.4s, v2.4s
-	VBSL V4.B16, V2.B16, V13.B16
+	WORD $0x6ea4e44d // fcmgt v13.4s, v2.4s, v4.4s
+	VBSL V2.B16, V4.B16, V13.B16
 	WORD $0x6ea5e470 // fcmgt v16.4s, v3.4s, v5.4s
 	VBSL V5.B16, V3.B16, V16.B16
-	WORD $0x6ea4e451 // fcmgt v17.4s, v2.4s, v4.4s
-	VBSL V4.B16, V2.B16, V17.B16
+	WORD $0x6ea2e491 // fcmgt v17.4s, v4.4s, v2.4s
+	VBSL V2.B16, V4.B16, V17.B16
 	FMOVQ 240(R0), F18
 	WORD $0x6eb2e613 // fcmgt v19.4s, v16.4s, v18.4s
 	VBSL V18.B16, V16.B16, V19.B16
@@ -15093,7 +15240,7 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e32dd86 // fmul v6.4s, v12.4s, v18.4s
 	WORD $0x6e34dda7 // fmul v7.4s, v13.4s, v20.4s
 	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	FMOVQ 656(R0), F4
 	WORD $0x4ea6d485 // fsub v5.4s, v4.4s, v6.4s
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
@@ -15124,18 +15271,17 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	VFMLA V25.S4, V11.S4, V5.S4
 	FMOVQ 512(R0), F6
 	VAND V6.B16, V2.B16, V7.B16
-	VAND V6.B16, V3.B16, V6.B16
-	FMOVQ 512(R0), F8
-	VAND V8.B16, V4.B16, V9.B16
-	VAND V8.B16, V5.B16, V8.B16
+	VAND V6.B16, V3.B16, V8.B16
+	VAND V6.B16, V4.B16, V9.B16
+	VAND V6.B16, V5.B16, V6.B16
 	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
 	VBSL V9.B16, V7.B16, V10.B16
-	WORD $0x6ea6e50b // fcmgt v11.4s, v8.4s, v6.4s
-	VBSL V8.B16, V6.B16, V11.B16
+	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
+	VBSL V6.B16, V8.B16, V11.B16
 	WORD $0x6ea9e4ec // fcmgt v12.4s, v7.4s, v9.4s
 	VBSL V9.B16, V7.B16, V12.B16
-	WORD $0x6ea8e4cd // fcmgt v13.4s, v6.4s, v8.4s
-	VBSL V8.B16, V6.B16, V13.B16
+	WORD $0x6ea6e50d // fcmgt v13.4s, v8.4s, v6.4s
+	VBSL V6.B16, V8.B16, V13.B16
 	FMOVQ 240(R0), F14
 	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
 	VBSL V14.B16, V12.B16, V15.B16
@@ -15183,7 +15329,7 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
 	FMOVQ 656(R0), F8
 	WORD $0x4eaad509 // fsub v9.4s, v8.4s, v10.4s
 	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
@@ -15207,22 +15353,21 @@ TEXT ·ikAimNEON(SB), NOSPLIT, $0-8
 	FMOVQ 160(R0), F6
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	VFMLA V2.S4, V2.S4, V6.S4
-	VFMLA V3.S4, V3.S4, V7.S4
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
+	WORD $0x6e21dc28 // fmul v8.4s, v1.4s, v1.4s
+	VFMLA V2.S4, V2.S4, V7.S4
+	VFMLA V3.S4, V3.S4, V8.S4
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
-	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
-	FLDPQ 0(R4), (F6, F7)
-	FMOVQ 160(R0), F8
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
-	VBSL V6.B16, V4.B16, V8.B16
-	WORD $0x6ea5e4e4 // fcmgt v4.4s, v7.4s, v5.4s
-	VBSL V7.B16, V5.B16, V4.B16
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
+	WORD $0x6e28fca5 // fdiv v5.4s, v5.4s, v8.4s
+	FLDPQ 0(R4), (F7, F8)
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x6ea4e4e8 // fcmgt v8.4s, v7.4s, v4.4s
+	VBSL V7.B16, V4.B16, V8.B16
+	WORD $0x6ea5e4c4 // fcmgt v4.4s, v6.4s, v5.4s
+	VBSL V6.B16, V5.B16, V4.B16
 	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
@@ -17439,21 +17584,20 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	FMOVQ 512(R0), F20
 	VAND V20.B16, V12.B16, V21.B16
-	VAND V20.B16, V13.B16, V20.B16
-	FLDPQ 704(R2), (F22, F23)
-	FMOVQ 512(R0), F24
-	VAND V24.B16, V22.B16, V25.B16
-	VAND V24.B16, V23.B16, V24.B16
+	VAND V20.B16, V13.B16, V22.B16
+	FLDPQ 704(R2), (F23, F24)
+	VAND V20.B16, V23.B16, V25.B16
+	VAND V20.B16, V24.B16, V20.B16
 	FSTPQ (F0, F1), 704(R1)
 	WORD $0x6eb5e720 // fcmgt v0.4s, v25.4s, v21.4s
 	VBSL V25.B16, V21.B16, V0.B16
-	WORD $0x6eb4e701 // fcmgt v1.4s, v24.4s, v20.4s
-	VBSL V24.B16, V20.B16, V1.B16
+	WORD $0x6eb6e681 // fcmgt v1.4s, v20.4s, v22.4s
+	VBSL V20.B16, V22.B16, V1.B16
 	FSTPQ (F8, F3), 736(R1)
 	WORD $0x6eb9e6a3 // fcmgt v3.4s, v21.4s, v25.4s
 	VBSL V25.B16, V21.B16, V3.B16
-	WORD $0x6eb8e688 // fcmgt v8.4s, v20.4s, v24.4s
-	VBSL V24.B16, V20.B16, V8.B16
+	WORD $0x6eb4e6c8 // fcmgt v8.4s, v22.4s, v20.4s
+	VBSL V20.B16, V22.B16, V8.B16
 	FSTPQ (F7, F9), 768(R1)
 	FMOVQ 240(R0), F7
 	WORD $0x6ea7e469 // fcmgt v9.4s, v3.4s, v7.4s
@@ -17505,7 +17649,7 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
 	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
 	WORD $0x4eb5d722 // fsub v2.4s, v25.4s, v21.4s
-	WORD $0x4eb4d703 // fsub v3.4s, v24.4s, v20.4s
+	WORD $0x4eb6d683 // fsub v3.4s, v20.4s, v22.4s
 	FMOVQ 656(R0), F4
 	WORD $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
 	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
@@ -17516,9 +17660,9 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	FMOVQ 672(R0), F1
 	WORD $0x4ea2d423 // fsub v3.4s, v1.4s, v2.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea0aac4 // cmlt v4.4s, v22.4s, #0
+	WORD $0x4ea0aae4 // cmlt v4.4s, v23.4s, #0
 	VBSL V2.B16, V3.B16, V4.B16
-	WORD $0x4ea0aae2 // cmlt v2.4s, v23.4s, #0
+	WORD $0x4ea0ab02 // cmlt v2.4s, v24.4s, #0
 	VBSL V0.B16, V1.B16, V2.B16
 	FMOVQ 128(R0), F0
 	VAND V0.B16, V12.B16, V1.B16
@@ -17606,63 +17750,59 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	FMOVQ 464(R0), F6
 	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 464(R0), F4
-	WORD $0x6e24dce5 // fmul v5.4s, v7.4s, v4.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	FLDPQ 864(R1), (F9, F11)
-	VFMLS V9.S4, V2.S4, V5.S4
-	VFMLS V11.S4, V3.S4, V4.S4
-	FMOVQ 464(R0), F9
-	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	FMOVQ 464(R0), F12
-	VFMLS V12.S4, V0.S4, V11.S4
-	VFMLS V12.S4, V1.S4, V9.S4
-	FLDPQ 864(R1), (F12, F13)
-	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	FMOVQ 464(R0), F14
-	VFMLS V14.S4, V7.S4, V12.S4
-	VFMLS V14.S4, V6.S4, V13.S4
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x6e26dce4 // fmul v4.4s, v7.4s, v6.4s
+	WORD $0x6e26dd25 // fmul v5.4s, v9.4s, v6.4s
+	FLDPQ 864(R1), (F11, F12)
+	VFMLS V11.S4, V2.S4, V4.S4
+	VFMLS V12.S4, V3.S4, V5.S4
+	WORD $0x6e26dc4b // fmul v11.4s, v2.4s, v6.4s
+	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
+	VFMLS V6.S4, V0.S4, V11.S4
+	VFMLS V6.S4, V1.S4, V12.S4
+	FLDPQ 864(R1), (F13, F14)
+	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	VFMLS V6.S4, V7.S4, V13.S4
+	VFMLS V6.S4, V9.S4, V14.S4
 	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x4e2bd566 // fadd v6.4s, v11.4s, v11.4s
+	WORD $0x4e2cd58b // fadd v11.4s, v12.4s, v12.4s
+	WORD $0x4e2dd5ac // fadd v12.4s, v13.4s, v13.4s
+	WORD $0x4e2ed5cd // fadd v13.4s, v14.4s, v14.4s
 	FMOVQ 464(R0), F14
 	VMOV V14.B16, V15.B16
 	VMOV V15.B16, V16.B16
-	VFMLA V5.S4, V8.S4, V15.S4
-	VFMLA V4.S4, V10.S4, V16.S4
+	VFMLA V4.S4, V8.S4, V15.S4
+	VFMLA V5.S4, V10.S4, V16.S4
 	FLDPQ 864(R1), (F17, F18)
-	VFMLA V11.S4, V8.S4, V17.S4
-	VFMLA V9.S4, V10.S4, V18.S4
+	VFMLA V6.S4, V8.S4, V17.S4
+	VFMLA V11.S4, V10.S4, V18.S4
 	VMOV V14.B16, V19.B16
 	VMOV V19.B16, V20.B16
 	VFMLA V12.S4, V8.S4, V19.S4
 	VFMLA V13.S4, V10.S4, V20.S4
 	WORD $0x6e2cdcf5 // fmul v21.4s, v7.4s, v12.4s
-	WORD $0x6e2ddcd6 // fmul v22.4s, v6.4s, v13.4s
-	VFMLS V11.S4, V2.S4, V21.S4
-	VFMLS V9.S4, V3.S4, V22.S4
-	WORD $0x6e25dc57 // fmul v23.4s, v2.4s, v5.4s
-	WORD $0x6e24dc78 // fmul v24.4s, v3.4s, v4.4s
+	WORD $0x6e2ddd36 // fmul v22.4s, v9.4s, v13.4s
+	VFMLS V6.S4, V2.S4, V21.S4
+	VFMLS V11.S4, V3.S4, V22.S4
+	WORD $0x6e24dc57 // fmul v23.4s, v2.4s, v4.4s
+	WORD $0x6e25dc78 // fmul v24.4s, v3.4s, v5.4s
 	VFMLS V12.S4, V0.S4, V23.S4
 	VFMLS V13.S4, V1.S4, V24.S4
-	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	VFMLS V5.S4, V7.S4, V11.S4
-	VFMLS V4.S4, V6.S4, V9.S4
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
+	VFMLS V4.S4, V7.S4, V6.S4
+	VFMLS V5.S4, V9.S4, V11.S4
 	WORD $0x4e35d5e4 // fadd v4.4s, v15.4s, v21.4s
 	WORD $0x4e36d605 // fadd v5.4s, v16.4s, v22.4s
 	WORD $0x4e37d62c // fadd v12.4s, v17.4s, v23.4s
 	WORD $0x4e38d64d // fadd v13.4s, v18.4s, v24.4s
-	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
-	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
+	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
 	FLDPQ 832(R1), (F15, F16)
 	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
@@ -17670,8 +17810,8 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
 	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
 	FLDPQ 768(R1), (F15, F16)
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
 	FLDPQ 448(R3), (F15, F16)
 	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
 	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
@@ -17679,11 +17819,11 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
 	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
 	FLDPQ 512(R3), (F19, F20)
-	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
-	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
 	FLDPQ 384(R5), (F21, F22)
 	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
 	FLDPQ 352(R5), (F23, F24)
 	VFMLS V23.S4, V2.S4, V21.S4
 	VFMLS V24.S4, V3.S4, V22.S4
@@ -17698,14 +17838,14 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	FLDPQ 320(R5), (F27, F28)
 	VFMLS V27.S4, V7.S4, V25.S4
-	VFMLS V28.S4, V6.S4, V26.S4
-	FSTPQ (F11, F9), 768(R1)
-	FLDPQ 416(R5), (F9, F11)
-	VFMLA V0.S4, V9.S4, V21.S4
+	VFMLS V28.S4, V9.S4, V26.S4
+	FSTPQ (F6, F11), 768(R1)
+	FLDPQ 416(R5), (F6, F11)
+	VFMLA V0.S4, V6.S4, V21.S4
 	VFMLA V1.S4, V11.S4, V22.S4
-	VFMLA V7.S4, V9.S4, V23.S4
-	VFMLA V6.S4, V11.S4, V24.S4
-	VFMLA V2.S4, V9.S4, V25.S4
+	VFMLA V7.S4, V6.S4, V23.S4
+	VFMLA V9.S4, V11.S4, V24.S4
+	VFMLA V2.S4, V6.S4, V25.S4
 	VFMLA V3.S4, V11.S4, V26.S4
 	FLDPQ 320(R5), (F27, F28)
 	VFMLA V27.S4, V8.S4, V21.S4
@@ -17717,19 +17857,19 @@ TEXT ·ikFitFootNEON(SB), NOSPLIT, $0-8
 	VFMLA V27.S4, V8.S4, V25.S4
 	VFMLA V28.S4, V10.S4, V26.S4
 	FSTPQ (F25, F26), 832(R1)
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e2bdd49 // fmul v9.4s, v10.4s, v11.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x6e2bdd48 // fmul v8.4s, v10.4s, v11.4s
 	FLDPQ 320(R5), (F10, F11)
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
 	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
 	FLDPQ 352(R5), (F10, F11)
 	VFMLA V10.S4, V7.S4, V0.S4
-	VFMLA V11.S4, V6.S4, V1.S4
-	FLDPQ 384(R5), (F6, F7)
-	VFMLA V6.S4, V2.S4, V0.S4
-	VFMLA V7.S4, V3.S4, V1.S4
-	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
-	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	VFMLA V11.S4, V9.S4, V1.S4
+	FLDPQ 384(R5), (F7, F9)
+	VFMLA V7.S4, V2.S4, V0.S4
+	VFMLA V9.S4, V3.S4, V1.S4
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
 	FLDPQ 736(R1), (F2, F3)
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
@@ -17929,21 +18069,20 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	FMOVQ 512(R0), F26
 	VAND V26.B16, V8.B16, V27.B16
-	VAND V26.B16, V9.B16, V26.B16
+	VAND V26.B16, V9.B16, V28.B16
 	FSTPQ (F4, F5), 800(R7)
-	FMOVQ 512(R0), F4
-	VAND V4.B16, V22.B16, V5.B16
-	VAND V4.B16, V23.B16, V4.B16
+	VAND V26.B16, V22.B16, V4.B16
+	VAND V26.B16, V23.B16, V5.B16
 	FSTPQ (F2, F3), 832(R7)
-	WORD $0x6ebbe4a2 // fcmgt v2.4s, v5.4s, v27.4s
-	VBSL V5.B16, V27.B16, V2.B16
-	WORD $0x6ebae483 // fcmgt v3.4s, v4.4s, v26.4s
-	VBSL V4.B16, V26.B16, V3.B16
+	WORD $0x6ebbe482 // fcmgt v2.4s, v4.4s, v27.4s
+	VBSL V4.B16, V27.B16, V2.B16
+	WORD $0x6ebce4a3 // fcmgt v3.4s, v5.4s, v28.4s
+	VBSL V5.B16, V28.B16, V3.B16
 	FSTPQ (F15, F16), 864(R7)
-	WORD $0x6ea5e76f // fcmgt v15.4s, v27.4s, v5.4s
-	VBSL V5.B16, V27.B16, V15.B16
-	WORD $0x6ea4e750 // fcmgt v16.4s, v26.4s, v4.4s
-	VBSL V4.B16, V26.B16, V16.B16
+	WORD $0x6ea4e76f // fcmgt v15.4s, v27.4s, v4.4s
+	VBSL V4.B16, V27.B16, V15.B16
+	WORD $0x6ea5e790 // fcmgt v16.4s, v28.4s, v5.4s
+	VBSL V5.B16, V28.B16, V16.B16
 	FSTPQ (F17, F18), 896(R7)
 	FMOVQ 240(R0), F17
 	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
@@ -17956,9 +18095,9 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e23dc70 // fmul v16.4s, v3.4s, v3.4s
 	FMOVQ 16(R0), F17
 	FMOVQ 528(R0), F18
-	FMOVQ 16(R0), F28
+	FMOVQ 16(R0), F26
 	VFMLA V18.S4, V15.S4, V17.S4
-	VFMLA V18.S4, V16.S4, V28.S4
+	VFMLA V18.S4, V16.S4, V26.S4
 	FSTPQ (F10, F12), 928(R7)
 	FMOVQ 544(R0), F10
 	FMOVQ 560(R0), F12
@@ -17982,22 +18121,22 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e2fdde1 // fmul v1.4s, v15.4s, v15.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
 	VFMLA V10.S4, V1.S4, V17.S4
-	VFMLA V18.S4, V15.S4, V28.S4
+	VFMLA V18.S4, V15.S4, V26.S4
 	VFMLA V0.S4, V1.S4, V12.S4
 	VFMLA V13.S4, V15.S4, V14.S4
 	WORD $0x6e21dc20 // fmul v0.4s, v1.4s, v1.4s
 	WORD $0x6e2fdde1 // fmul v1.4s, v15.4s, v15.4s
 	VFMLA V12.S4, V0.S4, V17.S4
-	VFMLA V14.S4, V1.S4, V28.S4
+	VFMLA V14.S4, V1.S4, V26.S4
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	FMOVQ 640(R0), F10
 	VFMLA V10.S4, V0.S4, V17.S4
-	VFMLA V10.S4, V1.S4, V28.S4
+	VFMLA V10.S4, V1.S4, V26.S4
 	WORD $0x6e31dc40 // fmul v0.4s, v2.4s, v17.4s
-	WORD $0x6e3cdc61 // fmul v1.4s, v3.4s, v28.4s
-	WORD $0x4ebbd4a2 // fsub v2.4s, v5.4s, v27.4s
-	WORD $0x4ebad483 // fsub v3.4s, v4.4s, v26.4s
+	WORD $0x6e3adc61 // fmul v1.4s, v3.4s, v26.4s
+	WORD $0x4ebbd482 // fsub v2.4s, v4.4s, v27.4s
+	WORD $0x4ebcd4a3 // fsub v3.4s, v5.4s, v28.4s
 	FMOVQ 656(R0), F4
 	WORD $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
 	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
@@ -18099,63 +18238,59 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	FMOVQ 464(R0), F6
 	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 464(R0), F4
-	WORD $0x6e24dce5 // fmul v5.4s, v7.4s, v4.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	FLDPQ 960(R7), (F9, F11)
-	VFMLS V9.S4, V2.S4, V5.S4
-	VFMLS V11.S4, V3.S4, V4.S4
-	FMOVQ 464(R0), F9
-	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	FMOVQ 464(R0), F12
-	VFMLS V12.S4, V0.S4, V11.S4
-	VFMLS V12.S4, V1.S4, V9.S4
-	FLDPQ 960(R7), (F12, F13)
-	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	FMOVQ 464(R0), F14
-	VFMLS V14.S4, V7.S4, V12.S4
-	VFMLS V14.S4, V6.S4, V13.S4
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x6e26dce4 // fmul v4.4s, v7.4s, v6.4s
+	WORD $0x6e26dd25 // fmul v5.4s, v9.4s, v6.4s
+	FLDPQ 960(R7), (F11, F12)
+	VFMLS V11.S4, V2.S4, V4.S4
+	VFMLS V12.S4, V3.S4, V5.S4
+	WORD $0x6e26dc4b // fmul v11.4s, v2.4s, v6.4s
+	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
+	VFMLS V6.S4, V0.S4, V11.S4
+	VFMLS V6.S4, V1.S4, V12.S4
+	FLDPQ 960(R7), (F13, F14)
+	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	VFMLS V6.S4, V7.S4, V13.S4
+	VFMLS V6.S4, V9.S4, V14.S4
 	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x4e2bd566 // fadd v6.4s, v11.4s, v11.4s
+	WORD $0x4e2cd58b // fadd v11.4s, v12.4s, v12.4s
+	WORD $0x4e2dd5ac // fadd v12.4s, v13.4s, v13.4s
+	WORD $0x4e2ed5cd // fadd v13.4s, v14.4s, v14.4s
 	FMOVQ 464(R0), F14
 	VMOV V14.B16, V15.B16
 	VMOV V15.B16, V16.B16
-	VFMLA V5.S4, V8.S4, V15.S4
-	VFMLA V4.S4, V10.S4, V16.S4
+	VFMLA V4.S4, V8.S4, V15.S4
+	VFMLA V5.S4, V10.S4, V16.S4
 	FLDPQ 960(R7), (F17, F18)
-	VFMLA V11.S4, V8.S4, V17.S4
-	VFMLA V9.S4, V10.S4, V18.S4
+	VFMLA V6.S4, V8.S4, V17.S4
+	VFMLA V11.S4, V10.S4, V18.S4
 	VMOV V14.B16, V19.B16
 	VMOV V19.B16, V20.B16
 	VFMLA V12.S4, V8.S4, V19.S4
 	VFMLA V13.S4, V10.S4, V20.S4
 	WORD $0x6e2cdcf5 // fmul v21.4s, v7.4s, v12.4s
-	WORD $0x6e2ddcd6 // fmul v22.4s, v6.4s, v13.4s
-	VFMLS V11.S4, V2.S4, V21.S4
-	VFMLS V9.S4, V3.S4, V22.S4
-	WORD $0x6e25dc57 // fmul v23.4s, v2.4s, v5.4s
-	WORD $0x6e24dc78 // fmul v24.4s, v3.4s, v4.4s
+	WORD $0x6e2ddd36 // fmul v22.4s, v9.4s, v13.4s
+	VFMLS V6.S4, V2.S4, V21.S4
+	VFMLS V11.S4, V3.S4, V22.S4
+	WORD $0x6e24dc57 // fmul v23.4s, v2.4s, v4.4s
+	WORD $0x6e25dc78 // fmul v24.4s, v3.4s, v5.4s
 	VFMLS V12.S4, V0.S4, V23.S4
 	VFMLS V13.S4, V1.S4, V24.S4
-	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	VFMLS V5.S4, V7.S4, V11.S4
-	VFMLS V4.S4, V6.S4, V9.S4
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
+	VFMLS V4.S4, V7.S4, V6.S4
+	VFMLS V5.S4, V9.S4, V11.S4
 	WORD $0x4e35d5e4 // fadd v4.4s, v15.4s, v21.4s
 	WORD $0x4e36d605 // fadd v5.4s, v16.4s, v22.4s
 	WORD $0x4e37d62c // fadd v12.4s, v17.4s, v23.4s
 	WORD $0x4e38d64d // fadd v13.4s, v18.4s, v24.4s
-	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
-	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
+	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
 	FLDPQ 928(R7), (F15, F16)
 	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
@@ -18163,8 +18298,8 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
 	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
 	FLDPQ 864(R7), (F15, F16)
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
 	FLDPQ 832(R7), (F15, F16)
 	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
 	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
@@ -18172,20 +18307,20 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
 	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
 	FLDPQ 768(R7), (F19, F20)
-	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
-	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
 	FMOVQ 320(R5), F21
 	FMOVQ 320(R10), F22
 	FMOVQ 352(R5), F23
 	FMOVQ 352(R10), F24
 	FMOVQ 384(R5), F25
 	FMOVQ 384(R10), F26
-	FSTPQ (F11, F9), 768(R7)
-	FMOVQ 416(R5), F9
+	FSTPQ (F6, F11), 768(R7)
+	FMOVQ 416(R5), F6
 	FMOVQ 416(R10), F11
 	FSTPQ (F12, F13), 800(R7)
 	WORD $0x6e39dcec // fmul v12.4s, v7.4s, v25.4s
-	WORD $0x6e3adccd // fmul v13.4s, v6.4s, v26.4s
+	WORD $0x6e3add2d // fmul v13.4s, v9.4s, v26.4s
 	VFMLS V23.S4, V2.S4, V12.S4
 	VFMLS V24.S4, V3.S4, V13.S4
 	FSTPQ (F4, F5), 832(R7)
@@ -18197,12 +18332,12 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e37dc11 // fmul v17.4s, v0.4s, v23.4s
 	WORD $0x6e38dc32 // fmul v18.4s, v1.4s, v24.4s
 	VFMLS V21.S4, V7.S4, V17.S4
-	VFMLS V22.S4, V6.S4, V18.S4
-	VFMLA V0.S4, V9.S4, V12.S4
+	VFMLS V22.S4, V9.S4, V18.S4
+	VFMLA V0.S4, V6.S4, V12.S4
 	VFMLA V1.S4, V11.S4, V13.S4
-	VFMLA V7.S4, V9.S4, V4.S4
-	VFMLA V6.S4, V11.S4, V5.S4
-	VFMLA V2.S4, V9.S4, V17.S4
+	VFMLA V7.S4, V6.S4, V4.S4
+	VFMLA V9.S4, V11.S4, V5.S4
+	VFMLA V2.S4, V6.S4, V17.S4
 	VFMLA V3.S4, V11.S4, V18.S4
 	VFMLA V21.S4, V8.S4, V12.S4
 	VFMLA V22.S4, V10.S4, V13.S4
@@ -18211,16 +18346,16 @@ TEXT ·ikFitFootPairNEON(SB), NOSPLIT, $0-8
 	VFMLA V25.S4, V8.S4, V17.S4
 	VFMLA V26.S4, V10.S4, V18.S4
 	FSTPQ (F17, F18), 928(R7)
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e2bdd49 // fmul v9.4s, v10.4s, v11.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x6e2bdd48 // fmul v8.4s, v10.4s, v11.4s
 	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
 	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
 	VFMLA V23.S4, V7.S4, V0.S4
-	VFMLA V24.S4, V6.S4, V1.S4
+	VFMLA V24.S4, V9.S4, V1.S4
 	VFMLA V25.S4, V2.S4, V0.S4
 	VFMLA V26.S4, V3.S4, V1.S4
-	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
-	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
 	FLDPQ 736(R7), (F2, F3)
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
@@ -18381,211 +18516,210 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	FMOVQ 128(R0), F6
 	VEOR V6.B16, V2.B16, V2.B16
 	VEOR V6.B16, V3.B16, V3.B16
-	FLDPQ 864(R2), (F6, F7)
-	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
-	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
-	FLDPQ 832(R2), (F8, F9)
-	VFMLS V8.S4, V16.S4, V6.S4
-	VFMLS V9.S4, V17.S4, V7.S4
-	FLDPQ 800(R2), (F8, F9)
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
-	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	FLDPQ 864(R2), (F10, F11)
-	VFMLS V10.S4, V12.S4, V8.S4
-	VFMLS V11.S4, V13.S4, V9.S4
-	FLDPQ 832(R2), (F10, F11)
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	FLDPQ 800(R2), (F18, F19)
-	VFMLS V18.S4, V14.S4, V10.S4
-	VFMLS V19.S4, V15.S4, V11.S4
-	FLDPQ 896(R2), (F18, F19)
-	VFMLA V12.S4, V18.S4, V6.S4
-	VFMLA V13.S4, V19.S4, V7.S4
-	VFMLA V14.S4, V18.S4, V8.S4
-	VFMLA V15.S4, V19.S4, V9.S4
-	VFMLA V16.S4, V18.S4, V10.S4
-	VFMLA V17.S4, V19.S4, V11.S4
-	FLDPQ 800(R2), (F20, F21)
-	VFMLA V20.S4, V2.S4, V6.S4
-	VFMLA V21.S4, V3.S4, V7.S4
-	FLDPQ 832(R2), (F20, F21)
-	VFMLA V20.S4, V2.S4, V8.S4
-	VFMLA V21.S4, V3.S4, V9.S4
-	FLDPQ 864(R2), (F20, F21)
-	VFMLA V20.S4, V2.S4, V10.S4
-	VFMLA V21.S4, V3.S4, V11.S4
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	FLDPQ 800(R2), (F18, F19)
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	FLDPQ 832(R2), (F18, F19)
-	VFMLA V18.S4, V14.S4, V12.S4
-	VFMLA V19.S4, V15.S4, V13.S4
+	FLDPQ 864(R2), (F7, F8)
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	FLDPQ 832(R2), (F9, F10)
+	VFMLS V9.S4, V16.S4, V7.S4
+	VFMLS V10.S4, V17.S4, V8.S4
+	FLDPQ 800(R2), (F9, F10)
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	FLDPQ 864(R2), (F11, F18)
+	VFMLS V11.S4, V12.S4, V9.S4
+	VFMLS V18.S4, V13.S4, V10.S4
+	FLDPQ 832(R2), (F11, F18)
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	FLDPQ 800(R2), (F19, F20)
+	VFMLS V19.S4, V14.S4, V11.S4
+	VFMLS V20.S4, V15.S4, V18.S4
+	FLDPQ 896(R2), (F19, F20)
+	VFMLA V12.S4, V19.S4, V7.S4
+	VFMLA V13.S4, V20.S4, V8.S4
+	VFMLA V14.S4, V19.S4, V9.S4
+	VFMLA V15.S4, V20.S4, V10.S4
+	VFMLA V16.S4, V19.S4, V11.S4
+	VFMLA V17.S4, V20.S4, V18.S4
+	FLDPQ 800(R2), (F21, F22)
+	VFMLA V21.S4, V2.S4, V7.S4
+	VFMLA V22.S4, V3.S4, V8.S4
+	FLDPQ 832(R2), (F21, F22)
+	VFMLA V21.S4, V2.S4, V9.S4
+	VFMLA V22.S4, V3.S4, V10.S4
+	FLDPQ 864(R2), (F21, F22)
+	VFMLA V21.S4, V2.S4, V11.S4
+	VFMLA V22.S4, V3.S4, V18.S4
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	FLDPQ 800(R2), (F19, F20)
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	FLDPQ 832(R2), (F19, F20)
+	VFMLA V19.S4, V14.S4, V12.S4
+	VFMLA V20.S4, V15.S4, V13.S4
 	FLDPQ 864(R2), (F14, F15)
 	VFMLA V14.S4, V16.S4, V12.S4
 	VFMLA V15.S4, V17.S4, V13.S4
 	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
 	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
 	FLDPQ 32(R5), (F12, F13)
-	WORD $0x6e2add8e // fmul v14.4s, v12.4s, v10.4s
-	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
+	WORD $0x6e2bdd8e // fmul v14.4s, v12.4s, v11.4s
+	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
 	FLDPQ 64(R5), (F16, F17)
-	VFMLS V8.S4, V16.S4, V14.S4
-	VFMLS V9.S4, V17.S4, V15.S4
-	WORD $0x6e26de12 // fmul v18.4s, v16.4s, v6.4s
-	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
-	FLDPQ 0(R5), (F20, F21)
-	VFMLS V10.S4, V20.S4, V18.S4
+	VFMLS V9.S4, V16.S4, V14.S4
+	VFMLS V10.S4, V17.S4, V15.S4
+	WORD $0x6e27de13 // fmul v19.4s, v16.4s, v7.4s
+	WORD $0x6e28de34 // fmul v20.4s, v17.4s, v8.4s
+	FLDPQ 0(R5), (F21, F22)
 	VFMLS V11.S4, V21.S4, V19.S4
-	WORD $0x6e28de96 // fmul v22.4s, v20.4s, v8.4s
+	VFMLS V18.S4, V22.S4, V20.S4
 	WORD $0x6e29deb7 // fmul v23.4s, v21.4s, v9.4s
-	VFMLS V6.S4, V12.S4, V22.S4
-	VFMLS V7.S4, V13.S4, V23.S4
-	VFMLA V20.S4, V2.S4, V14.S4
-	VFMLA V21.S4, V3.S4, V15.S4
-	VFMLA V12.S4, V2.S4, V18.S4
-	VFMLA V13.S4, V3.S4, V19.S4
-	VFMLA V16.S4, V2.S4, V22.S4
-	VFMLA V17.S4, V3.S4, V23.S4
-	FLDPQ 96(R5), (F24, F25)
-	VFMLA V6.S4, V24.S4, V14.S4
-	VFMLA V7.S4, V25.S4, V15.S4
-	VFMLA V8.S4, V24.S4, V18.S4
+	WORD $0x6e2aded8 // fmul v24.4s, v22.4s, v10.4s
+	VFMLS V7.S4, V12.S4, V23.S4
+	VFMLS V8.S4, V13.S4, V24.S4
+	VFMLA V21.S4, V2.S4, V14.S4
+	VFMLA V22.S4, V3.S4, V15.S4
+	VFMLA V12.S4, V2.S4, V19.S4
+	VFMLA V13.S4, V3.S4, V20.S4
+	VFMLA V16.S4, V2.S4, V23.S4
+	VFMLA V17.S4, V3.S4, V24.S4
+	FLDPQ 96(R5), (F25, F26)
+	VFMLA V7.S4, V25.S4, V14.S4
+	VFMLA V8.S4, V26.S4, V15.S4
 	VFMLA V9.S4, V25.S4, V19.S4
-	VFMLA V10.S4, V24.S4, V22.S4
+	VFMLA V10.S4, V26.S4, V20.S4
 	VFMLA V11.S4, V25.S4, V23.S4
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
-	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
+	VFMLA V18.S4, V26.S4, V24.S4
+	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
+	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
 	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	VFMLA V8.S4, V12.S4, V6.S4
-	VFMLA V9.S4, V13.S4, V7.S4
-	VFMLA V10.S4, V16.S4, V6.S4
-	VFMLA V11.S4, V17.S4, V7.S4
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e2eddc6 // fmul v6.4s, v14.4s, v14.4s
-	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
-	VFMLA V18.S4, V18.S4, V6.S4
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	VFMLA V9.S4, V12.S4, V7.S4
+	VFMLA V10.S4, V13.S4, V8.S4
+	VFMLA V11.S4, V16.S4, V7.S4
+	VFMLA V18.S4, V17.S4, V8.S4
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x6e2eddc7 // fmul v7.4s, v14.4s, v14.4s
+	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
 	VFMLA V19.S4, V19.S4, V7.S4
-	VFMLA V22.S4, V22.S4, V6.S4
+	VFMLA V20.S4, V20.S4, V8.S4
 	VFMLA V23.S4, V23.S4, V7.S4
-	VFMLA V2.S4, V2.S4, V6.S4
-	VFMLA V3.S4, V3.S4, V7.S4
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	VFMLA V24.S4, V24.S4, V8.S4
+	VFMLA V2.S4, V2.S4, V7.S4
+	VFMLA V3.S4, V3.S4, V8.S4
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 16(R0), F8
-	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
-	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
-	WORD $0x6e2edcc8 // fmul v8.4s, v6.4s, v14.4s
-	WORD $0x6e2fdce9 // fmul v9.4s, v7.4s, v15.4s
-	WORD $0x6e32dcca // fmul v10.4s, v6.4s, v18.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	FMOVQ 16(R0), F9
+	WORD $0x6e27fd27 // fdiv v7.4s, v9.4s, v7.4s
+	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
+	WORD $0x6e2edce9 // fmul v9.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd0a // fmul v10.4s, v8.4s, v15.4s
 	WORD $0x6e33dceb // fmul v11.4s, v7.4s, v19.4s
-	WORD $0x6e36dccc // fmul v12.4s, v6.4s, v22.4s
+	WORD $0x6e34dd0c // fmul v12.4s, v8.4s, v20.4s
 	WORD $0x6e37dced // fmul v13.4s, v7.4s, v23.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	FLDPQ 416(R3), (F6, F7)
-	FMOVQ 128(R0), F14
-	VEOR V14.B16, V6.B16, V6.B16
-	VEOR V14.B16, V7.B16, V7.B16
-	FLDPQ 352(R3), (F14, F15)
-	WORD $0x6e24ddd0 // fmul v16.4s, v14.4s, v4.4s
-	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
-	FLDPQ 384(R3), (F18, F19)
-	VFMLS V0.S4, V18.S4, V16.S4
-	VFMLS V1.S4, V19.S4, V17.S4
-	FLDPQ 320(R2), (F20, F21)
-	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e38dd0e // fmul v14.4s, v8.4s, v24.4s
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
+	FLDPQ 416(R3), (F7, F8)
+	VEOR V6.B16, V7.B16, V7.B16
+	VEOR V6.B16, V8.B16, V8.B16
+	FLDPQ 352(R3), (F15, F16)
+	WORD $0x6e24ddf1 // fmul v17.4s, v15.4s, v4.4s
+	WORD $0x6e25de12 // fmul v18.4s, v16.4s, v5.4s
+	FLDPQ 384(R3), (F19, F20)
+	VFMLS V0.S4, V19.S4, V17.S4
+	VFMLS V1.S4, V20.S4, V18.S4
+	FLDPQ 320(R2), (F21, F22)
 	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
-	FLDPQ 320(R3), (F22, F23)
-	VFMLS V4.S4, V22.S4, V20.S4
-	VFMLS V5.S4, V23.S4, V21.S4
-	WORD $0x6e20ded8 // fmul v24.4s, v22.4s, v0.4s
-	WORD $0x6e21def9 // fmul v25.4s, v23.4s, v1.4s
-	FLDPQ 320(R2), (F26, F27)
-	VFMLS V26.S4, V14.S4, V24.S4
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	FLDPQ 320(R3), (F23, F24)
+	VFMLS V4.S4, V23.S4, V21.S4
+	VFMLS V5.S4, V24.S4, V22.S4
+	WORD $0x6e20def9 // fmul v25.4s, v23.4s, v0.4s
+	WORD $0x6e21df1a // fmul v26.4s, v24.4s, v1.4s
+	FLDPQ 320(R2), (F27, F28)
 	VFMLS V27.S4, V15.S4, V25.S4
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	VFMLS V28.S4, V16.S4, V26.S4
 	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
 	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
-	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
+	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
 	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
-	FLDPQ 320(R2), (F26, F27)
-	VFMLA V16.S4, V6.S4, V26.S4
+	WORD $0x4e3ad75a // fadd v26.4s, v26.4s, v26.4s
+	FLDPQ 320(R2), (F27, F28)
 	VFMLA V17.S4, V7.S4, V27.S4
-	VFMLA V20.S4, V6.S4, V0.S4
-	VFMLA V21.S4, V7.S4, V1.S4
-	VFMLA V24.S4, V6.S4, V4.S4
-	VFMLA V25.S4, V7.S4, V5.S4
-	WORD $0x6e38ddc6 // fmul v6.4s, v14.4s, v24.4s
+	VFMLA V18.S4, V8.S4, V28.S4
+	VFMLA V21.S4, V7.S4, V0.S4
+	VFMLA V22.S4, V8.S4, V1.S4
+	VFMLA V25.S4, V7.S4, V4.S4
+	VFMLA V26.S4, V8.S4, V5.S4
 	WORD $0x6e39dde7 // fmul v7.4s, v15.4s, v25.4s
-	VFMLS V20.S4, V18.S4, V6.S4
+	WORD $0x6e3ade08 // fmul v8.4s, v16.4s, v26.4s
 	VFMLS V21.S4, V19.S4, V7.S4
+	VFMLS V22.S4, V20.S4, V8.S4
 	FSTPQ (F2, F3), 704(R1)
-	WORD $0x6e30de42 // fmul v2.4s, v18.4s, v16.4s
-	WORD $0x6e31de63 // fmul v3.4s, v19.4s, v17.4s
-	VFMLS V24.S4, V22.S4, V2.S4
-	VFMLS V25.S4, V23.S4, V3.S4
-	WORD $0x6e34ded2 // fmul v18.4s, v22.4s, v20.4s
+	WORD $0x6e31de62 // fmul v2.4s, v19.4s, v17.4s
+	WORD $0x6e32de83 // fmul v3.4s, v20.4s, v18.4s
+	VFMLS V25.S4, V23.S4, V2.S4
+	VFMLS V26.S4, V24.S4, V3.S4
 	WORD $0x6e35def3 // fmul v19.4s, v23.4s, v21.4s
-	VFMLS V16.S4, V14.S4, V18.S4
+	WORD $0x6e36df14 // fmul v20.4s, v24.4s, v22.4s
 	VFMLS V17.S4, V15.S4, V19.S4
-	WORD $0x4e26d746 // fadd v6.4s, v26.4s, v6.4s
+	VFMLS V18.S4, V16.S4, V20.S4
 	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e32d482 // fadd v2.4s, v4.4s, v18.4s
-	WORD $0x4e33d4a3 // fadd v3.4s, v5.4s, v19.4s
+	WORD $0x4e33d482 // fadd v2.4s, v4.4s, v19.4s
+	WORD $0x4e34d4a3 // fadd v3.4s, v5.4s, v20.4s
 	FLDPQ 32(R3), (F4, F5)
-	WORD $0x6e22dc8e // fmul v14.4s, v4.4s, v2.4s
-	WORD $0x6e23dcaf // fmul v15.4s, v5.4s, v3.4s
-	FLDPQ 64(R3), (F16, F17)
-	VFMLS V0.S4, V16.S4, V14.S4
-	VFMLS V1.S4, V17.S4, V15.S4
-	WORD $0x6e26de12 // fmul v18.4s, v16.4s, v6.4s
+	WORD $0x6e22dc8f // fmul v15.4s, v4.4s, v2.4s
+	WORD $0x6e23dcb0 // fmul v16.4s, v5.4s, v3.4s
+	FLDPQ 64(R3), (F17, F18)
+	VFMLS V0.S4, V17.S4, V15.S4
+	VFMLS V1.S4, V18.S4, V16.S4
 	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
-	FLDPQ 0(R3), (F20, F21)
-	VFMLS V2.S4, V20.S4, V18.S4
-	VFMLS V3.S4, V21.S4, V19.S4
-	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
-	WORD $0x6e21deb7 // fmul v23.4s, v21.4s, v1.4s
-	VFMLS V6.S4, V4.S4, V22.S4
-	VFMLS V7.S4, V5.S4, V23.S4
-	FLDPQ 416(R2), (F24, F25)
-	VFMLA V20.S4, V24.S4, V14.S4
+	WORD $0x6e28de54 // fmul v20.4s, v18.4s, v8.4s
+	FLDPQ 0(R3), (F21, F22)
+	VFMLS V2.S4, V21.S4, V19.S4
+	VFMLS V3.S4, V22.S4, V20.S4
+	WORD $0x6e20deb7 // fmul v23.4s, v21.4s, v0.4s
+	WORD $0x6e21ded8 // fmul v24.4s, v22.4s, v1.4s
+	VFMLS V7.S4, V4.S4, V23.S4
+	VFMLS V8.S4, V5.S4, V24.S4
+	FLDPQ 416(R2), (F25, F26)
 	VFMLA V21.S4, V25.S4, V15.S4
-	VFMLA V4.S4, V24.S4, V18.S4
-	VFMLA V5.S4, V25.S4, V19.S4
-	VFMLA V16.S4, V24.S4, V22.S4
+	VFMLA V22.S4, V26.S4, V16.S4
+	VFMLA V4.S4, V25.S4, V19.S4
+	VFMLA V5.S4, V26.S4, V20.S4
 	VFMLA V17.S4, V25.S4, V23.S4
-	FLDPQ 96(R3), (F26, F27)
-	VFMLA V6.S4, V26.S4, V14.S4
+	VFMLA V18.S4, V26.S4, V24.S4
+	FLDPQ 96(R3), (F27, F28)
 	VFMLA V7.S4, V27.S4, V15.S4
-	VFMLA V0.S4, V26.S4, V18.S4
-	VFMLA V1.S4, V27.S4, V19.S4
-	VFMLA V2.S4, V26.S4, V22.S4
-	VFMLA V3.S4, V27.S4, V23.S4
-	FSTPQ (F12, F13), 736(R1)
-	WORD $0x6e38df4c // fmul v12.4s, v26.4s, v24.4s
+	VFMLA V8.S4, V28.S4, V16.S4
+	VFMLA V0.S4, V27.S4, V19.S4
+	VFMLA V1.S4, V28.S4, V20.S4
+	VFMLA V2.S4, V27.S4, V23.S4
+	VFMLA V3.S4, V28.S4, V24.S4
+	FSTPQ (F13, F14), 736(R1)
 	WORD $0x6e39df6d // fmul v13.4s, v27.4s, v25.4s
-	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
+	WORD $0x6e3adf8e // fmul v14.4s, v28.4s, v26.4s
 	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	VFMLA V0.S4, V4.S4, V6.S4
-	VFMLA V1.S4, V5.S4, V7.S4
-	VFMLA V2.S4, V16.S4, V6.S4
-	VFMLA V3.S4, V17.S4, V7.S4
-	WORD $0x4ea6d580 // fsub v0.4s, v12.4s, v6.4s
-	WORD $0x4ea7d5a1 // fsub v1.4s, v13.4s, v7.4s
-	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
-	WORD $0x6e2fdde3 // fmul v3.4s, v15.4s, v15.4s
-	VFMLA V18.S4, V18.S4, V2.S4
-	VFMLA V19.S4, V19.S4, V3.S4
-	VFMLA V22.S4, V22.S4, V2.S4
-	VFMLA V23.S4, V23.S4, V3.S4
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	VFMLA V0.S4, V4.S4, V7.S4
+	VFMLA V1.S4, V5.S4, V8.S4
+	VFMLA V2.S4, V17.S4, V7.S4
+	VFMLA V3.S4, V18.S4, V8.S4
+	WORD $0x4ea7d5a0 // fsub v0.4s, v13.4s, v7.4s
+	WORD $0x4ea8d5c1 // fsub v1.4s, v14.4s, v8.4s
+	WORD $0x6e2fdde2 // fmul v2.4s, v15.4s, v15.4s
+	WORD $0x6e30de03 // fmul v3.4s, v16.4s, v16.4s
+	VFMLA V19.S4, V19.S4, V2.S4
+	VFMLA V20.S4, V20.S4, V3.S4
+	VFMLA V23.S4, V23.S4, V2.S4
+	VFMLA V24.S4, V24.S4, V3.S4
 	VFMLA V0.S4, V0.S4, V2.S4
 	VFMLA V1.S4, V1.S4, V3.S4
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
@@ -18593,21 +18727,20 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	FMOVQ 16(R0), F4
 	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
-	WORD $0x6e2edc44 // fmul v4.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc65 // fmul v5.4s, v3.4s, v15.4s
-	WORD $0x6e32dc46 // fmul v6.4s, v2.4s, v18.4s
-	WORD $0x6e33dc67 // fmul v7.4s, v3.4s, v19.4s
-	WORD $0x6e36dc4c // fmul v12.4s, v2.4s, v22.4s
-	WORD $0x6e37dc6d // fmul v13.4s, v3.4s, v23.4s
+	WORD $0x6e2fdc44 // fmul v4.4s, v2.4s, v15.4s
+	WORD $0x6e30dc65 // fmul v5.4s, v3.4s, v16.4s
+	WORD $0x6e33dc47 // fmul v7.4s, v2.4s, v19.4s
+	WORD $0x6e34dc68 // fmul v8.4s, v3.4s, v20.4s
+	WORD $0x6e37dc4d // fmul v13.4s, v2.4s, v23.4s
+	WORD $0x6e38dc6e // fmul v14.4s, v3.4s, v24.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	FLDPQ 416(R4), (F2, F3)
-	FMOVQ 128(R0), F14
-	VEOR V14.B16, V2.B16, V2.B16
-	VEOR V14.B16, V3.B16, V3.B16
-	FLDPQ 352(R4), (F14, F15)
+	VEOR V6.B16, V2.B16, V2.B16
+	VEOR V6.B16, V3.B16, V3.B16
+	FLDPQ 352(R4), (F6, F15)
 	FLDPQ 512(R2), (F16, F17)
-	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
 	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
 	FLDPQ 384(R4), (F18, F19)
 	FLDPQ 480(R2), (F20, F21)
@@ -18624,7 +18757,7 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
 	FLDPQ 448(R2), (F26, F27)
-	VFMLS V26.S4, V14.S4, V24.S4
+	VFMLS V26.S4, V6.S4, V24.S4
 	VFMLS V27.S4, V15.S4, V25.S4
 	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
 	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
@@ -18639,31 +18772,31 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	FLDPQ 480(R2), (F0, F1)
 	VFMLA V20.S4, V2.S4, V0.S4
 	VFMLA V21.S4, V3.S4, V1.S4
-	FSTPQ (F12, F13), 800(R1)
-	FLDPQ 512(R2), (F12, F13)
-	VFMLA V24.S4, V2.S4, V12.S4
-	VFMLA V25.S4, V3.S4, V13.S4
-	WORD $0x6e38ddc2 // fmul v2.4s, v14.4s, v24.4s
+	FSTPQ (F13, F14), 800(R1)
+	FLDPQ 512(R2), (F13, F14)
+	VFMLA V24.S4, V2.S4, V13.S4
+	VFMLA V25.S4, V3.S4, V14.S4
+	WORD $0x6e38dcc2 // fmul v2.4s, v6.4s, v24.4s
 	WORD $0x6e39dde3 // fmul v3.4s, v15.4s, v25.4s
 	VFMLS V20.S4, V18.S4, V2.S4
 	VFMLS V21.S4, V19.S4, V3.S4
-	FSTPQ (F6, F7), 832(R1)
-	WORD $0x6e30de46 // fmul v6.4s, v18.4s, v16.4s
-	WORD $0x6e31de67 // fmul v7.4s, v19.4s, v17.4s
-	VFMLS V24.S4, V22.S4, V6.S4
-	VFMLS V25.S4, V23.S4, V7.S4
+	FSTPQ (F7, F8), 832(R1)
+	WORD $0x6e30de47 // fmul v7.4s, v18.4s, v16.4s
+	WORD $0x6e31de68 // fmul v8.4s, v19.4s, v17.4s
+	VFMLS V24.S4, V22.S4, V7.S4
+	VFMLS V25.S4, V23.S4, V8.S4
 	WORD $0x6e34ded2 // fmul v18.4s, v22.4s, v20.4s
 	WORD $0x6e35def3 // fmul v19.4s, v23.4s, v21.4s
-	VFMLS V16.S4, V14.S4, V18.S4
+	VFMLS V16.S4, V6.S4, V18.S4
 	VFMLS V17.S4, V15.S4, V19.S4
 	WORD $0x4e22d742 // fadd v2.4s, v26.4s, v2.4s
 	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e32d586 // fadd v6.4s, v12.4s, v18.4s
-	WORD $0x4e33d5a7 // fadd v7.4s, v13.4s, v19.4s
-	FLDPQ 32(R4), (F12, F13)
-	WORD $0x6e26dd8e // fmul v14.4s, v12.4s, v6.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e32d5a6 // fadd v6.4s, v13.4s, v18.4s
+	WORD $0x4e33d5c7 // fadd v7.4s, v14.4s, v19.4s
+	FLDPQ 32(R4), (F8, F13)
+	WORD $0x6e26dd0e // fmul v14.4s, v8.4s, v6.4s
 	WORD $0x6e27ddaf // fmul v15.4s, v13.4s, v7.4s
 	FLDPQ 64(R4), (F16, F17)
 	VFMLS V0.S4, V16.S4, V14.S4
@@ -18675,12 +18808,12 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	VFMLS V7.S4, V21.S4, V19.S4
 	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
 	WORD $0x6e21deb7 // fmul v23.4s, v21.4s, v1.4s
-	VFMLS V2.S4, V12.S4, V22.S4
+	VFMLS V2.S4, V8.S4, V22.S4
 	VFMLS V3.S4, V13.S4, V23.S4
 	FLDPQ 544(R2), (F24, F25)
 	VFMLA V20.S4, V24.S4, V14.S4
 	VFMLA V21.S4, V25.S4, V15.S4
-	VFMLA V12.S4, V24.S4, V18.S4
+	VFMLA V8.S4, V24.S4, V18.S4
 	VFMLA V13.S4, V25.S4, V19.S4
 	VFMLA V16.S4, V24.S4, V22.S4
 	VFMLA V17.S4, V25.S4, V23.S4
@@ -18696,7 +18829,7 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e39df65 // fmul v5.4s, v27.4s, v25.4s
 	WORD $0x6e22de82 // fmul v2.4s, v20.4s, v2.4s
 	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	VFMLA V0.S4, V12.S4, V2.S4
+	VFMLA V0.S4, V8.S4, V2.S4
 	VFMLA V1.S4, V13.S4, V3.S4
 	VFMLA V6.S4, V16.S4, V2.S4
 	VFMLA V7.S4, V17.S4, V3.S4
@@ -18719,12 +18852,12 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e2fdc65 // fmul v5.4s, v3.4s, v15.4s
 	WORD $0x6e32dc46 // fmul v6.4s, v2.4s, v18.4s
 	WORD $0x6e33dc67 // fmul v7.4s, v3.4s, v19.4s
-	WORD $0x6e36dc4c // fmul v12.4s, v2.4s, v22.4s
+	WORD $0x6e36dc48 // fmul v8.4s, v2.4s, v22.4s
 	WORD $0x6e37dc6d // fmul v13.4s, v3.4s, v23.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FSTPQ (F8, F9), 0(R5)
-	FSTPQ (F10, F11), 32(R5)
+	FSTPQ (F9, F10), 0(R5)
+	FSTPQ (F11, F12), 32(R5)
 	FLDPQ 736(R1), (F2, F3)
 	FSTPQ (F2, F3), 64(R5)
 	FLDPQ 704(R1), (F2, F3)
@@ -18739,7 +18872,7 @@ TEXT ·ikPlaceFootNEON(SB), NOSPLIT, $0-8
 	FSTPQ (F2, F3), 96(R3)
 	FSTPQ (F4, F5), 0(R4)
 	FSTPQ (F6, F7), 32(R4)
-	FSTPQ (F12, F13), 64(R4)
+	FSTPQ (F8, F13), 64(R4)
 	FSTPQ (F0, F1), 96(R4)
 	RET
 
@@ -18870,164 +19003,163 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	FMOVQ 128(R0), F8
 	VEOR V8.B16, V0.B16, V0.B16
 	VEOR V8.B16, V1.B16, V1.B16
-	FMOVQ 800(R2), F8
-	FMOVQ 800(R6), F9
-	FMOVQ 832(R2), F14
-	FMOVQ 832(R6), F15
-	FMOVQ 864(R2), F16
-	FMOVQ 864(R6), F17
-	FMOVQ 896(R2), F18
-	FMOVQ 896(R6), F19
-	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
-	WORD $0x6e31ddb5 // fmul v21.4s, v13.4s, v17.4s
-	VFMLS V14.S4, V6.S4, V20.S4
-	VFMLS V15.S4, V7.S4, V21.S4
-	WORD $0x6e28dcd6 // fmul v22.4s, v6.4s, v8.4s
-	WORD $0x6e29dcf7 // fmul v23.4s, v7.4s, v9.4s
-	VFMLS V16.S4, V10.S4, V22.S4
-	VFMLS V17.S4, V11.S4, V23.S4
-	WORD $0x6e2edd58 // fmul v24.4s, v10.4s, v14.4s
-	WORD $0x6e2fdd79 // fmul v25.4s, v11.4s, v15.4s
-	VFMLS V8.S4, V12.S4, V24.S4
-	VFMLS V9.S4, V13.S4, V25.S4
-	VFMLA V10.S4, V18.S4, V20.S4
-	VFMLA V11.S4, V19.S4, V21.S4
-	VFMLA V12.S4, V18.S4, V22.S4
-	VFMLA V13.S4, V19.S4, V23.S4
-	VFMLA V6.S4, V18.S4, V24.S4
-	VFMLA V7.S4, V19.S4, V25.S4
-	VFMLA V8.S4, V0.S4, V20.S4
-	VFMLA V9.S4, V1.S4, V21.S4
-	VFMLA V14.S4, V0.S4, V22.S4
-	VFMLA V15.S4, V1.S4, V23.S4
-	VFMLA V16.S4, V0.S4, V24.S4
-	VFMLA V17.S4, V1.S4, V25.S4
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	VFMLA V14.S4, V12.S4, V8.S4
-	VFMLA V15.S4, V13.S4, V9.S4
-	VFMLA V16.S4, V6.S4, V8.S4
-	VFMLA V17.S4, V7.S4, V9.S4
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	FMOVQ 800(R2), F9
+	FMOVQ 800(R6), F14
+	FMOVQ 832(R2), F15
+	FMOVQ 832(R6), F16
+	FMOVQ 864(R2), F17
+	FMOVQ 864(R6), F18
+	FMOVQ 896(R2), F19
+	FMOVQ 896(R6), F20
+	WORD $0x6e31dd95 // fmul v21.4s, v12.4s, v17.4s
+	WORD $0x6e32ddb6 // fmul v22.4s, v13.4s, v18.4s
+	VFMLS V15.S4, V6.S4, V21.S4
+	VFMLS V16.S4, V7.S4, V22.S4
+	WORD $0x6e29dcd7 // fmul v23.4s, v6.4s, v9.4s
+	WORD $0x6e2edcf8 // fmul v24.4s, v7.4s, v14.4s
+	VFMLS V17.S4, V10.S4, V23.S4
+	VFMLS V18.S4, V11.S4, V24.S4
+	WORD $0x6e2fdd59 // fmul v25.4s, v10.4s, v15.4s
+	WORD $0x6e30dd7a // fmul v26.4s, v11.4s, v16.4s
+	VFMLS V9.S4, V12.S4, V25.S4
+	VFMLS V14.S4, V13.S4, V26.S4
+	VFMLA V10.S4, V19.S4, V21.S4
+	VFMLA V11.S4, V20.S4, V22.S4
+	VFMLA V12.S4, V19.S4, V23.S4
+	VFMLA V13.S4, V20.S4, V24.S4
+	VFMLA V6.S4, V19.S4, V25.S4
+	VFMLA V7.S4, V20.S4, V26.S4
+	VFMLA V9.S4, V0.S4, V21.S4
+	VFMLA V14.S4, V1.S4, V22.S4
+	VFMLA V15.S4, V0.S4, V23.S4
+	VFMLA V16.S4, V1.S4, V24.S4
+	VFMLA V17.S4, V0.S4, V25.S4
+	VFMLA V18.S4, V1.S4, V26.S4
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
+	WORD $0x6e2edd6a // fmul v10.4s, v11.4s, v14.4s
+	VFMLA V15.S4, V12.S4, V9.S4
+	VFMLA V16.S4, V13.S4, V10.S4
+	VFMLA V17.S4, V6.S4, V9.S4
+	VFMLA V18.S4, V7.S4, V10.S4
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
 	FMOVQ 0(R5), F6
 	FMOVQ 0(R10), F7
-	FMOVQ 32(R5), F8
-	FMOVQ 32(R10), F9
-	FMOVQ 64(R5), F10
-	FMOVQ 64(R10), F11
-	FMOVQ 96(R5), F12
-	FMOVQ 96(R10), F13
-	WORD $0x6e38dd0e // fmul v14.4s, v8.4s, v24.4s
+	FMOVQ 32(R5), F9
+	FMOVQ 32(R10), F10
+	FMOVQ 64(R5), F11
+	FMOVQ 64(R10), F12
+	FMOVQ 96(R5), F13
+	FMOVQ 96(R10), F14
 	WORD $0x6e39dd2f // fmul v15.4s, v9.4s, v25.4s
-	VFMLS V22.S4, V10.S4, V14.S4
+	WORD $0x6e3add50 // fmul v16.4s, v10.4s, v26.4s
 	VFMLS V23.S4, V11.S4, V15.S4
-	WORD $0x6e34dd50 // fmul v16.4s, v10.4s, v20.4s
+	VFMLS V24.S4, V12.S4, V16.S4
 	WORD $0x6e35dd71 // fmul v17.4s, v11.4s, v21.4s
-	VFMLS V24.S4, V6.S4, V16.S4
-	VFMLS V25.S4, V7.S4, V17.S4
-	WORD $0x6e36dcd2 // fmul v18.4s, v6.4s, v22.4s
-	WORD $0x6e37dcf3 // fmul v19.4s, v7.4s, v23.4s
-	VFMLS V20.S4, V8.S4, V18.S4
+	WORD $0x6e36dd92 // fmul v18.4s, v12.4s, v22.4s
+	VFMLS V25.S4, V6.S4, V17.S4
+	VFMLS V26.S4, V7.S4, V18.S4
+	WORD $0x6e37dcd3 // fmul v19.4s, v6.4s, v23.4s
+	WORD $0x6e38dcf4 // fmul v20.4s, v7.4s, v24.4s
 	VFMLS V21.S4, V9.S4, V19.S4
-	VFMLA V6.S4, V0.S4, V14.S4
-	VFMLA V7.S4, V1.S4, V15.S4
-	VFMLA V8.S4, V0.S4, V16.S4
-	VFMLA V9.S4, V1.S4, V17.S4
-	VFMLA V10.S4, V0.S4, V18.S4
-	VFMLA V11.S4, V1.S4, V19.S4
-	VFMLA V20.S4, V12.S4, V14.S4
+	VFMLS V22.S4, V10.S4, V20.S4
+	VFMLA V6.S4, V0.S4, V15.S4
+	VFMLA V7.S4, V1.S4, V16.S4
+	VFMLA V9.S4, V0.S4, V17.S4
+	VFMLA V10.S4, V1.S4, V18.S4
+	VFMLA V11.S4, V0.S4, V19.S4
+	VFMLA V12.S4, V1.S4, V20.S4
 	VFMLA V21.S4, V13.S4, V15.S4
-	VFMLA V22.S4, V12.S4, V16.S4
+	VFMLA V22.S4, V14.S4, V16.S4
 	VFMLA V23.S4, V13.S4, V17.S4
-	VFMLA V24.S4, V12.S4, V18.S4
+	VFMLA V24.S4, V14.S4, V18.S4
 	VFMLA V25.S4, V13.S4, V19.S4
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	VFMLA V22.S4, V8.S4, V6.S4
-	VFMLA V23.S4, V9.S4, V7.S4
-	VFMLA V24.S4, V10.S4, V6.S4
-	VFMLA V25.S4, V11.S4, V7.S4
+	VFMLA V26.S4, V14.S4, V20.S4
+	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	VFMLA V23.S4, V9.S4, V6.S4
+	VFMLA V24.S4, V10.S4, V7.S4
+	VFMLA V25.S4, V11.S4, V6.S4
+	VFMLA V26.S4, V12.S4, V7.S4
 	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e2eddc6 // fmul v6.4s, v14.4s, v14.4s
-	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
-	VFMLA V16.S4, V16.S4, V6.S4
-	VFMLA V17.S4, V17.S4, V7.S4
-	VFMLA V18.S4, V18.S4, V6.S4
-	VFMLA V19.S4, V19.S4, V7.S4
+	WORD $0x6e2fdde6 // fmul v6.4s, v15.4s, v15.4s
+	WORD $0x6e30de07 // fmul v7.4s, v16.4s, v16.4s
+	VFMLA V17.S4, V17.S4, V6.S4
+	VFMLA V18.S4, V18.S4, V7.S4
+	VFMLA V19.S4, V19.S4, V6.S4
+	VFMLA V20.S4, V20.S4, V7.S4
 	VFMLA V0.S4, V0.S4, V6.S4
 	VFMLA V1.S4, V1.S4, V7.S4
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 16(R0), F8
-	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
-	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
-	WORD $0x6e2edcc8 // fmul v8.4s, v6.4s, v14.4s
-	WORD $0x6e2fdce9 // fmul v9.4s, v7.4s, v15.4s
-	WORD $0x6e30dcca // fmul v10.4s, v6.4s, v16.4s
-	WORD $0x6e31dceb // fmul v11.4s, v7.4s, v17.4s
-	WORD $0x6e32dccc // fmul v12.4s, v6.4s, v18.4s
-	WORD $0x6e33dced // fmul v13.4s, v7.4s, v19.4s
+	FMOVQ 16(R0), F9
+	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
+	WORD $0x6e27fd27 // fdiv v7.4s, v9.4s, v7.4s
+	WORD $0x6e2fdcc9 // fmul v9.4s, v6.4s, v15.4s
+	WORD $0x6e30dcea // fmul v10.4s, v7.4s, v16.4s
+	WORD $0x6e31dccb // fmul v11.4s, v6.4s, v17.4s
+	WORD $0x6e32dcec // fmul v12.4s, v7.4s, v18.4s
+	WORD $0x6e33dccd // fmul v13.4s, v6.4s, v19.4s
+	WORD $0x6e34dcee // fmul v14.4s, v7.4s, v20.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
 	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
 	FMOVQ 320(R3), F6
 	FMOVQ 320(R8), F7
-	FMOVQ 352(R3), F14
-	FMOVQ 352(R8), F15
-	FMOVQ 384(R3), F16
-	FMOVQ 384(R8), F17
-	FMOVQ 416(R3), F18
-	FMOVQ 416(R8), F19
-	FMOVQ 128(R0), F20
-	VEOR V20.B16, V18.B16, V18.B16
-	VEOR V20.B16, V19.B16, V19.B16
-	WORD $0x6e24ddd4 // fmul v20.4s, v14.4s, v4.4s
-	WORD $0x6e25ddf5 // fmul v21.4s, v15.4s, v5.4s
-	VFMLS V2.S4, V16.S4, V20.S4
-	VFMLS V3.S4, V17.S4, V21.S4
-	FLDPQ 864(R7), (F22, F23)
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	FMOVQ 352(R3), F15
+	FMOVQ 352(R8), F16
+	FMOVQ 384(R3), F17
+	FMOVQ 384(R8), F18
+	FMOVQ 416(R3), F19
+	FMOVQ 416(R8), F20
+	VEOR V8.B16, V19.B16, V19.B16
+	VEOR V8.B16, V20.B16, V20.B16
+	WORD $0x6e24ddf5 // fmul v21.4s, v15.4s, v4.4s
+	WORD $0x6e25de16 // fmul v22.4s, v16.4s, v5.4s
+	VFMLS V2.S4, V17.S4, V21.S4
+	VFMLS V3.S4, V18.S4, V22.S4
+	FLDPQ 864(R7), (F23, F24)
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	VFMLS V4.S4, V6.S4, V22.S4
-	VFMLS V5.S4, V7.S4, V23.S4
-	WORD $0x6e22dcd8 // fmul v24.4s, v6.4s, v2.4s
-	WORD $0x6e23dcf9 // fmul v25.4s, v7.4s, v3.4s
-	FLDPQ 864(R7), (F26, F27)
-	VFMLS V26.S4, V14.S4, V24.S4
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	VFMLS V4.S4, V6.S4, V23.S4
+	VFMLS V5.S4, V7.S4, V24.S4
+	WORD $0x6e22dcd9 // fmul v25.4s, v6.4s, v2.4s
+	WORD $0x6e23dcfa // fmul v26.4s, v7.4s, v3.4s
+	FLDPQ 864(R7), (F27, F28)
 	VFMLS V27.S4, V15.S4, V25.S4
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	VFMLS V28.S4, V16.S4, V26.S4
 	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
 	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
 	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
 	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
 	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
-	FLDPQ 864(R7), (F26, F27)
-	VFMLA V20.S4, V18.S4, V26.S4
+	WORD $0x4e3ad75a // fadd v26.4s, v26.4s, v26.4s
+	FLDPQ 864(R7), (F27, F28)
 	VFMLA V21.S4, V19.S4, V27.S4
-	VFMLA V22.S4, V18.S4, V2.S4
-	VFMLA V23.S4, V19.S4, V3.S4
-	VFMLA V24.S4, V18.S4, V4.S4
-	VFMLA V25.S4, V19.S4, V5.S4
-	WORD $0x6e38ddd2 // fmul v18.4s, v14.4s, v24.4s
+	VFMLA V22.S4, V20.S4, V28.S4
+	VFMLA V23.S4, V19.S4, V2.S4
+	VFMLA V24.S4, V20.S4, V3.S4
+	VFMLA V25.S4, V19.S4, V4.S4
+	VFMLA V26.S4, V20.S4, V5.S4
 	WORD $0x6e39ddf3 // fmul v19.4s, v15.4s, v25.4s
-	VFMLS V22.S4, V16.S4, V18.S4
+	WORD $0x6e3ade14 // fmul v20.4s, v16.4s, v26.4s
 	VFMLS V23.S4, V17.S4, V19.S4
+	VFMLS V24.S4, V18.S4, V20.S4
 	FSTPQ (F0, F1), 864(R7)
-	WORD $0x6e34de00 // fmul v0.4s, v16.4s, v20.4s
-	WORD $0x6e35de21 // fmul v1.4s, v17.4s, v21.4s
-	VFMLS V24.S4, V6.S4, V0.S4
-	VFMLS V25.S4, V7.S4, V1.S4
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	VFMLS V20.S4, V14.S4, V6.S4
-	VFMLS V21.S4, V15.S4, V7.S4
-	WORD $0x4e32d74e // fadd v14.4s, v26.4s, v18.4s
+	WORD $0x6e35de20 // fmul v0.4s, v17.4s, v21.4s
+	WORD $0x6e36de41 // fmul v1.4s, v18.4s, v22.4s
+	VFMLS V25.S4, V6.S4, V0.S4
+	VFMLS V26.S4, V7.S4, V1.S4
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	VFMLS V21.S4, V15.S4, V6.S4
+	VFMLS V22.S4, V16.S4, V7.S4
 	WORD $0x4e33d76f // fadd v15.4s, v27.4s, v19.4s
+	WORD $0x4e34d790 // fadd v16.4s, v28.4s, v20.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4e26d482 // fadd v2.4s, v4.4s, v6.4s
@@ -19036,52 +19168,52 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	FMOVQ 0(R8), F5
 	FMOVQ 32(R3), F6
 	FMOVQ 32(R8), F7
-	FMOVQ 64(R3), F16
-	FMOVQ 64(R8), F17
-	FMOVQ 96(R3), F18
-	FMOVQ 96(R8), F19
-	WORD $0x6e22dcd4 // fmul v20.4s, v6.4s, v2.4s
-	WORD $0x6e23dcf5 // fmul v21.4s, v7.4s, v3.4s
-	VFMLS V0.S4, V16.S4, V20.S4
-	VFMLS V1.S4, V17.S4, V21.S4
-	WORD $0x6e2ede16 // fmul v22.4s, v16.4s, v14.4s
+	FMOVQ 64(R3), F17
+	FMOVQ 64(R8), F18
+	FMOVQ 96(R3), F19
+	FMOVQ 96(R8), F20
+	WORD $0x6e22dcd5 // fmul v21.4s, v6.4s, v2.4s
+	WORD $0x6e23dcf6 // fmul v22.4s, v7.4s, v3.4s
+	VFMLS V0.S4, V17.S4, V21.S4
+	VFMLS V1.S4, V18.S4, V22.S4
 	WORD $0x6e2fde37 // fmul v23.4s, v17.4s, v15.4s
-	VFMLS V2.S4, V4.S4, V22.S4
-	VFMLS V3.S4, V5.S4, V23.S4
-	WORD $0x6e20dc98 // fmul v24.4s, v4.4s, v0.4s
-	WORD $0x6e21dcb9 // fmul v25.4s, v5.4s, v1.4s
-	VFMLS V14.S4, V6.S4, V24.S4
-	VFMLS V15.S4, V7.S4, V25.S4
-	FLDPQ 832(R7), (F26, F27)
-	VFMLA V4.S4, V26.S4, V20.S4
-	VFMLA V5.S4, V27.S4, V21.S4
-	VFMLA V6.S4, V26.S4, V22.S4
-	VFMLA V7.S4, V27.S4, V23.S4
-	VFMLA V16.S4, V26.S4, V24.S4
+	WORD $0x6e30de58 // fmul v24.4s, v18.4s, v16.4s
+	VFMLS V2.S4, V4.S4, V23.S4
+	VFMLS V3.S4, V5.S4, V24.S4
+	WORD $0x6e20dc99 // fmul v25.4s, v4.4s, v0.4s
+	WORD $0x6e21dcba // fmul v26.4s, v5.4s, v1.4s
+	VFMLS V15.S4, V6.S4, V25.S4
+	VFMLS V16.S4, V7.S4, V26.S4
+	FLDPQ 832(R7), (F27, F28)
+	VFMLA V4.S4, V27.S4, V21.S4
+	VFMLA V5.S4, V28.S4, V22.S4
+	VFMLA V6.S4, V27.S4, V23.S4
+	VFMLA V7.S4, V28.S4, V24.S4
 	VFMLA V17.S4, V27.S4, V25.S4
-	VFMLA V14.S4, V18.S4, V20.S4
+	VFMLA V18.S4, V28.S4, V26.S4
 	VFMLA V15.S4, V19.S4, V21.S4
-	VFMLA V0.S4, V18.S4, V22.S4
-	VFMLA V1.S4, V19.S4, V23.S4
-	VFMLA V2.S4, V18.S4, V24.S4
-	VFMLA V3.S4, V19.S4, V25.S4
-	FSTPQ (F12, F13), 896(R7)
-	WORD $0x6e3ade4c // fmul v12.4s, v18.4s, v26.4s
+	VFMLA V16.S4, V20.S4, V22.S4
+	VFMLA V0.S4, V19.S4, V23.S4
+	VFMLA V1.S4, V20.S4, V24.S4
+	VFMLA V2.S4, V19.S4, V25.S4
+	VFMLA V3.S4, V20.S4, V26.S4
+	FSTPQ (F13, F14), 896(R7)
 	WORD $0x6e3bde6d // fmul v13.4s, v19.4s, v27.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e3cde8e // fmul v14.4s, v20.4s, v28.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
 	VFMLA V0.S4, V6.S4, V4.S4
 	VFMLA V1.S4, V7.S4, V5.S4
-	VFMLA V2.S4, V16.S4, V4.S4
-	VFMLA V3.S4, V17.S4, V5.S4
-	WORD $0x4ea4d580 // fsub v0.4s, v12.4s, v4.4s
-	WORD $0x4ea5d5a1 // fsub v1.4s, v13.4s, v5.4s
-	WORD $0x6e34de82 // fmul v2.4s, v20.4s, v20.4s
-	WORD $0x6e35dea3 // fmul v3.4s, v21.4s, v21.4s
-	VFMLA V22.S4, V22.S4, V2.S4
-	VFMLA V23.S4, V23.S4, V3.S4
-	VFMLA V24.S4, V24.S4, V2.S4
-	VFMLA V25.S4, V25.S4, V3.S4
+	VFMLA V2.S4, V17.S4, V4.S4
+	VFMLA V3.S4, V18.S4, V5.S4
+	WORD $0x4ea4d5a0 // fsub v0.4s, v13.4s, v4.4s
+	WORD $0x4ea5d5c1 // fsub v1.4s, v14.4s, v5.4s
+	WORD $0x6e35dea2 // fmul v2.4s, v21.4s, v21.4s
+	WORD $0x6e36dec3 // fmul v3.4s, v22.4s, v22.4s
+	VFMLA V23.S4, V23.S4, V2.S4
+	VFMLA V24.S4, V24.S4, V3.S4
+	VFMLA V25.S4, V25.S4, V2.S4
+	VFMLA V26.S4, V26.S4, V3.S4
 	VFMLA V0.S4, V0.S4, V2.S4
 	VFMLA V1.S4, V1.S4, V3.S4
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
@@ -19089,34 +19221,33 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	FMOVQ 16(R0), F4
 	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
-	WORD $0x6e34dc44 // fmul v4.4s, v2.4s, v20.4s
-	WORD $0x6e35dc65 // fmul v5.4s, v3.4s, v21.4s
-	WORD $0x6e36dc46 // fmul v6.4s, v2.4s, v22.4s
-	WORD $0x6e37dc67 // fmul v7.4s, v3.4s, v23.4s
-	WORD $0x6e38dc4c // fmul v12.4s, v2.4s, v24.4s
-	WORD $0x6e39dc6d // fmul v13.4s, v3.4s, v25.4s
+	WORD $0x6e35dc44 // fmul v4.4s, v2.4s, v21.4s
+	WORD $0x6e36dc65 // fmul v5.4s, v3.4s, v22.4s
+	WORD $0x6e37dc46 // fmul v6.4s, v2.4s, v23.4s
+	WORD $0x6e38dc67 // fmul v7.4s, v3.4s, v24.4s
+	WORD $0x6e39dc4d // fmul v13.4s, v2.4s, v25.4s
+	WORD $0x6e3adc6e // fmul v14.4s, v3.4s, v26.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	FMOVQ 320(R4), F2
 	FMOVQ 320(R9), F3
-	FMOVQ 352(R4), F14
-	FMOVQ 352(R9), F15
-	FMOVQ 384(R4), F16
-	FMOVQ 384(R9), F17
-	FMOVQ 416(R4), F18
-	FMOVQ 416(R9), F19
-	FMOVQ 128(R0), F20
-	VEOR V20.B16, V18.B16, V18.B16
-	VEOR V20.B16, V19.B16, V19.B16
+	FMOVQ 352(R4), F15
+	FMOVQ 352(R9), F16
+	FMOVQ 384(R4), F17
+	FMOVQ 384(R9), F18
+	FMOVQ 416(R4), F19
+	FMOVQ 416(R9), F20
+	VEOR V8.B16, V19.B16, V19.B16
+	VEOR V8.B16, V20.B16, V8.B16
 	FLDPQ 800(R7), (F20, F21)
-	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
-	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
 	FLDPQ 768(R7), (F22, F23)
-	VFMLS V22.S4, V16.S4, V20.S4
-	VFMLS V23.S4, V17.S4, V21.S4
+	VFMLS V22.S4, V17.S4, V20.S4
+	VFMLS V23.S4, V18.S4, V21.S4
 	FLDPQ 736(R7), (F22, F23)
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
 	FLDPQ 800(R7), (F24, F25)
 	VFMLS V24.S4, V2.S4, V22.S4
 	VFMLS V25.S4, V3.S4, V23.S4
@@ -19124,8 +19255,8 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
 	WORD $0x6e39dc79 // fmul v25.4s, v3.4s, v25.4s
 	FLDPQ 736(R7), (F26, F27)
-	VFMLS V26.S4, V14.S4, V24.S4
-	VFMLS V27.S4, V15.S4, V25.S4
+	VFMLS V26.S4, V15.S4, V24.S4
+	VFMLS V27.S4, V16.S4, V25.S4
 	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
 	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
 	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
@@ -19133,63 +19264,63 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
 	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
 	FLDPQ 736(R7), (F26, F27)
-	VFMLA V20.S4, V18.S4, V26.S4
-	VFMLA V21.S4, V19.S4, V27.S4
+	VFMLA V20.S4, V19.S4, V26.S4
+	VFMLA V21.S4, V8.S4, V27.S4
 	FSTPQ (F0, F1), 736(R7)
 	FLDPQ 768(R7), (F0, F1)
-	VFMLA V22.S4, V18.S4, V0.S4
-	VFMLA V23.S4, V19.S4, V1.S4
-	FSTPQ (F12, F13), 768(R7)
-	FLDPQ 800(R7), (F12, F13)
-	VFMLA V24.S4, V18.S4, V12.S4
-	VFMLA V25.S4, V19.S4, V13.S4
-	WORD $0x6e38ddd2 // fmul v18.4s, v14.4s, v24.4s
-	WORD $0x6e39ddf3 // fmul v19.4s, v15.4s, v25.4s
-	VFMLS V22.S4, V16.S4, V18.S4
-	VFMLS V23.S4, V17.S4, V19.S4
+	VFMLA V22.S4, V19.S4, V0.S4
+	VFMLA V23.S4, V8.S4, V1.S4
+	FSTPQ (F13, F14), 768(R7)
+	FLDPQ 800(R7), (F13, F14)
+	VFMLA V24.S4, V19.S4, V13.S4
+	VFMLA V25.S4, V8.S4, V14.S4
+	WORD $0x6e38dde8 // fmul v8.4s, v15.4s, v24.4s
+	WORD $0x6e39de13 // fmul v19.4s, v16.4s, v25.4s
+	VFMLS V22.S4, V17.S4, V8.S4
+	VFMLS V23.S4, V18.S4, V19.S4
 	FSTPQ (F6, F7), 800(R7)
-	WORD $0x6e34de06 // fmul v6.4s, v16.4s, v20.4s
-	WORD $0x6e35de27 // fmul v7.4s, v17.4s, v21.4s
+	WORD $0x6e34de26 // fmul v6.4s, v17.4s, v20.4s
+	WORD $0x6e35de47 // fmul v7.4s, v18.4s, v21.4s
 	VFMLS V24.S4, V2.S4, V6.S4
 	VFMLS V25.S4, V3.S4, V7.S4
 	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	VFMLS V20.S4, V14.S4, V2.S4
-	VFMLS V21.S4, V15.S4, V3.S4
-	WORD $0x4e32d74e // fadd v14.4s, v26.4s, v18.4s
+	VFMLS V20.S4, V15.S4, V2.S4
+	VFMLS V21.S4, V16.S4, V3.S4
+	WORD $0x4e28d748 // fadd v8.4s, v26.4s, v8.4s
 	WORD $0x4e33d76f // fadd v15.4s, v27.4s, v19.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
+	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
 	FMOVQ 0(R4), F6
 	FMOVQ 0(R9), F7
-	FMOVQ 32(R4), F12
-	FMOVQ 32(R9), F13
+	FMOVQ 32(R4), F13
+	FMOVQ 32(R9), F14
 	FMOVQ 64(R4), F16
 	FMOVQ 64(R9), F17
 	FMOVQ 96(R4), F18
 	FMOVQ 96(R9), F19
-	WORD $0x6e22dd94 // fmul v20.4s, v12.4s, v2.4s
-	WORD $0x6e23ddb5 // fmul v21.4s, v13.4s, v3.4s
+	WORD $0x6e22ddb4 // fmul v20.4s, v13.4s, v2.4s
+	WORD $0x6e23ddd5 // fmul v21.4s, v14.4s, v3.4s
 	VFMLS V0.S4, V16.S4, V20.S4
 	VFMLS V1.S4, V17.S4, V21.S4
-	WORD $0x6e2ede16 // fmul v22.4s, v16.4s, v14.4s
+	WORD $0x6e28de16 // fmul v22.4s, v16.4s, v8.4s
 	WORD $0x6e2fde37 // fmul v23.4s, v17.4s, v15.4s
 	VFMLS V2.S4, V6.S4, V22.S4
 	VFMLS V3.S4, V7.S4, V23.S4
 	WORD $0x6e20dcd8 // fmul v24.4s, v6.4s, v0.4s
 	WORD $0x6e21dcf9 // fmul v25.4s, v7.4s, v1.4s
-	VFMLS V14.S4, V12.S4, V24.S4
-	VFMLS V15.S4, V13.S4, V25.S4
+	VFMLS V8.S4, V13.S4, V24.S4
+	VFMLS V15.S4, V14.S4, V25.S4
 	FLDPQ 704(R7), (F26, F27)
 	VFMLA V6.S4, V26.S4, V20.S4
 	VFMLA V7.S4, V27.S4, V21.S4
-	VFMLA V12.S4, V26.S4, V22.S4
-	VFMLA V13.S4, V27.S4, V23.S4
+	VFMLA V13.S4, V26.S4, V22.S4
+	VFMLA V14.S4, V27.S4, V23.S4
 	VFMLA V16.S4, V26.S4, V24.S4
 	VFMLA V17.S4, V27.S4, V25.S4
-	VFMLA V14.S4, V18.S4, V20.S4
+	VFMLA V8.S4, V18.S4, V20.S4
 	VFMLA V15.S4, V19.S4, V21.S4
 	VFMLA V0.S4, V18.S4, V22.S4
 	VFMLA V1.S4, V19.S4, V23.S4
@@ -19198,10 +19329,10 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	FSTPQ (F4, F5), 832(R7)
 	WORD $0x6e3ade44 // fmul v4.4s, v18.4s, v26.4s
 	WORD $0x6e3bde65 // fmul v5.4s, v19.4s, v27.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	VFMLA V0.S4, V12.S4, V6.S4
-	VFMLA V1.S4, V13.S4, V7.S4
+	VFMLA V0.S4, V13.S4, V6.S4
+	VFMLA V1.S4, V14.S4, V7.S4
 	VFMLA V2.S4, V16.S4, V6.S4
 	VFMLA V3.S4, V17.S4, V7.S4
 	WORD $0x4ea6d480 // fsub v0.4s, v4.4s, v6.4s
@@ -19223,14 +19354,14 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e35dc65 // fmul v5.4s, v3.4s, v21.4s
 	WORD $0x6e36dc46 // fmul v6.4s, v2.4s, v22.4s
 	WORD $0x6e37dc67 // fmul v7.4s, v3.4s, v23.4s
-	WORD $0x6e38dc4c // fmul v12.4s, v2.4s, v24.4s
+	WORD $0x6e38dc48 // fmul v8.4s, v2.4s, v24.4s
 	WORD $0x6e39dc6d // fmul v13.4s, v3.4s, v25.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 0(R10)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 32(R10)
+	FMOVQ F9, 0(R5)
+	FMOVQ F10, 0(R10)
+	FMOVQ F11, 32(R5)
+	FMOVQ F12, 32(R10)
 	FLDPQ 896(R7), (F2, F3)
 	FMOVQ F2, 64(R5)
 	FMOVQ F3, 64(R10)
@@ -19253,7 +19384,7 @@ TEXT ·ikPlaceFootPairNEON(SB), NOSPLIT, $0-8
 	FMOVQ F5, 0(R9)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 32(R9)
-	FMOVQ F12, 64(R4)
+	FMOVQ F8, 64(R4)
 	FMOVQ F13, 64(R9)
 	FMOVQ F0, 96(R4)
 	FMOVQ F1, 96(R9)

@@ -24,8 +24,9 @@ type arm64 struct {
 	integers map[reg.Register]*register
 	labels   map[string]int
 
-	block int               // It counts labels and jumps.
-	sums  map[sum]*register // Those since the last label.
+	block  int               // It counts labels and jumps.
+	sums   map[sum]*register // Those since the last label.
+	latest *neonVector       // The last pattern that was an operand, which the next may be too.
 }
 
 // A sum is a base plus a scaled index or a constant, which an address needs in a register.
@@ -52,6 +53,7 @@ func (a *arm64) file() []byte {
 
 func (a *arm64) kernel(name string, body func(job reg.Register)) {
 	a.listing, a.integers, a.labels, a.sums = listing{name: name}, map[reg.Register]*register{}, map[string]int{}, map[sum]*register{}
+	a.block++
 	job, table := a.integer(), a.named(a.table)
 	a.emitText("MOVD $patterns<>(SB), R{0}", table)
 	a.emitText("MOVD job+0(FP), R{0}", a.named(job))
@@ -140,13 +142,13 @@ const mostAdded = 1<<12 - 1
 func (a *arm64) update(op integerOperation, name reg.Register, by operand.Op) {
 	r := a.named(name)
 	number, isConstant := constantOf(by)
-	mnemonic := [...]string{intAdd: "ADD", intXor: "EOR", intShiftLeft: "LSL", intShiftRight: "LSR"}[op]
+	mnemonic := [...]string{intAdd: "ADD", intOr: "ORR", intXor: "EOR", intShiftLeft: "LSL", intShiftRight: "LSR"}[op]
 	switch {
 	case op == intLoad:
 		a.emit(copyInteger, r, a.inRegister(by))
 	case op == intLoad32:
 		a.access("MOVWU %s, R{0}", 4, by.(operand.Mem), r)
-	case isConstant && number <= mostAdded && op != intXor:
+	case isConstant && number <= mostAdded && op != intOr && op != intXor:
 		a.emitText(fmt.Sprintf("%s $%d, R{0}", mnemonic, number), r)
 	default:
 		a.emitText(mnemonic+" R{1}, R{0}", r, a.inRegister(by))

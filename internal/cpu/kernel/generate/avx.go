@@ -55,6 +55,8 @@ func (avx) update(op integerOperation, r reg.Register, by operand.Op) {
 		build.MOVL(by, r.(reg.GP).As32())
 	case intAdd:
 		build.ADDQ(by, r)
+	case intOr:
+		build.ORQ(by, r)
 	case intXor:
 		build.XORQ(by, r)
 	case intShiftLeft:

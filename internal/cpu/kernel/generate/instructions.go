@@ -55,6 +55,7 @@ const (
 	intLoad integerOperation = iota
 	intLoad32
 	intAdd
+	intOr
 	intXor
 	intShiftLeft
 	intShiftRight

@@ -17,6 +17,9 @@ type machine struct {
 	width  int
 	job    reg.Register
 	labels int
+
+	// Skinning jumps over joints with no weight. That pays where a matrix takes four loads.
+	skipsJoints bool
 }
 
 func (m *machine) bytes() int { return 4 * m.width }

@@ -25,7 +25,7 @@ func main() {
 	build.Generate()
 
 	assembler := newARM64()
-	arm := &machine{instructions: neon{assembler, 2}, name: "NEON", width: 8}
+	arm := &machine{instructions: neon{assembler, 2}, name: "NEON", width: 8, skipsJoints: true}
 	arm.kernels()
 	arm.ikKernels()
 	if err := os.WriteFile(*arm64Path, assembler.file(), 0o644); err != nil {

@@ -107,6 +107,12 @@ func (n neon) held(v value) *neonVector {
 // operands returns some values in registers, and how many quarters of theirs differ.
 func (n neon) operands(values ...value) (held []*neonVector, distinct int) {
 	for _, v := range values {
+		if from, inMemory := v.(operand.Mem); inMemory && from.Base == n.table {
+			if n.latest == nil || n.latest.block != n.block || *n.latest.constant != from {
+				n.latest = n.held(from)
+			}
+			v = n.latest
+		}
 		held = append(held, n.held(v))
 		distinct = max(distinct, len(held[len(held)-1].quarters))
 	}

@@ -86,7 +86,7 @@ func (s skinner) blendFrom(matrices reg.Register, bytes int) []value {
 		for v := range fours {
 			fours[v] = m.apply(opSplatQuarter, s.in(weights).Offset(16*v))
 		}
-		for i := range 4 {
+		addJoint := func(i int) {
 			for v, four := range fours {
 				joint, weight := s.load32(s.in(joints).Offset(16*v+4*i)), m.spread(four, i)
 				for p := range sums {
@@ -99,6 +99,12 @@ func (s skinner) blendFrom(matrices reg.Register, bytes int) []value {
 				}
 			}
 		}
+		addJoint(0)
+		addJoint(1)
+		s.ifWeighted(weights, func() {
+			addJoint(2)
+			addJoint(3)
+		})
 	}
 	addSet(s.joints, s.weights)
 	more, weights := s.load64(m.skinField("MoreSets")), s.load64(s.weights)
@@ -114,6 +120,19 @@ func (s skinner) blendFrom(matrices reg.Register, bytes int) []value {
 		columns = append(columns, m.transposeQuarters(piece)...)
 	}
 	return columns
+}
+
+// ifWeighted runs body, unless the machine skips joints and no vertex of the vector has a third or a fourth.
+func (s skinner) ifWeighted(weights reg.Register, body func()) {
+	if !s.skipsJoints {
+		body()
+		return
+	}
+	either := s.load64(s.in(weights).Offset(8))
+	for v := 1; v < s.quarters(); v++ {
+		s.update(intOr, either, s.in(weights).Offset(16*v+8))
+	}
+	s.unlessZero(either, body)
 }
 
 // turn multiplies the first three numbers of each quarter by that quarter's first three columns.
