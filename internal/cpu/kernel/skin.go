@@ -39,6 +39,11 @@ func skin(job *SkinJob, variant int) {
 // have one or two, so it skips pairs with no weight. All that it calls is inlined, since calls are slow in wasm.
 func (job *SkinJob) skinBy(matrices *Columns, withPositions, withTangents bool) {
 	var sum Columns
+	// A position that is not wanted goes where the normal then does.
+	positionAt := 12
+	if withPositions {
+		positionAt = 0
+	}
 	influences, arrayBytes, pairs, positions, normals, output := job.Influences, job.ArrayBytes, job.pairs(), job.Positions, job.Normals, job.Output
 	for in, out, end := 0, 0, 16*job.Count; in < end; in, out = in+16, out+24 {
 		joints := at[[2]uint32](influences, in)
@@ -63,14 +68,11 @@ func (job *SkinJob) skinBy(matrices *Columns, withPositions, withTangents bool) 
 				}
 			}
 		}
-		vertex, normal := at[[6]float32](output, out), at[column](normals, in)
-		x, y, z := normal[0], normal[1], normal[2]
-		vertex[3], vertex[4], vertex[5] = m.turn(0, x, y, z), m.turn(1, x, y, z), m.turn(2, x, y, z)
-		if withPositions {
-			position := at[column](positions, in)
-			x, y, z := position[0], position[1], position[2]
-			vertex[0], vertex[1], vertex[2] = m.turn(0, x, y, z)+m[3][0], m.turn(1, x, y, z)+m[3][1], m.turn(2, x, y, z)+m[3][2]
-		}
+		vertex, p, n := at[[6]float32](output, out), at[column](positions, in), at[column](normals, in)
+		px, py, pz, nx, ny, nz, position := p[0], p[1], p[2], n[0], n[1], n[2], at[[3]float32](vertex, positionAt)
+		position[0], vertex[3] = m.turn(0, px, py, pz)+m[3][0], m.turn(0, nx, ny, nz)
+		position[1], vertex[4] = m.turn(1, px, py, pz)+m[3][1], m.turn(1, nx, ny, nz)
+		position[2], vertex[5] = m.turn(2, px, py, pz)+m[3][2], m.turn(2, nx, ny, nz)
 		if withTangents {
 			tangent, turned := at[column](job.Tangents, in), at[column](job.OutputTangents, in)
 			x, y, z := tangent[0], tangent[1], tangent[2]

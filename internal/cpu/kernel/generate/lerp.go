@@ -55,7 +55,7 @@ func (s sampler) morphs() {
 		s.lerp(count, lerped{
 			ops: "Morphs", rows: 1, words: []reg.Register{s.words[0], s.words[2]},
 			numbers: func(key []value) []value { return key },
-			mask:    func(joint value) value { return s.splat(joint) },
+			mask:    s.splat,
 		})
 	})
 }
