@@ -22,6 +22,17 @@ func TestChoose(t *testing.T) {
 	}
 }
 
+// Apple and Windows reserve R18, and Go has R27 and those after it. Linux would not notice the first.
+func TestNEONKernelsLeaveReservedRegistersAlone(t *testing.T) {
+	assembly, err := os.ReadFile("kernels_arm64.s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if reserved := regexp.MustCompile(`.*\bR(18|2[7-9]|3\d)\b.*`).Find(assembly); reserved != nil {
+		t.Errorf("a reserved register is in %s", reserved)
+	}
+}
+
 // avo would hand out the sixteen registers that only AVX-512 has, and a machine that has them would not notice.
 func TestAVX2KernelsNeedNoAVX512(t *testing.T) {
 	assembly, err := os.ReadFile("kernels_amd64.s")
