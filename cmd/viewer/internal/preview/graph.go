@@ -16,6 +16,7 @@ import (
 type Animator struct {
 	*state.State
 	*service
+	Fault error // Why the graph did not suit the last version of the model.
 	takes *Takes
 	graph *graph // Nil unless one has been started.
 }

@@ -78,8 +78,9 @@ func (s *Stage) SetLibrary(l *library.Library) error {
 	}
 	s.cast, s.Library, s.Animator.graph = c, l, nil
 	s.Takes.refit()
-	if s.Graph != "" {
-		s.Report(s.Animator.RunGraph(s.Graph))
+	if s.Animator.Fault = nil; s.Graph != "" {
+		s.Animator.Fault = s.Animator.RunGraph(s.Graph)
+		s.Report(s.Animator.Fault)
 	}
 	return nil
 }

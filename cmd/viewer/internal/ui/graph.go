@@ -37,7 +37,7 @@ func (u *UI) followGraph() {
 	if d == g.definition {
 		return
 	}
-	if d == nil || g.path != u.s.Graph || len(d.Layers) != len(g.definition.Layers) {
+	if d == nil || g.definition == nil || g.path != u.s.Graph || len(d.Layers) != len(g.definition.Layers) {
 		*g = graphState{}
 	}
 	if g.definition == nil {
@@ -59,7 +59,11 @@ func (u *UI) stateCount() (count int) {
 func (u *UI) graphPanel() {
 	s := u.s
 	if u.followGraph(); !s.Animator.Running() {
-		dim("An animator graph, from a JSON file, runs here with live parameters and a diagram of its states.")
+		if s.Graph != "" && s.Animator.Fault != nil {
+			dim("The graph starts again when this is mended: " + s.Animator.Fault.Error())
+		} else {
+			dim("An animator graph, from a JSON file, runs here with live parameters and a diagram of its states.")
+		}
 		if imgui.Button("Open a graph…") {
 			u.pick(request{title: "Open an animator graph", done: func(path string) { s.Report(s.Animator.RunGraph(path)) }})
 		}

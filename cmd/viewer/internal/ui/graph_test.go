@@ -1,16 +1,19 @@
 package ui
 
 import (
+	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/cmd/viewer/internal/diagram"
 )
 
@@ -113,4 +116,19 @@ func TestRandomUseOfAGraph(t *testing.T) {
 			t.Errorf("at %v: %v", size, err)
 		}
 	}
+}
+
+func TestAGraphWaitsForAClipThatWasDeleted(t *testing.T) {
+	u := newUser(t)
+	u.runGraph(smallGraph)
+	s := u.s
+	s.Edits.Apply(s.Edits.On(bake.Edit{Delete: true}, "jump"))
+	for s.Editing != "" {
+		u.frame()
+	}
+	u.frame()
+	u.expect(!s.Animator.Running() && strings.Contains(fmt.Sprint(s.Animator.Fault), "jump"), "it stops, and says why", s.Animator.Fault)
+	u.key("Ctrl+Z")
+	u.frame()
+	u.expect(s.Animator.Running() && s.Animator.Fault == nil, "it starts again", s.Animator.Fault)
 }
