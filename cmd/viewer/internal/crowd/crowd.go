@@ -132,7 +132,7 @@ func (t *Troupe) newGait(name string) (g gait, err error) {
 	if err != nil {
 		return g, err
 	}
-	g.speed = float64(keys.Motion(t.root, skeleton.AxisX|skeleton.AxisZ).Between(0, keys.Duration).Translation.Len()) / keys.Duration
+	g.speed = float64(keys.Motion(t.rootOf(keys), skeleton.AxisX|skeleton.AxisZ).Between(0, keys.Duration).Translation.Len()) / keys.Duration
 	g.onTheSpot, err = t.InPlace(g.clip)
 	return g, err
 }

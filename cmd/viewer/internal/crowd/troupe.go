@@ -23,7 +23,8 @@ type Troupe struct {
 	ground float32   // The height, in the model's space, that it stands on.
 	svc    *sinew.Service
 	rig    *sinew.Rig
-	root   int // -1 if no clip travels.
+	rootOf func(*skeleton.Clip) int
+	roots  map[*sinew.Clip]int // Of the clips that have been played.
 	shapes []*skeleton.Shape
 	acts   *acts // Nil unless the rig is the built-in character's.
 }
@@ -40,7 +41,7 @@ const builds = 32
 
 // NewTroupe returns the troupe of a rig that was made of a library.
 func NewTroupe(svc *sinew.Service, rig *sinew.Rig, l *library.Library) (*Troupe, error) {
-	t := &Troupe{box: l.Box, ground: l.Ground, svc: svc, rig: rig, root: l.Root}
+	t := &Troupe{box: l.Box, ground: l.Ground, svc: svc, rig: rig, rootOf: l.RootOf, roots: map[*sinew.Clip]int{}}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range builds {
 		t.shapes = append(t.shapes, newShape(rig.Model().Skeleton, l.BuiltIn, random))
@@ -148,10 +149,19 @@ func (t *Troupe) spawn(seed uint64, clip *sinew.Clip) (m member, err error) {
 
 // InPlace returns the form of a clip that does not travel over the ground.
 func (t *Troupe) InPlace(clip *sinew.Clip) (*sinew.Clip, error) {
-	if t.root < 0 {
+	root, known := t.roots[clip]
+	if !known {
+		keys, err := clip.Source()
+		if err != nil {
+			return nil, err
+		}
+		root = t.rootOf(keys)
+		t.roots[clip] = root
+	}
+	if root < 0 {
 		return clip, nil
 	}
-	return clip.InPlace(t.root, skeleton.AxisX|skeleton.AxisZ)
+	return clip.InPlace(root, skeleton.AxisX|skeleton.AxisZ)
 }
 
 // Clips returns the clips that suit a crowd, when none were chosen.

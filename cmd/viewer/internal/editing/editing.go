@@ -79,7 +79,8 @@ func (e *Editor) Do(step recipe.Step) {
 func (e *Editor) Remove(index int) {
 	name := "Remove step " + strconv.Itoa(index+1)
 	e.follow(name, slices.Delete(e.Steps(), index, index+1), func(l *library.Library) error {
-		return errors.Join(e.commit(name, l, func(moment) { e.Tell("") }), l.StepFault())
+		e.Tell("")
+		return errors.Join(e.commit(name, l, func(before moment) { e.keepInView(before.library, before.scene) }), l.StepFault())
 	})
 }
 

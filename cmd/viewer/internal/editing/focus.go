@@ -59,7 +59,7 @@ func (e *Editor) keepInView(before *library.Library, shown scene.Scene) {
 		pose.Sample(l.Keys(clip), time)
 		box := l.BoneBox(pose)
 		middle := box.Min.Add(box.Max).Mul(0.5)
-		if pivot := pose.Matrices[l.Pivot].Col(3); e.Follow || e.InPlace { // The picture shows none of that joint's travel.
+		if pivot := pose.Matrices[l.PivotOf(l.Keys(clip))].Col(3); e.Follow || e.InPlace { // The picture shows none of that joint's travel.
 			return middle.Sub(mgl32.Vec3{pivot.X(), 0, pivot.Z()})
 		}
 		return middle

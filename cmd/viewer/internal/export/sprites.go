@@ -99,9 +99,9 @@ func (s *sprites) follow(from, to float64) {
 	rest.Sample(nil, 0)
 	takes.Sample(first, 0, from, s.InPlace)
 	takes.Sample(last, 0, to, s.InPlace)
-	rootOf := func(pose *skeleton.Pose) mgl32.Vec3 { return pose.Matrices[l.Root].Col(3).Vec3() }
 	var offset, travel mgl32.Vec3
-	if l.Root >= 0 {
+	if root := l.RootOf(l.Keys(s.Clip)); root >= 0 {
+		rootOf := func(pose *skeleton.Pose) mgl32.Vec3 { return pose.Matrices[root].Col(3).Vec3() }
 		offset, travel = rootOf(first).Sub(rootOf(rest)), rootOf(last).Sub(rootOf(first))
 		offset[1], travel[1] = 0, 0
 	}

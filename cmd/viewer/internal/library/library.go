@@ -44,8 +44,8 @@ type Library struct {
 	Box      sinew.Box // About the character at rest.
 	Ground   float32   // The height that it stands on.
 	Scale    float32   // About its height.
-	Root     int       // The joint that travels, or -1.
-	Pivot    int       // The root, else the highest joint that moves.
+	Root     int       // The highest joint that travels in any clip, or -1.
+	carriers []carrier // Highest first. There are none without a root.
 	Bones    []bool    // For each joint, whether it is part of the character, not a mere node of the scene.
 }
 
@@ -126,10 +126,7 @@ func (l *Library) survey() {
 	}
 	l.findBones()
 	l.measure()
-	l.Root, _ = m.GuessRoot()
-	if l.Pivot = l.Root; l.Pivot < 0 {
-		l.Pivot = max(slices.Index(l.Bones, true), 0)
-	}
+	l.findRoots()
 }
 
 // uniqueNames numbers the names that are empty or repeated.

@@ -40,8 +40,9 @@ func (p *painter) colorOf(time float64) color.NRGBA {
 // paintPath draws the root's way over the ground, which is the same when it plays in place.
 func (p *painter) paintPath() {
 	const steps = 96
+	pivot := p.Library.PivotOf(p.timeline.Keys())
 	onGround := func(time float64) mgl32.Vec3 {
-		point := p.joint(p.at(time, false), p.Library.Pivot)
+		point := p.joint(p.at(time, false), pivot)
 		return mgl32.Vec3{point.X(), p.Library.Ground, point.Z()}
 	}
 	last := onGround(0)
@@ -88,7 +89,7 @@ func (p *painter) extremities() (joints []int) {
 		}
 	}
 	if len(joints) == 0 {
-		return []int{p.Library.Pivot}
+		return []int{p.Library.PivotOf(p.timeline.Keys())}
 	}
 	return joints
 }

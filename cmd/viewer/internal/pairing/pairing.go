@@ -109,7 +109,7 @@ func (s *Side) frame() mgl32.Mat4 {
 // hips returns the point between the legs and the way from the right one to the left or, with no legs, the pivot and 0.
 func (s *Side) hips(pose *skeleton.Pose, legs bool) (middle, across mgl32.Vec3) {
 	if !legs {
-		return space.Position(pose.Matrices[s.Pivot]), across
+		return space.Position(pose.Matrices[s.PivotOf(nil)]), across
 	}
 	at := func(side humanoid.Side) mgl32.Vec3 {
 		return space.Position(pose.Matrices[s.Rig[side.Of(humanoid.UpperLeg)]])

@@ -65,7 +65,8 @@ func (c *cast) replace(svc *sinew.Service, l *library.Library) error {
 
 // suitsCrowdsOf reports whether a crowd of another version of the library would stand and play as the cast's do.
 func (c *cast) suitsCrowdsOf(l *library.Library) bool {
-	return c.extras == c && len(l.Model.Levels) == 0 && c.Root == l.Root && c.Box == l.Box &&
+	sameRoot := func(before, now *skeleton.Clip) bool { return c.RootOf(before) == l.RootOf(now) }
+	return c.extras == c && len(l.Model.Levels) == 0 && c.Box == l.Box && slices.EqualFunc(c.Model.Clips, l.Model.Clips, sameRoot) &&
 		slices.Equal(c.ClipNames, l.ClipNames) && slices.Equal(c.JointNames, l.JointNames) && slices.Equal(c.MeshNames, l.MeshNames)
 }
 
@@ -94,7 +95,7 @@ func (c *cast) keys(name string, inPlace bool) *skeleton.Clip {
 		if err != nil {
 			return clip
 		}
-		c.inPlace[clip] = clip.InPlace(c.Root, skeleton.AxisX|skeleton.AxisZ)
+		c.inPlace[clip] = clip.InPlace(c.RootOf(clip), skeleton.AxisX|skeleton.AxisZ)
 		c.packed[c.inPlace[clip]] = packed
 	}
 	return c.inPlace[clip]

@@ -27,7 +27,7 @@ func (s *Stage) aimCamera() {
 		f.Gathering, s.Camera = s.Crowds.grows(gathered), scene.Camera(gathered.Camera(s.view.Aspect()))
 	}
 	if s.Follow {
-		root := s.Takes.JointPosition(s.Library.Pivot)
+		root := s.pivot()
 		if root[1] = 0; s.following.started {
 			s.Camera.Target = s.Camera.Target.Add(root.Sub(s.following.root))
 		}
@@ -36,10 +36,19 @@ func (s *Stage) aimCamera() {
 	s.following.started = s.Follow
 }
 
+// pivot returns where the joint is that the camera follows.
+func (s *Stage) pivot() mgl32.Vec3 {
+	clip := s.timeline.Keys()
+	if s.Animator.Running() {
+		clip = nil
+	}
+	return s.Takes.JointPosition(s.Library.PivotOf(clip))
+}
+
 // ToggleFollow makes the camera keep up with the root, or stay.
 func (s *Stage) ToggleFollow() {
 	if s.Follow = !s.Follow; s.Follow {
-		root := s.Takes.JointPosition(s.Library.Pivot)
+		root := s.pivot()
 		s.Camera.Target[0], s.Camera.Target[2] = root.X(), root.Z()
 	}
 }

@@ -373,3 +373,24 @@ func TestARecipeOpens(t *testing.T) {
 	b.Open([]string{b.write("bad.json", `{"files": ["demo"], "steps": [null]}`)}, true, nil)
 	b.expectError(b.Settle(), "steps[0]")
 }
+
+// A capture moves the hips, though the character's other clips may move a joint above them.
+func TestEachClipHasItsOwnRoot(t *testing.T) {
+	model := post(2)
+	model.Clips[1].Name, model.Clips[1].Tracks[0].Target, model.Clips[1].Tracks[0].Values = "capture", 1, []float32{0, 1, 0, 0, 1, 8}
+	b := newBench(t)
+	b.open(b.save("post.glb", model))
+	b.Timeline.Play("capture")
+	b.Timeline.Seek(0)
+	b.Follow = true
+	b.settle()
+	before := b.Camera.Target
+	b.Timeline.Seek(0.5)
+	b.expectTop("travelling", mgl32.Vec3{0, 3, 4})
+	b.expect(b.Camera.Target.Sub(before).Sub(mgl32.Vec3{0, 0, 4}).Len() < 1e-2, "the camera follows", before, b.Camera.Target)
+	b.InPlace = true
+	b.expectTop("in place", mgl32.Vec3{0, 3, 0})
+	b.Timeline.Play("slide")
+	b.Timeline.Seek(0.5)
+	b.expectTop("the other clip in place", mgl32.Vec3{0, 3, 0})
+}
