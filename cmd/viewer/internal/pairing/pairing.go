@@ -134,6 +134,10 @@ func (p *Pairing) Choose(clip int) {
 	if p.Origin = (library.Origin{}); clip >= 0 {
 		p.Origin, keys = to.Origins[clip], to.Model.Clips[clip]
 	}
+	if root := from.Rig[humanoid.Root]; root >= 0 && root != from.Rig[humanoid.Hips] && from.body != nil && from.Bare() {
+		// One that the hips leave behind would be a bone as long as the capture's stage.
+		from.Bones[root] = p.Origin.Take == nil || from.RootOf(p.Origin.Take) != from.Rig[humanoid.Hips]
+	}
 	from.findContacts(p.Origin.Take)
 	to.findContacts(keys)
 	scale := to.height() / from.height()

@@ -88,6 +88,16 @@ func TestWhatIsNoPartOfASourceIsLeftOut(t *testing.T) {
 	b.expect(b.Mapper.Pairing() != nil && b.Stage.Subject().Max.Y() < 2.5, "what is framed", b.Stage.Subject())
 }
 
+func TestARootThatStaysBehindIsLeftOut(t *testing.T) {
+	b := pairBench(t)
+	text := strings.Replace(string(b.read(filepath.Join(testdata, "walk.bvh"))), "ROOT", "ROOT Root\n{\nOFFSET 0 0 0\nCHANNELS 0\nJOINT", 1)
+	b.Edits.AddSource(b.write("staged.bvh", strings.Replace(text, "MOTION", "}\nMOTION", 1)))
+	b.settle()
+	source := b.Mapper.Pairing().Source
+	root := source.Rig[humanoid.Root]
+	b.expect(root >= 0 && !source.Bones[root] && source.Bones[source.Rig[humanoid.Hips]], "its bones", root, source.Bones)
+}
+
 func TestAMapIsEditedUnderLaterSteps(t *testing.T) {
 	b := pairBench(t, "a.bvh", "b.bvh")
 	m, names := b.Mapper, b.Library.ClipNames

@@ -49,9 +49,9 @@ func (u *UI) statsPanel() {
 
 	u.heading("Frame")
 	if frames := u.pace.frames; len(frames) > 1 {
-		imgui.PlotLinesV("##frames", frames, 0, fmt.Sprintf("%.1f ms", frames[len(frames)-1]), 0, 1.5*slices.Max(frames), xy(-1, 44))
+		imgui.PlotLinesV("##frames", frames, 0, fmt.Sprintf("%.1f ms", frames[len(frames)-1]), 0, 1.5*slices.Max(frames), xy(imgui.ContentRegionAvail().X, 44))
 	}
-	fact("Characters", fmt.Sprint(stats.Frame.Evaluated))
+	fact("Characters posed", fmt.Sprint(stats.Frame.Evaluated))
 	fact("Viewer's update", milliseconds(u.pace.update))
 	fact("Service's update", milliseconds(stats.Frame.Time))
 	fact("Pose pass", milliseconds(stats.Frame.Pose))
