@@ -85,6 +85,26 @@ func TestPlantFeetTakesOutTheSlidingThatCheckFinds(t *testing.T) {
 	}
 }
 
+// A knee that locks for a frame or two is seen to snap.
+func TestPlantingLocksNoKnee(t *testing.T) {
+	model := demo.Character()
+	model.Clips = must(bake.Retarget(model, must(asset.Load("../docs/testdata/take.bvh")), bake.RetargetOptions{NoContacts: true})).Clips
+	planted := edited(model, bake.Edit{PlantFeet: true})
+	for _, side := range []string{".l", ".r"} {
+		for _, time := range track(planted.Clips[0], "shin"+side, skeleton.Rotation).Times {
+			sine := func(model *skeleton.Model) float32 {
+				pose := sample(model, model.Clips[0], float64(time))
+				knee := at(pose, "shin"+side)
+				return knee.Sub(at(pose, "thigh"+side)).Normalize().Cross(at(pose, "foot"+side).Sub(knee).Normalize()).Len()
+			}
+			// Going 70% of the way to full length leaves the square root of 0.3 of a small bend.
+			if before, after := sine(model), sine(planted); after < 0.5*before-0.005 {
+				t.Errorf("at %.2f s the sine of the knee%s goes from %.3f to %.3f", time, side, before, after)
+			}
+		}
+	}
+}
+
 func TestPlantingKeepsAClosedLoopClosed(t *testing.T) {
 	model := demo.Character()
 	model.Clips = must(bake.Retarget(model, must(asset.Load("../docs/testdata/take.bvh")), bake.RetargetOptions{})).Clips

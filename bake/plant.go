@@ -112,7 +112,7 @@ func (p *planter) bend(l leg) mgl32.Vec3 {
 
 // drops returns how far the hips must come down in each frame for the legs to reach. It also finds the hinges.
 func (p *planter) drops() []float32 {
-	const straighter, slack, most = 0.7, 0.002, 0.12 // Of the way to a locked knee; of the leg's length.
+	const straighter, most = 0.7, 0.12 // Of the way to a locked knee; of the leg's length.
 	drops := make([]float32, len(p.times))
 	p.hinges = make([]mgl32.Vec3, len(p.legs))
 	for frame, time := range p.times {
@@ -126,7 +126,7 @@ func (p *planter) drops() []float32 {
 			}
 			hip, knee, ankle := p.at(l.upper), p.at(l.lower), p.at(l.ankle)
 			now, full := ankle.Sub(hip).Len(), knee.Sub(hip).Len()+ankle.Sub(knee).Len()
-			longest := now + straighter*(full-now) + slack*full
+			longest := now + straighter*(full-now)
 			toGoal := ankle.Sub(hip).Add(p.feet[i].Sample(float64(time)).Sub(p.hips.Sample(float64(time))).Vec3())
 			if below := longest*longest - space.Level(toGoal).LenSqr(); below > longest*longest/4 {
 				drops[frame] = max(drops[frame], min(-toGoal[1]-float32(math.Sqrt(float64(below))), most*full))
