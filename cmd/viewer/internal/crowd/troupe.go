@@ -167,7 +167,7 @@ func (t *Troupe) InPlace(clip *sinew.Clip) (*sinew.Clip, error) {
 // Clips returns the clips that suit a crowd, when none were chosen.
 func (t *Troupe) Clips() []*sinew.Clip {
 	return slices.DeleteFunc(slices.Clone(t.rig.Clips()), func(c *sinew.Clip) bool {
-		return c.Duration() == 0 || t.acts != nil && (c.Name() == "blink" || c.Name() == "smile")
+		return c.Duration() <= library.LongestPose || t.acts != nil && (c.Name() == "blink" || c.Name() == "smile")
 	})
 }
 

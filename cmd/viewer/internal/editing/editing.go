@@ -17,6 +17,7 @@ import (
 	"github.com/sinew/sinew/cmd/viewer/internal/state"
 	"github.com/sinew/sinew/cmd/viewer/internal/timeline"
 	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
+	"github.com/sinew/sinew/cmd/viewer/internal/zones"
 	"github.com/sinew/sinew/internal/recipe"
 )
 
@@ -28,16 +29,18 @@ type Editor struct {
 	loader   *loading.Loader
 	timeline *timeline.Timeline
 	view     *viewport.View
+	zones    *zones.Zones
 	show     func(*library.Library) error
 
 	saved    []*recipe.Step // Those that some file has.
 	recorded scene.Setup    // As the history has it.
 	lastClip string         // The one to go back to, when a joint map works again.
+	renames  []renaming     // Of the change that is being made.
 }
 
 // New returns an editor that calls show with each library that it makes.
-func New(j *jobs.Queue, h *history.History, ld *loading.Loader, t *timeline.Timeline, view *viewport.View, show func(*library.Library) error) *Editor {
-	return &Editor{State: t.State, jobs: j, history: h, loader: ld, timeline: t, view: view, show: show}
+func New(j *jobs.Queue, h *history.History, ld *loading.Loader, t *timeline.Timeline, view *viewport.View, z *zones.Zones, show func(*library.Library) error) *Editor {
+	return &Editor{State: t.State, jobs: j, history: h, loader: ld, timeline: t, view: view, zones: z, show: show}
 }
 
 // Ready returns an error while the library is being read, edited or saved.
@@ -110,10 +113,21 @@ func (e *Editor) commit(name string, l *library.Library, adjust func(before mome
 	if err := e.show(l); err != nil {
 		return err
 	}
+	e.renames = nil
 	adjust(before)
 	e.Forget()
-	after := e.now()
-	e.history.Push(history.Change{Name: name, Undo: func() error { return e.restore(before) }, Redo: func() error { return e.restore(after) }})
+	renames := e.renames
+	e.renameInZones(renames, false)
+	to := func(m moment, back bool) func() error {
+		return func() error {
+			err := e.restore(m)
+			if err == nil {
+				e.renameInZones(renames, back)
+			}
+			return err
+		}
+	}
+	e.history.Push(history.Change{Name: name, Undo: to(before, true), Redo: to(e.now(), false)})
 	return nil
 }
 

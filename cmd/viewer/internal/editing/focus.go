@@ -13,8 +13,25 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
+type renaming struct{ from, to string }
+
+// renameInZones follows a change's new names, or takes them back.
+func (e *Editor) renameInZones(renames []renaming, back bool) {
+	for i, r := range renames {
+		if back {
+			r = renames[len(renames)-1-i]
+			r.from, r.to = r.to, r.from
+		}
+		e.zones.RenameClip(r.from, r.to)
+	}
+}
+
 // lookAt turns the scene to what a step has made of the clip that was on show.
 func (e *Editor) lookAt(before *library.Library, step library.Step, shown scene.Scene) {
+	rename := func(from, to string) {
+		e.RenameClip(from, to)
+		e.renames = append(e.renames, renaming{from, to})
+	}
 	l, clips := e.Library, before.Named().Clips
 	e.Clip = shown.Clip
 	// The first step may name a take after its file, so the sources are known by their references.
@@ -22,7 +39,7 @@ func (e *Editor) lookAt(before *library.Library, step library.Step, shown scene.
 	for _, name := range before.ClipNames {
 		reference := before.Reference(name)
 		if shownAs[reference] = name; l.Clip(name) < 0 && l.Clip(reference) >= 0 {
-			e.RenameClip(name, reference)
+			rename(name, reference)
 		}
 	}
 	var made []bake.EditedClip
@@ -34,7 +51,7 @@ func (e *Editor) lookAt(before *library.Library, step library.Step, shown scene.
 	for i, c := range made {
 		source := cmp.Or(shownAs[fmt.Sprint("#", c.Source)], shownAs[clips[c.Source].Name])
 		if step.Edit.Rename != "" {
-			e.RenameClip(source, l.ClipNames[c.Index])
+			rename(source, l.ClipNames[c.Index])
 		}
 		// Of several parts, it is the one that the range or the playhead is in.
 		if at := cmp.Or(shown.Range[0], shown.Time); source == shown.Clip && (next == nil || c.From <= at+frameRounding) {

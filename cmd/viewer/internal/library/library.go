@@ -99,6 +99,9 @@ var builtInLevels = map[string]func() *skeleton.Model{
 	}),
 }
 
+// LongestPose is the most seconds that a clip lasts which is only a pose.
+const LongestPose = 0.05
+
 // Bare reports whether there is only a skeleton to show.
 func (l *Library) Bare() bool { return len(l.Model.Meshes) == 0 }
 

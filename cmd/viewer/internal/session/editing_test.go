@@ -394,3 +394,25 @@ func TestEachClipHasItsOwnRoot(t *testing.T) {
 	b.Timeline.Seek(0.5)
 	b.expectTop("the other clip in place", mgl32.Vec3{0, 3, 0})
 }
+
+func TestAZoneFollowsANewName(t *testing.T) {
+	b := postBench(t)
+	b.open(b.write("yard.json", `{"version": 2, "files": ["post.glb"], "zones": [{"nodes": [[4, 0, 0], [12, 0, 0], [12, 0, 8]], "clips": ["rise"], "density": 1}]}`))
+	expect := func(name string) {
+		b.settle()
+		_, zones := b.Zones.AppliedZones()
+		b.expect(slices.Equal(zones[0].Clips, []string{name}), "the zone plays "+name, zones)
+	}
+	b.edit(bake.Edit{Rename: "lift"}, "rise")
+	expect("lift")
+	b.do(b.Undo)
+	expect("rise")
+	b.expect(!b.Unsaved(), "all is as the file has it")
+	b.do(b.Redo)
+	expect("lift")
+	b.must(b.Zones.EditZone(1))
+	b.Zones.Draft().Density = 0.5
+	b.edit(bake.Edit{Rename: "hoist"}, "lift")
+	b.must(b.Zones.ApplyZone())
+	expect("hoist")
+}

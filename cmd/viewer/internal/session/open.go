@@ -120,12 +120,11 @@ func (s *Session) show(l *library.Library, added []string) error {
 
 // firstClip returns the first that came from some paths, or -1. It passes over the single pose that an FBX character often has for a take.
 func firstClip(l *library.Library, paths []string) int {
-	const longestPose = 0.05 // Seconds.
 	first := -1
 	for i, o := range l.Origins {
 		switch {
 		case !slices.Contains(paths, o.Path) && !slices.Contains(paths, filepath.Dir(o.Path)):
-		case l.Model.Clips[i].Duration > longestPose:
+		case l.Model.Clips[i].Duration > library.LongestPose:
 			return i
 		case first < 0:
 			first = i

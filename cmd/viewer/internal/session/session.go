@@ -76,7 +76,7 @@ func New(gpu *wgpu.GPU, backend sinew.Backend, wake func()) (s *Session, err err
 	s.Poser = posing.New(s.Takes)
 	s.Checks = checks.New(s.jobs, s.Timeline)
 	s.Loader = loading.New(shared, s.jobs, loading.User{SetLibrary: s.setLibrary, SetGuest: s.Stage.SetGuest, RunGraph: s.Animator.RunGraph})
-	s.Edits = editing.New(s.jobs, s.History, s.Loader, s.Timeline, s.View, s.setLibrary)
+	s.Edits = editing.New(s.jobs, s.History, s.Loader, s.Timeline, s.View, s.Zones, s.setLibrary)
 	s.Mapper = mapping.New(s.Stage, s.View, s.Edits)
 	return s, nil
 }

@@ -215,6 +215,26 @@ func (z *Zones) DeleteZone() error {
 	return b.perform(d.ID, nil)
 }
 
+// RenameClip makes the zones of the open character play a clip under its new name. It is no change of its own in the history.
+func (z *Zones) RenameClip(from, to string) {
+	rename := func(zone *scene.Zone) bool {
+		i := slices.Index(zone.Clips, from)
+		if i < 0 || zone.Model != "" {
+			return false
+		}
+		zone.Clips[i] = to
+		return true
+	}
+	for _, id := range z.board.ids() {
+		if zone := z.board.zones[id].Clone(); rename(zone) {
+			z.board.zones[id], z.Stale = zone, true
+		}
+	}
+	if d := z.Draft(); d != nil {
+		rename(&d.Zone)
+	}
+}
+
 // record adds to the history a change of one zone. Nil is no zone.
 func (z *Zones) record(name string, id int, before, after *scene.Zone) {
 	z.Stale = true
