@@ -95,6 +95,7 @@ func (e *Editor) checkOutput(path string) error {
 // startAfresh opens the character's file alone, since it now has the result of the steps.
 func (e *Editor) startAfresh(then func()) {
 	files := []string{e.Library.Path}
+	e.loader.Accept(files[0])
 	e.loader.Load(files, func() (*library.Library, error) { return e.loader.Reader.Read(files) }, func(l *library.Library) error {
 		if err := e.show(l); err != nil {
 			return err

@@ -22,6 +22,13 @@ func (ld *Loader) Close() {
 	}
 }
 
+// Accept keeps a file that the viewer wrote itself from reloading. Call it before reading that file.
+func (ld *Loader) Accept(path string) {
+	if ld.watcher != nil {
+		ld.watcher.Accept(path)
+	}
+}
+
 // watch follows the paths that the scene now has.
 func (ld *Loader) watch() { ld.watchSince(time.Now()) }
 

@@ -348,6 +348,7 @@ func TestUnsavedEditsOutliveTheirSession(t *testing.T) {
 	b.edit(bake.Edit{Reverse: true}, "slide")
 	b.expectCopies("a copy is written unasked", 1)
 
+	b.recovery.release() // As when its program dies.
 	c := newBench(t)
 	c.KeepRecovery(folder)
 	c.open(c.Recoverable())

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sinew/sinew/cmd/viewer/internal/library"
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
+	"github.com/sinew/sinew/internal/atomicfile"
 	"github.com/sinew/sinew/internal/modelfile"
 )
 
@@ -25,6 +26,15 @@ type recovery struct {
 	left         []string   // By other sessions, oldest first.
 	kept         scene.File // What the file has,
 	exists, due  bool       // and whether it is there, and is about to be written.
+
+	claim *atomicfile.Claim // It keeps other sessions from taking the file for one that was left.
+}
+
+func (r *recovery) release() {
+	if r != nil {
+		r.claim.Release()
+		r.claim = nil
+	}
 }
 
 // KeepRecovery keeps unsaved work in a file in a folder from now on, and finds those that other sessions left there.
@@ -33,8 +43,8 @@ func (s *Session) KeepRecovery(folder string) {
 	r.path = filepath.Join(r.folder, time.Now().Format("2006-01-02-150405-")+strings.ToLower(rand.Text()[:4])+".scene.json")
 	entries, _ := os.ReadDir(folder) // It is made when first needed.
 	for _, entry := range entries {
-		if scene.IsJSON(entry.Name()) {
-			r.left = append(r.left, filepath.Join(r.folder, entry.Name()))
+		if path := filepath.Join(r.folder, entry.Name()); scene.IsJSON(path) && !atomicfile.Claimed(path) {
+			r.left = append(r.left, path)
 		}
 	}
 	s.recovery = r
@@ -60,7 +70,10 @@ func (s *Session) Rescue() (path string, err error) {
 	if len(file.Files) == 0 {
 		file.Files = []string{modelfile.Demo}
 	}
-	if err = os.MkdirAll(r.folder, 0o700); err == nil {
+	if err = os.MkdirAll(r.folder, 0o700); err == nil && r.claim == nil {
+		r.claim, err = atomicfile.NewClaim(r.path)
+	}
+	if err == nil {
 		err = file.Write(r.path)
 	}
 	if err != nil {
@@ -74,6 +87,7 @@ func (s *Session) DropRecovery() {
 	if r := s.recovery; r != nil && r.exists {
 		_ = os.Remove(r.path) // At worst, the next session offers it.
 		r.exists = false
+		r.release()
 	}
 }
 
@@ -107,11 +121,12 @@ func (s *Session) adoptRecovery() {
 	if r == nil || filepath.Dir(s.Path) != r.folder {
 		return
 	}
-	if s.Path != r.path {
+	if claim, err := atomicfile.NewClaim(s.Path); err == nil { // Else it is this session's already, or stays another's.
 		s.DropRecovery()
+		r.path, r.exists, r.claim = s.Path, true, claim
 	}
 	r.left = slices.DeleteFunc(r.left, func(path string) bool { return path == s.Path })
-	r.path, r.exists, s.Path = s.Path, true, ""
+	s.Path = ""
 	s.Zones.MarkSaved(nil)
 	s.Edits.MarkSaved(nil)
 	s.Poser.MarkSaved(nil)

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -10,7 +9,7 @@ import (
 func (b *bench) expectCopies(what string, want int) {
 	b.t.Helper()
 	b.settle()
-	entries, _ := os.ReadDir(b.recovery.folder)
+	entries, _ := filepath.Glob(filepath.Join(b.recovery.folder, "*.json"))
 	b.expect(len(entries) == want, what, entries)
 }
 
@@ -35,6 +34,15 @@ func TestUnsavedZonesOutliveTheirSession(t *testing.T) {
 	b.settle()
 
 	c := newBench(t)
+	c.KeepRecovery(folder)
+	c.expect(c.Recoverable() == "", "a running session's copy is not offered", c.Recoverable())
+	c.open(b.recovery.path)
+	c.settle()
+	c.DropRecovery()
+	b.expectCopies("nor removed by one that opens it by name, and gives it up", 1)
+
+	b.recovery.release() // As when its program dies.
+	c = newBench(t)
 	c.KeepRecovery(folder)
 	c.open(c.Recoverable())
 	c.expectZones("the zone is back", square)

@@ -84,6 +84,7 @@ func New(gpu *wgpu.GPU, backend sinew.Backend, wake func()) (s *Session, err err
 // Close releases everything, once files that are being written are whole.
 func (s *Session) Close() {
 	s.jobs.Close()
+	s.recovery.release()
 	s.Loader.Close()
 	s.Picture.Close()
 	s.Stage.Close()

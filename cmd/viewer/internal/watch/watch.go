@@ -92,6 +92,16 @@ func (w *Watcher) Repeat(changed []string) {
 	}
 }
 
+// Accept takes a file that it follows as it now is, for a caller that wrote it and is about to read it anyway.
+func (w *Watcher) Accept(file string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if info, err := os.Stat(file); err == nil && w.seen[file] != nil {
+		w.seen[file] = info
+		delete(w.changed, file)
+	}
+}
+
 // poll looks once, and returns the files that have changed if nothing has since the last look.
 func (w *Watcher) poll() (changed []string) {
 	w.mutex.Lock()

@@ -63,6 +63,18 @@ func (d *disk) expect(what string, names ...string) {
 	}
 }
 
+func TestAnAcceptedChangeIsNotReported(t *testing.T) {
+	d := newDisk(t)
+	d.write("hero.glb", "1")
+	d.follow(time.Now(), "hero.glb")
+	d.write("hero.glb", "22")
+	d.poll()
+	d.Accept(d.path("hero.glb"))
+	d.expect("once accepted")
+	d.write("hero.glb", "333")
+	d.expect("a later change", "hero.glb")
+}
+
 func TestAFolderThatIsMadeAgain(t *testing.T) {
 	d := newDisk(t)
 	d.write("art/out/hero.glb", "1")
