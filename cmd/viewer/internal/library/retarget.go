@@ -127,3 +127,21 @@ func (l *Library) StepsWith(r *Retarget) (steps []*recipe.Step, index int) {
 	}
 	return append(added, steps...), 0
 }
+
+// FormerClipNames gives today's name for each that release 1 gave a clip. It named one that clashed after its file's whole path.
+func (l *Library) FormerClipNames() map[string]string {
+	l = l.Unedited()
+	if l.own == nil {
+		return nil
+	}
+	model, current := l.own.Model, map[string]string{}
+	for _, r := range l.Retargets {
+		if r.Err == nil {
+			model = bake.AddClips(model, r.Result.Clips, r.Path)
+		}
+	}
+	for i, name := range uniqueNames(model.Clips, func(c *skeleton.Clip) string { return c.Name }) {
+		current[name] = l.ClipNames[i]
+	}
+	return current
+}

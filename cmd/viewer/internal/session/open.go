@@ -159,6 +159,7 @@ func (s *Session) openScene(path string, then func() error) {
 	}
 	plan := library.Plan{Steps: file.Steps, Output: file.Output}
 	s.Loader.Load(file.Files, func() (*library.Library, error) { return s.Loader.Reader.ReadEdited(file.Files, plan) }, func(l *library.Library) error {
+		file.MigrateClipNames(l)
 		useZones, err := s.Zones.Prepare(file)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)

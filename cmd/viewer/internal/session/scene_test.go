@@ -1,6 +1,7 @@
 package session
 
 import (
+	"fmt"
 	"path/filepath"
 	"testing"
 
@@ -35,4 +36,13 @@ func TestVersion1ScenesStillOpen(t *testing.T) {
 	}
 	b := newBench(t).open(path)
 	b.expect(b.Animator.Running() && b.Crowds.ZonePopulation(1) > 0 && b.Zones.Draft().ID == 1, "its graph, zone and preview", b.Crowds.Population(), b.Zones.Draft())
+}
+
+// Release 1 named a clip that clashed after its file's whole path.
+func TestVersion1ScenesFindClipsThatClashed(t *testing.T) {
+	b := newBench(t)
+	b.save("post.glb", post(2))
+	other := b.save("slide.glb", post(4))
+	b.open(b.write("old.json", fmt.Sprintf(`{"files": ["post.glb", "slide.glb"], "clip": %q, "compare": %q}`, other+"/slide", other+"/rise")))
+	b.expect(b.Library.Clip(b.Clip) == 2 && b.Library.Clip(b.Compare) == 3, "the second file's clips", b.Clip, b.Compare)
 }
