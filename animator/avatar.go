@@ -48,7 +48,7 @@ func (c *JointConstraints) solve(p *Pose) error {
 		var parent mgl32.Mat4
 		var line mgl32.Vec3
 		each := &all[i]
-		if each.Kind == skeleton.AimConstraint {
+		if each.Kind == skeleton.ConstraintAim {
 			parent, line = p.parentMatrix(each.Joint).Mat4(), p.Position(each.Source).Sub(p.Position(each.Joint))
 		}
 		p.SetRotation(each.Joint, each.Solve(p.input.Skeleton, p.load(each.Source).local.Rotation.Quat(), parent, line))

@@ -18,7 +18,7 @@ func faceModel() *skeleton.Model {
 	s := &skeleton.Skeleton{Joints: []skeleton.Joint{joint("head", -1, vec{0, 1, 0}), joint("left", 0, vec{0.03, 0, 0}), joint("right", 0, vec{-0.03, 0, 0})}}
 	model := &skeleton.Model{Skeleton: s, Clips: []*skeleton.Clip{{Name: "still", Skeleton: s, Duration: 1}}}
 	for m, e := range []skeleton.Expression{
-		{Name: "aa"}, {Name: "blink", Binary: true}, {Name: "happy", Mouth: skeleton.OverrideBlend}, {Name: "sad", Blink: skeleton.OverrideBlock}, {Name: "lookLeft"},
+		{Name: "aa"}, {Name: "blink", Binary: true}, {Name: "happy", Mouth: skeleton.ExpressionOverrideBlend}, {Name: "sad", Blink: skeleton.ExpressionOverrideBlock}, {Name: "lookLeft"},
 	} {
 		e.Binds = []skeleton.MorphBind{{Morph: m, Weight: 0.5}}
 		s.Morphs, model.Expressions = append(s.Morphs, skeleton.Morph{Name: e.Name}), append(model.Expressions, e)
@@ -120,9 +120,9 @@ func TestJointConstraintsFollowTheirSource(t *testing.T) {
 		skeleton.JointConstraint
 		want mgl32.Quat
 	}{
-		{skeleton.JointConstraint{Kind: skeleton.RotationConstraint, Weight: 1}, bend.Mul(roll)},
-		{skeleton.JointConstraint{Kind: skeleton.RollConstraint, Axis: vec{0, 1, 0}, Weight: 0.5}, mgl32.QuatRotate(0.5, vec{0, 1, 0})},
-		{skeleton.JointConstraint{Kind: skeleton.AimConstraint, Axis: vec{0, 0, 1}, Weight: 1}, mgl32.QuatRotate(math.Pi/2, vec{0, 1, 0})},
+		{skeleton.JointConstraint{Kind: skeleton.ConstraintRotation, Weight: 1}, bend.Mul(roll)},
+		{skeleton.JointConstraint{Kind: skeleton.ConstraintRoll, Axis: vec{0, 1, 0}, Weight: 0.5}, mgl32.QuatRotate(0.5, vec{0, 1, 0})},
+		{skeleton.JointConstraint{Kind: skeleton.ConstraintAim, Axis: vec{0, 0, 1}, Weight: 1}, mgl32.QuatRotate(math.Pi/2, vec{0, 1, 0})},
 	} {
 		model := faceModel()
 		c.Joint, c.Source = target, source

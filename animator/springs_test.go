@@ -136,11 +136,11 @@ func (s *specRope) step(time float64, placement mgl32.Mat4) (end vec) {
 		next := atLength(tail.Add(tail.Sub(earlier).Mul(1 - j.Drag)).Add(posed.Normalize().Mul(j.Stiffness).Add(j.Gravity).Add(s.wind).Mul(tick)))
 		for _, c := range model.Springs.Colliders {
 			start := world(c.Joint, c.Offset)
-			if along := world(c.Joint, c.Tail).Sub(start); c.Shape == skeleton.Capsule {
+			if along := world(c.Joint, c.Tail).Sub(start); c.Shape == skeleton.ColliderCapsule {
 				start = start.Add(along.Mul(mgl32.Clamp(next.Sub(start).Dot(along)/along.LenSqr(), 0, 1)))
 			}
 			away, depth := next.Sub(start).Normalize(), c.Radius+j.Radius-next.Sub(start).Len()
-			if c.Shape == skeleton.Plane {
+			if c.Shape == skeleton.ColliderPlane {
 				away = world(c.Joint, c.Offset.Add(c.Normal)).Sub(start).Normalize()
 				depth = j.Radius - next.Sub(start).Dot(away)
 			} else if c.Inside {
@@ -173,9 +173,9 @@ func TestSpringsFollowTheSpecification(t *testing.T) {
 			"free":    func(*skeleton.Springs) {},
 			"centre":  func(s *skeleton.Springs) { s.Chains[0].Center = new(mastTop) },
 			"sphere":  colliding(skeleton.Collider{Offset: vec{-0.4, 1, 0}, Radius: 0.5}),
-			"capsule": colliding(skeleton.Collider{Shape: skeleton.Capsule, Offset: vec{-0.2, 1.1, -1}, Tail: vec{-0.2, 1, 1}, Radius: 0.3}),
-			"plane":   colliding(skeleton.Collider{Shape: skeleton.Plane, Offset: vec{0.05, 0, 0}, Normal: vec{2, 0, 0}}),
-			"inside":  colliding(skeleton.Collider{Shape: skeleton.Capsule, Offset: vec{0.1, 0, 0}, Tail: vec{0.1, 2, 0}, Radius: 0.15, Inside: true}),
+			"capsule": colliding(skeleton.Collider{Shape: skeleton.ColliderCapsule, Offset: vec{-0.2, 1.1, -1}, Tail: vec{-0.2, 1, 1}, Radius: 0.3}),
+			"plane":   colliding(skeleton.Collider{Shape: skeleton.ColliderPlane, Offset: vec{0.05, 0, 0}, Normal: vec{2, 0, 0}}),
+			"inside":  colliding(skeleton.Collider{Shape: skeleton.ColliderCapsule, Offset: vec{0.1, 0, 0}, Tail: vec{0.1, 2, 0}, Radius: 0.15, Inside: true}),
 		} {
 			if name != "free" && strings.HasSuffix(t.Name(), "gpu") { // Springs are solved on the host, and its frames are slow.
 				continue

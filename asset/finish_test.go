@@ -44,19 +44,19 @@ func TestFinishes(t *testing.T) {
 		"glTF's defaults": {finished(`{}`), skeleton.Material{Color: white, Metallic: 1}},
 		"every map": {finished(everyMap), skeleton.Material{
 			Color: white, Texture: base, Metallic: 0.5, Smoothness: 0.75, Emissive: mgl32.Vec3{4, 2, 0},
-			MetallicRoughnessMap: skeleton.Map{Texture: other}, NormalMap: skeleton.Map{Texture: other, Strength: -2}, OcclusionMap: skeleton.Map{Texture: other, Strength: 0.5},
-			EmissiveMap: skeleton.Map{Texture: other, Transform: mgl32.Mat3{2 * cos, -2 * sin, 0, -3 * sin, -3 * cos, 0, 0.5, 0, 1}},
+			MetallicRoughnessMap: skeleton.TextureMap{Texture: other}, NormalMap: skeleton.TextureMap{Texture: other, Strength: -2}, OcclusionMap: skeleton.TextureMap{Texture: other, Strength: 0.5},
+			EmissiveMap: skeleton.TextureMap{Texture: other, Transform: mgl32.Mat3{2 * cos, -2 * sin, 0, -3 * sin, -3 * cos, 0, 0.5, 0, 1}},
 		}},
 		"maps with no effect": {finished(`{"normalTexture": {"index": 1, "scale": 0}, "emissiveTexture": {"index": 1}}`), skeleton.Material{Color: white, Metallic: 1}},
 		"unlit":               {finished(unlit), skeleton.Material{Color: white, Shading: skeleton.ShadingUnlit}},
 		"toon": {
 			finished(`{"extensions": {"KHR_materials_unlit": {}, "VRMC_materials_mtoon": {"shadeColorFactor": [0.5, 0, 1], "shadeMultiplyTexture": {"index": 1}, "shadingShiftFactor": 0.1}}}`),
-			skeleton.Material{Color: white, Shading: skeleton.ShadingToon, Toon: skeleton.Toon{Shade: mgl32.Vec3{0.5, 0, 1}, ShadeMap: skeleton.Map{Texture: other}, Shift: 0.1, Sharpness: 0.9}},
+			skeleton.Material{Color: white, Shading: skeleton.ShadingToon, Toon: skeleton.Toon{Shade: mgl32.Vec3{0.5, 0, 1}, ShadeMap: skeleton.TextureMap{Texture: other}, Shift: 0.1, Sharpness: 0.9}},
 		},
 		// The shade gives way between the cosines -0.2 and 0.4. The light of the sRGB value 0.5 is 0.21404.
 		"toon of VRM 0.x": {finished(`{"extensions": {"KHR_materials_unlit": {}}}`).set("extensions.VRM", toon0), skeleton.Material{
 			Color: mgl32.Vec4{1, 0.214041, 1, 1}, Shading: skeleton.ShadingToon,
-			Toon: skeleton.Toon{Shade: mgl32.Vec3{0.214041, 0, 1}, ShadeMap: skeleton.Map{Texture: other}, Shift: -0.1, Sharpness: 0.7},
+			Toon: skeleton.Toon{Shade: mgl32.Vec3{0.214041, 0, 1}, ShadeMap: skeleton.TextureMap{Texture: other}, Shift: -0.1, Sharpness: 0.7},
 		}},
 		"unlit of VRM 0.x": {finished(`{}`).set("extensions.VRM", `{"materialProperties": [{"shader": "VRM/UnlitCutout"}]}`), skeleton.Material{Color: white, Shading: skeleton.ShadingUnlit}},
 	} {
@@ -122,7 +122,7 @@ func TestSavingAShearedMapWarns(t *testing.T) {
 	model := demo.Character()
 	p := model.Meshes[0].Primitives[0]
 	p.UVs = make([]mgl32.Vec2, len(p.Positions))
-	p.Material = &skeleton.Material{NormalMap: skeleton.Map{Texture: &skeleton.Texture{Image: orange(1)}, Transform: mgl32.ShearX2D(0.5)}}
+	p.Material = &skeleton.Material{NormalMap: skeleton.TextureMap{Texture: &skeleton.Texture{Image: orange(1)}, Transform: mgl32.ShearX2D(0.5)}}
 	warnings, err := asset.Save(filepath.Join(t.TempDir(), "a.glb"), model)
 	if err != nil || !strings.Contains(strings.Join(warnings, "\n"), "cannot shear") {
 		t.Error(warnings, err)

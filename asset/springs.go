@@ -33,7 +33,7 @@ type colliderEntry struct {
 	Inside bool       `json:"inside,omitzero"`
 }
 
-var colliderShapes = []string{skeleton.Sphere: "sphere", skeleton.Capsule: "capsule", skeleton.Plane: "plane"}
+var colliderShapes = []string{skeleton.ColliderSphere: "sphere", skeleton.ColliderCapsule: "capsule", skeleton.ColliderPlane: "plane"}
 
 type chainEntry struct {
 	Name      string        `json:"name,omitempty"`

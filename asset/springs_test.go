@@ -37,8 +37,8 @@ func TestSpringsFilesOpenWholeAndAreSavedWhole(t *testing.T) {
 	want := &skeleton.Springs{
 		Colliders: []skeleton.Collider{
 			{Joint: at("head"), Offset: mgl32.Vec3{0, 0.1, 0}, Radius: 0.125},
-			{Joint: at("forearm.l"), Shape: skeleton.Capsule, Tail: mgl32.Vec3{0, -0.5, 0}, Radius: 0.25, Inside: true},
-			{Joint: at("root"), Shape: skeleton.Plane, Normal: mgl32.Vec3{0, 1, 0}},
+			{Joint: at("forearm.l"), Shape: skeleton.ColliderCapsule, Tail: mgl32.Vec3{0, -0.5, 0}, Radius: 0.25, Inside: true},
+			{Joint: at("root"), Shape: skeleton.ColliderPlane, Normal: mgl32.Vec3{0, 1, 0}},
 		},
 		Chains: []skeleton.SpringChain{
 			{Joints: []skeleton.SpringJoint{finger("index2.l"), finger("index3.l")}, Tip: mgl32.Vec3{0, -0.02, 0}, Colliders: []int{2, 1}},
@@ -88,7 +88,7 @@ func TestSpringsAreWrittenToAnyGLTF(t *testing.T) {
 		t.Error(warnings, again.Warnings)
 	}
 	read := again.Model
-	got := read.Renumber(read.Skeleton.Match(model.Skeleton)).Springs
+	got := read.RenumberedRigging(read.Skeleton.Match(model.Skeleton)).Springs
 	for c, chain := range read.Springs.Chains {
 		got.Chains[c].Tip = read.Skeleton.Joints[chain.Joints[len(chain.Joints)-1].Joint].Rest.Translation
 	}
@@ -127,7 +127,7 @@ func TestConstraintsComeAfterTheirSourcesAndAreWritten(t *testing.T) {
 		{"extensions": {"VRMC_node_constraint": {"constraint": {"roll": {"source": 2, "rollAxis": "Y", "weight": 0.5}}}}}, {},
 		{"extensions": {"VRMC_node_constraint": {"constraint": {"rotation": {"source": 1}}}}}]}`)
 	model := open(t, d.glb()).Model
-	want := []skeleton.JointConstraint{{Joint: 2, Source: 1, Weight: 1}, {Kind: skeleton.RollConstraint, Source: 2, Axis: mgl32.Vec3{0, 1, 0}, Weight: 0.5}}
+	want := []skeleton.JointConstraint{{Joint: 2, Source: 1, Weight: 1}, {Kind: skeleton.ConstraintRoll, Source: 2, Axis: mgl32.Vec3{0, 1, 0}, Weight: 0.5}}
 	equal(t, model.Constraints, want)
 	_, again, _ := resave(t, &asset.File{Model: model}, model, "out.glb")
 	equal(t, again.Model.Constraints, want)

@@ -64,7 +64,7 @@ func (e *editor) rooted() *skeleton.Model {
 	}
 
 	model := *e.model
-	model.Skeleton, model.Meshes, model.Clips, model.Rigging = s, nil, nil, e.model.Renumber(skeleton.Match{Joints: index})
+	model.Skeleton, model.Meshes, model.Clips, model.Rigging = s, nil, nil, e.model.RenumberedRigging(skeleton.Match{Joints: index})
 	skins, bind := map[*skeleton.Skin]*skeleton.Skin{}, anatomy.BindPose(e.model)
 	for _, mesh := range e.model.Meshes {
 		if mesh.Skin != nil && skins[mesh.Skin] == nil {

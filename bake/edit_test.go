@@ -159,7 +159,7 @@ func TestScaleKeepsLevelsAndRigging(t *testing.T) {
 		return skeleton.Rigging{
 			Constraints: []skeleton.JointConstraint{{Joint: head, Source: hand, Weight: 1}},
 			Springs: &skeleton.Springs{
-				Colliders: []skeleton.Collider{{Joint: head, Shape: skeleton.Capsule, Offset: x.Mul(size), Tail: x.Mul(2 * size), Radius: size}},
+				Colliders: []skeleton.Collider{{Joint: head, Shape: skeleton.ColliderCapsule, Offset: x.Mul(size), Tail: x.Mul(2 * size), Radius: size}},
 				Chains: []skeleton.SpringChain{{Colliders: []int{0}, Joints: []skeleton.SpringJoint{
 					{Joint: hand, Stiffness: size, Gravity: x.Mul(size), Radius: size, Drag: 0.5}, {Joint: joint(model, "index1.l")},
 				}}},

@@ -32,7 +32,7 @@ func faceAnimation(expressions ...string) *skeleton.Model {
 
 func TestAnAnimationsFaceBecomesTheTargetsKeys(t *testing.T) {
 	source, target := faceAnimation("happy", "aa"), demo.Avatar()
-	target.Expressions[1].Mouth = skeleton.OverrideBlend
+	target.Expressions[1].Mouth = skeleton.ExpressionOverrideBlend
 	eye := len(target.Skeleton.Joints)
 	target.Skeleton.Joints = append(target.Skeleton.Joints, skeleton.Joint{Name: "eye", Parent: joint(target, "head"), Rest: skeleton.Identity(), Node: -1})
 	target.LookAt = &skeleton.LookAt{Head: joint(target, "head"), LeftEye: eye, RightEye: -1, Outer: skeleton.GazeRange{Input: math.Pi / 2, Output: 0.2}}

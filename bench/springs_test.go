@@ -14,7 +14,7 @@ import (
 func springChains(model *skeleton.Model, count int) *skeleton.Springs {
 	springs := &skeleton.Springs{Colliders: []skeleton.Collider{
 		{Joint: 11, Offset: mgl32.Vec3{0.08, -0.05, 0}, Radius: 0.04},
-		{Joint: 10, Shape: skeleton.Capsule, Tail: mgl32.Vec3{0.18, 0, 0}, Radius: 0.05},
+		{Joint: 10, Shape: skeleton.ColliderCapsule, Tail: mgl32.Vec3{0.18, 0, 0}, Radius: 0.05},
 	}}
 	for _, root := range []int{12, 16, 20, 24, 28, 36, 40, 44, 48, 52}[:count] {
 		settings := skeleton.SpringJoint{Joint: root, Stiffness: 0.6, Drag: 0.4, Gravity: mgl32.Vec3{0, -0.3, 0}, Radius: 0.01}

@@ -2,8 +2,8 @@ package command
 
 import "iter"
 
-// Pending waits for the writers opened so far and lists their items, in no set
-// order. The items stay in the queue, which the loop's body must not read.
+// Pending waits for the writers opened so far and lists their items, in no set order, without
+// removing them. The loop holds the queue, so its body must not call Wait, Drain, Reset or Pending.
 func (q *Queue[T]) Pending() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		q.reading.Lock()

@@ -51,10 +51,10 @@ func cape() *skeleton.Model {
 	springs := &skeleton.Springs{}
 	for _, s := range sides {
 		springs.Colliders = append(springs.Colliders,
-			skeleton.Collider{Joint: spine, Shape: skeleton.Capsule, Offset: s.point(vec{0.06, -0.12, -0.015}), Tail: s.point(vec{0.06, 0.27, -0.005}), Radius: 0.115},
-			skeleton.Collider{Joint: s.joint(upperArm), Shape: skeleton.Capsule, Tail: vec{0, -upperArmLength, 0}, Radius: 0.075},
-			skeleton.Collider{Joint: s.joint(thigh), Shape: skeleton.Capsule, Tail: vec{0, -0.4, 0}, Radius: 0.1},
-			skeleton.Collider{Joint: s.joint(shin), Shape: skeleton.Capsule, Tail: vec{0, -0.42, 0}, Radius: 0.08})
+			skeleton.Collider{Joint: spine, Shape: skeleton.ColliderCapsule, Offset: s.point(vec{0.06, -0.12, -0.015}), Tail: s.point(vec{0.06, 0.27, -0.005}), Radius: 0.115},
+			skeleton.Collider{Joint: s.joint(upperArm), Shape: skeleton.ColliderCapsule, Tail: vec{0, -upperArmLength, 0}, Radius: 0.075},
+			skeleton.Collider{Joint: s.joint(thigh), Shape: skeleton.ColliderCapsule, Tail: vec{0, -0.4, 0}, Radius: 0.1},
+			skeleton.Collider{Joint: s.joint(shin), Shape: skeleton.ColliderCapsule, Tail: vec{0, -0.42, 0}, Radius: 0.08})
 	}
 	for c, ending := range [capeChains]string{"r", "m", "l"} {
 		chain := skeleton.SpringChain{Name: "cape." + ending, Colliders: []int{0, 1, 2, 3, 4, 5, 6, 7}}

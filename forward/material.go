@@ -86,12 +86,12 @@ func materialOf(p *skeleton.Primitive) *skeleton.Material {
 }
 
 // mapsOf returns the maps that count under a material's shading.
-func mapsOf(m *skeleton.Material) (maps [mapCount]skeleton.Map) {
+func mapsOf(m *skeleton.Material) (maps [mapCount]skeleton.TextureMap) {
 	switch m.Shading {
 	case skeleton.ShadingLit:
-		maps = [...]skeleton.Map{surfaceMap: m.MetallicRoughnessMap, normalMap: m.NormalMap, occlusionMap: m.OcclusionMap, emissiveMap: m.EmissiveMap}
+		maps = [...]skeleton.TextureMap{surfaceMap: m.MetallicRoughnessMap, normalMap: m.NormalMap, occlusionMap: m.OcclusionMap, emissiveMap: m.EmissiveMap}
 	case skeleton.ShadingToon:
-		maps = [...]skeleton.Map{surfaceMap: m.Toon.ShadeMap, normalMap: m.NormalMap, emissiveMap: m.EmissiveMap}
+		maps = [...]skeleton.TextureMap{surfaceMap: m.Toon.ShadeMap, normalMap: m.NormalMap, emissiveMap: m.EmissiveMap}
 	}
 	return maps
 }

@@ -55,8 +55,8 @@ func encoded(c mgl64.Vec3) color.RGBA {
 
 func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
 
-func mapOf(texels ...color.NRGBA) skeleton.Map {
-	return skeleton.Map{Texture: textured(skeleton.WrapRepeat, texels...).Texture}
+func mapOf(texels ...color.NRGBA) skeleton.TextureMap {
+	return skeleton.TextureMap{Texture: textured(skeleton.WrapRepeat, texels...).Texture}
 }
 
 var (
@@ -175,7 +175,7 @@ var materialTests = map[string]func(*studio){
 		}
 		open, half := colorOf(skeleton.Material{}), colorOf(skeleton.Material{OcclusionMap: mapOf(color.NRGBA{R: 128})})
 		s.near("a white map", colorOf(skeleton.Material{OcclusionMap: mapOf(redTexel)}), open)
-		s.near("half strength", colorOf(skeleton.Material{OcclusionMap: skeleton.Map{Texture: mapOf(black).Texture, Strength: 0.5}}), half)
+		s.near("half strength", colorOf(skeleton.Material{OcclusionMap: skeleton.TextureMap{Texture: mapOf(black).Texture, Strength: 0.5}}), half)
 		if half.G < 60 || half.G > open.G-30 {
 			s.Errorf("the shaded side is %v, and %v when half occluded", open, half)
 		}

@@ -21,9 +21,9 @@ type ConstraintKind uint8
 
 // The kinds of joint constraint.
 const (
-	RotationConstraint ConstraintKind = iota // All of the source's turn from its own rest.
-	RollConstraint                           // The part of that turn that is about the axis.
-	AimConstraint                            // The axis points at the source.
+	ConstraintRotation ConstraintKind = iota // All of the source's turn from its own rest.
+	ConstraintRoll                           // The part of that turn that is about the axis.
+	ConstraintAim                            // The axis points at the source.
 )
 
 // Solve returns the joint's rotation in its parent's space. A roll or a rotation reads only the source's
@@ -33,12 +33,12 @@ func (c *JointConstraint) Solve(s *Skeleton, source mgl32.Quat, parent mgl32.Mat
 	rest, sourceRest := unit(s.Joints[c.Joint].Rest.Rotation), unit(s.Joints[c.Source].Rest.Rotation)
 	var target mgl32.Quat
 	switch c.Kind {
-	case RotationConstraint:
+	case ConstraintRotation:
 		target = rest.Mul(sourceRest.Conjugate()).Mul(source)
-	case RollConstraint:
+	case ConstraintRoll:
 		turn, axis := rest.Conjugate().Mul(source).Mul(sourceRest.Conjugate()).Mul(rest), c.Axis.Normalize()
 		target = rest.Mul(unit(mgl32.Quat{W: turn.W, V: axis.Mul(axis.Dot(turn.V))}))
-	case AimConstraint:
+	case ConstraintAim:
 		toParent, ok := Inverse(parent)
 		to, apart := widen(toParent.Mat3().Mul3x1(line)).direction(0)
 		if !ok || !apart {
@@ -55,7 +55,7 @@ func (c *JointConstraint) Solve(s *Skeleton, source mgl32.Quat, parent mgl32.Mat
 func (p *Pose) Constrain() {
 	for i := range p.model.Constraints {
 		c := &p.model.Constraints[i]
-		if c.Kind == AimConstraint {
+		if c.Kind == ConstraintAim {
 			p.Compose()
 		}
 		line := p.Matrices[c.Source].Col(3).Sub(p.Matrices[c.Joint].Col(3)).Vec3()
@@ -68,13 +68,13 @@ func (p *Pose) Constrain() {
 
 func (c *JointConstraint) validate(s *Skeleton) error {
 	switch {
-	case c.Kind > AimConstraint:
+	case c.Kind > ConstraintAim:
 		return errors.New("its kind is unknown")
 	case !within(c.Joint, s.Joints) || !within(c.Source, s.Joints) || c.Joint == c.Source:
 		return fmt.Errorf("it needs two joints of the skeleton, and has %d and %d", c.Joint, c.Source)
 	case !(c.Weight >= 0 && c.Weight <= 1):
 		return fmt.Errorf("its weight is %v, but must be from 0 to 1", c.Weight)
-	case c.Kind != RotationConstraint && !(c.Axis.LenSqr() > 1e-30 && finite(c.Axis.LenSqr())):
+	case c.Kind != ConstraintRotation && !(c.Axis.LenSqr() > 1e-30 && finite(c.Axis.LenSqr())):
 		return errors.New("its axis is zero, or not finite")
 	}
 	return nil

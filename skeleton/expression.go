@@ -33,9 +33,9 @@ type ExpressionOverride uint8
 
 // The overrides of VRM 1.0.
 const (
-	OverrideNone  ExpressionOverride = iota
-	OverrideBlock                    // At any weight, it silences them.
-	OverrideBlend                    // They fade as its weight rises. A binary one is silenced.
+	ExpressionOverrideNone  ExpressionOverride = iota
+	ExpressionOverrideBlock                    // At any weight, it silences them.
+	ExpressionOverrideBlend                    // They fade as its weight rises. A binary one is silenced.
 )
 
 // Expression returns the index of the expression with a name. A miss names the nearest.
@@ -113,7 +113,7 @@ func (e *Expression) group() int {
 }
 
 func (e *Expression) validate(s *Skeleton) error {
-	if max(e.Mouth, e.Blink, e.Gaze) > OverrideBlend {
+	if max(e.Mouth, e.Blink, e.Gaze) > ExpressionOverrideBlend {
 		return errors.New("an override is unknown")
 	}
 	for _, bind := range e.Binds {

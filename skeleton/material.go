@@ -21,10 +21,10 @@ type Material struct {
 	Smoothness float32    // From 0 to 1. It is 1 less glTF's roughness.
 	Emissive   mgl32.Vec3 // The linear light that it gives off, which may be over 1.
 
-	MetallicRoughnessMap Map // Blue multiplies Metallic, and green the roughness.
-	NormalMap            Map // In tangent space: red is to the image's right, and green to its top.
-	OcclusionMap         Map // Red is the share of the surroundings' light that arrives.
-	EmissiveMap          Map // It multiplies Emissive.
+	MetallicRoughnessMap TextureMap // Blue multiplies Metallic, and green the roughness.
+	NormalMap            TextureMap // In tangent space: red is to the image's right, and green to its top.
+	OcclusionMap         TextureMap // Red is the share of the surroundings' light that arrives.
+	EmissiveMap          TextureMap // It multiplies Emissive.
 
 	Toon Toon // For ShadingToon.
 }
@@ -42,14 +42,14 @@ const (
 // A Toon is the side of a toon material that is away from the light, in the terms of MToon 1.0.
 type Toon struct {
 	Shade    mgl32.Vec3 // Linear RGB.
-	ShadeMap Map        // It multiplies Shade.
+	ShadeMap TextureMap // It multiplies Shade.
 	// Shift is added to the cosine of the light's angle. As that sum goes
 	// from Sharpness-1 to 1-Sharpness, the shade gives way to the material's colour.
 	Shift, Sharpness float32
 }
 
-// A Map is a texture other than the base colour's. The zero value is none.
-type Map struct {
+// A TextureMap is a texture other than the base colour's. The zero value is none.
+type TextureMap struct {
 	Texture *Texture
 	// Transform takes a primitive's UVs, as (u, v, 1), to where the map is read. Zero means the identity.
 	Transform mgl32.Mat3

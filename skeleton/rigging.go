@@ -34,9 +34,11 @@ func (r *Rigging) Facing() mgl32.Vec3 {
 	return r.Front.Normalize()
 }
 
-// Renumber returns a copy of valid rigging for a skeleton that has its joints and morphs at other indices. What needs
-// one that the match lacks is left out. A list of the match that is nil changes nothing.
-func (r *Rigging) Renumber(to Match) Rigging {
+// RenumberedRigging returns a copy of the model's rigging for a skeleton that has the joints and morphs at
+// other indices; see [Skeleton.Match]. Whatever needs one that the match lacks is left out. If the
+// match's Joints or Morphs are nil, those keep their indices.
+func (m *Model) RenumberedRigging(to Match) Rigging {
+	r := &m.Rigging
 	joint := func(j *int) bool { return renumber(to.Joints, j) }
 	moved := Rigging{Springs: r.Springs.renumber(joint), Front: r.Front}
 	for _, c := range r.Constraints {

@@ -60,7 +60,7 @@ func stretchOf(joint int, from, to *Skeleton) (bone mgl32.Vec3, stretch float32)
 
 // wear adds the rigging of some clothes, whose match is with a skeleton that has a body's joints and morphs and then
 // their own. Only what moves their own comes along. Place gives a joint of the clothes its index, and adds it if need be.
-func (r *Rigging) wear(clothes *Rigging, body *Skeleton, match Match, place func(joint int) int) {
+func (r *Rigging) wear(clothes *Model, body *Skeleton, match Match, place func(joint int) int) {
 	isOwn := func(j SpringJoint) bool { return j.Joint >= len(body.Joints) }
 	if clothes.Springs != nil {
 		for _, chain := range clothes.Springs.Chains {
@@ -69,7 +69,7 @@ func (r *Rigging) wear(clothes *Rigging, body *Skeleton, match Match, place func
 			}
 		}
 	}
-	worn := clothes.Renumber(match)
+	worn := clothes.RenumberedRigging(match)
 	if worn.Springs != nil {
 		worn.Springs.Chains = slices.DeleteFunc(worn.Springs.Chains, func(c SpringChain) bool { return !isOwn(c.Joints[0]) })
 		r.Springs = r.Springs.joined(worn.Springs)

@@ -54,9 +54,9 @@ type ColliderShape uint8
 
 // The shapes of colliders.
 const (
-	Sphere ColliderShape = iota
-	Capsule
-	Plane
+	ColliderSphere ColliderShape = iota
+	ColliderCapsule
+	ColliderPlane
 )
 
 // SpringTree returns chains that swing a joint and all below it, with that joint's settings. Each swings
@@ -142,13 +142,13 @@ func (c *Collider) validate(s *Skeleton) error {
 	switch {
 	case !within(c.Joint, s.Joints):
 		return fmt.Errorf("there is no joint %d", c.Joint)
-	case c.Shape > Plane:
+	case c.Shape > ColliderPlane:
 		return errors.New("its shape is unknown")
 	case !finite(c.Offset.LenSqr(), c.Tail.LenSqr(), c.Normal.LenSqr(), c.Radius*c.Radius):
 		return errors.New("a number is not finite, or is far too large")
 	case c.Radius < 0:
 		return errors.New("its radius is negative")
-	case c.Shape == Plane && c.Normal.LenSqr() == 0:
+	case c.Shape == ColliderPlane && c.Normal.LenSqr() == 0:
 		return errors.New("a plane needs a normal")
 	}
 	return nil

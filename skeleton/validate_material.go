@@ -35,7 +35,7 @@ func (m *Material) validate() error {
 	)
 }
 
-func (m *Map) validate(name string) error {
+func (m *TextureMap) validate(name string) error {
 	if !finite(m.Transform[:]...) || !finite(m.Strength) {
 		return fmt.Errorf("%s: its transform or strength is not finite", name)
 	}

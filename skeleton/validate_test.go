@@ -36,8 +36,8 @@ func TestValidateLooksAtMaterials(t *testing.T) {
 		{&skeleton.Material{Shading: 3}, "there is no shading 3"},
 		{&skeleton.Material{Smoothness: nan}, "not finite"},
 		{&skeleton.Material{Toon: skeleton.Toon{Shift: nan}}, "not finite"},
-		{&skeleton.Material{NormalMap: skeleton.Map{Strength: nan}}, "NormalMap: its transform or strength"},
-		{&skeleton.Material{EmissiveMap: skeleton.Map{Texture: textured(image.White).Texture}}, "EmissiveMap: its texture's"},
+		{&skeleton.Material{NormalMap: skeleton.TextureMap{Strength: nan}}, "NormalMap: its transform or strength"},
+		{&skeleton.Material{EmissiveMap: skeleton.TextureMap{Texture: textured(image.White).Texture}}, "EmissiveMap: its texture's"},
 	} {
 		model := reacher()
 		model.Meshes[1].Primitives = []*skeleton.Primitive{{Material: c.material}}

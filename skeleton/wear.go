@@ -55,6 +55,6 @@ func (m *Model) Wear(clothes *Model) (*Model, Mismatch) {
 		}
 		worn.Meshes = append(worn.Meshes, mesh)
 	}
-	worn.wear(&clothes.Rigging, m.Skeleton, match, place)
+	worn.wear(clothes, m.Skeleton, match, place)
 	return worn, mismatch
 }

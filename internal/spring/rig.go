@@ -278,7 +278,7 @@ func (c *compiler) shape(collider int) int32 {
 	return c.once(c.shapes, collider, rowsOf[kernel.SpringShape](), func(to int32) {
 		given := &c.springs.Colliders[collider]
 		kind, end := kernel.SpringLine, given.Tail
-		if given.Shape == skeleton.Plane {
+		if given.Shape == skeleton.ColliderPlane {
 			kind, end = kernel.SpringFloor, given.Normal
 		}
 		c.emit(kind, kernel.SpringOp{From: c.matrix(given.Joint), Point: posemath.FromVec3(given.Offset), End: posemath.FromVec3(end), To: to}, to, &c.step)
@@ -322,7 +322,7 @@ func (c *compiler) simulate(b *bone) {
 		collider := &c.springs.Colliders[i]
 		op.Other, op.Radius, op.Side = c.shape(i), collider.Radius+b.Radius, 1
 		switch {
-		case collider.Shape == skeleton.Plane:
+		case collider.Shape == skeleton.ColliderPlane:
 			op.Radius = b.Radius
 		case collider.Inside:
 			op.Radius, op.Side = max(collider.Radius-b.Radius, 0), -1

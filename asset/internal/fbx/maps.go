@@ -62,16 +62,16 @@ func (r *reader) decoded(s *surface, t *texture, role string) *picture.Picture {
 }
 
 // mapOf returns a map that reads a picture in the way that t does, or none for a nil picture.
-func (r *reader) mapOf(s *surface, t *texture, p *picture.Picture) skeleton.Map {
+func (r *reader) mapOf(s *surface, t *texture, p *picture.Picture) skeleton.TextureMap {
 	if p == nil {
-		return skeleton.Map{}
+		return skeleton.TextureMap{}
 	}
 	transform, err := gltf.MapTransform(s.mapping.downwards(), t.mapping.downwards())
 	if err != nil {
 		r.Warnf("%s: the texture %.200q is left out: %v", r.describe(s.object), t.name, err)
-		return skeleton.Map{}
+		return skeleton.TextureMap{}
 	}
-	return skeleton.Map{Texture: r.textureOf(p, t.wrapU, t.wrapV), Transform: transform}
+	return skeleton.TextureMap{Texture: r.textureOf(p, t.wrapU, t.wrapV), Transform: transform}
 }
 
 // downwards returns the transform for UVs whose V points down.

@@ -50,7 +50,7 @@ func (r *reader) readConstraints() error {
 			return
 		}
 		delete(waiting, joint) // A cycle, which the specification forbids, is cut here.
-		if c.Kind == skeleton.AimConstraint {
+		if c.Kind == skeleton.ConstraintAim {
 			for _, above := range r.model.Skeleton.Chain(r.model.Skeleton.Chain(nil, joints[joint].Parent), joints[c.Source].Parent) {
 				add(above)
 			}
@@ -112,7 +112,7 @@ func (w *writer) writeConstraints() {
 		kind := constraintKinds[c.Kind]
 		written := object{"source": w.nodeOf[c.Source], "weight": c.Weight}
 		for name, axis := range kind.axes {
-			if along := axis.Dot(c.Axis.Normalize()); along > 0.9999 || c.Kind == skeleton.RollConstraint && along < -0.9999 {
+			if along := axis.Dot(c.Axis.Normalize()); along > 0.9999 || c.Kind == skeleton.ConstraintRoll && along < -0.9999 {
 				written[kind.key+"Axis"] = name
 			}
 		}

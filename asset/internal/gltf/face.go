@@ -20,7 +20,7 @@ var presets0 = map[string]string{
 	"blink_l": "blinkLeft", "blink_r": "blinkRight", "lookup": "lookUp", "lookdown": "lookDown", "lookleft": "lookLeft", "lookright": "lookRight",
 }
 
-var overrides = map[string]skeleton.ExpressionOverride{"block": skeleton.OverrideBlock, "blend": skeleton.OverrideBlend}
+var overrides = map[string]skeleton.ExpressionOverride{"block": skeleton.ExpressionOverrideBlock, "blend": skeleton.ExpressionOverrideBlend}
 
 func (r *reader) readExpressions() error {
 	if r.extensions[vrm1] == nil {

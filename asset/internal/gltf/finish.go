@@ -19,11 +19,11 @@ const (
 type mapUse struct {
 	role string // For warnings.
 	info *mapInfo
-	to   *skeleton.Map
+	to   *skeleton.TextureMap
 }
 
 // use asks for a map, if the file gives one. One of no strength has no effect.
-func (s *surface) use(role string, info *mapInfo, to *skeleton.Map) {
+func (s *surface) use(role string, info *mapInfo, to *skeleton.TextureMap) {
 	if info == nil || !info.Index.set() {
 		return
 	}

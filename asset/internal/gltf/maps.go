@@ -22,8 +22,8 @@ func MapTransform(applied, own mgl32.Mat3) (transform mgl32.Mat3, err error) {
 
 // DropMap takes away one of a material's maps, which the file names and which cannot be had.
 // A factor that was meant for that map would make the whole surface metal or glow, so it goes too.
-func DropMap(m *skeleton.Material, which *skeleton.Map) {
-	*which = skeleton.Map{}
+func DropMap(m *skeleton.Material, which *skeleton.TextureMap) {
+	*which = skeleton.TextureMap{}
 	switch which {
 	case &m.MetallicRoughnessMap:
 		m.Metallic = 0

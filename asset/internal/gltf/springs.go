@@ -140,9 +140,9 @@ func (shapes colliderShapes) collider() skeleton.Collider {
 		return skeleton.Collider{Offset: shapes.Sphere.Offset, Radius: shapes.Sphere.Radius, Inside: shapes.Sphere.Inside}
 	case shapes.Capsule != nil:
 		c := shapes.Capsule
-		return skeleton.Collider{Shape: skeleton.Capsule, Offset: c.Offset, Tail: c.Tail, Radius: c.Radius, Inside: c.Inside}
+		return skeleton.Collider{Shape: skeleton.ColliderCapsule, Offset: c.Offset, Tail: c.Tail, Radius: c.Radius, Inside: c.Inside}
 	case shapes.Plane != nil:
-		return skeleton.Collider{Shape: skeleton.Plane, Offset: shapes.Plane.Offset, Normal: cmp.Or(shapes.Plane.Normal, mgl32.Vec3{0, 0, 1})}
+		return skeleton.Collider{Shape: skeleton.ColliderPlane, Offset: shapes.Plane.Offset, Normal: cmp.Or(shapes.Plane.Normal, mgl32.Vec3{0, 0, 1})}
 	}
 	return skeleton.Collider{Shape: math.MaxUint8}
 }

@@ -81,7 +81,7 @@ func (w *writer) material(m *skeleton.Material) int {
 	case skeleton.AlphaBlend:
 		o["alphaMode"] = "BLEND"
 	}
-	w.writeMap(m, surface, "baseColorTexture", skeleton.Map{Texture: m.Texture})
+	w.writeMap(m, surface, "baseColorTexture", skeleton.TextureMap{Texture: m.Texture})
 	w.writeFinish(o, m)
 	return w.materialOf[m]
 }
@@ -119,7 +119,7 @@ func fractions(c mgl32.Vec3) mgl32.Vec3 {
 }
 
 // writeMap puts one of a material's textures under a key, and returns that entry. It returns nil if there is none.
-func (w *writer) writeMap(m *skeleton.Material, parent object, key string, source skeleton.Map) object {
+func (w *writer) writeMap(m *skeleton.Material, parent object, key string, source skeleton.TextureMap) object {
 	if source.Texture == nil || source.Texture.Image == nil {
 		return nil
 	}

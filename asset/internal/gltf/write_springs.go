@@ -113,7 +113,7 @@ func (w *writer) resize1(file object, springs *skeleton.Springs) {
 	for i, c := range springs.Colliders {
 		collider, was := entry(file, "colliders", old.colliderAt[i][0]), old.Colliders[i]
 		paths := []string{"extensions/" + extendedCollider + "/shape/*", "shape/*"}
-		if c.Shape == skeleton.Plane || c.Inside {
+		if c.Shape == skeleton.ColliderPlane || c.Inside {
 			paths = paths[:1] // The other is only a stand-in.
 		}
 		for _, path := range paths {
@@ -180,15 +180,15 @@ func (w *writer) encodeSprings(springs *skeleton.Springs) object {
 func (w *writer) encodeCollider(c skeleton.Collider) object {
 	shape := object{"offset": c.Offset, "radius": c.Radius}
 	switch c.Shape {
-	case skeleton.Capsule:
+	case skeleton.ColliderCapsule:
 		shape["tail"] = c.Tail
-	case skeleton.Plane:
+	case skeleton.ColliderPlane:
 		shape = object{"offset": c.Offset, "normal": c.Normal}
 	}
 	shapes := object{[...]string{"sphere", "capsule", "plane"}[c.Shape]: shape}
 	collider := object{"node": w.nodeOf[c.Joint], "shape": shapes}
-	if c.Shape == skeleton.Plane || c.Inside {
-		update(shape, "inside", c.Inside && c.Shape != skeleton.Plane, false)
+	if c.Shape == skeleton.ColliderPlane || c.Inside {
+		update(shape, "inside", c.Inside && c.Shape != skeleton.ColliderPlane, false)
 		w.extend(collider, extendedCollider, object{"shape": shapes})
 		collider["shape"] = object{"sphere": object{"radius": 0, "offset": mgl32.Vec3{0, -10000, 0}}} // For programs without that extension, it is out of the way.
 	}

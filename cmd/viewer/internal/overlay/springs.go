@@ -47,7 +47,7 @@ func (p *painter) onJoint(joint int, point mgl32.Vec3) mgl32.Vec3 {
 func (p *painter) collider(c *skeleton.Collider) {
 	line := func(from, to mgl32.Vec3) { p.picture.OnTop.AddLine(from, to, colliderColor, 1.25) }
 	start := p.onJoint(c.Joint, c.Offset)
-	if c.Shape == skeleton.Plane {
+	if c.Shape == skeleton.ColliderPlane {
 		toJoint, _ := skeleton.Inverse(p.place.Mul4(p.pose.Matrices[c.Joint]))
 		normal := toJoint.Mat3().Transpose().Mul3x1(c.Normal)
 		if normal.Len() == 0 {
@@ -59,7 +59,7 @@ func (p *painter) collider(c *skeleton.Collider) {
 		return
 	}
 	end := start
-	if c.Shape == skeleton.Capsule {
+	if c.Shape == skeleton.ColliderCapsule {
 		end = p.onJoint(c.Joint, c.Tail)
 	}
 	side, _, _ := p.picture.Camera.Axes()

@@ -13,8 +13,8 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-func ExampleModel_Lift() {
-	body, props, err := demo.Character().Lift("head")
+func ExampleModel_ExtractProps() {
+	body, props, err := demo.Character().ExtractProps("head")
 	if err != nil {
 		panic(err)
 	}
@@ -36,7 +36,7 @@ func TestAPropIsWhereItsMeshWasInTheCorpus(t *testing.T) {
 		for i := range model.Meshes {
 			names = append(names, fmt.Sprint("#", i))
 		}
-		body, props, err := model.Lift(names...)
+		body, props, err := model.ExtractProps(names...)
 		if err != nil || len(body.Meshes) != 0 {
 			t.Fatalf("meshes are left, or: %v", err)
 		}
@@ -101,7 +101,7 @@ func TestAPropKeepsItsSize(t *testing.T) {
 		}
 		model := &skeleton.Model{Skeleton: &skeleton.Skeleton{Joints: joints}, Meshes: []*skeleton.Mesh{sword, {Name: "body"}}}
 		before := slices.Clone(model.Meshes)
-		body, props, err := model.Lift("sword")
+		body, props, err := model.ExtractProps("sword")
 		if err != nil || !slices.Equal(body.Meshes, before[1:]) || !slices.Equal(model.Meshes, before) {
 			t.Fatalf("%s: the meshes are wrong, or: %v", c.name, err)
 		}
@@ -115,11 +115,11 @@ func TestAPropKeepsItsSize(t *testing.T) {
 	}
 }
 
-func TestLiftNamesWhatIsWrong(t *testing.T) {
-	if _, _, err := demo.Character().Lift("heed"); err == nil || !strings.Contains(err.Error(), `"head"`) {
+func TestExtractPropsNamesWhatIsWrong(t *testing.T) {
+	if _, _, err := demo.Character().ExtractProps("heed"); err == nil || !strings.Contains(err.Error(), `"head"`) {
 		t.Errorf("the error is %v", err)
 	}
-	if _, _, err := (*skeleton.Model)(nil).Lift("head"); err == nil {
+	if _, _, err := (*skeleton.Model)(nil).ExtractProps("head"); err == nil {
 		t.Error("a nil model gives no error")
 	}
 }

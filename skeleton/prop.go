@@ -9,7 +9,7 @@ import (
 	"github.com/sinew/sinew/internal/names"
 )
 
-// A Prop is a mesh that was lifted out of a model, and the place where it was held.
+// A Prop is a mesh that was taken out of a model, and the place where it was held.
 type Prop struct {
 	// Model has the mesh and its morphs on one joint, with no clips or levels of detail. Its origin
 	// and axes are those of Joint, and its size is what the mesh had at rest. It shares the geometry.
@@ -21,12 +21,12 @@ type Prop struct {
 	Bending float32
 }
 
-// Lift returns a new model without some meshes, and each of those as a prop, such as a sword that a character
+// ExtractProps returns a new model without some meshes, and each of those as a prop, such as a sword that a character
 // can put down. A rigid mesh is held by its own joint, and a skinned one by the joint with most of its weight.
 // The new model shares the skeleton and all else, but later meshes have lower indices. Names are found as by [Model.Clip].
-func (m *Model) Lift(meshes ...string) (*Model, []Prop, error) {
+func (m *Model) ExtractProps(meshes ...string) (*Model, []Prop, error) {
 	if err := m.Validate(); err != nil {
-		return nil, nil, fmt.Errorf("skeleton: Lift: %w", err)
+		return nil, nil, fmt.Errorf("skeleton: ExtractProps: %w", err)
 	}
 	all := make([]string, len(m.Meshes))
 	for i, mesh := range m.Meshes {
@@ -37,15 +37,15 @@ func (m *Model) Lift(meshes ...string) (*Model, []Prop, error) {
 	for p, name := range meshes {
 		i, err := names.Find("mesh", name, all)
 		if err != nil {
-			return nil, nil, fmt.Errorf("skeleton: Lift: %w", err)
+			return nil, nil, fmt.Errorf("skeleton: ExtractProps: %w", err)
 		}
-		props[p], body.Meshes[i] = liftMesh(m.Meshes[i], m.Skeleton, atRest), nil
+		props[p], body.Meshes[i] = extractProp(m.Meshes[i], m.Skeleton, atRest), nil
 	}
 	body.Meshes = slices.DeleteFunc(body.Meshes, func(mesh *Mesh) bool { return mesh == nil })
 	return &body, props, nil
 }
 
-func liftMesh(source *Mesh, s *Skeleton, atRest []mgl32.Mat4) Prop {
+func extractProp(source *Mesh, s *Skeleton, atRest []mgl32.Mat4) Prop {
 	prop, mesh := Prop{Joint: source.Joint}, &Mesh{Name: source.Name, Primitives: source.Primitives}
 	if source.Skin != nil && len(source.Skin.Joints) > 0 {
 		// A skin of one joint keeps the inverse bind, which may shear as no joint can.
