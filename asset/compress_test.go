@@ -69,8 +69,8 @@ func TestCompressingMovesNoVertexFar(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, plain := savedWith(t, file, file.Model, asset.Decompress)
-		_, small := savedWith(t, file, file.Model, asset.Compress)
+		_, plain := savedWith(t, file, file.Model, asset.NoCompression)
+		_, small := savedWith(t, file, file.Model, asset.MeshoptCompression)
 		if off := furthestVertex(small.Model, plain.Model); !(off < 5e-4) {
 			t.Errorf("a vertex is off by %.2g of the size", off)
 		}
@@ -80,7 +80,7 @@ func TestCompressingMovesNoVertexFar(t *testing.T) {
 func TestCompressionIsKeptWithoutRoundingAgain(t *testing.T) {
 	model := demo.CharacterWithLevels()
 	plain, _ := savedWith(t, new(asset.File), model, asset.KeepCompression)
-	data, small := savedWith(t, new(asset.File), model, asset.Compress)
+	data, small := savedWith(t, new(asset.File), model, asset.MeshoptCompression)
 	if hasMeshopt(plain) || !hasMeshopt(data) || len(data) > len(plain)/2 {
 		t.Errorf("%d bytes are compressed to %d", len(plain), len(data))
 	}
@@ -89,9 +89,9 @@ func TestCompressionIsKeptWithoutRoundingAgain(t *testing.T) {
 	}
 	fewer := *small.Model
 	fewer.Clips = fewer.Clips[:3]
-	for _, compression := range []asset.Compression{asset.KeepCompression, asset.Compress, asset.Decompress} {
+	for _, compression := range []asset.Compression{asset.KeepCompression, asset.MeshoptCompression, asset.NoCompression} {
 		data, again := savedWith(t, small, &fewer, compression)
-		if off := furthestVertex(again.Model, &fewer); off != 0 || hasMeshopt(data) != (compression != asset.Decompress) {
+		if off := furthestVertex(again.Model, &fewer); off != 0 || hasMeshopt(data) != (compression != asset.NoCompression) {
 			t.Errorf("with compression %d a vertex is off by %v, and meshopt is %v", compression, off, hasMeshopt(data))
 		}
 	}
@@ -107,14 +107,14 @@ func TestKeysAreRoundedByTheSizeAtRest(t *testing.T) {
 	d.set("skins.0.inverseBindMatrices", d.accessor("MAT4", slices.Repeat(shrink[:], 2)))
 	d.set(sampler+"output", d.accessor("VEC3", []float32{0, 0, 0, 0.3, 0, 0}))
 	file := open(t, d.glb())
-	_, small := savedWith(t, file, file.Model, asset.Compress)
+	_, small := savedWith(t, file, file.Model, asset.MeshoptCompression)
 	equal(t, small.Model.Clips[0].Tracks, file.Model.Clips[0].Tracks)
 }
 
 func TestAClipThatIsRenamedAndChangedWarnsOfItsExtras(t *testing.T) {
 	file := open(t, arm().set("animations.0.extras", `{"author": "me"}`).glb())
 	file.Model.Clips[0].Name = "stretch"
-	if data, _ := savedWith(t, file, file.Model, asset.Compress); !bytes.Contains(data, []byte(`"author"`)) {
+	if data, _ := savedWith(t, file, file.Model, asset.MeshoptCompression); !bytes.Contains(data, []byte(`"author"`)) {
 		t.Error("a clip that is only renamed has lost its extras")
 	}
 	file.Model.Clips[0].Tracks[0].Values[0]++

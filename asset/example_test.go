@@ -69,7 +69,7 @@ func ExampleFile_SaveWith() {
 	}
 	defer os.RemoveAll(folder)
 
-	warnings, err := file.SaveWith(filepath.Join(folder, "small.glb"), file.Model, asset.SaveOptions{Compression: asset.Compress})
+	warnings, err := file.SaveWith(filepath.Join(folder, "small.glb"), file.Model, asset.SaveOptions{Compression: asset.MeshoptCompression})
 	fmt.Println(warnings, err)
 	// Output: [] <nil>
 }

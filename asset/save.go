@@ -33,19 +33,25 @@ func (f *File) Save(path string, model *skeleton.Model) (warnings []string, err 
 // SaveOptions change how a model is written. The zero value has the defaults.
 type SaveOptions struct {
 	Compression Compression
+
+	_ [0]func() // Not comparable, so that a field of any type can be added.
 }
 
-// A Compression says whether meshes and clips are written with EXT_meshopt_compression.
+// A Compression says how meshes and clips are stored in a file.
 type Compression uint8
 
-// The choices of compression. To compress is also to round numbers: a position or a rotation to 16 bits.
+// The choices of compression. A Draco mesh that has not changed stays as it is with any of them.
 const (
-	KeepCompression Compression = iota // Compress if the file was, and round only what has changed.
-	Compress
-	Decompress
+	// KeepCompression is MeshoptCompression if the file had that, and else NoCompression. Only what has changed is rounded.
+	KeepCompression Compression = iota
+	// MeshoptCompression writes EXT_meshopt_compression, which the file's reader must then support.
+	// It rounds numbers: a position or a rotation to 16 bits.
+	MeshoptCompression
+	// NoCompression undoes meshopt compression. Numbers that were rounded stay so.
+	NoCompression
 )
 
-var compressions = [...]gltf.Compression{KeepCompression: gltf.Keep, Compress: gltf.Compress, Decompress: gltf.Decompress}
+var compressions = [...]gltf.Compression{KeepCompression: gltf.Keep, MeshoptCompression: gltf.Compress, NoCompression: gltf.Decompress}
 
 // SaveWith is like [File.Save], with options. For a model that came from no file, f may be the zero File.
 func (f *File) SaveWith(path string, model *skeleton.Model, options SaveOptions) (warnings []string, err error) {

@@ -10,8 +10,8 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// ErrReference is wrapped by the error for a reference pose that is of no use.
-var ErrReference = errors.New("the reference pose is of another skeleton: its limbs have other names or other axes")
+// ErrReferenceMismatch is wrapped by the error for a reference pose of another skeleton.
+var ErrReferenceMismatch = errors.New("the reference pose is of another skeleton: its limbs have other names or other axes")
 
 // A character is a model with its roles, and with what the caller knows of its neutral pose.
 type character struct {

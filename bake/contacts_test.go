@@ -219,14 +219,14 @@ func TestTwistJointsTakeTheirShare(t *testing.T) {
 
 func TestOffsetsWidenTheArms(t *testing.T) {
 	source, target := holding(func(*skeleton.Pose) {}), demo.Character()
-	joints := &bake.JointMap{Offsets: map[string][3]float32{"leftUpperArm": {0, 0, 15}}}
+	joints := &bake.JointMap{Offsets: map[string]mgl32.Vec3{"leftUpperArm": {0, 0, 15}}}
 	got := demoLimbs.directions(sample(target, must(bake.Retarget(target, source, bake.RetargetOptions{Joints: joints})).Clips[0], 0))
 	want := demoLimbs.directions(sample(target, nil, 0))
 	want[0], want[1] = turn(15, 0, 0, 1).Rotate(want[0]), turn(15, 0, 0, 1).Rotate(want[1])
 	if off := worstAngle(got, want); off > 0.1 {
 		t.Errorf("a limb is off by %.2f°", off)
 	}
-	for want, offsets := range map[string]map[string][3]float32{
+	for want, offsets := range map[string]map[string]mgl32.Vec3{
 		`no role is named "leftArm"`: {"leftArm": {}}, "from -180 to 180": {"head": {float32(math.NaN())}}, "the root cannot": {"root": {}},
 	} {
 		if _, err := bake.Retarget(target, source, bake.RetargetOptions{Joints: &bake.JointMap{Offsets: offsets}}); err == nil || !strings.Contains(err.Error(), want) {

@@ -17,17 +17,17 @@ import (
 
 // Edited is what [Edit.Apply] made.
 type Edited struct {
-	Model    *skeleton.Model
-	Clips    []EditedClip // Those that were chosen or made.
-	Deleted  []string
-	Root     string // The name of a root joint that was added.
-	Warnings []string
+	Model     *skeleton.Model
+	Clips     []EditedClip // Those that were chosen or made, and not deleted.
+	Deleted   []string     // The names of the clips that were.
+	AddedRoot string       // The name of the root joint that was added, or "".
+	Warnings  []string
 }
 
 // An EditedClip is one clip of an edit's result.
 type EditedClip struct {
-	Index    int     // In the new model.
-	Source   int     // In the old one.
+	Index    int     // In the new model's Clips.
+	Source   int     // The index, in the old model's, of the clip that it was made from.
 	From, To float64 // The part of the source that it was made from, in seconds.
 }
 
@@ -264,7 +264,7 @@ func (job *editing) reframe() error {
 	}
 	if job.RootMotion == "extract" || job.RootMotion == "add" {
 		if job.remodel(func(model *skeleton.Model) *skeleton.Model { return newEditor(model).rooted() }) {
-			job.result.Root = job.model.Skeleton.Joints[job.body().root].Name
+			job.result.AddedRoot = job.model.Skeleton.Joints[job.body().root].Name
 		}
 	}
 	if err := job.model.Validate(); err != nil {

@@ -139,7 +139,7 @@ func TestExtractingRootMotionMovesNoJoint(t *testing.T) {
 		}
 		got := saved(t.T, t.file, must(edited, err).Model)
 		t.compareSkin(got, 2e-4*t.size, mgl32.Ident4())
-		if edited.Root != "" { // A root that was there does move.
+		if edited.AddedRoot != "" { // A root that was there does move.
 			t.compare(got, 2e-4, t.original)
 		}
 	})

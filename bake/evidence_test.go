@@ -50,8 +50,8 @@ func TestMisleadingRestPoses(t *testing.T) {
 		"a heap":                {heaped(clipFile(alongX, "walk")), "motion", 0.06},
 	} {
 		result, target := onDemo(c.source, bake.RetargetOptions{})
-		if off := offOriginal(result.Clips[0], target); off > c.limit || result.Neutral != c.neutral || len(result.Warnings) > 0 {
-			t.Errorf("%s: a vertex is off by %.3f m, from the %s, with the warnings %q", name, off, result.Neutral, result.Warnings)
+		if off := offOriginal(result.Clips[0], target); off > c.limit || result.NeutralFrom != c.neutral || len(result.Warnings) > 0 {
+			t.Errorf("%s: a vertex is off by %.3f m, from the %s, with the warnings %q", name, off, result.NeutralFrom, result.Warnings)
 		}
 	}
 }
@@ -77,11 +77,11 @@ func TestWeakEvidenceWarnsAndAReferenceMendsIt(t *testing.T) {
 		t.Errorf("the warnings are %q", result.Warnings)
 	}
 	result, target := onDemo(source, bake.RetargetOptions{Reference: sample(scaled(demo.Character(), 100), nil, 0)})
-	if off := furthest(vertices(sample(target, result.Clips[0], 0)).Positions, want); off > 0.005 || len(result.Warnings) > 0 || result.Neutral != "reference" {
-		t.Errorf("a vertex is off by %.3f m, from the %s, with the warnings %q", off, result.Neutral, result.Warnings)
+	if off := furthest(vertices(sample(target, result.Clips[0], 0)).Positions, want); off > 0.005 || len(result.Warnings) > 0 || result.NeutralFrom != "reference" {
+		t.Errorf("a vertex is off by %.3f m, from the %s, with the warnings %q", off, result.NeutralFrom, result.Warnings)
 	}
 	for _, other := range []*skeleton.Model{arm(), clipFile(alongX)} {
-		if _, err := bake.Retarget(demo.Character(), source, bake.RetargetOptions{Reference: sample(other, nil, 0)}); !errors.Is(err, bake.ErrReference) {
+		if _, err := bake.Retarget(demo.Character(), source, bake.RetargetOptions{Reference: sample(other, nil, 0)}); !errors.Is(err, bake.ErrReferenceMismatch) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -177,7 +177,7 @@ func TestOwnClipsAreMergedWhateverTheyRestIn(t *testing.T) {
 		track(source.Clips[0], "shoulder.l", skeleton.Translation).Values[1] += 0.003
 		result := must(bake.Retarget(target, source, bake.RetargetOptions{}))
 		if off := offOriginal(result.Clips[0], target); result.Method != bake.Merged || off > 0.005 {
-			t.Errorf("%s is %s, since %s, and off by %.3f m", name, result.Method, result.NotMerged, off)
+			t.Errorf("%s is %s, since %s, and off by %.3f m", name, result.Method, result.WhyNotMerged, off)
 		}
 	}
 }
@@ -195,8 +195,8 @@ func TestWhyNotMergedAndForcedMethods(t *testing.T) {
 		`"thigh.l" has other axes`:            restingAt(clipFile(halfTurned, "walk"), 0.45),
 		`the target has no joint named "my h`: renamed(clipFile(ownAxes, "walk"), func(_ int, old string) string { return strings.Replace(old, "hips", "my hips", 1) }),
 	} {
-		if result := must(bake.Retarget(demo.Character(), source, bake.RetargetOptions{})); result.Method != bake.ByRole || !strings.Contains(result.NotMerged, reason) {
-			t.Errorf("it is %s, since %q; want %q", result.Method, result.NotMerged, reason)
+		if result := must(bake.Retarget(demo.Character(), source, bake.RetargetOptions{})); result.Method != bake.ByRole || !strings.Contains(result.WhyNotMerged, reason) {
+			t.Errorf("it is %s, since %q; want %q", result.Method, result.WhyNotMerged, reason)
 		}
 		if result := must(bake.Retarget(demo.Character(), source, bake.RetargetOptions{Method: bake.Merged})); result.Method != bake.Merged || !warns(result, reason) {
 			t.Errorf("forced, it is %s, with the warnings %q", result.Method, result.Warnings)

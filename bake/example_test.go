@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/skeleton"
@@ -56,22 +58,22 @@ func ExampleRetarget() {
 	// A joint map can widen the arms of a bulky body. Contacts are kept all the same.
 	moved, err := bake.Retarget(hero, library, bake.RetargetOptions{
 		Clips:  library.Clips[1:2],
-		Joints: &bake.JointMap{Offsets: map[string][3]float32{"leftUpperArm": {0, 0, 12}, "rightUpperArm": {0, 0, -12}}},
+		Joints: &bake.JointMap{Offsets: map[string]mgl32.Vec3{"leftUpperArm": {0, 0, 12}, "rightUpperArm": {0, 0, -12}}},
 	})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%s, since %s; feet slide %.0f mm\n", moved.Method, moved.NotMerged, 1000*moved.Slide.Distance)
+	fmt.Printf("%s, since %s; feet slide %.0f mm\n", moved.Method, moved.WhyNotMerged, 1000*moved.Slide.Distance)
 	// Output: by role, since the joint map has offsets; feet slide 0 mm
 }
 
-func ExampleStand() {
+func ExampleHumanPoseWith() {
 	hero := demo.Character()
 
 	// Take the posture of its idle, in place of its bind pose's.
 	idle := skeleton.NewPose(hero, 0)
 	idle.Sample(hero.Clips[0], 0)
-	pose, warnings, err := bake.Stand(hero, bake.StandOptions{ArmsDown: bake.APose, Reference: idle})
+	pose, warnings, err := bake.HumanPoseWith(hero, bake.HumanPoseOptions{ArmsDown: bake.APose, Reference: idle})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -39,7 +39,7 @@ func TestVersion1JointMapOpensWhole(t *testing.T) {
 func TestVersion2JointMapOpensWhole(t *testing.T) {
 	m, path := must(bake.LoadJointMap("../testdata/joints-v2.json")), filepath.Join(t.TempDir(), "joints.json")
 	want := bake.JointMap{Target: bake.Roles{"hips": "hips", "leftToes": ""}, Sources: []bake.Roles{{"chest": "chest"}},
-		Offsets: map[string][3]float32{"head": {-5, 0, 0}, "leftUpperArm": {0, 0, 12}, "rightUpperArm": {0, 0, -12}}}
+		Offsets: map[string]mgl32.Vec3{"head": {-5, 0, 0}, "leftUpperArm": {0, 0, 12}, "rightUpperArm": {0, 0, -12}}}
 	if err := m.Save(path); err != nil {
 		t.Fatal(err)
 	}

@@ -22,21 +22,23 @@ const (
 // HumanPose returns a humanoid standing with its legs straight down, its feet
 // flat, and its arms straight out, palms down, some radians below level: [TPose]
 // or [APose]. The rest of it is as in its neutral pose. The joint map may be nil.
-// [Stand] is the same, with more options and with warnings.
+// [HumanPoseWith] is the same, with more options and with warnings.
 func HumanPose(model *skeleton.Model, armsDown float32, joints *JointMap) (*skeleton.Pose, error) {
-	pose, _, err := Stand(model, StandOptions{ArmsDown: armsDown, Joints: joints})
+	pose, _, err := HumanPoseWith(model, HumanPoseOptions{ArmsDown: armsDown, Joints: joints})
 	return pose, err
 }
 
-// StandOptions change what [Stand] does. The zero value gives a T pose.
-type StandOptions struct {
+// HumanPoseOptions change what [HumanPoseWith] does. The zero value gives a T pose.
+type HumanPoseOptions struct {
 	ArmsDown  float32        // In radians below level, up to π/2 either way.
 	Joints    *JointMap      // Its target's roles override what is found.
-	Reference *skeleton.Pose // As [RetargetOptions.Reference].
+	Reference *skeleton.Pose // A pose in which the model stands straight; see [RetargetOptions.Reference].
+
+	_ [0]func() // Not comparable, so that a field of any type can be added.
 }
 
-// Stand returns what [HumanPose] does. The warnings say what had to be guessed.
-func Stand(model *skeleton.Model, options StandOptions) (pose *skeleton.Pose, warnings []string, err error) {
+// HumanPoseWith is like [HumanPose], with options. The warnings say what had to be guessed.
+func HumanPoseWith(model *skeleton.Model, options HumanPoseOptions) (pose *skeleton.Pose, warnings []string, err error) {
 	if !(mgl32.Abs(options.ArmsDown) <= math.Pi/2) {
 		return nil, nil, fmt.Errorf("the arms cannot be %v radians below level; the most, up or down, is π/2", options.ArmsDown)
 	}
@@ -48,7 +50,7 @@ func Stand(model *skeleton.Model, options StandOptions) (pose *skeleton.Pose, wa
 		return nil, nil, err
 	}
 	if options.Reference != nil && !c.adopt(options.Reference) {
-		return nil, nil, ErrReference
+		return nil, nil, ErrReferenceMismatch
 	}
 	b, err := c.body()
 	if err != nil {

@@ -39,7 +39,7 @@ type JointMap struct {
 	Sources []Roles `json:"sources,omitempty"`
 	// Offsets turn some of the target's roles, and all that hangs from them, in every frame. Each is degrees about the
 	// body's left, up and front, in that order, as the joint's parent has them. {0, 0, 10} lifts a hanging left arm outwards.
-	Offsets map[string][3]float32 `json:"offsets,omitempty"`
+	Offsets map[string]mgl32.Vec3 `json:"offsets,omitempty"`
 
 	file *jsonfile.File
 }

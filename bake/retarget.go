@@ -25,9 +25,11 @@ type RetargetOptions struct {
 
 	// Reference is a pose in which the source stands straight, with its feet flat, for when its own file has none.
 	// It may be of another model with the same joints. If only the target has them, it is the target's.
+	// If neither has, the error is [ErrReferenceMismatch].
 	Reference *skeleton.Pose
 
-	// Takes are all the files of a library, so that those with one skeleton get one neutral pose from all their motion.
+	// Takes are the other files of the source's library, with or without the source. Those with its skeleton
+	// get one neutral pose from all their motion, and so agree with each other.
 	// They are read only for a source that has no mesh and no neutral rest pose.
 	Takes []*skeleton.Model
 }
@@ -50,20 +52,20 @@ type Retargeted struct {
 	Pairs    []Pair           `json:"pairs"`
 	Warnings []string         `json:"warnings,omitempty"`
 
-	NotMerged string `json:"notMerged,omitempty"` // Why the keys could not just be copied, if no method was forced.
+	WhyNotMerged string `json:"whyNotMerged,omitempty"` // Why the keys could not just be copied, if no method was forced.
 
 	// These are set for [ByRole] only.
-	Neutral string `json:"neutral,omitempty"` // Where the source's neutral pose came from: "reference", "bind pose", "rest pose" or "motion".
-	Slide   *Miss  `json:"slide,omitempty"`   // How far a planted foot moves, beyond what the source's does.
-	Depth   *Miss  `json:"depth,omitempty"`   // How far the body goes into the floor.
+	NeutralFrom string    `json:"neutralFrom,omitempty"` // Where the source's neutral pose came from: "reference", "bind pose", "rest pose" or "motion".
+	Slide       *Residual `json:"slide,omitempty"`       // How far a planted foot moves, beyond what the source's does.
+	Depth       *Residual `json:"depth,omitempty"`       // How far the body goes into the floor.
 }
 
-// A Miss is the worst that remains of one kind of fault.
-type Miss struct {
-	Distance float32 `json:"distance"` // In the target's model space. Where it is 0, so is the rest.
+// A Residual is the worst that remains, after retargeting, of one kind of fault in the contacts.
+type Residual struct {
+	Distance float32 `json:"distance"` // In the target's model space. Where it is 0, so are the other fields.
 	Percent  float32 `json:"percent"`  // Of the target's size: the longest side of its box at rest.
 	Clip     int     `json:"clip"`     // Index in Retargeted.Clips.
-	Time     float64 `json:"time"`
+	Time     float64 `json:"time"`     // In seconds, in that clip.
 }
 
 // A Pair is a joint of the target and the one of the source that it follows. Either may be
@@ -108,7 +110,7 @@ func Retarget(target, source *skeleton.Model, options RetargetOptions) (*Retarge
 	default:
 		return nil, err
 	}
-	r.NotMerged = reason
+	r.WhyNotMerged = reason
 	return r, nil
 }
 
@@ -153,7 +155,7 @@ func (job *retargeting) prepare(target, source *skeleton.Model) (err error) {
 		return err
 	}
 	if job.Reference != nil && !job.source.adopt(job.Reference) && !job.target.adopt(job.Reference) {
-		return ErrReference
+		return ErrReferenceMismatch
 	}
 	job.source.takes = job.Takes
 	job.comparison = compare(target, source, job.source.Rig)
@@ -223,7 +225,7 @@ func (job *retargeting) byRole() (*Retargeted, error) {
 	c, clips, target := job.comparison, job.parts, job.target.model.Skeleton
 	moving := movingJoints(job.source.model.Skeleton, clips)
 	t := newTransfer(to, from, c.match, moving, job.offsets)
-	r := &Retargeted{Method: ByRole, Scale: t.scale, Pairs: t.pairs(), Neutral: string(from.Evidence), Slide: &Miss{}, Depth: &Miss{}}
+	r := &Retargeted{Method: ByRole, Scale: t.scale, Pairs: t.pairs(), NeutralFrom: string(from.Evidence), Slide: &Residual{}, Depth: &Residual{}}
 	held := pins(target, to.Neutral.Locals)
 	for i, clip := range clips {
 		morphs := *clip
@@ -232,8 +234,8 @@ func (job *retargeting) byRole() (*Retargeted, error) {
 		if len(morphs.Tracks) < len(clip.Tracks) {
 			tracks, slide, depth := t.tracks(clip, from.FloorOf(job.whole[i]), !job.NoContacts)
 			result.Tracks = append(tracks, result.Tracks...)
-			r.Slide.offer(slide, len(r.Clips), c.size)
-			r.Depth.offer(depth, len(r.Clips), c.size)
+			r.Slide.keepWorst(slide, len(r.Clips), c.size)
+			r.Depth.keepWorst(depth, len(r.Clips), c.size)
 		}
 		r.add(result, held, job.faces[i])
 	}
@@ -242,9 +244,9 @@ func (job *retargeting) byRole() (*Retargeted, error) {
 	return r, nil
 }
 
-func (m *Miss) offer(miss contact.Miss, clip int, size float32) {
-	if miss.Distance > m.Distance {
-		*m = Miss{Distance: miss.Distance, Percent: 100 * miss.Distance / size, Clip: clip, Time: float64(miss.Time)}
+func (r *Residual) keepWorst(miss contact.Miss, clip int, size float32) {
+	if miss.Distance > r.Distance {
+		*r = Residual{Distance: miss.Distance, Percent: 100 * miss.Distance / size, Clip: clip, Time: float64(miss.Time)}
 	}
 }
 

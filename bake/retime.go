@@ -11,6 +11,7 @@ import (
 )
 
 // Cut returns the part of a clip between two times, in seconds, moved to start at 0. It is exact, between keys too.
+// An event with a length keeps the part that is inside. An empty part is an error, as is one that goes past the clip's end.
 func Cut(clip *skeleton.Clip, from, to float64) (*skeleton.Clip, error) {
 	if err := clip.Validate(); err != nil {
 		return nil, err

@@ -113,7 +113,7 @@ func summariseEdit(before *skeleton.Model, edited *bake.Edited) editSummary {
 		}
 		return count
 	}
-	s := editSummary{Deleted: edited.Deleted, Root: edited.Root}
+	s := editSummary{Deleted: edited.Deleted, Root: edited.AddedRoot}
 	for _, c := range edited.Clips {
 		clip, source := edited.Model.Clips[c.Index], before.Clips[c.Source]
 		s.Clips = append(s.Clips, editedClip{

@@ -18,7 +18,7 @@ type restFlags struct {
 	output                     outputFlags
 	reference                  referenceFlag
 	clip                       *cli.ClipFlags
-	stand                      bake.StandOptions
+	stand                      bake.HumanPoseOptions
 	time                       float64
 	pose, shape, joints        string
 	tPose, aPose, bind, static bool
@@ -150,7 +150,7 @@ func (f *restFlags) choosePose(model *skeleton.Model, report *restReport) (*skel
 		return asset.LoadPose(f.pose, model)
 	}
 	if f.tPose || f.aPose {
-		pose, warnings, err := bake.Stand(model, f.stand)
+		pose, warnings, err := bake.HumanPoseWith(model, f.stand)
 		report.Warnings = append(report.Warnings, warnings...)
 		return pose, err
 	}

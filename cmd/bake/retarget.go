@@ -200,7 +200,7 @@ func (r *retargetRun) addSources(ctx context.Context, target *skeleton.Model, pa
 		options := r.options
 		options.Clips = r.sources[i].chosen
 		results[i], errs[i] = bake.Retarget(target, r.sources[i].model, options)
-		referred[i] = !errors.Is(errs[i], bake.ErrReference)
+		referred[i] = !errors.Is(errs[i], bake.ErrReferenceMismatch)
 		if !referred[i] { // It may be meant for the other sources.
 			options.Reference = nil
 			results[i], errs[i] = bake.Retarget(target, r.sources[i].model, options)
@@ -209,7 +209,7 @@ func (r *retargetRun) addSources(ctx context.Context, target *skeleton.Model, pa
 		return nil, err
 	}
 	if len(referred) > 0 && !slices.Contains(referred, true) {
-		return nil, fmt.Errorf("%s: %w", r.reference.path(), bake.ErrReference)
+		return nil, fmt.Errorf("%s: %w", r.reference.path(), bake.ErrReferenceMismatch)
 	}
 	model := target
 	for i, s := range r.sources {

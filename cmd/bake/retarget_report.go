@@ -66,7 +66,7 @@ func (r *retargetRun) summarise(reports []retargetReport) {
 		first := reports[0]
 		var group []retargetReport
 		reports = slices.DeleteFunc(reports, func(other retargetReport) bool {
-			alike := other.how() == first.how() && other.NotMerged == first.NotMerged && slices.Equal(other.Pairs, first.Pairs)
+			alike := other.how() == first.how() && other.WhyNotMerged == first.WhyNotMerged && slices.Equal(other.Pairs, first.Pairs)
 			if alike {
 				group = append(group, other)
 			}
@@ -81,7 +81,7 @@ func (r retargetReport) how() string {
 	case bake.Merged:
 		return fmt.Sprintf("%s merged by name", count(len(r.Pairs), "joint"))
 	case bake.ByRole:
-		return fmt.Sprintf("matched by role, standing as in its %s; travel is multiplied by %.4g", r.Neutral, r.Scale)
+		return fmt.Sprintf("matched by role, standing as in its %s; travel is multiplied by %.4g", r.NeutralFrom, r.Scale)
 	}
 	return fmt.Sprintf("matched %s; travel is multiplied by %.4g", r.Method, r.Scale)
 }
@@ -94,8 +94,8 @@ func (r *retargetRun) printGroup(group []retargetReport) {
 	}
 	first := group[0]
 	r.printf("%s: %s\n", some(files, 1), first.how())
-	if first.NotMerged != "" {
-		r.printf("  not merged, since %s\n", first.NotMerged)
+	if first.WhyNotMerged != "" {
+		r.printf("  not merged, since %s\n", first.WhyNotMerged)
 	}
 	if r.pairs {
 		rows := [][]any{{"ROLE", "TARGET", "SOURCE"}}
@@ -108,12 +108,12 @@ func (r *retargetRun) printGroup(group []retargetReport) {
 		r.printf("  + %s\n", some(clips, mostClips))
 	}
 	if first.Method == bake.ByRole {
-		r.printWorst("slide of a planted foot", group, func(r retargetReport) *bake.Miss { return r.Slide })
-		r.printWorst("depth in the floor", group, func(r retargetReport) *bake.Miss { return r.Depth })
+		r.printWorst("slide of a planted foot", group, func(r retargetReport) *bake.Residual { return r.Slide })
+		r.printWorst("depth in the floor", group, func(r retargetReport) *bake.Residual { return r.Depth })
 	}
 }
 
-func (r *retargetRun) printWorst(what string, group []retargetReport, of func(retargetReport) *bake.Miss) {
+func (r *retargetRun) printWorst(what string, group []retargetReport, of func(retargetReport) *bake.Residual) {
 	worst := slices.MaxFunc(group, func(a, b retargetReport) int { return cmp.Compare(of(a).Distance, of(b).Distance) })
 	if miss := of(worst); miss.Percent < 0.005 {
 		r.printf("  worst %s: none\n", what)

@@ -68,9 +68,9 @@ func SaveOptions(compress *bool) asset.SaveOptions {
 	case compress == nil:
 		return asset.SaveOptions{}
 	case *compress:
-		return asset.SaveOptions{Compression: asset.Compress}
+		return asset.SaveOptions{Compression: asset.MeshoptCompression}
 	}
-	return asset.SaveOptions{Compression: asset.Decompress}
+	return asset.SaveOptions{Compression: asset.NoCompression}
 }
 
 // Relative returns an absolute path as a file in a folder stores it: from there, with forward slashes.

@@ -122,8 +122,8 @@ func summary(name string, step library.Step, l *library.Library) string {
 				text += fmt.Sprintf(" It was from %.2f to %.2f s.", c.From, c.To)
 			}
 		}
-		if done.Root != "" {
-			text += fmt.Sprintf(" The joint %q is new.", done.Root)
+		if done.AddedRoot != "" {
+			text += fmt.Sprintf(" The joint %q is new.", done.AddedRoot)
 		}
 	}
 	return strings.Join(append([]string{text}, step.Warnings[:min(len(step.Warnings), 3)]...), "\n")

@@ -139,7 +139,7 @@ func (m *Mapper) Assign(side *pairing.Side, role humanoid.Role, joint string) {
 	m.changeMap(name, func(joints *bake.JointMap) error {
 		if side == p.Target {
 			joints.Target = assign(joints.Target)
-			maps.DeleteFunc(joints.Offsets, func(key string, _ [3]float32) bool { // A role with no joint can have none.
+			maps.DeleteFunc(joints.Offsets, func(key string, _ mgl32.Vec3) bool { // A role with no joint can have none.
 				return joint == "" && key == role.String() || old != anatomy.NoRole && key == old.String()
 			})
 			return nil
@@ -182,7 +182,7 @@ func (m *Mapper) SetOffset(degrees mgl32.Vec3) {
 
 // changeMap puts the map in the step itself, even if it was a file's. Only retargeting by role heeds a map.
 func (m *Mapper) changeMap(name string, change func(*bake.JointMap) error) {
-	r, joints := m.Pairing().Retarget, &bake.JointMap{Offsets: map[string][3]float32{}}
+	r, joints := m.Pairing().Retarget, &bake.JointMap{Offsets: map[string]mgl32.Vec3{}}
 	if old := r.Options.Joints; old != nil {
 		joints.Target, joints.Sources = old.Target, old.Sources
 		maps.Copy(joints.Offsets, old.Offsets)

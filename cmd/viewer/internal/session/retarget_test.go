@@ -126,7 +126,7 @@ func TestAMapIsEditedUnderLaterSteps(t *testing.T) {
 	m.SetReference(m.ThisFrame())
 	b.settle()
 	p, steps := m.Pairing(), b.Edits.Steps()
-	b.expect(p.Source.Name(humanoid.Neck) == "" && p.Retarget.Result.Neutral == "reference", "the neck has become the head", p.Source.Rig, p.Retarget.Result.Neutral)
+	b.expect(p.Source.Name(humanoid.Neck) == "" && p.Retarget.Result.NeutralFrom == "reference", "the neck has become the head", p.Source.Rig, p.Retarget.Result.NeutralFrom)
 	b.expect(len(steps) == 2 && len(steps[0].Retarget.Sources) == 2 && !cmp.Equal(b.Timeline.Keys().Tracks, plain.Tracks), "both files have one step, before the cut", steps)
 	b.expectSameBytes()
 

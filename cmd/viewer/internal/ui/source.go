@@ -141,7 +141,7 @@ func (u *UI) retargetSummary(r *library.Retarget) {
 	if result.Method != bake.ByRole {
 		dim(wrapped(map[bake.Method]string{bake.Merged: "The rigs are the same, so the keys are copied.", bake.ByName: "Matched by name."}[result.Method], width, 1))
 	} else {
-		dim(wrapped("Matched by role, standing as in the "+result.Neutral+".", width, 1))
+		dim(wrapped("Matched by role, standing as in the "+result.NeutralFrom+".", width, 1))
 		dim(wrapped(fmt.Sprintf("Worst slide %.2f%%, and depth in the floor %.2f%%.", result.Slide.Percent, result.Depth.Percent), width, 1))
 		tip("Of the character's size, in all the clips of this file, before any edit.")
 	}
