@@ -51,8 +51,10 @@ func (d *Device) Write(to driver.Buffer, offset int, data []byte) error {
 }
 
 // Copy implements [driver.Device].
-func (d *Device) Copy(to, from driver.Buffer, size int) error {
-	return d.submit(func(encoder js.Value) { encoder.Call("copyBufferToBuffer", value(from), 0, value(to), 0, size) })
+func (d *Device) Copy(to driver.Buffer, toOffset int, from driver.Buffer, fromOffset, size int) error {
+	return d.submit(func(encoder js.Value) {
+		encoder.Call("copyBufferToBuffer", value(from), fromOffset, value(to), toOffset, size)
+	})
 }
 
 // Read implements [driver.Device].
@@ -64,7 +66,7 @@ func (d *Device) Read(from driver.Buffer, offset int, data []byte) error {
 
 // readBack has a staging buffer filled, waits for that, and copies it to data.
 func (d *Device) readBack(data []byte, fill func(encoder, staging js.Value)) error {
-	staging, err := d.NewBuffer("read-back", len(data), mapRead|driver.CopyDestination)
+	staging, err := d.NewBuffer("read-back", len(data), mapRead|driver.BufferCopyDestination)
 	if err != nil {
 		return err
 	}
@@ -79,13 +81,13 @@ func (d *Device) readBack(data []byte, fill func(encoder, staging js.Value)) err
 }
 
 var bindingTypes = [...]object{
-	driver.UniformBuffer:     {"buffer": object{"type": "uniform"}},
-	driver.ReadOnlyBuffer:    {"buffer": object{"type": "read-only-storage"}},
-	driver.StorageBuffer:     {"buffer": object{"type": "storage"}},
-	driver.ColorTexture:      {"texture": object{"sampleType": "float"}},
-	driver.DepthTextureArray: {"texture": object{"sampleType": "depth", "viewDimension": "2d-array"}},
-	driver.FilteringSampler:  {"sampler": object{"type": "filtering"}},
-	driver.ComparisonSampler: {"sampler": object{"type": "comparison"}},
+	driver.BindingUniform:           {"buffer": object{"type": "uniform"}},
+	driver.BindingReadOnlyStorage:   {"buffer": object{"type": "read-only-storage"}},
+	driver.BindingStorage:           {"buffer": object{"type": "storage"}},
+	driver.BindingTexture:           {"texture": object{"sampleType": "float"}},
+	driver.BindingDepthTextureArray: {"texture": object{"sampleType": "depth", "viewDimension": "2d-array"}},
+	driver.BindingSampler:           {"sampler": object{"type": "filtering"}},
+	driver.BindingComparisonSampler: {"sampler": object{"type": "comparison"}},
 }
 
 // NewLayout implements [driver.Device].

@@ -27,13 +27,14 @@ type Device struct {
 	onScopeEnd js.Func
 }
 
-// An Object is one of WebGPU's, such as the GPUBuffer of a batch.
-type Object struct{ js.Value }
+// An Object is one of WebGPU's, such as the GPUBuffer of a batch. To draw
+// into a GPUTextureView of the page's own, give a [driver.Target] an *Object of it.
+type Object struct{ Value js.Value }
 
 // Release destroys a buffer or a texture, since the collectors do not know how large it is.
 func (o *Object) Release() {
-	if o.Get("destroy").Truthy() {
-		o.Call("destroy")
+	if o.Value.Get("destroy").Truthy() {
+		o.Value.Call("destroy")
 	}
 }
 
@@ -79,7 +80,6 @@ func Share(device js.Value) (*Device, error) {
 }
 
 func newDevice(device js.Value) *Device {
-
 	limits := device.Get("limits")
 	d := &Device{
 		device: device, queue: device.Get("queue"), staging: newBytes(0), scopeEnded: make(chan struct{}, 1),

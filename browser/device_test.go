@@ -160,7 +160,7 @@ func TestMisuseIsAnError(t *testing.T) {
 		"not a GPUDevice": second(browser.Share(js.Null())),
 		"not a canvas":    second(device.NewCanvas(js.Null())),
 		"another kind":    second(device.NewCanvas(evaluate(`const c = new OffscreenCanvas(1, 1); c.getContext("2d"); return c`, nil))),
-		"createBuffer":    second(device.NewBuffer("thrown", -4, driver.Storage)),
+		"createBuffer":    second(device.NewBuffer("thrown", -4, driver.BufferStorage)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), text) {
 			t.Errorf("the error is %v, want one that says %q", err, text)

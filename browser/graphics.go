@@ -20,8 +20,8 @@ func (d *Device) NewTexture(s driver.TextureSpec) (driver.Texture, error) {
 	}, "out-of-memory")
 }
 
-// NewView implements [driver.Graphics].
-func (d *Device) NewView(texture driver.Texture, layer int) (driver.View, error) {
+// NewTextureView implements [driver.Graphics].
+func (d *Device) NewTextureView(texture driver.Texture, layer int) (driver.TextureView, error) {
 	var descriptor object
 	if layer != driver.WholeTexture {
 		descriptor = object{"dimension": "2d", "mipLevelCount": 1, "baseArrayLayer": layer, "arrayLayerCount": 1}
@@ -104,7 +104,7 @@ func (d *Device) NewPipeline(s driver.PipelineSpec) (driver.Pipeline, error) {
 	descriptor := object{
 		"label":        s.Vertex,
 		"vertex":       object{"module": value(s.Shader), "entryPoint": s.Vertex, "buffers": vertexLayouts(s.Input)},
-		"depthStencil": object{"format": string(driver.Depth32), "depthWriteEnabled": s.WriteDepth, "depthCompare": string(s.DepthTest)},
+		"depthStencil": object{"format": string(driver.FormatDepth32), "depthWriteEnabled": s.WriteDepth, "depthCompare": string(s.DepthTest)},
 		"multisample":  object{"count": s.Samples},
 	}
 	if s.Strip {
@@ -150,15 +150,15 @@ func recordDraws(pass js.Value, draws []driver.Draw) {
 			}
 		}
 		if draw.Vertices != nil {
-			pass.Call("setVertexBuffer", 0, value(draw.Vertices), draw.Offset, draw.Size)
+			pass.Call("setVertexBuffer", 0, value(draw.Vertices), draw.VerticesOffset, draw.VerticesSize)
 		}
 		if draw.Indices != nil && draw.Indices != last.Indices {
 			pass.Call("setIndexBuffer", value(draw.Indices), "uint32")
 		}
 		if draw.Indices != nil {
-			pass.Call("drawIndexedIndirect", value(draw.Indirect), draw.Arguments)
+			pass.Call("drawIndexedIndirect", value(draw.Indirect), draw.IndirectOffset)
 		} else {
-			pass.Call("draw", draw.Count, draw.Instances)
+			pass.Call("draw", draw.VertexCount, draw.InstanceCount)
 		}
 		last = draw
 	}

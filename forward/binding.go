@@ -4,9 +4,9 @@ import "github.com/sinew/sinew/gpu/driver"
 
 // newLayout returns the layout of a uniform, and then of some textures and samplers.
 func newLayout(device driver.Device, types ...driver.BindingType) (driver.Layout, error) {
-	entries := []driver.LayoutEntry{{Stages: driver.VertexStage | driver.FragmentStage, Type: driver.UniformBuffer}}
+	entries := []driver.LayoutEntry{{Stages: driver.StageVertex | driver.StageFragment, Type: driver.BindingUniform}}
 	for _, t := range types {
-		entries = append(entries, driver.LayoutEntry{Binding: len(entries), Stages: driver.FragmentStage, Type: t})
+		entries = append(entries, driver.LayoutEntry{Binding: len(entries), Stages: driver.StageFragment, Type: t})
 	}
 	return device.NewLayout(entries)
 }
@@ -19,7 +19,7 @@ type binding struct {
 
 // newBinding numbers the resources itself.
 func newBinding(device driver.Device, layout driver.Layout, contents []byte, resources ...driver.Binding) (b binding, err error) {
-	if b.uniform, err = device.NewBuffer("uniforms", len(contents), driver.Uniform|driver.CopyDestination); err != nil {
+	if b.uniform, err = device.NewBuffer("uniforms", len(contents), driver.BufferUniform|driver.BufferCopyDestination); err != nil {
 		return binding{}, err
 	}
 	entries := append([]driver.Binding{{Buffer: b.uniform}}, resources...)

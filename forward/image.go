@@ -22,12 +22,12 @@ func (r *Renderer) image(scene *Scene, width, height int) (*image.RGBA, error) {
 	if err := r.check(scene, width, height); err != nil {
 		return nil, err
 	}
-	t, err := newTexture(r.device, driver.TextureSpec{Width: width, Height: height, Format: driver.RGBA8, Usage: driver.Attachment | driver.Readable})
+	t, err := newTexture(r.device, driver.TextureSpec{Width: width, Height: height, Format: driver.FormatRGBA8, Usage: driver.TextureAttachment | driver.TextureCopySource})
 	if err != nil {
 		return nil, err
 	}
 	defer t.release()
-	if err := r.draw(scene, driver.Target{View: t.view, Format: driver.RGBA8, Width: width, Height: height}); err != nil {
+	if err := r.draw(scene, driver.Target{View: t.view, Format: driver.FormatRGBA8, Width: width, Height: height}); err != nil {
 		return nil, err
 	}
 	picture := image.NewRGBA(image.Rect(0, 0, width, height))

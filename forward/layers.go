@@ -15,7 +15,7 @@ type layers struct {
 	layout        driver.Layout
 	width, height int
 	depths        [2]texture // Of the even layers and the odd, since a pass cannot read the texture that it draws.
-	targets       [layerCount]driver.View
+	targets       [layerCount]driver.TextureView
 	peels, draws  [layerCount]binding
 }
 
@@ -27,13 +27,13 @@ func (l *layers) fit(device driver.Graphics, width, height int) (err error) {
 	l.release()
 	for i := range l.depths {
 		if l.depths[i], err = newTexture(device, driver.TextureSpec{
-			Width: width, Height: height, Layers: layerCount / 2, Format: driver.Depth32, Usage: driver.Attachment | driver.Sampled,
+			Width: width, Height: height, Layers: layerCount / 2, Format: driver.FormatDepth32, Usage: driver.TextureAttachment | driver.TextureSampled,
 		}); err != nil {
 			return err
 		}
 	}
 	for i := range layerCount {
-		if l.targets[i], err = device.NewView(l.depths[i%2].Texture, i/2); err != nil {
+		if l.targets[i], err = device.NewTextureView(l.depths[i%2].Texture, i/2); err != nil {
 			return err
 		}
 		numbers, other := frame.Cast[byte]([]int32{int32(i), layerCount - 1, 0, 0}), driver.Binding{View: l.depths[1-i%2].view}

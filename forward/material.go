@@ -72,9 +72,9 @@ var (
 	whiteMaterial = &skeleton.Material{Color: mgl32.Vec4{1, 1, 1, 1}}
 
 	wraps = map[skeleton.Wrap]driver.Wrap{
-		skeleton.WrapRepeat: driver.Repeat,
-		skeleton.WrapClamp:  driver.Clamp,
-		skeleton.WrapMirror: driver.Mirror,
+		skeleton.WrapRepeat: driver.WrapRepeat,
+		skeleton.WrapClamp:  driver.WrapClamp,
+		skeleton.WrapMirror: driver.WrapMirror,
 	}
 )
 

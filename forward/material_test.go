@@ -260,7 +260,7 @@ var materialTests = map[string]func(*studio){
 				must(s.svc.Spawn(c.Rig())).Place(sized)
 				// This one stands on the ground, between the camera and the others.
 				must(s.svc.Spawn(c.Rig())).Place(sized.Mul4(mgl32.Translate3D(-2, 0, 0.1)).Mul4(mgl32.HomogRotate3DX(-math.Pi / 2)))
-				s.scene.Ground, s.scene.Scale, s.scene.Sunken = 0, 2*scale, greenTexel
+				s.scene.Ground, s.scene.Scale, s.scene.SunkenTint = 0, 2*scale, greenTexel
 				s.scene.Camera.Distance, s.scene.Camera.Pitch, s.scene.Camera.Orthographic = 2*scale, 0.6, orthographic
 				picture := s.picture()
 				hues := []string{hue(at(picture, 0.5, 0.1)), hue(at(picture, 0.5, -0.1)), hue(at(picture, -0.5, 0.1)), hue(at(picture, -0.5, -0.1))}

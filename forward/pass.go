@@ -38,13 +38,13 @@ func (r *Renderer) draw(scene *Scene, target driver.Target) error {
 	p := r.begin(r.camera, v, r.depth.view, target)
 	p.characters(plainStyle, mappedStyle, isNotBlended)
 	if !scene.Transparent {
-		p.add(backdropStyle, driver.Draw{Count: 3, Instances: 1})
+		p.add(backdropStyle, driver.Draw{VertexCount: 3, InstanceCount: 1})
 	}
 	for i := layerCount - 1; i >= 0 && blends; i-- {
 		p.layer = r.layers.draws[i].group
 		p.characters(plainLayerStyle, mappedLayerStyle, isBlended)
 	}
-	if scene.Sunken.A > 0 {
+	if scene.SunkenTint.A > 0 {
 		p.characters(sunkenStyle, sunkenStyle, func(skeleton.AlphaMode) bool { return true })
 	}
 	p.overlay(&scene.Overlay, nearer, r.shapes[:2])
@@ -97,11 +97,11 @@ func (r *Renderer) fit(target driver.Target) (err error) {
 	r.size = driver.Target{}
 	r.color.release()
 	r.depth.release()
-	s := driver.TextureSpec{Width: target.Width, Height: target.Height, Samples: samples, Format: target.Format, Usage: driver.Attachment}
+	s := driver.TextureSpec{Width: target.Width, Height: target.Height, Samples: samples, Format: target.Format, Usage: driver.TextureAttachment}
 	if r.color, err = newTexture(r.device, s); err != nil {
 		return err
 	}
-	s.Format = driver.Depth32
+	s.Format = driver.FormatDepth32
 	if r.depth, err = newTexture(r.device, s); err != nil {
 		return err
 	}
@@ -121,9 +121,9 @@ type pass struct {
 }
 
 // begin starts a pass, which draws only depth if the target is empty.
-func (r *Renderer) begin(b binding, v view, depth driver.View, target driver.Target) pass {
+func (r *Renderer) begin(b binding, v view, depth driver.TextureView, target driver.Target) pass {
 	p := pass{r: r, view: b.group, format: target.Format, first: len(r.draws)}
-	p.Depth, p.batches = depth, r.gpu.ViewBatches(max(0, slices.Index(r.gpu.Views(), v.Clip)))
+	p.Depth, p.batches = depth, r.gpu.ViewBatches(max(0, slices.Index(r.gpu.ViewProjections(), v.Clip)))
 	if target.View != nil {
 		p.Color, p.Resolve = r.color.view, target.View
 	}
@@ -162,8 +162,8 @@ func (p *pass) characters(plain, mapped style, wanted func(skeleton.AlphaMode) b
 		}
 		p.add(s, driver.Draw{
 			BindGroups: groups,
-			Vertices:   b.Draws, Offset: b.Instances, Size: b.InstancesSize,
-			Indices: b.Indices, Indirect: b.Draws, Arguments: b.Arguments,
+			Vertices:   b.Draws, VerticesOffset: b.Instances, VerticesSize: b.InstancesSize,
+			Indices: b.Indices, Indirect: b.Draws, IndirectOffset: b.Arguments,
 		})
 	}
 }
@@ -178,7 +178,7 @@ func (p *pass) overlay(o *Overlay, depth driver.Comparison, buffers []vertexBuff
 func (p *pass) shapes(s style, b *vertexBuffer, data []byte, count, instances int) {
 	if len(data) > 0 && p.err == nil {
 		p.err = b.fill(p.r.device, data)
-		p.add(s, driver.Draw{Vertices: b.Buffer, Size: len(data), Count: count, Instances: instances})
+		p.add(s, driver.Draw{Vertices: b.Buffer, VerticesSize: len(data), VertexCount: count, InstanceCount: instances})
 	}
 }
 
@@ -192,7 +192,7 @@ func (b *vertexBuffer) fill(device driver.Device, data []byte) error {
 	if len(data) > b.size {
 		b.release()
 		size := len(data) + len(data)/8*4
-		created, err := device.NewBuffer("overlay", size, driver.Vertex|driver.CopyDestination)
+		created, err := device.NewBuffer("overlay", size, driver.BufferVertex|driver.BufferCopyDestination)
 		if err != nil {
 			return err
 		}

@@ -62,8 +62,8 @@ const (
 )
 
 const (
-	nearer = driver.GreaterEqual
-	always = driver.Always
+	nearer = driver.CompareGreaterEqual
+	always = driver.CompareAlways
 )
 
 var (
@@ -83,14 +83,14 @@ var (
 var inputLayouts = [...]driver.VertexLayout{
 	batchInput: gpu.InstanceLayout(0),
 	triangleInput: {Stride: int(unsafe.Sizeof(Corner{})), Attributes: []driver.Attribute{
-		{Format: driver.Float32x3},
-		{Location: 1, Format: driver.Unorm8x4, Offset: int(unsafe.Offsetof(Corner{}.Color))},
+		{Format: driver.VertexFloat32x3},
+		{Location: 1, Format: driver.VertexUnorm8x4, Offset: int(unsafe.Offsetof(Corner{}.Color))},
 	}},
 	lineInput: {Stride: int(unsafe.Sizeof(Line{})), PerInstance: true, Attributes: []driver.Attribute{
-		{Format: driver.Float32x3},
-		{Location: 1, Format: driver.Float32x3, Offset: int(unsafe.Offsetof(Line{}.To))},
-		{Location: 2, Format: driver.Unorm8x4, Offset: int(unsafe.Offsetof(Line{}.Color))},
-		{Location: 3, Format: driver.Float32, Offset: int(unsafe.Offsetof(Line{}.Width))},
+		{Format: driver.VertexFloat32x3},
+		{Location: 1, Format: driver.VertexFloat32x3, Offset: int(unsafe.Offsetof(Line{}.To))},
+		{Location: 2, Format: driver.VertexUnorm8x4, Offset: int(unsafe.Offsetof(Line{}.Color))},
+		{Location: 3, Format: driver.VertexFloat32, Offset: int(unsafe.Offsetof(Line{}.Width))},
 	}},
 }
 

@@ -24,7 +24,7 @@ type Renderer struct {
 	materials  materials
 	camera     binding
 	suns       [shadowMaps]binding
-	sunTargets [shadowMaps]driver.View
+	sunTargets [shadowMaps]driver.TextureView
 	owned      []func() // Releases each of the above.
 
 	size         driver.Target // Of the next two, with no view.
@@ -36,7 +36,7 @@ type Renderer struct {
 	draws  []driver.Draw
 }
 
-var encodesSRGB = map[driver.Format]bool{driver.RGBA8: false, driver.RGBA8SRGB: true, driver.BGRA8: false, driver.BGRA8SRGB: true}
+var encodesSRGB = map[driver.Format]bool{driver.FormatRGBA8: false, driver.FormatRGBA8SRGB: true, driver.FormatBGRA8: false, driver.FormatBGRA8SRGB: true}
 
 // New returns a renderer, which the caller must close before the GPU. The GPU's device must be a [driver.Graphics].
 func New(g *gpu.GPU) (*Renderer, error) {
@@ -65,12 +65,12 @@ func (r *Renderer) start() (err error) {
 		return err
 	}
 	r.owned = append(r.owned, r.shader.Release)
-	sampled := []driver.BindingType{driver.ColorTexture, driver.FilteringSampler}
+	sampled := []driver.BindingType{driver.BindingTexture, driver.BindingSampler}
 	for layout, types := range map[*driver.Layout][]driver.BindingType{
-		&r.viewLayout:             {driver.DepthTextureArray, driver.ComparisonSampler},
+		&r.viewLayout:             {driver.BindingDepthTextureArray, driver.BindingComparisonSampler},
 		&r.materials.plainLayout:  sampled,
 		&r.materials.mappedLayout: slices.Repeat(sampled, 1+mapCount),
-		&r.layers.layout:          {driver.DepthTextureArray, driver.DepthTextureArray},
+		&r.layers.layout:          {driver.BindingDepthTextureArray, driver.BindingDepthTextureArray},
 	} {
 		if *layout, err = newLayout(r.device, types...); err != nil {
 			return err
@@ -81,7 +81,7 @@ func (r *Renderer) start() (err error) {
 }
 
 func (r *Renderer) startShadows() error {
-	sampler, err := r.device.NewSampler(driver.SamplerSpec{WrapU: driver.Clamp, WrapV: driver.Clamp, Compare: nearer})
+	sampler, err := r.device.NewSampler(driver.SamplerSpec{WrapU: driver.WrapClamp, WrapV: driver.WrapClamp, Compare: nearer})
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (r *Renderer) startShadows() error {
 	var maps, blank texture
 	for t, size := range map[*texture]int{&maps: shadowSize, &blank: 1} {
 		if *t, err = newTexture(r.device, driver.TextureSpec{
-			Width: size, Height: size, Layers: shadowMaps, Format: driver.Depth32, Usage: driver.Attachment | driver.Sampled,
+			Width: size, Height: size, Layers: shadowMaps, Format: driver.FormatDepth32, Usage: driver.TextureAttachment | driver.TextureSampled,
 		}); err != nil {
 			return err
 		}
@@ -106,7 +106,7 @@ func (r *Renderer) startShadows() error {
 			return err
 		}
 		r.owned = append(r.owned, r.suns[i].release)
-		if r.sunTargets[i], err = r.device.NewView(maps.Texture, i); err != nil {
+		if r.sunTargets[i], err = r.device.NewTextureView(maps.Texture, i); err != nil {
 			return err
 		}
 		r.owned = append(r.owned, r.sunTargets[i].Release)

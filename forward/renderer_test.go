@@ -281,7 +281,7 @@ var sceneTests = map[string]func(*studio){
 				s.Errorf("a width of %d gave %v", size, err)
 			}
 		}
-		if s.renderer.Draw(s.scene, driver.Target{Format: driver.RGBA8, Width: 1, Height: 1}) == nil || s.renderer.Draw(nil, driver.Target{}) == nil {
+		if s.renderer.Draw(s.scene, driver.Target{Format: driver.FormatRGBA8, Width: 1, Height: 1}) == nil || s.renderer.Draw(nil, driver.Target{}) == nil {
 			s.Error("a target with no view, or no scene, was accepted")
 		}
 	},
@@ -289,10 +289,10 @@ var sceneTests = map[string]func(*studio){
 		s.spawn(card(skeleton.Material{Color: mgl32.Vec4{0.4, 0.2, 0.1, 1}}), wide)
 		want, device := at(s.picture(), 0, 0), s.gpu.Device().(driver.Graphics)
 		texture := must(device.NewTexture(driver.TextureSpec{
-			Width: 64, Height: 1, Layers: 1, Levels: 1, Samples: 1, Format: driver.BGRA8SRGB, Usage: driver.Attachment | driver.Readable,
+			Width: 64, Height: 1, Layers: 1, Levels: 1, Samples: 1, Format: driver.FormatBGRA8SRGB, Usage: driver.TextureAttachment | driver.TextureCopySource,
 		}))
 		s.scene.Camera.Distance = 0.02
-		s.check(s.renderer.Draw(s.scene, driver.Target{View: must(device.NewView(texture, 0)), Format: driver.BGRA8SRGB, Width: 64, Height: 1}))
+		s.check(s.renderer.Draw(s.scene, driver.Target{View: must(device.NewTextureView(texture, 0)), Format: driver.FormatBGRA8SRGB, Width: 64, Height: 1}))
 		texels := make([]byte, 256)
 		s.check(device.ReadTexture(texture, 64, 1, texels))
 		if p := texels[128:132]; difference(color.RGBA{p[2], p[1], p[0], p[3]}, want) > 2 {

@@ -21,9 +21,9 @@ type Scene struct {
 	Scale float32
 	// Sun points towards the light. Zero means from above, and from the left of a camera at +Z.
 	Sun mgl32.Vec3
-	// Sunken is painted over the parts of characters that are below the ground, and shows through
+	// SunkenTint is painted over the parts of characters that are below the ground, and shows through
 	// everything. Unless it is clear, as the zero value is, characters are drawn once more.
-	Sunken color.NRGBA
+	SunkenTint color.NRGBA
 	// Transparent leaves out the sky and the ground, with its shadows. The picture's alpha is premultiplied.
 	Transparent bool
 

@@ -12,7 +12,7 @@ import (
 // A texture is a texture and a view of all of it.
 type texture struct {
 	driver.Texture
-	view driver.View
+	view driver.TextureView
 }
 
 // newTexture takes a count of 0 as 1.
@@ -21,7 +21,7 @@ func newTexture(device driver.Graphics, s driver.TextureSpec) (t texture, err er
 	if t.Texture, err = device.NewTexture(s); err != nil {
 		return texture{}, err
 	}
-	if t.view, err = device.NewView(t.Texture, driver.WholeTexture); err != nil {
+	if t.view, err = device.NewTextureView(t.Texture, driver.WholeTexture); err != nil {
 		t.Release()
 		return texture{}, err
 	}
@@ -47,9 +47,9 @@ const (
 
 // uploadImage makes a texture with mipmaps, leaving out those that are over the device's limit.
 func uploadImage(device driver.Graphics, source image.Image, c content, limit int) (texture, error) {
-	format, tables := driver.RGBA8SRGB, srgb()
+	format, tables := driver.FormatRGBA8SRGB, srgb()
 	if c == numbers {
-		format, tables = driver.RGBA8, linear()
+		format, tables = driver.FormatRGBA8, linear()
 	}
 	var levels []*image.NRGBA
 	for level := texels.Of(source, c != colors); ; level = halve(level, tables) {
@@ -62,7 +62,7 @@ func uploadImage(device driver.Graphics, source image.Image, c content, limit in
 		}
 	}
 	t, err := newTexture(device, driver.TextureSpec{
-		Width: levels[0].Rect.Dx(), Height: levels[0].Rect.Dy(), Levels: len(levels), Format: format, Usage: driver.Sampled | driver.Writable,
+		Width: levels[0].Rect.Dx(), Height: levels[0].Rect.Dy(), Levels: len(levels), Format: format, Usage: driver.TextureSampled | driver.TextureCopyDestination,
 	})
 	for i := 0; i < len(levels) && err == nil; i++ {
 		err = device.WriteTexture(t.Texture, i, levels[i].Rect.Dx(), levels[i].Rect.Dy(), levels[i].Pix)

@@ -51,7 +51,7 @@ func newView(s *Scene, target driver.Target) view {
 	heading := float32(math.Atan2(float64(v.Sun.X()), float64(v.Sun.Z())))
 	_, _, v.Fill = Camera{Yaw: heading + 1.7, Pitch: 0.25}.Axes()
 	_, _, v.Back = Camera{Yaw: heading - 2.3, Pitch: 0.5}.Axes()
-	v.Sunken = mgl32.Vec4{float32(s.Sunken.R), float32(s.Sunken.G), float32(s.Sunken.B), float32(s.Sunken.A)}.Mul(1.0 / math.MaxUint8)
+	v.Sunken = mgl32.Vec4{float32(s.SunkenTint.R), float32(s.SunkenTint.G), float32(s.SunkenTint.B), float32(s.SunkenTint.A)}.Mul(1.0 / math.MaxUint8)
 	if s.Transparent {
 		v.Bare = 1
 	}

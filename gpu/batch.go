@@ -32,7 +32,7 @@ type Batch struct {
 // InstanceLayout describes the one vertex attribute of a batch, which a vertex
 // shader takes as `@location(location) instance: vec2u` and hands to the snippet.
 func InstanceLayout(location int) driver.VertexLayout {
-	return driver.VertexLayout{Stride: 8, PerInstance: true, Attributes: []driver.Attribute{{Location: location, Format: driver.Uint32x2}}}
+	return driver.VertexLayout{Stride: 8, PerInstance: true, Attributes: []driver.Attribute{{Location: location, Format: driver.VertexUint32x2}}}
 }
 
 // DrawLayout returns the layout of a batch's bind group, for vertex and compute
@@ -53,8 +53,8 @@ func (g *GPU) ViewBatches(view int) []Batch {
 	return e.batches[view*each:][:each:each]
 }
 
-// Views returns the matrix of each of the last Update's views. It is valid as long as the batches are.
-func (g *GPU) Views() []mgl32.Mat4 {
+// ViewProjections returns the matrix of each of the last Update's views. It is valid as long as the batches are.
+func (g *GPU) ViewProjections() []mgl32.Mat4 {
 	if g.current == nil {
 		return nil
 	}

@@ -25,7 +25,7 @@ type buffer struct {
 }
 
 func (g *GPU) createBuffer(label string, size int, usage driver.BufferUsage) (driver.Buffer, error) {
-	created, err := g.device.NewBuffer(label, size, usage|driver.CopyDestination)
+	created, err := g.device.NewBuffer(label, size, usage|driver.BufferCopyDestination)
 	switch {
 	case errors.Is(err, driver.ErrOutOfMemory):
 		return nil, fmt.Errorf("%w: the device has no room for %d bytes of %s", frame.ErrFull, size, label)
@@ -47,12 +47,12 @@ func (g *GPU) fit(b *buffer, which binding, size int) error {
 	if size > g.limit {
 		return fmt.Errorf("%w: the %s need %d bytes, and a buffer holds %d", frame.ErrFull, bindings[which].label, size, g.limit)
 	}
-	created, err := g.createBuffer(bindings[which].label, size, bindings[which].usage|driver.CopySource)
+	created, err := g.createBuffer(bindings[which].label, size, bindings[which].usage|driver.BufferCopySource)
 	if err != nil {
 		return err
 	}
 	if b.Buffer != nil && which != cursorsBinding { // Cursors last for one frame.
-		if err := g.device.Copy(created, b.Buffer, min(size, b.size)); err != nil {
+		if err := g.device.Copy(created, 0, b.Buffer, 0, min(size, b.size)); err != nil {
 			created.Release()
 			return err
 		}

@@ -48,8 +48,8 @@ func (d *failingDevice) Write(to driver.Buffer, offset int, data []byte) error {
 	return d.do(func() error { return d.Device.Write(to, offset, data) })
 }
 
-func (d *failingDevice) Copy(to, from driver.Buffer, size int) error {
-	return d.do(func() error { return d.Device.Copy(to, from, size) })
+func (d *failingDevice) Copy(to driver.Buffer, toOffset int, from driver.Buffer, fromOffset, size int) error {
+	return d.do(func() error { return d.Device.Copy(to, toOffset, from, fromOffset, size) })
 }
 
 func (d *failingDevice) Read(from driver.Buffer, offset int, data []byte) error {
@@ -119,9 +119,9 @@ func (d *blankDevice) Write(to driver.Buffer, offset int, data []byte) error {
 	return nil
 }
 
-func (d *blankDevice) Copy(to, from driver.Buffer, size int) error {
-	d.use(to, size)
-	d.use(from, size)
+func (d *blankDevice) Copy(to driver.Buffer, toOffset int, from driver.Buffer, fromOffset, size int) error {
+	d.use(to, toOffset+size)
+	d.use(from, fromOffset+size)
 	return nil
 }
 

@@ -14,6 +14,7 @@ const (
 	poseStage = iota
 	skinStage
 	cullStage
+	stageCount
 )
 
 // planDispatches lists one dispatch for the frame and up to six for each page, however many characters, rigs, clips and views it has.
@@ -87,7 +88,7 @@ func poseGroups(characters int) int {
 // dispatch lays the workgroups out in as many rows as the device's limit needs.
 func (k *kernel) dispatch(stage int, group driver.BindGroup, workgroups int) driver.Dispatch {
 	rows := (workgroups + mostGroups - 1) / mostGroups
-	return driver.Dispatch{Kernel: k.pipeline, BindGroup: group, X: (workgroups + rows - 1) / rows, Y: rows, Stage: stage}
+	return driver.Dispatch{Kernel: k.pipeline, BindGroup: group, X: (workgroups + rows - 1) / rows, Y: rows, Section: stage}
 }
 
 // takePass returns the frame's pass, for the caller to record.

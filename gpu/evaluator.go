@@ -61,7 +61,7 @@ func (e *evaluator) prepare(previous frame.Evaluator) (err error) {
 		return errors.New("another service uses this GPU; give this one its own on the same device and lock, as wgpu.Share(gpu.Device(), wgpu.WithLock(gpu)) does")
 	}
 	if profiler, ok := g.device.(driver.Profiler); ok && e.host == nil {
-		if e.timer, err = profiler.NewTimer(); err != nil {
+		if e.timer, err = profiler.NewTimer(stageCount); err != nil {
 			return err
 		}
 	}

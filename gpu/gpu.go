@@ -41,6 +41,8 @@ type Config struct {
 	BufferLimit int
 	// RecordManually makes Update leave its pass for [GPU.Record].
 	RecordManually bool
+
+	_ [0]func() // A Config cannot be compared, so that it may gain fields of any type.
 }
 
 // New returns a back end on a device. The caller must close it, before the device.

@@ -41,17 +41,17 @@ const (
 
 func (b binding) inPage() bool { return b >= palettesBinding && b <= layoutBinding }
 
-const storage = driver.Storage
+const storage = driver.BufferStorage
 
 var bindings = [bindingCount]struct {
 	label string
 	usage driver.BufferUsage
 }{
-	{"uniforms", driver.Uniform},
+	{"uniforms", driver.BufferUniform},
 	{"records", storage}, {"placements", storage}, {"plays", storage}, {"clips", storage},
-	{"indices", storage}, {"bones", storage}, {"meshes", storage | driver.Index},
+	{"indices", storage}, {"bones", storage}, {"meshes", storage | driver.BufferIndex},
 	{"palettes", storage}, {"vertices", storage}, {"members", storage}, {"jobs", storage},
-	{"draws", storage | driver.Vertex | driver.Indirect}, {"draw layout", storage},
+	{"draws", storage | driver.BufferVertex | driver.BufferIndirect}, {"draw layout", storage},
 	{"sights", storage}, {"cursors", storage}, {"radii", storage},
 }
 
@@ -64,9 +64,9 @@ type layout struct {
 var declaration = regexp.MustCompile(`@binding\((\d+)\) var<(.*?)>`)
 
 var bindingTypes = map[string]driver.BindingType{
-	"uniform":             driver.UniformBuffer,
-	"storage, read":       driver.ReadOnlyBuffer,
-	"storage, read_write": driver.StorageBuffer,
+	"uniform":             driver.BindingUniform,
+	"storage, read":       driver.BindingReadOnlyStorage,
+	"storage, read_write": driver.BindingStorage,
 }
 
 // newLayout reads the bindings from a shader's source, so that they are stated once.
@@ -85,7 +85,7 @@ func (g *GPU) newLayout(source string, stages driver.ShaderStage) (l *layout, er
 var snippet = sync.OnceValue(func() string { return wgsl.Snippet(0) })
 
 func (g *GPU) newDrawLayout() (*layout, error) {
-	return g.newLayout(snippet(), driver.VertexStage|driver.ComputeStage)
+	return g.newLayout(snippet(), driver.StageVertex|driver.StageCompute)
 }
 
 // A kernel is a compute pipeline.
@@ -118,7 +118,7 @@ func (g *GPU) variant(v *shader.Variant) (*kernel, error) {
 	}
 	start, source := time.Now(), v.Source()
 	defer func() { g.compiling += time.Since(start) }()
-	l, err := g.newLayout(source, driver.ComputeStage)
+	l, err := g.newLayout(source, driver.StageCompute)
 	if err != nil {
 		return nil, err
 	}

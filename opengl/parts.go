@@ -32,9 +32,9 @@ type Part struct {
 	Indices  []uint32           // The model's own, which must not be changed.
 	Material *skeleton.Material // Nil for plain white.
 
-	// Lost has a sentence for each thing that Sinew does to the primitive and the snippet does not: influences
+	// Warnings has a sentence for each thing that Sinew does to the primitive and the snippet does not: influences
 	// past the four greatest, morphs, and dual quaternions. With none, the two agree.
-	Lost []string
+	Warnings []string
 }
 
 // Parts returns what a rig shows at a level of detail, such as [sinew.Drawn].Level. A rig with no [sinew.Levels]
@@ -103,11 +103,11 @@ func (p *Part) weigh(source *skeleton.Primitive, mesh *skeleton.Mesh, entries []
 		}
 	}
 	if cut > 0 {
-		p.Lost = append(p.Lost, fmt.Sprintf("mesh %q: %d of %d vertices have more than four joints, and lose up to %.2g%% of their weight",
+		p.Warnings = append(p.Warnings, fmt.Sprintf("mesh %q: %d of %d vertices have more than four joints, and lose up to %.2g%% of their weight",
 			mesh.Name, cut, len(p.Vertices), 100*mostLost))
 	}
 	if mesh.Skin != nil && mesh.DualQuaternions != 0 {
-		p.Lost = append(p.Lost, fmt.Sprintf("mesh %q: it is skinned linearly, not by dual quaternions", mesh.Name))
+		p.Warnings = append(p.Warnings, fmt.Sprintf("mesh %q: it is skinned linearly, not by dual quaternions", mesh.Name))
 	}
 }
 
@@ -146,6 +146,6 @@ func (p *Part) morph(source *skeleton.Primitive, mesh *skeleton.Mesh, s *skeleto
 		}
 	}
 	if moving > 0 {
-		p.Lost = append(p.Lost, fmt.Sprintf("mesh %q: its morphs, of which %d move this primitive, stay at their rest weights", mesh.Name, moving))
+		p.Warnings = append(p.Warnings, fmt.Sprintf("mesh %q: its morphs, of which %d move this primitive, stay at their rest weights", mesh.Name, moving))
 	}
 }

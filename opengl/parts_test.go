@@ -22,7 +22,7 @@ func Example() {
 	defer svc.Close()
 	rig := must(svc.Add(demo.Character()))
 	for _, part := range must(opengl.Parts(rig, 0)) {
-		fmt.Printf("mesh %d: %d bytes a vertex, %q\n", part.Mesh, unsafe.Sizeof(part.Vertices[0]), part.Lost)
+		fmt.Printf("mesh %d: %d bytes a vertex, %q\n", part.Mesh, unsafe.Sizeof(part.Vertices[0]), part.Warnings)
 	}
 	// Output:
 	// mesh 0: 96 bytes a vertex, []
@@ -78,8 +78,8 @@ func TestTheFourGreatestInfluencesAreKept(t *testing.T) {
 			t.Errorf("vertex %d has %v and %v, want %v", v, got.Joints, got.Weights, want)
 		}
 	}
-	if len(part.Lost) != 2 || !strings.Contains(part.Lost[0], "1 of 3 vertices") || !strings.Contains(part.Lost[0], " 5% ") || !strings.Contains(part.Lost[1], "dual") {
-		t.Errorf("it loses %q", part.Lost)
+	if len(part.Warnings) != 2 || !strings.Contains(part.Warnings[0], "1 of 3 vertices") || !strings.Contains(part.Warnings[0], " 5% ") || !strings.Contains(part.Warnings[1], "dual") {
+		t.Errorf("it loses %q", part.Warnings)
 	}
 }
 

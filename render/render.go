@@ -46,8 +46,8 @@ type Target struct {
 }
 
 var formats = map[webgpu.TextureFormat]driver.Format{
-	webgpu.TextureFormat_RGBA8Unorm: driver.RGBA8, webgpu.TextureFormat_RGBA8UnormSrgb: driver.RGBA8SRGB,
-	webgpu.TextureFormat_BGRA8Unorm: driver.BGRA8, webgpu.TextureFormat_BGRA8UnormSrgb: driver.BGRA8SRGB,
+	webgpu.TextureFormat_RGBA8Unorm: driver.FormatRGBA8, webgpu.TextureFormat_RGBA8UnormSrgb: driver.FormatRGBA8SRGB,
+	webgpu.TextureFormat_BGRA8Unorm: driver.FormatBGRA8, webgpu.TextureFormat_BGRA8UnormSrgb: driver.FormatBGRA8SRGB,
 }
 
 // New returns a renderer, which the caller must close before the GPU.

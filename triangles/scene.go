@@ -26,6 +26,8 @@ type Scene struct {
 	// Sunlight and Ambient are in linear RGB. A texture is never made brighter than it is. If both are zero, it is daylight.
 	// An Ambient of 1, 1, 1 alone draws the characters unlit.
 	Sunlight, Ambient mgl32.Vec3
+
+	_ [0]func() // A Scene cannot be compared, so that it may gain fields of any type.
 }
 
 func (s *Scene) validate() error {

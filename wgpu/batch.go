@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-gl/mathgl/mgl32"
 	webgpu "github.com/rajveermalviya/go-webgpu/wgpu"
 
 	"github.com/sinew/sinew/gpu"
@@ -67,9 +66,6 @@ func (g *GPU) ViewBatches(view int) []Batch {
 	}
 	return g.batches.convert(view, sources)
 }
-
-// Views returns the matrix of each of the last Update's views. It is valid as long as the batches are.
-func (g *GPU) Views() []mgl32.Mat4 { return g.core.Views() }
 
 // Triangles returns how many the batches of a view draw. It waits for the frame, so it suits tools and tests.
 func (g *GPU) Triangles(view int) (int64, error) { return g.core.Triangles(view) }

@@ -75,9 +75,9 @@ func (n *native) Write(to driver.Buffer, offset int, data []byte) error {
 }
 
 // Copy has a submission of its own, since later writes would run before the commands of a shared one.
-func (n *native) Copy(to, from driver.Buffer, size int) error {
+func (n *native) Copy(to driver.Buffer, toOffset int, from driver.Buffer, fromOffset, size int) error {
 	return n.submit(func(encoder *webgpu.CommandEncoder) error {
-		return encoder.CopyBufferToBuffer(from.(*webgpu.Buffer), 0, to.(*webgpu.Buffer), 0, uint64(size))
+		return encoder.CopyBufferToBuffer(from.(*webgpu.Buffer), uint64(fromOffset), to.(*webgpu.Buffer), uint64(toOffset), uint64(size))
 	})
 }
 
@@ -105,13 +105,13 @@ func (n *native) readBack(size int, fill func(*webgpu.CommandEncoder, *webgpu.Bu
 }
 
 var bindingTypes = [...]webgpu.BindGroupLayoutEntry{
-	driver.UniformBuffer:     {Buffer: webgpu.BufferBindingLayout{Type: webgpu.BufferBindingType_Uniform}},
-	driver.ReadOnlyBuffer:    {Buffer: webgpu.BufferBindingLayout{Type: webgpu.BufferBindingType_ReadOnlyStorage}},
-	driver.StorageBuffer:     {Buffer: webgpu.BufferBindingLayout{Type: webgpu.BufferBindingType_Storage}},
-	driver.ColorTexture:      {Texture: webgpu.TextureBindingLayout{SampleType: webgpu.TextureSampleType_Float, ViewDimension: webgpu.TextureViewDimension_2D}},
-	driver.DepthTextureArray: {Texture: webgpu.TextureBindingLayout{SampleType: webgpu.TextureSampleType_Depth, ViewDimension: webgpu.TextureViewDimension_2DArray}},
-	driver.FilteringSampler:  {Sampler: webgpu.SamplerBindingLayout{Type: webgpu.SamplerBindingType_Filtering}},
-	driver.ComparisonSampler: {Sampler: webgpu.SamplerBindingLayout{Type: webgpu.SamplerBindingType_Comparison}},
+	driver.BindingUniform:           {Buffer: webgpu.BufferBindingLayout{Type: webgpu.BufferBindingType_Uniform}},
+	driver.BindingReadOnlyStorage:   {Buffer: webgpu.BufferBindingLayout{Type: webgpu.BufferBindingType_ReadOnlyStorage}},
+	driver.BindingStorage:           {Buffer: webgpu.BufferBindingLayout{Type: webgpu.BufferBindingType_Storage}},
+	driver.BindingTexture:           {Texture: webgpu.TextureBindingLayout{SampleType: webgpu.TextureSampleType_Float, ViewDimension: webgpu.TextureViewDimension_2D}},
+	driver.BindingDepthTextureArray: {Texture: webgpu.TextureBindingLayout{SampleType: webgpu.TextureSampleType_Depth, ViewDimension: webgpu.TextureViewDimension_2DArray}},
+	driver.BindingSampler:           {Sampler: webgpu.SamplerBindingLayout{Type: webgpu.SamplerBindingType_Filtering}},
+	driver.BindingComparisonSampler: {Sampler: webgpu.SamplerBindingLayout{Type: webgpu.SamplerBindingType_Comparison}},
 }
 
 func (n *native) NewLayout(entries []driver.LayoutEntry) (driver.Layout, error) {

@@ -10,19 +10,19 @@ var _ driver.Graphics = (*native)(nil)
 
 var (
 	formats = map[driver.Format]webgpu.TextureFormat{
-		driver.RGBA8: webgpu.TextureFormat_RGBA8Unorm, driver.RGBA8SRGB: webgpu.TextureFormat_RGBA8UnormSrgb,
-		driver.BGRA8: webgpu.TextureFormat_BGRA8Unorm, driver.BGRA8SRGB: webgpu.TextureFormat_BGRA8UnormSrgb,
-		driver.Depth32: webgpu.TextureFormat_Depth32Float,
+		driver.FormatRGBA8: webgpu.TextureFormat_RGBA8Unorm, driver.FormatRGBA8SRGB: webgpu.TextureFormat_RGBA8UnormSrgb,
+		driver.FormatBGRA8: webgpu.TextureFormat_BGRA8Unorm, driver.FormatBGRA8SRGB: webgpu.TextureFormat_BGRA8UnormSrgb,
+		driver.FormatDepth32: webgpu.TextureFormat_Depth32Float,
 	}
 	wraps = map[driver.Wrap]webgpu.AddressMode{
-		driver.Repeat: webgpu.AddressMode_Repeat, driver.Clamp: webgpu.AddressMode_ClampToEdge, driver.Mirror: webgpu.AddressMode_MirrorRepeat,
+		driver.WrapRepeat: webgpu.AddressMode_Repeat, driver.WrapClamp: webgpu.AddressMode_ClampToEdge, driver.WrapMirror: webgpu.AddressMode_MirrorRepeat,
 	}
 	comparisons = map[driver.Comparison]webgpu.CompareFunction{
-		driver.GreaterEqual: webgpu.CompareFunction_GreaterEqual, driver.Always: webgpu.CompareFunction_Always,
+		driver.CompareGreaterEqual: webgpu.CompareFunction_GreaterEqual, driver.CompareAlways: webgpu.CompareFunction_Always,
 	}
 	vertexFormats = map[driver.VertexFormat]webgpu.VertexFormat{
-		driver.Float32: webgpu.VertexFormat_Float32, driver.Float32x3: webgpu.VertexFormat_Float32x3,
-		driver.Uint32x2: webgpu.VertexFormat_Uint32x2, driver.Unorm8x4: webgpu.VertexFormat_Unorm8x4,
+		driver.VertexFloat32: webgpu.VertexFormat_Float32, driver.VertexFloat32x3: webgpu.VertexFormat_Float32x3,
+		driver.VertexUint32x2: webgpu.VertexFormat_Uint32x2, driver.VertexUnorm8x4: webgpu.VertexFormat_Unorm8x4,
 	}
 )
 
@@ -37,7 +37,7 @@ func (n *native) NewTexture(s driver.TextureSpec) (driver.Texture, error) {
 	}))
 }
 
-func (n *native) NewView(texture driver.Texture, layer int) (driver.View, error) {
+func (n *native) NewTextureView(texture driver.Texture, layer int) (driver.TextureView, error) {
 	t := texture.(*webgpu.Texture)
 	if layer == driver.WholeTexture {
 		return resource(t.CreateView(nil))
@@ -100,7 +100,7 @@ func (n *native) NewPipeline(s driver.PipelineSpec) (driver.Pipeline, error) {
 		Vertex:    webgpu.VertexState{Module: module, EntryPoint: s.Vertex},
 		Primitive: webgpu.PrimitiveState{Topology: webgpu.PrimitiveTopology_TriangleList, FrontFace: webgpu.FrontFace_CCW, CullMode: webgpu.CullMode_None},
 		DepthStencil: &webgpu.DepthStencilState{
-			Format: formats[driver.Depth32], DepthWriteEnabled: s.WriteDepth, DepthCompare: comparisons[s.DepthTest], StencilFront: noStencil, StencilBack: noStencil,
+			Format: formats[driver.FormatDepth32], DepthWriteEnabled: s.WriteDepth, DepthCompare: comparisons[s.DepthTest], StencilFront: noStencil, StencilBack: noStencil,
 		},
 		Multisample: webgpu.MultisampleState{Count: uint32(s.Samples), Mask: ^uint32(0)},
 	}
@@ -156,13 +156,13 @@ func recordRender(encoder *webgpu.CommandEncoder, p driver.RenderPass) error {
 			}
 		}
 		if draw.Vertices != nil {
-			pass.SetVertexBuffer(0, draw.Vertices.(*webgpu.Buffer), uint64(draw.Offset), uint64(draw.Size))
+			pass.SetVertexBuffer(0, draw.Vertices.(*webgpu.Buffer), uint64(draw.VerticesOffset), uint64(draw.VerticesSize))
 		}
 		if indices, ok := draw.Indices.(*webgpu.Buffer); ok {
 			pass.SetIndexBuffer(indices, webgpu.IndexFormat_Uint32, 0, indices.GetSize())
-			pass.DrawIndexedIndirect(draw.Indirect.(*webgpu.Buffer), uint64(draw.Arguments))
+			pass.DrawIndexedIndirect(draw.Indirect.(*webgpu.Buffer), uint64(draw.IndirectOffset))
 		} else {
-			pass.Draw(uint32(draw.Count), uint32(draw.Instances), 0, 0)
+			pass.Draw(uint32(draw.VertexCount), uint32(draw.InstanceCount), 0, 0)
 		}
 		last = draw
 	}

@@ -11,19 +11,14 @@ import (
 	"github.com/sinew/sinew/internal/frame"
 )
 
-const (
-	stamps     = driver.Stages + 1
-	stampBytes = 8 * stamps
-)
-
-// A timer times the stages of one frame in every few, with no waiting.
+// A timer times the sections of one frame in every few, with no waiting.
 type timer struct {
 	*native
 	queries           *webgpu.QuerySet
 	resolved, staging *webgpu.Buffer
 	state             timerState
 	mapping           request
-	times             [driver.Stages]time.Duration
+	times             []time.Duration
 }
 
 type timerState int
@@ -34,16 +29,21 @@ const (
 	reading
 )
 
-func (n *native) NewTimer() (_ driver.Timer, err error) {
+// stamps counts one for the start of each section, and one for the end.
+func (t *timer) stamps() int { return len(t.times) + 1 }
+
+func (t *timer) size() int { return 8 * t.stamps() }
+
+func (n *native) NewTimer(sections int) (_ driver.Timer, err error) {
 	if !n.device.HasFeature(webgpu.FeatureName_TimestampQuery) {
 		return nil, nil
 	}
-	t := &timer{native: n}
-	if t.queries, err = n.device.CreateQuerySet(&webgpu.QuerySetDescriptor{Type: webgpu.QueryType_Timestamp, Count: uint32(stamps)}); err != nil {
+	t := &timer{native: n, times: make([]time.Duration, sections)}
+	if t.queries, err = n.device.CreateQuerySet(&webgpu.QuerySetDescriptor{Type: webgpu.QueryType_Timestamp, Count: uint32(t.stamps())}); err != nil {
 		return nil, err
 	}
-	if t.resolved, err = n.createBuffer("timestamps", stampBytes, webgpu.BufferUsage_QueryResolve|webgpu.BufferUsage_CopySrc); err == nil {
-		t.staging, err = n.createBuffer("timestamps", stampBytes, webgpu.BufferUsage_MapRead|webgpu.BufferUsage_CopyDst)
+	if t.resolved, err = n.createBuffer("timestamps", t.size(), webgpu.BufferUsage_QueryResolve|webgpu.BufferUsage_CopySrc); err == nil {
+		t.staging, err = n.createBuffer("timestamps", t.size(), webgpu.BufferUsage_MapRead|webgpu.BufferUsage_CopyDst)
 	}
 	if err == nil && n.tickPeriod == 0 {
 		err = t.calibrate()
@@ -98,11 +98,11 @@ func (t *timer) calibrate() error {
 	return err
 }
 
-// record records a pass for each stage, between timestamps.
+// record records a pass for each section, between timestamps.
 func (t *timer) record(encoder *webgpu.CommandEncoder, dispatches []driver.Dispatch) (err error) {
-	for s := range driver.Stages {
+	for s := range t.times {
 		count := 0
-		for count < len(dispatches) && dispatches[count].Stage == s {
+		for count < len(dispatches) && dispatches[count].Section == s {
 			count++
 		}
 		err, dispatches = errors.Join(err, t.stamp(encoder, s), recordDispatches(encoder, dispatches[:count])), dispatches[count:]
@@ -110,7 +110,7 @@ func (t *timer) record(encoder *webgpu.CommandEncoder, dispatches []driver.Dispa
 	return errors.Join(err, t.finish(encoder))
 }
 
-// stamp marks the start of a stage.
+// stamp marks the start of a section.
 func (t *timer) stamp(encoder *webgpu.CommandEncoder, s int) error {
 	return encoder.WriteTimestamp(t.queries, uint32(s))
 }
@@ -118,20 +118,20 @@ func (t *timer) stamp(encoder *webgpu.CommandEncoder, s int) error {
 func (t *timer) finish(encoder *webgpu.CommandEncoder) error {
 	t.state = recorded
 	return errors.Join(
-		t.stamp(encoder, driver.Stages),
-		encoder.ResolveQuerySet(t.queries, 0, uint32(stamps), t.resolved, 0),
-		encoder.CopyBufferToBuffer(t.resolved, 0, t.staging, 0, uint64(stampBytes)),
+		t.stamp(encoder, len(t.times)),
+		encoder.ResolveQuerySet(t.queries, 0, uint32(t.stamps()), t.resolved, 0),
+		encoder.CopyBufferToBuffer(t.resolved, 0, t.staging, 0, uint64(t.size())),
 	)
 }
 
 // Times returns the latest times. What was recorded before it is called has been submitted.
-func (t *timer) Times() [driver.Stages]time.Duration {
+func (t *timer) Times() []time.Duration {
 	switch {
 	case t.state == recorded:
-		t.state, t.mapping = reading, requestMapping(t.staging, uint64(stampBytes))
+		t.state, t.mapping = reading, requestMapping(t.staging, uint64(t.size()))
 	case t.state == reading && t.mapping.done():
 		if t.state = idle; t.mapping.finish(t.device) {
-			ticks := frame.Cast[int64](t.staging.GetMappedRange(0, uint(stampBytes)))
+			ticks := frame.Cast[int64](t.staging.GetMappedRange(0, uint(t.size())))
 			for s := range t.times {
 				t.times[s] = time.Duration(float64(max(0, ticks[s+1]-ticks[s])) * t.tickPeriod)
 			}

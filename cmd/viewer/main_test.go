@@ -120,7 +120,7 @@ func TestScreenshotNeedsNoDisplay(t *testing.T) {
 func TestSpritesAndFramesByFlag(t *testing.T) {
 	testpath.GPU(t)
 	t.Chdir(t.TempDir())
-	code, output := run(t, strings.Fields("--clip walk --view back --fps 1 --size 32x32 --directions 1 --sprites a.png --frames take/b.png --counter")...)
+	code, output := run(t, strings.Fields("--clip walk --view back --fps 1 --size 32x32 --directions 1 --sprites a.png --frames take/b.png --frame-counter")...)
 	if want := "Wrote take/b-0000.png to b-0001.png, at 1 frames a second.\nWrote a.png and a.json\n"; code != 0 || output != want {
 		t.Fatalf("got %d and %q", code, output)
 	}

@@ -56,7 +56,7 @@ func addOptions(command *cobra.Command) *options {
 	flags.StringVar(&s.View, "view", "", "look from this `side`: "+strings.Join(views, ", "))
 	flags.StringVar(&s.Pose, "pose", "", "show this `pose`: "+strings.Join(poses, ", "))
 	flags.BoolVar(&s.InPlace, "in-place", false, "take the root's travel out")
-	flags.BoolVar(&s.Untinted, "untinted", false, "leave what is under the ground its own colour")
+	flags.BoolVar(&s.NoSunkenTint, "no-sunken-tint", false, "leave what is under the ground its own colour")
 	flags.IntVar(&s.Crowd, "crowd", 0, "show this `number` of characters")
 	for flag, choices := range map[string][]string{"overlay": scene.Overlays, "view": views, "pose": poses} {
 		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // The flags exist.

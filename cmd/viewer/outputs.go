@@ -31,7 +31,7 @@ func (p *pictures) addFlags(command *cobra.Command) {
 	flags.StringVar(&p.sheet, "sheet", "", "write twelve moments of the clip as one PNG `file`")
 	flags.StringVar(&p.frames, "frames", "", "write each frame as a PNG `file`: walk.png gives walk-0000.png and on")
 	flags.StringVar(&p.sprites, "sprites", "", "write the clip from all round as a transparent PNG `file`, with a JSON atlas beside it")
-	flags.BoolVar(&p.counter, "counter", false, "show the frame's number and time in a screenshot, a GIF or frames")
+	flags.BoolVar(&p.counter, "frame-counter", false, "show the frame's number and time in a screenshot, a GIF or frames")
 	flags.Float64Var(&p.rate, "fps", 0, "write this `number` of frames or sprites a second (default the clip's for frames, and 12 for sprites)")
 	flags.IntVar(&p.sprite.Directions, "directions", sprite.DefaultDirections, "draw sprites from this `number` of directions")
 	flags.IntVar(&p.sprite.Height, "sprite-height", 0, "draw sprites with this many `pixels` to the character's height (default 128, or what fills --size)")

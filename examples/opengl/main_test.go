@@ -197,7 +197,7 @@ func posed(svc *sinew.Service, model *skeleton.Model) (sinew.Drawn, *skeleton.Po
 	svc.Upload(pose)
 	check(svc.Update(0))
 	return must(character.Read()), pose, slices.DeleteFunc(must(opengl.Parts(rig, 0)), func(part opengl.Part) bool {
-		return len(part.Vertices) == 0 || slices.ContainsFunc(part.Lost, func(loss string) bool { return !strings.Contains(loss, "morphs") })
+		return len(part.Vertices) == 0 || slices.ContainsFunc(part.Warnings, func(loss string) bool { return !strings.Contains(loss, "morphs") })
 	})
 }
 

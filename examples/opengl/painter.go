@@ -31,7 +31,7 @@ func newPainter(rig *sinew.Rig) *painter {
 	p := &painter{program: link(vertexShader, fragmentShader), palette: newPalette()}
 	textures := map[image.Image]uint32{}
 	for _, source := range must(opengl.Parts(rig, 0)) {
-		for _, loss := range source.Lost {
+		for _, loss := range source.Warnings {
 			log.Print(loss)
 		}
 		if len(source.Indices) == 0 {

@@ -1,10 +1,3 @@
-// Package driver is what Sinew needs of a WebGPU binding. Packages wgpu and browser each have a
-// driver. For another binding, implement [Device] over the game's own device, check it with package
-// drivertest, and hand it to gpu.New. To use package forward as well, implement [Graphics].
-//
-// Strings and flags have WebGPU's own values, so most can be passed on as they are. Sizes and offsets are in bytes.
-//
-// The interfaces will not gain methods. Structs may gain fields, whose zero values mean what they do today.
 package driver
 
 import (
@@ -21,20 +14,21 @@ var (
 )
 
 // A Device computes. Calls take effect in the order in which they were made, and only those that
-// say so wait. They come one at a time, with the GPU's lock held, and keep no slice that they are given.
+// say so wait. They come one at a time, with the GPU's lock held, as do the calls to its resources.
+// They may come from any goroutine. A driver must neither change nor keep a slice that it is given, except to fill it for a read.
 //
 // A driver that learns of an error only later returns it from the next BeginFrame or call that waits.
 type Device interface {
-	// Limits returns the device's limits. It must have WebGPU's defaults for all the others.
+	// Limits returns those that Sinew adapts to. For all the others, the device must have at least WebGPU's defaults.
 	Limits() Limits
 
 	// NewBuffer returns a buffer of zeros. Its size is a multiple of 4, and not 0.
 	NewBuffer(label string, size int, usage BufferUsage) (Buffer, error)
 	// Write replaces part of a buffer. The offset and the length are multiples of 4, and the length is not 0.
 	Write(to Buffer, offset int, data []byte) error
-	// Copy copies the start of one buffer to the start of another.
-	Copy(to, from Buffer, size int) error
-	// Read waits for the device, and fills data from a buffer with CopySource usage. The rules are those of Write.
+	// Copy copies part of one buffer to another. The rules are those of Write.
+	Copy(to Buffer, toOffset int, from Buffer, fromOffset, size int) error
+	// Read waits for the device, and fills data from a buffer with [BufferCopySource] usage. The rules are those of Write.
 	Read(from Buffer, offset int, data []byte) error
 
 	// NewLayout returns the layout of a bind group.
@@ -43,7 +37,7 @@ type Device interface {
 	NewBindGroup(layout Layout, entries []Binding) (BindGroup, error)
 	// NewKernel compiles WGSL, whose entry point is main and whose only bind group has the layout.
 	NewKernel(label, source string, layout Layout) (Kernel, error)
-	// Compute submits a pass.
+	// Compute submits a pass. It does not wait.
 	Compute(pass ComputePass) error
 
 	// BeginFrame is called at the start of each Update. It frees what finished work held, and reports a
@@ -61,7 +55,8 @@ type Limits struct {
 
 // A Resource is a driver's own object. It is comparable, as a pointer is.
 type Resource interface {
-	// Release is called once, when Sinew is done with it. Work that has been submitted may still use it.
+	// Release is called once, when Sinew is done with it. Work that has been submitted may still
+	// use it. So may what was made from it, unless it is a buffer or a texture, which may be destroyed.
 	Release()
 }
 
@@ -81,13 +76,13 @@ type BufferUsage uint32
 
 // The uses of a buffer.
 const (
-	CopySource      BufferUsage = 0x04
-	CopyDestination BufferUsage = 0x08
-	Index           BufferUsage = 0x10
-	Vertex          BufferUsage = 0x20
-	Uniform         BufferUsage = 0x40
-	Storage         BufferUsage = 0x80
-	Indirect        BufferUsage = 0x100
+	BufferCopySource      BufferUsage = 0x04
+	BufferCopyDestination BufferUsage = 0x08
+	BufferIndex           BufferUsage = 0x10
+	BufferVertex          BufferUsage = 0x20
+	BufferUniform         BufferUsage = 0x40
+	BufferStorage         BufferUsage = 0x80
+	BufferIndirect        BufferUsage = 0x100
 )
 
 // A ShaderStage is a set of GPUShaderStage flags.
@@ -95,9 +90,9 @@ type ShaderStage uint32
 
 // The stages of a pipeline.
 const (
-	VertexStage   ShaderStage = 1
-	FragmentStage ShaderStage = 2
-	ComputeStage  ShaderStage = 4
+	StageVertex   ShaderStage = 1
+	StageFragment ShaderStage = 2
+	StageCompute  ShaderStage = 4
 )
 
 // A BindingType is what a shader declares at one binding.
@@ -105,13 +100,13 @@ type BindingType int
 
 // The types of binding. Those after the buffers are only for [Graphics].
 const (
-	UniformBuffer     BindingType = iota // var<uniform>
-	ReadOnlyBuffer                       // var<storage, read>
-	StorageBuffer                        // var<storage, read_write>
-	ColorTexture                         // texture_2d<f32>, filterable
-	DepthTextureArray                    // texture_depth_2d_array
-	FilteringSampler                     // sampler
-	ComparisonSampler                    // sampler_comparison
+	BindingUniform           BindingType = iota // var<uniform>
+	BindingReadOnlyStorage                      // var<storage, read>
+	BindingStorage                              // var<storage, read_write>
+	BindingTexture                              // texture_2d<f32>, filterable
+	BindingDepthTextureArray                    // texture_depth_2d_array
+	BindingSampler                              // sampler
+	BindingComparisonSampler                    // sampler_comparison
 )
 
 // A LayoutEntry is one binding of a [Layout].
@@ -125,7 +120,7 @@ type LayoutEntry struct {
 type Binding struct {
 	Binding int
 	Buffer  Buffer
-	View    View
+	View    TextureView
 	Sampler Sampler
 }
 
@@ -140,22 +135,21 @@ type Dispatch struct {
 	Kernel    Kernel
 	BindGroup BindGroup
 	X, Y      int
-	Stage     int // What its time counts towards. It is below Stages, and never falls within a pass.
+	// Section is the part of the pass that its time counts towards, from 0. The dispatches
+	// of a pass are in the order of their sections. A driver with no [Timer] ignores it.
+	Section int
 }
-
-// Stages is how many parts of a pass a [Timer] tells apart.
-const Stages = 3
 
 // A Profiler is a device that may be able to time passes. A driver need not be one.
 type Profiler interface {
-	// NewTimer returns nil if the device has no timestamps.
-	NewTimer() (Timer, error)
+	// NewTimer returns a timer for passes of so many sections, or nil if the device has no timestamps.
+	NewTimer(sections int) (Timer, error)
 }
 
 // A Timer times some of the passes that name it.
 type Timer interface {
 	Resource
-	// Times returns those of the latest pass that it has results for, and does not wait.
-	// It is called once a frame, when every pass that names the timer has been submitted.
-	Times() [Stages]time.Duration
+	// Times returns one for each section of the latest pass that it has results for, or zeros. It does not wait,
+	// and may use the slice again. It is called once a frame, when every pass that names the timer has been submitted.
+	Times() []time.Duration
 }

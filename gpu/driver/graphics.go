@@ -6,9 +6,9 @@ type Graphics interface {
 
 	// NewTexture returns a 2D texture.
 	NewTexture(spec TextureSpec) (Texture, error)
-	// NewView returns a view of one layer of a texture, or of [WholeTexture].
-	NewView(texture Texture, layer int) (View, error)
-	// WriteTexture fills a mipmap level of that size, with 4 bytes for each texel and none between rows.
+	// NewTextureView returns a 2D view of one layer's first level, or the view of a [WholeTexture].
+	NewTextureView(texture Texture, layer int) (TextureView, error)
+	// WriteTexture fills a mipmap level of the first layer, which has that size, with 4 bytes for each texel and none between rows.
 	WriteTexture(to Texture, level, width, height int, texels []byte) error
 	// ReadTexture waits for the device, and fills texels from the first level, laid out as for WriteTexture.
 	ReadTexture(from Texture, width, height int, texels []byte) error
@@ -19,15 +19,15 @@ type Graphics interface {
 	NewShader(label, source string) (Shader, error)
 	// NewPipeline returns a render pipeline.
 	NewPipeline(spec PipelineSpec) (Pipeline, error)
-	// Render submits some passes.
+	// Render submits some passes. It does not wait.
 	Render(passes []RenderPass) error
 }
 
 type (
 	// A Texture is a GPUTexture.
 	Texture Resource
-	// A View is a GPUTextureView.
-	View Resource
+	// A TextureView is a GPUTextureView.
+	TextureView Resource
 	// A Sampler is a GPUSampler.
 	Sampler Resource
 	// A Shader is a GPUShaderModule.
@@ -44,11 +44,11 @@ type Format string
 
 // The formats that a driver must know.
 const (
-	RGBA8     Format = "rgba8unorm"
-	RGBA8SRGB Format = "rgba8unorm-srgb"
-	BGRA8     Format = "bgra8unorm"
-	BGRA8SRGB Format = "bgra8unorm-srgb"
-	Depth32   Format = "depth32float"
+	FormatRGBA8     Format = "rgba8unorm"
+	FormatRGBA8SRGB Format = "rgba8unorm-srgb"
+	FormatBGRA8     Format = "bgra8unorm"
+	FormatBGRA8SRGB Format = "bgra8unorm-srgb"
+	FormatDepth32   Format = "depth32float"
 )
 
 // A TextureUsage is a set of GPUTextureUsage flags.
@@ -56,10 +56,10 @@ type TextureUsage uint32
 
 // The uses of a texture.
 const (
-	Readable   TextureUsage = 0x01 // COPY_SRC
-	Writable   TextureUsage = 0x02 // COPY_DST
-	Sampled    TextureUsage = 0x04 // TEXTURE_BINDING
-	Attachment TextureUsage = 0x10 // RENDER_ATTACHMENT
+	TextureCopySource      TextureUsage = 0x01
+	TextureCopyDestination TextureUsage = 0x02
+	TextureSampled         TextureUsage = 0x04 // TEXTURE_BINDING
+	TextureAttachment      TextureUsage = 0x10 // RENDER_ATTACHMENT
 )
 
 // A TextureSpec describes a texture. Every count is at least 1.
@@ -70,9 +70,9 @@ type TextureSpec struct {
 	Usage                   TextureUsage
 }
 
-// A Target is a texture to draw into, such as a window's. It has one sample for each pixel, and Attachment usage.
+// A Target is a texture to draw into, such as a window's. It has one sample for each pixel, and [TextureAttachment] usage.
 type Target struct {
-	View          View
+	View          TextureView
 	Format        Format // Of the view.
 	Width, Height int
 }
@@ -82,9 +82,9 @@ type Wrap string
 
 // The ways to sample outside a texture.
 const (
-	Repeat Wrap = "repeat"
-	Clamp  Wrap = "clamp-to-edge"
-	Mirror Wrap = "mirror-repeat"
+	WrapRepeat Wrap = "repeat"
+	WrapClamp  Wrap = "clamp-to-edge"
+	WrapMirror Wrap = "mirror-repeat"
 )
 
 // A Comparison is a GPUCompareFunction.
@@ -92,8 +92,8 @@ type Comparison string
 
 // The comparisons that a driver must know.
 const (
-	GreaterEqual Comparison = "greater-equal"
-	Always       Comparison = "always"
+	CompareGreaterEqual Comparison = "greater-equal"
+	CompareAlways       Comparison = "always"
 )
 
 // A SamplerSpec describes a sampler. Its filters are linear, between levels too.
@@ -108,10 +108,10 @@ type VertexFormat string
 
 // The vertex formats that a driver must know.
 const (
-	Float32   VertexFormat = "float32"
-	Float32x3 VertexFormat = "float32x3"
-	Uint32x2  VertexFormat = "uint32x2"
-	Unorm8x4  VertexFormat = "unorm8x4"
+	VertexFloat32   VertexFormat = "float32"
+	VertexFloat32x3 VertexFormat = "float32x3"
+	VertexUint32x2  VertexFormat = "uint32x2"
+	VertexUnorm8x4  VertexFormat = "unorm8x4"
 )
 
 // A VertexLayout describes a vertex buffer.
@@ -128,7 +128,7 @@ type Attribute struct {
 	Offset   int
 }
 
-// A PipelineSpec describes a render pipeline. It culls nothing, its fronts are anticlockwise, and its depth is [Depth32].
+// A PipelineSpec describes a render pipeline. It culls nothing, its fronts are anticlockwise, and its depth is [FormatDepth32].
 type PipelineSpec struct {
 	Shader           Shader
 	Vertex, Fragment string       // Entry points. Fragment may be empty if Format is.
@@ -138,7 +138,7 @@ type PipelineSpec struct {
 
 	Format  Format // Of the one colour target. If it is empty there is none.
 	Blend   bool   // By straight alpha: src-alpha, one-minus-src-alpha for colour, and one, one-minus-src-alpha for alpha.
-	Samples int
+	Samples int    // 1 or 4.
 
 	DepthTest  Comparison
 	WriteDepth bool
@@ -147,7 +147,7 @@ type PipelineSpec struct {
 // A RenderPass clears its attachments to 0 and draws. Depth is stored. Color, which
 // is multisampled, is resolved into Resolve and discarded; both are nil in a pass of depth alone.
 type RenderPass struct {
-	Color, Resolve, Depth View
+	Color, Resolve, Depth TextureView
 	Draws                 []Draw
 }
 
@@ -156,13 +156,13 @@ type Draw struct {
 	Pipeline   Pipeline
 	BindGroups [4]BindGroup // Nil where the pipeline has no layout.
 
-	// Vertices, unless it is nil, is vertex buffer 0: Size bytes from Offset on.
-	Vertices     Buffer
-	Offset, Size int
+	// Part of Vertices, unless it is nil, is vertex buffer 0.
+	Vertices                     Buffer
+	VerticesOffset, VerticesSize int
 
-	// With Indices, which is bound whole as 32-bit indices, the draw is DrawIndexedIndirect(Indirect, Arguments).
+	// With Indices, which is bound whole as 32-bit indices, the draw is DrawIndexedIndirect(Indirect, IndirectOffset).
 	Indices, Indirect Buffer
-	Arguments         int
-	// Otherwise it is Draw(Count, Instances, 0, 0).
-	Count, Instances int
+	IndirectOffset    int
+	// Otherwise it is Draw(VertexCount, InstanceCount, 0, 0).
+	VertexCount, InstanceCount int
 }

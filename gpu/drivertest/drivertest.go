@@ -25,6 +25,9 @@ func Run(t *testing.T, device driver.Device) {
 		{"a bad kernel is an error", tester.badKernelIsAnError},
 		{"a crowd is posed and skinned", tester.crowdIsPosedAndSkinned},
 	}
+	if _, times := device.(driver.Profiler); times {
+		rules = append(rules, rule{"sections are timed", tester.sectionsAreTimed})
+	}
 	if _, draws := device.(driver.Graphics); draws {
 		rules = append(rules, rule{"textures keep their texels", tester.texturesKeepTheirTexels}, rule{"a scene is drawn", tester.sceneIsDrawn})
 	}
@@ -58,7 +61,7 @@ func (s tester) keep(r driver.Resource, err error) driver.Resource {
 	return r
 }
 
-const copyable = driver.CopySource | driver.CopyDestination
+const copyable = driver.BufferCopySource | driver.BufferCopyDestination
 
 func (s tester) buffer(words int, usage driver.BufferUsage) driver.Buffer {
 	s.Helper()
@@ -83,25 +86,26 @@ func (s tester) expect(b driver.Buffer, at int, want ...uint32) {
 
 func (s tester) newBuffersAreZero() {
 	const words = 1 << 18
-	used, err := s.device.NewBuffer("test", 4*words, driver.Storage|copyable)
+	used, err := s.device.NewBuffer("test", 4*words, driver.BufferStorage|copyable)
 	s.check(err)
 	s.write(used, words-2, 1, 2)
 	s.expect(used, words-3, 0, 1, 2)
 	used.Release()
 	s.check(s.device.Wait())
-	s.expect(s.buffer(words, driver.Storage), words-3, 0, 0, 0)
+	s.expect(s.buffer(words, driver.BufferStorage), words-3, 0, 0, 0)
 }
 
 // These are the calls by which a buffer grows.
 func (s tester) writesAndCopiesKeepTheirOrder() {
-	old, err := s.device.NewBuffer("test", 16, driver.Storage|copyable)
+	old, err := s.device.NewBuffer("test", 16, driver.BufferStorage|copyable)
 	s.check(err)
-	grown := s.buffer(5, driver.Storage)
+	grown := s.buffer(6, driver.BufferStorage)
 	s.write(old, 0, 1, 2, 3, 4)
-	s.check(s.device.Copy(grown, old, 12))
+	s.check(s.device.Copy(grown, 8, old, 4, 12))
+	s.write(old, 1, 9) // Too late for that copy.
 	old.Release()
-	s.write(grown, 1, 7)
-	s.expect(grown, 0, 1, 7, 3, 0, 0)
+	s.write(grown, 3, 7)
+	s.expect(grown, 0, 0, 0, 2, 7, 4, 0)
 }
 
 const kernelSource = `
@@ -117,30 +121,59 @@ fn main(@builtin(workgroup_id) id: vec3u) {
 
 func (s tester) kernelLayout() driver.Layout {
 	return s.keep(s.device.NewLayout([]driver.LayoutEntry{
-		{Binding: 0, Stages: driver.ComputeStage, Type: driver.UniformBuffer},
-		{Binding: 2, Stages: driver.ComputeStage, Type: driver.ReadOnlyBuffer},
-		{Binding: 5, Stages: driver.ComputeStage, Type: driver.StorageBuffer},
+		{Binding: 0, Stages: driver.StageCompute, Type: driver.BindingUniform},
+		{Binding: 2, Stages: driver.StageCompute, Type: driver.BindingReadOnlyStorage},
+		{Binding: 5, Stages: driver.StageCompute, Type: driver.BindingStorage},
 	}))
+}
+
+func (s tester) kernelGroup(layout driver.Layout, scale, source, result driver.Buffer) driver.BindGroup {
+	return s.keep(s.device.NewBindGroup(layout, []driver.Binding{{Binding: 0, Buffer: scale}, {Binding: 2, Buffer: source}, {Binding: 5, Buffer: result}}))
 }
 
 func (s tester) dispatchesKeepTheirOrder() {
 	layout := s.kernelLayout()
 	kernel := s.keep(s.device.NewKernel("test", kernelSource, layout))
-	scale, a, b := s.buffer(4, driver.Uniform), s.buffer(6, driver.Storage), s.buffer(7, driver.Storage)
-	bind := func(source, result driver.Buffer) driver.BindGroup {
-		return s.keep(s.device.NewBindGroup(layout, []driver.Binding{{Binding: 0, Buffer: scale}, {Binding: 2, Buffer: source}, {Binding: 5, Buffer: result}}))
-	}
+	scale, a, b := s.buffer(4, driver.BufferUniform), s.buffer(6, driver.BufferStorage), s.buffer(7, driver.BufferStorage)
 	s.write(scale, 0, 10)
 	s.write(a, 0, 1, 2, 3, 4, 5, 6)
 	s.check(s.device.BeginFrame())
 	s.check(s.device.Compute(driver.ComputePass{}))
 	s.check(s.device.Compute(driver.ComputePass{Dispatches: []driver.Dispatch{
-		{Kernel: kernel, BindGroup: bind(a, b), X: 3, Y: 2},
-		{Kernel: kernel, BindGroup: bind(b, a), X: 2, Y: 1, Stage: driver.Stages - 1},
+		{Kernel: kernel, BindGroup: s.kernelGroup(layout, scale, a, b), X: 3, Y: 2},
+		{Kernel: kernel, BindGroup: s.kernelGroup(layout, scale, b, a), X: 2, Y: 1, Section: 2},
 	}}))
 	s.write(scale, 0, 99) // Too late for that pass.
 	s.expect(b, 0, 17, 27, 37, 47, 57, 67, 0)
 	s.expect(a, 0, 176, 276, 3, 4, 5, 6)
+}
+
+// A timer may skip passes and be late, so it has several frames. It must leave their results alone.
+func (s tester) sectionsAreTimed() {
+	const sections, frames = 5, 8
+	timer, err := s.device.(driver.Profiler).NewTimer(sections)
+	s.check(err)
+	if timer == nil {
+		return // The device has no timestamps.
+	}
+	s.Cleanup(timer.Release)
+	layout := s.kernelLayout()
+	kernel := s.keep(s.device.NewKernel("test", kernelSource, layout))
+	scale, a, b := s.buffer(4, driver.BufferUniform), s.buffer(1, driver.BufferStorage), s.buffer(1, driver.BufferStorage)
+	s.write(scale, 0, 1)
+	pass := driver.ComputePass{Timer: timer, Dispatches: []driver.Dispatch{
+		{Kernel: kernel, BindGroup: s.kernelGroup(layout, scale, a, b), X: 1, Y: 1, Section: 1},
+		{Kernel: kernel, BindGroup: s.kernelGroup(layout, scale, b, a), X: 1, Y: 1, Section: sections - 1},
+	}}
+	for range frames {
+		s.check(s.device.BeginFrame())
+		if times := timer.Times(); len(times) != sections || slices.Min(times) < 0 {
+			s.Fatalf("the times are %v, want %d that are not negative", times, sections)
+		}
+		s.check(s.device.Compute(pass))
+		s.check(s.device.Wait())
+	}
+	s.expect(a, 0, 2*frames) // Each dispatch adds 1.
 }
 
 func (s tester) badKernelIsAnError() {

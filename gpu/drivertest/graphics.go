@@ -20,7 +20,7 @@ func (s tester) texturesKeepTheirTexels() {
 	const width, height = 6, 2
 	device := s.device.(driver.Graphics)
 	texture := s.keep(device.NewTexture(driver.TextureSpec{
-		Width: width, Height: height, Layers: 1, Levels: 2, Samples: 1, Format: driver.RGBA8, Usage: driver.Readable | driver.Writable,
+		Width: width, Height: height, Layers: 1, Levels: 2, Samples: 1, Format: driver.FormatRGBA8, Usage: driver.TextureCopySource | driver.TextureCopyDestination,
 	}))
 	want, got := make([]byte, 4*width*height), make([]byte, 4*width*height)
 	for i := range want {

@@ -82,9 +82,9 @@ func (pic *Picture) Scene() *render.Scene {
 	}
 	drawn := &pic.picture
 	pic.stage.Set(drawn)
-	drawn.Sunken = color.NRGBA{}
-	if !pic.Untinted && pic.stage.Crowds.Population() <= len(pic.takes.Active()) { // A crowd would be drawn twice.
-		drawn.Sunken = sunkenColor
+	drawn.SunkenTint = color.NRGBA{}
+	if !pic.NoSunkenTint && pic.stage.Crowds.Population() <= len(pic.takes.Active()) { // A crowd would be drawn twice.
+		drawn.SunkenTint = sunkenColor
 	}
 	drawn.Overlay.Clear()
 	drawn.OnTop.Clear()

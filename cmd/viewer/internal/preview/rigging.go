@@ -35,7 +35,7 @@ func (ts *Takes) rigging(t *Take) (constraints []animator.Constraint) {
 }
 
 func (ts *Takes) swings() bool {
-	return ts.Library.Model.Springs != nil && !ts.Still && ts.Pose == scene.Animated
+	return ts.Library.Model.Springs != nil && !ts.NoSprings && ts.Pose == scene.Animated
 }
 
 // leadIn plays the moments before the timeline's, where a take has not just been through them,

@@ -25,13 +25,13 @@ type Scene struct {
 	Once   bool       `json:"once,omitempty"`
 	Range  [2]float64 `json:"range,omitzero"` // What plays, in seconds. An end of 0 is the timeline's.
 
-	Camera   Camera   `json:"camera"`
-	Follow   bool     `json:"follow,omitempty"`
-	Pose     string   `json:"pose"`
-	InPlace  bool     `json:"inPlace,omitempty"`
-	Joint    string   `json:"joint,omitempty"`
-	Overlays []string `json:"overlays,omitempty"`
-	Untinted bool     `json:"untinted,omitempty"` // What is under the ground keeps its colour.
+	Camera       Camera   `json:"camera"`
+	Follow       bool     `json:"follow,omitempty"`
+	Pose         string   `json:"pose"`
+	InPlace      bool     `json:"inPlace,omitempty"`
+	Joint        string   `json:"joint,omitempty"`
+	Overlays     []string `json:"overlays,omitempty"`
+	NoSunkenTint bool     `json:"noSunkenTint,omitempty"` // What is under the ground keeps its colour.
 
 	Setup
 	Graph      string             `json:"graph,omitempty"`

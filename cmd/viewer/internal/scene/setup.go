@@ -16,7 +16,7 @@ type Setup struct {
 	Layers      []Layer               `json:"layers,omitempty"`
 	Morphs      map[string]float32    `json:"morphs,omitempty"`
 	Expressions map[string]float32    `json:"expressions,omitempty"`
-	Still       bool                  `json:"still,omitempty"` // The model's springs do not swing.
+	NoSprings   bool                  `json:"noSprings,omitempty"` // The model's springs do not swing.
 	Proportions map[string]Proportion `json:"proportions,omitempty"`
 	Offsets     []bake.JointOffset    `json:"offsets,omitempty"` // They lie over whatever the first take plays.
 	Targets     []Target              `json:"targets,omitempty"`
@@ -48,7 +48,7 @@ func (s *Setup) Difference(other *Setup) string {
 	return ""
 }
 
-var partNames = map[string]string{"Still": "springs", "Offsets": "pose", "Hidden": "meshes", "CrowdClip": "crowd's clip"}
+var partNames = map[string]string{"NoSprings": "springs", "Offsets": "pose", "Hidden": "meshes", "CrowdClip": "crowd's clip"}
 
 // RenameClip makes all that names a clip name another.
 func (s *Scene) RenameClip(from, to string) {

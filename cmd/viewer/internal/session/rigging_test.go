@@ -26,7 +26,7 @@ func TestScrubbedSpringsAreThoseThatPlay(t *testing.T) {
 	b.Timeline.Seek(0.3)
 	b.settle()
 	b.expect(hem().Sub(played).Len() < 0.005, "the hem is where playing took it", hem(), played)
-	b.Still = true
+	b.NoSprings = true
 	b.settle()
 	b.expect(hem().Sub(played).Len() > 0.05, "a still cape is elsewhere", hem(), played)
 }
@@ -35,7 +35,7 @@ func TestScrubbedSpringsAreThoseThatPlay(t *testing.T) {
 func TestVersion2ScenesShowExpressionsAndSprings(t *testing.T) {
 	b := newBench(t).open("../../../../testdata/scene-v2.json")
 	pose, _ := b.Takes.ShownPose()
-	b.expect(b.Still && b.Untinted && slices.Equal(pose.Weights, []float32{0, 0.75, 0}), "a still cape and a smile", b.Still, pose.Weights)
+	b.expect(b.NoSprings && b.NoSunkenTint && slices.Equal(pose.Weights, []float32{0, 0.75, 0}), "a still cape and a smile", b.NoSprings, pose.Weights)
 	b.expect(b.Library.Clip("sprint") >= 0 && filepath.IsAbs(b.Output) && *b.Compress && !b.Unsaved(), "its step, and how it is saved", b.Library.ClipNames, b.Output)
 	reaches := func(from mgl32.Vec3, distance float32) bool {
 		return slices.ContainsFunc(b.Picture.Scene().OnTop.Lines, func(l render.Line) bool { return mgl32.Abs(l.From.Sub(from).Len()-distance) < 1e-4 })

@@ -105,7 +105,7 @@ func TestNumberedFrames(t *testing.T) {
 
 func TestWhatHasSunkIsTinted(t *testing.T) {
 	b := postBench(t)
-	b.expect(b.Picture.Scene().Sunken.A > 0, "at first")
-	b.Untinted = true
-	b.expect(b.Picture.Scene().Sunken.A == 0, "when it is switched off")
+	b.expect(b.Picture.Scene().SunkenTint.A > 0, "at first")
+	b.NoSunkenTint = true
+	b.expect(b.Picture.Scene().SunkenTint.A == 0, "when it is switched off")
 }

@@ -12,14 +12,14 @@ import (
 
 // A Start is what a command line asks of the files that it opens. A zero field changes nothing.
 type Start struct {
-	Clip, Compare, Joint string
-	Time                 *float64 // It pauses there.
-	Hide                 []string // Names, or patterns such as "*Sword*".
-	Overlays             []string
-	View, Pose           string
-	InPlace, Untinted    bool
-	ShowSource           bool
-	Crowd                int
+	Clip, Compare, Joint  string
+	Time                  *float64 // It pauses there.
+	Hide                  []string // Names, or patterns such as "*Sword*".
+	Overlays              []string
+	View, Pose            string
+	InPlace, NoSunkenTint bool
+	ShowSource            bool
+	Crowd                 int
 }
 
 // Begin applies a start to the open library. It returns every name that is not there.
@@ -59,7 +59,7 @@ func (s *Session) Begin(start Start) (err error) {
 	if s.InPlace = s.InPlace || start.InPlace; start.Pose != "" {
 		s.Pose = start.Pose
 	}
-	s.Untinted = s.Untinted || start.Untinted
+	s.NoSunkenTint = s.NoSunkenTint || start.NoSunkenTint
 	if start.Time != nil {
 		s.Time, s.Paused = *start.Time, true
 		s.Crowds.SkipAhead(max(s.Time, 0))

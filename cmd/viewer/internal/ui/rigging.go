@@ -6,8 +6,8 @@ func (u *UI) springs() {
 		return
 	}
 	u.heading("Springs")
-	if swing := !s.Still; checkbox("Swing", &swing) {
-		s.Still = !swing
+	if swing := !s.NoSprings; checkbox("Swing", &swing) {
+		s.NoSprings = !swing
 	}
 	tip("Simulate the model's springs. The Springs overlay draws them and their colliders.")
 }

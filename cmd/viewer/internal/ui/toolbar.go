@@ -41,8 +41,8 @@ func (u *UI) toolbar() {
 				scene.Switch(&s.Overlays, overlay, on)
 			}
 		}
-		if on := !s.Untinted; checkbox("Tint under the ground", &on) {
-			s.Untinted = !on
+		if on := !s.NoSunkenTint; checkbox("Tint under the ground", &on) {
+			s.NoSunkenTint = !on
 		}
 		u.dialogs.endPopup(imgui.EndPopup)
 	}
