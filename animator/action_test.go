@@ -95,7 +95,7 @@ func TestEveryBeginGetsItsEnd(t *testing.T) {
 			s := sceneOfJSON(t, fmt.Sprintf(attack, c.state, c.fade), fmt.Sprintf(`"events": [
 				{"clip": "ramp", "name": "blade", "time": 0.25, "length": 0.5, "text": "heavy", "number": 12%s}, {"clip": "ramp", "name": "hit", "time": 0.5%[1]s}]`, c.event))
 			s.run(c.cancelAt, steps)
-			if got := s.Active("blade"); got != (c.cancelAt == 0.375) {
+			if got := s.InEvent("blade"); got != (c.cancelAt == 0.375) {
 				t.Errorf("at %v s, Active is %v", c.cancelAt, got)
 			}
 			s.Fire(s.handle("go"))

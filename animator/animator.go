@@ -277,14 +277,14 @@ func (a *Animator) Status(layer sinew.Layer) Status {
 	return status
 }
 
-// In reports whether a layer is in a state, or anywhere in a sub-state machine.
-func (a *Animator) In(layer sinew.Layer, state string) bool {
-	m := a.machine("In", layer)
+// InState reports whether a layer is in a state, or anywhere in a sub-state machine.
+func (a *Animator) InState(layer sinew.Layer, state string) bool {
+	m := a.machine("InState", layer)
 	if m == nil {
 		return false
 	}
 	asked, err := m.layer.state(state)
-	a.report("In", err)
+	a.report("InState", err)
 	return m.base().state.within(asked)
 }
 

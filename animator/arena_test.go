@@ -208,7 +208,7 @@ type view struct {
 func (a *arena) view() view {
 	v := view{
 		a.Status(sinew.Body), a.Status(a.upper), append([]animator.Event(nil), a.Events()...), a.Travel(),
-		a.Curve("effort"), a.Active("hit"), *a.transform(), a.hero.Joints(nil, nil), nil,
+		a.Curve("effort"), a.InEvent("hit"), *a.transform(), a.hero.Joints(nil, nil), nil,
 	}
 	if a.tracked {
 		v.Velocities = a.hero.Velocities(nil, nil)

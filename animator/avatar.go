@@ -35,7 +35,9 @@ type rigged interface {
 }
 
 // JointConstraints solves the [skeleton.JointConstraint] values of the rig's model.
-type JointConstraints struct{}
+type JointConstraints struct {
+	_ [0]func() // It cannot be compared, so that it may gain fields of any type.
+}
 
 func (c *JointConstraints) idle(p *Pose) bool { return c != nil && len(p.input.Model.Constraints) == 0 }
 

@@ -121,17 +121,17 @@ func (c *compiler) matchConfig(at place, m *matcher, d *Matching) (config matchi
 		otherwise, low, high float64
 	}{
 		{"pathWeight", &d.PathWeight, 1.5, 0, heaviest}, {"headingWeight", &d.HeadingWeight, 0.8, 0, heaviest},
-		{"halfLife", &d.HalfLife, 0.25, 0.01, 10}, {"interval", &d.Interval, 0.1, 0.01, 1}, {"blend", &d.Blend, 0.25, 0.01, 2},
-		{"gain", &d.Gain, 0.2, 0, 0.99}, {"maxTurn", d.MaxTurn, 0, 0, 20}, {"maxStretch", d.MaxStretch, 0, 0, 0.5},
+		{"halfLife", &d.HalfLife, 0.25, 0.01, 10}, {"interval", &d.Interval, 0.1, 0.01, 1}, {"blendTime", &d.BlendTime, 0.25, 0.01, 2},
+		{"minGain", &d.MinGain, 0.2, 0, 0.99}, {"maxTurn", d.MaxTurn, 0, 0, 20}, {"maxStretch", d.MaxStretch, 0, 0, 0.5},
 	} {
 		*n.value = cmp.Or(*n.value, n.otherwise)
 		c.within(at, n.key, *n.value, n.low, n.high)
 	}
-	m.stiffness, m.interval, m.blend, m.gain, m.maxTurn, m.maxStretch = matching.Stiffness(d.HalfLife), d.Interval, d.Blend, d.Gain, *d.MaxTurn, *d.MaxStretch
+	m.stiffness, m.interval, m.blend, m.gain, m.maxTurn, m.maxStretch = matching.Stiffness(d.HalfLife), d.Interval, d.BlendTime, d.MinGain, *d.MaxTurn, *d.MaxStretch
 	if len(d.Horizons) == 0 {
 		d.Horizons = []float64{1.0 / 3, 2.0 / 3, 1}
 	}
-	config = matching.Config{Horizons: slices.Clone(d.Horizons), PathWeight: d.PathWeight, HeadingWeight: d.HeadingWeight, Front: level(c.rig.Model().Front), Margin: d.Blend, Shortest: 2 * d.Interval}
+	config = matching.Config{Horizons: slices.Clone(d.Horizons), PathWeight: d.PathWeight, HeadingWeight: d.HeadingWeight, Front: level(c.rig.Model().Front), Margin: d.BlendTime, Shortest: 2 * d.Interval}
 	c.require(at.at("horizons"), len(d.Horizons) <= matching.MostHorizons, "there are more than %d horizons", matching.MostHorizons)
 	for i, horizon := range d.Horizons {
 		c.within(at, "horizons", horizon, 0.01, 10)

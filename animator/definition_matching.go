@@ -26,11 +26,12 @@ type Matching struct {
 	// HalfLife is the seconds in which the trajectory gets half-way to a new velocity or facing: 0.25 by default.
 	// A change of more than four leg lengths a second takes longer.
 	HalfLife float64 `json:"halfLife,omitempty"`
-	// Interval is the seconds between searches, 0.1 by default, and Blend those over which a jump is inertialized, 0.25.
+	// Interval is the seconds between searches, 0.1 by default.
 	Interval float64 `json:"interval,omitempty"`
-	Blend    float64 `json:"blend,omitempty"`
-	// Gain is the share of the cost of playing on that a jump must save, below 1: 0.2 by default.
-	Gain float64 `json:"gain,omitempty"`
+	// BlendTime is the seconds over which a jump is inertialized, 0.25 by default.
+	BlendTime float64 `json:"blendTime,omitempty"`
+	// MinGain is the share of the cost of playing on that a jump must save, below 1: 0.2 by default.
+	MinGain float64 `json:"minGain,omitempty"`
 
 	// MaxTurn is how fast a moving character is turned to make up for what the data lacks, in radians a second. Nil means 3.
 	MaxTurn *float64 `json:"maxTurn,omitempty"`

@@ -33,11 +33,11 @@ type EventKind uint8
 
 // The kinds of event.
 const (
-	Moment  EventKind = iota // A clip's event of no length.
-	Begin                    // One with a length has begun, in whichever direction the clip plays.
-	End                      // It is over, or its clip no longer plays. Every Begin gets one.
-	Entered                  // A state's OnEnter.
-	Left                     // A state's OnLeave.
+	Moment       EventKind = iota // A clip's event of no length.
+	Begin                         // One with a length has begun, in whichever direction the clip plays.
+	End                           // It is over, or its clip no longer plays. Every Begin gets one.
+	StateEntered                  // A state's OnEnter.
+	StateLeft                     // A state's OnLeave.
 )
 
 // An origin is what a track's events come from.
@@ -75,13 +75,13 @@ func (s *step) announce(l *layer, from, to *state) {
 	}
 	for ; from != shared; from = from.parent {
 		if from.onLeave != "" {
-			s.events = append(s.events, Event{Name: from.onLeave, Age: s.dt - s.elapsed, Weight: 1, Layer: l.id, Kind: Left, State: from.name, FadingOut: true})
+			s.events = append(s.events, Event{Name: from.onLeave, Age: s.dt - s.elapsed, Weight: 1, Layer: l.id, Kind: StateLeft, State: from.name, FadingOut: true})
 		}
 	}
 	first := len(s.events)
 	for ; to != shared; to = to.parent {
 		if to.onEnter != "" {
-			s.events = append(s.events, Event{Name: to.onEnter, Age: s.dt - s.elapsed, Weight: 1, Layer: l.id, Kind: Entered, State: to.name})
+			s.events = append(s.events, Event{Name: to.onEnter, Age: s.dt - s.elapsed, Weight: 1, Layer: l.id, Kind: StateEntered, State: to.name})
 		}
 	}
 	slices.Reverse(s.events[first:])

@@ -20,7 +20,7 @@ func ExampleMatching() {
 	}}}}}, rig))
 	hero := must(svc.Spawn(rig))
 	a := must(animator.New(graph, hero))
-	feet := animator.NewStack(hero, a.Feet())
+	feet := animator.NewStack(hero, a.NewFeet())
 
 	var match animator.Match
 	for _, speed := range []float32{1.3, 3.5, 0} {

@@ -23,8 +23,8 @@ type Feet struct {
 	// the clips have that on the floor it is pinned to its place in the world, which
 	// takes out the sliding and sinking that blends leave. A foot with no such joint may give its ankle.
 	Toes []int
-	// Contacts, unless nil, is the character's animator. While that matches motion, its data says when the toes are on the floor; see [Animator.Feet].
-	Contacts *Animator
+	// ContactsFrom, unless nil, is the character's animator. While that matches motion, its data says when the toes are on the floor; see [Animator.NewFeet].
+	ContactsFrom *Animator
 
 	// Ground returns the height and the normal of the ground at or near a point of
 	// the world, or false if there is none. The stacks of a crowd call it at the same time.
@@ -149,7 +149,7 @@ func (c *Feet) place(p *Pose, leg int, hold *foothold) error {
 		return nil
 	}
 	inClip := p.matrix(c.Toes[leg]).Origin
-	shift := pinShift(p, c.Contacts, c.Toes[leg], inClip, hold.ankle.Point(toAnkle.Point(inClip)), hold.length)
+	shift := pinShift(p, c.ContactsFrom, c.Toes[leg], inClip, hold.ankle.Point(toAnkle.Point(inClip)), hold.length)
 	if shift == (posemath.Vec3{}) {
 		return nil
 	}

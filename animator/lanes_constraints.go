@@ -357,7 +357,7 @@ func (c *Feet) pinLanes(b *block, index, leg int) (shifted uint32) {
 		}
 		inClip, tilt := vectorIn(&toe.Position, l), rotationIn(&foot.Rotation, l).Mul(rotationIn(&ankle.ModelRotation, l).Conjugate())
 		fitted := vectorIn(&foot.Target, l).Add(tilt.Rotate(inClip.Sub(vectorIn(&ankle.Position, l))))
-		if shift := pinShift(p, inLane[*Feet](b, l, index).Contacts, c.Toes[leg], inClip, fitted, foot.Length[l]); shift != (posemath.Vec3{}) {
+		if shift := pinShift(p, inLane[*Feet](b, l, index).ContactsFrom, c.Toes[leg], inClip, fitted, foot.Length[l]); shift != (posemath.Vec3{}) {
 			setVector(&foot.Shift, l, shift.Times(b.data.Weight[l]))
 			shifted |= 1 << l
 		}

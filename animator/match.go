@@ -18,19 +18,19 @@ type Match struct {
 	Jumps    int     // How many the animator has made.
 
 	// Wanted is the trajectory that steering asks for, and Matched the clip's. They have a point for each horizon.
-	Wanted, Matched []Waypoint
+	Wanted, Matched []TrajectoryPoint
 	// Costs are those of each feature, and last the bias. The pose's are those of
 	// the last jump, since a clip that plays on has the very pose that is asked for.
-	Costs []Cost
+	Costs []MatchCost
 	// Planted has each foot, in the order of [Matching.Feet].
 	Planted []bool
 }
 
-// A Waypoint is a place in the world, and the direction that the character faces there.
-type Waypoint struct{ Place, Facing mgl32.Vec3 }
+// A TrajectoryPoint is a place in the world, and the direction that the character faces there.
+type TrajectoryPoint struct{ Position, Facing mgl32.Vec3 }
 
-// A Cost is what one feature adds to that of a frame.
-type Cost struct {
+// A MatchCost is what one feature adds to that of a frame.
+type MatchCost struct {
 	Feature string
 	Cost    float32
 }
@@ -51,24 +51,24 @@ func (a *Animator) Match(to *Match) bool {
 	to.Clip, to.Mirrored, to.Time, to.Jumps = mr.takes[take].of, mr.takes[take].mirrored, time, st.Jumps
 
 	height := a.character.Placement().At(1, 3)
-	waypoints := func(points []Waypoint, t *matching.Trajectory) []Waypoint {
+	inWorld := func(points []TrajectoryPoint, t *matching.Trajectory) []TrajectoryPoint {
 		for h := range mr.Horizons {
 			at, facing := centering.Point(c.body.At+c.body.ToWorld(t.Places[h])), cmplx.Rect(1, cmplx.Phase(c.body.ToWorld(t.Headings[h]*mr.Front)))
 			at.Y = height
-			points = append(points, Waypoint{at.Array(), centering.Point(facing).Array()})
+			points = append(points, TrajectoryPoint{at.Array(), centering.Point(facing).Array()})
 		}
 		return points
 	}
-	to.Wanted, to.Matched = waypoints(to.Wanted[:0], &c.wanted), waypoints(to.Matched[:0], &c.matched)
+	to.Wanted, to.Matched = inWorld(to.Wanted[:0], &c.wanted), inWorld(to.Matched[:0], &c.matched)
 	to.Costs, to.Planted = to.Costs[:0], to.Planted[:0]
 	for i, part := range mr.Parts {
 		cost := st.JumpCosts[i]
 		if part.From < mr.PoseAt {
 			cost = matching.Distance(0, c.Query[part.From:part.To], c.playing[part.From:])
 		}
-		to.Costs = append(to.Costs, Cost{part.Name, cost})
+		to.Costs = append(to.Costs, MatchCost{part.Name, cost})
 	}
-	to.Costs = append(to.Costs, Cost{"bias", c.moment.Bias})
+	to.Costs = append(to.Costs, MatchCost{"bias", c.moment.Bias})
 	for foot := range mr.legs {
 		to.Planted = append(to.Planted, st.Contacts>>foot&1 != 0)
 	}

@@ -46,7 +46,7 @@ func newSteered(t *testing.T, svc *sinew.Service, model *skeleton.Model, graph s
 	rig := must(svc.Add(model))
 	s := &steered{t: t, svc: svc, graph: must(animator.LoadBytes([]byte(graph), rig))}
 	s.Animator = must(animator.New(s.graph, must(svc.Spawn(rig))))
-	s.stack = animator.NewStack(s.Character(), s.Feet())
+	s.stack = animator.NewStack(s.Character(), s.NewFeet())
 	return s
 }
 
@@ -141,9 +141,9 @@ func TestMatchingMixesWithStatesAndShots(t *testing.T) {
 	s.run(2)
 	s.Fire(must(s.graph.Parameter("hop")))
 	s.run(0.5)
-	s.expect(s.In(0, "jump") && !s.Match(&s.match) && s.run(0.5).Len() == 0, "a jump on the spot", s.Status(0))
+	s.expect(s.InState(0, "jump") && !s.Match(&s.match) && s.run(0.5).Len() == 0, "a jump on the spot", s.Status(0))
 	s.run(1.5)
-	s.expect(s.In(0, "move") && s.run(0.5).Sub(east).Len() < 0.1, "walking on", s.Status(0))
+	s.expect(s.InState(0, "move") && s.run(0.5).Sub(east).Len() < 0.1, "walking on", s.Status(0))
 	s.PlayShot(0, "greet")
 	s.run(1)
 	s.expect(s.run(1).Len() == 0, "standing in a shot")
@@ -261,7 +261,7 @@ func TestBadMatchingSaysWhatToDo(t *testing.T) {
 		`"clips": []`:                                                               "matching needs clips",
 		`"clips": [{"clip": "x*"}]`:                                                 "no clip of the rig has a name like",
 		`"clips": [{"clip": "idle"}]`:                                               "--root-motion add",
-		`"clips": [{"clip": "walk"}], "gain": 1`:                                    "gain is 1",
+		`"clips": [{"clip": "walk"}], "minGain": 1`:                                 "minGain is 1",
 		`"clips": [{"clip": "walk"}], "horizons": [1, 0.5]`:                         "must rise",
 		`"clips": [{"clip": "walk"}], "feet": ["hips", "foot.l"]`:                   "name the legs' ankles",
 		`"clips": [{"clip": "walk", "to": 0.3}]`:                                    "too short",
@@ -290,7 +290,7 @@ func TestMatchingGoesOnAfterItsRigIsReplacedAndItsKeysAreReleased(t *testing.T) 
 		t.Fatal(err)
 	}
 	s.Animator = must(animator.New(must(animator.LoadBytes([]byte(matchingGraph), rig)), s.Character()))
-	s.stack.Constraints[0] = s.Feet()
+	s.stack.Constraints[0] = s.NewFeet()
 	if err := s.Restore(snapshot); err != nil {
 		t.Fatal(err)
 	}

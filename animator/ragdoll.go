@@ -16,15 +16,15 @@ import (
 // Ragdoll gives some joints the places in the world that the game's physics has for them. Other joints
 // keep their poses, and go with their parents. [Ragdoll.Capture] hands over to the physics, and [Ragdoll.Fit] helps to get up.
 type Ragdoll struct {
-	Joints []int  // In any order.
-	Bodies []Body // One for each joint.
+	Joints []int         // In any order.
+	Bodies []RagdollBody // One for each joint.
 	// Weight is from 0, which changes nothing, to 1. In between, each joint is blended
 	// in its parent's space with the pose that came before, so limbs stay whole.
 	Weight float32
 }
 
-// A Body is a joint in the world, as a physics library sees it. It has no scale.
-type Body struct {
+// A RagdollBody is a joint in the world, as a physics library sees it. It has no scale.
+type RagdollBody struct {
 	Position mgl32.Vec3
 	// Rotation has the joint's Y and Z axes. The X axis of a mirrored joint is the opposite of its own.
 	Rotation       mgl32.Quat
@@ -46,13 +46,13 @@ func (c *Ragdoll) Capture(character sinew.Character) error {
 	return nil
 }
 
-func bodyOf(matrix mgl32.Mat4) Body {
+func bodyOf(matrix mgl32.Mat4) RagdollBody {
 	m := posemath.FromMat4(&matrix)
 	rotation, ok := rotationOf(m.Y, m.Z)
 	if !ok {
 		rotation = posemath.Quat{W: 1}
 	}
-	return Body{Position: m.Origin.Array(), Rotation: rotation.Unit().Quat()}
+	return RagdollBody{Position: m.Origin.Array(), Rotation: rotation.Unit().Quat()}
 }
 
 func (c *Ragdoll) checkJoints(character sinew.Character) error {
@@ -123,7 +123,7 @@ func (c *Ragdoll) solve(p *Pose) error {
 }
 
 // place leaves a joint as it is if that, or one above it, has no size.
-func (body *Body) place(p *Pose, joint int) {
+func (body *RagdollBody) place(p *Pose, joint int) {
 	toParent, ok := p.parentMatrix(joint).Inverse()
 	q := posemath.FromQuat(body.Rotation).Unit()
 	y, z := p.toModel.Direction(q.Rotate(posemath.Vec3{Y: 1})), p.toModel.Direction(q.Rotate(posemath.Vec3{Z: 1}))
@@ -166,7 +166,7 @@ func (c *Ragdoll) Fit(character sinew.Character, clip *sinew.Clip, floor float32
 }
 
 // bodiesIn returns the bodies of a clip's first frame, on the character as it is turned and scaled, but at the origin.
-func (c *Ragdoll) bodiesIn(character sinew.Character, clip *sinew.Clip) ([]Body, error) {
+func (c *Ragdoll) bodiesIn(character sinew.Character, clip *sinew.Clip) ([]RagdollBody, error) {
 	if err := c.checkJoints(character); err != nil {
 		return nil, err
 	}
@@ -179,7 +179,7 @@ func (c *Ragdoll) bodiesIn(character sinew.Character, clip *sinew.Clip) ([]Body,
 	}
 	pose, axes := skeleton.NewPose(character.Rig().Model(), 0), character.Placement().Mat3().Mat4()
 	pose.Sample(keys, 0)
-	bodies := make([]Body, len(c.Joints))
+	bodies := make([]RagdollBody, len(c.Joints))
 	for i, joint := range c.Joints {
 		bodies[i] = bodyOf(axes.Mul4(pose.Matrices[joint]))
 	}
@@ -188,7 +188,7 @@ func (c *Ragdoll) bodiesIn(character sinew.Character, clip *sinew.Clip) ([]Body,
 
 // spread returns each body's place from the centre of them all, and two of its axes, which tell a back
 // from a front. The axes have a length or, with 0, half that of the places, which it returns.
-func spread(bodies []Body, length float32) (vectors []mgl32.Vec3, centre mgl32.Vec3, _ float32) {
+func spread(bodies []RagdollBody, length float32) (vectors []mgl32.Vec3, centre mgl32.Vec3, _ float32) {
 	share := 1 / float32(len(bodies))
 	for _, body := range bodies {
 		centre = centre.Add(body.Position.Mul(share))

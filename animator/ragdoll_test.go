@@ -81,7 +81,7 @@ func TestARagdollTakesOverWithNoJumpAndFollowsItsBodies(t *testing.T) {
 func TestAPartOfARagdollKeepsLimbsWhole(t *testing.T) {
 	s := armScene(t, newService(t))
 	up := mgl32.QuatRotate(math.Pi/2, vec{0, 0, 1})
-	doll := &animator.Ragdoll{Joints: []int{arm.Lower, arm.Upper}, Bodies: []animator.Body{{Position: vec{0, 1}, Rotation: up}, {Rotation: up}}, Weight: 0.5}
+	doll := &animator.Ragdoll{Joints: []int{arm.Lower, arm.Upper}, Bodies: []animator.RagdollBody{{Position: vec{0, 1}, Rotation: up}, {Rotation: up}}, Weight: 0.5}
 	s.solve(animator.NewStack(s.hero, doll), 0.1)
 	s.nearPoint("the tip", s.at(arm.Tip), vec{math.Sqrt2, math.Sqrt2}, mm)
 }

@@ -135,7 +135,7 @@ func TestAChainFollowsItsTargetSmoothly(t *testing.T) {
 }
 
 func TestFaultyLimbsChainsAndRagdollsAreReported(t *testing.T) {
-	s, nan, still := armScene(t, newService(t)), float32(math.NaN()), animator.Body{Rotation: mgl32.QuatIdent()}
+	s, nan, still := armScene(t, newService(t)), float32(math.NaN()), animator.RagdollBody{Rotation: mgl32.QuatIdent()}
 	ground := func(vec) (float32, vec, bool) { return 0, vec{0, 1}, true }
 	for want, c := range map[string]animator.Constraint{
 		"softness is 2":       &animator.TwoBone{Limb: arm, Softness: 2, Weight: 1},
@@ -145,9 +145,9 @@ func TestFaultyLimbsChainsAndRagdollsAreReported(t *testing.T) {
 		"does not hang":       &animator.Chain{Joints: []int{2, 1}, Weight: 1},
 		"NaN":                 &animator.Chain{Joints: []int{1, 3}, Limits: []float32{nan}, Weight: 1},
 		"1 Joints and 0":      &animator.Ragdoll{Joints: []int{1}, Weight: 1},
-		"no joint 9":          &animator.Ragdoll{Joints: []int{9}, Bodies: []animator.Body{still}, Weight: 1},
-		"listed twice":        &animator.Ragdoll{Joints: []int{1, 1}, Bodies: []animator.Body{still, still}, Weight: 1},
-		"body 1 has":          &animator.Ragdoll{Joints: []int{1, 2}, Bodies: []animator.Body{still, {}}, Weight: 1},
+		"no joint 9":          &animator.Ragdoll{Joints: []int{9}, Bodies: []animator.RagdollBody{still}, Weight: 1},
+		"listed twice":        &animator.Ragdoll{Joints: []int{1, 1}, Bodies: []animator.RagdollBody{still, still}, Weight: 1},
+		"body 1 has":          &animator.Ragdoll{Joints: []int{1, 2}, Bodies: []animator.RagdollBody{still, {}}, Weight: 1},
 		"Ragdoll): it is nil": (*animator.Ragdoll)(nil),
 		"r.Chain): it is nil": (*animator.Chain)(nil),
 	} {

@@ -25,14 +25,14 @@ type openEvent struct {
 	found bool // Scratch: one of them is still in it.
 }
 
-// Active reports whether an event with a length has begun and not yet ended, on any layer.
-func (a *Animator) Active(event string) bool {
+// InEvent reports whether an event with a length has begun and not yet ended, on any layer.
+func (a *Animator) InEvent(event string) bool {
 	for i := range a.machines {
 		if h := a.machines[i].history; h != nil && slices.ContainsFunc(h.openEvents, func(open openEvent) bool { return open.Name == event }) {
 			return true
 		}
 	}
-	a.report("Active", a.graph.checkSpan(event))
+	a.report("InEvent", a.graph.checkSpan(event))
 	return false
 }
 

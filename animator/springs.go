@@ -24,6 +24,8 @@ type Springs struct {
 	Wind mgl32.Vec3
 	// Weight is from 0, which changes nothing and puts the springs at rest, to 1.
 	Weight float32
+
+	_ [0]func() // Springs cannot be compared, so that they may gain fields of any type.
 }
 
 // A springState is what a stack keeps for one [Springs].

@@ -158,13 +158,13 @@ func (a *Animator) matchingMachine() *machine {
 	return nil
 }
 
-// Feet returns a constraint for the character's [Stack] that locks its feet while a matching state has them planted, so that jumps
+// NewFeet returns a constraint for the character's [Stack] that locks its feet while a matching state has them planted, so that jumps
 // and turns do not slide them. Its ground is level with the character; for other ground, set its Ground. It is nil if the graph has no such state.
-func (a *Animator) Feet() *Feet {
-	if !a.canSteer("Feet", 0) {
+func (a *Animator) NewFeet() *Feet {
+	if !a.canSteer("NewFeet", 0) {
 		return nil
 	}
-	feet := &Feet{Ground: levelGround, Weight: 1, Contacts: a}
+	feet := &Feet{Ground: levelGround, Weight: 1, ContactsFrom: a}
 	for _, s := range a.graph.matchingLayer.states {
 		if s.matcher == nil || feet.Legs != nil {
 			continue

@@ -34,7 +34,7 @@ func (s *scene) told() string {
 	var words []string
 	for _, e := range s.fired {
 		word := map[animator.EventKind]string{animator.Begin: "+", animator.End: "-"}[e.Kind] + e.Name
-		if e.FadingOut && e.Kind != animator.Left {
+		if e.FadingOut && e.Kind != animator.StateLeft {
 			word += "~"
 		}
 		words = append(words, word)
@@ -88,7 +88,7 @@ func TestSubMachinesAreEnteredAndLeftByTheirRoutes(t *testing.T) {
 			s.run(1.5, steps)
 			s.isIn(c.state)
 			s.tells("idle /idle " + c.told)
-			if got := s.In(sinew.Body, "fight"); got != (c.state == "jab" || c.state == "kick") {
+			if got := s.InState(sinew.Body, "fight"); got != (c.state == "jab" || c.state == "kick") {
 				t.Errorf("in %s, In(fight) is %v", c.state, got)
 			}
 		}

@@ -65,7 +65,7 @@ func (a actor) seen(dt float64) (seen []any) {
 		event.Clip = nil
 		seen = append(seen, event)
 	}
-	return append(seen, a.Status(sinew.Body), a.Status(a.arms), a.Travel(), a.place(), a.Curve("grip"), a.Active("blade"), a.Value(a.handle("attack")), a.dial())
+	return append(seen, a.Status(sinew.Body), a.Status(a.arms), a.Travel(), a.place(), a.Curve("grip"), a.InEvent("blade"), a.Value(a.handle("attack")), a.dial())
 }
 
 func TestEveryFeatureIsSavedAndRolledBack(t *testing.T) {
@@ -96,7 +96,7 @@ func TestEveryFeatureIsSavedAndRolledBack(t *testing.T) {
 			}
 		}
 		blades := open[fmt.Sprint(sinew.Body, "slash", "blade")] + open[fmt.Sprint(live.arms, "charge", "blade")]
-		if live.Active("blade") != (blades > 0) || live.Status(sinew.Body).Displaced || live.Status(live.arms).Displaced {
+		if live.InEvent("blade") != (blades > 0) || live.Status(sinew.Body).Displaced || live.Status(live.arms).Displaced {
 			t.Fatalf("at frame %d, %v are open, and the layers are at %+v and %+v", frame, open, live.Status(sinew.Body), live.Status(live.arms))
 		}
 	}
@@ -121,7 +121,7 @@ func TestEveryFeatureTogetherAllocatesNothing(t *testing.T) {
 				a.PlayShot(a.arms, "charge")
 				a.QueueSection(a.arms, "charge", "loose")
 			}
-			_, _, _ = a.Status(a.arms), a.Curve("grip"), a.Active("blade")
+			_, _, _ = a.Status(a.arms), a.Curve("grip"), a.InEvent("blade")
 			if err := errors.Join(a.Save(&checkpoint), a.Load(&checkpoint), a.Update(1.0/30), a.svc.Update(1.0/30)); err != nil {
 				t.Fatal(err)
 			}

@@ -67,7 +67,7 @@ func newSteeredCrowd(model *skeleton.Model, count int) *steeredCrowd {
 	for i, character := range c.characters {
 		character.Place(mgl32.Translate3D(float32(i%32), 0, float32(i/32)))
 		a := must(animator.New(c.graph, character))
-		c.animators, stacks = append(c.animators, a), append(stacks, animator.NewStack(character, a.Feet()))
+		c.animators, stacks = append(c.animators, a), append(stacks, animator.NewStack(character, a.NewFeet()))
 	}
 	c.before = append(c.before, func() {
 		c.turn++
@@ -112,7 +112,7 @@ func (c *steeredCrowd) queries(frames int) (all []matching.Search) {
 			var wanted matching.Trajectory
 			toModel := c.characters[i].Placement().Inv()
 			for h, point := range match.Wanted {
-				at, facing := toModel.Mul4x1(point.Place.Vec4(1)), toModel.Mul4x1(point.Facing.Vec4(0))
+				at, facing := toModel.Mul4x1(point.Position.Vec4(1)), toModel.Mul4x1(point.Facing.Vec4(0))
 				wanted.Places[h], wanted.Headings[h] = complex(float64(at[2]), float64(at[0])), complex(float64(facing[2]), float64(facing[0]))*cmplx.Conj(d.Front)
 			}
 			query := slices.Clone(playing)

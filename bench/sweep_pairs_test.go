@@ -70,7 +70,7 @@ var features = []feature{
 			feet.Smoothing = 0.12
 			return []animator.Constraint{
 				feet, &animator.Chain{Joints: []int{8, 9, 10, 11}, Target: animator.Target{Point: mgl32.Vec3{0.4, 1.5, 0.2}}, Weight: 1},
-				&animator.Ragdoll{Joints: []int{32}, Bodies: []animator.Body{{Rotation: mgl32.QuatIdent()}}, Weight: 0.5},
+				&animator.Ragdoll{Joints: []int{32}, Bodies: []animator.RagdollBody{{Rotation: mgl32.QuatIdent()}}, Weight: 0.5},
 			}
 		})
 	}},

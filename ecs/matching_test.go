@@ -55,7 +55,7 @@ func steerCrowd(t *testing.T, pool *command.Pool) (joints []mgl32.Mat4) {
 		velocity := mgl32.Vec3{float32(sin), 0, float32(cos)}.Mul(speed)
 		a.Steer(velocity, mgl32.Vec3{})
 		wanted[i] = velocity.Mul(float32(character.TimeScale()))
-		constraints := []animator.Constraint{a.Feet()}
+		constraints := []animator.Constraint{a.NewFeet()}
 		if i%25 == 0 {
 			constraints = append(constraints, &animator.Springs{Weight: 1})
 		}

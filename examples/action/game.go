@@ -147,7 +147,7 @@ func (g *game) blade() (hilt, tip vec) {
 // strike lands a blow if the last frame's blade touched the partner, and stops time for the two of them.
 func (g *game) strike() {
 	g.stopped = max(0, g.stopped-1)
-	if g.damage > 0 && g.hero.Active("blade") && g.touchesPartner() {
+	if g.damage > 0 && g.hero.InEvent("blade") && g.touchesPartner() {
 		g.hits, g.score, g.damage, g.stopped = g.hits+1, g.score+g.damage, 0, hitStop
 		g.partner.PlayShot(g.arms, "flinch")
 	}

@@ -17,7 +17,7 @@ const (
 
 // control tells the graph what the player wants.
 func (g *game) control(in input) {
-	moving, velocity, facing := g.hero.In(sinew.Body, "move"), in.stick.Mul(g.topSpeed), in.stick
+	moving, velocity, facing := g.hero.InState(sinew.Body, "move"), in.stick.Mul(g.topSpeed), in.stick
 	if in.lock {
 		velocity, facing = velocity.Mul(lockedPace), level(partnerAt.Sub(g.place))
 	}
@@ -63,12 +63,12 @@ func (g *game) startVault() {
 // move carries the hero: by the stick while he is free, and otherwise by his clips.
 func (g *game) move() {
 	travel := g.hero.Travel()
-	if g.hero.In(sinew.Body, "move") {
+	if g.hero.InState(sinew.Body, "move") {
 		travel.Translation, travel.Yaw = g.velocity().Mul(float32(dt*g.hero.Character().TimeScale())), 0
 	}
 	step := mgl32.Rotate3DY(g.heading).Mul3x1(travel.Translation)
 	g.place, g.heading = g.place.Add(step), g.heading+travel.Yaw
-	if g.hero.In(sinew.Body, "vault") {
+	if g.hero.InState(sinew.Body, "vault") {
 		return
 	}
 	if apart, least := level(g.place.Sub(partnerAt)), 0.8+2*g.cast.torso; apart.Len() < least {

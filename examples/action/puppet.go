@@ -21,7 +21,7 @@ const (
 // A puppet stands in for a physics library. It is a point for each body, and a stick between each two:
 // rigid along the bones and across the trunk, and elsewhere soft, so that it loosely keeps its first pose.
 type puppet struct {
-	first      [bodies]animator.Body
+	first      [bodies]animator.RagdollBody
 	at, before [bodies]vec
 	radii      [bodies]float32
 	frames     int
@@ -31,8 +31,8 @@ type puppet struct {
 func inTrunk(body int) bool { return body < leftLeg || body%3 == 0 }
 
 // start takes the bodies over, and tips them some way.
-func (p *puppet) start(from []animator.Body, tip vec, c *cast) {
-	*p = puppet{first: [bodies]animator.Body(from)}
+func (p *puppet) start(from []animator.RagdollBody, tip vec, c *cast) {
+	*p = puppet{first: [bodies]animator.RagdollBody(from)}
 	for i, body := range from {
 		push := 0.8 + 0.8*(body.Position[1]-from[hips].Position[1])
 		p.at[i], p.before[i], p.radii[i] = body.Position, body.Position.Sub(body.Linear.Add(tip.Mul(push)).Mul(dt)), c.torso/2
@@ -45,7 +45,7 @@ func (p *puppet) isStill() bool { return p.calm > 20 || p.frames > 4/dt }
 func (p *puppet) rests(body int) bool { return p.at[body][1] < heightAt(p.at[body])+p.radii[body]+0.1 }
 
 // step moves the puppet on by a frame, and the bodies with it.
-func (p *puppet) step(to []animator.Body) {
+func (p *puppet) step(to []animator.RagdollBody) {
 	const gravity, rounds, friction, thud = 9.81, 6, 0.3, 0.2
 	kept := float32(1) // Of each point's speed. A trunk that meets the ground does not bounce.
 	if p.rests(hips) || p.rests(chest) || p.rests(head) {
@@ -87,7 +87,7 @@ func (p *puppet) pullSticks() {
 }
 
 // pose turns every body with the trunk, and then each bone of a limb towards the next.
-func (p *puppet) pose(to []animator.Body) {
+func (p *puppet) pose(to []animator.RagdollBody) {
 	var first [bodies]vec
 	for i := range first {
 		first[i] = p.first[i].Position

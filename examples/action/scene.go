@@ -26,7 +26,7 @@ func (g *game) scene(distance float32) *render.Scene {
 	}
 	if hilt, tip := g.blade(); g.cast.drawsBlade {
 		steel := color.NRGBA{215, 225, 235, 255}
-		if g.hero.Active("blade") {
+		if g.hero.InEvent("blade") {
 			steel = color.NRGBA{255, 190, 60, 255}
 		}
 		s.Overlay.AddLine(hilt, tip, steel, 3)

@@ -23,13 +23,13 @@ func playScript(g *game, play func(act string, in input)) {
 
 	s.act = "stab"
 	s.play(s.act, input{stick: s.circle(-1).stick, lock: true, stab: true})
-	s.until(func() bool { return g.hits == 1 && !g.hero.Active("blade") }, func() input { return s.circle(-1) })
+	s.until(func() bool { return g.hits == 1 && !g.hero.InEvent("blade") }, func() input { return s.circle(-1) })
 	s.until(func() bool { return g.hero.Status(g.arms).Shot == "" }, func() input { return input{lock: true} })
 
 	s.act = "combo"
 	for hit := 2; hit <= 4; hit++ { // Each press comes a little before the window for it opens.
 		s.play(s.act, input{attack: true})
-		s.until(func() bool { return g.hits == hit && !g.hero.Active("blade") }, nil)
+		s.until(func() bool { return g.hits == hit && !g.hero.InEvent("blade") }, nil)
 	}
 	s.until(s.isFree, nil)
 
@@ -73,7 +73,7 @@ func (s *script) wait(frames int) {
 	}
 }
 
-func (s *script) isFree() bool { return s.hero.In(sinew.Body, "move") }
+func (s *script) isFree() bool { return s.hero.InState(sinew.Body, "move") }
 
 func (s *script) goTo(place vec, pace float32) {
 	way := func() vec { return level(place.Sub(s.place)) }

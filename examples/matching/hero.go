@@ -90,7 +90,7 @@ func newHero(svc *sinew.Service, model *skeleton.Model) (*hero, error) {
 	if h.Animator, err = animator.New(graph, h.Character); err != nil {
 		return nil, err
 	}
-	h.stack = animator.NewStack(h.Character, h.Feet())
+	h.stack = animator.NewStack(h.Character, h.NewFeet())
 	return h, nil
 }
 

@@ -90,11 +90,11 @@ func (g *game) scene(distance float32) *render.Scene {
 		Camera: render.Camera{Target: at.Add(mgl32.Vec3{0, 0.8, 0}), Distance: distance, Pitch: 0.35},
 		Bounds: g.Bounds(), Sun: mgl32.Vec3{-0.6, 1, 0.5},
 	}
-	draw := func(points []animator.Waypoint, c color.NRGBA) {
+	draw := func(points []animator.TrajectoryPoint, c color.NRGBA) {
 		above := mgl32.Vec3{0, 0.01, 0}
 		last := at.Add(above)
 		for _, p := range points {
-			next := p.Place.Add(above)
+			next := p.Position.Add(above)
 			scene.Overlay.AddLine(last, next, c, 2)
 			scene.Overlay.AddLine(next, next.Add(p.Facing.Mul(0.15)), c, 5)
 			last = next

@@ -17,13 +17,13 @@ func (p *painter) paintTrajectories() {
 	if match == nil {
 		return
 	}
-	paint := func(points []animator.Waypoint, c color.NRGBA) {
+	paint := func(points []animator.TrajectoryPoint, c color.NRGBA) {
 		last := p.place.Col(3).Vec3()
 		for _, point := range points {
-			p.picture.OnTop.AddLine(last, point.Place, c, 2)
-			p.picture.OnTop.AddLine(point.Place, point.Place.Add(point.Facing.Mul(0.1*p.Library.Scale)), c, 4)
-			p.dot(point.Place, c, 7)
-			last = point.Place
+			p.picture.OnTop.AddLine(last, point.Position, c, 2)
+			p.picture.OnTop.AddLine(point.Position, point.Position.Add(point.Facing.Mul(0.1*p.Library.Scale)), c, 4)
+			p.dot(point.Position, c, 7)
+			last = point.Position
 		}
 	}
 	paint(match.Wanted, WantedColor)

@@ -31,7 +31,7 @@ func newDrive(graph *animator.Graph, a *animator.Animator) *Drive {
 		return nil
 	}
 	leg := float32(databases[0].Leg)
-	return &Drive{Walk: 1.45 * leg, Run: 4.3 * leg, feet: a.Feet(), rates: map[*sinew.Clip]float64{}} // A person's.
+	return &Drive{Walk: 1.45 * leg, Run: 4.3 * leg, feet: a.NewFeet(), rates: map[*sinew.Clip]float64{}} // A person's.
 }
 
 // Drive returns the steering of the running graph, or nil unless that matches motion.
