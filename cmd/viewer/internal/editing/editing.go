@@ -33,6 +33,7 @@ type Editor struct {
 	show     func(*library.Library) error
 
 	saved    []*recipe.Step // Those that some file has.
+	savedIn  string         // The last scene or recipe that was given steps.
 	recorded scene.Setup    // As the history has it.
 	lastClip string         // The one to go back to, when a joint map works again.
 	renames  []renaming     // Of the change that is being made.

@@ -17,8 +17,15 @@ import (
 // Unsaved reports whether there are steps that no file has, or has the result of.
 func (e *Editor) Unsaved() bool { return len(e.Library.Steps) > 0 && !slices.Equal(e.Steps(), e.saved) }
 
-// MarkSaved notes which steps a file has.
-func (e *Editor) MarkSaved(steps []*recipe.Step) { e.saved = steps }
+// MarkSaved notes which steps the scene or the recipe at a path has.
+func (e *Editor) MarkSaved(steps []*recipe.Step, path string) {
+	if e.saved, e.savedIn = steps, path; len(steps) == 0 {
+		e.savedIn = ""
+	}
+}
+
+// StepsFile returns the scene or the recipe that would repeat its steps if the character's own file were replaced, or "".
+func (e *Editor) StepsFile() string { return e.savedIn }
 
 var errNothingOpen = errors.New("there is nothing to save: no file is open")
 
@@ -31,7 +38,7 @@ func (e *Editor) IsCharacter(path string) bool {
 	return own.Role(path) != ""
 }
 
-// SaveModel writes the character with all its clips and then, if that worked, calls a function that may be nil.
+// SaveModel writes the character with all its clips and then, if that has all the steps, calls a function that may be nil.
 // Of the open files it replaces only the character's own, which from then on stands for them all, and for the steps.
 func (e *Editor) SaveModel(path string, then func()) {
 	path = library.Absolute(path)
@@ -52,7 +59,11 @@ func (e *Editor) SaveModel(path string, then func()) {
 				e.Report(err)
 				return
 			}
-			e.saved = l.Plan("").Steps
+			if l.StepFault() == nil {
+				e.saved = l.Plan("").Steps
+			} else {
+				warnings, then = append(warnings, "It lacks the steps that fail, which only a scene can keep."), nil
+			}
 			if len(e.Offsets) > 0 {
 				warnings = append(warnings, offsetsLeftOut)
 			}
@@ -79,6 +90,9 @@ func (e *Editor) checkOutput(path string) error {
 	if err := cmp.Or(e.Ready(), e.SpareExcept(path, e.Library.Path)); err != nil {
 		return err
 	}
+	if e.IsCharacter(path) && e.Library.StepFault() != nil {
+		return errors.New("a step that fails would be lost if the character's own file were replaced: remove those that the Edit panel marks, or save somewhere else")
+	}
 	if path == e.Output || e.IsCharacter(path) {
 		return nil
 	}
@@ -102,6 +116,7 @@ func (e *Editor) startAfresh(then func()) {
 		}
 		e.history.KeepLasting()
 		e.Output = ""
+		e.MarkSaved(nil, "")
 		then()
 		return nil
 	})
@@ -126,7 +141,7 @@ func (e *Editor) SaveRecipe(path string) error {
 	if err := r.Save(); err != nil {
 		return err
 	}
-	e.saved = e.Steps()
+	e.MarkSaved(e.Steps(), path)
 	e.Tell(fmt.Sprintf("Saved %s, from which bake build makes %s.", filepath.Base(path), r.Output))
 	if len(e.Offsets) > 0 {
 		e.Notice.Text += "\n" + offsetsLeftOut

@@ -86,7 +86,7 @@ func (ld *Loader) Load(paths []string, read func() (*library.Library, error), us
 			} else {
 				ld.Tell("")
 				ld.Report(errors.Join(use(l), errors.Join(l.Problems...)))
-				go ld.Reader.Forget(ld.watched()) // It waits for any read.
+				go ld.Reader.Forget(append(ld.watched(), paths...)) // It waits for any read. The user may yet agree to the new paths.
 			}
 			ld.watchSince(began)
 		}

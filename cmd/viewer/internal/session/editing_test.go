@@ -305,7 +305,7 @@ func TestSourcesAreSpared(t *testing.T) {
 	b.expectError(b.Settle(), "is an input")
 
 	var proceed func()
-	b.Confirm = func(then func()) { proceed = then }
+	b.Confirm = func(then func(), _ bool) { proceed = then }
 	b.open(modelfile.Demo)
 	b.expect(proceed != nil && b.Unsaved() && !b.Library.BuiltIn, "another character is asked about")
 	b.expectSameBytes()

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinew/sinew/cmd/viewer/internal/history"
 	"github.com/sinew/sinew/cmd/viewer/internal/library"
 	"github.com/sinew/sinew/cmd/viewer/internal/scene"
 	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
@@ -78,12 +77,20 @@ func (s *Session) openModels(models []string, alone bool, then func() error) {
 			defer s.Edits.Forget()
 			return errors.Join(then(), l.StepFault())
 		}
-		if l.Extends(open) || !s.Edits.Unsaved() && !s.Poser.Unsaved() || s.Confirm == nil {
+		if l.Extends(open) || !s.Edits.Unsaved() && !s.Poser.Unsaved() {
 			return use()
 		}
-		s.Confirm(func() { s.Report(use()) })
-		return nil
+		return s.confirm(use, false)
 	})
+}
+
+// confirm does something that loses work, once the user has agreed.
+func (s *Session) confirm(action func() error, losesZones bool) error {
+	if s.Confirm == nil {
+		return action()
+	}
+	s.Confirm(func() { s.Report(action()) }, losesZones)
+	return nil
 }
 
 // show starts on a newly opened library, at the first clip of the paths that were added.
@@ -100,7 +107,8 @@ func (s *Session) show(l *library.Library, added []string) error {
 	}
 	if !extends {
 		s.History.KeepLasting()
-		s.Output = ""
+		s.Output, s.Path = "", "" // The scene's file may be the only one with the old steps, so saving must not replace it unasked.
+		s.Edits.MarkSaved(nil, "")
 	}
 	if another {
 		s.View.SetView(viewport.ThreeQuarter)
@@ -149,78 +157,4 @@ func (s *Session) setLibrary(l *library.Library) error {
 	}
 	s.Checks.Start()
 	return nil
-}
-
-func (s *Session) openScene(path string, then func() error) {
-	file, err := scene.Read(path)
-	if err != nil {
-		s.Report(err)
-		return
-	}
-	plan := library.Plan{Steps: file.Steps, Output: file.Output}
-	s.Loader.Load(file.Files, func() (*library.Library, error) { return s.Loader.Reader.ReadEdited(file.Files, plan) }, func(l *library.Library) error {
-		file.MigrateClipNames(l)
-		useZones, err := s.Zones.Prepare(file)
-		if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		if textfile.NeedsGuess(path) {
-			l.Warn(path, textfile.Guessed)
-		}
-		l.Warn(path, file.MissingFrom(l)...)
-		s.Tell(strings.Join(firstWarnings(l), "\n"))
-		before := s.Scene
-		s.Scene = file.Scene
-		if err := s.setLibrary(l); err != nil {
-			s.Scene = before
-			return err
-		}
-		useZones()
-		*s.History = history.History{}
-		s.Path, s.View.Framing = path, viewport.Framing{Wanted: file.Camera.Distance == 0, Crowds: true, Placed: true}
-		s.Edits.MarkSaved(file.Steps)
-		s.Poser.MarkSaved(file.Offsets)
-		defer s.Edits.Forget()
-		if scene.IsRecipe(path) { // Saving the scene must not replace it.
-			s.Path, s.Overlays = "", before.Overlays
-		}
-		s.adoptRecovery()
-		if file.Camera == (scene.Camera{}) {
-			s.Camera = s.View.ViewAngles(viewport.ThreeQuarter)
-		}
-		if then != nil {
-			err = then()
-		}
-		return errors.Join(err, l.StepFault())
-	})
-}
-
-// Save writes the scene with its steps, whole or not at all. A zone that is still a preview is not part of it.
-func (s *Session) Save(path string) error {
-	if len(s.Files) == 0 {
-		return errors.New("there is nothing to save: no file is open")
-	}
-	if err := s.Spare(path); err != nil {
-		return err
-	}
-	file, path := s.stored(), library.Absolute(path)
-	file.Preview = nil
-	if err := file.Write(path); err != nil {
-		return err
-	}
-	s.Path = path
-	s.Zones.MarkSaved(file.Zones)
-	s.Edits.MarkSaved(file.Steps)
-	s.Poser.MarkSaved(file.Offsets)
-	if s.Tell("Saved " + filepath.Base(path) + "."); len(file.Steps) > 0 {
-		s.Notice.Text += " It has the edits as steps; File > Save the model writes their result."
-	}
-	return nil
-}
-
-// stored returns all that a file can hold of the session.
-func (s *Session) stored() scene.File {
-	file := scene.File{Scene: s.Scene, Steps: s.Edits.Steps()}
-	file.Zones, file.Preview = s.Zones.Stored()
-	return file
 }

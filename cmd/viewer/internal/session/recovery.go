@@ -58,6 +58,14 @@ func (s *Session) Recoverable() string {
 	return ""
 }
 
+// Recover opens the scene that [Session.Recoverable] names. If that fails, an older one is next.
+func (s *Session) Recover() {
+	if path, r := s.Recoverable(), s.recovery; path != "" {
+		r.left = slices.Insert(r.left[:len(r.left)-1], 0, path)
+		s.openScene(path, nil)
+	}
+}
+
 // Rescue writes the unsaved work at once, for a session that ends unasked. It returns where, or "" if there is none.
 func (s *Session) Rescue() (path string, err error) {
 	r := s.recovery
@@ -111,7 +119,7 @@ func (s *Session) updateRecovery() {
 
 // sameWork leaves out what changes as the user only looks about.
 func sameWork(a, b scene.File) bool {
-	return slices.Equal(a.Steps, b.Steps) && slices.Equal(a.Offsets, b.Offsets) && slices.Equal(a.Files, b.Files) &&
+	return slices.Equal(a.Steps, b.Steps) && a.Difference(&b.Setup) == "" && slices.Equal(a.Files, b.Files) &&
 		reflect.DeepEqual(a.Zones, b.Zones) && reflect.DeepEqual(a.Preview, b.Preview)
 }
 
@@ -126,8 +134,5 @@ func (s *Session) adoptRecovery() {
 		r.path, r.exists, r.claim = s.Path, true, claim
 	}
 	r.left = slices.DeleteFunc(r.left, func(path string) bool { return path == s.Path })
-	s.Path = ""
-	s.Zones.MarkSaved(nil)
-	s.Edits.MarkSaved(nil)
-	s.Poser.MarkSaved(nil)
+	s.markSaved("", scene.File{})
 }

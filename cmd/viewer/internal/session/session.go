@@ -48,8 +48,8 @@ type Session struct {
 	Mapper   *mapping.Mapper
 	Poser    *posing.Poser
 
-	// Confirm is given what would lose unsaved edits, to call if the user agrees. With nil, nothing is asked.
-	Confirm func(proceed func())
+	// Confirm is given what would lose unsaved work, to call if the user agrees. With nil, nothing is asked.
+	Confirm func(proceed func(), losesZones bool)
 
 	jobs     *jobs.Queue
 	recovery *recovery

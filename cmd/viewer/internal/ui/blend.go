@@ -28,8 +28,8 @@ func (u *UI) blendPanel() {
 	if to := s.Fade.To; u.choose("To", &to, clips, "No fade") {
 		s.Timeline.FadeTo(to)
 	}
-	if s.Fade.To != "" {
-		slider("Start", &s.Fade.Start, 0, max(2*float32(s.Timeline.Keys().Duration), 1), "%.2f s")
+	if keys := s.Timeline.Keys(); keys != nil && s.Fade.To != "" {
+		slider("Start", &s.Fade.Start, 0, max(2*float32(keys.Duration), 1), "%.2f s")
 		slider("Duration", &s.Fade.Duration, 0, 2, "%.2f s")
 	}
 

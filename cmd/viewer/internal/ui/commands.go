@@ -47,7 +47,7 @@ func (u *UI) commands() []command {
 		{menu: "File", name: "Open…", keys: keys("Ctrl+O"), run: u.askToOpen},
 		{menu: "File", name: "Open the built-in character", run: func() { s.Open([]string{modelfile.Demo}, true, nil) }},
 		{menu: "File", name: "Open the built-in avatar, with a cape", run: func() { s.Open([]string{modelfile.DemoAvatar}, true, nil) }},
-		{menu: "File", name: "Recover unsaved work", run: func() { u.open([]string{s.Recoverable()}, true) }, disabled: s.Recoverable() == ""},
+		{menu: "File", name: "Recover unsaved work", run: func() { u.afterSaving(s.Recover) }, disabled: s.Recoverable() == ""},
 		{menu: "File", name: "Save scene", keys: keys("Ctrl+S"), run: func() { u.save(nil) }, apart: true},
 		{menu: "File", name: "Save scene as…", keys: keys("Ctrl+Shift+S"), run: func() { u.saveAs(nil) }},
 		{menu: "File", name: "Save the model…", keys: keys("Ctrl+E"), run: func() { u.saveModel(nil) }, apart: true},

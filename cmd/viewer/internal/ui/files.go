@@ -37,15 +37,15 @@ func (u *UI) quit() { u.afterSaving(func() { u.Quit = true }) }
 // afterSaving does something that would lose the zones and the edits, once the user has saved them or let them go.
 func (u *UI) afterSaving(action func()) {
 	if u.s.Unsaved() {
-		u.dialogs.unsaved, u.dialogs.losesZones = action, u.s.Zones.Unsaved()
+		u.askToSave(action, u.s.Zones.Unsaved())
 	} else {
 		action()
 	}
 }
 
-// beforeLosingEdits asks about something that loses the edits, and keeps the zones.
-func (u *UI) beforeLosingEdits(action func()) {
-	u.dialogs.unsaved, u.dialogs.losesZones = action, false
+// askToSave asks about something that loses the edits, and perhaps the zones.
+func (u *UI) askToSave(action func(), losesZones bool) {
+	u.dialogs.unsaved, u.dialogs.losesZones = action, losesZones
 }
 
 // saveModel asks where to save it and then, if that worked, calls a function that may be nil.
@@ -58,10 +58,14 @@ func (u *UI) saveModel(then func()) {
 	}
 	r.suits = modelfile.Writable
 	r.warning = func(path string) string {
-		if s.Edits.IsCharacter(path) {
-			return "is the character's own file. If you replace it, the edits can no longer be undone."
+		const own = "is the character's own file. If you replace it, the edits can no longer be undone"
+		switch file := s.Edits.StepsFile(); {
+		case !s.Edits.IsCharacter(path):
+			return "exists."
+		case file != "":
+			return own + ", and " + filepath.Base(file) + " would do them a second time."
 		}
-		return "exists."
+		return own + "."
 	}
 	u.pick(r)
 }

@@ -70,7 +70,7 @@ func New(s *session.Session, clipboard imgui.Clipboard) (*UI, error) {
 		return nil, err
 	}
 	u := &UI{s: s, clipboard: clipboard, painter: p, panels: panels{curves: curvesState{channel: skeleton.Rotation}}}
-	s.Confirm = u.beforeLosingEdits
+	s.Confirm = u.askToSave
 	return u, nil
 }
 

@@ -261,3 +261,14 @@ func TestLongNamesKeepBothEnds(t *testing.T) {
 	u.expect(short == "…LeftHandIndex1", "a namespace goes first", short)
 	u.expect(shortened(name, 900) == name && shortened("é", 0) == "…", "with all the room, and none", shortened("é", 0))
 }
+
+// A source that does not fit is shown with no clip.
+func TestAFadeOutlivesItsClip(t *testing.T) {
+	u := newUser(t)
+	u.s.Timeline.FadeTo("run")
+	u.s.Clip, u.panels.show = "", "Blend"
+	for range 3 {
+		u.frame()
+	}
+	u.expect(u.s.Fade.To == "run", "the fade stays", u.s.Fade)
+}
