@@ -215,3 +215,13 @@ func TestHumanPose(t *testing.T) {
 		t.Errorf("an arm alone: %v", err)
 	}
 }
+
+// Half-way between two joints that are 90° apart, dual quaternions turn by 45° and shrink nothing.
+func TestRestAndStaticSkinWithDualQuaternions(t *testing.T) {
+	pose := bent(arm().WithDualQuaternions(1))
+	want := vertices(pose).Positions
+	for _, model := range []*skeleton.Model{must(bake.Rest(pose, nil)), must(bake.Static(pose, nil))} {
+		near(t, "the vertices", vertices(sample(model, nil, 0)).Positions, want, 1e-5)
+		near(t, "the shared vertex's delta", model.Meshes[0].Primitives[0].Targets[0].Positions[2], mgl32.Vec3{0.70711, 0.70711, 0}, 1e-5)
+	}
+}

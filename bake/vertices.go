@@ -20,6 +20,7 @@ type baker struct {
 // A baked primitive is kept, so that meshes which shared one and are baked alike still do.
 type baked struct {
 	skin    *skeleton.Skin
+	dual    float32
 	toSpace mgl32.Mat4
 	weights []float32
 	result  *skeleton.Primitive
@@ -37,16 +38,16 @@ func (b *baker) mesh(mesh *skeleton.Mesh, toSpace *mgl32.Mat4) *skeleton.Mesh {
 		how.weights = append(how.weights, b.weights[m])
 	}
 	if toSpace != nil {
-		how.skin, how.toSpace = mesh.Skin, *toSpace
+		how.skin, how.dual, how.toSpace = mesh.Skin, mesh.DualQuaternions, *toSpace
 	}
 	return mesh.MapPrimitives(func(p *skeleton.Primitive) *skeleton.Primitive {
 		at := slices.IndexFunc(b.done[p], func(other baked) bool {
-			return other.skin == how.skin && other.toSpace == how.toSpace && slices.Equal(other.weights, how.weights)
+			return other.skin == how.skin && other.dual == how.dual && other.toSpace == how.toSpace && slices.Equal(other.weights, how.weights)
 		})
 		if at < 0 {
 			how.result = morphed(p, how.weights)
 			if toSpace != nil {
-				how.result = b.skinned(how.result, mesh.Skin, *toSpace)
+				how.result = b.skinned(how.result, mesh, *toSpace)
 			}
 			at, b.done[p] = len(b.done[p]), append(b.done[p], how)
 		}
@@ -115,15 +116,16 @@ func divided(deltas []mgl32.Vec3, sizes []float32) []mgl32.Vec3 {
 	return deltas
 }
 
-// skinned returns a primitive as the pose shows it, in some space.
-func (b *baker) skinned(p *skeleton.Primitive, skin *skeleton.Skin, toSpace mgl32.Mat4) *skeleton.Primitive {
+// skinned returns a primitive of a mesh as the pose shows it, in some space.
+func (b *baker) skinned(p *skeleton.Primitive, of *skeleton.Mesh, toSpace mgl32.Mat4) *skeleton.Primitive {
+	skin := of.Skin
 	// The whole of each joint's matrix goes into the inverse binds of a skin whose joints stay at the identity.
 	whole := &skeleton.Skin{Joints: make([]int, len(skin.Joints))}
 	for i, joint := range skin.Joints {
 		whole.InverseBinds = append(whole.InverseBinds, toSpace.Mul4(b.pose.Matrices[joint]).Mul4(skin.InverseBinds[i]))
 	}
 	probe := &skeleton.Primitive{Influences: p.Influences, Joints: p.Joints, Weights: p.Weights}
-	mesh := &skeleton.Mesh{Skin: whole, Primitives: []*skeleton.Primitive{probe}}
+	mesh := &skeleton.Mesh{Skin: whole, Primitives: []*skeleton.Primitive{probe}, DualQuaternions: of.DualQuaternions}
 	still := space.RestPose(&skeleton.Model{Skeleton: &skeleton.Skeleton{Joints: []skeleton.Joint{{Parent: -1, Rest: skeleton.Identity()}}}})
 	run := func(positions, normals []mgl32.Vec3, tangents []mgl32.Vec4) (out skeleton.Vertices) {
 		probe.Positions, probe.Normals, probe.Tangents = positions, normals, tangents
