@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sinew/sinew/skeleton"
 )
@@ -75,19 +76,35 @@ func readCurve(text json.RawMessage) (skeleton.Curve, error) {
 }
 
 // writeExtras writes a clip's events and curves, where they differ from the file's.
-func writeExtras(o object, clip, old *skeleton.Clip) {
+func (w *writer) writeExtras(o object, clip, old *skeleton.Clip) {
 	if !slices.Equal(clip.Events, old.Events) {
-		dropChild(o, "extras", "events")
+		w.dropExtra(o, clip, "events", len(old.Events), "name", "time", "length", "text", "number", "skipFadingOut")
 		for _, event := range clip.Events {
 			push(child(o, "extras"), "events", eventObject(event))
 		}
 	}
 	if !slices.EqualFunc(clip.Curves, old.Curves, sameCurve) {
-		dropChild(o, "extras", "curves")
+		w.dropExtra(o, clip, "curves", len(old.Curves), "name", "interpolation", "times", "values")
 		for _, c := range clip.Curves {
 			push(child(o, "extras"), "curves", object{"name": c.Name, "interpolation": interpolationNames[c.Interpolation], "times": c.Times, "values": c.Values})
 		}
 	}
+}
+
+// dropExtra takes a list out of an animation's extras. It warns if that had more than the entries and keys that were read.
+func (w *writer) dropExtra(o object, clip *skeleton.Clip, key string, read int, known ...string) {
+	extras, isObject := o["extras"].(object)
+	entries, isList := extras[key].([]any)
+	lost := o["extras"] != nil && !isObject || extras[key] != nil && !isList || len(entries) > read
+	for i := range entries {
+		for name := range entry(extras, key, i) {
+			lost = lost || !slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) })
+		}
+	}
+	if lost {
+		w.Warnf("the %s of the clip %q have changed, and replace a part of its extras that Sinew does not read", key, clip.Name)
+	}
+	dropChild(o, "extras", key)
 }
 
 func eventObject(event skeleton.Event) object {

@@ -13,11 +13,38 @@ var (
 	interpolationNames = [...]string{"LINEAR", "STEP", "CUBICSPLINE"}
 )
 
-// writeClips takes each clip for the first animation of its name that is still free, else for one with its keys, else for a new one.
+// matchClips returns for each clip the index of the source's animation that it is, or -1 for a new one.
+// Keys count before names, which may be missing, repeated, or taken over from a clip that is gone.
+func (w *writer) matchClips() []int {
+	sources, free := slices.Repeat([]int{-1}, len(w.model.Clips)), slices.Clone(w.old.model.Clips)
+	nameRemains := func(old *skeleton.Clip) bool {
+		return slices.ContainsFunc(w.model.Clips, func(clip *skeleton.Clip) bool { return clip.Name == old.Name })
+	}
+	for _, fits := range []func(old, clip *skeleton.Clip) bool{
+		func(old, clip *skeleton.Clip) bool { return old.Name == clip.Name && sameMotion(old, clip) },
+		func(old, clip *skeleton.Clip) bool { return sameMotion(old, clip) && !nameRemains(old) },
+		func(old, clip *skeleton.Clip) bool { return old.Name == clip.Name },
+	} {
+		for c, clip := range w.model.Clips {
+			if sources[c] >= 0 {
+				continue
+			}
+			sources[c] = slices.IndexFunc(free, func(old *skeleton.Clip) bool { return old != nil && fits(old, clip) })
+			if sources[c] >= 0 {
+				free[sources[c]] = nil
+			}
+		}
+	}
+	return sources
+}
+
+func sameMotion(a, b *skeleton.Clip) bool {
+	return a.Duration == b.Duration && slices.EqualFunc(a.Tracks, b.Tracks, sameKeys)
+}
+
 func (w *writer) writeClips() error {
 	var animations []any
-	added := false
-	olds := slices.Clone(w.old.model.Clips)
+	sources := w.matchClips()
 	var oldNodes, oldMeshNodes []int
 	for _, joint := range w.old.model.Skeleton.Joints {
 		oldNodes = append(oldNodes, joint.Node)
@@ -25,16 +52,12 @@ func (w *writer) writeClips() error {
 	for _, mesh := range w.old.model.Meshes {
 		oldMeshNodes = append(oldMeshNodes, oldNodes[mesh.Joint])
 	}
-	for _, clip := range w.model.Clips {
-		at := slices.IndexFunc(olds, func(old *skeleton.Clip) bool { return old != nil && old.Name == clip.Name })
-		if at < 0 {
-			at = slices.IndexFunc(olds, func(old *skeleton.Clip) bool { return w.isRenamed(old, clip) })
-		}
+	for c, clip := range w.model.Clips {
+		at := sources[c]
 		o, old, source := entry(w.root, "animations", at), &skeleton.Clip{}, &animation{}
 		if at >= 0 {
-			old, source, olds[at] = olds[at], &w.old.doc.Animations[at], nil
+			old, source = w.old.model.Clips[at], &w.old.doc.Animations[at]
 		}
-		added = added || at < 0
 		if clip.Name != old.Name {
 			setName(o, clip.Name)
 		}
@@ -46,15 +69,15 @@ func (w *writer) writeClips() error {
 			holdToEnd(now, float32(clip.Duration))
 		}
 		w.writeChannels(o, source, byTarget(w.old.model, old, oldNodes, oldMeshNodes), now)
-		writeExtras(o, clip, old)
+		w.writeExtras(o, clip, old)
 		if len(list(o, "channels")) == 0 && len(source.Channels)+len(old.Tracks) > 0 || len(now) == 0 && at < 0 {
 			w.Warnf("the clip %q moves nothing, which glTF forbids, and is left out", clip.Name)
 			continue
 		}
 		animations = append(animations, o)
 	}
-	for at, old := range olds {
-		if added && old != nil && w.holdsMore(at) { // One that was both renamed and changed cannot be told from a new one.
+	for at, old := range w.old.model.Clips {
+		if slices.Contains(sources, -1) && !slices.Contains(sources, at) && w.holdsMore(at) { // One that was both renamed and changed cannot be told from a new one.
 			w.Warnf("the clip %q is gone, with its extras or what else it animates; to keep those under a new name, rename it with no other change", old.Name)
 		}
 	}
@@ -72,12 +95,6 @@ func (w *writer) holdsMore(index int) bool {
 		}
 	}
 	return o["extensions"] != nil || slices.ContainsFunc(w.old.doc.Animations[index].Channels, w.isForeign)
-}
-
-// isRenamed reports whether a clip is an old one, which may be nil, under another name.
-func (w *writer) isRenamed(old, clip *skeleton.Clip) bool {
-	return old != nil && old.Duration == clip.Duration && slices.EqualFunc(old.Tracks, clip.Tracks, sameKeys) &&
-		!slices.ContainsFunc(w.model.Clips, func(other *skeleton.Clip) bool { return other.Name == old.Name })
 }
 
 func (w *writer) isForeign(c channel) bool {
