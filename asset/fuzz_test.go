@@ -23,9 +23,51 @@ func exercise(t *testing.T, data []byte) {
 	}
 }
 
+// exerciseAndSave also requires that what is written can be read again.
+func exerciseAndSave(t *testing.T, data []byte) {
+	t.Helper()
+	file, err := asset.OpenBytes(data, small)
+	if err != nil {
+		return
+	}
+	corpus.Exercise(t, file.Model)
+	path := filepath.Join(t.TempDir(), "out.glb")
+	for _, compression := range []asset.Compression{asset.NoCompression, asset.MeshoptCompression} {
+		if _, err := file.SaveWith(path, file.Model, asset.SaveOptions{Compression: compression}); err != nil {
+			continue
+		}
+		if _, err := asset.Load(path); err != nil {
+			t.Fatalf("with compression %d: %v", compression, err)
+		}
+	}
+}
+
+// riggedSeeds have every part of each version of VRM, and of a VRM animation.
+func riggedSeeds() (all []*document) {
+	for _, extensions := range []string{
+		`{"VRM": {"humanoid": {"humanBones": [{"bone": "head", "node": 0}, {"bone": "leftEye", "node": 1}]},
+			"firstPerson": {"firstPersonBoneOffset": {"y": 1}, "lookAtVerticalUp": {"xRange": 45, "yRange": 30}},
+			"blendShapeMaster": {"blendShapeGroups": [{"presetName": "joy", "binds": [{"mesh": 0, "index": 0, "weight": 50}]}]},
+			"materialProperties": [{"shader": "VRM/MToon", "floatProperties": {"_ShadeShift": 0}}],
+			"secondaryAnimation": {"boneGroups": [{"bones": [0], "stiffiness": 2, "gravityPower": 2, "center": 2, "colliderGroups": [0]}],
+				"colliderGroups": [{"node": 0, "colliders": [{"offset": {"z": 1}, "radius": 1}]}]}}}`,
+		`{"VRMC_vrm": {"humanoid": {"humanBones": {"head": {"node": 0}, "leftUpperLeg": {"node": 1}, "rightUpperLeg": {"node": 2}}},
+			"lookAt": {"type": "expression", "rangeMapVerticalUp": {"inputMaxValue": 45, "outputScale": 1}},
+			"expressions": {"preset": {"lookUp": {"morphTargetBinds": [{"node": 2, "index": 0, "weight": 1}], "overrideBlink": "blend"}}}},
+		  "VRMC_springBone": {"colliders": [{"node": 0, "shape": {"capsule": {"tail": [0, 1, 0], "radius": 1}}}], "colliderGroups": [{"colliders": [0]}],
+			"springs": [{"joints": [{"node": 0, "stiffness": 2, "dragForce": 1}, {"node": 1}], "center": 2, "colliderGroups": [0]}]}}`,
+		`{"VRMC_vrm_animation": {"humanoid": {"humanBones": {"hips": {"node": 0}}}, "expressions": {"preset": {"aa": {"node": 1}}}, "lookAt": {"node": 2}}}`,
+	} {
+		all = append(all, arm().set("extensions", extensions).set(primitive+"targets", `[{"POSITION": 0}]`).set("nodes.1.translation", `[0, 1, 0]`).
+			set("materials", `[{}]`).set(primitive+"material", 0).
+			set("nodes.2.extensions", `{"VRMC_node_constraint": {"constraint": {"aim": {"source": 1, "aimAxis": "PositiveX", "weight": 1}}}}`))
+	}
+	return all
+}
+
 // FuzzGLTF varies the JSON and the buffer apart, so that a change in the length of one leaves the GLB whole.
 func FuzzGLTF(f *testing.F) {
-	for _, d := range seeds() {
+	for _, d := range append(seeds(), riggedSeeds()...) {
 		f.Add(d.marshal(object{}), d.buffer)
 	}
 	paths, _ := filepath.Glob(filepath.Join(corpus.Testdata(f), "cases", "*", "*.gltf"))
@@ -43,7 +85,7 @@ func FuzzGLTF(f *testing.F) {
 			f.Add(text, buffer)
 		}
 	}
-	f.Fuzz(func(t *testing.T, text, buffer []byte) { exercise(t, glb(text, buffer)) })
+	f.Fuzz(func(t *testing.T, text, buffer []byte) { exerciseAndSave(t, glb(text, buffer)) })
 }
 
 // FuzzAnyFile covers the telling of kinds, the GLB container and data URIs.
@@ -56,7 +98,7 @@ func FuzzAnyFile(f *testing.F) {
 func FuzzBVH(f *testing.F) {
 	f.Add([]byte(walk))
 	f.Add([]byte("root a{offset 0 1,5 0 channels 2 yscale xposition}root{channels 1 zrotation}motion frames 3 frame time 1e-3\n1 2 3\n4 5 6\n7 8 9"))
-	f.Fuzz(exercise)
+	f.Fuzz(exerciseAndSave)
 }
 
 func FuzzFBX(f *testing.F) {
@@ -71,10 +113,13 @@ func FuzzFBX(f *testing.F) {
 		f.Add(s.text())
 		f.Add(s.binary())
 	}
-	f.Fuzz(exercise)
+	f.Fuzz(exerciseAndSave)
 }
 
+// FuzzPoseAndShape covers springs files too.
 func FuzzPoseAndShape(f *testing.F) {
+	f.Add([]byte(`{"colliders": [{"name": "a", "joint": "root", "shape": "capsule", "tail": [0, 1, 0], "radius": 1}],
+		"chains": [{"tree": "root", "tipLength": 1, "maxAngle": 20, "colliders": ["a"]}, {"joints": [{"joint": "arm", "drag": 1}], "tip": [1, 0, 0], "center": "root"}]}`))
 	f.Add([]byte(`{"version": 1, "locals": {"0": {"rotation": [0, 0, 1, 1], "scale": [1, 2, 1]}}, "weights": {"arm": [1, 0]}}`))
 	f.Add([]byte(`{"morphs": {"smile": 1}, "proportions": {"root/elbow": {"length": 2, "scale": [1, 2, 1]}}, "floating": false}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -84,6 +129,11 @@ func FuzzPoseAndShape(f *testing.F) {
 				if err := local.Validate(); err != nil {
 					t.Fatal(err)
 				}
+			}
+		}
+		if springs, err := asset.LoadSpringsBytes(data, model.Skeleton); err == nil {
+			if err := springs.Validate(model.Skeleton); err != nil {
+				t.Fatal(err)
 			}
 		}
 		if shape, err := asset.LoadShapeBytes(data, model.Skeleton); err == nil {

@@ -1,6 +1,7 @@
 package asset_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"math"
@@ -27,9 +28,10 @@ func seeds() []*document {
 	return []*document{d, meshoptArm("EXT_meshopt_compression"), dracoArm()}
 }
 
+var number = regexp.MustCompile(`[:,\[](\d+(\.\d+)?)`)
+
 // A fuzzer's random bytes are seldom still JSON, so this tries the awkward values in every place.
 func TestEveryNumberMayBeAnything(t *testing.T) {
-	number := regexp.MustCompile(`[:,\[](\d+(\.\d+)?)`)
 	for _, d := range seeds() {
 		open(t, d.glb())
 		text, _ := json.Marshal(d.root)
@@ -43,6 +45,22 @@ func TestEveryNumberMayBeAnything(t *testing.T) {
 				buffer := slices.Clone(d.buffer)
 				binary.LittleEndian.PutUint32(buffer[at:], math.Float32bits(value))
 				exercise(t, glb(text, buffer))
+			}
+		}
+	}
+}
+
+func TestEveryNumberOfAVRMMayBeAnything(t *testing.T) {
+	for _, d := range riggedSeeds() {
+		open(t, d.glb())
+		for _, key := range []string{"extensions", "nodes"} {
+			text, _ := json.Marshal(d.root)
+			part, _ := json.Marshal(d.root.(object)[key])
+			start := bytes.Index(text, part)
+			for _, at := range number.FindAllSubmatchIndex(part, -1) {
+				for _, value := range []string{"null", "-2", "0", "2", "3e38"} {
+					exerciseAndSave(t, glb(slices.Concat(text[:start+at[2]], []byte(value), text[start+at[3]:]), d.buffer))
+				}
 			}
 		}
 	}
