@@ -33,12 +33,15 @@ func TestBuildGivesTheSameBytes(t *testing.T) {
 func TestBuildErrorsGiveTheLine(t *testing.T) {
 	inScratch(t, map[string]string{"in.gltf": "node-pose-not-bind"})
 	for step, text := range map[string]string{
-		`{"edit": {"mirorr": true}}`:                                    `line 3: steps[1].edit: no key is named "mirorr"`,
-		`{"edit": {"mirror": true,` + "\n" + `"speed": -1}}`:            "line 4: steps[1].edit.speed: it must be above 0",
-		`{"edit": {"mirror": true,` + "\n" + `"clips": ["x"]}}`:         `line 4: steps[1].edit.clips: no clip is named "x"`,
-		`{"edit": {"to": "soon"}}`:                                      "line 3: steps[1].edit.to: a time is",
-		`{"retarget": {"sources": ["in.gltf",` + "\n" + `"lost.bvh"]}}`: "line 4: steps[1].retarget.sources[1]: lost.bvh",
-		`{"edit": {"mirror": true}, "lod": {}}`:                         "line 3: steps[1]: a step must have exactly one",
+		`{"edit": {"mirorr": true}}`:                                                            `line 3: steps[1].edit: no key is named "mirorr"`,
+		`{"edit": {"mirror": true,` + "\n" + `"speed": -1}}`:                                    "line 4: steps[1].edit.speed: it must be above 0",
+		`{"edit": {"mirror": true,` + "\n" + `"clips": ["x"]}}`:                                 `line 4: steps[1].edit.clips: no clip is named "x"`,
+		`{"edit": {"to": "soon"}}`:                                                              "line 3: steps[1].edit.to: a time is",
+		`{"retarget": {"sources": ["in.gltf",` + "\n" + `"lost.bvh"]}}`:                         "line 4: steps[1].retarget.sources[1]: lost.bvh",
+		`{"retarget": {"sources": ["in.gltf"],` + "\n" + `"joints": {"target": {"hipz": ""}}}}`: `line 4: steps[1].retarget.joints: no role is named "hipz"`,
+		`{"retarget": {"sources": ["in.gltf"], "reference": {"time": 1}}}`:                      "line 3: steps[1].retarget.reference.file: it must name a model",
+		`{"retarget": {"sources": ["in.gltf"], "reference": {"file": "in.gltf", "time": -1}}}`:  "line 3: steps[1].retarget.reference.time: it must be",
+		`{"edit": {"mirror": true}, "lod": {}}`:                                                 "line 3: steps[1]: a step must have exactly one",
 	} {
 		put(t, "a.json", recipeWith(`{"edit": {"reverse": true}}`, step))
 		expect(t, "build a.json", cli.ExitInput, "a.json: "+text)

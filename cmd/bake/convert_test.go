@@ -49,6 +49,9 @@ func TestADownloadBecomesOneFile(t *testing.T) {
 	expect(t, "retarget pack/Hero.fbx pack/combat -o pack/combat/all.glb", cli.ExitUsage, "is an input")
 	expect(t, "retarget pack/Hero.fbx pack/combat -o pack/combat/all.glb --force", cli.ExitOK)
 	expectClips(t, "pack/combat/all.glb", "Hero", "Kick")
+	put(t, "a.json", `{"character": "pack/Hero.fbx", "steps": [{"retarget": {"sources": ["pack"], "clips": ["mixamo.com"]}}], "output": "built.glb"}`)
+	expect(t, "build a.json", cli.ExitOK)
+	expectClips(t, "built.glb", "Hero", "Slow Walk", "Kick")
 }
 
 func TestConvertChangesNothing(t *testing.T) {

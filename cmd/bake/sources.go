@@ -15,8 +15,8 @@ import (
 // A clipSource is a file whose clips go on a character.
 type clipSource struct {
 	outcome
+	file   *asset.File
 	model  *skeleton.Model  // With its clips named as they will be in the output.
-	stored *skeleton.Model  // With the file's own names.
 	chosen []*skeleton.Clip // Those of --clip.
 	named  bool             // It was named outright, and so must fit. The other files of a folder go on without one that does not.
 }
@@ -24,7 +24,7 @@ type clipSource struct {
 // readSources opens the inputs, which some arguments name.
 func (r *retargetRun) readSources(ctx context.Context, inputs []input, args []string) error {
 	all, err := runEach(ctx, inputs, func(_ input, file *asset.File, s *clipSource) error {
-		s.model, s.stored = modelfile.NameTakes(file), file.Model
+		s.file, s.model = file, modelfile.NameTakes(file)
 		return nil
 	})
 	if err != nil {
@@ -56,7 +56,7 @@ func (r *retargetRun) chooseClips() error {
 	for _, name := range r.clips {
 		var misses []error
 		for _, s := range r.sources {
-			if clip, err := s.clip(name); err != nil {
+			if clip, err := modelfile.FindTake(s.file, s.model, name); err != nil {
 				misses = append(misses, fmt.Errorf("%s: %w", cli.Printable(s.model.Name), err))
 			} else if !slices.Contains(s.chosen, clip) {
 				s.chosen = append(s.chosen, clip)
@@ -68,16 +68,4 @@ func (r *retargetRun) chooseClips() error {
 	}
 	r.sources = slices.DeleteFunc(r.sources, func(s *clipSource) bool { return len(r.clips) > 0 && s.chosen == nil })
 	return nil
-}
-
-// clip finds a clip by either of its names.
-func (s *clipSource) clip(name string) (*skeleton.Clip, error) {
-	clip, err := s.model.Clip(name)
-	if err == nil {
-		return clip, nil
-	}
-	if renamed := modelfile.PlaceholderTake(s.stored); renamed != nil && renamed.Name == name && s.model != s.stored {
-		return s.model.Clip(s.model.Name)
-	}
-	return nil, err
 }

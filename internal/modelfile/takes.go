@@ -54,3 +54,12 @@ func NameTakes(file *asset.File) *skeleton.Model {
 	}
 	return &model
 }
+
+// FindTake returns a clip of the model that [NameTakes] made of a file, by its name there or in the file.
+func FindTake(file *asset.File, named *skeleton.Model, name string) (*skeleton.Clip, error) {
+	clip, err := named.Clip(name)
+	if take := PlaceholderTake(file.Model); err != nil && take != nil && take.Name == name && named != file.Model {
+		return named.Clip(named.Name)
+	}
+	return clip, err
+}

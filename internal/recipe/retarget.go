@@ -48,6 +48,10 @@ func (r *Retarget) validate() error {
 		return at(errors.New(`"from" must be 0 or more, and "to" more than that`), "retarget", "to")
 	case r.Map != "" && r.Joints != nil:
 		return at(errors.New(`a step has "map" or "joints", and not both`), "retarget", "joints")
+	case r.Reference != nil && r.Reference.File == "":
+		return at(errors.New("it must name a model"), "retarget", "reference", "file")
+	case r.Reference != nil && r.Reference.Time < 0:
+		return at(errors.New("it must be a number of seconds from 0"), "retarget", "reference", "time")
 	case r.Method != "" && Methods[r.Method] == "":
 		return at(names.Missing("method", r.Method, slices.Sorted(maps.Keys(Methods))), "retarget", "method")
 	}
@@ -124,6 +128,11 @@ func (b *Built) retargetOptions(r *Retarget) (options bake.RetargetOptions, err 
 			return options, at(err, "retarget", "map")
 		}
 	}
+	if r.Joints != nil { // It has no file of its own for an error to point into.
+		if _, err := bake.MatchJoints(b.Model, nil, r.Joints); err != nil {
+			return options, at(err, "retarget", "joints")
+		}
+	}
 	if r.Reference == nil {
 		return options, nil
 	}
@@ -166,7 +175,7 @@ func chooseClips(sources []*Source, clips []string) ([]*Source, error) {
 		var all []string
 		found := false
 		for _, s := range sources {
-			clip, err := s.Model.Clip(name)
+			clip, err := modelfile.FindTake(s.File, s.Model, name)
 			if err == nil && !slices.Contains(s.Options.Clips, clip) {
 				s.Options.Clips = append(s.Options.Clips, clip)
 			}
