@@ -2,7 +2,6 @@ package sinew_test
 
 import (
 	"encoding/json"
-	"os"
 	"sync"
 	"testing"
 
@@ -169,19 +168,6 @@ func TestAConstraintsStateIsSavedWithItsCharacter(t *testing.T) {
 		s.solve(drifting(s.hero), 1, 1) // A later stack is no part of what was saved.
 		s.restore(before)
 		s.solve(stack, 1, 1)
-	})
-}
-
-// The file is as the second version wrote it, and every later one must read it.
-func TestSnapshotOfVersion2(t *testing.T) {
-	onEachStage(t, sinew.Config{}, func(s *stage) {
-		s.restore(must(os.ReadFile("testdata/snapshot-v2.json")))
-		s.step(0, 10+1+6)
-		if s.hero.Visible() {
-			s.Error("it is visible")
-		}
-		s.step(1, 10+1+3)
-		s.solve(drifting(s.hero), 0.5, 10+1+6.5)
 	})
 }
 

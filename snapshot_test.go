@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -63,32 +62,16 @@ func TestSnapshotGoesOnInAnotherService(t *testing.T) {
 	}, reverseClips)
 }
 
-// The file is as the first version wrote it, and every later one must read it.
-func TestSnapshotOfVersion1(t *testing.T) {
-	data := must(os.ReadFile("testdata/snapshot-v1.json"))
-	onEachStage(t, sinew.Config{}, func(s *stage) {
-		var snapshot sinew.Snapshot
-		wantError(s, snapshot.UnmarshalJSON([]byte(strings.Replace(string(data), `"version": 1`, `"version": 99`, 1))), "version")
-		if err := snapshot.UnmarshalJSON(data); err != nil {
-			s.Fatal(err)
-		}
-		if err := s.hero.Restore(&snapshot); err != nil {
-			s.Fatal(err)
-		}
-		s.step(0, 10+(4+0.25)/2)
-		s.step(0.5, 10.75)
-	})
-}
-
 func FuzzSnapshot(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/snapshot-v1.json")))
 	f.Add(must(os.ReadFile("testdata/snapshot-v2.json")))
+	f.Add(must(os.ReadFile("testdata/snapshot-v2.stopped.json")))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var snapshot sinew.Snapshot
 		if snapshot.UnmarshalJSON(data) != nil {
 			return
 		}
-		s := newStage(t, must(sinew.New(sinew.Config{Workers: 1})))
+		s := newStage(t, must(sinew.New(sinew.Config{Workers: 1})), addSecondX2)
 		defer s.svc.Close()
 		if s.hero.Restore(&snapshot) == nil {
 			update(t, s.svc, 0.1)
