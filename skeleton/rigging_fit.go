@@ -58,17 +58,35 @@ func stretchOf(joint int, from, to *Skeleton) (bone mgl32.Vec3, stretch float32)
 	return bone, stretch
 }
 
-// wear adds the rigging of some clothes, whose match is with a skeleton that has a body's joints and morphs and then
-// their own. Only what moves their own comes along. Place gives a joint of the clothes its index, and adds it if need be.
-func (r *Rigging) wear(clothes *Model, body *Skeleton, match Match, place func(joint int) int) {
-	isOwn := func(j SpringJoint) bool { return j.Joint >= len(body.Joints) }
-	if clothes.Springs != nil {
-		for _, chain := range clothes.Springs.Chains {
-			if match.Joints[chain.Joints[0].Joint] >= len(body.Joints) {
-				place(chain.last())
-			}
+// jointsNeeded returns the joints that the springs and constraints of some joints read or move, perhaps more than once.
+func (r *Rigging) jointsNeeded(by func(joint int) bool) (joints []int) {
+	for _, c := range r.Constraints {
+		if by(c.Joint) {
+			joints = append(joints, c.Source)
 		}
 	}
+	if r.Springs == nil {
+		return joints
+	}
+	for _, chain := range r.Springs.Chains {
+		if !by(chain.Joints[0].Joint) {
+			continue
+		}
+		joints = append(joints, chain.last())
+		if chain.Center != nil {
+			joints = append(joints, *chain.Center)
+		}
+		for _, collider := range chain.Colliders {
+			joints = append(joints, r.Springs.Colliders[collider].Joint)
+		}
+	}
+	return joints
+}
+
+// wear adds the rigging of some clothes, whose match is with a skeleton that has a body's joints and
+// morphs and then their own. Only what moves their own comes along.
+func (r *Rigging) wear(clothes *Model, body *Skeleton, match Match) {
+	isOwn := func(j SpringJoint) bool { return j.Joint >= len(body.Joints) }
 	worn := clothes.RenumberedRigging(match)
 	if worn.Springs != nil {
 		worn.Springs.Chains = slices.DeleteFunc(worn.Springs.Chains, func(c SpringChain) bool { return !isOwn(c.Joints[0]) })

@@ -6,7 +6,9 @@ import "slices"
 // from its own file. They follow the joints of the same names, and share their
 // geometry. A joint that they need and the body lacks is added at rest under
 // its parent; the mismatch names those that a skin uses. Both models must be valid.
-// The springs and constraints of added joints come along, as do the expressions of added morphs.
+//
+// The springs and constraints of added joints come along, with the joints that they need,
+// and so do the expressions of added morphs.
 func (m *Model) Wear(clothes *Model) (*Model, Mismatch) {
 	s := &Skeleton{Joints: slices.Clone(m.Skeleton.Joints), Morphs: slices.Clone(m.Skeleton.Morphs)}
 	worn := &Model{Name: m.Name, Skeleton: s, Meshes: slices.Clone(m.Meshes), Levels: m.Levels, Rigging: m.Rigging}
@@ -55,6 +57,13 @@ func (m *Model) Wear(clothes *Model) (*Model, Mismatch) {
 		}
 		worn.Meshes = append(worn.Meshes, mesh)
 	}
-	worn.wear(clothes, m.Skeleton, match, place)
+	isAdded := func(joint int) bool { return match.Joints[joint] >= len(m.Skeleton.Joints) }
+	for count := 0; count < len(s.Joints); { // A joint that rigging needs may have rigging of its own.
+		count = len(s.Joints)
+		for _, joint := range clothes.jointsNeeded(isAdded) {
+			place(joint)
+		}
+	}
+	worn.wear(clothes, m.Skeleton, match)
 	return worn, mismatch
 }
