@@ -79,6 +79,27 @@ func TestVelocities(t *testing.T) {
 	})
 }
 
+// A pose that stands still is evaluated in no frame, but a change to it still waits for the character's turn.
+func TestVelocitiesAtALowerRateSpanItsFramesFromTheStart(t *testing.T) {
+	const rate, dt = 3, 0.1
+	onEachStage(t, sinew.Config{}, func(s *stage) {
+		s.hero.SetRate(rate)
+		for wait := range rate {
+			s.hero.TrackVelocities(false)
+			for range rate + wait {
+				update(s, s.svc, dt)
+			}
+			s.hero.TrackVelocities(true)
+			x := float32(wait + 1)
+			s.hero.Override(skeleton.Override{Joint: hand, Local: at(x), Weight: 1})
+			for s.hero.Joint(hand)[12] != x {
+				update(s, s.svc, dt)
+			}
+			near(s, "the velocity", s.hero.Velocities(nil, []int{hand})[0].Linear, mgl32.Vec3{1 / (rate * dt), 0, 0}, 1e-3)
+		}
+	})
+}
+
 func TestVelocitiesOutlastNewOutput(t *testing.T) {
 	onEachStage(t, sinew.Config{}, func(s *stage) {
 		sword := must(s.svc.Spawn(must(s.svc.Add(newArm()))))

@@ -68,7 +68,7 @@ func (h Character) Read() (Drawn, error) {
 	}
 	d := Drawn{
 		Palette: frame.Cast[[3]mgl32.Vec4](output)[:len(rig.Entries)], Weights: frame.Cast[float32](output[rig.Weights:])[:rig.Morphs],
-		Placement: c.placement(), InView: c.status&invisible == 0, Level: sight.Level(),
+		Placement: c.placement(), InView: c.status&unseen == 0, Level: sight.Level(),
 		rig: rig, vertices: vertices, history: s.tables.Options&frame.History != 0,
 	}
 	if sight == 0 {

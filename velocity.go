@@ -26,7 +26,7 @@ func (h Character) TrackVelocities(track bool) {
 	}
 	m := c.editMotion()
 	if track && !m.tracked {
-		m.restart(c, c.drawnMatrices(), c.drawnAt(c.tables().Frame-1))
+		m.restart(c, c.drawnMatrices(), c.lastDueAt(c.tables().Frame-1))
 	}
 	m.tracked = track
 }

@@ -407,8 +407,11 @@ func TestHiddenHidesACharacter(t *testing.T) {
 		t.Helper()
 		s.run(1, 0.1)
 		for i, entity := range []ark.Entity{queued, living, byHand} {
-			if got := of[ecs.Character](s, entity).Visible(); got != want[i] {
-				t.Errorf("character %d is visible: %t", i, got)
+			character := of[ecs.Character](s, entity)
+			drawn, err := character.Read()
+			must(t, err)
+			if character.Visible() != want[i] || drawn.InView != want[i] {
+				t.Errorf("character %d is visible: %t, and in view: %t", i, character.Visible(), drawn.InView)
 			}
 		}
 	}

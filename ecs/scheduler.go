@@ -124,6 +124,9 @@ var errClosed = errors.New("ecs: the scheduler is closed")
 // they run. Add and Update fail from then on, and Close does nothing more. If an
 // exclusive system calls it, the frame ends first. The world is left as it is.
 func (s *Scheduler) Close() {
+	if s == nil {
+		return
+	}
 	s.closed = true
 	if s.updating {
 		return

@@ -254,6 +254,7 @@ func TestNilAndZeroSystemsAreErrors(t *testing.T) {
 		if scheduler.Update(0.1) == nil || scheduler.Add(ecs.Logic) == nil {
 			t.Error("a scheduler that no constructor made gives no error")
 		}
+		scheduler.Close()
 	}
 }
 
