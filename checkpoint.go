@@ -15,9 +15,10 @@ import (
 	"github.com/sinew/sinew/internal/prefetch"
 )
 
-// A Checkpoint is an exact copy of one character's state, for rollback: all that a [Snapshot] has,
-// and also its attachment, its velocities and an uploaded pose. It is good only for that
-// character, in this process. The zero value is ready. Saving into it again uses the same memory, so it must not be copied.
+// A Checkpoint is an exact copy of one character's state, for rollback: all that a [Snapshot] has, and also
+// its attachment, its velocities and an uploaded pose. It can be loaded only into that character.
+//
+// The zero value is ready. Saving into it again reuses its memory, so do not copy one after use.
 type Checkpoint struct {
 	character Character
 	body      *frame.Rig
@@ -29,7 +30,7 @@ type Checkpoint struct {
 	extras    extrasState
 	hasExtras bool
 	drivers   bridge.Drivers
-	plays     [3]mix.Play // The first memory of the state's.
+	plays     [3]mix.Play // Room for state.plays, so that most checkpoints are one block of memory.
 }
 
 // A characterState is what every character has, with the clocks and frame numbers of its checkpoint.
@@ -45,7 +46,7 @@ type characterState struct {
 	resumed   bool
 }
 
-// An extrasState is the same for a character's extras. It is no user of its masks and its shape.
+// An extrasState is the same for a character's extras. It holds no reference count on its masks and its shape.
 type extrasState struct {
 	overrides    override.Copy
 	uploaded     []mgl32.Vec4
@@ -154,7 +155,8 @@ func (to *extrasState) save(c *character) {
 // calls and steps, it then gives the same bits as before, whatever the service's clock is by now. Queries
 // answer from the loaded state at once, and the next Update draws it. Nothing else in the service changes.
 //
-// After a character's first, it allocates only to bring back a prop's model, or a mask or a shape that no character has any more. An error changes nothing.
+// After a character's first Load, it allocates only to bring back a prop's model, or a mask
+// or a shape that no character has any more. An error changes nothing.
 func (h Character) Load(from *Checkpoint) error {
 	if err := h.load(from); err != nil {
 		return fmt.Errorf("sinew: Load: %w", err)
@@ -236,9 +238,9 @@ func (h Character) loadExtras(checkpoint *Checkpoint) error {
 	}
 	c := h.lookUp()
 	e := c.extra()
-	var revived revival
-	defer revived.release()
-	if err := revived.prepare(c.rig, from); err != nil {
+	var refs sharedRefs
+	defer refs.release()
+	if err := refs.acquire(c.rig, from); err != nil {
 		return err
 	}
 	if err := h.loadPropAndMeshes(from); err != nil {
@@ -299,15 +301,15 @@ func (h Character) loadPropAndMeshes(from *extrasState) (err error) {
 	return err
 }
 
-// A revival is a user of a checkpoint's masks and shape while that is loaded.
-type revival struct {
+// A sharedRefs keeps a checkpoint's masks and shape in the bone heap while it is being loaded.
+type sharedRefs struct {
 	masks [Corrective + 1]*shared
 	shape *shared
 	count int
 }
 
-// prepare stores again those that have lost their last user since the save, and tells the checkpoint.
-func (v *revival) prepare(r *Rig, from *extrasState) (err error) {
+// acquire stores again those that have lost their last user since the save, and points the checkpoint at the new copies.
+func (v *sharedRefs) acquire(r *Rig, from *extrasState) (err error) {
 	if old := from.shape; old != nil && old.users == 0 {
 		stored, err := r.storeShape(old.shape)
 		if err != nil {
@@ -329,7 +331,7 @@ func (v *revival) prepare(r *Rig, from *extrasState) (err error) {
 	return nil
 }
 
-func (v *revival) release() {
+func (v *sharedRefs) release() {
 	assign(&v.shape, nil)
 	for i := range v.count {
 		assign(&v.masks[i], nil)

@@ -11,9 +11,9 @@ import (
 // newStacks are those that have not been published yet, and so own no overrides by which a checkpoint
 // could find them. Making a stack is no change to the service, so several goroutines may do it at once.
 type newStacks struct {
-	any atomic.Bool // It spares most calls the lock.
-	mu  sync.Mutex
-	of  map[Character][]bridge.Stack
+	nonEmpty atomic.Bool // It spares most calls the lock.
+	mu       sync.Mutex
+	of       map[Character][]bridge.Stack
 }
 
 func (h *constrained) SetNew(stack bridge.Stack, isNew bool) {
@@ -33,12 +33,12 @@ func (n *newStacks) add(h Character, stack bridge.Stack) {
 		n.of = map[Character][]bridge.Stack{}
 	}
 	n.of[h] = append(n.of[h], stack)
-	n.any.Store(true)
+	n.nonEmpty.Store(true)
 }
 
 // remove forgets one of a character's stacks or, for nil, all.
 func (n *newStacks) remove(h Character, stack bridge.Stack) {
-	if !n.any.Load() {
+	if !n.nonEmpty.Load() {
 		return
 	}
 	n.mu.Lock()
@@ -50,7 +50,7 @@ func (n *newStacks) remove(h Character, stack bridge.Stack) {
 	delete(n.of, h)
 	if len(n.of) == 0 {
 		n.of = nil // A map never shrinks.
-		n.any.Store(false)
+		n.nonEmpty.Store(false)
 	}
 }
 
@@ -58,12 +58,12 @@ func (n *newStacks) clear() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.of = nil
-	n.any.Store(false)
+	n.nonEmpty.Store(false)
 }
 
 // each visits a character's stacks, up to the first error.
 func (n *newStacks) each(h Character, visit func(bridge.Driver) error) error {
-	if !n.any.Load() {
+	if !n.nonEmpty.Load() {
 		return nil
 	}
 	n.mu.Lock()

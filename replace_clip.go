@@ -11,6 +11,7 @@ import (
 )
 
 // Replace gives the clip new keys. Characters that play it keep their time. An error changes nothing.
+// The keys are always the original clip's: its mirrored and in-place forms are made again from them.
 //
 // The clip takes the keys' name too, so snapshots that name it by another no longer restore. To
 // keep its name, pass a copy of the keys that has it. As with [Rig.AddClips], clips may share a name.

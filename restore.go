@@ -66,7 +66,7 @@ type restoration struct {
 	faults []error
 
 	clock        uint64 // The one that the plays were saved at.
-	pace         float64
+	timeScale    float64
 	plays        []mix.Play
 	offsets      frame.Offsets
 	layers       []layerState
@@ -109,7 +109,7 @@ func (r *restoration) commit(c *character) {
 		e.inertia.offsets = r.offsets
 		e.inertia.serial++
 	}
-	e.timing = timing{pace: r.pace}
+	e.timing = timing{scale: r.timeScale}
 	if r.from.Stopped {
 		e.timing.stoppedAt = r.clock
 	}
@@ -150,9 +150,9 @@ func (r *restoration) resolve() error {
 	if !finite(from.Placement[:]) {
 		r.ok(errNotFinite)
 	}
-	r.pace = 1
+	r.timeScale = 1
 	if from.TimeScale != nil && r.ok(checkTimeScale(*from.TimeScale)) {
-		r.pace = max(*from.TimeScale, leastTimeScale)
+		r.timeScale = max(*from.TimeScale, leastTimeScale)
 	}
 	for i := range from.Plays {
 		r.addPlay(&from.Plays[i])
@@ -295,7 +295,7 @@ func (r *restoration) startPlay(p *mix.Play, from *saved.Play) {
 	if from.Cycle < 1 {
 		cycle = uint64(from.Cycle * (1 << 64))
 	}
-	p.Continue(cycle, r.clock, from.Duration/r.pace, r.rig.clips.byID[p.Shown].Duration()/r.pace)
+	p.Continue(cycle, r.clock, from.Duration/r.timeScale, r.rig.clips.byID[p.Shown].Duration()/r.timeScale)
 }
 
 func (r *restoration) addLayer(from *saved.Layer) {

@@ -75,7 +75,7 @@ func (v *shared) address() uint32 {
 	return v.span.At
 }
 
-// assign makes a holder use another value, either of which may be nil.
+// assign stores a value in a reference-counted variable, and frees the old value if that was its last user. Either may be nil.
 func assign(holder **shared, value *shared) {
 	old := *holder
 	if old == value {

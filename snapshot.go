@@ -65,8 +65,8 @@ func (c *character) save(to *saved.Character) (err error) {
 		return nil
 	}
 	to.Inertia = c.saveInertia(clock)
-	if pace := e.timing.pace; pace != 0 && pace != 1 {
-		to.TimeScale = &pace
+	if scale := e.timing.scale; scale != 0 && scale != 1 {
+		to.TimeScale = &scale
 	}
 	to.Stopped = c.stopped()
 	to.HiddenMeshes = c.hiddenMeshNames()

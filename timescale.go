@@ -14,7 +14,7 @@ const (
 
 // A timing is how a character's time follows the service's. The zero value keeps up with it.
 type timing struct {
-	pace      float64 // The last time scale that was not 0; see mix.Mixer.
+	scale     float64 // The last time scale that was not 0; see mix.Mixer.
 	stoppedAt uint64  // The clock that its plays stand at, or 0 while they run.
 }
 
@@ -57,7 +57,7 @@ func (c *character) setTimeScale(scale float64, clock uint64) {
 		e.timing.stoppedAt, m.Changed = clock, true
 	} else {
 		m.Retime(clock, scale)
-		e.timing = timing{pace: scale}
+		e.timing = timing{scale: scale}
 	}
 	c.keep(&m)
 	c.passTimeScaleOn()
@@ -85,7 +85,7 @@ func (c *character) timeScale() float64 {
 	case c.stopped():
 		return 0
 	}
-	return c.extras.timing.pace
+	return c.extras.timing.scale
 }
 
 func (c *character) stopped() bool { return c.extras != nil && c.extras.timing.stoppedAt != 0 }
@@ -103,7 +103,7 @@ func (c *character) mixerAt(clock uint64) (m mix.Mixer) {
 func (c *character) setUpMixer(m *mix.Mixer, clock uint64) {
 	m.Plays, m.Rig, m.Clock = c.plays, (*mixRig)(c.rig), clock
 	if e := c.extras; e != nil {
-		m.Pace = e.timing.pace
+		m.TimeScale = e.timing.scale
 		if e.timing.stoppedAt != 0 {
 			m.Clock = e.timing.stoppedAt
 		}

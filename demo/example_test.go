@@ -23,3 +23,24 @@ func ExampleCharacter() {
 	// blink 3.0 s 0.00 m
 	// smile 3.0 s 0.00 m
 }
+
+func ExampleFighter() {
+	slash, _ := demo.Fighter().Clip("slash")
+	for _, event := range slash.Events {
+		fmt.Println(event.Name, event.Length > 0)
+	}
+	// Output:
+	// blade true
+	// cancel true
+}
+
+func ExampleAvatar() {
+	model := demo.Avatar()
+	for _, chain := range model.Springs.Chains {
+		fmt.Println(chain.Name, len(chain.Swinging()))
+	}
+	// Output:
+	// cape.r 4
+	// cape.m 4
+	// cape.l 4
+}

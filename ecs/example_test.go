@@ -8,6 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	ark "github.com/mlange-42/ark/ecs"
 
+	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/command"
 	"github.com/sinew/sinew/demo"
 	"github.com/sinew/sinew/ecs"
@@ -79,4 +81,36 @@ func ExamplePlaybackSystem() {
 	matrices := ecs.NewLookup[ecs.Pose](&world).Get(walker).AppendSkinningMatrices(nil, model.Meshes[0])
 	fmt.Println(ecs.NewLookup[ecs.Playback](&world).Get(walker).Time, len(matrices) == len(model.Meshes[0].Skin.Joints))
 	// Output: 0.25 true
+}
+
+// After a rollback, one entity simulates a frame again.
+func ExampleAnimationSystem_Step() {
+	svc, err := sinew.New(sinew.Config{})
+	if err != nil {
+		log.Panic(err)
+	}
+	defer svc.Close()
+	rig, _ := svc.Add(demo.Character())
+	hero, _ := svc.Spawn(rig)
+	graph, _ := animator.Compile(&animator.Definition{
+		Layers: []animator.Layer{{States: []animator.State{{Name: "go", Clip: "walk"}}}},
+	}, rig)
+	walking, err := animator.New(graph, hero)
+	if err != nil {
+		log.Panic(err)
+	}
+	world := ark.NewWorld()
+	animation := ecs.NewAnimationSystem(&world)
+	entity := ark.NewMap3[ecs.Character, ecs.Animator, ecs.Transform](&world).NewEntity(&hero, &ecs.Animator{Animator: walking}, new(skeleton.Identity()))
+	transform := ecs.NewLookup[ecs.Transform](&world).Get(entity)
+
+	var before sinew.Checkpoint
+	place := *transform // The game's to save.
+	err = errors.Join(walking.Save(&before), animation.Step(0.3, entity), walking.Load(&before))
+	*transform = place
+	if err := errors.Join(err, animation.Step(1, entity)); err != nil {
+		log.Panic(err)
+	}
+	fmt.Printf("%.2f m\n", transform.Translation.Z())
+	// Output: 1.35 m
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// Step simulates one frame of some entities, and moves no other's time. It runs their animators, moves their transforms,
-// solves their constraints, and places and steps their characters; see [sinew.Character.Step].
-// After a rollback it gives the bits that the systems gave. Call it outside the scheduler's Update, or from a system that is exclusive.
+// Step simulates one frame of some entities, and moves no other's time. It runs their animators, moves their
+// transforms, solves their constraints, and places and steps their characters; see [sinew.Character.Step].
+// After a rollback it gives the bits that the systems gave. Each entity needs a [Character], and must be
+// listed once. Call it outside the scheduler's Update, or from a system that is exclusive.
 //
 // The [ConstraintScheduler] still forms the groups. Late stacks are solved straight after the others.
 func (s *AnimationSystem) Step(dt float64, entities ...ark.Entity) error {

@@ -42,3 +42,27 @@ func Example() {
 	}
 	// Output: true 2 [272 248]
 }
+
+// A tool previews a change to a house. The preview's icon knows the icon that it stands in for.
+func Example_preview() {
+	const thirsty icon.Kind = 0
+	world := ark.NewWorld()
+	ark.AddResource(&world, &icon.Config{Kinds: []icon.Template{thirsty: {}}})
+	icons := icon.NewSystem(&world)
+	house := ark.NewMap[icon.Position](&world).NewEntity(&icon.Position{})
+	preview := ark.NewMap2[icon.Position, ecs.Temp](&world).NewEntity(&icon.Position{}, &ecs.Temp{Original: house})
+
+	buffer := icons.Open(0)
+	buffer.Add(house, icon.Icon{Kind: thirsty})
+	buffer.Add(preview, icon.Icon{Kind: thirsty, Flags: icon.AsTemp})
+	buffer.Close()
+	if _, err := icons.Update(ecs.Frame{}); err != nil {
+		log.Fatal(err)
+	}
+
+	for _, temporary := range ecs.NewLookup[icon.List](&world).Get(preview).All() {
+		original := ecs.NewLookup[ecs.Temp](&world).Get(temporary).Original
+		fmt.Println(ecs.NewLookup[ecs.Owner](&world).Get(original).Entity == house)
+	}
+	// Output: true
+}

@@ -26,9 +26,9 @@ const (
 	ConstraintAim                            // The axis points at the source.
 )
 
-// Solve returns the joint's rotation in its parent's space. A roll or a rotation reads only the source's
-// rotation in its own parent's space. An aim reads only the matrix of the joint's parent, and the line
-// from the joint to the source, both in model space.
+// Solve returns the joint's local rotation. A roll or a rotation reads only source, which is the local
+// rotation of the source joint, at unit length. An aim reads only parent, the matrix of the joint's parent,
+// and line, the vector from the joint to the source, both in model space.
 func (c *JointConstraint) Solve(s *Skeleton, source mgl32.Quat, parent mgl32.Mat4, line mgl32.Vec3) mgl32.Quat {
 	rest, sourceRest := unit(s.Joints[c.Joint].Rest.Rotation), unit(s.Joints[c.Source].Rest.Rotation)
 	var target mgl32.Quat
@@ -51,7 +51,7 @@ func (c *JointConstraint) Solve(s *Skeleton, source mgl32.Quat, parent mgl32.Mat
 	return Slerp(rest, unit(target), c.Weight)
 }
 
-// Constrain solves the model's joint constraints on the pose.
+// Constrain solves the model's [Rigging.Constraints] on the pose, in order, and composes it if there are any.
 func (p *Pose) Constrain() {
 	for i := range p.model.Constraints {
 		c := &p.model.Constraints[i]

@@ -10,6 +10,10 @@
 // back ends are tested against it. Use it for tools and for a few characters,
 // and the service in package sinew for crowds.
 //
+// Beside clips, a model may have [Rigging]: [Springs], joint constraints, expressions and a [LookAt].
+// [Model.Wear], [Model.ExtractProps], [Model.AtLevel] and [Model.WithDualQuaternions] each make a new model
+// of it. [TwoBoneIK], [AimIK] and [ChainIK] are the solvers behind package animator's constraints.
+//
 // Conventions are glTF's: right-handed, +Y up, metres, seconds, column vectors.
 // The rest pose is the joints' own; the bind pose is the one in which skinning
 // changes nothing. Treat a model as read-only once a pose or a service has it.

@@ -16,13 +16,13 @@ import (
 type Expression struct {
 	Name   string
 	Binds  []MorphBind
-	Binary bool // It is whole above a weight of 0.5, and otherwise absent.
+	Binary bool // Its weight counts as 1 above 0.5, and otherwise as 0.
 
 	// Mouth, Blink and Gaze say what it does to each group while it shows.
 	Mouth, Blink, Gaze ExpressionOverride
 }
 
-// A MorphBind is what an expression adds to one morph's weight when it is whole.
+// A MorphBind is what an expression of weight 1 adds to one morph's weight.
 type MorphBind struct {
 	Morph  int // Index in Skeleton.Morphs.
 	Weight float32
@@ -49,8 +49,8 @@ func (r *Rigging) Expression(name string) (int, error) {
 	return -1, names.Missing("expression", name, all)
 }
 
-// Express adds to the weights of some morphs, one for each of the skeleton's, what some weights of
-// the expressions give. Those are clamped to 0 to 1, and any that the list is too short for are 0.
+// Express turns weights of expressions into weights of morphs, which it adds to morphs. That has one for each of
+// [Skeleton.Morphs]. Weights has one for each of Expressions, clamped to 0 to 1; any that it lacks are 0.
 func (r *Rigging) Express(morphs, weights []float32) {
 	expressions := r.Expressions[:min(len(weights), len(r.Expressions))]
 	var overridden [noGroup + 1]float32

@@ -16,8 +16,8 @@ type Inertia struct {
 	morphs  []posemath.MorphOffset
 }
 
-// Begin starts an inertia that lasts some seconds, in the memory of the last. From and to are the
-// old and the new motion, each as its pose at the cut and its pose a short step later, in seconds.
+// Begin starts an inertia that lasts some seconds, in place of any earlier one. From and to are the old
+// and the new motion, each as two poses: at the cut, and step seconds later. A step of 0.001 suits.
 // To interrupt an inertia, apply it to both poses of the old motion. An error changes nothing.
 func (in *Inertia) Begin(seconds float64, from, to [2]*Pose, step float64) error {
 	if !(seconds > 0 && step > 0 && finite(float32(seconds), float32(1/step))) {

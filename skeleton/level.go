@@ -14,7 +14,7 @@ type Level struct {
 }
 
 // AtLevel returns the primitives that the mesh shows at a level of detail,
-// which may be none. Level 0 is the finest, and one past the last is the last.
+// which may be none. Level 0 is the finest, and any level beyond the last gives the last.
 func (m *Mesh) AtLevel(level int) []*Primitive {
 	if len(m.Levels) == 0 {
 		return m.Primitives

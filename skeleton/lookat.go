@@ -11,9 +11,10 @@ import (
 type LookAt struct {
 	Head   int
 	Offset mgl32.Vec3 // The point between the eyes, in the head's space.
-	// LeftEye and RightEye are the joints that turn, or -1. If both are, the expressions
+	// LeftEye and RightEye are the joints that turn, or -1 for none. With neither, the expressions
 	// lookLeft, lookRight, lookUp and lookDown show the gaze, and Outer serves both sides.
-	LeftEye, RightEye      int
+	LeftEye, RightEye int
+	// Inner is towards the nose, and Outer away from it. An eye does not turn in a direction whose range is zero.
 	Inner, Outer, Down, Up GazeRange
 }
 
@@ -87,7 +88,8 @@ func (m *Model) EyeRotation(eye int, gaze Gaze) mgl32.Quat {
 	return unit(m.Skeleton.Joints[eye].Rest.Rotation.Mul(toFace.Conjugate()).Mul(yaw).Mul(pitch).Mul(toFace))
 }
 
-// ExpressGaze adds a gaze to the weights of the expressions, one for each, if those are what shows it.
+// ExpressGaze adds a gaze to the weights of lookLeft, lookRight, lookUp and lookDown, in a list with one
+// for each of Expressions. It does nothing if there is no LookAt, or if that has an eye to turn.
 func (r *Rigging) ExpressGaze(weights []float32, gaze Gaze) {
 	l := r.LookAt
 	if l == nil || l.LeftEye >= 0 || l.RightEye >= 0 {

@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// Rigging is what moves a model beside its clips, such as a VRM asks for. The zero value has
+// Rigging is all that moves a model other than its clips, as a VRM describes it. The zero value is
 // none. It changes no pose by itself: package animator's Avatar applies it to a character.
 type Rigging struct {
 	Springs     *Springs
@@ -17,7 +17,7 @@ type Rigging struct {
 	Expressions []Expression
 	LookAt      *LookAt
 
-	// Front is the level direction that the model faces, in model space. Zero is glTF's +Z.
+	// Front is the horizontal direction that the model faces, in model space. Zero is glTF's +Z.
 	Front mgl32.Vec3
 
 	// A VRM animation keys a face through joints. The X of the translation of each of ExpressionJoints

@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// Refit returns a copy of valid springs for a skeleton whose bones have changed in size. Colliders move along
-// a bone as that has stretched, and radii grow with their joints' scale. The new skeleton must start with the old one's joints.
+// Refit returns a copy of springs that are valid on one skeleton, for another whose bones differ in size. Colliders move
+// along a bone as that has stretched, and radii grow with their joints' scale. To must start with the joints of from.
 func (s *Springs) Refit(from, to *Skeleton) *Springs {
 	if s = s.Clone(); s == nil {
 		return nil

@@ -16,19 +16,19 @@ type Springs struct {
 	Colliders []Collider
 }
 
-// A SpringChain is joints that each swing the next, which must hang from it. A tree is several
-// chains, of which some hang from joints of others. No joint may swing in two.
+// A SpringChain is a line of joints, each a descendant of the one before. A tree is several
+// chains, of which some hang from joints of others. No joint may swing in two chains.
 type SpringChain struct {
 	Name   string
 	Joints []SpringJoint
-	// Tip, unless zero, is a point in the last joint's space that it swings. Otherwise that joint only marks the chain's end.
+	// Tip is the tail of the last joint, in that joint's space. If it is zero, the last joint does not swing, and only marks the chain's end.
 	Tip mgl32.Vec3
 	// Center, unless nil, is a joint whose motion the chain does not feel.
 	Center    *int
 	Colliders []int // Indices in Springs.Colliders, which push in this order.
 }
 
-// A SpringJoint says how one joint swings its tail, which is the next joint of its chain.
+// A SpringJoint says how one joint swings its tail, which is the next joint of its chain. Speeds are in metres a second.
 type SpringJoint struct {
 	Joint     int
 	Stiffness float32    // The speed that the tail gains in each step towards where the pose has it.
@@ -59,8 +59,8 @@ const (
 	ColliderPlane
 )
 
-// SpringTree returns chains that swing a joint and all below it, with that joint's settings. Each swings
-// its first child. One that has none swings a tip, that far on along the line from its parent, or with 0 stays still.
+// SpringTree returns chains that swing root.Joint and all its descendants, with the settings of root. A joint's tail
+// is its first child. A leaf gets a tail of the length tip, on the line from its parent; if tip is 0, leaves do not swing.
 func (s *Skeleton) SpringTree(root SpringJoint, tip float32) []SpringChain {
 	if !within(root.Joint, s.Joints) {
 		return []SpringChain{{Joints: []SpringJoint{root}}} // For Validate to report.

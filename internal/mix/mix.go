@@ -82,10 +82,10 @@ const (
 
 // A Mixer changes one character's plays at one moment. It is made for a call, and then its Plays are kept.
 type Mixer struct {
-	Plays []Play // By layer, then by role, then oldest first.
-	Rig   Rig
-	Clock uint64
-	Pace  float64 // The character's seconds in one of the clock's. 0 stands for 1.
+	Plays     []Play // By layer, then by role, then oldest first.
+	Rig       Rig
+	Clock     uint64
+	TimeScale float64 // The character's seconds in one of the clock's. 0 stands for 1.
 
 	Changed bool // What is drawn has.
 	Waiting bool // A clip is not resident, so Resume must follow.
@@ -279,7 +279,7 @@ func (m *Mixer) Carry(plays []Play, removed func(ClipID) bool, before func(ClipI
 				p.Shown = p.Clip
 			}
 			if duration := m.Rig.Duration(p.Shown); duration != oldDuration {
-				p.Continue(p.Cycle(m.Clock), m.Clock, oldDuration/m.pace(), duration/m.pace())
+				p.Continue(p.Cycle(m.Clock), m.Clock, oldDuration/m.timeScale(), duration/m.timeScale())
 			}
 		case p.Role == Current:
 			continue
