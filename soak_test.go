@@ -1,6 +1,7 @@
 package sinew_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sinew/sinew"
+	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/internal/testpath"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -63,6 +65,7 @@ func TestSoak(t *testing.T) {
 		newModel := func() *skeleton.Model { return r.model(10+r.IntN(20), 6) }
 		rigs := []*sinew.Rig{must(svc.Add(newModel())), must(svc.Add(newModel()))}
 		var crowd [8]sinew.Character
+		var saved sinew.Checkpoint
 		var warm footprint
 		for frame := range *soakFrames {
 			h, rig := &crowd[r.IntN(len(crowd))], pick(r, rigs)
@@ -73,8 +76,16 @@ func TestSoak(t *testing.T) {
 				*h = must(svc.Spawn(rig))
 				h.SetShape(&skeleton.Shape{Morphs: map[string]float32{"m1": r.Float32()}})
 				h.SetMask(sinew.Face, rig.Branch(r.IntN(10)))
+				h.TrackVelocities(r.IntN(2) == 0)
+				animator.NewStack(*h, pushing(1)) // It is never solved or released.
 			}
-			h.Play(pick(r, h.Rig().Clips()), sinew.Fade(0.1), sinew.On(pick(r, []sinew.Layer{sinew.Body, sinew.Face})))
+			must(0, h.Save(&saved))
+			fade := pick(r, []sinew.Option{sinew.Fade(0.1), sinew.Inertialize(0.1)})
+			h.Play(pick(r, h.Rig().Clips()), fade, sinew.On(pick(r, []sinew.Layer{sinew.Body, sinew.Face})))
+			h.SetTimeScale(float64(r.IntN(3)))
+			if r.IntN(4) == 0 {
+				must(0, errors.Join(h.Step(0.1), h.Load(&saved)))
+			}
 			svc.Want(pick(r, rig.Clips()), r.Float32())
 			if frame%100 == 99 {
 				if err := rig.Replace(newModel()); err != nil {
