@@ -17,6 +17,7 @@ type Canvas struct {
 }
 
 // NewCanvas sets a canvas up for the device. It must have no other kind of context.
+// Its alpha is premultiplied, so the page shows through a transparent scene.
 func (d *Device) NewCanvas(element js.Value) (*Canvas, error) {
 	if element.Type() != js.TypeObject || !element.Get("getContext").Truthy() {
 		return nil, fmt.Errorf("browser: NewCanvas: %v is not a canvas", element)
@@ -25,7 +26,7 @@ func (d *Device) NewCanvas(element js.Value) (*Canvas, error) {
 	c := &Canvas{element: element, format: driver.Format(format)}
 	err := d.do(func() {
 		if c.context = element.Call("getContext", "webgpu"); c.context.Truthy() {
-			c.context.Call("configure", object{"device": d.device, "format": format})
+			c.context.Call("configure", object{"device": d.device, "format": format, "alphaMode": "premultiplied"})
 		}
 	})
 	if err == nil && !c.context.Truthy() {

@@ -111,6 +111,20 @@ func TestAFrameNeverWaitsAndItsCallsDoNotGrow(t *testing.T) {
 	}
 }
 
+func TestThePageShowsThroughATransparentScene(t *testing.T) {
+	backend := testpath.Core(t)
+	renderer, element := must(forward.New(backend)), js.Global().Get("OffscreenCanvas").New(4, 4)
+	defer renderer.Close()
+	canvas := must(backend.Device().(*browser.Device).NewCanvas(element))
+	for transparent, want := range map[bool]int{false: 255, true: 0} {
+		check(renderer.Draw(&forward.Scene{Transparent: transparent}, canvas.Target()))
+		const readAlpha = `const copy = new OffscreenCanvas(4, 4).getContext("2d"); copy.drawImage(it, 0, 0); return copy.getImageData(0, 0, 1, 1).data[3]`
+		if got := evaluate(readAlpha, element).Int(); got != want {
+			t.Errorf("with Transparent %v the canvas's alpha is %d, want %d", transparent, got, want)
+		}
+	}
+}
+
 func TestALostDeviceLeavesTheCPU(t *testing.T) {
 	lend(t) // It skips the test if there is no WebGPU.
 	device := must(browser.Open())

@@ -34,6 +34,9 @@ func (x *Exporter) ExportSprites(path string, o sprite.Options, rate float64) er
 	if x.stage.Animator.Running() || x.stage.Crowds.Population() > 1 {
 		return errors.New("sprites show one character in a clip, so there must be no graph, second take, crowd or zone")
 	}
+	if pair := x.stage.Source.Current(); pair != nil && !pair.Source.Bare() {
+		return errors.New("the clip's source would be in the sprites too, so hide it first")
+	}
 	if err := x.SpareAtlas(path); err != nil {
 		return err
 	}

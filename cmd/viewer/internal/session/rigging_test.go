@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/cmd/viewer/internal/viewport"
 	"github.com/sinew/sinew/internal/modelfile"
 	"github.com/sinew/sinew/render"
@@ -32,11 +33,13 @@ func TestScrubbedSpringsAreThoseThatPlay(t *testing.T) {
 }
 
 // The file stands for those that users have, so it must never be edited.
-func TestVersion2ScenesShowExpressionsAndSprings(t *testing.T) {
+func TestVersion2ScenesStillOpen(t *testing.T) {
 	b := newBench(t).open("../../../../testdata/scene-v2.json")
 	pose, _ := b.Takes.ShownPose()
 	b.expect(b.NoSprings && b.NoSunkenTint && slices.Equal(pose.Weights, []float32{0, 0.75, 0}), "a still cape and a smile", b.NoSprings, pose.Weights)
-	b.expect(b.Library.Clip("sprint") >= 0 && filepath.IsAbs(b.Output) && *b.Compress && !b.Unsaved(), "its step, and how it is saved", b.Library.ClipNames, b.Output)
+	b.expect(b.Library.Clip("sprint") >= 0 && filepath.IsAbs(b.Output) && *b.Compress && !b.Unsaved(), "its steps, and how it is saved", b.Library.ClipNames, b.Output)
+	offsets := []bake.JointOffset{{Joint: "head", Rotate: mgl32.Vec3{10, 20, 30}, Move: mgl32.Vec3{0, 0.125, 0}}}
+	b.expect(b.ShowSource && len(b.Library.Retargets) == 1 && slices.Equal(b.Offsets, offsets), "its source and its offset", b.Library.Retargets, b.Offsets)
 	reaches := func(from mgl32.Vec3, distance float32) bool {
 		return slices.ContainsFunc(b.Picture.Scene().OnTop.Lines, func(l render.Line) bool { return mgl32.Abs(l.From.Sub(from).Len()-distance) < 1e-4 })
 	}

@@ -81,6 +81,21 @@ func TestSprites(t *testing.T) {
 	b.expectError(b.Export.ExportSprites(filepath.Join(b.folder, "b.png"), options, 1), "one character")
 }
 
+// From one side, a source with meshes would stand in front of the character.
+func TestSpritesLeaveNoSourceInThePicture(t *testing.T) {
+	b := postBench(t)
+	b.Edits.AddSource(b.save("other.glb", post(1)))
+	b.settle()
+	export := func() error {
+		return b.Export.ExportSprites(filepath.Join(b.folder, "a.png"), sprite.Options{Directions: 1, Height: 8}, 1)
+	}
+	b.expectError(export(), "source")
+	b.Export.CancelExport()
+	b.Mapper.Show(false)
+	b.settle()
+	b.do(export)
+}
+
 func TestNumberedFrames(t *testing.T) {
 	b, size := postBench(t), image.Pt(80, 60)
 	// The picture is 8 m wide, so the sail slides from pixel 40 to 60.
