@@ -1,6 +1,9 @@
 package sinew
 
-import "github.com/sinew/sinew/internal/prefetch"
+import (
+	"github.com/sinew/sinew/internal/prefetch"
+	"github.com/sinew/sinew/internal/schedule"
+)
 
 // A crowd with constraints outgrows the processor's cache, and each character's state is a chain of pointers.
 // So the loops over a crowd ask for one link of each of the next few characters, and their waits overlap.
@@ -20,6 +23,14 @@ func (s *Service) extrasIn(slot uint32) *extras {
 		return s.characters[slot].extras
 	}
 	return nil
+}
+
+// prefetchWoken asks for a character whose timer comes some way after the first. The loop does little else, so it looks far ahead.
+func (s *Service) prefetchWoken(timers []schedule.Timer) {
+	const ahead = 16
+	if len(timers) > ahead && int(timers[ahead].Slot) < len(s.characters) {
+		prefetch.Value(&s.characters[timers[ahead].Slot])
+	}
 }
 
 // prefetchPending asks for what it takes to publish the slots that follow the first.

@@ -84,12 +84,7 @@ func (c *character) mark(work dirtyFlags) {
 // publishChanges does the pending work of every character, but for those that are not due yet.
 func (s *Service) publishChanges() {
 	t := s.tables
-	s.schedule.BeginFrame(t.Clock, func(slot uint32, clock uint64) {
-		if int(slot) < len(s.characters) && s.characters[slot].wakeAt == clock {
-			s.characters[slot].wakeAt = 0
-			s.characters[slot].mark(poseChanged)
-		}
-	})
+	s.wake(s.schedule.Expire(t.Clock))
 	later := s.dirty[:0]
 	for i, slot := range s.dirty {
 		s.prefetchPending(s.dirty[i:])
@@ -102,6 +97,17 @@ func (s *Service) publishChanges() {
 	}
 	s.dirty = later
 	t.Evaluated = s.forced + s.schedule.Due(t.Frame)
+}
+
+// wake marks the characters whose timers have run out. A timer that has since been replaced does nothing.
+func (s *Service) wake(timers []schedule.Timer) {
+	for i, timer := range timers {
+		s.prefetchWoken(timers[i:])
+		if int(timer.Slot) < len(s.characters) && s.characters[timer.Slot].wakeAt == timer.Clock {
+			s.characters[timer.Slot].wakeAt = 0
+			s.characters[timer.Slot].mark(poseChanged)
+		}
+	}
 }
 
 // flush does the character's pending work. It reports false if some is left: the character is not due, or a heap is full.

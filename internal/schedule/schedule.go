@@ -13,19 +13,18 @@ const MaxRate = math.MaxUint8
 
 // A Schedule is empty as its zero value.
 type Schedule struct {
-	timers timers
-	byRate [][]int // For each rate, how many records there are by their turn in frame 0.
+	timers  timers
+	expired []Timer
+	byRate  [][]int // For each rate, how many records there are by their turn in frame 0.
 }
 
 // Wake sets a timer for a slot.
-func (s *Schedule) Wake(slot uint32, clock uint64) { s.timers.push(timer{clock, slot}) }
+func (s *Schedule) Wake(slot uint32, clock uint64) { s.timers.add(Timer{clock, slot}) }
 
-// BeginFrame calls wake for each timer that has run out by a frame's clock, with the clock that it was set for.
-func (s *Schedule) BeginFrame(clock uint64, wake func(slot uint32, clock uint64)) {
-	for len(s.timers) > 0 && s.timers[0].clock <= clock {
-		due := s.timers.pop()
-		wake(due.slot, due.clock)
-	}
+// Expire removes the timers that have run out by a frame's clock. The result holds until the next call.
+func (s *Schedule) Expire(clock uint64) []Timer {
+	s.expired = s.timers.expire(s.expired[:0], clock)
+	return s.expired
 }
 
 // ChangeRate moves the record in a slot from one Record.Every to another.
