@@ -55,3 +55,24 @@ func TestScatteredChangesTakeFewWrites(t *testing.T) {
 		}
 	}
 }
+
+// A new buffer costs a copy and new bind groups, and ends the game's render bundles.
+func TestFirstPlaysOfASpawnedCrowdReplaceNoBuffer(t *testing.T) {
+	s := newScene(t, testpath.GPU(t), sinew.Config{}, 0)
+	for range 600 {
+		s.crowd = append(s.crowd, must(s.svc.Spawn(s.rig)))
+	}
+	s.update(0)
+	s.update(0)
+	before := s.gpu.Generation()
+	for some := range slices.Chunk(s.crowd, 100) {
+		for _, h := range some {
+			h.Play(s.rig.Clips()[0])
+		}
+		s.update(1)
+	}
+	if got := s.gpu.Generation(); got != before {
+		t.Errorf("the generation went from %d to %d", before, got)
+	}
+	s.expect(s.crowd[0], 6)
+}

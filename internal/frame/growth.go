@@ -88,6 +88,8 @@ func (t *Tables) resizeSlots(size int) {
 	copy(members, t.members)
 	t.members = members
 	t.Placements.Resize(size)
+	// Nearly every character will play something. Growing then, in small steps, would replace a GPU's buffers again and again.
+	t.Plays.makeRoom(size - t.Plays.free.Used())
 	t.fitRadii()
 }
 

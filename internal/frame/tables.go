@@ -101,7 +101,7 @@ func (t *Tables) EndFrame() {
 	t.Placements.forgetChanges()
 	t.Radii.forgetChanges()
 	t.fitSlots()
-	t.Plays.endFrame(t.keep(0))
+	t.Plays.endFrame(t.keep(t.Slots()))
 	t.Animation.endFrame(0)
 	t.Index.endFrame(0)
 	t.Bones.endFrame(0)
