@@ -22,7 +22,7 @@ type evaluator struct {
 	timer   driver.Timer // Nil without timestamps.
 
 	uploads    uploader
-	uniforms   frame.Uniforms
+	uniforms   []byte // A copy, since cgo takes no part of a struct that holds pointers.
 	census     frame.Census
 	dispatches []driver.Dispatch
 	pending    bool // They have not been recorded yet.
@@ -138,9 +138,8 @@ func (e *evaluator) submitPatches() error {
 func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
 	g := e.gpu
 	e.uploads.begin()
-	e.uniforms = t.Uniforms
-	uniforms := e.uniforms.Bytes()
-	if err := g.fit(&e.buffers[uniformsBinding], uniformsBinding, int(unsafe.Sizeof(e.uniforms))); err != nil {
+	e.uniforms = append(e.uniforms[:0], t.Uniforms.Bytes()...)
+	if err := g.fit(&e.buffers[uniformsBinding], uniformsBinding, int(unsafe.Sizeof(t.Uniforms))); err != nil {
 		return 0, err
 	}
 	if uploaded, err = e.mirrorPages(t.Pages); err != nil {
@@ -169,7 +168,7 @@ func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
 		}
 	}
 	bytes, err := e.uploadSights(t)
-	return uploaded + bytes + len(uniforms), errors.Join(err, g.write(&e.buffers[uniformsBinding], 0, uniforms))
+	return uploaded + bytes + len(e.uniforms), errors.Join(err, g.write(&e.buffers[uniformsBinding], 0, e.uniforms))
 }
 
 // uploadSights uploads what culling needs. If the host culls, that is its results too.
