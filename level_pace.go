@@ -16,8 +16,8 @@ func (h *constrained) NewPace() *pace.State {
 	if !slices.ContainsFunc(c.rig.tables.Detail, func(l frame.Level) bool { return l.Rate > 1 }) {
 		return nil
 	}
-	c.pace.Wake() // An earlier animator's is not told of changes any more.
-	c.pace = h.service.watch.NewState(c.slot)
+	c.pace.Retire()
+	c.pace = h.service.paces.NewState(c.slot)
 	return c.pace
 }
 
@@ -33,7 +33,7 @@ func (h *constrained) Detail(unconstrained bool) (d bridge.Detail) {
 	}
 	placement := &t.Placements.Data[c.slot]
 	level := &rig.Detail[rig.Level(views.Size(rig, placement), before)]
-	d = bridge.Detail{Version: c.version(), Unconstrained: level.Unconstrained, Remoteness: views.Remoteness(placement)}
+	d = bridge.Detail{Version: c.version(), Unconstrained: level.Unconstrained, ViewHeight: views.HeightAt(placement)}
 	// Constraints work in the world, so a character that has some must move in every frame.
 	if c.extras == nil || !c.extras.overrides.Constrained() {
 		d.Idle = uint8(level.Rate - 1 - (t.Frame+c.slot)%level.Rate)

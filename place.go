@@ -36,7 +36,7 @@ func placeMoved(characters []Character, placements []*mgl32.Mat4) {
 func (h Character) Place(placement mgl32.Mat4) {
 	if slot := h.slot(); slot == 0 {
 		h.service.report("Place", ErrStale)
-	} else if h.service.tables.Place(slot, []mgl32.Mat4{placement}) == 0 {
+	} else if h.service.place(slot, []mgl32.Mat4{placement}) == 0 {
 		h.service.report("Place", errNotFinite)
 	}
 }
@@ -54,13 +54,22 @@ func (s *Service) Place(characters []Character, placements []mgl32.Mat4) {
 			i++
 			continue
 		}
-		placed := s.tables.Place(first, placements[i:i+count])
+		placed := s.place(first, placements[i:i+count])
 		i += placed
 		if placed < count {
 			s.report("Place", errNotFinite)
 			i++
 		}
 	}
+}
+
+// place sets the placements of consecutive slots, up to the first that is not finite, and returns how many it set.
+func (s *Service) place(first uint32, placements []mgl32.Mat4) int {
+	for i := 0; s.paces.InUse() && i < len(placements); i++ {
+		slot := int(first) + i
+		s.characters[slot].pace.Move(&s.tables.Placements.Data[slot], &placements[i])
+	}
+	return s.tables.Place(first, placements)
 }
 
 // consecutive returns the first character's slot, and how many living characters of the service have the slots that follow it.
@@ -94,10 +103,11 @@ func (h *constrained) Carry(by *skeleton.Travel) {
 func (c *character) placement() mgl32.Mat4 { return c.tables().Placements.Data[c.slot].Matrix() }
 
 func (c *character) place(placement mgl32.Mat4) bool {
-	return c.rig.service.tables.Place(c.slot, []mgl32.Mat4{placement}) == 1
+	return c.rig.service.place(c.slot, []mgl32.Mat4{placement}) == 1
 }
 
 // Teleport is Place for a jump that should leave no motion vectors.
+// A distant animator drops the travel of the frames that it has skipped.
 func (h Character) Teleport(placement mgl32.Mat4) {
 	c := h.find("Teleport")
 	if c == nil {
@@ -108,6 +118,7 @@ func (h Character) Teleport(placement mgl32.Mat4) {
 		return
 	}
 	c.jump()
+	c.pace.Teleport()
 }
 
 // jump leaves the coming frame with neither motion vectors nor velocities.

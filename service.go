@@ -57,7 +57,7 @@ func (c *Config) validate() error {
 type Service struct {
 	config       Config
 	views        frame.Views // For the next Update.
-	watch        pace.Watch
+	paces        pace.Tracker
 	viewMatrices [frame.MaxViews]mgl32.Mat4
 	tables       *frame.Tables
 	pool         *command.Pool
@@ -122,7 +122,7 @@ func New(config Config) (*Service, error) {
 
 func (s *Service) start() (err error) {
 	s.tables, s.pool = frame.NewTables(), command.NewPool(min(s.config.Workers, cpu.MostWorkers))
-	s.watch = pace.Watch{Sees: s.mayBeSeen}
+	s.paces = pace.Tracker{Sees: s.mayBeSeen}
 	s.tables.Options = s.config.Output.options()
 	s.library = residency.Library{
 		Tables: s.tables, Pool: s.pool, Budget: s.config.ClipBudget, LoadsPerFrame: s.config.LoadsPerFrame,

@@ -58,7 +58,7 @@ func (s *Service) setViews(views []View) error {
 		next.Add(v.ViewProjection, detail)
 	}
 	s.views = next
-	s.watch.Follow(&s.views)
+	s.paces.Follow(&s.views)
 	for i := range views {
 		s.viewMatrices[i] = views[i].ViewProjection
 	}

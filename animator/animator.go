@@ -39,6 +39,7 @@ type Animator struct {
 	rootMotion  RootMotion
 	inPose      bool // The service has the clips with their root motion.
 	changed     bool // A parameter, the speed or the stride has, since the last update.
+	teleported  bool // The character was, after the overdue seconds.
 	triggerUsed bool // A trigger has been, in this one.
 	easing      bool // A damped parameter is on its way,
 	buffering   bool // and a buffered trigger may be set.

@@ -70,6 +70,7 @@ func (a *Animator) copyFrom(from *Animator) {
 	own := *a
 	*a = *from
 	a.claimMark, a.pace, a.overdue, a.travel = own.claimMark, own.pace, from.behind(), from.Travel()
+	a.teleported = from.dropsLateTravel()
 	a.pace.Reset()
 	a.values = copyOf(own.values, from.values)
 	a.events = copyOf(own.events, from.Events())

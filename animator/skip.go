@@ -51,6 +51,11 @@ func (a *Animator) prefetchLate() {
 // behind returns the time that the animator has yet to play, in its character's seconds.
 func (a *Animator) behind() float64 { return a.overdue + a.pace.Behind()*float64(a.timeScale) }
 
+// dropsLateTravel reports whether the time that the animator is behind by lies before a teleport.
+func (a *Animator) dropsLateTravel() bool {
+	return (a.teleported || a.pace.Teleported()) && a.behind() > 0
+}
+
 // catchUp plays the time that the animator is behind by, with the weights and speeds of the last
 // update. It returns the travel, and adds the events with their ages as of the end.
 func (a *Animator) catchUp() (whole travel) {
@@ -123,7 +128,11 @@ func (m *machine) changeIn(seconds float64) (change, rate float64) {
 
 // evaluateLate is evaluate for an animator that may have skipped frames, and may again.
 func (a *Animator) evaluateLate(dt float64) {
+	dropped := a.dropsLateTravel()
 	late := a.catchUp()
+	if dropped {
+		late, a.teleported = travel{}, false
+	}
 	if a.pace != nil {
 		a.pace.Resume()
 	}
@@ -146,7 +155,7 @@ func (a *Animator) allowSkips() {
 		seconds = lesser(seconds, a.machines[i].skippable(a))
 	}
 	if seconds > 0 {
-		a.pace.Allow(detail.Idle, seconds/float64(a.timeScale), detail.Remoteness)
+		a.pace.Allow(detail.Idle, seconds/float64(a.timeScale), detail.ViewHeight)
 	}
 }
 

@@ -2,6 +2,7 @@ package animator_test
 
 import (
 	"encoding/json"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -202,6 +203,66 @@ func TestSkippedTravelIsSaved(t *testing.T) {
 		s.step(skipSeconds)
 		s.nearPoint("the place a frame after "+how, s.place(), vec{0, 0, 3 * (frames + 1) * skipSeconds}, 1e-4)
 	}
+}
+
+func TestATeleportDropsTheSkippedTravel(t *testing.T) {
+	for _, between := range []string{"nothing", "a load", "a restore"} {
+		s := distantScene(t, single(animator.State{Clip: "fast"}))
+		s.countSkips(farRate+5, func(int) {})
+		if !s.pace() {
+			t.Fatal("it owes no travel")
+		}
+		s.hero.Teleport(mgl32.Translate3D(7, 0, 0))
+		var checkpoint sinew.Checkpoint
+		var err error
+		switch between {
+		case "a load":
+			err = errors.Join(s.Save(&checkpoint), s.Update(skipSeconds), s.Load(&checkpoint))
+		case "a restore":
+			err = s.Restore(must(s.Snapshot()))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.pace()
+		s.nearPoint("the place after "+between, s.place(), vec{7, 0, 3 * skipSeconds}, 1e-4)
+		s.countSkips(2*farRate, func(int) {})
+		s.step(skipSeconds)
+		s.nearPoint("the place some skips later", s.place(), vec{7, 0, 3 * (2*farRate + 2) * skipSeconds}, 1e-4)
+	}
+}
+
+func TestACharacterThatIsMovedUpToTheCameraStopsSkipping(t *testing.T) {
+	for _, together := range []bool{false, true} {
+		s := distantScene(t, single(animator.State{Clip: "fast"}))
+		place := func(z float32) {
+			if to := mgl32.Translate3D(0, 0, z); together {
+				s.svc.Place([]sinew.Character{s.hero}, []mgl32.Mat4{to})
+			} else {
+				s.hero.Place(to)
+			}
+		}
+		if skips := s.countSkips(10*farRate, func(frame int) { place(float32(frame)) }); skips < 85 {
+			t.Errorf("moved a little in each frame, it skipped only %d of 100", skips)
+		}
+		for s.pace() {
+		}
+		place(998)
+		if skips := s.countSkips(3, func(int) {}); skips > 0 {
+			t.Errorf("2 m from the camera, it skipped %d frames", skips)
+		}
+	}
+}
+
+func TestOnlyACharactersLastAnimatorSkips(t *testing.T) {
+	s := distantScene(t, single(animator.State{Clip: "fast"}))
+	face := single(animator.State{Clip: "one"})
+	face.Layers[0].Name = "face"
+	must(animator.New(must(animator.Compile(face, s.rig)), s.hero))
+	s.countSkips(farRate+5, func(int) {})
+	s.hero.SetTimeScale(0)
+	s.countSkips(farRate, func(int) {})
+	s.nearPoint("the place where it was stopped", s.place(), vec{0, 0, 3 * (farRate + 5) * skipSeconds}, 1e-4)
 }
 
 func TestConstraintsFadeOutWithDistance(t *testing.T) {

@@ -29,7 +29,7 @@ func (a *Animator) Snapshot() (*sinew.Snapshot, error) {
 			to.Values[p.name] = a.values[i] != 0
 		}
 	}
-	to.Skipped = a.behind()
+	to.Skipped, to.Teleported = a.behind(), a.dropsLateTravel()
 	to.Timings, to.Warps, to.Steering = a.saveTimings(), a.saveWarps(), a.steering.save()
 	for i := range a.machines {
 		m := &a.machines[i]

@@ -59,7 +59,7 @@ func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*A
 			}
 		}
 	}
-	a.overdue = from.Skipped
+	a.overdue, a.teleported = from.Skipped, from.Teleported && from.Skipped > 0
 	r.within(0, longestSkip, from.Skipped)
 	r.timings(a, from.Timings)
 	r.steering(a.steering, from.Steering)

@@ -1,6 +1,7 @@
 package bench_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -26,25 +27,25 @@ type city struct {
 
 const citySide = 1000
 
-// cityLevels end at about 15, 30, 60, 120 and 240 m. The camera sees nothing of the last.
-func cityLevels() sinew.RigOption {
+// cityLevels end at about 15, 30, 60 and 200 m, which is as far as the corners of the view reach. So all
+// that are seen move at least 7 times a second, and the rate of the last level is for those that are not.
+func cityLevels(farRate int) []sinew.Level {
 	var fingers []string
 	for _, digit := range []string{"thumb", "index", "middle", "ring", "little"} {
 		fingers = append(fingers, digit+"1.l", digit+"1.r")
 	}
-	return sinew.Levels(
-		sinew.Level{MinSize: 0.1},
-		sinew.Level{MinSize: 0.05, Rate: 2, Still: fingers, Unconstrained: true},
-		sinew.Level{MinSize: 0.025, Rate: 4},
-		sinew.Level{MinSize: 0.0125, Rate: 8},
-		sinew.Level{MinSize: 0.00625, Rate: 60},
-		sinew.Level{Rate: 240},
-	)
+	return []sinew.Level{
+		{MinSize: 0.1, Rate: 1},
+		{MinSize: 0.05, Rate: 2, Still: fingers, Unconstrained: true},
+		{MinSize: 0.025, Rate: 4},
+		{MinSize: 0.0075, Rate: 8},
+		{Rate: farRate},
+	}
 }
 
-func newCity(count int) *city {
+func newCity(count int, levels []sinew.Level) *city {
 	world := ark.NewWorld()
-	c := &city{scene: newSceneWith(posesOnly, []sinew.RigOption{cityLevels()}, 0, demo.Character()), animation: ecs.NewAnimationSystem(&world), places: ark.NewFilter1[ecs.Transform](&world)}
+	c := &city{scene: newSceneWith(posesOnly, []sinew.RigOption{sinew.Levels(levels...)}, 0, demo.Character()), animation: ecs.NewAnimationSystem(&world), places: ark.NewFilter1[ecs.Transform](&world)}
 	graph := must(animator.Compile(strideGraph(), c.rig))
 	parameter, entities := must(graph.Parameter("speed")), ark.NewMap3[ecs.Character, ecs.Animator, ecs.Transform](&world)
 	for range count {
@@ -77,11 +78,17 @@ func (c *city) positions() (all []mgl32.Vec3) {
 	return all
 }
 
-// BenchmarkCity times the whole frame of a city of 100,000 on one core, against pose2 for 20,000. The two
-// take turns, and each turn is the mean of 240 frames, in which every level has been due.
+// BenchmarkCity times the whole frame of a city of 100,000 on one core, against pose2 for 20,000.
 func BenchmarkCity(b *testing.B) {
+	for _, farRate := range []int{60, 240} {
+		b.Run(fmt.Sprint("far-rate-", farRate), func(b *testing.B) { timeCity(b, cityLevels(farRate)) })
+	}
+}
+
+// timeCity has the two take turns. Each turn is the mean of 240 frames, in which every level has been due.
+func timeCity(b *testing.B, levels []sinew.Level) {
 	const frames = 240
-	c, load := newCity(100_000), pose2
+	c, load := newCity(100_000, levels), pose2
 	load.characters = 20_000
 	yardstick := &scene{svc: newServiceCrowd(b, load, load.model(), testpath.Names()[0]).svc}
 	yardstick.update = yardstick.svc.Update
@@ -110,6 +117,11 @@ func BenchmarkCity(b *testing.B) {
 		b.Fatalf("the city moves at %.2f m/s, and was asked for %.2f", speed, c.speed)
 	}
 	seen := slices.DeleteFunc(slices.Clone(c.characters), func(c sinew.Character) bool { return !c.InView(0) })
+	for _, character := range seen {
+		if level := must(character.Read()).Level; level == len(levels)-1 {
+			b.Fatalf("a character in view is posed only in one frame of %d", levels[level].Rate)
+		}
+	}
 	slices.Sort(ratios)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(slices.Min(own), "best-ms")

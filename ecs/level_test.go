@@ -63,6 +63,16 @@ func TestDistantAnimatorsAreSteppedLessOften(t *testing.T) {
 	}
 }
 
+func TestANewActorIsSteppedByWhereItsEntityIs(t *testing.T) {
+	s := newDistantStage(t, nil)
+	s.svc.SetView(mgl32.Perspective(math.Pi/2, 1, 0.1, 1e4).Mul4(mgl32.Translate3D(-900, 0, 0)))
+	actor := s.actor(at(900, 0, -20), ahead) // Its character is at the origin until the frame places it.
+	for frame := range 4 {
+		s.run(1, 0.1)
+		s.near("the actor", s.origin(actor), mgl32.Vec3{900, 0, -20 + 0.1*float32(frame+1)})
+	}
+}
+
 func TestADistantAnimatorsFaultsAreReportedAtOnce(t *testing.T) {
 	s := newDistantStage(t, nil)
 	actor := s.actor(at(0, 0, -500), ahead)

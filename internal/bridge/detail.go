@@ -6,8 +6,8 @@ import "github.com/sinew/sinew/internal/pace"
 type Detail struct {
 	Version
 	Unconstrained bool
-	Idle          uint8 // The frames between the coming one and the next that poses it.
-	Remoteness    float32
+	Idle          uint8   // The frames between the coming one and the next that poses it.
+	ViewHeight    float32 // As frame.Views.HeightAt gives it.
 }
 
 // PaceOf returns the state of an *animator.Animator, which it keeps for life. Package animator sets it.

@@ -62,10 +62,10 @@ func (t *Tables) join(p *Page, slot uint32, rig *Rig) {
 	free := count
 	for later := len(p.Groups) - 1; later > g; later-- {
 		first := p.Groups[later].First
-		t.seat(p, free, p.Members.Data[1+first])
+		t.setMember(p, free, p.Members.Data[1+first])
 		free, p.Groups[later].First = first, first+1
 	}
-	t.seat(p, free, slot)
+	t.setMember(p, free, slot)
 	p.resize(g, 1)
 }
 
@@ -75,7 +75,7 @@ func (t *Tables) leave(p *Page, slot uint32, rig *Rig) {
 	for i := g; i < len(p.Groups); i++ {
 		group := &p.Groups[i]
 		last := group.First + group.Count - 1
-		t.seat(p, free, p.Members.Data[1+last])
+		t.setMember(p, free, p.Members.Data[1+last])
 		free = last
 		if i > g {
 			group.First--
@@ -84,7 +84,7 @@ func (t *Tables) leave(p *Page, slot uint32, rig *Rig) {
 	p.resize(g, -1)
 }
 
-func (t *Tables) seat(p *Page, member int, slot uint32) {
+func (t *Tables) setMember(p *Page, member int, slot uint32) {
 	*p.Members.EditOne(uint32(1 + member)), t.members[slot] = slot, uint32(member)
 }
 

@@ -127,8 +127,8 @@ func (v *Views) Size(rig *Rig, placement *Affine) float32 {
 	return rig.extent * posemath.Sqrt(v.nearness(at(&placement[0]), at(&placement[1]), at(&placement[2]))*placement.stretchSquared())
 }
 
-// Remoteness returns the least that any view is high at a placement, in metres.
-func (v *Views) Remoteness(placement *Affine) float32 {
+// HeightAt returns the least that any view is high at a placement, in metres.
+func (v *Views) HeightAt(placement *Affine) float32 {
 	return 1 / posemath.Sqrt(v.nearness(placement[0][3], placement[1][3], placement[2][3]))
 }
 

@@ -1,73 +1,88 @@
 // Package pace keeps what decides whether a distant animator skips a frame. Most of a large crowd does in most
 // frames, so these states lie side by side, apart from the animators, and whatever must end a skip tells them.
+//
+// A skip must end when a camera comes close. Distances are measured by how high a view is at the character, in
+// metres; see [frame.Views.HeightAt]. One number sums how far the cameras have moved, so no state needs its own check.
 package pace
 
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew/internal/frame"
+	"github.com/sinew/sinew/internal/posemath"
 )
 
-// A Watch follows a service's views, for all its states.
-type Watch struct {
+// A Tracker follows a service's views, for all its states.
+type Tracker struct {
 	// Sees reports whether a view may see the character in a slot.
 	Sees func(slot uint32) bool
 
-	drift float64 // No point's remoteness has ever fallen by more, in all, but by zooming.
-	last  frame.Views
-	zooms [frame.MaxViews]float32 // The least of each view since the last cut.
+	travelled  float64 // The most that the cameras' moves can have lowered the views' height at any point, in all.
+	perMetre   float32 // The most that a move of a metre lowers it.
+	last       frame.Views
+	leastZooms [frame.MaxViews]float32 // Of each view, since the last cut.
 
 	spare  []State
 	issued int
 }
 
-// cut is a drift that alarms every state.
+// cut is a distance that ends the skips of all that are in view.
 const cut = 1e7
 
 // Follow takes the views of the coming frame.
-func (w *Watch) Follow(views *frame.Views) {
-	var drift float32
-	isCut := views.ViewCount != w.last.ViewCount
+func (t *Tracker) Follow(views *frame.Views) {
+	var step float32
+	isCut := views.ViewCount != t.last.ViewCount
+	t.perMetre = 0
 	for i, eye := range views.Eyes[:views.ViewCount] {
 		zoom := max(eye[3], -eye[3])
-		isCut, w.zooms[i] = isCut || zoom > 2*w.zooms[i], min(w.zooms[i], zoom)
+		isCut = isCut || zoom > 2*t.leastZooms[i]
+		t.leastZooms[i] = min(t.leastZooms[i], zoom)
 		if eye[3] > 0 {
-			drift = max(drift, eye.Vec3().Sub(w.last.Eyes[i].Vec3()).Len()/zoom)
+			step = max(step, eye.Vec3().Sub(t.last.Eyes[i].Vec3()).Len()/zoom)
+			t.perMetre = max(t.perMetre, 1/zoom)
 		}
 	}
-	if isCut || !(drift < cut) {
-		drift = cut
+	if isCut || !(step < cut) {
+		step = cut
 		for i, eye := range views.Eyes[:views.ViewCount] {
-			w.zooms[i] = max(eye[3], -eye[3])
+			t.leastZooms[i] = max(eye[3], -eye[3])
 		}
 	}
-	w.drift, w.last = w.drift+float64(drift), *views
+	t.travelled, t.last = t.travelled+float64(step), *views
 }
 
+// InUse reports whether it has ever made a state.
+func (t *Tracker) InUse() bool { return t.issued > 0 }
+
 // NewState returns a state for the character in a slot.
-func (w *Watch) NewState(slot uint32) *State {
-	if len(w.spare) == 0 {
-		w.spare = make([]State, min(max(w.issued, 64), 1024)) // The processor reads ahead only through long runs.
+func (t *Tracker) NewState(slot uint32) *State {
+	if len(t.spare) == 0 {
+		t.spare = make([]State, min(max(t.issued, 64), 1024)) // The processor reads ahead only through long runs.
 	}
-	w.issued++
-	s := &w.spare[0]
-	s.watch, s.slot, w.spare = w, slot, w.spare[1:]
+	t.issued++
+	s := &t.spare[0]
+	s.tracker, s.slot, t.spare = t, slot, t.spare[1:]
 	return s
 }
 
 // A State is one animator's. Nil is that of one whose rig has no level with a rate, which never skips.
 type State struct {
-	watch *Watch
-	alarm float64 // The drift at which the character may have doubled in size.
-	slot  uint32
-	// Stamp is its system's, to find an animator that is listed twice.
+	tracker *Tracker
+	nearAt  float64 // Once the cameras have travelled this far, the character may have doubled in size.
+	slot    uint32
+	// Stamp is for package ecs, which finds an animator that is listed twice by it.
 	Stamp uint32
 
-	behind, leeway uint32 // In ticks: the time skipped since the last update, and the most that may be.
-	frames         uint8  // Until its level's next turn.
-	skipping       bool   // It skipped the last frame.
-	changed        bool   // A number has since the last update.
-	streak         uint8  // Counts the updates in a row that followed such a change, up to steered.
+	behind, mostBehind uint32 // In ticks: the time skipped since the last update, and the most that may be.
+	frames             uint8  // That may still be skipped.
+	skipping           bool   // It skipped the last frame.
+	changed            bool   // A float or the speed has changed since the last update.
+	streak             uint8  // Counts the updates in a row that followed such a change, up to steered.
+	teleported         bool   // The character has been, since the last update.
+	retired            bool   // A later animator of the character hears of its changes, so this one never skips.
 }
 
 // steered is the streak from which more changes are expected, and so wait for the animator's turn.
@@ -83,7 +98,7 @@ func Ticks(dt float64) uint32 {
 
 // Skip skips a frame if it can.
 func (s *State) Skip(ticks uint32) bool {
-	if s.frames == 0 || ticks >= s.leeway-s.behind || s.watch.drift > s.alarm && s.watch.Sees(s.slot) {
+	if s.frames == 0 || ticks >= s.mostBehind-s.behind || s.tracker.travelled > s.nearAt && s.tracker.Sees(s.slot) {
 		return false
 	}
 	s.behind, s.frames, s.skipping = s.behind+ticks, s.frames-1, true
@@ -108,7 +123,36 @@ func (s *State) Wake() {
 	}
 }
 
-// Steer is Wake for a change of a number, which may come in every frame. Then it waits.
+// Move takes a change of the character's placement, which counts as a move of the cameras towards it.
+func (s *State) Move(from *frame.Affine, to *mgl32.Mat4) {
+	if s == nil || s.frames == 0 || s.nearAt < s.tracker.travelled {
+		return
+	}
+	x, y, z := to[12]-from[0][3], to[13]-from[1][3], to[14]-from[2][3]
+	s.nearAt -= float64(posemath.Sqrt(x*x+y*y+z*z) * s.tracker.perMetre)
+	if !(s.nearAt >= s.tracker.travelled) {
+		s.frames = 0
+	}
+}
+
+// Teleport is Wake for a character that has been teleported.
+func (s *State) Teleport() {
+	if s != nil {
+		s.frames, s.teleported = 0, true
+	}
+}
+
+// Teleported reports whether the character has been since the last update.
+func (s *State) Teleported() bool { return s != nil && s.teleported }
+
+// Retire ends the state's skips for good.
+func (s *State) Retire() {
+	if s != nil {
+		s.frames, s.retired = 0, true
+	}
+}
+
+// Steer is Wake for a change of a number. Once one comes in every frame, they wait for the animator's turn.
 func (s *State) Steer() {
 	if s == nil {
 		return
@@ -132,17 +176,19 @@ func (s *State) Resume() {
 	default:
 		s.streak = min(s.streak+1, steered)
 	}
-	s.behind, s.frames, s.skipping, s.changed = 0, 0, false, false
+	s.behind, s.frames, s.skipping, s.changed, s.teleported = 0, 0, false, false, false
 }
 
-// Reset makes the state as good as new.
+// Reset forgets all skips and changes.
 func (s *State) Reset() {
 	if s != nil {
-		*s = State{watch: s.watch, slot: s.slot}
+		*s = State{tracker: s.tracker, slot: s.slot, retired: s.retired}
 	}
 }
 
-// Allow lets some frames be skipped, within some seconds. Remoteness is as [frame.Views.Remoteness] gives it.
-func (s *State) Allow(frames uint8, seconds float64, remoteness float32) {
-	s.frames, s.leeway, s.alarm = frames, Ticks(seconds), s.watch.drift+float64(min(remoteness, cut))/2
+// Allow lets some frames be skipped, within some seconds, for a character at which the views have a height.
+func (s *State) Allow(frames uint8, seconds float64, viewHeight float32) {
+	if !s.retired {
+		s.frames, s.mostBehind, s.nearAt = frames, Ticks(seconds), s.tracker.travelled+float64(min(viewHeight, cut))/2
+	}
 }

@@ -24,6 +24,8 @@ type Animator struct {
 	Warps   []Warp            `json:"warps,omitempty"`
 	Skipped float64           `json:"skipped,omitempty"` // The seconds that its layers are behind its character, since it is distant.
 
+	Teleported bool `json:"teleported,omitempty"` // It was teleported after those seconds, so their travel is dropped.
+
 	Steering *Steering `json:"steering,omitempty"`
 }
 
