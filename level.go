@@ -11,23 +11,28 @@ import (
 	"github.com/sinew/sinew/skeleton"
 )
 
-// A Level says what one level of detail saves, beside showing its own meshes. It keeps the savings of the level before.
+// A Level says what one level of detail saves, beside showing its own meshes.
+// It keeps the savings of the level before, so the zero value changes only the meshes.
 type Level struct {
-	// MinSize is the least size on screen that the level is for, as in [skeleton.Level]. 0 means the model's.
+	// MinSize is the least size on screen that the level is for: the model's extent over the view's
+	// height. It must not be above that of the level before. 0 takes the model's own; see [skeleton.Level].
 	MinSize float32
-	// Rate poses a character only every so many frames, up to 255. Its animator may skip the others, as package ecs has it do.
+	// Rate poses a character in one frame of so many, up to 255, and lets its animator skip
+	// the others. Root motion then comes in steps too. 0 keeps the rate of the level before, or 1.
 	Rate int
 	// Still names joints, such as fingers or a jaw, that stay at rest with all that hangs
 	// from them, and with the morphs that they carry. Shapes and overrides still move them. The first level has none.
 	Still []string
-	// Unconstrained has package ecs fade a character's constraints out, and stop solving them.
+	// Unconstrained fades a character's constraints out, and then stops solving them. Like an
+	// animator's skips, it needs package ecs, or a loop that asks Skip before each update.
 	Unconstrained bool
 }
 
-// Levels gives a rig levels of detail, up to 8: one for each of the model's Levels, or of these if they are more.
-// The back end chooses each character's by its size in the views. With no view, all have the first.
+// Levels gives a rig levels of detail, finest first: as many as the model has or as are given, whichever is more, up
+// to 8. The back end chooses each character's by its size in the views. With no view, all have the first.
 //
-// They change only what is drawn. Joint queries, attachments and constraints always have the whole pose.
+// Joint queries, attachments and constraints have the whole pose of the present, whatever is drawn.
+// After [Rig.Replace] the levels go with the new model's, and joints that it lacks are ignored.
 func Levels(levels ...Level) RigOption {
 	own := append([]Level{}, levels...)
 	for i := range own {

@@ -21,13 +21,16 @@ func (h *constrained) NewPace() *pace.State {
 	return c.pace
 }
 
+// Detail takes whether the stack that asks is unconstrained now.
 func (h *constrained) Detail(unconstrained bool) (d bridge.Detail) {
 	c := Character(*h).lookUp()
 	if c == nil || c.rig.tables.LevelCount == 0 || c.extras != nil && c.extras.rollsBack || h.service.views.ViewCount == 0 {
 		return d
 	}
 	t, rig, views := c.tables(), c.rig.tables, &h.service.views
-	before := 0 // That gives the finest level that the back end may have kept.
+	// The back end's last level is not known here. An animator assumes the finest, so that it is stepped
+	// at least as often as it is posed. A stack that has faded out assumes the coarsest, for hysteresis of its own.
+	before := 0
 	if unconstrained {
 		before = frame.MaxLevels
 	}

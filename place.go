@@ -65,9 +65,10 @@ func (s *Service) Place(characters []Character, placements []mgl32.Mat4) {
 
 // place sets the placements of consecutive slots, up to the first that is not finite, and returns how many it set.
 func (s *Service) place(first uint32, placements []mgl32.Mat4) int {
-	for i := 0; s.paces.InUse() && i < len(placements); i++ {
-		slot := int(first) + i
-		s.characters[slot].pace.Move(&s.tables.Placements.Data[slot], &placements[i])
+	for i := range min(len(placements), s.paces.Slots()-int(first)) {
+		if slot := int(first) + i; s.paces.Move(slot, &s.tables.Placements.Data[slot], &placements[i]) {
+			s.characters[slot].pace.Wake()
+		}
 	}
 	return s.tables.Place(first, placements)
 }

@@ -13,6 +13,7 @@ import (
 // A View is a camera that characters are drawn for.
 type View struct {
 	// ViewProjection goes from the world to clip space, with depth from 0 to 1 as in WebGPU, or from -1 to 1.
+	// Depth may be reversed, and the far plane at infinity.
 	ViewProjection mgl32.Mat4
 	// Shadow keeps the view out of the choice of [Levels], unless every view has it.
 	Shadow bool
@@ -65,8 +66,8 @@ func (s *Service) setViews(views []View) error {
 	return nil
 }
 
-// InView reports whether one of the last Update's views may see the character. It goes by a sphere that holds any
-// pose of what is playing, so it takes a few nanoseconds on either back end. With no views, it is [Character.Visible].
+// InView reports whether the last Update's view of an index may see the character. It goes by a sphere that holds any
+// pose of what is playing, so it takes a few nanoseconds on either back end. With no views, view 0 gives [Character.Visible].
 func (h Character) InView(view int) bool {
 	c := h.find("InView")
 	if c == nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/simplify"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -13,7 +14,7 @@ import (
 // LevelOptions say which levels of detail [AddLevels] makes. The zero value has the defaults.
 type LevelOptions struct {
 	// Shares are the parts of the model's triangles that the levels after the
-	// first may have, falling, between 0 and 1. The default is 0.5, 0.15 and 0.04.
+	// first may have, falling, between 0 and 1. There are up to 7. The default is 0.5, 0.15 and 0.04.
 	Shares []float64
 	// Pixels is the error that may show in a view 1,080 pixels high. It sets
 	// the size on screen at which each level takes over. The default is 1.
@@ -22,6 +23,9 @@ type LevelOptions struct {
 
 // Validate returns the first fault in the options, or nil.
 func (o LevelOptions) Validate() error {
+	if len(o.Shares) >= frame.MaxLevels {
+		return fmt.Errorf("there are %d coarser levels, and a rig can have %d", len(o.Shares), frame.MaxLevels-1)
+	}
 	last := 1.0
 	for _, share := range o.Shares {
 		if !(share > 0 && share < last) {

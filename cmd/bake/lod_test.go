@@ -14,6 +14,7 @@ func TestLODWritesLevelsThatSurviveOtherCommands(t *testing.T) {
 		t.Skip("it simplifies a whole character twice")
 	}
 	inScratch(t, nil)
+	expect(t, "lod demo --levels 80,70,60,50,40,30,20,10 -o a.glb", cli.ExitUsage, "a rig can have 7")
 	expect(t, "lod demo --levels 15,50 -o a.glb", cli.ExitUsage, "below 15%")
 	expect(t, "lod demo --pixels 0 -o a.glb", cli.ExitUsage, "--pixels")
 	if _, err := asset.Save("dual.glb", demo.Character().WithDualQuaternions(0.5)); err != nil {

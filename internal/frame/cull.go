@@ -47,7 +47,7 @@ func (r *Record) PlainSight(slot, frame uint32) Sight {
 	return sight
 }
 
-// Cull moves every slot's sight on to this frame, and returns the slots that are [Live], in some memory. Its twin is wgsl/cull.wgsl.
+// Cull moves every slot's sight on to this frame, and returns the slots that are [Live], reusing live. Its twin is wgsl/cull.wgsl.
 func (t *Tables) Cull(sights []Sight, live []uint32) []uint32 {
 	const block = 64
 	live = live[:0]

@@ -23,7 +23,7 @@ type Level struct {
 	Unconstrained bool
 }
 
-// Level returns the level of a rig that has some, for a character of a size that had another, or MaxLevels if it had none.
+// Level chooses among a rig's levels by a size on screen. Before is the character's last level, or MaxLevels if it had none.
 func (r *Rig) Level(size float32, before int) int {
 	last := len(r.Detail) - 1
 	for level := range r.Detail[:last] {

@@ -24,6 +24,10 @@ type Tracker struct {
 	last       frame.Views
 	leastZooms [frame.MaxViews]float32 // Of each view, since the last cut.
 
+	// allowedMoves has, by slot, how far the game may yet move a character that skips. It
+	// lies apart from the states, which a crowd's placements would otherwise wait for.
+	allowedMoves []float32
+
 	spare  []State
 	issued int
 }
@@ -54,13 +58,27 @@ func (t *Tracker) Follow(views *frame.Views) {
 	t.travelled, t.last = t.travelled+float64(step), *views
 }
 
-// InUse reports whether it has ever made a state.
-func (t *Tracker) InUse() bool { return t.issued > 0 }
+// Slots returns how many slots, from the first, [Tracker.Move] needs to hear of.
+func (t *Tracker) Slots() int { return len(t.allowedMoves) }
+
+// Move takes a change of a character's placement, and reports whether that must end its skip.
+func (t *Tracker) Move(slot int, from *frame.Affine, to *mgl32.Mat4) (wake bool) {
+	x, y, z := to[12]-from[0][3], to[13]-from[1][3], to[14]-from[2][3]
+	left := t.allowedMoves[slot] - posemath.Sqrt(x*x+y*y+z*z)*t.perMetre
+	if wake = !(left >= 0); wake {
+		left = math.MaxFloat32 // Once is enough.
+	}
+	t.allowedMoves[slot] = left
+	return wake
+}
 
 // NewState returns a state for the character in a slot.
 func (t *Tracker) NewState(slot uint32) *State {
 	if len(t.spare) == 0 {
 		t.spare = make([]State, min(max(t.issued, 64), 1024)) // The processor reads ahead only through long runs.
+	}
+	for len(t.allowedMoves) <= int(slot) {
+		t.allowedMoves = append(t.allowedMoves, 0)
 	}
 	t.issued++
 	s := &t.spare[0]
@@ -123,18 +141,6 @@ func (s *State) Wake() {
 	}
 }
 
-// Move takes a change of the character's placement, which counts as a move of the cameras towards it.
-func (s *State) Move(from *frame.Affine, to *mgl32.Mat4) {
-	if s == nil || s.frames == 0 || s.nearAt < s.tracker.travelled {
-		return
-	}
-	x, y, z := to[12]-from[0][3], to[13]-from[1][3], to[14]-from[2][3]
-	s.nearAt -= float64(posemath.Sqrt(x*x+y*y+z*z) * s.tracker.perMetre)
-	if !(s.nearAt >= s.tracker.travelled) {
-		s.frames = 0
-	}
-}
-
 // Teleport is Wake for a character that has been teleported.
 func (s *State) Teleport() {
 	if s != nil {
@@ -188,7 +194,10 @@ func (s *State) Reset() {
 
 // Allow lets some frames be skipped, within some seconds, for a character at which the views have a height.
 func (s *State) Allow(frames uint8, seconds float64, viewHeight float32) {
-	if !s.retired {
-		s.frames, s.mostBehind, s.nearAt = frames, Ticks(seconds), s.tracker.travelled+float64(min(viewHeight, cut))/2
+	if s.retired {
+		return
 	}
+	viewHeight = min(viewHeight, cut)
+	s.frames, s.mostBehind = frames, Ticks(seconds)
+	s.nearAt, s.tracker.allowedMoves[s.slot] = s.tracker.travelled+float64(viewHeight/2), viewHeight/4
 }
