@@ -287,3 +287,17 @@ func TestSavingLeavesEveryNameUsable(t *testing.T) {
 	}
 	equal(t, []string{again.Meshes[0].Name, again.Meshes[1].Name}, []string{"body", "head"})
 }
+
+func TestKeysInAnotherLetterCaseAreSavedAsTheyAreRead(t *testing.T) {
+	d := seeds()[0]
+	want, _ := savedWith(t, open(t, d.glb()), open(t, d.glb()).Model, asset.MeshoptCompression)
+	for _, key := range []string{"bufferView", "nodes", "inverseBindMatrices", "output", "uri", "pbrMetallicRoughness"} {
+		file := open(t, bytes.ReplaceAll(d.glb(), []byte(`"`+key+`":`), []byte(`"`+strings.ToUpper(key)+`":`)))
+		if got, _ := savedWith(t, file, file.Model, asset.MeshoptCompression); !bytes.Equal(got, want) {
+			t.Errorf("with %q in capitals, the file is written otherwise", key)
+		}
+	}
+	file := open(t, arm().set("Nodes", `[{}]`).glb())
+	_, err := file.Save(filepath.Join(t.TempDir(), "out.glb"), file.Model)
+	fails(t, err, `"nodes" again`)
+}

@@ -6,9 +6,9 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/sinew/sinew/asset/internal/intake"
@@ -87,11 +87,8 @@ func (w *writer) open(source *Source) error {
 	if err := decoder.Decode(&w.root); err != nil {
 		return err
 	}
-	// The reader takes "Nodes" for "nodes", and the two would then disagree about what an index means.
-	doc := &w.old.doc
-	if !slices.Equal([]int{len(doc.Nodes), len(doc.Meshes), len(doc.Skins), len(doc.Animations), len(doc.Accessors), len(doc.BufferViews), len(doc.Images)},
-		[]int{w.count("nodes"), w.count("meshes"), w.count("skins"), w.count("animations"), w.count("accessors"), w.count("bufferViews"), w.count("images")}) {
-		return errors.New("the source's JSON has keys in the wrong letter case; export it again")
+	if err := (speller{}).correct(w.root, reflect.TypeFor[document]()); err != nil {
+		return err
 	}
 	if asset := child(w.root, "asset"); asset["version"] == nil {
 		asset["version"] = "2.0"
