@@ -127,6 +127,11 @@ func Check(model *skeleton.Model, options CheckOptions) ([]Finding, error) {
 	return k.findings, nil
 }
 
+func defaultRule(id string) Rule {
+	rules := Rules()
+	return rules[slices.IndexFunc(rules, func(r Rule) bool { return r.ID == id })]
+}
+
 // exceeds reports whether a rule is on, and a size is over its threshold.
 func (k *checker) exceeds(id string, size float64) bool {
 	rule, on := k.rules[id]

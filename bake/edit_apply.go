@@ -282,7 +282,7 @@ func (job *editing) move() error {
 		clipEdit{job.Reverse, "reverse", "the clip has no length", func(clip *skeleton.Clip) (*skeleton.Clip, error) { return reversed(clip), nil }},
 		clipEdit{job.Mirror, "mirror", "", job.mirrored},
 		clipEdit{len(job.Offsets) > 0, "offsets", "they turn and move nothing", func(clip *skeleton.Clip) (*skeleton.Clip, error) { return offsetJoints(clip, job.Offsets) }},
-		clipEdit{job.Loop, "loop", "the clip ends as it starts already", job.looped},
+		clipEdit{job.Loop, "loop", "the clip ends as it starts already", job.loop},
 		clipEdit{job.Origin, "origin", "the clip is there already", job.atOrigin},
 		clipEdit{job.RootMotion == "add", "rootMotion", "the feet do not walk in place", job.travelling},
 		clipEdit{job.PlantFeet, "plantFeet", "no foot slides", job.plant},
@@ -290,6 +290,15 @@ func (job *editing) move() error {
 		clipEdit{job.RootMotion == "extract", "rootMotion", "the hips do not travel or turn, beyond what a root joint does", job.extracted},
 		clipEdit{job.RootMotion == "strip", "rootMotion", "the clip is in place already", job.stripped},
 	)
+}
+
+func (job *editing) loop(clip *skeleton.Clip) (*skeleton.Clip, error) {
+	looped, err := job.looped(clip)
+	if err == nil && looped != clip && job.popsAtAnEnd(clip) {
+		job.result.Warnings = append(job.result.Warnings,
+			fmt.Sprintf("%q jumps in its first or last frame, as a take that starts with a T pose does, and the loop spreads that over the clip; cut that frame off", clip.Name))
+	}
+	return looped, err
 }
 
 func (job *editing) plant(clip *skeleton.Clip) (*skeleton.Clip, error) {

@@ -321,3 +321,20 @@ func TestPlantingKeepsAnIKFootOnItsLeg(t *testing.T) {
 		near(t, "the shin's length", shin(planted), shin(model), 1e-3)
 	}
 }
+
+func TestLoopingAStrayFrameWarns(t *testing.T) {
+	for stray, want := range map[string]int{"none": 0, "first": 1, "last": 1} {
+		model := withOnly("walk")
+		clip := must(bake.Resample(must(bake.Cut(model.Clips[0], 0, 0.9)), 60))
+		thigh := clip.Tracks[slices.IndexFunc(clip.Tracks, func(track skeleton.Track) bool {
+			return track.Target == joint(model, "thigh.l") && track.Channel == skeleton.Rotation
+		})]
+		if at, ok := map[string]int{"first": 0, "last": len(thigh.Values) - 4}[stray]; ok {
+			copy(thigh.Values[at:], []float32{0, 0.6, 0.8, 0})
+		}
+		model.Clips[0] = clip
+		if warnings := must((&bake.Edit{Loop: true}).Apply(model)).Warnings; len(warnings) != want {
+			t.Errorf("with the stray frame %s, the warnings are %q", stray, warnings)
+		}
+	}
+}

@@ -12,6 +12,7 @@ import (
 
 // CloseLoop returns a clip of a model that ends as it starts, in pose and in velocity. The gap in pose is spread over the
 // whole clip, and the first frame stays as it is. Root motion is kept: a long way over the ground, a wide turn, or a climb by a joint named "root".
+// A stray first or last frame, such as a take's T pose, is spread over the clip too, so [Cut] it off before.
 func CloseLoop(model *skeleton.Model, clip *skeleton.Clip) (*skeleton.Clip, error) {
 	return editClip(model, clip, (*editor).looped)
 }
@@ -28,6 +29,16 @@ func (e *editor) looped(clip *skeleton.Clip) (*skeleton.Clip, error) {
 		}
 		return closed(track, float32(clip.Duration), travel)
 	})), nil
+}
+
+// popsAtAnEnd reports whether [Check] would find a pop next to a clip's first or last key.
+func (e *editor) popsAtAnEnd(clip *skeleton.Clip) bool {
+	k := &checker{rules: map[string]Rule{"pop": defaultRule("pop")}, levers: e.levers()}
+	return slices.ContainsFunc(clip.Tracks, func(track skeleton.Track) bool {
+		return slices.ContainsFunc(k.popsOf(&track), func(p pop) bool {
+			return p.time == float64(track.Times[0]) || p.time == float64(track.Times[len(track.Times)-2])
+		})
+	})
 }
 
 // travels returns, for each joint that carries root motion, how one pass moves it in its parent's space.

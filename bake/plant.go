@@ -55,8 +55,7 @@ func (e *editor) planted(clip *skeleton.Clip) (*skeleton.Clip, error) {
 
 // stillSlides reports whether [Check] would find a foot of a model with legs sliding.
 func (e *editor) stillSlides(clip *skeleton.Clip) bool {
-	rules := Rules()
-	percent := rules[slices.IndexFunc(rules, func(r Rule) bool { return r.ID == "foot-slide" })].Threshold
+	percent := defaultRule("foot-slide").Threshold
 	return slices.ContainsFunc(e.legs().Analyse(clip).Slides, func(s gait.Span) bool { return float64(100*s.Distance/slideSize(e.levers(), e.legs())) > percent })
 }
 
