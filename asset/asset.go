@@ -5,8 +5,9 @@
 // [Load], [LoadFS] and [LoadBytes] return the model alone. [Open], [OpenFS] and
 // [OpenBytes] return a [File], which also says what was repaired or left out.
 // The kind of a file comes from its content, never from its name. [Save] writes
-// any model; [File.Save] writes a changed one, and keeps all else that its file held.
-// [LoadPose] and [LoadShape] read Sinew's own JSON files.
+// any model; [File.Save] writes a changed one, and keeps all else that its file held,
+// and [File.SaveWith] can compress it.
+// [LoadPose], [LoadShape] and [LoadSprings] read Sinew's own JSON files.
 //
 // Every model that is returned passes [skeleton.Model.Validate]. Files need not
 // be trusted: a bad one gives an error that names the file, the place and the
@@ -32,7 +33,7 @@ import (
 type File struct {
 	Model    *skeleton.Model
 	Warnings []string // What was repaired or left out, each with its place in the file.
-	Format   string   // The Name of one of [Formats].
+	Format   string   // The Name of one of [Formats], or "" if the model came from no file.
 
 	// Dependencies are the buffers and images that the file names, found or not. They
 	// are paths of the same kind as the file's own: on disk, or in its file system.

@@ -10,6 +10,15 @@ import (
 	"github.com/sinew/sinew/demo"
 )
 
+func TestTheFrozenShareOfDualQuaternionsOpens(t *testing.T) {
+	file, err := asset.Open("../testdata/mesh-extras-v1.gltf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, file.Warnings, nil)
+	equal(t, file.Model.Meshes[0].DualQuaternions, 0.75)
+}
+
 func TestDualQuaternionsInExtras(t *testing.T) {
 	model, path := demo.Character(), filepath.Join(t.TempDir(), "dual.gltf")
 	model.Clips, model.Meshes[0].DualQuaternions = nil, 0.375

@@ -38,8 +38,8 @@ func Confined() Option {
 	return func(s *settings) { s.confined = true }
 }
 
-// WithoutMaps reads no texture but the base colour's and the opacity's, which saves the time and memory of
-// decoding the rest. [File.Save] still keeps a glTF's maps, and loses an FBX's.
+// WithoutMaps leaves out the materials' maps, such as those of normals and roughness. Only the base colour's
+// and the opacity's textures are decoded, which saves time and memory. [File.Save] still keeps a glTF's maps, and loses an FBX's.
 func WithoutMaps() Option {
 	return func(s *settings) { s.withoutMaps = true }
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/sinew/sinew/asset"
 	"github.com/sinew/sinew/bake"
 	"github.com/sinew/sinew/demo"
@@ -133,4 +135,14 @@ func ExampleEdit() {
 	// Output:
 	// walk fast: 0.5 s
 	// wave fast: 1.2 s
+}
+
+// A model that was made with Z up is stood upright, with its clips.
+func ExampleTurn() {
+	post := &skeleton.Model{Skeleton: &skeleton.Skeleton{Joints: []skeleton.Joint{{Name: "top", Parent: -1, Rest: skeleton.Identity()}}}}
+	post.Skeleton.Joints[0].Rest.Translation = mgl32.Vec3{0, 0, 2}
+
+	post = must(bake.Turn(post, mgl32.QuatRotate(mgl32.DegToRad(-90), mgl32.Vec3{1, 0, 0})))
+	fmt.Printf("%.1f m high\n", post.Skeleton.Joints[0].Rest.Translation.Y())
+	// Output: 2.0 m high
 }

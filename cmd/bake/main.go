@@ -1,5 +1,5 @@
-// Bake works on models offline: it changes rest poses, moves clips from one
-// character to another, and finds faults in rigs and clips.
+// Bake works on models offline: it converts them, changes rest poses, moves clips from one
+// character to another, edits clips, makes levels of detail, and finds faults in rigs and clips.
 package main
 
 import (
