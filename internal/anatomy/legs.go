@@ -89,8 +89,8 @@ func looseFeet(stands *skeleton.Pose, legs *Legs) (feet []int) {
 	return feet
 }
 
-// legsIn takes some loose joints to hang from the top of the legs.
-func legsIn(stands *skeleton.Pose, loose []int) (*Legs, bool) {
+// legsIn takes some loose joints to hang from the top of the legs, and some markers to be no feet.
+func legsIn(stands *skeleton.Pose, loose []int, markers ...int) (*Legs, bool) {
 	model := stands.Model()
 	joints := model.Skeleton.Joints
 	parents, heights := make([]int, len(joints)), make([]float32, len(joints))
@@ -102,6 +102,9 @@ func legsIn(stands *skeleton.Pose, loose []int) (*Legs, bool) {
 		if mesh.Skin == nil && !slices.ContainsFunc(model.Clips, turns(mesh.Joint)) {
 			tops[mesh.Joint] = mesh.Joint // A prop's origin may be anywhere.
 		}
+	}
+	for _, j := range markers {
+		tops[j] = j
 	}
 	hangs, lowest := hanging.Joints(tops, heights)
 	if lowest < 0 {
@@ -135,6 +138,11 @@ func legsIn(stands *skeleton.Pose, loose []int) (*Legs, bool) {
 	}
 	if len(l.Feet) < 2 {
 		return nil, false
+	}
+	// Beside whole legs, a lone joint straight under the hips only marks the ground, as the Footsteps of a 3ds Max Biped do.
+	lone := slices.DeleteFunc(slices.Clone(l.Feet), func(j int) bool { return parents[j] != tops[j] || slices.Contains(parents, j) })
+	if len(markers) == 0 && len(lone) > 0 && len(l.Feet)-len(lone) >= 2 {
+		return legsIn(stands, loose, lone...)
 	}
 	l.Hips = commonAncestor(joints, l.Feet)
 	joined := len(l.Points)

@@ -48,6 +48,17 @@ func TestLegs(t *testing.T) {
 	}
 }
 
+func TestABipedsFootstepsAreNoFoot(t *testing.T) {
+	model := demo.Character()
+	want, _ := gait.FindLegs(model)
+	s, marker := model.Skeleton, skeleton.Joint{Name: "Bip01 Footsteps", Parent: want.Hips, Rest: skeleton.Identity()}
+	marker.Rest.Translation[1] = -s.Joints[want.Hips].Rest.Translation[1]
+	s.Joints = append(s.Joints, marker)
+	if got, _ := gait.FindLegs(model); !slices.Equal(got.Feet, want.Feet) || got.Length != want.Length {
+		t.Errorf("the feet are %v on legs of %v, want %v and %v", got.Feet, got.Length, want.Feet, want.Length)
+	}
+}
+
 func TestSpeedIsTheSameInPlace(t *testing.T) {
 	for name, speed := range map[string]float32{"walk": 1.35, "run": 3.6, "idle": 0, "jump": 0} {
 		for _, travel := range []float32{1, 0} {
