@@ -96,7 +96,7 @@ func TestEveryBeginGetsItsEnd(t *testing.T) {
 				{"clip": "ramp", "name": "blade", "time": 0.25, "length": 0.5, "text": "heavy", "number": 12%s}, {"clip": "ramp", "name": "hit", "time": 0.5%[1]s}]`, c.event))
 			s.run(c.cancelAt, steps)
 			if got := s.InEvent("blade"); got != (c.cancelAt == 0.375) {
-				t.Errorf("at %v s, Active is %v", c.cancelAt, got)
+				t.Errorf("at %v s, InEvent is %v", c.cancelAt, got)
 			}
 			s.Fire(s.handle("go"))
 			s.run(1, steps)
@@ -261,4 +261,28 @@ func TestAnInertializedTransitionKeepsPoseAndTravelSmooth(t *testing.T) {
 		s.near("the speed", float64(s.Travel().Translation.Z())/dt, 3-2*middle*middle*(3-2*middle), mm)
 	}
 	s.tells("")
+}
+
+func TestAShotHoldsStillWhileTheAnimatorPlaysBackwards(t *testing.T) {
+	d := machine(playing("two"))
+	d.Layers[0].Shots = []animator.Shot{{State: animator.State{Name: "rise", Clip: "ramp"}}}
+	s := newScene(t, d)
+	s.PlayShot(sinew.Body, "rise")
+	for _, c := range []struct{ speed, dial float64 }{{-1, 0}, {1, 0.25}, {-1, 0.25}, {1, 0.5}} {
+		s.SetSpeed(c.speed)
+		s.run(0.25, 2)
+		s.near("the dial", s.dial(), c.dial, mm)
+	}
+}
+
+func TestAShotThatEndsStraightAfterARestoreLeavesAnIdleWhereItWas(t *testing.T) {
+	d := single(animator.State{Clip: "ramp", Sync: animator.ByFeet}) // It takes no steps, so it keeps a time of its own.
+	d.Layers[0].Shots = []animator.Shot{{State: animator.State{Name: "hold", Clip: "two"}}}
+	s := newScene(t, d)
+	s.PlayShot(sinew.Body, "hold")
+	s.step(0.5)
+	s.restoreItself()
+	s.StopShot(sinew.Body, 0)
+	s.step(0.25)
+	s.near("the dial", s.dial(), 0.75, mm)
 }

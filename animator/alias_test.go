@@ -38,3 +38,14 @@ func TestBadAliasesAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAMirroredAliasSwapsFootstepsWhateverTheirNames(t *testing.T) {
+	for _, feet := range [][]string{{"step.l", "step.r"}, {"first", "second"}} {
+		d := single(animator.State{Clip: "other way", Sync: animator.ByFeet},
+			animator.ClipEvent{Clip: "ramp", Name: feet[0], Time: 0.25}, animator.ClipEvent{Clip: "ramp", Name: feet[1], Time: 0.75})
+		d.Footsteps, d.Aliases = feet, []animator.Alias{{Name: "other way", Clip: "ramp", Mirrored: true}}
+		s := newScene(t, d)
+		s.step(0)
+		s.near(feet[0]+": the dial at the first foot's marker", s.dial(), -0.75, mm)
+	}
+}

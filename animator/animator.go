@@ -226,7 +226,7 @@ func (a *Animator) report(call string, err error) {
 }
 
 // SetSpeed multiplies the rate of every state: 1 by default, 0 to pause, and below
-// that backwards. Fades, and the states that they leave, go on as they began.
+// that backwards, though shots and matching states then hold still. Fades, and the states that they leave, go on as they began.
 func (a *Animator) SetSpeed(factor float64) {
 	if err := checkNumber(factor); err != nil {
 		a.report("SetSpeed", err)
@@ -278,7 +278,8 @@ func (a *Animator) Status(layer sinew.Layer) Status {
 	return status
 }
 
-// InState reports whether a layer is in a state, or anywhere in a sub-state machine.
+// InState reports whether a layer is in a state, or anywhere in a sub-state machine. A state
+// counts from the start of the transition into it, and also while a shot shows in its place.
 func (a *Animator) InState(layer sinew.Layer, state string) bool {
 	m := a.machine("InState", layer)
 	if m == nil {

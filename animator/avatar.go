@@ -16,6 +16,7 @@ import (
 
 // An Avatar is a stack with all that a model's [skeleton.Rigging] asks for, in VRM's order:
 // the face, the joint constraints and the springs. What the model lacks costs next to nothing.
+// It must come from [NewAvatar], and not be copied, since its stack points to its fields.
 type Avatar struct {
 	*Stack
 	Face    Face
@@ -74,24 +75,15 @@ func (c *Face) solve(p *Pose) error {
 		return errNil
 	}
 	model := p.input.Model
-	p.weights = zeroed(p.weights, len(model.Expressions))
-	if err := cmp.Or(checkWeight(c.LookWeight), c.weigh(p.weights, model)); err != nil {
+	p.faces = append(p.faces, make([]float32, len(model.Expressions))...)
+	weights := p.faces[len(p.faces)-len(model.Expressions):]
+	if err := cmp.Or(checkWeight(c.LookWeight), c.weigh(weights, model)); err != nil {
 		return err
 	}
 	if c.LookWeight > 0 && model.LookAt != nil {
-		c.look(p, model)
-	}
-	if p.err == nil {
-		if len(p.morphs) == 0 {
-			p.morphs = zeroed(p.morphs, len(model.Skeleton.Morphs))
-		}
-		model.Express(p.morphs, p.weights)
+		c.look(p, model, weights)
 	}
 	return nil
-}
-
-func zeroed(numbers []float32, count int) []float32 {
-	return append(numbers[:0], make([]float32, count)...)
 }
 
 func (c *Face) weigh(weights []float32, model *skeleton.Model) error {
@@ -117,7 +109,7 @@ func (c *Face) faults(model *skeleton.Model) (all error) {
 	return all
 }
 
-func (c *Face) look(p *Pose, model *skeleton.Model) {
+func (c *Face) look(p *Pose, model *skeleton.Model, weights []float32) {
 	point, found := p.Locate(c.LookAt)
 	if !found {
 		return
@@ -129,11 +121,19 @@ func (c *Face) look(p *Pose, model *skeleton.Model) {
 			p.SetRotation(eye, skeleton.Slerp(p.Local(eye).Rotation, model.EyeRotation(eye, gaze), c.LookWeight))
 		}
 	}
-	model.ExpressGaze(p.weights, skeleton.Gaze{Yaw: c.LookWeight * gaze.Yaw, Pitch: c.LookWeight * gaze.Pitch})
+	model.ExpressGaze(weights, skeleton.Gaze{Yaw: c.LookWeight * gaze.Yaw, Pitch: c.LookWeight * gaze.Pitch})
 }
 
 // appendMorphs appends an override for each morph that a face has added to.
 func (p *Pose) appendMorphs(results []frame.Override) []frame.Override {
+	if len(p.faces) == 0 {
+		return results
+	}
+	model := p.input.Model
+	p.morphs = append(p.morphs[:0], make([]float32, len(model.Skeleton.Morphs))...)
+	for weights := range slices.Chunk(p.faces, len(model.Expressions)) {
+		model.Express(p.morphs, weights)
+	}
 	for morph, amount := range p.morphs {
 		if amount != 0 {
 			results = append(results, frame.MorphOverride(morph, amount))

@@ -1,6 +1,7 @@
 package animator_test
 
 import (
+	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -142,4 +143,17 @@ func TestAnAvatarOfAPlainModelAllocatesNothing(t *testing.T) {
 	if count := testpath.Allocations(t, 5, func() { r.run(1, tick) }); count != 0 {
 		t.Errorf("a frame allocates %v times", count)
 	}
+}
+
+func TestAFaceIsUndoneWithTheConstraintThatAppliedIt(t *testing.T) {
+	r := ropeOf(t, newService(t), faceModel())
+	r.Face.Expressions["happy"] = 1
+	r.Constraints = append(r.Constraints, &animator.Custom{Solve: func(p *animator.Pose) error {
+		return errors.Join(p.Apply(&animator.Face{Expressions: map[string]float32{"sad": 1}}), errors.New("no mood"))
+	}})
+	if err := r.Update(tick); err == nil {
+		t.Error("there is no error")
+	}
+	r.check(r.svc.Update(tick))
+	r.expectWeights("the first face alone", 0, 0, 0.5, 0, 0)
 }

@@ -43,6 +43,7 @@ type compiler struct {
 	sources  map[*sinew.Clip]*skeleton.Clip
 	images   map[*sinew.Clip]*sinew.Clip // The mirror image of each clip that an alias mirrors.
 	named    map[*sinew.Clip]string      // As the definition first names each.
+	onlyHeld map[*skeleton.Clip]bool     // Every state that has the clip holds it still.
 	gaits    map[*skeleton.Clip]gait.Gait
 	root     int // -1 for none.
 	axes     skeleton.Axes
@@ -89,8 +90,8 @@ func compile(definition *Definition, rig *sinew.Rig) (*Graph, error) {
 		Graph: &Graph{rig: rig, front: rig.Model().Facing(), definition: definition, aliases: map[string]*sinew.Clip{}},
 
 		skeleton: rig.Model().Skeleton, sources: map[*sinew.Clip]*skeleton.Clip{}, named: map[*sinew.Clip]string{},
-		images: map[*sinew.Clip]*sinew.Clip{},
-		gaits:  map[*skeleton.Clip]gait.Gait{}, given: map[*skeleton.Clip]int{},
+		images: map[*sinew.Clip]*sinew.Clip{}, onlyHeld: map[*skeleton.Clip]bool{},
+		gaits: map[*skeleton.Clip]gait.Gait{}, given: map[*skeleton.Clip]int{},
 	}
 	for _, stage := range []func(){
 		c.addParameters, c.addAliases, c.readClips, c.copyDefinition, c.addEvents, c.addCurves, c.findJoints, c.readGaits, c.addLayers,

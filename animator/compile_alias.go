@@ -19,6 +19,16 @@ func (c *compiler) addAliases() {
 	}
 }
 
+// isImage reports whether one of the compiler's clips is an alias's mirror image.
+func (c *compiler) isImage(source *skeleton.Clip) bool {
+	for _, image := range c.images {
+		if c.sources[image] == source {
+			return true
+		}
+	}
+	return false
+}
+
 // imageOf returns the compiler's copy of a clip's mirror image, or nil if the graph does not play that.
 func (c *compiler) imageOf(name string) *skeleton.Clip {
 	clip, _ := c.Clip(name)

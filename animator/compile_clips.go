@@ -31,7 +31,7 @@ func (c *compiler) readState(at place, d *State, depth int) {
 		return
 	}
 	if d.Clip != "" {
-		c.read(at.at("clip"), d.Clip)
+		c.onlyHeld[c.read(at.at("clip"), d.Clip)] = false
 	}
 	if d.Matching != nil {
 		c.readMatching(at.at("matching"), d.Matching)
@@ -50,7 +50,9 @@ func (c *compiler) readPoints(at place, points []Point, depth int) {
 			c.require(at.at("clip"), p.Clip == "" && p.Time == nil, "a point has both a clip and a blend space")
 			c.readPoints(at, p.Points, depth+1)
 		default:
-			c.read(at.at("clip"), p.Clip)
+			source := c.read(at.at("clip"), p.Clip)
+			held, seen := c.onlyHeld[source]
+			c.onlyHeld[source] = p.Time != nil && (held || !seen)
 		}
 	}
 }
@@ -162,7 +164,9 @@ func (c *compiler) findJoints() {
 	}
 	played := skeleton.Model{Skeleton: c.skeleton}
 	for _, source := range c.sources {
-		played.Clips = append(played.Clips, source)
+		if !c.onlyHeld[source] { // A row of poses may end anywhere, and is no travel.
+			played.Clips = append(played.Clips, source)
+		}
 	}
 	c.root, _ = played.GuessRoot()
 	if c.root >= 0 {

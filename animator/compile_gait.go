@@ -10,6 +10,7 @@ import (
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/internal/gait"
+	"github.com/sinew/sinew/internal/mirror"
 	"github.com/sinew/sinew/internal/names"
 	"github.com/sinew/sinew/skeleton"
 )
@@ -166,8 +167,12 @@ type contact struct {
 
 // contacts returns those of a clip's first two feet, if it takes steps.
 func (c *compiler) contacts(source *skeleton.Clip) (contacts []contact) {
+	footsteps := c.definition.Footsteps
+	if len(footsteps) > 0 && c.isImage(source) { // Each is now the other foot's, whether or not its name has a side to swap.
+		footsteps = []string{mirror.Name(footsteps[1]), mirror.Name(footsteps[0])}
+	}
 	for _, event := range source.Events {
-		if foot := slices.Index(c.definition.Footsteps, event.Name); foot >= 0 && source.Duration > 0 {
+		if foot := slices.Index(footsteps, event.Name); foot >= 0 && source.Duration > 0 {
 			contacts = append(contacts, contact{foot, event.Time / source.Duration, event.Time / source.Duration})
 		}
 	}

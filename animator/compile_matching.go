@@ -3,6 +3,7 @@ package animator
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,10 +62,15 @@ func (c *compiler) clipsNamed(at place, pattern string) (found []string) {
 	if !c.ok(at, err) {
 		return nil
 	}
-	for _, clip := range c.rig.Clips() {
-		if fits.MatchString(clip.Name()) {
-			found = appendNew(found, clip.Name())
+	for i, clip := range c.rig.Clips() {
+		name := clip.Name()
+		if !fits.MatchString(name) {
+			continue
 		}
+		if named, _ := c.rig.Clip(name); named != clip { // Others have the same.
+			name = fmt.Sprint("#", i)
+		}
+		found = append(found, name)
 	}
 	c.require(at, len(found) > 0, "no clip of the rig has a name like %.100q", pattern)
 	return found
@@ -74,7 +80,7 @@ func (c *compiler) readMatching(at place, d *Matching) {
 	c.require(at, len(d.Clips) > 0, `matching needs clips, such as [{"clip": "*"}] for all of the rig's`)
 	for i, r := range d.Clips {
 		for _, name := range c.clipsNamed(at.at("clips", i, "clip"), r.Clip) {
-			c.read(at.at("clips", i, "clip"), name)
+			c.onlyHeld[c.read(at.at("clips", i, "clip"), name)] = false
 		}
 	}
 }

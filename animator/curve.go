@@ -9,6 +9,7 @@ import (
 
 // Curve returns the value of the clips' curves of a name, as of the last update. They are weighed as the pose is,
 // through blends, fades and layers, but with no masks. A clip that lacks the curve lets the layers below show, and beneath them all is 0.
+// A name that no clip of the graph has is a bad call.
 func (a *Animator) Curve(name string) float32 {
 	if !slices.Contains(a.graph.curveNames, name) {
 		a.report("Curve", names.Missing("curve", name, a.graph.curveNames))

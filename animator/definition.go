@@ -10,7 +10,8 @@ type Definition struct {
 	Footsteps []string `json:"footsteps,omitempty"`
 	// Events are added to those that the clips have.
 	Events []ClipEvent `json:"events,omitempty"`
-	// FootEvent names an event that fires whenever a foot comes down, with the foot's joint as its Text.
+	// FootEvent names an event that fires whenever a foot comes down, with the foot's
+	// joint as its Text and the foot's index as its Number.
 	FootEvent string `json:"footEvent,omitempty"`
 	// Curves are added to those that the clips have, and replace any of the same name.
 	Curves []ClipCurve `json:"curves,omitempty"`
@@ -25,7 +26,8 @@ type Definition struct {
 type Alias struct {
 	Name string `json:"name"`
 	Clip string `json:"clip"` // The rig's name for it, and not another alias.
-	// Mirrored is as for [sinew.Clip.Mirrored]. The image also has the events and curves that the definition gives the clip.
+	// Mirrored is as for [sinew.Clip.Mirrored]. The image also has the events and curves that the
+	// definition gives the clip, but not its [Gait]: that is measured, unless the alias is given one.
 	Mirrored bool `json:"mirrored,omitempty"`
 }
 
@@ -181,13 +183,14 @@ type Point struct {
 	// Time, unless nil, holds the clip still at so many seconds. So one clip can give many poses.
 	Time *float64 `json:"time,omitempty"`
 
-	// Blend and Points are as a state's.
+	// Blend and Points, in place of Clip, are as a state's.
 	Blend  []string `json:"blend,omitempty"`
 	Points []Point  `json:"points,omitempty"`
 }
 
 // A Shot is a state that no transition leads to. The game plays it once over
 // whatever state its layer is in, and it returns by itself; see [Animator.PlayShot].
+// It cannot match motion, and holds still at a speed below 0.
 type Shot struct {
 	State
 	// FadeIn and FadeOut are in seconds. The fade out ends as the shot does.
@@ -275,7 +278,7 @@ type Transition struct {
 }
 
 // An Interruption says which transitions may be taken during another's fade.
-// Those from [AnyState] may, unless it is [Never].
+// The layer's from [AnyState] may, unless it is [Never]. A sub-state machine's count as each of its states' own.
 type Interruption string
 
 // The kinds of interruption.

@@ -4,6 +4,7 @@ package animator
 // for the one that best goes on from the pose and follows [Animator.Steer], and jumps there if that is worth it.
 //
 // All of a graph's matching states must be on one layer. Every number that is 0 takes its default.
+// Their clips are played in place, so with [InPose] the character neither travels nor turns.
 type Matching struct {
 	// Clips are the stretches that make the database. They must travel, by any joint from the hips up.
 	Clips []MatchRange `json:"clips"`
@@ -41,7 +42,7 @@ type Matching struct {
 
 // A MatchRange is a stretch of some clips. Where ranges overlap, their tags and biases add up.
 type MatchRange struct {
-	// Clip is a name or, if the rig has none such, a pattern in which * stands for any text.
+	// Clip is a name or, if the rig has none such, a pattern in which * stands for any text. That fits the rig's clips, and no aliases.
 	Clip string `json:"clip"`
 	// From and To are in seconds. A To of 0 is the end.
 	From float64 `json:"from,omitempty"`

@@ -12,11 +12,12 @@
 //
 // # Tasks
 //
-//   - State machines: [Layer], [Transition], [Animator.Enter], [Animator.Status]
+//   - State machines: [Layer], [Transition], [Animator.Enter], [Animator.Status], [Animator.InState]
 //   - Blend spaces, and clips in step: [State], [Sync]
-//   - Events: [Animator.Events], [Animator.AdvanceTo]
+//   - Events: [Animator.Events], [Animator.InEvent], [Animator.AdvanceTo]
 //   - Curves: [Animator.Curve]
 //   - Combos, and clips played from code: [Transition.During], [Parameter.Buffer], [Animator.PlayShot]
+//   - Motion matching: [Matching], [Animator.Steer], [Animator.NewFeet], [Animator.Match]
 //   - Root motion: [Root], [Animator.SetRootMotion], [Animator.Travel], [Animator.Warp]
 //   - One graph for many rigs: [Parse], [Alias], [Graph.Inferred]
 //   - IK: [Stack], [TwoBone], [Aim], [Chain], [Feet]
@@ -25,7 +26,7 @@
 //   - Constraints of your own: [Custom], [Pose]
 //   - Saving: [Animator.Snapshot]
 //   - Rollback: [Animator.Save], [Animator.Load]
-//   - Crowds: [Animator.Evaluate], or the animation system of package ecs
+//   - Crowds: [Animator.Evaluate], [Animator.Skip], [SolveEach], or the animation system of package ecs
 //
 // An animator keeps its own time, so events and root motion depend on neither
 // the back end, a clip's residency nor a character's update rate. It tells the
@@ -34,6 +35,6 @@
 // # Errors and goroutines
 //
 // A bad call on an animator changes nothing, and its next Update reports it.
-// One goroutine uses an animator at a time. [New], Update, Publish, Snapshot and
-// Restore call the service, and follow its rule too.
+// One goroutine uses an animator at a time. [New], Update, Publish, Snapshot,
+// Restore and Load call the service, and follow its rule too.
 package animator

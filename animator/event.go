@@ -12,23 +12,22 @@ import (
 type Event struct {
 	Name string
 	Clip *sinew.Clip // Nil for a change of state.
-	// Age is how many seconds before the end of the update it happened.
+	// Age is how many of the character's seconds before the end of the update it happened.
 	Age float64
 	// Weight is how much the clips that have the event showed, from 0 to 1, masks
 	// aside. An [End] has that of its [Begin], and a change of state has 1.
 	Weight float32
 	Layer  sinew.Layer
 
-	Kind EventKind
-	// State is the state, the sub-state machine or the shot that it comes from, and FadingOut says that this has been left.
-	FadingOut bool
-	State     string
+	Kind      EventKind
+	FadingOut bool   // Its State has been left.
+	State     string // The state, the sub-state machine or the shot that it comes from.
 	// Text and Number are its payload.
 	Text   string
 	Number float64
 }
 
-// An EventKind is what an event marks.
+// An EventKind is what an event marks. More kinds may be added.
 type EventKind uint8
 
 // The kinds of event.

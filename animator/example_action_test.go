@@ -3,12 +3,14 @@ package animator_test
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/animator"
 	"github.com/sinew/sinew/demo"
+	"github.com/sinew/sinew/skeleton"
 )
 
 // A press that comes early waits for the slash's cancel window, and a second attack follows.
@@ -77,6 +79,35 @@ func ExampleAnimator_Warp() {
 	}
 	fmt.Printf("%.2f, off its feet by %v\n", hero.Placement().Col(3).Vec3(), a.Curve("off_feet"))
 	// Output: [0.50 1.20 1.50], off its feet by 1
+}
+
+// One clip has three poses of the head: ahead, to the left and to the right. The parameter is then the yaw, in radians.
+func ExampleState_aimOffset() {
+	model := demo.Character()
+	head := must(model.Skeleton.Find("head"))
+	poses := skeleton.Track{Target: head, Channel: skeleton.Rotation, Times: []float32{0, 1, 2}}
+	for _, yaw := range []float32{0, 1, -1} {
+		q := mgl32.QuatRotate(yaw, mgl32.Vec3{0, 1, 0})
+		poses.Values = append(poses.Values, q.X(), q.Y(), q.Z(), q.W)
+	}
+	model.Clips = append(model.Clips, &skeleton.Clip{Name: "look", Skeleton: model.Skeleton, Duration: 2, Tracks: []skeleton.Track{poses}})
+
+	svc := must(sinew.New(sinew.Config{}))
+	defer svc.Close()
+	rig := must(svc.Add(model))
+	graph := must(animator.LoadBytes([]byte(`{
+		"version": 2,
+		"parameters": [{"name": "yaw"}],
+		"layers": [{"name": "aim", "additive": true, "states": [{"name": "look", "aim": "head", "blend": ["yaw"],
+			"points": [{"clip": "look", "time": 0}, {"clip": "look", "time": 1}, {"clip": "look", "time": 2}]}]}]
+	}`), rig))
+	hero := must(svc.Spawn(rig))
+	a := must(animator.New(graph, hero))
+	a.SetFloat(must(graph.Parameter("yaw")), 0.5)
+	must(0, errors.Join(a.Update(1.0/60), svc.Update(1.0/60)))
+	sight := hero.Joint(head).Col(2)
+	fmt.Printf("the head has turned by %.2f\n", math.Atan2(float64(sight.X()), float64(sight.Z())))
+	// Output: the head has turned by 0.50
 }
 
 func ExampleGraph_Inferred() {

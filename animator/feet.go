@@ -22,8 +22,10 @@ type Feet struct {
 	// Toes, unless nil, has for each leg the joint at the ball of its foot. While
 	// the clips have that on the floor it is pinned to its place in the world, which
 	// takes out the sliding and sinking that blends leave. A foot with no such joint may give its ankle.
+	// A [sinew.Character.Teleport] lets the pins go.
 	Toes []int
-	// ContactsFrom, unless nil, is the character's animator. While that matches motion, its data says when the toes are on the floor; see [Animator.NewFeet].
+	// ContactsFrom, unless nil, is the character's animator. While that matches motion,
+	// its data says when the toes are on the floor; see [Animator.NewFeet].
 	ContactsFrom *Animator
 
 	// Ground returns the height and the normal of the ground at or near a point of

@@ -145,6 +145,8 @@ func (s *scene) exercise(parameters []animator.Parameter) {
 // A graph is refused, or else it plays, saves and restores with no error.
 func FuzzGraph(f *testing.F) {
 	f.Add(must(os.ReadFile(heroFile)))
+	f.Add([]byte(strings.Replace(matchingGraph, `"blink"}`, `"wave"}`, 1)))
+	f.Add(must(json.Marshal(arenaGraph())))
 	plane := animator.State{Name: "plane", Blend: []string{"x", "y"}, Mode: animator.PingPong, SpeedBy: "n", MatchSpeed: "x"}
 	plane.Points = []animator.Point{{Clip: "idle"}, {Clip: "walk"}, {Clip: "run", At: []float64{2, 1}}}
 	f.Add(must(json.Marshal(machine(append(playing("walk", "run"), plane),

@@ -266,7 +266,9 @@ func (c *Feet) loadJoints(b *block) {
 		b.load(4, c.Pelvis, leg.Upper, leg.Lower, leg.Tip)
 	}
 	for i, toe := range c.Toes {
-		b.load(0, c.Legs[i].Tip, toe)
+		if ankle := c.Legs[i].Tip; toe != ankle {
+			b.load(0, ankle, toe)
+		}
 	}
 }
 

@@ -45,7 +45,7 @@ func (s *scene) randomCrowd(seed uint64, count int) (stacks []*animator.Stack) {
 		})
 		feet.Weight, feet.MaxTilt = weight(), r.Float32()
 		if seed%2 == 0 {
-			feet.Toes = []int{index("toes.l"), index("toes.r")}
+			feet.Toes = []int{index("toes.l"), index([]string{"toes.r", "foot.r"}[seed/2])}
 		}
 		if seed == 3 && r.IntN(3) == 0 { // Legs that move each other cannot be solved at once.
 			feet.Legs[1] = feet.Legs[0]

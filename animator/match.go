@@ -12,17 +12,17 @@ import (
 
 // A Match is what a matching state plays, and how well that suits what is wanted.
 type Match struct {
-	Clip     *sinew.Clip
-	Mirrored bool
-	Time     float64 // In the clip, in seconds.
-	Jumps    int     // How many the animator has made.
+	Clip     *sinew.Clip // As the definition names it.
+	Mirrored bool        // What plays is that clip's mirror image.
+	Time     float64     // In the clip, in seconds.
+	Jumps    int         // How many the animator has made.
 
 	// Wanted is the trajectory that steering asks for, and Matched the clip's. They have a point for each horizon.
 	Wanted, Matched []TrajectoryPoint
 	// Costs are those of each feature, and last the bias. The pose's are those of
 	// the last jump, since a clip that plays on has the very pose that is asked for.
 	Costs []MatchCost
-	// Planted has each foot, in the order of [Matching.Feet].
+	// Planted says whether the data has each foot on the ground, in the order of [Matching.Feet].
 	Planted []bool
 }
 
@@ -31,11 +31,12 @@ type TrajectoryPoint struct{ Position, Facing mgl32.Vec3 }
 
 // A MatchCost is what one feature adds to that of a frame.
 type MatchCost struct {
-	Feature string
+	Feature string // "path", "heading", a joint's name and " position" or " velocity", or "bias".
 	Cost    float32
 }
 
-// Match fills in what is being matched, in the memory that it has. It reports false, and does not, unless a matching state shows.
+// Match fills in what is being matched, and reuses the memory of the slices. Unless a matching
+// state shows, it reports false and changes nothing.
 func (a *Animator) Match(to *Match) bool {
 	m := a.matchingMachine()
 	if m == nil || to == nil {

@@ -301,7 +301,7 @@ func TestMatchingGoesOnAfterItsRigIsReplacedAndItsKeysAreReleased(t *testing.T) 
 }
 
 func TestMatchingTakesItsFeaturesFromAFile(t *testing.T) {
-	s := newSteered(t, nil, demo.Character(), string(must(os.ReadFile("testdata/matching.graph.json"))))
+	s := newSteered(t, nil, demo.Character(), string(must(os.ReadFile(matchingFile))))
 	s.Steer(east.Mul(1.1), noFacing)
 	s.run(2)
 	s.expect(s.run(1).Sub(east).Len() < 0.05, "the walk's own speed, with no stretch", s.at())
@@ -325,4 +325,16 @@ func TestMatchingWithNoToesFacesForwards(t *testing.T) {
 	s.run(2)
 	velocity := s.run(1)
 	s.expect(velocity.Sub(east).Len() < 0.1, "a walk to the east", velocity)
+}
+
+func TestAPatternFindsClipsThatShareAName(t *testing.T) {
+	model := keep(fighterModel(), "idle", "walk")
+	for i, clip := range model.Clips {
+		model.Clips[i] = new(*clip)
+		model.Clips[i].Name = "take"
+	}
+	s := newSteered(t, nil, model, `{"version": 2, "layers": [{"states": [{"name": "move", "matching": {"clips": [{"clip": "*"}]}}]}]}`)
+	s.Steer(east, noFacing)
+	s.run(2)
+	s.expect(s.run(1).Sub(east).Len() < 0.1, "a walk to the east", s.at())
 }

@@ -27,12 +27,17 @@ const (
 	releaseSeconds = 0.08 // In which a lifted foot gives up most of its shift.
 )
 
+// goesOn reports whether the pin was used in the last frame, and the character has not been teleported since.
+func (p *pin) goesOn(pose *Pose) bool {
+	return p.lastSolve == pose.stack.solves-1 && !pose.input.Jumped
+}
+
 // pinShift returns the shift that keeps a toe where it was planted, and out of the floor,
 // given where the clips have it, where it is once its foot fits the ground, and the leg's length.
 func pinShift(pose *Pose, contacts *Animator, toe int, inClip, fitted posemath.Vec3, length float32) posemath.Vec3 {
 	s := pose.stack
 	p := s.pinOf(toe)
-	if p.lastSolve != s.solves-1 {
+	if !p.goesOn(pose) {
 		p.shift, p.planted, p.stepped = posemath.Vec3{}, false, 0
 	}
 	if c, known := contacts.contact(toe); known {
@@ -65,8 +70,8 @@ func pinShift(pose *Pose, contacts *Animator, toe int, inClip, fitted posemath.V
 }
 
 // lastShift returns the shift that a toe had in the last frame.
-func (s *Stack) lastShift(toe int) posemath.Vec3 {
-	if p := s.pinOf(toe); p.lastSolve == s.solves-1 {
+func lastShift(pose *Pose, toe int) posemath.Vec3 {
+	if p := pose.stack.pinOf(toe); p.goesOn(pose) {
 		return p.shown()
 	}
 	return posemath.Vec3{}

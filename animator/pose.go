@@ -44,7 +44,7 @@ type Pose struct {
 	start    uint64   // What it was when this solve began.
 	undo     []undoEntry
 	toModel  posemath.Affine
-	morphs   []float32 // What is added to the weight of each. Empty for nothing.
+	faces    []float32 // For each face that has been solved, the weights of all the expressions.
 
 	// Scratch for the built-in constraints.
 	block         *block
@@ -54,7 +54,7 @@ type Pose struct {
 	footings      []footing
 	ragdoll       []ragdollJoint
 	swung, merged []frame.Override
-	weights       []float32 // Of expressions.
+	morphs        []float32
 }
 
 // A posedJoint has the count of edits at which its transform was set, its matrix was worked out, and that was last found to hold.
@@ -87,7 +87,7 @@ func (p *Pose) begin(dt float64, group []*Stack) (ok bool) {
 	}
 	p.joints, p.held = p.joints[:count], p.held[:(count+63)/64]
 	clear(p.held)
-	p.morphs = p.morphs[:0]
+	p.faces = p.faces[:0]
 	p.countEdit(0)
 	p.dt, p.start, p.group = dt*p.input.TimeScale, p.edits, p.group[:0]
 	for _, s := range group { //nolint:staticcheck // A call to copy so few would take longer.
@@ -219,11 +219,15 @@ func (p *Pose) Apply(constraint Constraint) error {
 	if constraint == nil || p.stack == nil {
 		return errNil
 	}
-	earlier, kept := p.err, len(p.undo)
+	earlier, kept, faces := p.err, len(p.undo), len(p.faces)
 	p.err = nil
 	err := constraint.solve(p)
 	err, p.err = cmp.Or(p.err, err), earlier
-	for err != nil && len(p.undo) > kept {
+	if err == nil {
+		return nil
+	}
+	p.faces = p.faces[:faces]
+	for len(p.undo) > kept {
 		last := &p.undo[len(p.undo)-1]
 		p.countEdit(last.joint)
 		p.joints[last.joint].local, p.joints[last.joint].edited = last.local, p.edits

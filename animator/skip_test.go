@@ -332,3 +332,22 @@ func TestConstraintsFadeOutWithDistance(t *testing.T) {
 	}
 	shows(3, 0.5)
 }
+
+func TestARagdollHoldsAtAnyDistance(t *testing.T) {
+	s := distantScene(t, single(animator.State{Clip: "one"}))
+	doll := &animator.Ragdoll{Joints: []int{dial}, Bodies: []animator.RagdollBody{{Position: vec{5}, Rotation: mgl32.QuatIdent()}}}
+	stack := animator.NewStack(s.hero, doll)
+	for _, weight := range []float32{0, 1, 0} {
+		doll.Weight = weight
+		for range 2 * farRate {
+			if !stack.Skip() {
+				check(stack.Update(0.05))
+			}
+			s.step(0.05)
+		}
+		s.near("the dial", float64(s.hero.Joint(dial)[12]), float64(1+4*weight), mm)
+		if stack.Skip() != (weight == 0) {
+			t.Errorf("with a weight of %v, Skip is %v", weight, stack.Skip())
+		}
+	}
+}

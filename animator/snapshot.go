@@ -30,6 +30,7 @@ func (a *Animator) Snapshot() (*sinew.Snapshot, error) {
 		}
 	}
 	to.Skipped, to.Teleported = a.behind(), a.dropsLateTravel()
+	to.RootMotionPending = a.inPose != (a.rootMotion == InPose)
 	to.Timings, to.Warps, to.Steering = a.saveTimings(), a.saveWarps(), a.steering.save()
 	for i := range a.machines {
 		m := &a.machines[i]
@@ -52,7 +53,7 @@ func (a *Animator) Snapshot() (*sinew.Snapshot, error) {
 func (a *Animator) saveSent(to []saved.Track, tracks []track) {
 	for i := range tracks {
 		if t := &tracks[i]; t.sentWeight == t.weight && len(a.calls) == 0 {
-			to[i].Sent = saved.Sent{t.sentPosition, t.sentRate, t.shown(a).Duration()}
+			to[i].Sent = saved.Sent{Position: t.sentPosition, Rate: t.sentRate, Duration: t.shown(a).Duration()}
 		}
 	}
 }
@@ -172,13 +173,30 @@ func (a *Animator) Restore(snapshot *sinew.Snapshot) error {
 	restored.pace = a.pace
 	*a = *restored
 	a.pace.Reset()
-	if a.overdue > 0 { // The character is where the animator will be once it has caught up.
-		ahead := a.graph.start(a.character)
-		ahead.copyFrom(a)
-		ahead.catchUp()
-		return ahead.sendAfresh(from)
+	if a.overdue > 0 {
+		return a.sendAhead(from)
 	}
 	return a.sendAfresh(from)
+}
+
+// resendAll stands for the last update's time scale. No character has it, so the next update sends every clip's time.
+const resendAll = -1
+
+// sendAhead is sendAfresh for an animator that had skipped frames. Its character is where it will be once it has caught up.
+func (a *Animator) sendAhead(from *saved.Animator) error {
+	ahead := a.graph.start(a.character)
+	ahead.copyFrom(a)
+	ahead.catchUp()
+	err := ahead.sendAfresh(from)
+	a.timeScale = resendAll
+	for i := range a.machines {
+		m := &a.machines[i]
+		a.character.SetLayerWeight(m.layer.id, m.sentWeight)
+		for j := range m.tracks {
+			m.tracks[j].sentWeight = m.tracks[j].weight // So it is dropped if the next update has no use for it.
+		}
+	}
+	return err
 }
 
 // sendAfresh follows a restore.
@@ -186,13 +204,13 @@ func (a *Animator) sendAfresh(from *saved.Animator) error {
 	a.prop, _ = a.character.Prop()
 	a.timeScale = float32(a.character.TimeScale())
 	if from.Resend {
-		a.timeScale = -1
+		a.timeScale = resendAll
 	}
 	// The service keeps its fades, and the plays that still suit the graph. The rest is sent afresh.
 	// Plays that go on are not dropped first: if their clips are loading, that would fade them in from nothing.
 	for play := range a.character.Playing() {
 		if !play.Fading && a.isStale(play) {
-			a.character.Drop(play.Clip, sinew.On(play.Layer))
+			a.character.Drop(play.Clip, sinew.On(play.Layer), sinew.Instance(play.Instance))
 		} else if !play.Fading {
 			a.keepSent(&play, from)
 		}
@@ -207,6 +225,7 @@ func (a *Animator) sendAfresh(from *saved.Animator) error {
 }
 
 // keepSent spares a play that is a track from being sent again, which would change its last bits.
+// A held clip is always sent, since another graph may number its instances otherwise.
 func (a *Animator) keepSent(play *sinew.Playback, from *saved.Animator) {
 	for i := range a.machines {
 		m := &a.machines[i]
@@ -216,8 +235,8 @@ func (a *Animator) keepSent(play *sinew.Playback, from *saved.Animator) {
 		}
 		for j := range m.tracks {
 			t, sent := &m.tracks[j], from.Layers[at].Tracks[j].Sent
-			if position, rate, duration := sent[0], sent[1], sent[2]; t.plays(a, play) && duration > 0 && duration == t.shown(a).Duration() {
-				t.sentWeight, t.sentPosition, t.sentRate = t.weight, position, rate
+			if t.plays(a, play) && !t.stateClip.held && sent.Duration > 0 && sent.Duration == t.shown(a).Duration() {
+				t.sentWeight, t.sentPosition, t.sentRate = t.weight, sent.Position, sent.Rate
 			}
 		}
 	}

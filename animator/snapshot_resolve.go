@@ -48,7 +48,8 @@ func (g *Graph) resolve(character sinew.Character, snapshot *sinew.Snapshot) (*A
 		return nil, nil, err
 	}
 	a, r := g.start(character), resolver{Graph: g}
-	a.speed, a.rootMotion, a.inPose = from.Speed, RootMotion(from.RootMotion), RootMotion(from.RootMotion) == InPose
+	a.speed, a.rootMotion = from.Speed, RootMotion(from.RootMotion)
+	a.inPose = (a.rootMotion == InPose) != from.RootMotionPending
 	r.ok(checkNumber(from.Speed))
 	r.within(0, float64(InPose), float64(from.RootMotion))
 	for _, name := range slices.Sorted(maps.Keys(from.Values)) {
@@ -216,6 +217,9 @@ func (r *resolver) shot(m *machine, from *saved.Machine) {
 	h := m.editHistory()
 	h.editBase().layer, h.section, h.next = m.layer, playing.section, next.section
 	r.machine(h.base, from.Base)
+	for i := range h.base.tracks { // The shot may end before the base is next weighed, and would leave these out.
+		h.base.tracks[i].targetWeight = h.base.tracks[i].weight
+	}
 }
 
 func (r *resolver) checkRamp(from saved.Ramp) {
@@ -232,7 +236,7 @@ func (r *resolver) syncGroup(m *machine, from *saved.SyncGroup, group int) syncG
 			r.ok(fmt.Errorf("the graph does not play clip %.100q in the way that was saved", t.Clip))
 			continue
 		}
-		r.within(-farthest, farthest, t.Position, t.Sent[0], t.Sent[1])
+		r.within(-farthest, farthest, t.Position, t.Sent.Position, t.Sent.Rate)
 		r.within(-fastest*10, fastest*10, t.Rate)
 		r.within(0, 1.001, float64(t.Weight), float64(t.InitialWeight))
 		v.tracks = append(v.tracks, track{stateClip: r.stateClips[i], position: r.stateClips[i].limit(t.Position), rate: t.Rate, weight: t.Weight, initialWeight: t.InitialWeight, sentWeight: -1})

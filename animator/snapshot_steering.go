@@ -16,7 +16,7 @@ func (s *steering) save() *saved.Steering {
 	to := &saved.Steering{
 		Wanted: savePoint(s.Goal.Velocity), Facing: savePoint(s.Facing), Velocity: savePoint(s.Spring.Velocity), Acceleration: savePoint(s.Acceleration),
 		UntilSearch: s.UntilSearch, Pace: s.Pace, Turn: s.Turn, WantedTurn: s.WantedTurn, Jumps: s.Jumps, Contacts: s.Contacts, Lifted: s.Lifted[:],
-		Following: s.Following, Leader: savePoint(s.Leader), Leash: s.Leash, Gap: savePoint(s.Gap), Leg: s.Leg, Stuck: s.Stuck, NewPath: s.NewPath,
+		Following: s.Following, Followed: savePoint(s.Followed), Within: s.Within, Gap: savePoint(s.Gap), Leg: s.Leg, Stuck: s.Stuck, NewPath: s.NewPath,
 	}
 	for _, p := range s.Played {
 		to.Played = append(to.Played, saved.Played{Frames: [4]int{p.Frames[0].From, p.Frames[0].To, p.Frames[1].From, p.Frames[1].To}, Left: p.Left})
@@ -39,7 +39,7 @@ func (r *resolver) steering(to *steering, from *saved.Steering) {
 	*to = steering{
 		Goal: matching.Goal{Velocity: point(from.Wanted), Facing: point(from.Facing)}, Spring: matching.Spring{Velocity: point(from.Velocity), Acceleration: point(from.Acceleration)},
 		UntilSearch: from.UntilSearch, Pace: from.Pace, Turn: from.Turn, WantedTurn: from.WantedTurn, Jumps: from.Jumps, Contacts: from.Contacts,
-		Following: from.Following, Leader: point(from.Leader), Leash: from.Leash, Gap: point(from.Gap), Leg: from.Leg, Stuck: from.Stuck, NewPath: from.NewPath,
+		Following: from.Following, Followed: point(from.Followed), Within: from.Within, Gap: point(from.Gap), Leg: from.Leg, Stuck: from.Stuck, NewPath: from.NewPath,
 	}
 	for i, p := range from.Played[:min(len(from.Played), len(to.Played))] {
 		to.Played[i] = played{[2]matching.Span{{From: p.Frames[0], To: p.Frames[1]}, {From: p.Frames[2], To: p.Frames[3]}}, p.Left}
@@ -51,7 +51,7 @@ func (r *resolver) steering(to *steering, from *saved.Steering) {
 	r.within(-farthest, 1, from.UntilSearch)
 	r.within(-100, 100, from.Turn, from.WantedTurn)
 	r.within(0.5, 1.5, from.Pace)
-	r.within(0, farthest, from.Leash, from.Leg, from.Stuck)
+	r.within(0, farthest, from.Within, from.Leg, from.Stuck)
 	r.within(0, 1<<53, float64(from.Jumps))
 }
 

@@ -26,6 +26,7 @@ type openEvent struct {
 }
 
 // InEvent reports whether an event with a length has begun and not yet ended, on any layer.
+// A name that no such event of the graph has is a bad call.
 func (a *Animator) InEvent(event string) bool {
 	for i := range a.machines {
 		if h := a.machines[i].history; h != nil && slices.ContainsFunc(h.openEvents, func(open openEvent) bool { return open.Name == event }) {

@@ -1,6 +1,8 @@
 package animator
 
 import (
+	"slices"
+
 	"github.com/sinew/sinew/internal/bridge"
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/posemath"
@@ -18,13 +20,20 @@ type distanceFade struct {
 // Skip reports whether the stack sits this frame out, since its character is at a level of detail that is
 // [sinew.Level.Unconstrained]. If not, update it as usual: its results fade out over 0.3 s first, and back
 // in on the way back. Package ecs calls it for each stack.
+//
+// A stack with a [Ragdoll] that has any weight is solved at every distance, or a fallen character would stand up.
 func (s *Stack) Skip() bool {
 	if s == nil {
 		return false
 	}
 	detail := bridge.Open(&s.character).Detail(s.fade.leaving)
-	s.fade.leaving = detail.Unconstrained
+	s.fade.leaving = detail.Unconstrained && !slices.ContainsFunc(s.Constraints, isLimp)
 	return s.fade.leaving && s.fade.out == 1 && len(s.results) == 0 && detail.Version == s.version
+}
+
+func isLimp(constraint Constraint) bool {
+	ragdoll, _ := constraint.(*Ragdoll)
+	return ragdoll != nil && ragdoll.Weight > 0
 }
 
 // advance moves the fade on, and reports whether anything of the constraints still shows.

@@ -238,4 +238,7 @@ func TestAPlantedToeIsPinned(t *testing.T) {
 		s.solve(stack, 0.1)
 		s.nearPoint(c.name+", the toe", s.at(feet.Toes[0]), start.Add(vec{0, 0, c.foot}), mm)
 	}
+	s.hero.Teleport(mgl32.Translate3D(0, 0, 9.1).Mul4(mgl32.HomogRotate3DY(math.Pi)))
+	s.solve(stack, 0.1)
+	s.nearPoint("after a short Teleport, the toe", s.at(feet.Toes[0]), vec{-start[0], start[1], 9.1 - start[2]}, mm)
 }

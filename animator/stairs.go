@@ -129,7 +129,7 @@ func (c *Feet) findFooting(p *Pose, leg int, at *legPose) error {
 	f.length = at.knee.Sub(at.hip).Len() + at.ankle.Sub(at.knee).Len()
 	var shift posemath.Vec3 // This frame's is not known yet.
 	if c.Toes != nil {
-		shift = p.stack.lastShift(c.Toes[leg]).Times(c.Weight)
+		shift = lastShift(p, c.Toes[leg]).Times(c.Weight)
 	}
 	ankle := at.ankle.Add(shift)
 	span, nearest := ankle.Sub(at.hip), nearestAnkle*f.length

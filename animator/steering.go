@@ -34,9 +34,9 @@ type steering struct {
 	Contacts uint8                      // A bit for each foot that the data has planted,
 	Lifted   [matching.MostFeet]float32 // and the seconds for which each has not been.
 
-	Following bool // The next update is to end within Leash of Leader.
-	Leader    complex128
-	Leash     float64
+	Following bool // The next update is to end Within some distance of Followed.
+	Followed  complex128
+	Within    float64
 	Gap       complex128 // What the last left of the way there.
 }
 
@@ -121,7 +121,7 @@ func (a *Animator) startPath() {
 // of a place in the world, whatever its height, and closes the gap further while the feet move. Call it before every update.
 func (a *Animator) Follow(place mgl32.Vec3, within float32) {
 	if a.canSteer("Follow", within, place) {
-		a.steering.Following, a.steering.Leader, a.steering.Leash = true, level(place), float64(within)
+		a.steering.Following, a.steering.Followed, a.steering.Within = true, level(place), float64(within)
 		a.pace.Wake()
 	}
 }
@@ -139,9 +139,9 @@ func (a *Animator) follow(t travel, dt float64) travel {
 	}
 	b, own := a.body(travel{}), complex(t.z, t.x)
 	moved := b.ToWorld(own)
-	gap := st.Leader - b.At - moved
+	gap := st.Followed - b.At - moved
 	if size := cmplx.Abs(gap); size > 0 {
-		pull := max(min(size*(1-math.Exp(-dt/closing)), unseen*cmplx.Abs(moved)), size-st.Leash)
+		pull := max(min(size*(1-math.Exp(-dt/closing)), unseen*cmplx.Abs(moved)), size-st.Within)
 		own, st.Gap = own+b.FromWorld(gap*complex(pull/size, 0)), gap*complex(1-pull/size, 0)
 	}
 	st.Following, t.x, t.z = false, imag(own), real(own)

@@ -185,6 +185,9 @@ func (m *machine) updateRates(a *Animator) float64 {
 		return m.matchedRates(a)
 	}
 	tempo := a.speed * m.tempo(a)
+	if tempo < 0 && m.state.shot != nil { // Its sections lead only forwards.
+		tempo = 0
+	}
 	step := stepAt(m.phase, tempo)
 	length := m.mean(func(p *stateClip) float64 { return p.length * p.slope(step) })
 	rate := clamp(tempo*m.match(a)/length, -fastest, fastest)

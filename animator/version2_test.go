@@ -14,9 +14,10 @@ import (
 
 	"github.com/sinew/sinew"
 	"github.com/sinew/sinew/animator"
+	"github.com/sinew/sinew/skeleton"
 )
 
-const version2File = "../testdata/graph-v2.json"
+const version2File, matchingFile = "../testdata/graph-v2.json", "../testdata/graph-v2.matching.json"
 
 // An actor is a scene of the frozen graph of version 2, which has a use for every key that the version added.
 type actor struct {
@@ -184,4 +185,53 @@ func TestVersion2SnapshotOpensWhole(t *testing.T) {
 		}
 	}
 	restored.survivesAnyNumber(&snapshot)
+}
+
+// restoreFrozen restores a frozen snapshot. Saving the animator again must give all that the file has.
+func restoreFrozen(t *testing.T, a *animator.Animator, path string) {
+	var snapshot sinew.Snapshot
+	var stored, again any
+	check(json.Unmarshal(must(os.ReadFile(path)), &snapshot), a.Restore(&snapshot))
+	check(json.Unmarshal(snapshot.Extras["animator"], &stored), json.Unmarshal(must(a.Snapshot()).Extras["animator"], &again))
+	if diff := cmp.Diff(stored, again); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// newClimber matches motion on stairs, with an arm that swings.
+func newClimber(t *testing.T) *steered {
+	s := newSteered(t, nil, keep(fighterModel(), "idle", "walk", "run"), string(must(os.ReadFile(matchingFile))))
+	feet, arm := s.NewFeet(), skeleton.SpringChain{}
+	feet.Ground, feet.Smoothing = stairs{0.3, 0.03}.ground, 0.12
+	for _, name := range []string{"upper_arm.r", "forearm.r"} {
+		arm.Joints = append(arm.Joints, skeleton.SpringJoint{Joint: must(s.Character().Rig().Joint(name)), Stiffness: 0.1, Drag: 0.3, Gravity: vec{1}})
+	}
+	s.stack.Constraints = []animator.Constraint{feet, &animator.Springs{Setup: &skeleton.Springs{Chains: []skeleton.SpringChain{arm}}, Weight: 1}}
+	return s
+}
+
+func TestVersion2SnapshotOfMatchingAndItsConstraintsOpensWhole(t *testing.T) {
+	s := newClimber(t)
+	restoreFrozen(t, s.Animator, "../testdata/animator-v2.matching.json")
+	check(s.svc.Update(0))
+	saved := s.Character().Joints(nil, nil) // The snapshot has the constraints' results, which their state must give again.
+	check(s.stack.Update(0), s.svc.Update(0))
+	if diff := cmp.Diff(saved, s.Character().Joints(nil, nil), cmpopts.EquateApprox(0, 5e-3)); diff != "" {
+		t.Errorf("%.2000s", diff)
+	}
+	s.run(8)
+	s.expect(s.at().Sub(vec{3, 0, 3}).Len() < 0.83, "standing within a leg's length of the end of its path", s.at())
+}
+
+func distantWalker(t *testing.T) *scene {
+	return distantScene(t, single(line("ahead", "fast"), animator.ClipEvent{Clip: "ahead", Name: "step", Time: 0.125, Text: "left"}))
+}
+
+func TestVersion2SnapshotOfADistantAnimatorOpensWhole(t *testing.T) {
+	s := distantWalker(t)
+	restoreFrozen(t, s.Animator, "../testdata/animator-v2.distant.json")
+	s.SetRootMotion(animator.Applied)
+	s.step(0)
+	s.near("the time, after 15 frames", s.Status(sinew.Body).Time, 0.25, 1e-9)
+	s.nearPoint("the place, without the 6 frames that it skipped before its teleport", s.place(), vec{0, 0, 0.3}, mm)
 }

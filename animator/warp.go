@@ -24,6 +24,7 @@ type warp struct {
 //
 // The place is reached as the clip moves, so a character that stands still for a part of the
 // event does not slide then. It turns evenly through the event. Nothing is warped with [InPose].
+// Each update starts from the character's placement, so a game that moves it must have placed it by then.
 func (a *Animator) Warp(event string, place, facing mgl32.Vec3) {
 	_, err := a.setWarp(event, place, facing)
 	a.report("Warp", err)

@@ -25,6 +25,8 @@ type Animator struct {
 	Skipped float64           `json:"skipped,omitempty"` // The seconds that its layers are behind its character, since it is distant.
 
 	Teleported bool `json:"teleported,omitempty"` // It was teleported after those seconds, so their travel is dropped.
+	// RootMotionPending says that root motion has been put into the pose, or taken out of it, since the last update.
+	RootMotionPending bool `json:"rootMotionPending,omitempty"`
 
 	Steering *Steering `json:"steering,omitempty"`
 }
@@ -163,7 +165,11 @@ type Track struct {
 
 // Sent is a track's position and rate in the service, which may be a little apart from the
 // animator's, and the duration of the clip that is shown. With another, those do not hold.
-type Sent [3]float64
+type Sent struct {
+	Position float64 `json:"position"`
+	Rate     float64 `json:"rate"`
+	Duration float64 `json:"duration"`
+}
 
 // A StateClip is a clip and the way in which a state plays it.
 type StateClip struct {

@@ -23,10 +23,10 @@ type Steering struct {
 	Contacts    uint8     `json:"contacts,omitempty"` // A bit for each foot.
 	Lifted      []float32 `json:"lifted,omitempty"`
 
-	Following bool    `json:"following,omitempty"`
-	Leader    Point   `json:"leader,omitzero"`
-	Leash     float64 `json:"leash,omitempty"`
-	Gap       Point   `json:"gap,omitzero"`
+	Following bool    `json:"following,omitempty"` // The next update is to end Within some distance of Followed.
+	Followed  Point   `json:"followed,omitzero"`
+	Within    float64 `json:"within,omitempty"`
+	Gap       Point   `json:"gap,omitzero"` // What the last update left of the way there.
 }
 
 // Played is two runs of a database's frames that are not to be jumped to for some seconds. Each is its first, and the one after its last.
