@@ -14,50 +14,88 @@ fn bone_float(at: u32, i: u32) -> f32 {
     return bone_heap[at + i / 4u][i % 4u];
 }
 
+// A JointBlend is one joint, part of the way through its plays.
+struct JointBlend {
+    joint: u32,
+    rest: Local,
+    translation: Blend,
+    rotation: Blend,
+    scale: Blend,
+}
+
+// Blends a joint, after its ancestors if a layer in model space needs them. The rotation may have any length.
+// One loop serves for ancestors, layers and plays, since DX12's compiler goes over an inner loop several times.
 fn blend_joint(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local {
-    skip_if_still(rig, level, joint);
-    let rows = bone_matrix(rig.rest + 3u * joint);
-    let rest = Local(rows.x, rows.y, rows.z);
-    var t = new_layer(rest.translation);
-    var r = new_layer(rest.rotation);
-    var s = new_layer(rest.scale);
-    var own = new_layer(rest.rotation); // These three are for layers in model space.
-    var total = 0.0;
-    var in_model_space = 0u; // How many of the layers so far are.
-    // One loop serves for layers and plays, since DX12's compiler goes over an inner loop several times.
-    for (var at = record.plays; at < record.plays + record.play_count; at++) {
+    var first = joint;
+    if WITH_MODEL_SPACE {
+        first = start_model_space(record, rig, joint);
+    }
+    var b = start_joint(rig, level, first);
+    let end = record.plays + record.play_count;
+    var at = record.plays;
+    while at < end {
         let cursor = cursor_heap[at];
         if is_sampled(cursor) {
-            let found = sample_joint(cursor, own_index(cursor, joint));
-            let weight = masked_weight(cursor, joint);
-            t = add_play(t, TRANSLATION, cursor.flags, weight, found.keyed.x, found.pose.translation, rest.translation);
-            r = add_play(r, ROTATION, cursor.flags, weight, found.keyed.y, found.pose.rotation, rest.rotation);
-            if WITH_SCALES {
-                s = add_play(s, SCALE, cursor.flags, weight, found.keyed.z, found.pose.scale, rest.scale);
-            }
-            if WITH_MODEL_SPACE {
-                own = add_play(own, ROTATION, 0u, cursor.weight, found.keyed.y, found.pose.rotation, rest.rotation);
-                total += cursor.weight;
+            b = add_joint_play(b, cursor);
+        }
+        at++;
+        if (cursor.flags & ENDS_LAYER) != 0u {
+            b = end_joint_layer(b, rig, cursor);
+            if at < end {
+                b = next_layer(b);
             }
         }
-        if (cursor.flags & ENDS_LAYER) != 0u {
-            var rotation = end_layer(r, ROTATION);
-            if WITH_MODEL_SPACE {
-                if (cursor.flags & MODEL_SPACE) != 0u {
-                    rotation = end_model_space(rig, in_model_space, cursor.mask, joint, own, total, r.value, rotation);
-                    in_model_space++;
-                }
-                own = new_layer(rest.rotation);
-                total = 0.0;
+        if WITH_MODEL_SPACE && at == end {
+            if b.joint == joint {
+                break;
             }
-            t = new_layer(end_layer(t, TRANSLATION));
-            r = new_layer(rotation);
-            if WITH_SCALES {
-                s = new_layer(end_layer(s, SCALE));
-            }
+            b = start_joint(rig, level, next_down(rig, i32(b.joint), joint));
+            at = record.plays;
         }
     }
-    return Local(t.value, r.value, s.value);
+    return Local(b.translation.value, b.rotation.value, b.scale.value);
+}
+
+fn start_joint(rig: RigHeader, level: u32, joint: u32) -> JointBlend {
+    skip_if_still(rig, level, joint);
+    if WITH_MODEL_SPACE {
+        nth_layer = 0u;
+    }
+    let rest = bone_matrix(rig.rest + 3u * joint);
+    return JointBlend(joint, Local(rest.x, rest.y, rest.z), new_layer(rest.x), new_layer(rest.y), new_layer(rest.z));
+}
+
+fn add_joint_play(before: JointBlend, cursor: Cursor) -> JointBlend {
+    var b = before;
+    let found = sample_joint(cursor, own_index(cursor, b.joint));
+    let weight = masked_weight(cursor, b.joint);
+    b.translation = add_play(b.translation, TRANSLATION, cursor.flags, weight, found.keyed.x, found.pose.translation, b.rest.translation);
+    b.rotation = add_play(b.rotation, ROTATION, cursor.flags, weight, found.keyed.y, found.pose.rotation, b.rest.rotation);
+    if WITH_SCALES {
+        b.scale = add_play(b.scale, SCALE, cursor.flags, weight, found.keyed.z, found.pose.scale, b.rest.scale);
+    }
+    if WITH_MODEL_SPACE {
+        add_unmasked(cursor.weight, found.keyed.y, found.pose.rotation);
+    }
+    return b;
+}
+
+fn end_joint_layer(before: JointBlend, rig: RigHeader, cursor: Cursor) -> JointBlend {
+    var b = before;
+    var rotation = end_layer(b.rotation, ROTATION);
+    if WITH_MODEL_SPACE {
+        rotation = end_model_space(rig, cursor, b, rotation);
+    }
+    b.translation.value = end_layer(b.translation, TRANSLATION);
+    b.rotation.value = rotation;
+    if WITH_SCALES {
+        b.scale.value = end_layer(b.scale, SCALE);
+    }
+    return b;
+}
+
+fn next_layer(b: JointBlend) -> JointBlend {
+    return JointBlend(b.joint, b.rest, new_layer(b.translation.value), new_layer(normalize(b.rotation.value)), new_layer(b.scale.value));
 }
 
 fn new_layer(below: vec4f) -> Blend {
@@ -124,16 +162,10 @@ fn add_play(before: Blend, channel: u32, flags: u32, play_weight: f32, keyed: bo
     return b;
 }
 
-// Ends a layer: what its weights lack of 1 comes from below.
+// Ends a layer: what its weights lack of 1 comes from below. A rotation is left at any length.
 fn end_layer(b: Blend, channel: u32) -> vec4f {
-    var value = b.value;
-    if b.total != 0.0 {
-        value = add_aligned(channel, b.sum, b.value, 1.0 - b.total);
-        if channel == ROTATION {
-            value = normalize(value);
-        }
-    }
-    return value;
+    let sum = select(b.sum, vec4f(), WITH_ADDITIVE_LAYERS && b.total == 0.0); // A reference is no sum.
+    return add_aligned(channel, sum, b.value, 1.0 - b.total);
 }
 
 // Adds a weighted value to a sum. Of q and -q, a rotation takes the one on the sum's side.

@@ -34,10 +34,10 @@ struct BindingHeader {
 const BINDING_HEADER_WORDS = 3u;
 
 struct Header {
-    joints: u32,
     columns: u32,
     row_words: u32,
     ranges: u32,
+    joints: u32,
     rows: u32,
     intervals: u32,
     duration: f32,

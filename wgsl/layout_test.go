@@ -83,7 +83,7 @@ func TestCursorIsAsLargeAsAPlay(t *testing.T) {
 
 // Headers in a heap of words are loaded field by field.
 func TestLoadersReadEveryWordInOrder(t *testing.T) {
-	for _, name := range []string{"RigHeader", "PartHeader", "Header", "Draw", "ListJob"} {
+	for _, name := range []string{"RigHeader", "PartHeader", "Link", "Header", "Draw", "ListJob"} {
 		members, _ := wgslMembers(t, name)
 		call := regexp.MustCompile(`(?s)return ` + name + `\((.*?);`).FindString(source())
 		offsets := regexp.MustCompile(`at \+ (\d+)u`).FindAllStringSubmatch(call, -1)

@@ -6,12 +6,7 @@ const FIRST_MORPH = 4096u;
 
 // The stages of a joint, in order. Constraints arrive among the overrides. Every thread of the workgroup calls this.
 fn local_pose(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local {
-    var pose: Local;
-    if WITH_MODEL_SPACE {
-        pose = blend_down_to(record, rig, level, joint);
-    } else {
-        pose = blend_joint(record, rig, level, joint);
-    }
+    var pose = blend_joint(record, rig, level, joint);
     if WITH_SHAPES && record.shape != 0u {
         pose = apply_shape(pose, record, rig, joint);
     }
@@ -92,7 +87,7 @@ fn apply_override(before: Local, record: Record, joint: u32) -> Local {
         let found = bone_matrix(at);
         let weight = found.x.w;
         pose.translation = pose.translation * (1.0 - weight) + found.x * weight;
-        pose.rotation = add_aligned(ROTATION, found.y * weight, pose.rotation, 1.0 - weight);
+        pose.rotation = add_aligned(ROTATION, found.y * weight, normalize(pose.rotation), 1.0 - weight);
         pose.scale = pose.scale * (1.0 - weight) + found.z * weight;
     }
     return pose;

@@ -6,10 +6,15 @@ const MOST_MODEL_SPACE_LAYERS = 4u;
 // For each such layer, the model-space rotation of the joint that was blended last: by its clips alone, and as it left it.
 var<private> own_rotations: array<vec4f, 4>;
 var<private> layered_rotations: array<vec4f, 4>;
+var<private> nth_layer: u32; // How many of the joint's layers so far are in model space.
+
+// The layer's rotations with no mask, and all of its weights, keyed or not.
+var<private> unmasked: Blend;
+var<private> layer_weight: f32;
 
 // Returns -1 for a root.
 fn parent_of(rig: RigHeader, joint: u32) -> i32 {
-    return bitcast<i32>(index_heap[rig.links + LINK_WORDS * rig.joints + joint]);
+    return bitcast<i32>(index_heap[rig.parents + joint]);
 }
 
 fn mask_rises(rig: RigHeader, mask: u32, joint: u32) -> bool {
@@ -38,42 +43,42 @@ fn next_down(rig: RigHeader, done: i32, last: u32) -> u32 {
     return joint;
 }
 
-// Is blend_joint, after the joint's ancestors if it needs them.
-fn blend_down_to(record: Record, rig: RigHeader, level: u32, last: u32) -> Local {
-    let from_root = needs_ancestors(record, rig, last);
+// Returns the joint to blend first on the way down to another: its root, or itself if it needs no ancestors.
+fn start_model_space(record: Record, rig: RigHeader, joint: u32) -> u32 {
     for (var layer = 0u; layer < MOST_MODEL_SPACE_LAYERS; layer++) {
         own_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
         layered_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
     }
-    var pose = Local();
-    var done = -1;
-    loop {
-        var joint = last;
-        if from_root {
-            joint = next_down(rig, done, last);
-        }
-        pose = blend_joint(record, rig, level, joint);
-        if joint == last {
-            break;
-        }
-        done = i32(joint);
+    var first = joint;
+    if needs_ancestors(record, rig, joint) {
+        first = next_down(rig, -1, joint);
     }
-    return pose;
+    return first;
 }
 
-// Returns a joint's rotation after the nth layer in model space, whose weights add up to a total. Own is
-// that layer's blend with no mask, over the rest pose, and blended is what it gives in the parent's space.
-fn end_model_space(rig: RigHeader, nth: u32, mask: u32, joint: u32, own: Blend, total: f32, below: vec4f, blended: vec4f) -> vec4f {
-    var local = blended;
-    if total > 0.0 {
-        let parent = layered_rotations[nth];
-        own_rotations[nth] = multiply(own_rotations[nth], normalize(add_aligned(ROTATION, own.sum, own.value, total - own.total) / total));
-        if mask_rises(rig, mask, joint) {
-            let weight = total * bone_float(mask, joint);
-            let wanted = multiply(vec4f(-parent.xyz, parent.w), own_rotations[nth]);
-            local = normalize(add_aligned(ROTATION, wanted * weight, below, 1.0 - weight));
+fn add_unmasked(weight: f32, keyed: bool, rotation: vec4f) {
+    unmasked = add_play(unmasked, ROTATION, 0u, weight, keyed, rotation, vec4f());
+    layer_weight += weight;
+}
+
+// Returns a joint's rotation after any layer, given the layer's last cursor and what it blends to in the parent's space.
+fn end_model_space(rig: RigHeader, cursor: Cursor, b: JointBlend, blended: vec4f) -> vec4f {
+    var local = normalize(blended);
+    let in_model_space = (cursor.flags & MODEL_SPACE) != 0u;
+    if in_model_space && layer_weight > 0.0 {
+        let alone = add_aligned(ROTATION, unmasked.sum, b.rest.rotation, layer_weight - unmasked.total) / layer_weight;
+        let own = multiply(own_rotations[nth_layer], normalize(alone));
+        let parent = layered_rotations[nth_layer];
+        if mask_rises(rig, cursor.mask, b.joint) {
+            let weight = layer_weight * bone_float(cursor.mask, b.joint);
+            let wanted = multiply(vec4f(-parent.xyz, parent.w), own);
+            local = normalize(add_aligned(ROTATION, wanted * weight, b.rotation.value, 1.0 - weight));
         }
-        layered_rotations[nth] = multiply(parent, local);
+        own_rotations[nth_layer] = own;
+        layered_rotations[nth_layer] = multiply(parent, local);
     }
+    nth_layer += u32(in_model_space);
+    unmasked = Blend();
+    layer_weight = 0.0;
     return local;
 }

@@ -10,9 +10,11 @@ struct Link {
     ancestors: u32,
     parent_carry: u32,
     carry: u32,
+    first_entry: u32,
+    end_entry: u32,
 }
 
-const LINK_WORDS = 4u;
+const LINK_WORDS = 6u;
 
 @group(0) @binding(2) var<storage, read> placement_table: array<Affine>;
 @group(0) @binding(8) var<storage, read_write> page_palettes: array<vec4f>;
@@ -47,38 +49,45 @@ fn pose_chunk(member: u32, first: u32, lane: u32) -> bool {
         sight = select(LIVE, LIVE | POSED, is_due(record, slot, uniforms.frame));
     }
     let rig = load_rig(record.rig);
-    let first_morph = (rig.joints + CHUNK - 1u) & ~(CHUNK - 1u);
-    let posed = (sight & POSED) != 0u;
-    if posed {
+    var end = 0u;
+    if (sight & POSED) != 0u {
+        let first_morph = (rig.joints + CHUNK - 1u) & ~(CHUNK - 1u);
+        end = first_morph + rig.morphs;
         if first < first_morph {
             pose_joints(record, rig, level_of(sight), first, lane);
         } else {
             let morph = min(first - first_morph + lane, rig.morphs - 1u);
             write_weights(record, rig, first - first_morph, lane, morph_weight(record, rig, level_of(sight), morph));
         }
-        workgroupBarrier();
     }
     if WITH_HISTORY && has_option(HISTORY) && sight != 0u && first == 0u {
-        if !posed {
+        if (sight & POSED) == 0u {
             remember_pose(record, rig, lane);
         }
         if lane == 0u {
             remember_placement(record, rig, slot);
         }
     }
-    return posed && first + CHUNK < first_morph + rig.morphs;
+    return first + CHUNK < end;
 }
 
 fn pose_joints(record: Record, rig: RigHeader, level: u32, first: u32, lane: u32) {
-    // Threads to spare repeat the last joint, so that all of them reach every barrier.
+    // Threads to spare repeat the last joint, so that all of them reach every barrier. Their links lead nowhere.
     let joint = min(first + lane, rig.joints - 1u);
+    let link = load_link(rig.links + LINK_WORDS * (first + lane));
+    var m: Affine;
     if WITH_UPLOADS && record.uploaded != 0u {
-        share_matrix(lane, bone_matrix(record.uploaded + 3u * joint));
-        workgroupBarrier();
+        m = bone_matrix(record.uploaded + 3u * joint);
     } else {
-        compose_chunk(record, rig, joint, lane, matrix_of(local_pose(record, rig, level, joint)));
+        m = compose(record, rig, link, lane, matrix_of(local_pose(record, rig, level, joint)));
     }
-    write_entries(record, rig, first / CHUNK, lane);
+    for (var entry = link.first_entry; entry < link.end_entry; entry++) {
+        write_entry(record, rig, entry, m);
+    }
+}
+
+fn load_link(at: u32) -> Link {
+    return Link(index_heap[at + 0u], index_heap[at + 1u], index_heap[at + 2u], index_heap[at + 3u], index_heap[at + 4u], index_heap[at + 5u]);
 }
 
 fn store_matrix(at: u32, m: Affine) {
@@ -87,53 +96,44 @@ fn store_matrix(at: u32, m: Affine) {
     page_palettes[at + 2u] = m.z;
 }
 
-// Leaves the joints' model-space matrices in workgroup memory. No thread walks a chain: in
+// Returns a joint's model-space matrix. Every thread calls this, and none walks a chain: in
 // each round a joint takes in all that its ancestor has, so the reach doubles.
-fn compose_chunk(record: Record, rig: RigHeader, joint: u32, lane: u32, own: Affine) {
-    let at = rig.links + LINK_WORDS * joint;
-    let link = Link(index_heap[at], index_heap[at + 1u], index_heap[at + 2u], index_heap[at + 3u]);
+fn compose(record: Record, rig: RigHeader, link: Link, lane: u32, local: Affine) -> Affine {
     let carried = record.palette + rig.carried - 3u;
-    share_matrix(lane, own);
+    var m = local;
     if link.parent_carry != 0u {
-        share_matrix(lane, product(load_matrix(carried + 3u * link.parent_carry), own));
+        m = product(load_matrix(carried + 3u * link.parent_carry), m);
     }
-    workgroupBarrier();
     var above = link.parent;
     var further = link.ancestors;
     for (var left = rig.rounds; left > 0u; left--) {
-        let m = product(shared_matrix(above), shared_matrix(lane));
+        share_matrix(lane, m);
         workgroupBarrier();
         if above != NO_ANCESTOR {
-            share_matrix(lane, m);
+            m = product(shared_matrix(above), m);
         }
         workgroupBarrier();
         above = further & NO_ANCESTOR;
         further >>= ANCESTOR_BITS;
     }
     if link.carry != 0u {
-        store_matrix(carried + 3u * link.carry, shared_matrix(lane));
+        store_matrix(carried + 3u * link.carry, m);
     }
+    return m;
 }
 
 // The thread that replaces a value also keeps it as last frame's, so history needs no barrier.
-fn write_entries(record: Record, rig: RigHeader, number: u32, lane: u32) {
-    let end = index_heap[rig.chunk_entries + number + 1u];
-    for (var first = index_heap[rig.chunk_entries + number]; first < end; first += CHUNK) {
-        let entry = first + lane;
-        if entry >= end {
-            continue;
+fn write_entry(record: Record, rig: RigHeader, entry: u32, joint: Affine) {
+    let at = record.palette + 3u * entry;
+    let m = product(joint, bone_matrix(rig.inverse_binds + 3u * entry));
+    if WITH_HISTORY && has_option(HISTORY) {
+        var before = m;
+        if has_past(record) {
+            before = load_matrix(at);
         }
-        let at = record.palette + 3u * entry;
-        let m = product(shared_matrix(index_heap[rig.entry_joints + entry] % CHUNK), bone_matrix(rig.inverse_binds + 3u * entry));
-        if WITH_HISTORY && has_option(HISTORY) {
-            var before = m;
-            if has_past(record) {
-                before = load_matrix(at);
-            }
-            store_matrix(at + rig.previous, before);
-        }
-        store_matrix(at, m);
+        store_matrix(at + rig.previous, before);
     }
+    store_matrix(at, m);
 }
 
 // A thread writes a whole vector, since writing parts of one from several is a race.
@@ -148,6 +148,7 @@ fn write_weights(record: Record, rig: RigHeader, first: u32, lane: u32, weight: 
         }
         page_palettes[at] = four;
     }
+    workgroupBarrier();
 }
 
 // Reports whether a character's output of the last frame is its history. If not, this frame's stands in.

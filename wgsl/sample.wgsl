@@ -44,14 +44,12 @@ fn load_vector(at: u32) -> vec4f {
 // Samples one of the clip's own joints.
 fn sample_joint(cursor: Cursor, own: u32) -> JointSample {
     let header = load_header(cursor.clip);
-    let tracks = vec3u(
-        track_of(cursor, header, TRANSLATION, own),
-        track_of(cursor, header, ROTATION, own),
-        select(UNKEYED, track_of(cursor, header, SCALE, own), WITH_SCALES),
-    );
-    var pose = Local(sample_vector(cursor, header, tracks.x), sample_rotation(cursor, header, tracks.y), vec4f());
+    let rows = rows_of(cursor, header);
+    let at = cursor.clip + HEADER_WORDS + 3u * own;
+    let tracks = vec3u(load_track(at, own), load_track(at + 1u, own), select(UNKEYED, load_track(at + 2u, own), WITH_SCALES));
+    var pose = Local(sample_vector(cursor, header.ranges, rows, tracks.x), sample_rotation(cursor, rows, tracks.y), vec4f());
     if WITH_SCALES {
-        pose.scale = sample_vector(cursor, header, tracks.z);
+        pose.scale = sample_vector(cursor, header.ranges, rows, tracks.z);
     }
     if WITH_EXACT_TRACKS {
         pose = sample_exact_channels(cursor, tracks, pose);
@@ -62,11 +60,11 @@ fn sample_joint(cursor: Cursor, own: u32) -> JointSample {
 // Samples one of the clip's own morphs.
 fn sample_morph(cursor: Cursor, own: u32) -> MorphSample {
     let header = load_header(cursor.clip);
-    let track = track_of(cursor, header, MORPH_WEIGHT, own);
+    let track = load_track(cursor.clip + HEADER_WORDS + 3u * header.joints + own, own);
     var weight = 0.0;
     if has_column(track) {
-        let rows = rows_of(cursor, header, track) + (track >> KIND_BITS);
-        weight = load_float(rows.x) + (load_float(rows.y) - load_float(rows.x)) * cursor.fraction;
+        let keys = bitcast<vec2f>(load_keys(cursor, rows_of(cursor, header), track).xz);
+        weight = keys.x + (keys.y - keys.x) * cursor.fraction;
     } else {
         weight = load_float(cursor.clip + (track >> KIND_BITS));
     }
@@ -78,8 +76,8 @@ fn sample_morph(cursor: Cursor, own: u32) -> MorphSample {
 
 // Returns a track's kind in the low bits, and its place in the rest. One that
 // is not keyed can be read as a constant: its place is that of the header.
-fn track_of(cursor: Cursor, header: Header, channel: u32, own: u32) -> u32 {
-    return select(animation_heap[cursor.clip + HEADER_WORDS + channel * header.joints + own], UNKEYED, own == NO_TARGET);
+fn load_track(at: u32, own: u32) -> u32 {
+    return select(animation_heap[at], UNKEYED, own == NO_TARGET);
 }
 
 fn is_stepped(track: u32) -> bool {
@@ -90,40 +88,47 @@ fn has_column(track: u32) -> bool {
     return (track & KIND_MASK) == SAMPLED || is_stepped(track);
 }
 
-// Returns the addresses of the two rows that a track lies between. For STEP keys they are the same.
-fn rows_of(cursor: Cursor, header: Header, track: u32) -> vec2u {
-    let rows = vec2u(cursor.row, cursor.row + header.row_words);
-    return select(rows, select(rows.xx, rows.yy, (cursor.flags & HOLDS_NEXT_ROW) != 0u), is_stepped(track));
+// Returns where the first words of the earlier row's columns start, and their second words, and then the same of the later row.
+fn rows_of(cursor: Cursor, header: Header) -> vec4u {
+    let later = cursor.row + header.row_words;
+    return vec4u(cursor.row, cursor.row + header.columns, later, later + header.columns);
 }
 
-// Returns the two words of a column's earlier key, and then those of the later.
-fn load_keys(cursor: Cursor, header: Header, track: u32) -> vec4u {
-    let at = rows_of(cursor, header, track).xxyy + vec4u(0u, header.columns, 0u, header.columns) + (track >> KIND_BITS);
+// Returns the two words of a column's earlier key, and then those of the later. For STEP keys they are the same.
+fn load_keys(cursor: Cursor, rows: vec4u, track: u32) -> vec4u {
+    var at = rows;
+    if WITH_STEPS {
+        at = select(rows, select(rows.xyxy, rows.zwzw, (cursor.flags & HOLDS_NEXT_ROW) != 0u), is_stepped(track));
+    }
+    at += vec4u(track >> KIND_BITS);
     return vec4u(animation_heap[at.x], animation_heap[at.y], animation_heap[at.z], animation_heap[at.w]);
 }
 
-fn sample_vector(cursor: Cursor, header: Header, track: u32) -> vec4f {
+fn sample_vector(cursor: Cursor, ranges: u32, rows: vec4u, track: u32) -> vec4f {
     let place = track >> KIND_BITS;
-    let range = load_vector(cursor.clip + select(place, header.ranges + 4u * place, has_column(track)));
+    let range = load_vector(cursor.clip + select(place, ranges + 4u * place, has_column(track)));
     var value = range.xyz; // A constant, or a column's bias.
     if has_column(track) {
-        let keys = load_keys(cursor, header, track);
+        let keys = load_keys(cursor, rows, track);
         let later = range.w * select(cursor.fraction, 0.0, is_stepped(track));
         value = value + unpack_vector(keys.xy) * (range.w - later) + unpack_vector(keys.zw) * later;
     }
     return vec4f(value, 0.0);
 }
 
-fn sample_rotation(cursor: Cursor, header: Header, track: u32) -> vec4f {
-    if !has_column(track) {
-        return load_vector(cursor.clip + (track >> KIND_BITS));
+fn sample_rotation(cursor: Cursor, rows: vec4u, track: u32) -> vec4f {
+    var value: vec4f;
+    if has_column(track) {
+        let keys = load_keys(cursor, rows, track);
+        let a = unpack_rotation(keys.xy);
+        let b = unpack_rotation(keys.zw);
+        let weights = slerp_weights(dot(a, b) / (ROTATION_UNIT * ROTATION_UNIT), cursor.fraction, cursor.series);
+        let scaled = select(weights, vec2f(1.0, 0.0), is_stepped(track)) / ROTATION_UNIT;
+        value = scaled.x * a + scaled.y * b;
+    } else {
+        value = load_vector(cursor.clip + (track >> KIND_BITS));
     }
-    let keys = load_keys(cursor, header, track);
-    let a = unpack_rotation(keys.xy);
-    let b = unpack_rotation(keys.zw);
-    let weights = slerp_weights(dot(a, b) / (ROTATION_UNIT * ROTATION_UNIT), cursor.fraction, cursor.series);
-    let scaled = select(weights, vec2f(1.0, 0.0), is_stepped(track)) / ROTATION_UNIT;
-    return scaled.x * a + scaled.y * b;
+    return value;
 }
 
 // Returns a rotation whose length is ROTATION_UNIT.

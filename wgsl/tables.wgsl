@@ -55,21 +55,20 @@ struct RigHeader {
     morphs: u32,
     links: u32,
     rounds: u32,
-    morph_joints: u32,
     rest: u32,
-    entry_joints: u32,
-    chunk_entries: u32,
     inverse_binds: u32,
+    still_from: u32,
+    carried: u32,
+    weights: u32,
+    previous: u32,
+    parents: u32,
+    morph_joints: u32,
     boxes: u32,
     box_count: u32,
     part_headers: u32,
     part_count: u32,
-    weights: u32,
-    carried: u32,
-    previous: u32,
     level_count: u32,
     levels: u32,
-    still_from: u32,
     dual_parts: u32,
 }
 
@@ -112,7 +111,7 @@ fn load_rig(at: u32) -> RigHeader {
         index_heap[at + 4u], index_heap[at + 5u], index_heap[at + 6u], index_heap[at + 7u],
         index_heap[at + 8u], index_heap[at + 9u], index_heap[at + 10u], index_heap[at + 11u],
         index_heap[at + 12u], index_heap[at + 13u], index_heap[at + 14u], index_heap[at + 15u],
-        index_heap[at + 16u], index_heap[at + 17u], index_heap[at + 18u], index_heap[at + 19u],
+        index_heap[at + 16u], index_heap[at + 17u], index_heap[at + 18u],
     );
 }
 
@@ -164,11 +163,17 @@ fn apply_affine(m: Affine, v: vec4f) -> vec3f {
     return vec3f(dot(m.x, v), dot(m.y, v), dot(m.z, v));
 }
 
-// Returns one row of the product a × b, given that row of a.
-fn product_row(row: vec4f, b: Affine) -> vec4f {
-    return vec4f(row.x * b.x.xyz, row.x * b.x.w + row.w) + row.y * b.y + row.z * b.z;
-}
-
+// Returns a × b. It finishes with one row of b at a time, so that the result can take b's registers,
+// and starts at the end of a, so that a GPU waits once for a to load.
 fn product(a: Affine, b: Affine) -> Affine {
-    return Affine(product_row(a.x, b), product_row(a.y, b), product_row(a.z, b));
+    var z = vec4f(a.z.z * b.z.xyz, a.z.z * b.z.w + a.z.w);
+    var y = vec4f(a.y.z * b.z.xyz, a.y.z * b.z.w + a.y.w);
+    var x = vec4f(a.x.z * b.z.xyz, a.x.z * b.z.w + a.x.w);
+    z += a.z.y * b.y;
+    y += a.y.y * b.y;
+    x += a.x.y * b.y;
+    z += a.z.x * b.x;
+    y += a.y.x * b.x;
+    x += a.x.x * b.x;
+    return Affine(x, y, z);
 }

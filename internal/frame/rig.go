@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -21,40 +20,42 @@ const (
 	EntryQuad = 4
 )
 
-// A RigHeader starts a rig in Index.
+// A RigHeader starts a rig in Index. The pose kernel reads the first eight words in two loads.
 type RigHeader struct {
 	Joints       uint32
 	Morphs       uint32
-	Links        uint32 // In Index: a Link for each joint, and then each joint's parent or -1.
+	Links        uint32 // In Index: a Link for each joint, in whole chunks.
 	Rounds       uint32 // Of pointer jumping, to reach the top of any chunk.
-	MorphJoints  uint32 // In Index.
 	Rest         uint32 // In Bones: each joint's translation, rotation and scale, then the morphs' floats.
-	EntryJoints  uint32 // In Index: the joint of each palette entry, in rising order.
-	ChunkEntries uint32 // In Index: each chunk's first entry, then the number of entries.
 	InverseBinds uint32 // In Bones: an Affine for each entry.
-	Boxes        uint32 // In Bones: SkinBox values, then the MorphReach values that they point to.
-	BoxCount     uint32
-	PartHeaders  uint32 // In Index.
-	PartCount    uint32
+	StillFrom    uint32 // In Index, if there are levels: for each joint, the first that does not sample it.
 
 	// A character's range of a page's palettes starts with the entries. These are offsets in it.
-	Weights  uint32 // The morphs' floats.
-	Carried  uint32 // The matrices of joints that have children in later chunks.
+	Carried  uint32 // After the weights: the matrices of joints that have children in later chunks.
+	Weights  uint32 // After the entries: the morphs' floats.
 	Previous uint32 // With History: last frame's entries and weights, then its placement, then this frame's.
+
+	Parents     uint32 // In Index: each joint's parent, or -1.
+	MorphJoints uint32 // In Index.
+	Boxes       uint32 // In Bones: SkinBox values, then the MorphReach values that they point to.
+	BoxCount    uint32
+	PartHeaders uint32 // In Index.
+	PartCount   uint32
 
 	LevelCount uint32
 	Levels     uint32 // In Bones; see layOutLevels.
-	StillFrom  uint32 // In Index, if there are levels: for each joint, the first that does not sample it.
 
 	DualParts uint32 // How many are skinned by dual quaternions.
 }
 
-// A Link places a joint in its chunk.
+// A Link places a joint in its chunk and in the palette.
 type Link struct {
 	Parent      uint32 // The parent's place in the same chunk, or NoAncestor.
 	Ancestors   uint32 // Likewise for those 2, 4, 8, 16 and 32 joints up, in AncestorBits each.
 	ParentCarry uint32 // Where a parent in an earlier chunk left its matrix, counted from 1.
 	Carry       uint32 // Where this joint leaves its own.
+	FirstEntry  uint32 // Of those that are made from this joint's matrix.
+	EndEntry    uint32
 }
 
 const (
@@ -225,6 +226,7 @@ func (r *Rig) layOutIndex() []uint32 {
 	here := func() uint32 { return r.Address + uint32(len(data)) }
 	r.Joints, r.Morphs, r.Links = uint32(len(s.Joints)), uint32(len(s.Morphs)), here()
 	data = append(data, Cast[uint32](r.links())...)
+	r.Parents = here()
 	for _, joint := range s.Joints {
 		data = append(data, uint32(joint.Parent))
 	}
@@ -233,15 +235,6 @@ func (r *Rig) layOutIndex() []uint32 {
 	r.MorphJoints = here()
 	for _, morph := range s.Morphs {
 		data = append(data, uint32(morph.Joint))
-	}
-	r.EntryJoints = here()
-	for _, entry := range r.Entries {
-		data = append(data, uint32(entry.Joint))
-	}
-	r.ChunkEntries = here()
-	for first := 0; first < len(s.Joints)+Chunk; first += Chunk {
-		entry, _ := slices.BinarySearchFunc(r.Entries, first, func(e Entry, joint int) int { return cmp.Compare(e.Joint, joint) })
-		data = append(data, uint32(entry))
 	}
 	for i := range r.Parts {
 		part := &r.Parts[i]
@@ -264,13 +257,17 @@ func (r *Rig) layOutIndex() []uint32 {
 	return data
 }
 
+// links fills the last chunk with roots that have no entries, for the threads to spare.
 func (r *Rig) links() []Link {
 	joints := r.Model.Skeleton.Joints
-	links, depths := make([]Link, len(joints)), make([]uint, len(joints))
+	links, depths := make([]Link, roundUp(len(joints), Chunk)), make([]uint, len(joints))
 	r.carries = 0
-	for j, joint := range joints {
+	for j := range links {
 		links[j].Parent = NoAncestor
-		parent := joint.Parent
+		parent := -1
+		if j < len(joints) {
+			parent = joints[j].Parent
+		}
 		switch {
 		case parent < 0:
 		case parent/Chunk == j/Chunk:
@@ -283,6 +280,13 @@ func (r *Rig) links() []Link {
 			links[j].ParentCarry = links[parent].Carry
 		}
 		links[j].findAncestors(links[j/Chunk*Chunk:])
+	}
+	for e, entry := range r.Entries {
+		link := &links[entry.Joint]
+		if link.EndEntry == 0 {
+			link.FirstEntry = uint32(e)
+		}
+		link.EndEntry = uint32(e + 1)
 	}
 	r.Rounds = uint32(bits.Len(slices.Max(depths)))
 	return links
@@ -346,6 +350,5 @@ func appendFloats(data []mgl32.Vec4, floats []float32, multiple int) []mgl32.Vec
 
 // Parents returns a view of each joint's parent, which for a root is -1.
 func (t *Tables) Parents(r *Rig) []int32 {
-	const linkWords = uint32(unsafe.Sizeof(Link{}) / 4)
-	return Cast[int32](t.Index.Data[r.Links+linkWords*r.Joints:][:r.Joints])
+	return Cast[int32](t.Index.Data[r.Parents:][:r.Joints])
 }

@@ -3,7 +3,7 @@
 // A packed clip is 32-bit words, and every offset counts from its start:
 //
 //	header   a [Header]
-//	tracks   a [Track] for each joint's translation, then rotation, then scale, then each morph
+//	tracks   a [Track] for the translation, rotation and scale of each joint, then one for each morph
 //	ranges   a [Range] for each sampled translation and scale
 //	data     constant values and exact keys
 //	rows     one for each key, at a uniform rate
@@ -34,10 +34,10 @@ type Clip []uint32
 // A Header starts a packed clip.
 type Header struct {
 	// The pose kernel reads the first four in one load.
-	Joints    uint32
 	Columns   uint32
 	RowWords  uint32
 	Ranges    uint32
+	Joints    uint32
 	Rows      uint32
 	Intervals uint32 // One fewer than the rows.
 	Duration  float32
@@ -95,7 +95,14 @@ func (c Clip) Header() *Header { return (*Header)(unsafe.Pointer(&c[:HeaderWords
 
 // Track returns the track of one of the clip's own joints or morphs.
 func (c Clip) Track(channel skeleton.Channel, target int) Track {
-	return Track(c[HeaderWords+int(channel)*int(c.Header().Joints)+target])
+	return Track(c[c.Header().trackAt(channel, target)])
+}
+
+func (h *Header) trackAt(channel skeleton.Channel, target int) int {
+	if channel == skeleton.MorphWeight {
+		return HeaderWords + 3*int(h.Joints) + target
+	}
+	return HeaderWords + 3*target + int(channel)
 }
 
 // Range returns the range of a column. Only translations and scales have their own.

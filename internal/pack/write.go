@@ -16,7 +16,7 @@ func (p *plan) write(clip *skeleton.Clip) Clip {
 	c := make(Clip, HeaderWords+3*len(s.Joints)+len(s.Morphs))
 	h := Header{Duration: float32(clip.Duration), Joints: uint32(len(s.Joints)), Ranges: uint32(len(c))}
 	describe := func(track *skeleton.Track, kind Kind, place int) {
-		c[HeaderWords+int(track.Channel)*len(s.Joints)+track.Target] = uint32(newTrack(kind, place))
+		c[h.trackAt(track.Channel, track.Target)] = uint32(newTrack(kind, place))
 	}
 
 	// Vectors come first, so that a column's number also finds its range.
