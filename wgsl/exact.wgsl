@@ -3,6 +3,17 @@
 const STEP = 1u;
 const CUBIC_SPLINE = 2u;
 
+// A Span is two values, and how far a track is from one to the other.
+struct Span {
+    start: vec4f,
+    end: vec4f,
+    fraction: f32,
+}
+
+fn lerp_span(span: Span) -> vec4f {
+    return span.start + (span.end - span.start) * span.fraction;
+}
+
 // Samples those of a joint's tracks that are exact. Compilers inline every call, so the
 // channels share one in a loop, which also lets threads search different channels together.
 fn sample_exact_channels(cursor: Cursor, tracks: vec3u, others: Local) -> Local {
@@ -11,7 +22,14 @@ fn sample_exact_channels(cursor: Cursor, tracks: vec3u, others: Local) -> Local 
     while any(left) {
         let now = vec3<bool>(left.x, left.y && !left.x, !left.x && !left.y);
         let track = select(select(tracks.z, tracks.y, now.y), tracks.x, now.x);
-        let value = sample_exact(cursor.clip + (track >> KIND_BITS), select(3u, 4u, now.y), cursor.time);
+        let span = find_span(cursor.clip + (track >> KIND_BITS), select(3u, 4u, now.y), cursor.time);
+        var value = lerp_span(span);
+        if now.y {
+            value = unit_rotation(span.start);
+            if span.fraction != 0.0 {
+                value = normalize(slerp(value, unit_rotation(span.end), span.fraction));
+            }
+        }
         pose = Local(select(pose.translation, value, now.x), select(pose.rotation, value, now.y), select(pose.scale, value, now.z));
         left = left != now;
     }
@@ -31,13 +49,10 @@ fn slerp(start: vec4f, end: vec4f, fraction: f32) -> vec4f {
     var t = fraction;
     for (var i = 0u; i < 3u; i++) {
         let middle = normalize(a + b);
-        if t < 0.5 {
-            b = middle;
-            t = 2.0 * t;
-        } else {
-            a = middle;
-            t = 2.0 * t - 1.0;
-        }
+        let late = t >= 0.5;
+        a = select(a, middle, late);
+        b = select(middle, b, late);
+        t = 2.0 * t - f32(late);
     }
     let weights = slerp_weights(dot(a, b), t, slerp_series(t));
     return weights.x * a + weights.y * b;
@@ -48,8 +63,8 @@ fn unit_rotation(q: vec4f) -> vec4f {
     return select(vec4f(0.0, 0.0, 0.0, 1.0), q / size, size > 0.0);
 }
 
-// Samples a track that kept its own keys, as skeleton.Track does. With a width of 4 it is a rotation.
-fn sample_exact(at: u32, width: u32, time: f32) -> vec4f {
+// Returns the keys about a time, as skeleton.Track finds them. Unless the track runs linearly between them, both are its value.
+fn find_span(at: u32, width: u32, time: f32) -> Span {
     let keys = animation_heap[at];
     let interpolation = animation_heap[at + 1u];
     let times = at + 2u;
@@ -67,23 +82,19 @@ fn sample_exact(at: u32, width: u32, time: f32) -> vec4f {
     let key = max(next, 1u) - 1u;
     let cubic = u32(interpolation == CUBIC_SPLINE);
     let first = times + keys + (key + (2u * key + 1u) * cubic) * width;
-    var value = load_value(first, width);
+    let start = load_value(first, width);
+    var span = Span(start, start, 0.0);
     if next != 0u && next != keys && interpolation != STEP {
         let interval = load_float(times + next) - load_float(times + key);
         let f = clamp((time - load_float(times + key)) / interval, 0.0, 1.0);
         let g = 1.0 - f;
         let second = load_value(first + width, width);
+        span = Span(start, second, f);
         if cubic != 0u {
-            value = g * g * (1.0 + 2.0 * f) * value + f * f * (1.0 + 2.0 * g) * load_value(first + 3u * width, width)
+            let value = g * g * (1.0 + 2.0 * f) * start + f * f * (1.0 + 2.0 * g) * load_value(first + 3u * width, width)
                 + interval * f * g * (g * second - f * load_value(first + 2u * width, width));
-        } else if width == 4u {
-            value = slerp(unit_rotation(value), unit_rotation(second), f);
-        } else {
-            value = value + (second - value) * f;
+            span = Span(value, value, 0.0);
         }
     }
-    if width == 4u {
-        return unit_rotation(value);
-    }
-    return value;
+    return span;
 }

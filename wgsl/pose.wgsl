@@ -125,15 +125,14 @@ fn compose(record: Record, rig: RigHeader, link: Link, lane: u32, local: Affine)
 // The thread that replaces a value also keeps it as last frame's, so history needs no barrier.
 fn write_entry(record: Record, rig: RigHeader, entry: u32, joint: Affine) {
     let at = record.palette + 3u * entry;
-    let m = product(joint, bone_matrix(rig.inverse_binds + 3u * entry));
-    if WITH_HISTORY && has_option(HISTORY) {
-        var before = m;
-        if has_past(record) {
-            before = load_matrix(at);
-        }
-        store_matrix(at + rig.previous, before);
+    if WITH_HISTORY && has_option(HISTORY) && has_past(record) {
+        store_matrix(at + rig.previous, load_matrix(at));
     }
+    let m = product(joint, bone_matrix(rig.inverse_binds + 3u * entry));
     store_matrix(at, m);
+    if WITH_HISTORY && has_option(HISTORY) && !has_past(record) {
+        store_matrix(at + rig.previous, m);
+    }
 }
 
 // A thread writes a whole vector, since writing parts of one from several is a race.

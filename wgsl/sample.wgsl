@@ -69,7 +69,7 @@ fn sample_morph(cursor: Cursor, own: u32) -> MorphSample {
         weight = load_float(cursor.clip + (track >> KIND_BITS));
     }
     if WITH_EXACT_TRACKS && (track & KIND_MASK) == EXACT {
-        weight = sample_exact(cursor.clip + (track >> KIND_BITS), 1u, cursor.time).x;
+        weight = lerp_span(find_span(cursor.clip + (track >> KIND_BITS), 1u, cursor.time)).x;
     }
     return MorphSample(weight, track != UNKEYED);
 }
