@@ -139,11 +139,11 @@ fn own_index(cursor: Cursor, place: u32) -> u32 {
 }
 
 fn masked_weight(cursor: Cursor, joint: u32) -> f32 {
-    var weight = cursor.weight;
+    var share = 1.0;
     if cursor.mask != 0u {
-        weight *= bone_float(cursor.mask, joint);
+        share = bone_float(cursor.mask, joint);
     }
-    return weight;
+    return share * cursor.weight;
 }
 
 fn add_play(before: Blend, channel: u32, flags: u32, play_weight: f32, keyed: bool, value: vec4f, rest: vec4f) -> Blend {

@@ -118,15 +118,15 @@ fn sample_vector(cursor: Cursor, ranges: u32, rows: vec4u, track: u32) -> vec4f 
 
 fn sample_rotation(cursor: Cursor, rows: vec4u, track: u32) -> vec4f {
     var value: vec4f;
-    if has_column(track) {
+    if !has_column(track) {
+        value = load_vector(cursor.clip + (track >> KIND_BITS));
+    } else {
         let keys = load_keys(cursor, rows, track);
         let a = unpack_rotation(keys.xy);
         let b = unpack_rotation(keys.zw);
         let weights = slerp_weights(dot(a, b) / (ROTATION_UNIT * ROTATION_UNIT), cursor.fraction, cursor.series);
         let scaled = select(weights, vec2f(1.0, 0.0), is_stepped(track)) / ROTATION_UNIT;
         value = scaled.x * a + scaled.y * b;
-    } else {
-        value = load_vector(cursor.clip + (track >> KIND_BITS));
     }
     return value;
 }
