@@ -3,24 +3,16 @@
 @group(0) @binding(6) var<storage, read> bone_heap: array<vec4f>;
 @group(0) @binding(15) var<storage, read> cursor_heap: array<Cursor>;
 
-// A Blend is one channel, part of the way through a layer.
-struct Blend {
-    value: vec4f, // The result of the layers so far.
-    sum: vec4f, // This layer's weighted sum or, if it is additive, the reference.
-    total: f32,
+// A JointBlend is one joint, part of the way through a layer.
+struct JointBlend {
+    joint: u32,
+    pose: Local, // The result of the layers so far.
+    sum: Local, // This layer's weighted sums or, if it is additive, the reference.
+    total: vec3f, // The weights in each channel's sum.
 }
 
 fn bone_float(at: u32, i: u32) -> f32 {
     return bone_heap[at + i / 4u][i % 4u];
-}
-
-// A JointBlend is one joint, part of the way through its plays.
-struct JointBlend {
-    joint: u32,
-    rest: Local,
-    translation: Blend,
-    rotation: Blend,
-    scale: Blend,
 }
 
 // Blends a joint, after its ancestors if a layer in model space needs them. The rotation may have any length.
@@ -36,11 +28,11 @@ fn blend_joint(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local 
     while at < end {
         let cursor = cursor_heap[at];
         if is_sampled(cursor) {
-            b = add_joint_play(b, cursor);
+            b = add_play(b, rig, cursor);
         }
         at++;
         if (cursor.flags & ENDS_LAYER) != 0u {
-            b = end_joint_layer(b, rig, cursor);
+            b.pose = end_layer(b, rig, cursor);
             if at < end {
                 b = next_layer(b);
             }
@@ -51,28 +43,35 @@ fn blend_joint(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local 
             }
             b = start_joint(rig, level, next_down(rig, i32(b.joint), joint));
             at = record.plays;
+            nth_layer = 0u;
         }
     }
-    return Local(b.translation.value, b.rotation.value, b.scale.value);
+    return b.pose;
+}
+
+fn rest_pose(rig: RigHeader, joint: u32) -> Local {
+    let at = rig.rest + 3u * joint;
+    return Local(bone_heap[at].xyz, bone_heap[at + 1u], bone_heap[at + 2u].xyz);
 }
 
 fn start_joint(rig: RigHeader, level: u32, joint: u32) -> JointBlend {
     skip_if_still(rig, level, joint);
-    if WITH_MODEL_SPACE {
-        nth_layer = 0u;
-    }
-    let rest = bone_matrix(rig.rest + 3u * joint);
-    return JointBlend(joint, Local(rest.x, rest.y, rest.z), new_layer(rest.x), new_layer(rest.y), new_layer(rest.z));
+    return JointBlend(joint, rest_pose(rig, joint), Local(), vec3f());
 }
 
-fn add_joint_play(before: JointBlend, cursor: Cursor) -> JointBlend {
+fn add_play(before: JointBlend, rig: RigHeader, cursor: Cursor) -> JointBlend {
     var b = before;
     let found = sample_joint(cursor, own_index(cursor, b.joint));
-    let weight = masked_weight(cursor, b.joint);
-    b.translation = add_play(b.translation, TRANSLATION, cursor.flags, weight, found.keyed.x, found.pose.translation, b.rest.translation);
-    b.rotation = add_play(b.rotation, ROTATION, cursor.flags, weight, found.keyed.y, found.pose.rotation, b.rest.rotation);
-    if WITH_SCALES {
-        b.scale = add_play(b.scale, SCALE, cursor.flags, weight, found.keyed.z, found.pose.scale, b.rest.scale);
+    let weights = select(vec3f(), vec3f(masked_weight(cursor, b.joint)), found.keyed);
+    if WITH_ADDITIVE_LAYERS && (cursor.flags & ADDITIVE) != 0u {
+        if (cursor.flags & REFERENCE) != 0u {
+            b.sum = keyed_or(found, rest_pose(rig, b.joint));
+        } else {
+            b.pose = add_difference(b.pose, found.pose, b.sum, weights);
+        }
+    } else {
+        b.sum = add_weighted(b.sum, found.pose, weights);
+        b.total += weights;
     }
     if WITH_MODEL_SPACE {
         add_unmasked(cursor.weight, found.keyed.y, found.pose.rotation);
@@ -80,42 +79,52 @@ fn add_joint_play(before: JointBlend, cursor: Cursor) -> JointBlend {
     return b;
 }
 
-fn end_joint_layer(before: JointBlend, rig: RigHeader, cursor: Cursor) -> JointBlend {
-    var b = before;
-    var rotation = end_layer(b.rotation, ROTATION);
+// Ends a layer: what its weights lack of 1 comes from below. The rotation is left at any length.
+fn end_layer(b: JointBlend, rig: RigHeader, cursor: Cursor) -> Local {
+    var pose = b.pose;
+    if !WITH_ADDITIVE_LAYERS || (cursor.flags & ADDITIVE) == 0u {
+        let blended = add_weighted(b.sum, b.pose, 1.0 - b.total);
+        pose = Local(blended.translation, blended.rotation, select(pose.scale, blended.scale, WITH_SCALES));
+    }
     if WITH_MODEL_SPACE {
-        rotation = end_model_space(rig, cursor, b, rotation);
+        pose.rotation = end_model_space(rig, cursor, b, pose.rotation);
     }
-    b.translation.value = end_layer(b.translation, TRANSLATION);
-    b.rotation.value = rotation;
-    if WITH_SCALES {
-        b.scale.value = end_layer(b.scale, SCALE);
-    }
-    return b;
+    return pose;
 }
 
 fn next_layer(b: JointBlend) -> JointBlend {
-    return JointBlend(b.joint, b.rest, new_layer(b.translation.value), new_layer(normalize(b.rotation.value)), new_layer(b.scale.value));
-}
-
-fn new_layer(below: vec4f) -> Blend {
-    return Blend(below, vec4f(), 0.0);
+    return JointBlend(b.joint, Local(b.pose.translation, normalize(b.pose.rotation), b.pose.scale), Local(), vec3f());
 }
 
 // Blends the morph that has a place in the bindings' maps. Joint is the one whose mask weight it takes.
 fn blend_morph(record: Record, place: u32, joint: u32, rest: f32) -> f32 {
-    var b = new_layer(vec4f(rest));
+    var value = rest;
+    var reference = 0.0;
+    var sum = 0.0;
+    var total = 0.0;
     for (var at = record.plays; at < record.plays + record.play_count; at++) {
         let cursor = cursor_heap[at];
         if is_sampled(cursor) {
             let found = sample_morph(cursor, own_index(cursor, place));
-            b = add_play(b, MORPH_WEIGHT, cursor.flags, masked_weight(cursor, joint), found.keyed, vec4f(found.weight), vec4f(rest));
+            let weight = select(0.0, masked_weight(cursor, joint), found.keyed);
+            if WITH_ADDITIVE_LAYERS && (cursor.flags & ADDITIVE) != 0u {
+                if (cursor.flags & REFERENCE) != 0u {
+                    reference = select(rest, found.weight, found.keyed);
+                } else {
+                    value += (found.weight - reference) * weight;
+                }
+            } else {
+                sum += found.weight * weight;
+                total += weight;
+            }
         }
         if (cursor.flags & ENDS_LAYER) != 0u {
-            b = new_layer(end_layer(b, MORPH_WEIGHT));
+            value = sum + value * (1.0 - total);
+            sum = 0.0;
+            total = 0.0;
         }
     }
-    return b.value.x;
+    return value;
 }
 
 // Unlike floats, integers are compared once for the whole workgroup.
@@ -146,40 +155,36 @@ fn masked_weight(cursor: Cursor, joint: u32) -> f32 {
     return share * cursor.weight;
 }
 
-fn add_play(before: Blend, channel: u32, flags: u32, play_weight: f32, keyed: bool, value: vec4f, rest: vec4f) -> Blend {
-    var b = before;
-    let weight = select(0.0, play_weight, keyed);
-    if WITH_ADDITIVE_LAYERS && (flags & ADDITIVE) != 0u {
-        if (flags & REFERENCE) != 0u {
-            b.sum = select(rest, value, keyed);
-        } else if weight != 0.0 {
-            b.value = add_difference(channel, b.value, value, b.sum, weight);
-        }
-    } else {
-        b.sum = add_aligned(channel, b.sum, value, weight);
-        b.total += weight;
-    }
-    return b;
+fn keyed_or(found: JointSample, other: Local) -> Local {
+    return Local(
+        select(other.translation, found.pose.translation, found.keyed.x),
+        select(other.rotation, found.pose.rotation, found.keyed.y),
+        select(other.scale, found.pose.scale, found.keyed.z),
+    );
 }
 
-// Ends a layer: what its weights lack of 1 comes from below. A rotation is left at any length.
-fn end_layer(b: Blend, channel: u32) -> vec4f {
-    let sum = select(b.sum, vec4f(), WITH_ADDITIVE_LAYERS && b.total == 0.0); // A reference is no sum.
-    return add_aligned(channel, sum, b.value, 1.0 - b.total);
+// Adds a pose to a sum, with a weight for each channel.
+fn add_weighted(sum: Local, pose: Local, weights: vec3f) -> Local {
+    return Local(sum.translation + pose.translation * weights.x, add_aligned(sum.rotation, pose.rotation, weights.y), sum.scale + pose.scale * weights.z);
 }
 
-// Adds a weighted value to a sum. Of q and -q, a rotation takes the one on the sum's side.
-fn add_aligned(channel: u32, sum: vec4f, value: vec4f, weight: f32) -> vec4f {
-    return sum + value * select(weight, -weight, channel == ROTATION && dot(sum, value) < 0.0);
+// Of q and -q, this adds the one on the sum's side.
+fn add_aligned(sum: vec4f, rotation: vec4f, weight: f32) -> vec4f {
+    return sum + rotation * select(weight, -weight, dot(sum, rotation) < 0.0);
 }
 
-fn add_difference(channel: u32, base: vec4f, value: vec4f, reference: vec4f, weight: f32) -> vec4f {
-    if channel != ROTATION {
-        return base + (value - reference) * weight;
-    }
-    let difference = multiply(vec4f(-reference.xyz, reference.w), value);
-    let turn = difference * select(weight, -weight, difference.w < 0.0) + vec4f(0.0, 0.0, 0.0, 1.0 - weight);
-    return normalize(multiply(base, turn));
+fn add_difference(base: Local, pose: Local, reference: Local, weights: vec3f) -> Local {
+    let difference = multiply(conjugate(reference.rotation), pose.rotation);
+    let turn = difference * select(weights.y, -weights.y, difference.w < 0.0) + vec4f(0.0, 0.0, 0.0, 1.0 - weights.y);
+    return Local(
+        base.translation + (pose.translation - reference.translation) * weights.x,
+        normalize(multiply(base.rotation, turn)),
+        base.scale + (pose.scale - reference.scale) * weights.z,
+    );
+}
+
+fn conjugate(q: vec4f) -> vec4f {
+    return vec4f(-q.xyz, q.w);
 }
 
 fn multiply(a: vec4f, b: vec4f) -> vec4f {

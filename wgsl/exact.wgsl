@@ -1,48 +1,93 @@
-// Sampling of the tracks that kept their own keys, which the leaner pose kernels leave out.
+// Sampling of the tracks that kept their own keys, as skeleton.Track does it. The leaner pose kernels leave this out.
 
 const STEP = 1u;
 const CUBIC_SPLINE = 2u;
 
-// A Span is two values, and how far a track is from one to the other.
+// A Span is where a time lies in a track.
 struct Span {
-    start: vec4f,
-    end: vec4f,
-    fraction: f32,
+    at: u32, // The address of the earlier key's value. The next key's follows, in a spline after two tangents.
+    fraction: f32, // Of the way to the next key. It is 0 wherever the track holds a key.
+    interval: f32,
+    cubic: bool,
 }
 
-fn lerp_span(span: Span) -> vec4f {
-    return span.start + (span.end - span.start) * span.fraction;
+// Finds a cursor's time in a track whose values have some width.
+fn find_span(cursor: Cursor, track: u32, width: u32) -> Span {
+    let at = cursor.clip + (track >> KIND_BITS);
+    let keys = animation_heap[at];
+    let interpolation = animation_heap[at + 1u];
+    let times = at + 2u;
+    var next = 0u;
+    var end = keys;
+    while next < end {
+        let middle = (next + end) / 2u;
+        // The time of a key must find that key, though it has been rounded twice on the way.
+        let passed = load_float(times + middle) <= cursor.time * 1.0000003;
+        next = select(next, middle + 1u, passed);
+        end = select(middle, end, passed);
+    }
+    let key = max(next, 1u) - 1u;
+    let cubic = interpolation == CUBIC_SPLINE;
+    let between = next != 0u && next != keys && interpolation != STEP;
+    let start = load_float(times + key);
+    let interval = select(1.0, load_float(times + next) - start, between);
+    let fraction = select(0.0, clamp((cursor.time - start) / interval, 0.0, 1.0), between);
+    return Span(times + keys + select(key, 3u * key + 1u, cubic) * width, fraction, interval, cubic);
+}
+
+// Returns the weights of a span's value, its two tangents and the next value.
+fn spline_weights(span: Span) -> vec4f {
+    let f = span.fraction;
+    let g = 1.0 - f;
+    return vec4f(g * g * (1.0 + 2.0 * f), span.interval * f * g * g, -span.interval * f * f * g, f * f * (1.0 + 2.0 * g));
+}
+
+fn sample_exact_weight(cursor: Cursor, track: u32) -> f32 {
+    let span = find_span(cursor, track, 1u);
+    let keys = load_vector(span.at);
+    let value = select(keys.x + (keys.y - keys.x) * span.fraction, dot(keys, spline_weights(span)), span.cubic);
+    return select(value, keys.x, span.fraction == 0.0);
 }
 
 // Samples those of a joint's tracks that are exact. Compilers inline every call, so the
 // channels share one in a loop, which also lets threads search different channels together.
 fn sample_exact_channels(cursor: Cursor, tracks: vec3u, others: Local) -> Local {
     var pose = others;
-    var left = (tracks & vec3u(KIND_MASK)) == vec3u(EXACT);
+    let exact = (tracks & vec3u(KIND_MASK)) == vec3u(EXACT);
+    var left = exact;
+    var span = Span();
+    var value = vec4f();
     while any(left) {
-        let now = vec3<bool>(left.x, left.y && !left.x, !left.x && !left.y);
-        let track = select(select(tracks.z, tracks.y, now.y), tracks.x, now.x);
-        let span = find_span(cursor.clip + (track >> KIND_BITS), select(3u, 4u, now.y), cursor.time);
-        var value = lerp_span(span);
-        if now.y {
-            value = unit_rotation(span.start);
-            if span.fraction != 0.0 {
-                value = normalize(slerp(value, unit_rotation(span.end), span.fraction));
+        // The rotation comes last, and is finished below. Of a vector, w means nothing.
+        let now = vec3<bool>(left.x, !left.x && !left.z, left.z && !left.x);
+        let width = select(3u, 4u, now.y);
+        span = find_span(cursor, select(select(tracks.z, tracks.y, now.y), tracks.x, now.x), width);
+        value = load_vector(span.at);
+        if span.fraction != 0.0 {
+            let second = load_vector(span.at + width);
+            if span.cubic {
+                let w = spline_weights(span);
+                value = w.x * value + w.y * second + w.z * load_vector(span.at + 2u * width) + w.w * load_vector(span.at + 3u * width);
+            } else if !now.y {
+                value += (second - value) * span.fraction;
             }
         }
-        pose = Local(select(pose.translation, value, now.x), select(pose.rotation, value, now.y), select(pose.scale, value, now.z));
+        pose.translation = select(pose.translation, value.xyz, now.x);
+        pose.scale = select(pose.scale, value.xyz, now.z);
         left = left != now;
+    }
+    if exact.y {
+        if !span.cubic && span.fraction != 0.0 {
+            value = slerp(value, load_vector(span.at + 4u), span.fraction);
+        }
+        let size = length(value);
+        pose.rotation = select(vec4f(0.0, 0.0, 0.0, 1.0), value / size, size > 0.0);
     }
     return pose;
 }
 
-// Loads a value of some width. The numbers that it lacks are 0.
-fn load_value(at: u32, width: u32) -> vec4f {
-    return select(vec4f(), load_vector(at), vec4u(0u, 1u, 2u, 3u) < vec4u(width));
-}
-
-// Slerps the short way. It halves the arc until the series is exact, because
-// WGSL's sin and acos may be off by more than the whole error that is allowed.
+// Slerps the short way, between rotations of unit length. It halves the arc until the series is
+// exact, because WGSL's sin and acos may be off by more than the whole error that is allowed.
 fn slerp(start: vec4f, end: vec4f, fraction: f32) -> vec4f {
     var a = start;
     var b = select(end, -end, dot(start, end) < 0.0);
@@ -56,45 +101,4 @@ fn slerp(start: vec4f, end: vec4f, fraction: f32) -> vec4f {
     }
     let weights = slerp_weights(dot(a, b), t, slerp_series(t));
     return weights.x * a + weights.y * b;
-}
-
-fn unit_rotation(q: vec4f) -> vec4f {
-    let size = length(q);
-    return select(vec4f(0.0, 0.0, 0.0, 1.0), q / size, size > 0.0);
-}
-
-// Returns the keys about a time, as skeleton.Track finds them. Unless the track runs linearly between them, both are its value.
-fn find_span(at: u32, width: u32, time: f32) -> Span {
-    let keys = animation_heap[at];
-    let interpolation = animation_heap[at + 1u];
-    let times = at + 2u;
-    var next = 0u;
-    var end = keys;
-    while next < end {
-        let middle = (next + end) / 2u;
-        // The time of a key must find that key, though it has been rounded twice on the way.
-        if load_float(times + middle) <= time * 1.0000003 {
-            next = middle + 1u;
-        } else {
-            end = middle;
-        }
-    }
-    let key = max(next, 1u) - 1u;
-    let cubic = u32(interpolation == CUBIC_SPLINE);
-    let first = times + keys + (key + (2u * key + 1u) * cubic) * width;
-    let start = load_value(first, width);
-    var span = Span(start, start, 0.0);
-    if next != 0u && next != keys && interpolation != STEP {
-        let interval = load_float(times + next) - load_float(times + key);
-        let f = clamp((time - load_float(times + key)) / interval, 0.0, 1.0);
-        let g = 1.0 - f;
-        let second = load_value(first + width, width);
-        span = Span(start, second, f);
-        if cubic != 0u {
-            let value = g * g * (1.0 + 2.0 * f) * start + f * f * (1.0 + 2.0 * g) * load_value(first + 3u * width, width)
-                + interval * f * g * (g * second - f * load_value(first + 2u * width, width));
-            span = Span(value, value, 0.0);
-        }
-    }
-    return span;
 }

@@ -1,6 +1,7 @@
 // One joint or morph in its own space, stage by stage.
 
 const LANES = 16u;
+const LANE_VECTORS = 4u; // That many floats fill these.
 const SHAPE_PLANES = 7u;
 const FIRST_MORPH = 4096u;
 
@@ -28,7 +29,7 @@ fn morph_weight(record: Record, rig: RigHeader, level: u32, morph: u32) -> f32 {
     let rest = bone_float(rig.rest + 3u * rig.joints, morph);
     var weight = blend_morph(record, rig.joints + morph, index_heap[rig.morph_joints + morph], rest);
     if WITH_SHAPES && record.shape != 0u {
-        weight += shape_float(record, rig, SHAPE_PLANES, morph);
+        weight += bone_float(record.shape + 1u + SHAPE_PLANES * plane_size(rig), morph);
     }
     if WITH_INERTIA {
         weight += morph_offset(record, morph);
@@ -46,18 +47,23 @@ fn bone_matrix(at: u32) -> Affine {
     return Affine(bone_heap[at], bone_heap[at + 1u], bone_heap[at + 2u]);
 }
 
-// Reads from a shape, which frame.ShapeData lays out.
-fn shape_float(record: Record, rig: RigHeader, plane: u32, i: u32) -> f32 {
-    return bone_float(record.shape + 1u, (rig.joints + LANES - 1u) / LANES * LANES * plane + i);
+// Returns three floats that lie some vectors apart, given the first as bone_float takes it.
+fn bone_triple(at: u32, i: u32, stride: u32) -> vec3f {
+    let first = at + i / 4u;
+    let part = i % 4u;
+    return vec3f(bone_heap[first][part], bone_heap[first + stride][part], bone_heap[first + 2u * stride][part]);
 }
 
-fn shape_vector(record: Record, rig: RigHeader, plane: u32, joint: u32) -> vec4f {
-    return vec4f(shape_float(record, rig, plane, joint), shape_float(record, rig, plane + 1u, joint), shape_float(record, rig, plane + 2u, joint), 0.0);
+// Returns the vectors in each plane of a shape, which frame.ShapeData lays out.
+fn plane_size(rig: RigHeader) -> u32 {
+    return (rig.joints + LANES - 1u) / LANES * LANE_VECTORS;
 }
 
 fn apply_shape(pose: Local, record: Record, rig: RigHeader, joint: u32) -> Local {
-    let translation = pose.translation * shape_float(record, rig, 0u, joint) + shape_vector(record, rig, 1u, joint);
-    return Local(translation, pose.rotation, pose.scale * shape_vector(record, rig, 4u, joint));
+    let at = record.shape + 1u;
+    let plane = plane_size(rig);
+    let translation = pose.translation * bone_float(at, joint) + bone_triple(at + plane, joint, plane);
+    return Local(translation, pose.rotation, pose.scale * bone_triple(at + 4u * plane, joint, plane));
 }
 
 // Returns where the override of a joint is, or 0. It is a translation and its weight, a rotation, and a scale and its joint.
@@ -86,9 +92,8 @@ fn apply_override(before: Local, record: Record, joint: u32) -> Local {
     if at != 0u {
         let found = bone_matrix(at);
         let weight = found.x.w;
-        pose.translation = pose.translation * (1.0 - weight) + found.x * weight;
-        pose.rotation = add_aligned(ROTATION, found.y * weight, normalize(pose.rotation), 1.0 - weight);
-        pose.scale = pose.scale * (1.0 - weight) + found.z * weight;
+        let wanted = Local(found.x.xyz * weight, found.y * weight, found.z.xyz * weight);
+        pose = add_weighted(wanted, Local(pose.translation, normalize(pose.rotation), pose.scale), vec3f(1.0 - weight));
     }
     return pose;
 }

@@ -8,8 +8,9 @@ var<private> own_rotations: array<vec4f, 4>;
 var<private> layered_rotations: array<vec4f, 4>;
 var<private> nth_layer: u32; // How many of the joint's layers so far are in model space.
 
-// The layer's rotations with no mask, and all of its weights, keyed or not.
-var<private> unmasked: Blend;
+// The layer's sum of rotations with no mask, the weights in that, and all of its weights, keyed or not.
+var<private> unmasked_sum: vec4f;
+var<private> unmasked_total: f32;
 var<private> layer_weight: f32;
 
 // Returns -1 for a root.
@@ -49,6 +50,7 @@ fn start_model_space(record: Record, rig: RigHeader, joint: u32) -> u32 {
         own_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
         layered_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
     }
+    nth_layer = 0u;
     var first = joint;
     if needs_ancestors(record, rig, joint) {
         first = next_down(rig, -1, joint);
@@ -57,7 +59,9 @@ fn start_model_space(record: Record, rig: RigHeader, joint: u32) -> u32 {
 }
 
 fn add_unmasked(weight: f32, keyed: bool, rotation: vec4f) {
-    unmasked = add_play(unmasked, ROTATION, 0u, weight, keyed, rotation, vec4f());
+    let keyed_weight = select(0.0, weight, keyed);
+    unmasked_sum = add_aligned(unmasked_sum, rotation, keyed_weight);
+    unmasked_total += keyed_weight;
     layer_weight += weight;
 }
 
@@ -66,19 +70,20 @@ fn end_model_space(rig: RigHeader, cursor: Cursor, b: JointBlend, blended: vec4f
     var local = normalize(blended);
     let in_model_space = (cursor.flags & MODEL_SPACE) != 0u;
     if in_model_space && layer_weight > 0.0 {
-        let alone = add_aligned(ROTATION, unmasked.sum, b.rest.rotation, layer_weight - unmasked.total) / layer_weight;
+        let alone = add_aligned(unmasked_sum, rest_pose(rig, b.joint).rotation, layer_weight - unmasked_total) / layer_weight;
         let own = multiply(own_rotations[nth_layer], normalize(alone));
         let parent = layered_rotations[nth_layer];
         if mask_rises(rig, cursor.mask, b.joint) {
             let weight = layer_weight * bone_float(cursor.mask, b.joint);
-            let wanted = multiply(vec4f(-parent.xyz, parent.w), own);
-            local = normalize(add_aligned(ROTATION, wanted * weight, b.rotation.value, 1.0 - weight));
+            let wanted = multiply(conjugate(parent), own);
+            local = normalize(add_aligned(wanted * weight, b.pose.rotation, 1.0 - weight));
         }
         own_rotations[nth_layer] = own;
         layered_rotations[nth_layer] = multiply(parent, local);
     }
     nth_layer += u32(in_model_space);
-    unmasked = Blend();
+    unmasked_sum = vec4f();
+    unmasked_total = 0.0;
     layer_weight = 0.0;
     return local;
 }

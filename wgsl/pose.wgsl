@@ -107,12 +107,10 @@ fn compose(record: Record, rig: RigHeader, link: Link, lane: u32, local: Affine)
     var above = link.parent;
     var further = link.ancestors;
     for (var left = rig.rounds; left > 0u; left--) {
-        share_matrix(lane, m);
-        workgroupBarrier();
+        let ancestor = Affine(exchange(lane, m.x, above), exchange(lane, m.y, above), exchange(lane, m.z, above));
         if above != NO_ANCESTOR {
-            m = product(shared_matrix(above), m);
+            m = product(ancestor, m);
         }
-        workgroupBarrier();
         above = further & NO_ANCESTOR;
         further >>= ANCESTOR_BITS;
     }
@@ -125,29 +123,27 @@ fn compose(record: Record, rig: RigHeader, link: Link, lane: u32, local: Affine)
 // The thread that replaces a value also keeps it as last frame's, so history needs no barrier.
 fn write_entry(record: Record, rig: RigHeader, entry: u32, joint: Affine) {
     let at = record.palette + 3u * entry;
-    if WITH_HISTORY && has_option(HISTORY) && has_past(record) {
-        store_matrix(at + rig.previous, load_matrix(at));
-    }
     let m = product(joint, bone_matrix(rig.inverse_binds + 3u * entry));
-    store_matrix(at, m);
-    if WITH_HISTORY && has_option(HISTORY) && !has_past(record) {
-        store_matrix(at + rig.previous, m);
+    if WITH_HISTORY && has_option(HISTORY) {
+        var before = m;
+        if has_past(record) {
+            before = load_matrix(at);
+        }
+        store_matrix(at + rig.previous, before);
     }
+    store_matrix(at, m);
 }
 
 // A thread writes a whole vector, since writing parts of one from several is a race.
 fn write_weights(record: Record, rig: RigHeader, first: u32, lane: u32, weight: f32) {
-    share_float(lane, select(0.0, weight, first + lane < rig.morphs));
-    workgroupBarrier();
+    let four = gather_four(lane, select(0.0, weight, first + lane < rig.morphs));
     if lane % 4u == 0u && first + lane < rig.morphs {
         let at = record.palette + rig.weights + (first + lane) / 4u;
-        let four = vec4f(weight, shared_float(lane + 1u), shared_float(lane + 2u), shared_float(lane + 3u));
         if WITH_HISTORY && has_option(HISTORY) {
             page_palettes[at + rig.previous] = select(four, page_palettes[at], has_past(record));
         }
         page_palettes[at] = four;
     }
-    workgroupBarrier();
 }
 
 // Reports whether a character's output of the last frame is its history. If not, this frame's stands in.
@@ -180,8 +176,8 @@ fn matrix_of(pose: Local) -> Affine {
     let crosses = q.yzx * k.zxy; // yz, zx, xy
     let twists = q.w * k;
     return Affine(
-        vec4f(vec3f(1.0 - squares.y - squares.z, crosses.z - twists.z, crosses.y + twists.y) * pose.scale.xyz, pose.translation.x),
-        vec4f(vec3f(crosses.z + twists.z, 1.0 - squares.x - squares.z, crosses.x - twists.x) * pose.scale.xyz, pose.translation.y),
-        vec4f(vec3f(crosses.y - twists.y, crosses.x + twists.x, 1.0 - squares.x - squares.y) * pose.scale.xyz, pose.translation.z),
+        vec4f(vec3f(1.0 - squares.y - squares.z, crosses.z - twists.z, crosses.y + twists.y) * pose.scale, pose.translation.x),
+        vec4f(vec3f(crosses.z + twists.z, 1.0 - squares.x - squares.z, crosses.x - twists.x) * pose.scale, pose.translation.y),
+        vec4f(vec3f(crosses.y - twists.y, crosses.x + twists.x, 1.0 - squares.x - squares.y) * pose.scale, pose.translation.z),
     );
 }

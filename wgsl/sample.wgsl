@@ -17,9 +17,9 @@ const NO_TARGET = 0xffffffffu;
 
 // A Local is a joint's transform in its parent's space.
 struct Local {
-    translation: vec4f,
+    translation: vec3f,
     rotation: vec4f,
-    scale: vec4f,
+    scale: vec3f,
 }
 
 // A JointSample is what one clip says of one joint.
@@ -47,7 +47,7 @@ fn sample_joint(cursor: Cursor, own: u32) -> JointSample {
     let rows = rows_of(cursor, header);
     let at = cursor.clip + HEADER_WORDS + 3u * own;
     let tracks = vec3u(load_track(at, own), load_track(at + 1u, own), select(UNKEYED, load_track(at + 2u, own), WITH_SCALES));
-    var pose = Local(sample_vector(cursor, header.ranges, rows, tracks.x), sample_rotation(cursor, rows, tracks.y), vec4f());
+    var pose = Local(sample_vector(cursor, header.ranges, rows, tracks.x), sample_rotation(cursor, rows, tracks.y), vec3f());
     if WITH_SCALES {
         pose.scale = sample_vector(cursor, header.ranges, rows, tracks.z);
     }
@@ -69,7 +69,7 @@ fn sample_morph(cursor: Cursor, own: u32) -> MorphSample {
         weight = load_float(cursor.clip + (track >> KIND_BITS));
     }
     if WITH_EXACT_TRACKS && (track & KIND_MASK) == EXACT {
-        weight = lerp_span(find_span(cursor.clip + (track >> KIND_BITS), 1u, cursor.time)).x;
+        weight = sample_exact_weight(cursor, track);
     }
     return MorphSample(weight, track != UNKEYED);
 }
@@ -104,7 +104,7 @@ fn load_keys(cursor: Cursor, rows: vec4u, track: u32) -> vec4u {
     return vec4u(animation_heap[at.x], animation_heap[at.y], animation_heap[at.z], animation_heap[at.w]);
 }
 
-fn sample_vector(cursor: Cursor, ranges: u32, rows: vec4u, track: u32) -> vec4f {
+fn sample_vector(cursor: Cursor, ranges: u32, rows: vec4u, track: u32) -> vec3f {
     let place = track >> KIND_BITS;
     let range = load_vector(cursor.clip + select(place, ranges + 4u * place, has_column(track)));
     var value = range.xyz; // A constant, or a column's bias.
@@ -113,7 +113,7 @@ fn sample_vector(cursor: Cursor, ranges: u32, rows: vec4u, track: u32) -> vec4f 
         let later = range.w * select(cursor.fraction, 0.0, is_stepped(track));
         value = value + unpack_vector(keys.xy) * (range.w - later) + unpack_vector(keys.zw) * later;
     }
-    return vec4f(value, 0.0);
+    return value;
 }
 
 fn sample_rotation(cursor: Cursor, rows: vec4u, track: u32) -> vec4f {

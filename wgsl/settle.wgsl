@@ -10,23 +10,18 @@ fn last_cursor(record: Record) -> Cursor {
     return cursor;
 }
 
-// Returns where a channel's blocks start, in floats after the counts.
-fn offset_blocks(counts: vec4u, channel: u32) -> u32 {
-    let sizes = select(vec3u(), (counts.xyz + (LANES - 1u)) / LANES * LANES, vec3u(0u, 1u, 2u) < vec3u(channel));
-    return DECAY_ROWS * (sizes.x + sizes.y + sizes.z);
+// Returns where each channel's blocks start, and then those of the morphs, given the offsets' address and counts.
+fn offset_blocks(at: u32, counts: vec4u) -> vec4u {
+    let sizes = (counts.xyz + (LANES - 1u)) / LANES * (DECAY_ROWS * LANE_VECTORS);
+    return at + 1u + vec4u(0u, sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z);
 }
 
-// Returns one number of an offset, whose slope lies some rows after its start.
-fn offset_float(cursor: Cursor, at: u32, rows: u32) -> f32 {
-    return dot(cursor.series.xy, vec2f(bone_float(cursor.mask + 1u, at), bone_float(cursor.mask + 1u, at + rows * LANES)));
-}
-
-fn offset_vector(cursor: Cursor, channel: u32, joint: u32) -> vec4f {
-    let counts = vec4u(bone_heap[cursor.mask]);
-    var offset = vec4f();
-    if joint < counts[channel] {
-        let at = offset_blocks(counts, channel) + joint / LANES * LANES * DECAY_ROWS + joint % LANES;
-        offset = vec4f(offset_float(cursor, at, 3u), offset_float(cursor, at + LANES, 3u), offset_float(cursor, at + 2u * LANES, 3u), 0.0);
+// Returns one channel's offset, from three rows of starts and three of slopes.
+fn offset_vector(decay: vec2f, blocks: u32, count: u32, joint: u32) -> vec3f {
+    var offset = vec3f();
+    if joint < count {
+        let at = blocks + joint / LANES * (DECAY_ROWS * LANE_VECTORS);
+        offset = decay.x * bone_triple(at, joint % LANES, LANE_VECTORS) + decay.y * bone_triple(at + 3u * LANE_VECTORS, joint % LANES, LANE_VECTORS);
     }
     return offset;
 }
@@ -35,10 +30,12 @@ fn settle_joint(before: Local, record: Record, joint: u32) -> Local {
     var pose = before;
     let cursor = last_cursor(record);
     if (cursor.flags & INERTIAL) != 0u {
-        let r = offset_vector(cursor, ROTATION, joint).xyz;
-        pose.translation += offset_vector(cursor, TRANSLATION, joint);
-        pose.rotation = normalize(multiply(vec4f(2.0 * r, 1.0 - dot(r, r)), pose.rotation));
-        pose.scale += offset_vector(cursor, SCALE, joint);
+        let counts = vec4u(bone_heap[cursor.mask]);
+        let blocks = offset_blocks(cursor.mask, counts);
+        let r = offset_vector(cursor.series.xy, blocks.y, counts.y, joint);
+        pose.translation += offset_vector(cursor.series.xy, blocks.x, counts.x, joint);
+        pose.rotation = multiply(vec4f(2.0 * r, 1.0 - dot(r, r)), pose.rotation);
+        pose.scale += offset_vector(cursor.series.xy, blocks.z, counts.z, joint);
     }
     return pose;
 }
@@ -49,7 +46,8 @@ fn morph_offset(record: Record, morph: u32) -> f32 {
     if (cursor.flags & INERTIAL) != 0u {
         let counts = vec4u(bone_heap[cursor.mask]);
         if morph < counts.w {
-            offset = offset_float(cursor, offset_blocks(counts, MORPH_WEIGHT) + morph / LANES * LANES * MORPH_DECAY_ROWS + morph % LANES, 1u);
+            let at = offset_blocks(cursor.mask, counts).w + morph / LANES * (MORPH_DECAY_ROWS * LANE_VECTORS);
+            offset = dot(cursor.series.xy, vec2f(bone_float(at, morph % LANES), bone_float(at + LANE_VECTORS, morph % LANES)));
         }
     }
     return offset;
