@@ -31,7 +31,7 @@ type walker struct {
 	turn          float64 // In radians a second.
 }
 
-// At stands a character on each spot, facing about +Z. They take the clips in turn.
+// At stands a character on each spot, turned a little either way. They take the clips in turn.
 func (t *Troupe) At(spots []mgl32.Vec3, clips []*sinew.Clip, seed uint64) (*Crowd, error) {
 	c, random := &Crowd{troupe: t, Box: library.EmptyBox}, rand.New(rand.NewPCG(seed, 3))
 	for i, spot := range spots {
@@ -61,7 +61,8 @@ func (t *Troupe) Gather(count int, clip *sinew.Clip) (*Crowd, error) {
 	} else if t.acts != nil {
 		return t.parade(count)
 	}
-	// The rows widen as the camera's view does.
+	// The rows lie behind the model, and widen as the camera's view does.
+	turn := mgl32.Rotate3DY(t.frontYaw())
 	spots, random := make([]mgl32.Vec3, 0, count), rand.New(rand.NewPCG(4, 4))
 	for row := 0; len(spots) < count; row++ {
 		columns := frontRow(count) + row
@@ -70,12 +71,18 @@ func (t *Troupe) Gather(count int, clip *sinew.Clip) (*Crowd, error) {
 			if x == 0 && z == 0 || len(spots) == count {
 				continue
 			}
-			spot := mgl32.Vec3{x + 0.2*random.Float32() - 0.1, 0, z + 0.2*random.Float32()}.Mul(Spacing(t.box))
+			spot := turn.Mul3x1(mgl32.Vec3{x + 0.2*random.Float32() - 0.1, 0, z + 0.2*random.Float32()}).Mul(Spacing(t.box))
 			spots = append(spots, mgl32.Vec3{spot.X(), t.ground, spot.Z()})
 		}
 	}
 	random.Shuffle(count, func(i, j int) { spots[i], spots[j] = spots[j], spots[i] })
 	return t.At(spots, clips, 1)
+}
+
+// frontYaw returns the angle about +Y from +Z to the way that the model faces.
+func (t *Troupe) frontYaw() float32 {
+	front := t.rig.Model().Facing()
+	return float32(math.Atan2(float64(front.X()), float64(front.Z())))
 }
 
 func frontRow(count int) int { return int(math.Ceil(0.45*math.Sqrt(float64(count)))) | 1 }
@@ -161,14 +168,14 @@ func (c *Crowd) Camera(aspect float32) render.Camera {
 
 // overRows puts the front row across the bottom of the picture, or frames a crowd too small to fill it.
 func (c *Crowd) overRows(aspect float32) render.Camera {
-	camera := render.Camera{Pitch: 0.44, FieldOfView: 0.62}
+	camera := render.Camera{Yaw: c.troupe.frontYaw(), Pitch: 0.44, FieldOfView: 0.62}
 	if len(c.Characters) < 60 {
 		return camera.Framing(library.Grow(c.Box, c.troupe.box.Min, c.troupe.box.Max), aspect)
 	}
 	_, towardsCorner := camera.Ray(1, -0.88, min(aspect, 16.0/9))
 	right, _, back := camera.Axes()
 	half := float32(frontRow(len(c.Characters))+3) / 2 * Spacing(c.troupe.box)
-	eye := mgl32.Vec3{0, c.Box.Min.Y(), 0}.Add(right.Mul(half)).Sub(towardsCorner.Mul(half / towardsCorner.X()))
+	eye := mgl32.Vec3{0, c.Box.Min.Y(), 0}.Add(right.Mul(half)).Sub(towardsCorner.Mul(half / towardsCorner.Dot(right)))
 	camera.Distance = (eye.Y() - c.Box.Min.Y()) / back.Y()
 	camera.Target = eye.Sub(back.Mul(camera.Distance))
 	return camera

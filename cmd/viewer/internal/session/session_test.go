@@ -349,6 +349,24 @@ func TestAHugeCrowdNeedsNoVertexMemory(t *testing.T) {
 	b.expect(b.Crowds.Population() == 4000 && b.Stage.Stats().Output.Bytes < 100<<20, "palettes alone", b.Crowds.Population(), b.Stage.Stats().Output)
 }
 
+func TestACrowdIsSeenFromTheFront(t *testing.T) {
+	for _, count := range []int{10, 100} { // A small one is framed whole.
+		var seen [2]mgl32.Vec3
+		for i, front := range []mgl32.Vec3{{0, 0, 1}, {0, 0, -1}} {
+			b := postBench(t)
+			b.Library.Model.Front = front
+			b.Crowds.Gather(count)
+			b.settle()
+			seen[i] = b.View.Lens().Eye()
+			b.expect(seen[i].Dot(front) > 0, "the camera is in front", count, front, seen[i])
+		}
+		turned := mgl32.Vec3{-seen[1].X(), seen[1].Y(), -seen[1].Z()}
+		if turned.Sub(seen[0]).Len() > 0.01*turned.Len() {
+			t.Errorf("of %d, the cameras are at %v, want one turned half round from the other", count, seen)
+		}
+	}
+}
+
 func TestACrowdHasLevelsAndATakeHasNone(t *testing.T) {
 	b := newBench(t).open(modelfile.Demo)
 	triangles := func() int64 {
