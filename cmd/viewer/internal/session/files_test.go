@@ -77,3 +77,19 @@ func TestASceneWarnsOfWhatTheModelLacks(t *testing.T) {
 	b.expect(slices.EqualFunc(b.Library.Warnings, want, strings.Contains), "the warnings", b.Library.Warnings)
 	b.expect(strings.Contains(b.Notice.Text, "wlak") && !b.Notice.Error, "the notice", b.Notice)
 }
+
+// Some exporters remove a file long before they write it again.
+func TestAClipThatComesBackPlaysAgain(t *testing.T) {
+	b, clips := newBench(t), post(6)
+	clips.Meshes, clips.Clips = nil, clips.Clips[:1]
+	source := b.save("exports/far.glb", clips)
+	b.open(b.save("post.glb", post(2)), filepath.Dir(source))
+	b.Loader.Watch()
+	b.Timeline.Play("far")
+	b.must(os.Remove(source))
+	b.await("the clip's going", func() bool { return b.Library.Clip("far") < 0 })
+	b.expect(b.Clip == "slide", "the first stands in", b.Clip)
+	b.save("exports/far.glb", clips)
+	b.await("its return", func() bool { return b.Library.Clip("far") >= 0 })
+	b.expect(b.Clip == "far", "the clip", b.Clip)
+}

@@ -152,9 +152,21 @@ func (s *Session) setLibrary(l *library.Library) error {
 		return err
 	}
 	s.Files = l.Paths
-	if l.Clip(s.Clip) < 0 && len(l.ClipNames) > 0 {
-		s.Clip = l.ClipNames[0]
-	}
+	s.Clip = s.standIn.choose(l, s.Clip)
 	s.Checks.Start()
 	return nil
+}
+
+// A standIn is a clip that plays while the library lacks the one that was chosen.
+type standIn struct{ clip, chosen string }
+
+// choose returns the clip to play of a new library, given the one that plays now.
+func (s *standIn) choose(l *library.Library, clip string) string {
+	switch {
+	case clip == s.clip && l.Clip(s.chosen) >= 0:
+		clip, *s = s.chosen, standIn{}
+	case l.Clip(clip) < 0 && len(l.ClipNames) > 0:
+		clip, *s = l.ClipNames[0], standIn{l.ClipNames[0], clip}
+	}
+	return clip
 }

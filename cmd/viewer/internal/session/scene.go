@@ -59,7 +59,7 @@ func (s *Session) showScene(path string, file scene.File, l *library.Library) er
 	l.Warn(path, file.MissingFrom(l)...)
 	s.Tell(strings.Join(firstWarnings(l), "\n"))
 	before := s.Scene
-	s.Scene = file.Scene
+	s.Scene, s.standIn = file.Scene, standIn{}
 	if err := s.setLibrary(l); err != nil {
 		s.Scene = before
 		return err

@@ -54,6 +54,7 @@ type Session struct {
 	jobs     *jobs.Queue
 	recovery *recovery
 	pointer  pointer
+	standIn  standIn
 }
 
 // New returns a session that shows nothing yet, and that the caller must close before the GPU.
