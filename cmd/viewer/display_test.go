@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"image"
@@ -17,6 +18,9 @@ import (
 	"testing"
 	"time"
 )
+
+// patience is how long anything may take, on a busy machine.
+const patience = 60 * time.Second
 
 // A display is an X server of the test's own, with the viewer on it.
 type display struct {
@@ -61,6 +65,7 @@ func (d *display) serve(program *exec.Cmd) {
 	d.must(program.Start())
 	d.Cleanup(func() {
 		_ = program.Process.Signal(syscall.SIGTERM)
+		defer time.AfterFunc(5*time.Second, func() { _ = program.Process.Kill() }).Stop() // One that is stuck must not hold the test.
 		_ = program.Wait()
 	})
 }
@@ -104,7 +109,9 @@ func (d *display) start(args ...string) {
 }
 
 func (d *display) xdotool(args ...any) (string, error) {
-	command := exec.Command("xdotool")
+	ctx, cancel := context.WithTimeout(d.Context(), patience)
+	defer cancel()
+	command := exec.CommandContext(ctx, "xdotool")
 	for _, arg := range args {
 		command.Args = append(command.Args, fmt.Sprint(arg))
 	}
@@ -124,7 +131,7 @@ func (d *display) click(at image.Point) { d.send("mousemove", at.X, at.Y, "click
 
 func (d *display) await(what string, done func() bool) {
 	d.Helper()
-	for deadline := time.Now().Add(60 * time.Second); !done(); {
+	for deadline := time.Now().Add(patience); !done(); {
 		select {
 		case <-d.exited:
 			if !done() {
