@@ -135,6 +135,32 @@ func TestRolesWhateverTheNames(t *testing.T) {
 	}
 }
 
+// With straight knees and no toes, only the shape of the feet says which way a body faces.
+func TestFeetWithNoToesTellTheSides(t *testing.T) {
+	for _, toe := range []float32{0.2, -0.2} {
+		model := &skeleton.Model{Skeleton: &skeleton.Skeleton{}}
+		add := func(name string, parent int, x, y float32) int {
+			rest := skeleton.Identity()
+			rest.Translation = mgl32.Vec3{x, y, 0}
+			model.Skeleton.Joints = append(model.Skeleton.Joints, skeleton.Joint{Name: name, Parent: parent, Rest: rest})
+			return len(model.Skeleton.Joints) - 1
+		}
+		chest := add("chest", add("hips", -1, 0, 1), 0, 0.4)
+		for side, x := range []float32{0.1, -0.1} {
+			prefix := []string{"l-", "r-"}[side]
+			add(prefix+"forearm", add(prefix+"arm", chest, 2*x, 0.1), 3*x, 0)
+			foot := add(prefix+"foot", add(prefix+"leg", add(prefix+"thigh", 0, x, 0), 0, -0.45), 0, -0.45)
+			model.Meshes = append(model.Meshes, &skeleton.Mesh{Joint: foot, Primitives: []*skeleton.Primitive{{
+				Positions: []mgl32.Vec3{{0, 0, 0}, {0, -0.1, -toe / 4}, {0, -0.1, toe}}, Indices: []uint32{0, 1, 2},
+			}}})
+		}
+		want := map[bool]string{true: "l-", false: "r-"}[toe > 0] // Facing +Z, the left is at +X.
+		if got := must(bake.MatchJoints(model, nil, nil)).Target; got["leftFoot"] != want+"foot" || got["leftUpperArm"] != want+"arm" {
+			t.Errorf("with the toes at z = %v, the roles are %v", toe, got)
+		}
+	}
+}
+
 func TestGuessedRolesWarn(t *testing.T) {
 	swapped := renamed(clipFile(ownAxes, "walk"), func(_ int, old string) string { return strings.NewReplacer(".l", ".r", ".r", ".l").Replace(old) })
 	numbered := renamed(clipFile(ownAxes, "walk"), func(j int, _ string) string { return fmt.Sprint("Bone", j) })

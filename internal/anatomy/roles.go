@@ -32,7 +32,7 @@ func FindRoles(model *skeleton.Model) Roles {
 		front := space.Unit(f.across(humanoid.UpperLeg).Cross(f.trunk()))
 		agree += space.Unit(f.across(humanoid.UpperLeg)).Dot(space.Unit(f.across(humanoid.UpperArm)))
 		for _, side := range humanoid.Sides {
-			toes, knees = toes+f.toeward(side).Dot(front), knees+f.kneeward(side).Dot(front)
+			toes, knees = toes+f.toesAhead(side, front), knees+f.kneeward(side).Dot(front)
 		}
 	}
 	// Knees are the weaker sign, since a bird's bend the other way.
@@ -121,6 +121,24 @@ func (f figure) toeward(side humanoid.Side) mgl32.Vec3 {
 		return mgl32.Vec3{}
 	}
 	return space.Unit(space.Position(f.Matrices[toe]).Sub(f.at(side.Of(humanoid.Foot))))
+}
+
+// toesAhead returns how far a foot points along a direction, from -1 to 1. With no joint at its front it goes by the foot's vertices.
+func (f figure) toesAhead(side humanoid.Side, direction mgl32.Vec3) float32 {
+	if f.toe(side) >= 0 {
+		return f.toeward(side).Dot(direction)
+	}
+	s, foot := f.Model().Skeleton, side.Of(humanoid.Foot)
+	inFoot, ankle := s.NewMask().SetBranch(s, f.rig[foot], 1), f.at(foot)
+	var ahead, behind float32
+	space.EachVertex(f.Pose, func(v *space.Vertex) {
+		if inFoot[v.MainJoint()] > 0 {
+			along := v.At.Sub(ankle).Dot(direction)
+			ahead, behind = max(ahead, along), max(behind, -along)
+		}
+	})
+	const least = 0.1 // Of the leg's length. A shorter foot is a peg or a hoof, and says less.
+	return (ahead - behind) / max(ahead+behind, least*f.legLength(), mgl32.MinNormal)
 }
 
 // kneeward returns the knee's offset from the line of the leg, in leg lengths.
