@@ -8,10 +8,7 @@ func (q *Queue[T]) Pending() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		q.reading.Lock()
 		defer q.reading.Unlock()
-		q.mu.Lock()
-		open := q.open
-		q.mu.Unlock()
-		for _, b := range open {
+		for _, b := range q.opened() {
 			b.wait()
 			for _, item := range b.items {
 				if !yield(item) {

@@ -47,14 +47,18 @@ func (q *Queue[T]) Open(key uint64) Writer[T] {
 	return b.begin(key)
 }
 
+// opened returns the buffers opened so far. The caller must hold q.reading while it uses them.
+func (q *Queue[T]) opened() []*buffer[T] {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.open
+}
+
 // Wait returns when the writers opened so far are closed.
 func (q *Queue[T]) Wait() {
 	q.reading.Lock()
 	defer q.reading.Unlock()
-	q.mu.Lock()
-	open := q.open
-	q.mu.Unlock()
-	for _, b := range open {
+	for _, b := range q.opened() {
 		b.wait()
 	}
 }
