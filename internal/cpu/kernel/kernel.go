@@ -8,8 +8,8 @@
 // Too few characters to fill the lanes go one by one instead, a row of a matrix
 // at a time, by the same operations in the same order and so to the same bits.
 //
-// The built-in constraints' kernels also have a character in each lane. They exist only in
-// assembly, and without them package animator solves each character in Go.
+// The kernels for IK and springs also have a character in each lane. Those for IK exist
+// only in assembly, and without them package animator solves each character in Go.
 //
 // Jobs hold pointers and offsets in bytes, and the kernels check nothing.
 package kernel
@@ -67,7 +67,7 @@ type Set struct {
 
 	// IK is nil where there are no such kernels.
 	IK *IKSet
-
+	// Springs is never nil.
 	Springs *SpringSet
 
 	// Skin is indexed by a sum of WithTangents and WithNormalMatrices.

@@ -1,5 +1,5 @@
-// Command generate writes the assembly of package kernel. Each kernel is written
-// once, against a [machine], and generated for AVX2, AVX-512 and NEON.
+// Command generate writes the assembly of package kernel, and its declarations. Each
+// kernel is written once, against a [machine], and generated for AVX2, AVX-512 and NEON.
 // The Go twins in package kernel say more plainly what each computes.
 package main
 
@@ -7,6 +7,7 @@ import (
 	"flag"
 	"log"
 	"os"
+	"strings"
 
 	"github.com/mmcloughlin/avo/build"
 
@@ -28,7 +29,24 @@ func main() {
 	arm := &machine{instructions: neon{assembler, 2}, name: "NEON", width: 8, skipsJoints: true}
 	arm.kernels()
 	arm.ikKernels()
-	if err := os.WriteFile(*arm64Path, assembler.file(), 0o644); err != nil {
+	write(*arm64Path, assembler.file())
+
+	narrowSet := &set{Name: "avx2", Width: narrow.width, MostSolo: 3, CheapPlays: 3}
+	declare(flag.Lookup("out").Value.String(), narrowSet, &set{Name: "avx512", Width: wide.width, MostSolo: 4, CheapPlays: 4, Narrow: narrowSet})
+	declare(*arm64Path, &set{Name: "neon", Width: arm.width, MostSolo: 5, CheapPlays: 2}) // By the estimates of scripts/cycles.
+}
+
+// declare writes the Go file beside a file of assembly.
+func declare(assemblyPath string, sets ...*set) {
+	source, err := goFile(sets...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	write(strings.TrimSuffix(assemblyPath, ".s")+".go", source)
+}
+
+func write(path string, data []byte) {
+	if err := os.WriteFile(path, data, 0o644); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"math/bits"
-	"reflect"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -17,16 +16,19 @@ type spring struct {
 	pointers map[string]reg.Register // By the op's field.
 }
 
+// springOps are in the order of kernel.SpringKind.
+var springOps = []struct {
+	name string
+	body func(*spring)
+}{
+	{"Compose", (*spring).compose}, {"Prepare", (*spring).prepare}, {"Anchor", (*spring).anchor}, {"Center", (*spring).center},
+	{"Line", (*spring).line}, {"Floor", (*spring).floor}, {"Integrate", (*spring).integrate}, {"Sphere", (*spring).sphere},
+	{"Capsule", (*spring).capsule}, {"Plane", (*spring).plane}, {"Limit", (*spring).limit}, {"Finish", (*spring).finish},
+	{"Seed", (*spring).seed}, {"Swing", (*spring).swing}, {"Show", (*spring).show},
+}
+
 func (m *machine) springKernels() {
-	for _, k := range []struct {
-		name string
-		body func(*spring)
-	}{
-		{"Compose", (*spring).compose}, {"Prepare", (*spring).prepare}, {"Anchor", (*spring).anchor}, {"Center", (*spring).center},
-		{"Line", (*spring).line}, {"Floor", (*spring).floor}, {"Integrate", (*spring).integrate}, {"Sphere", (*spring).sphere},
-		{"Capsule", (*spring).capsule}, {"Plane", (*spring).plane}, {"Limit", (*spring).limit}, {"Finish", (*spring).finish},
-		{"Seed", (*spring).seed}, {"Swing", (*spring).swing}, {"Show", (*spring).show},
-	} {
+	for _, k := range springOps {
 		m.function("spring"+k.name, func() {
 			base := m.load64(field[kernel.SpringJob](m.job, "Rows"))
 			each[kernel.SpringOp](m, field[kernel.SpringJob](m.job, "Ops"), 1, func(op reg.Register) {
@@ -109,8 +111,7 @@ func (s *spring) at(name string) springRows {
 
 // part returns the rows of one field, of rows that are laid out as a T.
 func part[T any](r springRows, name string) springRows {
-	f, _ := reflect.TypeFor[T]().FieldByName(name)
-	return springRows{r.spring, r.row(int(f.Offset) / sizeOf[float32]())}
+	return springRows{r.spring, r.row(field[T](nil, name).Disp / sizeOf[float32]())}
 }
 
 func (s *spring) frame(name string) springRows {
