@@ -14,7 +14,7 @@ import (
 //	slash         0.8 s  the first of a combo; each of the three steps 0.3 m ahead,
 //	backhand      0.8 s  and has the events "blade", while it can hit, and "cancel",
 //	chop          1.1 s  while another move may cut it short
-//	stab          0.8 s  on the spot, with "blade"; it also works on "spine" and above alone
+//	stab          0.8 s  on the spot, with the same events; it also works on "spine" and above alone
 //	flinch        0.5 s  from a blow to the chest
 //	vault         1.2 s  2.2 m over a wall of 0.8 m; the event "rise" ends on top of it, and "drop" on the ground
 //	get_up.back   2 s    from lying on the back
@@ -65,7 +65,7 @@ func swing(bladeFrom, bladeTo, cancelFrom, cancelTo, damage float64) []skeleton.
 	}
 }
 
-// offFeet returns the curve that is 1 between the middle two of some times.
+// offFeet returns a curve that is 0, 1, 1 and 0 at four times. Given three, it starts at 1.
 func offFeet(times ...float32) []skeleton.Curve {
 	return []skeleton.Curve{{Name: "off_feet", Times: times, Values: []float32{0, 1, 1, 0}[4-len(times):]}}
 }
