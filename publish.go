@@ -105,7 +105,7 @@ func (s *Service) wake(timers []schedule.Timer) {
 		s.prefetchWoken(timers[i:])
 		if int(timer.Slot) < len(s.characters) && s.characters[timer.Slot].wakeAt == timer.Clock {
 			s.characters[timer.Slot].wakeAt = 0
-			s.characters[timer.Slot].mark(poseChanged)
+			s.characters[timer.Slot].mark(queued) // Not poseChanged: its plays still give the pose that is drawn.
 		}
 	}
 }

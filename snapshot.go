@@ -13,7 +13,7 @@ import (
 // A Snapshot is a character's state, keyed by name so that it can be restored in
 // another process: its plays, fades, inertialization, time scale, layers, shape, overrides, constraints' state,
 // prop, visibility, rate, value and placement. What it is attached to is left to
-// the game. One that has changed since it was frozen, or last due, is saved as those changes make it now.
+// the game. One that a call has changed since it was frozen, or last due, is saved as it would be now.
 type Snapshot struct {
 	// Extras are saved with it, for others that have state to keep, such as an animator. Each is JSON.
 	Extras map[string]json.RawMessage
