@@ -280,8 +280,14 @@ func matchesPose(t testing.TB, h sinew.Character, pose *skeleton.Pose) {
 	const tolerance = 3e-3 // The packing bounds, for a model of a few metres whose joints are scaled up by a few.
 	drawn := must(h.Read())
 	model := pose.Model().AtLevel(drawn.Level)
+	// A vertex's matrices may nearly cancel along a direction, and giving that unit length then magnifies
+	// the packing error without bound. So directions are held, more tightly, to the pose as it was drawn.
+	const directionTolerance = 1e-3
+	packed := pose.Clone(0)
+	copy(packed.Weights, drawn.Weights)
 	for j, want := range pose.Matrices {
 		got, _ := drawn.Joint(j)
+		packed.Matrices[j] = got
 		nearMatrix(t, fmt.Sprint("joint ", j), got, want, tolerance)
 		if j%7 == 0 {
 			nearMatrix(t, fmt.Sprint("the query of joint ", j), h.Joint(j), drawn.Placement.Mul4(got), 1e-4)
@@ -290,22 +296,23 @@ func matchesPose(t testing.TB, h sinew.Character, pose *skeleton.Pose) {
 	for m, want := range pose.Weights {
 		near(t, fmt.Sprint("morph ", m), mgl32.Vec3{drawn.Weights[m]}, mgl32.Vec3{want}, tolerance)
 	}
-	var want skeleton.Vertices
+	var want, turned skeleton.Vertices
 	bounds := h.Bounds()
 	for m, mesh := range model.Meshes {
 		for p := 0; h.Visible() && h.Shows(m) && p < len(mesh.Primitives); p++ {
 			pose.Skin(&want, mesh, p)
+			packed.Skin(&turned, mesh, p)
 			got := drawn.Vertices(m, p)
 			for v, vertex := range got.Surface {
 				near(t, "a position", vertex.Position, want.Positions[v], tolerance)
-				near(t, "a normal", vertex.Normal.Normalize(), want.Normals[v], 3*tolerance)
+				near(t, "a normal", vertex.Normal.Normalize(), turned.Normals[v], directionTolerance)
 				world := mgl32.TransformCoordinate(vertex.Position, drawn.Placement)
 				if !inside(bounds, world) || drawn.Bounds != (sinew.Box{}) && !inside(drawn.Bounds, world) {
 					t.Fatalf("%v is outside the host's bounds %v or the back end's %v", world, bounds, drawn.Bounds)
 				}
 			}
 			for v, tangent := range got.Tangents {
-				near(t, "a tangent", tangent.Vec3().Normalize().Mul(tangent[3]), want.Tangents[v].Vec3().Mul(want.Tangents[v][3]), 3*tolerance)
+				near(t, "a tangent", tangent.Vec3().Normalize().Mul(tangent[3]), turned.Tangents[v].Vec3().Mul(turned.Tangents[v][3]), directionTolerance)
 			}
 		}
 	}
