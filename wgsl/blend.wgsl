@@ -83,8 +83,8 @@ fn add_play(before: JointBlend, rig: RigHeader, cursor: Cursor) -> JointBlend {
 fn end_layer(b: JointBlend, rig: RigHeader, cursor: Cursor) -> Local {
     var pose = b.pose;
     if !WITH_ADDITIVE_LAYERS || (cursor.flags & ADDITIVE) == 0u {
-        let blended = add_weighted(b.sum, b.pose, 1.0 - b.total);
-        pose = Local(blended.translation, blended.rotation, select(pose.scale, blended.scale, WITH_SCALES));
+        pose = add_weighted(b.sum, b.pose, 1.0 - b.total);
+        pose.scale = select(b.pose.scale, pose.scale, WITH_SCALES);
     }
     if WITH_MODEL_SPACE {
         pose.rotation = end_model_space(rig, cursor, b, pose.rotation);

@@ -5,7 +5,7 @@ const LANE_VECTORS = 4u; // That many floats fill these.
 const SHAPE_PLANES = 7u;
 const FIRST_MORPH = 4096u;
 
-// The stages of a joint, in order. Constraints arrive among the overrides. Every thread of the workgroup calls this.
+// The stages of a joint, in order. Constraints arrive among the overrides. The rotation may have any length.
 fn local_pose(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local {
     var pose = blend_joint(record, rig, level, joint);
     if WITH_SHAPES && record.shape != 0u {
@@ -22,9 +22,6 @@ fn local_pose(record: Record, rig: RigHeader, level: u32, joint: u32) -> Local {
 
 // The stages of a morph, in order.
 fn morph_weight(record: Record, rig: RigHeader, level: u32, morph: u32) -> f32 {
-    if WITH_UPLOADS && record.uploaded != 0u {
-        return bone_float(record.uploaded + 3u * rig.joints, morph);
-    }
     skip_if_still(rig, level, index_heap[rig.morph_joints + morph]);
     let rest = bone_float(rig.rest + 3u * rig.joints, morph);
     var weight = blend_morph(record, rig.joints + morph, index_heap[rig.morph_joints + morph], rest);
@@ -36,9 +33,7 @@ fn morph_weight(record: Record, rig: RigHeader, level: u32, morph: u32) -> f32 {
     }
     if WITH_OVERRIDES {
         let at = find_override(record, FIRST_MORPH + morph);
-        if at != 0u {
-            weight += bone_heap[at].x;
-        }
+        weight += select(0.0, bone_heap[at].x, at != 0u);
     }
     return weight;
 }
@@ -73,15 +68,11 @@ fn find_override(record: Record, joint: u32) -> u32 {
     var end = record.override_count;
     while low < end {
         let middle = (low + end) / 2u;
-        let found = u32(bone_heap[record.overrides + 3u * middle + 2u].w);
-        if found == joint {
-            at = record.overrides + 3u * middle;
-            break;
-        } else if found < joint {
-            low = middle + 1u;
-        } else {
-            end = middle;
-        }
+        let here = record.overrides + 3u * middle;
+        let found = u32(bone_heap[here + 2u].w);
+        at = select(at, here, found == joint);
+        low = select(low, middle + 1u, found <= joint);
+        end = select(end, middle, found >= joint);
     }
     return at;
 }

@@ -4,8 +4,8 @@
 const MOST_MODEL_SPACE_LAYERS = 4u;
 
 // For each such layer, the model-space rotation of the joint that was blended last: by its clips alone, and as it left it.
-var<private> own_rotations: array<vec4f, 4>;
-var<private> layered_rotations: array<vec4f, 4>;
+var<private> own_rotations: array<vec4f, MOST_MODEL_SPACE_LAYERS>;
+var<private> layered_rotations: array<vec4f, MOST_MODEL_SPACE_LAYERS>;
 var<private> nth_layer: u32; // How many of the joint's layers so far are in model space.
 
 // The layer's sum of rotations with no mask, the weights in that, and all of its weights, keyed or not.
@@ -28,9 +28,7 @@ fn needs_ancestors(record: Record, rig: RigHeader, joint: u32) -> bool {
     var found = false;
     for (var at = record.plays; at < record.plays + record.play_count; at++) {
         let cursor = cursor_heap[at];
-        if (cursor.flags & MODEL_SPACE) != 0u && mask_rises(rig, cursor.mask, joint) {
-            found = true;
-        }
+        found = found || ((cursor.flags & MODEL_SPACE) != 0u && mask_rises(rig, cursor.mask, joint));
     }
     return found;
 }
@@ -46,10 +44,9 @@ fn next_down(rig: RigHeader, done: i32, last: u32) -> u32 {
 
 // Returns the joint to blend first on the way down to another: its root, or itself if it needs no ancestors.
 fn start_model_space(record: Record, rig: RigHeader, joint: u32) -> u32 {
-    for (var layer = 0u; layer < MOST_MODEL_SPACE_LAYERS; layer++) {
-        own_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
-        layered_rotations[layer] = vec4f(0.0, 0.0, 0.0, 1.0);
-    }
+    let none = vec4f(0.0, 0.0, 0.0, 1.0);
+    own_rotations = array<vec4f, MOST_MODEL_SPACE_LAYERS>(none, none, none, none);
+    layered_rotations = own_rotations;
     nth_layer = 0u;
     var first = joint;
     if needs_ancestors(record, rig, joint) {

@@ -56,8 +56,7 @@ fn pose_chunk(member: u32, first: u32, lane: u32) -> bool {
         if first < first_morph {
             pose_joints(record, rig, level_of(sight), first, lane);
         } else {
-            let morph = min(first - first_morph + lane, rig.morphs - 1u);
-            write_weights(record, rig, first - first_morph, lane, morph_weight(record, rig, level_of(sight), morph));
+            pose_morphs(record, rig, level_of(sight), first - first_morph, lane);
         }
     }
     if WITH_HISTORY && has_option(HISTORY) && sight != 0u && first == 0u {
@@ -125,17 +124,20 @@ fn write_entry(record: Record, rig: RigHeader, entry: u32, joint: Affine) {
     let at = record.palette + 3u * entry;
     let m = product(joint, bone_matrix(rig.inverse_binds + 3u * entry));
     if WITH_HISTORY && has_option(HISTORY) {
-        var before = m;
-        if has_past(record) {
-            before = load_matrix(at);
-        }
-        store_matrix(at + rig.previous, before);
+        store_matrix(at + rig.previous, past_or(record, at, m));
     }
     store_matrix(at, m);
 }
 
-// A thread writes a whole vector, since writing parts of one from several is a race.
-fn write_weights(record: Record, rig: RigHeader, first: u32, lane: u32, weight: f32) {
+fn pose_morphs(record: Record, rig: RigHeader, level: u32, first: u32, lane: u32) {
+    let morph = min(first + lane, rig.morphs - 1u);
+    var weight: f32;
+    if WITH_UPLOADS && record.uploaded != 0u {
+        weight = bone_float(record.uploaded + 3u * rig.joints, morph);
+    } else {
+        weight = morph_weight(record, rig, level, morph);
+    }
+    // A thread writes a whole vector, since writing parts of one from several is a race.
     let four = gather_four(lane, select(0.0, weight, first + lane < rig.morphs));
     if lane % 4u == 0u && first + lane < rig.morphs {
         let at = record.palette + rig.weights + (first + lane) / 4u;
@@ -151,6 +153,13 @@ fn has_past(record: Record) -> bool {
     return record.fresh != uniforms.frame;
 }
 
+// Returns the matrix that the last frame left at an address or, if that is no history, this frame's.
+fn past_or(record: Record, at: u32, now: Affine) -> Affine {
+    let past = load_matrix(at);
+    let known = has_past(record);
+    return Affine(select(now.x, past.x, known), select(now.y, past.y, known), select(now.z, past.z, known));
+}
+
 // Keeps the palette and weights of a character that is not posed as last frame's.
 fn remember_pose(record: Record, rig: RigHeader, lane: u32) {
     for (var i = record.palette + lane; i < record.palette + rig.carried; i += CHUNK) {
@@ -161,11 +170,7 @@ fn remember_pose(record: Record, rig: RigHeader, lane: u32) {
 fn remember_placement(record: Record, rig: RigHeader, slot: u32) {
     let at = record.palette + rig.previous + rig.carried;
     let placement = placement_table[slot];
-    var before = placement;
-    if has_past(record) {
-        before = load_matrix(at + 3u);
-    }
-    store_matrix(at, before);
+    store_matrix(at, past_or(record, at + 3u, placement));
     store_matrix(at + 3u, placement);
 }
 

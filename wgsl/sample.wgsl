@@ -3,7 +3,6 @@
 const TRANSLATION = 0u;
 const ROTATION = 1u;
 const SCALE = 2u;
-const MORPH_WEIGHT = 3u;
 
 const UNKEYED = 0u;
 const CONSTANT = 1u;
@@ -46,7 +45,11 @@ fn sample_joint(cursor: Cursor, own: u32) -> JointSample {
     let header = load_header(cursor.clip);
     let rows = rows_of(cursor, header);
     let at = cursor.clip + HEADER_WORDS + 3u * own;
-    let tracks = vec3u(load_track(at, own), load_track(at + 1u, own), select(UNKEYED, load_track(at + 2u, own), WITH_SCALES));
+    let tracks = vec3u(
+        load_track(at + TRANSLATION, own),
+        load_track(at + ROTATION, own),
+        select(UNKEYED, load_track(at + SCALE, own), WITH_SCALES),
+    );
     var pose = Local(sample_vector(cursor, header.ranges, rows, tracks.x), sample_rotation(cursor, rows, tracks.y), vec3f());
     if WITH_SCALES {
         pose.scale = sample_vector(cursor, header.ranges, rows, tracks.z);

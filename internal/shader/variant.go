@@ -30,7 +30,7 @@ var constants = []struct {
 var files = map[string][]string{
 	"patch":  {"patch"},
 	"seek":   {"tables", "cursor", "clock", "seek"},
-	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "modelspace", "settle", "local", "chunk", "pose"},
+	"pose":   {"tables", "palette", "cursor", "sample", "exact", "blend", "modelspace", "settle", "local", "exchange", "pose"},
 	"skin":   {"tables", "palette", "dual", "deform", "skin"},
 	"bounds": {"tables", "palette", "view", "bounds"},
 	"cull":   {"tables", "view", "cull"},
