@@ -107,7 +107,8 @@ func hermite(numbers []float32, width int, f, interval float32) value {
 func slerp(from, to value, fraction float32) value {
 	to = to.Times(posemath.WithSign(1, from.Dot(to)))
 	gap := 1 - from.Dot(to)
-	for gap > nearGap {
+	const mostHalvings = 8 // Four suffice for keys of unit length. A key that has overflowed to 0 would never come near.
+	for halvings := 0; gap > nearGap && halvings < mostHalvings; halvings++ {
 		middle := addTimes(from, to, 1).Unit()
 		if fraction < 0.5 {
 			to, fraction = middle, 2*fraction

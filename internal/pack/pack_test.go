@@ -168,6 +168,14 @@ func TestHowTracksAreStored(t *testing.T) {
 	}
 }
 
+// The last key's length overflows, so it is stored as 0, and the fraction of the way to it rounds to 1. No halving of that arc brings its ends together.
+func TestSamplingARotationKeyThatOverflowsEnds(t *testing.T) {
+	packed, track := packOne(skeleton.Track{Channel: skeleton.Rotation, Times: []float32{-1e9, -1e9, 1}, Values: []float32{0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1e31}})
+	if got := packed.Sample(track, skeleton.Rotation, pack.Phase(0.5, 1)); !(got.Len() <= 1) {
+		t.Errorf("the rotation is %v", got)
+	}
+}
+
 func TestScaleOfZeroStaysZero(t *testing.T) {
 	packed, track := packOne(skeleton.Track{Channel: skeleton.Scale, Times: []float32{0, 1, 2}, Values: []float32{1, 2, 3, 0, 0, 1, 0, 0, 2}})
 	if got := packed.Sample(track, skeleton.Scale, pack.Phase(1.5, 2)); got[0] != 0 || got[1] != 0 {
