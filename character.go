@@ -11,6 +11,7 @@ import (
 
 	"github.com/sinew/sinew/internal/frame"
 	"github.com/sinew/sinew/internal/handle"
+	"github.com/sinew/sinew/internal/hugepage"
 	"github.com/sinew/sinew/internal/mix"
 	"github.com/sinew/sinew/internal/override"
 	"github.com/sinew/sinew/internal/pace"
@@ -186,7 +187,7 @@ func (s *Service) addRecord(rig *Rig) (slot uint32, err error) {
 // fitCharacters keeps a character for each slot.
 func (s *Service) fitCharacters() {
 	if size := s.tables.Slots(); size != len(s.characters) {
-		resized := make([]character, size)
+		resized := hugepage.Make[character](size)
 		copy(resized, s.characters)
 		s.characters = resized
 		s.host.Resize()

@@ -80,6 +80,8 @@ type animatorBlock struct {
 	events       [1]Event
 }
 
+func init() { bridge.AnimatorBytes = unsafe.Sizeof(animatorBlock{}) }
+
 func (g *Graph) start(character sinew.Character) *Animator {
 	block := new(animatorBlock)
 	a := &block.Animator

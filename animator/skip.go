@@ -82,6 +82,9 @@ func (a *Animator) catchUp() (whole travel) {
 		a.finishTimings(dt)
 		a.changed = true
 	}
+	for i := 0; dt > 0 && !a.changed && i < len(a.machines); i++ { // The frame that follows is then most often a fast one.
+		a.machines[i].measureQuiet(&step{Animator: a})
+	}
 	a.overdue = 0
 	return whole
 }

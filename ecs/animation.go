@@ -66,6 +66,7 @@ type task struct {
 	animator             *animator.Animator
 	travel               skeleton.Travel
 	applied, unpublished bool
+	claimed              bool // Its Publish ends the claim.
 }
 
 // A destination is where an animator's results go.
@@ -113,8 +114,8 @@ func (s *AnimationSystem) Update(frame Frame) (command.Dependency, error) {
 		return command.Dependency{}, unmade("AnimationSystem")
 	}
 	s.gather(pace.Ticks(frame.Delta))
-	claimed := !s.checked
-	if claimed {
+	changed := !s.checked
+	if changed {
 		s.claimAll()
 	}
 	for _, i := range s.matching {
@@ -124,7 +125,7 @@ func (s *AnimationSystem) Update(frame Frame) (command.Dependency, error) {
 	}
 	s.delta = frame.Delta
 	s.poolFor(len(s.tasks), frame).For(len(s.tasks), grain, s.evaluateJob)
-	s.publish(claimed)
+	s.publish(changed)
 	s.stats = AnimationStats{len(s.tasks), s.constraints.gather(s.ConstraintScheduler, &s.faults)}
 	s.solve(&s.constraints.early, frame)
 	return command.Dependency{}, s.faults.take()
@@ -204,12 +205,12 @@ func (s *AnimationSystem) entity(n int) ark.Entity {
 
 func (s *AnimationSystem) add(n int, component *Animator, transform *Transform) {
 	if p := s.known[n].pace; p != nil {
-		if p.Stamp == s.updates { // An earlier entity has skipped with it.
+		if p.Stamp == s.updates { // An earlier entity has it.
 			s.faults.add(s.entity(n), errSharedAnimator)
 			component.Moved = skeleton.Travel{}
 			return
 		}
-		prefetch.Value(component.Animator)
+		p.Stamp = s.updates
 	}
 	switch i := len(s.destinations); {
 	case i == len(s.tasks):
@@ -220,22 +221,23 @@ func (s *AnimationSystem) add(n int, component *Animator, transform *Transform) 
 	s.destinations = append(s.destinations, destination{n, component, transform})
 }
 
-// claimAll drops the tasks whose animator is nil, or is an earlier task's too.
+// claimAll drops the tasks whose animator is nil, or is an earlier task's too. It leaves the memory of a
+// distant animator alone: add has checked that by its pace, and one that has been skipping matches no motion.
 func (s *AnimationSystem) claimAll() {
 	kept := 0
 	s.matching = s.matching[:0]
 	for i, to := range s.destinations {
-		a := s.tasks[i].animator
+		a, p := s.tasks[i].animator, s.known[to.nth].pace
 		switch {
 		case a == nil:
 			s.faults.add(s.entity(to.nth), errors.New("its Animator is nil"))
-		case !claim.Take(a):
+		case p == nil && !claim.Take(a):
 			s.faults.add(s.entity(to.nth), errSharedAnimator)
 		default:
-			if bridge.Matches(a) {
+			if !p.Skipping() && bridge.Matches(a) {
 				s.matching = append(s.matching, kept)
 			}
-			s.tasks[kept], s.destinations[kept] = s.tasks[i], to
+			s.tasks[kept], s.destinations[kept] = task{animator: a, claimed: p == nil}, to
 			kept++
 			continue
 		}
@@ -244,30 +246,41 @@ func (s *AnimationSystem) claimAll() {
 	s.tasks, s.destinations, s.checked = slices.Delete(s.tasks, kept, len(s.tasks)), s.destinations[:kept], true
 }
 
+// evaluate asks for an animator's own memory some turns ahead, and then for what that points to. Asked for
+// in batches, more would be on its way than the processor has room for, and no arithmetic would hide the wait.
 func evaluate(tasks []task, dt float64) {
-	const fitInCache = 32
-	for batch := range slices.Chunk(tasks, fitInCache) {
-		for i := range batch {
-			batch[i].animator.Prefetch()
+	const far, near, together = 4, 2, 16
+	for i := -far; i < len(tasks); i++ {
+		for j := i + far; (i+far)%together == 0 && j < min(i+far+together, len(tasks)); j++ {
+			prefetch.Bytes(tasks[j].animator, 1) // Side by side, the look-ups of their pages overlap.
 		}
-		for i := range batch {
-			t := &batch[i]
+		if i+far < len(tasks) {
+			prefetch.Bytes(tasks[i+far].animator, bridge.AnimatorBytes)
+		}
+		if i+near >= 0 && i+near < len(tasks) {
+			tasks[i+near].animator.Prefetch()
+		}
+		if i >= 0 {
+			t := &tasks[i]
 			t.unpublished = t.animator.Evaluate(dt)
 			t.travel, t.applied = t.animator.Travel(), t.animator.RootMotion() == animator.Applied
 		}
 	}
 }
 
-func (s *AnimationSystem) publish(claimed bool) {
+func (s *AnimationSystem) publish(changed bool) {
 	const ahead = 8
 	for i := range s.tasks {
 		task, to := &s.tasks[i], &s.destinations[i]
-		if next := i + ahead; claimed && next < len(s.tasks) { // Those that are due lie far apart.
+		if next := i + ahead; changed && next < len(s.tasks) { // Those that are due lie far apart.
 			prefetch.Value(s.destinations[next].component)
 			prefetch.Value(s.destinations[next].transform)
-			prefetch.Value(s.tasks[next].animator)
+			if t := &s.tasks[next]; t.unpublished || t.claimed {
+				prefetch.Value(t.animator)
+			}
 		}
-		if task.unpublished || claimed {
+		if task.unpublished || task.claimed {
+			task.claimed = false
 			if err := task.animator.Publish(); err != nil {
 				s.faults.add(s.entity(to.nth), err)
 			}

@@ -12,3 +12,6 @@ type Detail struct {
 
 // PaceOf returns the state of an *animator.Animator, which it keeps for life. Package animator sets it.
 var PaceOf func(animator any) *pace.State
+
+// AnimatorBytes is the size of the memory that an animator starts, with its first layer. Package animator sets it.
+var AnimatorBytes uintptr

@@ -12,6 +12,9 @@ func Value[T any](p *T) {
 	}
 }
 
+// Bytes asks for some bytes from p on.
+func Bytes[T any](p *T, size uintptr) { lines(uintptr(unsafe.Pointer(p)), size) }
+
 // Following asks for some bytes that follow as many from p on. Values that were allocated one after
 // another mostly lie side by side, so that is the next of them, to which there may be no pointer.
 func Following[T any](p *T, size uintptr) { lines(uintptr(unsafe.Pointer(p))+size, size) }
