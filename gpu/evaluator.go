@@ -138,7 +138,7 @@ func (e *evaluator) submitPatches() error {
 func (e *evaluator) upload(t *frame.Tables) (uploaded int, err error) {
 	g := e.gpu
 	e.uploads.begin()
-	e.uniforms = append(e.uniforms[:0], t.Uniforms.Bytes()...)
+	e.uniforms = append(e.uniforms[:0], t.Bytes()...)
 	if err := g.fit(&e.buffers[uniformsBinding], uniformsBinding, int(unsafe.Sizeof(t.Uniforms))); err != nil {
 		return 0, err
 	}
