@@ -133,7 +133,7 @@ func (m *machine) search(s *step, forced bool) {
 	st.Leg = cmplx.Abs(c.body.ToWorld(complex(mr.Leg, 0)))
 	if len(m.tracks) == 0 {
 		m.startMatching(st, c)
-	} else {
+	} else if st.Stuck < 3*patience { // Drawn to the wrong speed for good, it would never ask for another gait.
 		take, time := m.playing()
 		velocity, _ := matching.MotionOf(mr.Takes[take].Take, time)
 		st.Spring.Velocity += (c.body.ToWorld(velocity*complex(st.Pace, 0)) - st.Spring.Velocity) * complex(min(feedback*mr.interval, 0.5), 0)

@@ -107,6 +107,18 @@ func TestMatchingAllowsForScaleFacingAndSpeed(t *testing.T) {
 	s.expect(s.run(1).Len() == 0, "it holds still in place of going backwards")
 }
 
+// The built-in walk and run go at 1.35 and 3.6 m/s, and may be a fifth slower.
+func TestMatchingChangesGaitForTheSlowestSpeedOfTheNext(t *testing.T) {
+	s := newSteered(t, nil, demo.Character(), `{"version": 2, "layers": [{"states": [{"name": "move",
+		"matching": {"clips": [{"clip": "idle"}, {"clip": "walk"}, {"clip": "run"}]}}]}]}`)
+	for _, change := range []struct{ asked, slowest float32 }{{0, 0}, {1, 1.08}, {2.88, 2.88}, {0.4, 0}} {
+		s.Steer(mgl32.Vec3{change.asked, 0, 0}, noFacing)
+		s.run(2)
+		velocity := s.run(2)
+		s.expect(velocity.Sub(mgl32.Vec3{change.slowest, 0, 0}).Len() < 0.05, "the nearest speed that the clips have", change, velocity)
+	}
+}
+
 func TestMatchingTagsFollowParameters(t *testing.T) {
 	s := newSteered(t, nil, demo.Character(), matchingGraph)
 	s.Steer(mgl32.Vec3{0, 0, 3.6}, noFacing)
