@@ -51,8 +51,8 @@ func TestSavingKeysAPropertyOnceAndKeepsOtherPointers(t *testing.T) {
 		}
 	}
 	path := filepath.Join(t.TempDir(), "a.gltf")
-	if _, err := file.Save(path, file.Model); err != nil {
-		t.Fatal(err)
+	if warnings, err := file.Save(path, file.Model); err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "old timing") {
+		t.Fatal(warnings, err)
 	}
 	text, _ := os.ReadFile(path)
 	for part, want := range map[string]int{`"target":`: 4, `"pointer":`: 2, "/nodes/0/scale": 1, "alphaCutoff": 1} {

@@ -61,8 +61,8 @@ func (w *writer) writeClips() error {
 		if clip.Name != old.Name {
 			setName(o, clip.Name)
 		}
-		if at >= 0 && clip.Duration != old.Duration && slices.ContainsFunc(source.Channels, w.isForeign) {
-			w.Warnf("the clip %q also animates what a model does not hold, such as a material, and that keeps its old timing", clip.Name)
+		if at >= 0 && !sameMotion(old, clip) && slices.ContainsFunc(source.Channels, w.isForeign) {
+			w.Warnf("the clip %q has changed, but what else it animates, such as a material, keeps its old timing", clip.Name)
 		}
 		now := byTarget(w.model, clip, w.nodeOf, w.meshNodes)
 		if clip.Duration > old.Duration || lastKey(clip) < lastKey(old) {
