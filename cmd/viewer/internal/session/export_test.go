@@ -87,6 +87,17 @@ func TestPictureExports(t *testing.T) {
 	b.expectError(b.Settle(), "such.png")
 }
 
+func TestAnExportStopsWhenTheModelChanges(t *testing.T) {
+	b := postBench(t)
+	path := filepath.Join(b.folder, "a.gif")
+	b.must(b.Export.ExportGIF(path, image.Pt(80, 60)))
+	b.Update(0)
+	b.must(b.setLibrary(b.Library))
+	b.expectError(b.Settle(), "export again")
+	_, err := os.Stat(path)
+	b.expect(err != nil, "it writes nothing")
+}
+
 func TestPoseExports(t *testing.T) {
 	b := postBench(t)
 	b.Timeline.Play("rise")

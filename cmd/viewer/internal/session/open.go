@@ -151,6 +151,10 @@ func (s *Session) setLibrary(l *library.Library) error {
 	if err := s.Stage.SetLibrary(l); err != nil {
 		return err
 	}
+	if s.exporting() { // It would be of two models.
+		s.Export.CancelExport()
+		s.Report(errors.New("the export was stopped, since the model has changed; export again"))
+	}
 	s.Files = l.Paths
 	s.Clip = s.standIn.choose(l, s.Clip)
 	s.Checks.Start()
