@@ -119,7 +119,7 @@ func (p *Play) encodeWeight(out *frame.Play, scale float32) {
 }
 
 // encodeClock sets a play's clock, and returns when its clip will end.
-func (p *Playhead) encodeClock(out *frame.Play, clock uint64) (end uint64) {
+func (p *Play) encodeClock(out *frame.Play, clock uint64) (end uint64) {
 	if p.Ended(clock) {
 		out.Offset = p.Cycle(clock)
 		return frame.Never

@@ -38,10 +38,11 @@ const (
 	Current              // The game's calls are about it.
 )
 
-// A Play is one clip on one layer.
+// A Play is one clip on one layer. Its fields are ordered to fill one cache line.
 type Play struct {
-	Playhead
+	playhead
 	fadeEnd        uint64
+	Speed          float32
 	fadePerTick    float32
 	Weight, share  float32
 	ReferencePhase uint32
@@ -50,6 +51,7 @@ type Play struct {
 	Reference      ClipID
 	Layer          uint8
 	Instance       uint8
+	Mode           Mode
 	Role           Role
 	eased          bool
 }
@@ -200,7 +202,7 @@ func (m *Mixer) setPlayhead(p *Play, r *Request) {
 	if !newSpeed && !newMode && r.Set&SetTime == 0 {
 		return
 	}
-	before, duration, cycle := p.Playhead, m.Rig.Duration(p.Shown), p.Cycle(m.Clock)
+	before, duration, cycle := p.playhead, m.Rig.Duration(p.Shown), p.Cycle(m.Clock)
 	if newMode {
 		time := p.Time(m.Clock, duration)
 		p.Mode = r.Mode
@@ -213,7 +215,7 @@ func (m *Mixer) setPlayhead(p *Play, r *Request) {
 		p.Speed = r.Speed
 	}
 	p.start(cycle, m.Clock, m.length(p.Shown))
-	m.Changed = m.Changed || p.Playhead != before
+	m.Changed = m.Changed || newSpeed || newMode || p.playhead != before
 }
 
 // ShowVariants makes a layer's current plays show other clips at the same phase, with the request's fade.

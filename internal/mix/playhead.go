@@ -17,17 +17,15 @@ const (
 	PingPong
 )
 
-// A Playhead is a place in a clip, as a function of the clock. A cycle is 2⁶⁴
+// A playhead is a play's place in its clip, as a function of the clock. A cycle is 2⁶⁴
 // units, and is there and back for PingPong; see [frame.Play].
-type Playhead struct {
+type playhead struct {
 	offset, rate uint64
 	end          uint64 // The clock at which a clip that plays once reaches its end.
-	Speed        float32
-	Mode         Mode
 }
 
 // Cycle returns the place at a clock.
-func (p *Playhead) Cycle(clock uint64) uint64 {
+func (p *Play) Cycle(clock uint64) uint64 {
 	switch {
 	case !p.Ended(clock):
 		return p.offset + p.rate*clock
@@ -38,10 +36,10 @@ func (p *Playhead) Cycle(clock uint64) uint64 {
 }
 
 // Ended reports whether the clip has played once, and holds its end.
-func (p *Playhead) Ended(clock uint64) bool { return p.Mode == Once && clock >= p.end }
+func (p *Play) Ended(clock uint64) bool { return p.Mode == Once && clock >= p.end }
 
 // Time returns the time in a clip of this duration.
-func (p *Playhead) Time(clock uint64, duration float64) float64 {
+func (p *Play) Time(clock uint64, duration float64) float64 {
 	share := float64(p.Cycle(clock)>>32) / math.MaxUint32
 	if p.Mode == PingPong {
 		share = 1 - math.Abs(2*share-1)
@@ -50,7 +48,7 @@ func (p *Playhead) Time(clock uint64, duration float64) float64 {
 }
 
 // period returns the seconds in a cycle.
-func (p *Playhead) period(duration float64) float64 {
+func (p *Play) period(duration float64) float64 {
 	if p.Mode == PingPong {
 		return 2 * duration
 	}
@@ -58,7 +56,7 @@ func (p *Playhead) period(duration float64) float64 {
 }
 
 // cycleOf returns the place of a time. The very end of a loop is its last frame, not its first.
-func (p *Playhead) cycleOf(time, duration float64) uint64 {
+func (p *Play) cycleOf(time, duration float64) uint64 {
 	period := p.period(duration)
 	if p.Mode != Once && period > 0 && (time < 0 || time > period) {
 		time -= period * math.Floor(time/period)
@@ -67,7 +65,7 @@ func (p *Playhead) cycleOf(time, duration float64) uint64 {
 }
 
 // start runs the playhead from a place at a clock, at its speed, through a clip of this duration.
-func (p *Playhead) start(cycle, clock uint64, duration float64) {
+func (p *Play) start(cycle, clock uint64, duration float64) {
 	var step uint64
 	if duration > 0 {
 		// Rounding up lets a whole number of loops end at the start of the next, never just short of it.
@@ -90,13 +88,13 @@ func (p *Playhead) start(cycle, clock uint64, duration float64) {
 
 // Continue runs the playhead on from a place in a clip that lasted oldDuration.
 // If the clip's length has changed, it keeps the time in seconds.
-func (p *Playhead) Continue(cycle, clock uint64, oldDuration, duration float64) {
+func (p *Play) Continue(cycle, clock uint64, oldDuration, duration float64) {
 	if duration != oldDuration {
 		cycle = p.cycleOf(float64(cycle)/(1<<64)*p.period(oldDuration), duration)
 	}
 	p.start(cycle, clock, duration)
 }
 
-func (p *Playhead) pause(clock uint64) {
-	*p = Playhead{offset: p.Cycle(clock), end: frame.Never, Mode: p.Mode}
+func (p *Play) pause(clock uint64) {
+	p.playhead, p.Speed = playhead{offset: p.Cycle(clock), end: frame.Never}, 0
 }
