@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/sinew/sinew/internal/realpath"
 )
 
 // A Search lists the models that some paths name. It follows symbolic links, and
@@ -73,8 +75,8 @@ func (s *Search) list(top, folder string) (found []Found, passedOver bool) {
 
 // leadsInto reports whether a link leads to something that the search of a folder reaches without it.
 func (s *Search) leadsInto(folder, link string) bool {
-	target := realPath(link)
-	inside, err := filepath.Rel(realPath(folder), target)
+	target := realpath.Of(link)
+	inside, err := filepath.Rel(realpath.Of(folder), target)
 	if err != nil || !filepath.IsLocal(inside) || !IsFolder(target) && !Readable(target) {
 		return false
 	}
@@ -89,20 +91,9 @@ func (s *Search) isNew(path string) bool {
 		s.seen = map[string]bool{}
 	}
 	if !IsBuiltIn(path) {
-		path = realPath(path)
+		path = realpath.Of(path)
 	}
 	seen := s.seen[path]
 	s.seen[path] = true
 	return !seen
-}
-
-// realPath returns the absolute path that a path's links lead to, as far as that can be told.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }

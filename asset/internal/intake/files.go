@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sinew/sinew/internal/realpath"
 )
 
 // A Disk is a folder of the operating system. Unlike [os.DirFS], it lets a name lead out through "..".
@@ -169,20 +171,10 @@ func (l *Load) Dependencies() []string {
 func (l *Load) isOutside(name string) bool {
 	folder := l.Folder
 	if disk, ok := l.Files.(Disk); ok {
-		folder, name = resolve(string(disk)), resolve(filepath.Join(string(disk), name))
+		folder, name = realpath.Of(string(disk)), realpath.Of(filepath.Join(string(disk), name))
 	}
 	relative, err := filepath.Rel(folder, name)
 	return err != nil || !filepath.IsLocal(relative)
-}
-
-func resolve(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }
 
 // matchCase respells a path as it is on disk, for a model made where letter case does not count.
