@@ -174,8 +174,10 @@ func (x avx) permuter(order value) func(operand.Mem) value {
 
 func (x avx) transposeQuarters(v []value) []value {
 	if x == avx2 {
-		halves := func(ops ...value) { build.VPERM2F128(ops[0], ops[1], ops[2], ops[3]) }
-		return []value{x.run(halves, operand.U8(0x20), v[1], v[0]), x.run(halves, operand.U8(0x31), v[1], v[0])}
+		// An insert is never slower than a permutation, and on Zen 1 takes a quarter of the operations.
+		lows := func(ops ...value) { build.VINSERTF128(operand.U8(1), ops[0].(reg.Vec).AsX(), ops[1], ops[2]) }
+		highs := func(ops ...value) { build.VPERM2F128(operand.U8(0x31), ops[0], ops[1], ops[2]) }
+		return []value{x.run(lows, v[1], v[0]), x.run(highs, v[1], v[0])}
 	}
 	even := func(a, b value) value { return x.run(build.VSHUFF32X4, operand.U8(0x88), b, a) }
 	odd := func(a, b value) value { return x.run(build.VSHUFF32X4, operand.U8(0xdd), b, a) }
