@@ -61,7 +61,9 @@ func New(graph *Graph, character sinew.Character) (*Animator, error) {
 		return nil, errors.New("animator: New: the character is not of the graph's rig")
 	}
 	a := graph.start(character)
-	a.pace = bridge.Open(&a.character).NewPace()
+	if a.pace = bridge.Open(&a.character).NewPace(); a.pace != nil {
+		a.pace.Matches = a.steering != nil
+	}
 	for _, l := range graph.layers {
 		character.Stop(sinew.On(l.id))
 		character.SetMask(l.id, l.mask)

@@ -221,8 +221,8 @@ func (s *AnimationSystem) add(n int, component *Animator, transform *Transform) 
 	s.destinations = append(s.destinations, destination{n, component, transform})
 }
 
-// claimAll drops the tasks whose animator is nil, or is an earlier task's too. It leaves the memory of a
-// distant animator alone: add has checked that by its pace, and one that has been skipping matches no motion.
+// claimAll drops the tasks whose animator is nil, or is an earlier task's too. It leaves
+// alone the memory of an animator that has a pace, by which add has checked it.
 func (s *AnimationSystem) claimAll() {
 	kept := 0
 	s.matching = s.matching[:0]
@@ -234,7 +234,7 @@ func (s *AnimationSystem) claimAll() {
 		case p == nil && !claim.Take(a):
 			s.faults.add(s.entity(to.nth), errSharedAnimator)
 		default:
-			if !p.Skipping() && bridge.Matches(a) {
+			if p == nil && bridge.Matches(a) || p != nil && p.Matches {
 				s.matching = append(s.matching, kept)
 			}
 			s.tasks[kept], s.destinations[kept] = task{animator: a, claimed: p == nil}, to

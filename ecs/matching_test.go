@@ -24,7 +24,7 @@ func newMatchingStage(t *testing.T, pool *command.Pool) *stage {
 	s.rig, err = s.svc.Add(demo.Avatar(), sinew.Levels(sinew.Level{MinSize: 0.03}, sinew.Level{Rate: 4, Unconstrained: true}))
 	must(t, err)
 	s.graph, err = animator.LoadBytes([]byte(`{"version": 2, "parameters": [{"name": "x"}], "layers": [{"states": [{"name": "move",
-		"matching": {"mirror": true, "clips": [{"clip": "idle"}, {"clip": "walk"}, {"clip": "run"}]}}]}]}`), s.rig)
+		"matching": {"mirror": true, "clips": [{"clip": "idle"}, {"clip": "walk"}, {"clip": "run"}]}}, {"name": "wait", "clip": "idle"}]}]}`), s.rig)
 	must(t, err)
 	s.x, err = s.graph.Parameter("x")
 	must(t, err)
@@ -112,5 +112,26 @@ func TestMatchingStartsFromTheTransform(t *testing.T) {
 	}
 	if allocations := testpath.Allocations(t, 2, func() { s.run(4, dt) }); allocations != 0 {
 		t.Errorf("frames allocate %v times", allocations)
+	}
+}
+
+func TestMatchingStartsFromTheTransformAfterASkip(t *testing.T) {
+	const dt = 1.0 / 60
+	s := newMatchingStage(t, nil)
+	actor, start := s.actor(at(0, 0, -500), 0), mgl32.Vec3{100, 0, -500}
+	a := of[ecs.Animator](s, actor).Animator
+	snapshot, err := a.Snapshot()
+	must(t, err)
+	must(t, a.Restore(snapshot))
+	a.Enter(sinew.Body, "wait", 0)
+	for s.run(2, dt); s.animation.Stats().Animators > 0; {
+		s.run(1, dt)
+	}
+	of[ecs.Transform](s, actor).Translation = start
+	a.Enter(sinew.Body, "move", 0)
+	a.Follow(start, 0.1)
+	s.run(1, dt)
+	if got := s.origin(actor); got.Sub(start).Len() > 0.1 {
+		t.Errorf("it is at %v, want %v", got, start)
 	}
 }

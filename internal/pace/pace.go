@@ -101,6 +101,9 @@ type State struct {
 	streak             uint8  // Counts the updates in a row that followed such a change, up to steered.
 	teleported         bool   // The character has been, since the last update.
 	retired            bool   // A later animator of the character hears of its changes, so this one never skips.
+
+	// Matches spares package ecs a wait for the animator's memory: its graph matches motion.
+	Matches bool
 }
 
 // steered is the streak from which more changes are expected, and so wait for the animator's turn.
@@ -188,7 +191,7 @@ func (s *State) Resume() {
 // Reset forgets all skips and changes.
 func (s *State) Reset() {
 	if s != nil {
-		*s = State{tracker: s.tracker, slot: s.slot, retired: s.retired}
+		*s = State{tracker: s.tracker, slot: s.slot, retired: s.retired, Matches: s.Matches}
 	}
 }
 
