@@ -143,6 +143,7 @@ func (s *scene) exercise(parameters []animator.Parameter) {
 }
 
 // A graph is refused, or else it plays, saves and restores with no error.
+// Fuzz it with -fuzzminimizetime 1x, or nearly all the time goes to shrinking the first inputs.
 func FuzzGraph(f *testing.F) {
 	f.Add(must(os.ReadFile(heroFile)))
 	f.Add([]byte(strings.Replace(matchingGraph, `"blink"}`, `"wave"}`, 1)))
